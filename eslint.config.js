@@ -1,0 +1,75 @@
+import { builtinModules } from 'node:module';
+import js from '@eslint/js';
+import svelte from 'eslint-plugin-svelte';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const portable = {
+  values: [],
+  core: ['values'],
+  tracefile: ['values'],
+  record: ['core', 'tracefile', 'values'],
+  live: ['record', 'tracefile'],
+  text: ['tracefile', 'values'],
+  history: ['tracefile', 'values'],
+  testing: ['core', 'text', 'values'],
+};
+portable.runner = Object.keys(portable);
+const host = Object.keys(portable);
+const onNode = { host, server: [...host, 'host'], cli: [...host, 'host', 'server'] };
+const folders = [...Object.keys(portable), ...Object.keys(onNode)];
+
+/** Holds one row of the import table in docs/architecture.md. */
+function layer(files, allowed, { node, prefix, typesFrom = [] }) {
+  const from = (names) => `^(\\.\\./)+${prefix}(${names.join('|')})/`;
+  const message = `This folder may import only: ${allowed.join(', ') || 'nothing'}.`;
+  const barred = folders.filter((name) => !allowed.includes(name) && !typesFrom.includes(name));
+  const patterns = [{ regex: '^(\\.\\./)+(electron|renderer|fixtures|test|bench)/', message }];
+  if (barred.length > 0) patterns.push({ regex: from(barred), message });
+  if (typesFrom.length > 0) patterns.push({ regex: from(typesFrom), message, allowTypeImports: true });
+  if (!node)
+    patterns.push({ regex: `^(node:.*|${builtinModules.join('|')})$`, message: 'This folder runs in browsers.' });
+  return {
+    files,
+    rules: {
+      '@typescript-eslint/no-restricted-imports': ['error', { patterns }],
+      'no-restricted-globals': node ? 'off' : ['error', 'process', 'Buffer', 'require'],
+    },
+  };
+}
+
+const sourceLayers = (table, node) =>
+  Object.entries(table).map(([name, allowed]) => layer([`src/${name}/**`], [name, ...allowed], { node, prefix: '' }));
+
+export default defineConfig(
+  { ignores: ['dist', 'release', 'test-results', 'playwright-report', '**/.vera'] },
+  js.configs.recommended,
+  ts.configs.strict,
+  svelte.configs.recommended,
+  {
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    rules: {
+      // Game data is keyed by the game, and hot loops index within bounds that they have just tested.
+      '@typescript-eslint/no-dynamic-delete': 'off',
+      '@typescript-eslint/no-non-null-assertion': 'off',
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
+  {
+    files: ['src/**/*.ts', 'electron/**/*.ts', 'renderer/**/*.ts'],
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
+  },
+  sourceLayers(portable, false),
+  sourceLayers(onNode, true),
+  layer(['electron/**'], ['server', 'cli'], { node: true, prefix: 'src/' }),
+  {
+    ...layer(['renderer/**'], ['values'], {
+      node: false,
+      prefix: 'src/',
+      typesFrom: ['server', 'tracefile', 'history', 'core', 'runner'],
+    }),
+    ignores: ['renderer/*.config.*'],
+  },
+);

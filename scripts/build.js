@@ -1,0 +1,43 @@
+// Builds dist/. With no argument it builds every part; otherwise only the parts named.
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+process.chdir(join(import.meta.dirname, '..'));
+
+const parts = {
+  // One split build, so that the command line, the game's process and the game itself share one copy of each class.
+  async node() {
+    rmSync('dist/chunks', { recursive: true, force: true });
+    await build({
+      entryPoints: {
+        index: 'src/core/index.ts',
+        record: 'src/record/index.ts',
+      },
+      outdir: 'dist',
+      chunkNames: 'chunks/[name]-[hash]',
+      bundle: true,
+      splitting: true,
+      format: 'esm',
+      platform: 'node',
+      target: 'node20',
+      packages: 'external',
+    });
+  },
+
+  async renderer() {
+    const vite = await import('vite');
+    await vite.build({ configFile: 'renderer/vite.config.ts', logLevel: 'warn' });
+  },
+
+  types() {
+    const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+    rmSync('dist/types', { recursive: true, force: true });
+    execFileSync(process.execPath, [tsc, '-p', 'tsconfig.types.json'], { stdio: 'inherit' });
+  },
+};
+
+const named = process.argv.slice(2);
+for (const name of named.length > 0 ? named : Object.keys(parts)) await parts[name]();

@@ -1,0 +1,147 @@
+import type { Rng } from './rng.ts';
+import type { View } from './view.ts';
+
+/** The types that one game is made of. Name them once and pass them to `defineGame`, `Rule`, `Reaction` and the rest. */
+export interface GameTypes {
+  state: object;
+  command: { type: string };
+  effect: { type: string };
+  presentation?: unknown;
+  derived?: object;
+}
+
+type Atom = string | number | boolean | bigint | symbol | null | undefined;
+type TypedArrayWrites = 'set' | 'fill' | 'sort' | 'reverse' | 'copyWithin';
+
+/** `T` with every write, at any depth, refused by the compiler. */
+export type DeepReadonly<T> = T extends Atom | ((...args: never[]) => unknown)
+  ? T
+  : T extends ReadonlyMap<infer K, infer V>
+    ? ReadonlyMap<DeepReadonly<K>, DeepReadonly<V>>
+    : T extends ReadonlySet<infer V>
+      ? ReadonlySet<DeepReadonly<V>>
+      : T extends Date
+        ? Omit<Date, `set${string}`>
+        : T extends ArrayBufferView
+          ? Readonly<Omit<T, TypedArrayWrites>>
+          : { readonly [K in keyof T]: DeepReadonly<T[K]> };
+
+type PresentationOf<G extends GameTypes> = 'presentation' extends keyof G ? G['presentation'] : unknown;
+type DerivedOf<G extends GameTypes> = G extends { derived: infer D } ? D : Record<string, unknown>;
+
+/** The members of a union that can have this `type`. */
+type OfType<U extends { type: string }, T> = U extends unknown ? (T & U['type'] extends never ? never : U) : never;
+
+type CommandType<G extends GameTypes> = G['command']['type'];
+type EffectType<G extends GameTypes> = G['effect']['type'];
+
+/** What rules and reactions may read. */
+export interface QueryContext<G extends GameTypes = GameTypes> {
+  readonly state: DeepReadonly<G['state']>;
+  readonly derived: DeepReadonly<DerivedOf<G>>;
+}
+
+/** A rule's verdict: what should happen, or why nothing can. */
+export type RuleOutput<G extends GameTypes = GameTypes> =
+  | {
+      effects: readonly DeepReadonly<G['effect']>[];
+      presentation?: readonly DeepReadonly<PresentationOf<G>>[];
+      /** Follow-up commands, run in order once the effects and their reactions are done. */
+      commands?: readonly DeepReadonly<G['command']>[];
+      rejected?: undefined;
+    }
+  | { rejected: string; presentation?: readonly DeepReadonly<PresentationOf<G>>[] };
+
+/** Decides what a command does, and changes nothing. */
+export type Rule<G extends GameTypes, T extends CommandType<G> = CommandType<G>> = (
+  command: DeepReadonly<OfType<G['command'], T>>,
+  ctx: QueryContext<G>,
+  rng: Rng,
+) => RuleOutput<G>;
+
+/** Answers an applied effect with further effects, and changes nothing. */
+export type Reaction<G extends GameTypes, T extends EffectType<G> = EffectType<G>> = (
+  effect: DeepReadonly<OfType<G['effect'], T>>,
+  ctx: QueryContext<G>,
+  rng: Rng,
+) => readonly DeepReadonly<G['effect']>[];
+
+/** Writes one effect into state, using nothing but the two. */
+export type Apply<G extends GameTypes, T extends EffectType<G> = EffectType<G>> = (
+  state: G['state'],
+  effect: OfType<G['effect'], T>,
+) => void;
+
+/** A rule for each command type, or for those in `T`. */
+export type Rules<G extends GameTypes, T extends CommandType<G> = CommandType<G>> = { [K in T]: Rule<G, K> };
+
+/** An apply handler for each effect type, or for those of one domain: `ApplyHandlers<Dungeon, 'Combat'>`. */
+export type ApplyHandlers<G extends GameTypes, Domain extends string = string> = {
+  [K in Extract<EffectType<G>, Domain | `${Domain}.${string}`>]: Apply<G, K>;
+};
+
+/** Named reactions, under the effect type that triggers them. They run in the order written. */
+export type Reactions<G extends GameTypes> = { [K in EffectType<G>]?: Record<string, Reaction<G, K>> };
+
+/** A value computed from state, when it is read after a change. */
+export interface Derive<G extends GameTypes, Value> {
+  run: (state: DeepReadonly<G['state']>) => DeepReadonly<Value> | Value;
+  /** The only effects that can change the value. Without it, every effect counts. */
+  on?: readonly EffectType<G>[];
+}
+
+/** A derive for each field of the game's `derived` type. */
+export type Derives<G extends GameTypes> = { [K in keyof DerivedOf<G>]: Derive<G, DerivedOf<G>[K]> };
+
+/** Named conditions that must hold after every dispatch. */
+export type Invariants<G extends GameTypes> = Record<string, (state: DeepReadonly<G['state']>) => boolean>;
+
+/** A validator from any library that follows Standard Schema, such as Zod, Valibot or ArkType. */
+export interface CommandSchema {
+  readonly '~standard': {
+    readonly validate: (value: unknown) => SchemaResult | Promise<SchemaResult>;
+  };
+}
+
+export interface SchemaResult {
+  readonly issues?:
+    | readonly {
+        readonly message: string;
+        readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+      }[]
+    | undefined;
+}
+
+/** A game: one plain object, and the default export of a game module. */
+export interface Game<G extends GameTypes = GameTypes> {
+  name: string;
+  setup: (rng: Rng) => G['state'];
+  rules: Rules<G>;
+  apply: ApplyHandlers<G>;
+  /** Without it, the turn is the number of accepted dispatches. */
+  turn?: (state: DeepReadonly<G['state']>) => number;
+  reactions?: Reactions<G>;
+  derives?: Derives<G>;
+  invariants?: Invariants<G>;
+  /** Each checks a command's payload: the command without its `type`. */
+  schemas?: { [K in CommandType<G>]?: CommandSchema };
+  /** The commands worth offering now. */
+  moves?: (ctx: QueryContext<G>) => readonly DeepReadonly<G['command']>[];
+  view?: (ctx: QueryContext<G>) => View<DeepReadonly<G['command']>>;
+  /** The classes whose instances may stand in state, commands and effects. */
+  classes?: Record<string, abstract new (...args: never[]) => object>;
+  /** Generations of reactions (default 10), and effects plus follow-ups in one dispatch (default 100,000). */
+  limits?: { depth?: number; work?: number };
+}
+
+/** A game whose types are not known, as tools see it. */
+export interface AnyTypes extends GameTypes {
+  state: Record<string, unknown>;
+  command: { type: string; [field: string]: unknown };
+  effect: { type: string; [field: string]: unknown };
+}
+
+/** Gives a game its types. It returns its argument unchanged. */
+export function defineGame<G extends GameTypes>(game: Game<G>): Game<G> {
+  return game;
+}

@@ -1,0 +1,98 @@
+import type { Change } from '../values/change.ts';
+import type { Path } from '../values/path.ts';
+import type { Roll, Tagged } from '../values/tagged.ts';
+
+/** The first line of a trace: where the steps start from. */
+export interface Header {
+  game: string;
+  /** Decimal, since a seed has 64 bits. */
+  seed: string;
+  generator: 'chacha8';
+  /** How many 32-bit words the generator had given out before the first step. */
+  rng: number;
+  state: unknown;
+  /** Set on a trace that came from text with effects only: it has no state, commands or changes. */
+  imported?: 'rust';
+}
+
+/** One dispatched command, or one edit, with all that it caused. It shares nothing with live state. */
+export interface Step {
+  turn: number;
+  /** The generator's position after the step. A rejected or failed step leaves it where it was. */
+  rng: number;
+  /** Absent on an edit and on an imported step. */
+  command?: Tagged;
+  edit?: Edit;
+  /** What the step's draws were forced to, in order; `null` leaves a draw alone. */
+  forced?: unknown[];
+  /** Every run of a rule or reaction, in order, including those that returned nothing. */
+  calls: Call[];
+  /** In the order applied. An effect's id is its index here plus the count of effects in all earlier steps. */
+  effects: EffectRecord[];
+  rejected?: string;
+  /** The step failed and was undone: its changes show what happened, but are not part of any later state. */
+  error?: StepError;
+}
+
+export interface Edit {
+  label: string;
+  changes: Change[];
+  /** The edit stands for steps that a live game took and the debugger never received. */
+  gap?: number;
+}
+
+export type Call = RuleCall | ReactionCall;
+
+interface CallBase {
+  name: string;
+  rolls?: Roll[];
+  /** Only on a step that was run again to see its reads. Never stored. */
+  reads?: Read[];
+}
+
+export interface RuleCall extends CallBase {
+  kind: 'rule';
+  /** On a follow-up: its command, and the index of the call that returned it. */
+  command?: Tagged;
+  parent?: number;
+  /** On a follow-up that was rejected and skipped. */
+  rejected?: string;
+  presentation?: unknown[];
+}
+
+export interface ReactionCall extends CallBase {
+  kind: 'reaction';
+  /** The index in `Step.effects` of the effect that it reacted to; `null` where an imported trace lacks that effect. */
+  trigger: number | null;
+  /** An imported trace held several equal effects that could have been the trigger. */
+  guessed?: true;
+}
+
+export interface EffectRecord {
+  effect: Tagged;
+  /** The index in `Step.calls` of the call that returned it; `null` where an imported trace names no source. */
+  call: number | null;
+  changes: Change[];
+}
+
+/** A value that a rule or reaction read. A derived value's path starts with the derive's name. */
+export interface Read {
+  from: 'state' | 'derived';
+  path: Path;
+  value: unknown;
+}
+
+/** Holds no stack, absolute path or time, so that equal runs give equal files. */
+export interface StepError {
+  code: string;
+  message: string;
+  /** Outermost first, as in `command Attack`, `rule Attack`, `effect Combat.Kill`, `reaction dropLoot`. */
+  chain: { kind: string; name: string }[];
+  /** The index in `Step.effects` of the effect to blame, where there is one. */
+  effect?: number;
+  /** The index in `Step.calls` of the call that was running, where one was. */
+  call?: number;
+  /** Relative to the game module's folder, with forward slashes. */
+  file?: string;
+  line?: number;
+}

@@ -1,0 +1,97 @@
+import { clone } from './clone.ts';
+import { isAtom, kindOf, setField, ValueError, type Fields } from './kind.ts';
+import { childAt, fieldKey, formatPath, isIndex, MISSING, type Path, type PathKey } from './path.ts';
+
+/** One measured difference. Changes apply in order: each path is as the changes before it left things. */
+export interface Change {
+  op: 'set' | 'insert' | 'remove';
+  path: Path;
+  before?: unknown;
+  after?: unknown;
+  /**
+   * Where an inserted or removed key stands among the keys of a Map or Set, or among an object's fields that are
+   * not named like indexes. Without it, the key is the last.
+   */
+  at?: number;
+}
+
+/** The change that undoes `change`. */
+export function invertChange({ op, path, before, after, at }: Change): Change {
+  if (op === 'set') return { op, path, before: after, after: before };
+  const inverse: Change =
+    op === 'insert' ? { op: 'remove', path, before: after } : { op: 'insert', path, after: before };
+  if (at !== undefined) inverse.at = at;
+  return inverse;
+}
+
+/** Applies changes in place, storing copies of their values. Throws a `ValueError` at one that does not fit. */
+export function applyChanges(root: unknown, changes: readonly Change[]): void {
+  for (const change of changes) applyChange(root, change);
+}
+
+/** Undoes, in place, what `applyChanges` did. */
+export function revertChanges(root: unknown, changes: readonly Change[]): void {
+  for (let i = changes.length - 1; i >= 0; i--) applyChange(root, invertChange(changes[i]!));
+}
+
+export function applyChange(root: unknown, { op, path, after, at }: Change): void {
+  let parent = root;
+  for (let i = 0; i < path.length - 1; i++) parent = childAt(parent, path[i]);
+  const key = path[path.length - 1];
+  if (path.length === 0 || !fits(parent, op, key, after)) {
+    throw new ValueError(`cannot ${op} ${formatPath(path) || 'the whole state'}: the state has no such place`);
+  }
+  const value = isAtom(after) ? after : clone(after);
+  if (Array.isArray(parent) && op !== 'set') {
+    if (op === 'remove') parent.splice(key as number, 1);
+    else if (key === parent.length) parent.push(value);
+    else parent.splice(key as number, 0, value);
+  } else if (op === 'remove') removeKey(parent as object, key);
+  else if (op === 'insert' && at !== undefined) insertKeys(parent as object, [{ key, value, at }]);
+  else putKey(parent as object, key, value);
+}
+
+function fits(parent: unknown, op: Change['op'], key: PathKey, after: unknown): boolean {
+  const kind = kindOf(parent);
+  if (kind === 'array') return isIndex(key, (parent as unknown[]).length + (op === 'insert' ? 1 : 0));
+  const child = childAt(parent, key);
+  if (kind === 'typed') return op === 'set' && typeof child === typeof after;
+  if (op !== 'insert') return child !== MISSING;
+  const keyed = kind === 'object' || kind === 'instance' ? typeof key === 'string' || typeof key === 'number' : false;
+  return child === MISSING && (keyed || kind === 'map' || kind === 'set');
+}
+
+export function putKey(parent: object, key: PathKey, value: unknown): void {
+  if (parent instanceof Map) parent.set(key, value);
+  else if (parent instanceof Set) parent.add(key);
+  else setField(parent, key as string, value);
+}
+
+export function removeKey(parent: object, key: PathKey): void {
+  if (parent instanceof Map || parent instanceof Set) parent.delete(key);
+  else delete (parent as Fields)[key as string];
+}
+
+/** The keys whose order the parent remembers: an object sorts those named like indexes by itself. */
+export function orderedKeys(parent: object): PathKey[] {
+  if (parent instanceof Map || parent instanceof Set) return [...parent.keys()];
+  return Object.keys(parent).filter((name) => fieldKey(name) === name);
+}
+
+/** Puts new keys at their positions, given in ascending order, by adding again every key that comes after them. */
+export function insertKeys(parent: object, entries: readonly { key: PathKey; value: unknown; at: number }[]): void {
+  const keys = orderedKeys(parent);
+  let next = entries[0]?.at ?? keys.length;
+  const moveUpTo = (end: number): void => {
+    for (; next < Math.min(end, keys.length); next++) {
+      const value = childAt(parent, keys[next]);
+      removeKey(parent, keys[next]);
+      putKey(parent, keys[next], value);
+    }
+  };
+  entries.forEach(({ key, value, at }, inserted) => {
+    moveUpTo(at - inserted);
+    putKey(parent, key, value);
+  });
+  moveUpTo(keys.length);
+}

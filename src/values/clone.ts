@@ -1,0 +1,51 @@
+import { isAtom, kindOf, MAX_DEPTH, refuseDepth, setField, ValueError, type Fields, type TypedArray } from './kind.ts';
+
+export interface CopyOptions {
+  /** The only prototypes that instances may have. */
+  allowed?: ReadonlySet<unknown>;
+  /** Originals to their copies. With it, an object that stands at many paths is copied once. */
+  seen?: Map<unknown, unknown>;
+}
+
+/** A deep copy that is free of proxies. Unlike `structuredClone`, it takes guarded state and keeps classes. */
+export function clone<T>(value: T): T {
+  return copy(value, {}, 0);
+}
+
+export function copy<T>(value: T, options: CopyOptions, depth: number): T {
+  if (isAtom(value)) return value;
+  if (depth > MAX_DEPTH) refuseDepth();
+  let result = options.seen?.get(value);
+  if (!result) {
+    result = copyObject(value, options, depth + 1);
+    options.seen?.set(value, result);
+  }
+  return result as T;
+}
+
+function copyObject(value: unknown, options: CopyOptions, depth: number): unknown {
+  const kind = kindOf(value);
+  if (kind === 'array') {
+    const items = [...(value as unknown[])];
+    for (let i = 0; i < items.length; i++) if (!isAtom(items[i])) items[i] = copy(items[i], options, depth);
+    return items;
+  }
+  if (kind === 'map') {
+    const map = new Map();
+    for (const [key, item] of value as Map<unknown, unknown>) {
+      map.set(copy(key, options, depth), copy(item, options, depth));
+    }
+    return map;
+  }
+  if (kind === 'set') return new Set(copyObject([...(value as Set<unknown>)], options, depth) as unknown[]);
+  if (kind === 'typed') return (value as TypedArray).slice();
+  if (kind === 'date') return new Date((value as Date).getTime());
+
+  const prototype = kind === 'foreign' ? undefined : (Object.getPrototypeOf(value) as object | null);
+  if (prototype === undefined || (kind === 'instance' && options.allowed?.has(prototype) === false)) {
+    throw new ValueError('a value is not game data');
+  }
+  const fields: Fields = { ...(value as Fields) };
+  for (const key in fields) if (!isAtom(fields[key])) setField(fields, key, copy(fields[key], options, depth));
+  return prototype === Object.prototype ? fields : Object.setPrototypeOf(fields, prototype);
+}

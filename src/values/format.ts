@@ -1,0 +1,83 @@
+import { classNameOf } from './classes.ts';
+import { kindOf, type Fields, type TypedArray } from './kind.ts';
+
+// Control characters, line separators and direction overrides: all that can move a cursor or reorder text.
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const DEEPEST_SHOWN = 32;
+
+/** Text that is safe to print: every character that a terminal would act on is written as its escape. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+export function isIdentifier(name: string): boolean {
+  return /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name);
+}
+
+/** A value on one printable line, cut with `…` at about `room` characters. The cost follows `room`, not the value. */
+export function formatValue(value: unknown, room = 80, depth = 0): string {
+  const inner = (item: unknown, left: number): string => formatValue(item, left, depth + 1);
+  const list = <T>(
+    open: string,
+    items: Iterable<T>,
+    close: string,
+    show: (item: T, left: number) => string,
+  ): string => {
+    let text = '';
+    for (const item of items) {
+      const left = room - open.length - text.length;
+      if (text) text += ', ';
+      if (left < 4 || depth > DEEPEST_SHOWN) return `${open}${text}…${close}`;
+      text += show(item, left);
+    }
+    return text ? open + text + close : open.trimEnd() + close.trim();
+  };
+
+  const kind = kindOf(value);
+  switch (kind) {
+    case 'atom':
+    case 'foreign':
+      return formatAtom(value, room);
+    case 'date':
+      return `Date(${(value as Date).toJSON() ?? 'invalid'})`;
+    case 'array':
+      return list('[', value as unknown[], ']', inner);
+    case 'typed':
+      return list(`${classNameOf(value as TypedArray)} [`, value as Iterable<unknown>, ']', inner);
+    case 'set':
+      return list('Set { ', value as Set<unknown>, ' }', inner);
+    case 'map':
+      return list(
+        'Map { ',
+        value as Map<unknown, unknown>,
+        ' }',
+        ([k, v], left) => `${inner(k, left)} => ${inner(v, left)}`,
+      );
+    default: {
+      const open = kind === 'instance' ? `${printable(classNameOf(value as Fields))} { ` : '{ ';
+      return list(open, Object.keys(value as Fields), ' }', (key, left) => {
+        return `${isIdentifier(key) ? key : formatAtom(key, left)}: ${inner((value as Fields)[key], left - key.length)}`;
+      });
+    }
+  }
+}
+
+function formatAtom(value: unknown, room: number): string {
+  if (typeof value === 'string') {
+    const kept = Math.max(room, 12);
+    return printable(JSON.stringify(value.length > kept ? `${value.slice(0, kept - 1)}…` : value));
+  }
+  if (typeof value === 'function') return 'a function';
+  return typeof value === 'bigint' ? `${value}n` : Object.is(value, -0) ? '-0' : printable(String(value));
+}
+
+/** A command's or effect's fields without its `type`: `x 5 y 5 kind "wolf"`. */
+export function formatPayload(tagged: object, room = 80): string {
+  let text = '';
+  for (const [key, value] of Object.entries(tagged)) {
+    if (key === 'type') continue;
+    if (text.length >= room) return `${text} …`;
+    text += `${text && ' '}${printable(key)} ${formatValue(value, room - text.length - key.length)}`;
+  }
+  return text;
+}

@@ -1,0 +1,14 @@
+import { distance } from 'fastest-levenshtein';
+import { printable } from './format.ts';
+
+/** ` Did you mean "x"?` for the known name nearest to a misspelt one, or the empty string if none is near. */
+export function didYouMean(name: string, known: Iterable<string>): string {
+  let best = '';
+  let least = Math.max(2, Math.floor(name.length / 3)) + 1;
+  for (const candidate of known) {
+    const [a, b] = [name.toLowerCase(), candidate.toLowerCase()];
+    const apart = b.endsWith(`.${a}`) ? 1 : distance(a, b);
+    if (apart < least) [best, least] = [candidate, apart];
+  }
+  return best && ` Did you mean "${printable(best)}"?`;
+}
