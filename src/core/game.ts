@@ -14,19 +14,21 @@ type Atom = string | number | boolean | bigint | symbol | null | undefined;
 type TypedArrayWrites = 'set' | 'fill' | 'sort' | 'reverse' | 'copyWithin';
 
 /** `T` with every write, at any depth, refused by the compiler. */
-export type DeepReadonly<T> = T extends Atom | ((...args: never[]) => unknown)
+export type DeepReadonly<T> = unknown extends T
   ? T
-  : T extends ReadonlyMap<infer K, infer V>
-    ? ReadonlyMap<DeepReadonly<K>, DeepReadonly<V>>
-    : T extends ReadonlySet<infer V>
-      ? ReadonlySet<DeepReadonly<V>>
-      : T extends Date
-        ? Omit<Date, `set${string}`>
-        : T extends ArrayBufferView
-          ? Readonly<Omit<T, TypedArrayWrites>>
-          : { readonly [K in keyof T]: DeepReadonly<T[K]> };
+  : T extends Atom | ((...args: never[]) => unknown)
+    ? T
+    : T extends ReadonlyMap<infer K, infer V>
+      ? ReadonlyMap<DeepReadonly<K>, DeepReadonly<V>>
+      : T extends ReadonlySet<infer V>
+        ? ReadonlySet<DeepReadonly<V>>
+        : T extends Date
+          ? Omit<Date, `set${string}`>
+          : T extends ArrayBufferView
+            ? Readonly<Omit<T, TypedArrayWrites>>
+            : { readonly [K in keyof T]: DeepReadonly<T[K]> };
 
-type PresentationOf<G extends GameTypes> = 'presentation' extends keyof G ? G['presentation'] : unknown;
+export type PresentationOf<G extends GameTypes> = 'presentation' extends keyof G ? G['presentation'] : unknown;
 type DerivedOf<G extends GameTypes> = G extends { derived: infer D } ? D : Record<string, unknown>;
 
 /** The members of a union that can have this `type`. */
@@ -104,6 +106,7 @@ export interface CommandSchema {
 }
 
 export interface SchemaResult {
+  readonly value?: unknown;
   readonly issues?:
     | readonly {
         readonly message: string;

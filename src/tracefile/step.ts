@@ -11,6 +11,8 @@ export interface Header {
   /** How many 32-bit words the generator had given out before the first step. */
   rng: number;
   state: unknown;
+  /** How many dispatches had been accepted before the first step, where any had. */
+  dispatches?: number;
   /** Set on a trace that came from text with effects only: it has no state, commands or changes. */
   imported?: 'rust';
 }

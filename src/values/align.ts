@@ -85,7 +85,8 @@ function idOf(item: unknown): unknown {
   return isAtom(id) ? id : undefined;
 }
 
-function strangers(a: unknown, b: unknown): boolean {
+/** Whether two objects have different ids, so that one is no version of the other. */
+export function strangers(a: unknown, b: unknown): boolean {
   return sharedKind(a, b) !== undefined && idOf(a) !== undefined && idOf(b) !== undefined && idOf(a) !== idOf(b);
 }
 

@@ -1,4 +1,4 @@
-import { align, longestRising, type Origins } from './align.ts';
+import { align, longestRising, strangers, type Origins } from './align.ts';
 import { orderedKeys, type Change } from './change.ts';
 import { clone } from './clone.ts';
 import { identical, sharedKind } from './equal.ts';
@@ -6,7 +6,7 @@ import { isObject, MAX_DEPTH, refuseDepth, type Fields } from './kind.ts';
 import { childAt, fieldKey, MISSING, type Path, type PathKey } from './path.ts';
 
 // Each insert or remove in the middle of a list costs a pass over it. Past this many, one `set` is cheaper to replay.
-const MOST_SHIFTS = 1000;
+export const MOST_SHIFTS = 1000;
 
 /** The changes that turn `before` into `after`, order of keys included. Their values are copies. */
 export function diff(before: unknown, after: unknown): Change[] {
@@ -41,6 +41,7 @@ export class Differ {
     if (this.path.length > MAX_DEPTH) refuseDepth();
     const kind = sharedKind(before, after);
     if (kind === 'array') this.arrays(before as unknown[], after as unknown[]);
+    else if (strangers(before, after) && this.path.length > 0) this.replace(before, after);
     else if (kind === 'object' || kind === 'instance') this.fields(before as Fields, after as Fields);
     else if (kind === 'map' || kind === 'set') this.keyed(before as object, after as object);
     else if (kind === 'typed') this.typed(before as unknown[], after as unknown[]);

@@ -1,0 +1,189 @@
+import { putKey, removeKey } from '../../values/change.ts';
+import { isObject, type Fields, type Kind } from '../../values/kind.ts';
+import { fieldKey, isIndex, MISSING, type PathKey } from '../../values/path.ts';
+import { hasFields, ownValue, shallowCopy } from './containers.ts';
+import type { Guard } from './guard.ts';
+import { builtIn } from './methods.ts';
+import type { Touch } from './touch.ts';
+
+/** A proxy answers this key with its node. */
+export const NODE = Symbol('node');
+/** Stands for a read of which keys there are: a length, a size or an iteration. */
+export const SHAPE = Symbol('shape');
+/** Stands for a read of everything that an object holds. */
+export const WHOLE = Symbol('whole');
+
+export function nodeBehind(value: unknown): Node | undefined {
+  return isObject(value) ? (value as { [NODE]?: Node })[NODE] : undefined;
+}
+
+/** The guard's record of one object, and the handler of that object's proxy. */
+export class Node implements ProxyHandler<object> {
+  readonly guard: Guard;
+  readonly target: object;
+  readonly kind: Kind;
+  /** How many places in the state hold it; see `Census`. */
+  refs = 0;
+  id = 0;
+  holderSum = 0;
+  /** How it was last reached. Only a hint, as elements move. */
+  via: Node | undefined;
+  key: PathKey;
+  /** For an object outside the state, what it is part of: `derived`, `command` or `effect`. */
+  lentAs: string | undefined;
+  /** A bit for each invariant that has read it. */
+  readers = 0;
+  touch: Touch | undefined;
+  private made: object | undefined;
+
+  constructor(guard: Guard, target: object, kind: Kind) {
+    this.guard = guard;
+    this.target = target;
+    this.kind = kind;
+  }
+
+  get proxy(): object {
+    // A proxy may not stand in for the children of a frozen target, so such a one gets a copy to point at.
+    return (this.made ??= new Proxy(Object.isExtensible(this.target) ? this.target : shallowCopy(this), this));
+  }
+
+  /** Reports a read of `key`, and guards the `value` that it found. */
+  read(key: PathKey, value?: unknown): unknown {
+    const { guard } = this;
+    this.readers |= guard.reader;
+    guard.onRead?.(this, typeof key === 'string' ? this.pathKey(key) : key, value);
+    return typeof value === 'object' && value !== null ? guard.wrap(value, this, key) : value;
+  }
+
+  /** A trap's key as a path holds it. */
+  pathKey(key: PathKey): PathKey {
+    return typeof key === 'string' && this.kind !== 'map' && this.kind !== 'set' ? fieldKey(key) : key;
+  }
+
+  /** Writes one key. `value` is free of proxies at its top level. */
+  put(key: PathKey, value: unknown): void {
+    const current = ownValue(this, key);
+    this.guard.assertWritable(this, key);
+    if (Object.is(current, value)) return;
+    const fixed = current === MISSING ? !Object.isExtensible(this.target) : Object.isFrozen(this.target);
+    if (fixed && this.kind !== 'map' && this.kind !== 'set') this.guard.refuseFrozen(this, key);
+    this.guard.touch(this, key)?.willPut(key, current);
+    putKey(this.target, key, value);
+  }
+
+  drop(key: PathKey): boolean {
+    const current = ownValue(this, key);
+    this.guard.assertWritable(this, key);
+    if (current === MISSING) return false;
+    if (hasFields(this.kind) && Object.isSealed(this.target)) this.guard.refuseFrozen(this, key);
+    this.guard.touch(this, key)?.willDelete(key, current);
+    removeKey(this.target, key);
+    return true;
+  }
+
+  /** Shortens or lengthens an array. */
+  resize(length: number): void {
+    const list = this.target as unknown[];
+    this.guard.assertWritable(this, 'length');
+    if (length === list.length) return;
+    if (Object.isSealed(list)) this.guard.refuseFrozen(this, 'length');
+    const touch = this.guard.touch(this, 'length');
+    for (let i = Math.min(length, list.length); i < Math.max(length, list.length); i++)
+      touch?.willPut(i, ownValue(this, i));
+    list.length = length;
+  }
+
+  /** Call before a built-in method writes the target in a way of its own. */
+  rewrite(): void {
+    this.guard.assertWritable(this, WHOLE);
+    if (this.kind === 'array' && Object.isSealed(this.target)) this.guard.refuseFrozen(this, WHOLE);
+    const touch = this.guard.touch(this, WHOLE);
+    if (this.kind !== 'date') touch?.willRewrite();
+  }
+
+  get(_: object, key: string | symbol): unknown {
+    if (key === NODE) return this;
+    const { kind, target } = this;
+    if (kind === 'object' || kind === 'instance') {
+      const value: unknown =
+        kind === 'object' ? (target as Fields)[key as string] : Reflect.get(target, key, this.proxy);
+      const inherited = typeof value === 'function' || (key === '__proto__' && !Object.hasOwn(target, key));
+      return inherited || typeof key === 'symbol' ? value : this.read(key, value);
+    }
+    // Only an index starts with a digit.
+    if (typeof key === 'string' && key.charCodeAt(0) <= 57 && (kind === 'array' || kind === 'typed')) {
+      return this.read(+key, (target as unknown[])[+key]);
+    }
+    return builtIn(this, key);
+  }
+
+  set(_: object, name: string | symbol, value: unknown): boolean {
+    // An inherited setter must run, with the proxy as `this`; an ordinary field comes back as `defineProperty`.
+    if (this.kind === 'instance' && name in this.target && !Object.hasOwn(this.target, name) && name !== '__proto__') {
+      return Reflect.set(this.target, name, value, this.proxy);
+    }
+    if (name === '__proto__' && name in this.target && !Object.hasOwn(this.target, name)) {
+      this.guard.refuseValue(this, name, 'would set a prototype in plain mode. Use a Map, or Object.defineProperty');
+    }
+    return this.assign(name, value);
+  }
+
+  defineProperty(_: object, name: string | symbol, field: PropertyDescriptor): boolean {
+    const ordinary = field.writable && field.enumerable && field.configurable;
+    if (!('value' in field) || !(ordinary || (Object.keys(field).length === 1 && Object.hasOwn(this.target, name)))) {
+      this.guard.refuseValue(this, name, 'must be an ordinary field: writable, enumerable and configurable');
+    }
+    return this.assign(name, field.value);
+  }
+
+  private assign(name: string | symbol, value: unknown): true {
+    const key = this.pathKey(name);
+    const { kind, target } = this;
+    if (kind === 'array' && key === 'length') this.resize(value as number);
+    else if (
+      hasFields(kind) ? typeof key === 'symbol' : typeof key !== 'number' || !(kind === 'array' || kind === 'typed')
+    ) {
+      this.guard.refuseValue(this, key, `is not a place that ${kind === 'array' ? 'an array' : 'this value'} can keep`);
+    } else if (kind !== 'typed' || isIndex(key, (target as unknown[]).length)) {
+      if (kind === 'array' && (key as number) > (target as unknown[]).length) this.resize(key as number);
+      this.put(key, this.guard.unwrap(value));
+    }
+    return true;
+  }
+
+  deleteProperty(_: object, name: string | symbol): boolean {
+    const key = this.pathKey(name);
+    if (hasFields(this.kind)) this.drop(key);
+    else if (this.kind === 'array' && isIndex(key, (this.target as unknown[]).length)) {
+      this.put(key, undefined);
+      delete (this.target as unknown[])[key];
+    }
+    return true;
+  }
+
+  has(_: object, key: string | symbol): boolean {
+    const found = key in this.target;
+    this.read(hasFields(this.kind) ? key : SHAPE, found || undefined);
+    return found;
+  }
+
+  ownKeys(): (string | symbol)[] {
+    this.read(SHAPE);
+    return Reflect.ownKeys(this.target);
+  }
+
+  getOwnPropertyDescriptor(standIn: object, key: string | symbol): PropertyDescriptor | undefined {
+    const field = Reflect.getOwnPropertyDescriptor(standIn, key);
+    if (!field) this.read(SHAPE);
+    else if ('value' in field) field.value = this.get(standIn, key);
+    return field;
+  }
+
+  setPrototypeOf(): boolean {
+    return this.guard.refuseValue(this, WHOLE, 'cannot be given another prototype. Replace it instead');
+  }
+
+  preventExtensions(): boolean {
+    return this.guard.refuseValue(this, WHOLE, 'cannot be frozen while it is in the state. Freeze a clone');
+  }
+}

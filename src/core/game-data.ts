@@ -1,0 +1,89 @@
+import { classNameOf, listClasses, type Classes } from '../values/classes.ts';
+import { copy, type CopyOptions } from '../values/clone.ts';
+import { isAtom, kindOf, MAX_DEPTH, ValueError } from '../values/kind.ts';
+import { entriesOf, formatPath, type PathKey } from '../values/path.ts';
+import { VeraError } from './errors.ts';
+
+// Native private fields, and the helpers that compilers lower them to.
+const PRIVATE_FIELDS = /this\.#|private(Field)?(Get|Add)\w*\(this/i;
+
+/** Says what one game's state, commands and effects may hold, and copies what passes. */
+export class GameData {
+  readonly classes: Classes;
+  private readonly allowed = new Set<unknown>();
+  private readonly options: CopyOptions = { allowed: this.allowed };
+
+  constructor(table: Record<string, { prototype: object }> | undefined) {
+    this.classes = listClasses(table);
+    for (const prototype of this.classes.values()) if (!classProblem(prototype)) this.allowed.add(prototype);
+  }
+
+  /** A copy that is free of proxies. `label` starts the path in an error. */
+  copy<T>(value: T, label: string, options = this.options): T {
+    try {
+      return copy(value, options, 0);
+    } catch (error) {
+      if (error instanceof ValueError) this.assert(value, label);
+      throw error;
+    }
+  }
+
+  /** A copy of a whole state, in which an object that stood at many paths still does. */
+  copyState<T>(state: T, seen = new Map<unknown, unknown>()): T {
+    return this.copy(state, '', { allowed: this.allowed, seen });
+  }
+
+  /** Throws `BAD_VALUE`, with the path and the fix, at the first thing that is not game data. */
+  assert(root: unknown, label: string): void {
+    const path: PathKey[] = label ? [label] : [];
+    const finished = new Map<unknown, boolean>();
+    const visit = (value: unknown, key?: PathKey): void => {
+      if (isAtom(value) || finished.get(value)) return;
+      if (finished.size > 0) path.push(key);
+      let problem = this.problemOf(value);
+      if (finished.has(value)) problem = 'an object that contains itself, a cycle. Refer to it by an id';
+      else if (path.length > MAX_DEPTH) problem = `nested over ${MAX_DEPTH} levels deep. Flatten it into a list`;
+      if (problem) throw new VeraError('BAD_VALUE', `${formatPath(path.slice(0, 24)) || 'The state'} is ${problem}.`);
+      finished.set(value, false);
+      for (const [childKey, child] of entriesOf(value)) {
+        visit(childKey, childKey);
+        visit(child, childKey);
+      }
+      finished.set(value, true);
+      path.pop();
+    };
+    visit(root);
+  }
+
+  allows(instance: object): boolean {
+    return this.allowed.has(Object.getPrototypeOf(instance));
+  }
+
+  /** Why a value is not game data, looking no deeper than its own properties. */
+  problemOf(value: unknown): string | undefined {
+    const kind = kindOf(value);
+    if (kind === 'foreign') return `a ${typeof value}, which is not game data. Store a name, and look it up in code`;
+    if (kind === 'instance' && !this.allows(value as object)) {
+      const problem = classProblem(Object.getPrototypeOf(value) as object) ?? `is not listed. Add it to "classes"`;
+      return `an instance of ${classNameOf(value as object)}, which ${problem}, or use a plain object`;
+    }
+    if (kind !== 'object' && kind !== 'instance') return undefined;
+    for (const key of Reflect.ownKeys(value as object)) {
+      const field = Object.getOwnPropertyDescriptor(value, key)!;
+      if (typeof key === 'symbol' || !field.enumerable || !('value' in field)) {
+        return `an object whose ${String(key)} is a getter, a symbol or hidden. Make it an ordinary field`;
+      }
+    }
+    return undefined;
+  }
+}
+
+function classProblem(prototype: object | null): string | undefined {
+  for (let link = prototype; link && link !== Object.prototype; link = Object.getPrototypeOf(link) as object | null) {
+    const source = Object.hasOwn(link, 'constructor') ? String(link.constructor) : '';
+    if (PRIVATE_FIELDS.test(source)) return 'has #private fields that cannot be copied. Make them ordinary fields';
+    if (/^function \w*\(\) \{\s*\[native code\]/.test(source))
+      return 'is built in and cannot be copied. Store its data';
+  }
+  return undefined;
+}

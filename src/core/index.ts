@@ -1,0 +1,25 @@
+export { clone } from '../values/clone.ts';
+export { createEngine, type DispatchOptions, type Engine, type EngineOptions } from './engine.ts';
+export { VeraError, type ChainLink, type ErrorCode } from './errors.ts';
+export {
+  defineGame,
+  type Apply,
+  type ApplyHandlers,
+  type CommandSchema,
+  type DeepReadonly,
+  type Derive,
+  type Derives,
+  type Game,
+  type GameTypes,
+  type Invariants,
+  type QueryContext,
+  type Reaction,
+  type Reactions,
+  type Rule,
+  type RuleOutput,
+  type Rules,
+} from './game.ts';
+export type { DispatchResult } from './pipeline.ts';
+export { createRng, type Rng } from './rng.ts';
+export { Trace, type TraceEntry, type TraceSource } from './trace.ts';
+export type { GridCell, GridView, TileLook, View, ViewStat, ZoneItem, ZonesView } from './view.ts';

@@ -1,0 +1,84 @@
+import { setField, type Fields } from '../values/kind.ts';
+import type { Tagged } from '../values/tagged.ts';
+import { Derives } from './derives.ts';
+import { refusePromise } from './errors.ts';
+import type { GameData } from './game-data.ts';
+import type { AnyTypes, Game } from './game.ts';
+import type { Store } from './store.ts';
+import type { EffectWiring } from './wiring.ts';
+
+const SHORTEST_LOG = 2048;
+// Effects between snapshots, for each object in the state, so that copying stays a small share of the work.
+const LOG_PER_OBJECT = 16;
+
+/** State with no guards. It undoes by applying the effects since a snapshot to a copy of that snapshot. */
+export class PlainStore implements Store {
+  readonly state: Fields;
+  readonly raw: Fields;
+  readonly derived: Fields;
+  private readonly data: GameData;
+  private readonly derives: Derives;
+  private snapshot: Fields = {};
+  private handlers: EffectWiring[] = [];
+  private effects: Tagged[] = [];
+  private committed = 0;
+  private capacity = 0;
+  private edited = false;
+
+  constructor(game: Game<AnyTypes>, state: Fields, data: GameData) {
+    this.state = this.raw = state;
+    this.data = data;
+    this.derives = new Derives(game, state);
+    this.derived = this.derives.values;
+    this.takeSnapshot();
+  }
+
+  begin(): void {}
+
+  lend(input: Tagged): Tagged {
+    return input;
+  }
+
+  apply(wiring: EffectWiring, effect: Tagged): void {
+    this.handlers.push(wiring);
+    this.effects.push(effect);
+    const result = wiring.apply(this.state, this.data.copy(effect, 'effect'));
+    if (result !== undefined) refusePromise(result, `The apply handler of ${effect.type}`);
+    this.derives.changed(wiring.derives);
+  }
+
+  edit(write: (state: Fields) => void): void {
+    this.edited = true;
+    write(this.state);
+    this.derives.reset();
+  }
+
+  commit(): void {
+    if (this.edited || this.effects.length > this.capacity) this.takeSnapshot();
+    this.committed = this.effects.length;
+  }
+
+  rollback(): undefined {
+    if (!this.edited && this.effects.length === this.committed) return;
+    const restored = this.data.copyState(this.snapshot);
+    for (const key of Object.keys(this.state)) delete this.state[key];
+    for (const key of Object.keys(restored)) setField(this.state, key, restored[key]);
+    for (let i = 0; i < this.committed; i++) {
+      this.handlers[i]!.apply(this.state, this.data.copy(this.effects[i]!, 'effect'));
+    }
+    this.derives.reset();
+    this.takeSnapshot();
+  }
+
+  private takeSnapshot(): void {
+    const seen = new Map<unknown, unknown>();
+    this.snapshot = this.data.copyState(this.state, seen);
+    let size = 0;
+    for (const part of seen.keys()) size += 1 + (Array.isArray(part) ? part.length / 16 : 0);
+    this.capacity = Math.max(SHORTEST_LOG, size * LOG_PER_OBJECT);
+    this.handlers = [];
+    this.effects = [];
+    this.committed = 0;
+    this.edited = false;
+  }
+}

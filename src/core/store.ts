@@ -1,0 +1,23 @@
+import type { Fields } from '../values/kind.ts';
+import type { Tagged } from '../values/tagged.ts';
+import type { EffectWiring } from './wiring.ts';
+
+/** Holds the state, and can undo all that was written since the last commit. */
+export interface Store {
+  /** What rules and outside code see. */
+  readonly state: Fields;
+  /** The same state with no guard round it. */
+  readonly raw: Fields;
+  readonly derived: Fields;
+  /** A dispatch or an edit starts. */
+  begin(): void;
+  /** A command or an effect as a rule or reaction may see it. */
+  lend(input: Tagged, label: 'command' | 'effect'): Tagged;
+  /** Gives the handler a copy of `effect`, which the store may keep. */
+  apply(wiring: EffectWiring, effect: Tagged): void;
+  edit(write: (state: Fields) => void): void;
+  /** Makes the writes final, or throws and leaves them for `rollback`. Invariants apply to an `accepted` dispatch. */
+  commit(accepted: boolean): void;
+  /** Returns the index, among the effects since the last commit, of the one to blame for a failed commit. */
+  rollback(): number | undefined;
+}

@@ -1,0 +1,1 @@
+export type { Header, Step } from '../tracefile/step.ts';

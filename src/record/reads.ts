@@ -1,0 +1,34 @@
+import type { CheckedStore } from '../core/checked/checked-store.ts';
+import { SHAPE, WHOLE } from '../core/checked/node.ts';
+import { machineOf } from '../core/engine.ts';
+import type { Call, Read } from '../tracefile/step.ts';
+import { isAtom, isObject } from '../values/kind.ts';
+import { formatPath } from '../values/path.ts';
+import type { Recorder } from './recorder.ts';
+
+/**
+ * Adds `reads` to each call that a watched, checked engine makes from now on: every atom and length that it read,
+ * once each, in order. An object that was searched or copied as a whole is one read, with no value.
+ */
+export function captureReads(engine: object): void {
+  const { store, pipeline } = machineOf(engine);
+  const { guard } = store as CheckedStore;
+  const recorder = pipeline.observer as Recorder;
+  let current: Call | undefined;
+  let seen = new Set<string>();
+
+  guard.onRead = (node, key, value) => {
+    const { call } = recorder;
+    if (!call || !isAtom(value) || isObject(key) || (key === SHAPE && value === undefined)) return;
+    if (node.lentAs && node.lentAs !== 'derived') return;
+    if (call !== current) [current, seen] = [call, new Set()];
+    const path = guard.pathOf(node);
+    const from: Read['from'] = node.lentAs ? 'derived' : 'state';
+    if (from === 'derived') path.shift();
+    if (key !== WHOLE) path.push(key !== SHAPE ? key : node.kind === 'map' || node.kind === 'set' ? 'size' : 'length');
+    const name = from + formatPath(path);
+    if (seen.has(name)) return;
+    seen.add(name);
+    (call.reads ??= []).push({ from, path, value });
+  };
+}

@@ -1,0 +1,55 @@
+import { machineOf } from '../core/engine.ts';
+import type { Header, Step } from '../tracefile/step.ts';
+import { clone } from '../values/clone.ts';
+import { Recorder, type StepListener } from './recorder.ts';
+
+export interface Watch {
+  /** Where the steps start from. */
+  readonly header: Header;
+  /** The step that a timeout cut short, with the chain that was running. The engine is of no further use. */
+  interrupted(code: string, message: string): Step | undefined;
+  stop(): void;
+}
+
+/** Hands each of an engine's steps to `listener` from now on. Any number of watches may share an engine. */
+export function watchEngine(engine: object, listener: StepListener): Watch {
+  const machine = machineOf(engine);
+  const { pipeline, dice } = machine;
+  const header = headerOf(engine);
+  const recorder = (pipeline.observer ??= new Recorder(machine)) as Recorder;
+  dice.onRoll = (roll) => recorder.roll(roll);
+  recorder.listeners.add(listener);
+  // A step that is cut short cannot put the generator back itself.
+  let settled = dice.position;
+  const settle: StepListener = (step) => void (settled = step.rng);
+  recorder.listeners.add(settle);
+
+  return {
+    header,
+    interrupted(code, message) {
+      const { step, call } = recorder;
+      if (!step) return undefined;
+      const chain = step.edit ? [{ kind: 'edit', name: step.edit.label }] : pipeline.chain();
+      const place = call
+        ? { call: step.calls.length - 1 }
+        : step.effects.length > 0
+          ? { effect: step.effects.length - 1 }
+          : {};
+      return { ...step, rng: settled, error: { code, message, chain, ...place } };
+    },
+    stop() {
+      recorder.listeners.delete(listener);
+      recorder.listeners.delete(settle);
+      if (recorder.listeners.size === 0) pipeline.observer = dice.onRoll = undefined;
+    },
+  };
+}
+
+/** A header for steps that start from where the engine is now. */
+export function headerOf(engine: object): Header {
+  const machine = machineOf(engine);
+  const { state, seed, rng, dispatches } = machine.position();
+  const header: Header = { game: machine.name, seed: String(seed), generator: 'chacha8', rng, state: clone(state) };
+  if (dispatches > 0) header.dispatches = dispatches;
+  return header;
+}
