@@ -135,6 +135,24 @@ export interface Game<G extends GameTypes = GameTypes> {
   classes?: Record<string, abstract new (...args: never[]) => object>;
   /** Generations of reactions (default 10), and effects plus follow-ups in one dispatch (default 100,000). */
   limits?: { depth?: number; work?: number };
+  /** What `vera check` would report as unwired, but is so on purpose. */
+  intended?: Intended<G>;
+}
+
+/** Parts of a game that the wiring audit should pass. */
+export interface Intended<G extends GameTypes = GameTypes> {
+  /** Commands that play never sends. */
+  unsent?: readonly CommandType<G>[];
+  /** Commands that are always rejected. */
+  rejected?: readonly CommandType<G>[];
+  /** Effects that nothing emits. */
+  unemitted?: readonly EffectType<G>[];
+  /** Effects that change no state. */
+  inert?: readonly EffectType<G>[];
+  /** Reactions that return no effects. */
+  silent?: readonly string[];
+  /** Derives that nothing reads. */
+  unread?: readonly (keyof DerivedOf<G>)[];
 }
 
 /** A game whose types are not known, as tools see it. */

@@ -11,6 +11,7 @@ export {
   type Derives,
   type Game,
   type GameTypes,
+  type Intended,
   type Invariants,
   type QueryContext,
   type Reaction,

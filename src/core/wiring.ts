@@ -40,6 +40,7 @@ const KEYS = [
   'schemas',
   'classes',
   'limits',
+  'intended',
 ];
 
 export function wire(game: Game<AnyTypes>): Wiring {
