@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import ts from 'typescript';
+import { expect, test } from 'vitest';
+
+const sound = `
+import { createEngine, defineGame, type ApplyHandlers, type Reaction, type Rule } from 'vera-kit';
+interface Duel {
+  state: { hp: number; bag: { id: string }[]; prices: Map<string, { n: number }>; tiles: Uint8Array; at: Date };
+  command: { type: 'Heal'; amount: number } | { type: 'Wait' };
+  effect: { type: 'Player.Heal'; amount: number } | { type: 'Bag.Add'; item: { id: string } };
+  presentation: { text: string };
+  derived: { low: boolean[] };
+}
+const Heal: Rule<Duel, 'Heal'> = ({ amount }, ctx) => {
+  /* rule */
+  return { effects: [{ type: 'Player.Heal', amount }], presentation: [{ text: 'ah' }] };
+};
+const copy: Reaction<Duel, 'Player.Heal'> = (_, ctx) => ctx.state.bag.map((item) => ({ type: 'Bag.Add', item }));
+const bag: ApplyHandlers<Duel, 'Bag'> = { 'Bag.Add': (state, { item }) => { state.bag.push(item); } };
+const game = defineGame<Duel>({
+  name: 'duel',
+  setup: () => ({ hp: 1, bag: [], prices: new Map(), tiles: new Uint8Array(1), at: new Date() }),
+  rules: { Heal, Wait: () => ({ rejected: 'no' }), },
+  apply: { ...bag, 'Player.Heal': (state, { amount }) => { state.hp += amount; } },
+  reactions: { 'Player.Heal': { copy } },
+  derives: { low: { run: (state) => [state.hp < 2], on: ['Player.Heal'] } },
+});
+const engine = createEngine(game);
+export const text: string | undefined = engine.dispatch({ type: 'Heal', amount: 1 }).presentation[0]?.text;
+`;
+
+const faults = {
+  'an unhandled command': ["Wait: () => ({ rejected: 'no' }),", '', "'Wait' is missing"],
+  'an unhandled effect': ['...bag, ', '', 'Bag.Add'],
+  'an unhandled effect of a domain': ["'Bag.Add': (state, { item }) => { state.bag.push(item); }", '', 'Bag.Add'],
+  'a wrong effect payload': ["'Player.Heal', amount }", "'Player.Heal', amount: 'all' }", "'string' is not assignable"],
+  'a wrong command payload': ['amount: 1', 'amuont: 1', 'amuont'],
+  'a reaction to no effect': ["{ 'Player.Heal': { copy } }", "{ 'Player.Hurt': { copy } }", 'Player.Hurt'],
+  'an `on` list naming no effect': ["on: ['Player.Heal']", "on: ['Heal']", 'Heal'],
+  'an async rule': ['Wait: () =>', 'Wait: async () =>', 'Promise'],
+  'a write through ctx': ['/* rule */', 'ctx.state.hp = 1;', 'read-only'],
+  'a deep write through ctx': ['/* rule */', "ctx.state.prices.get('a')!.n++;", 'read-only'],
+  'a push through ctx': ['/* rule */', "ctx.state.bag.push({ id: 'a' });", "'push' does not exist"],
+  'a Map write through ctx': ['/* rule */', 'ctx.state.prices.clear();', "'clear' does not exist"],
+  'a typed array write through ctx': ['/* rule */', 'ctx.state.tiles[0] = 1;', 'only permits reading'],
+  'a Date write through ctx': ['/* rule */', 'ctx.state.at.setTime(1);', "'setTime' does not exist"],
+  'a write to a derived value': ['/* rule */', 'ctx.derived.low[0] = true;', 'only permits reading'],
+  'a write to engine.state': ['export const', 'engine.state.hp = 1; export const', 'read-only'],
+};
+
+const root = join(import.meta.dirname, '../..').replaceAll('\\', '/');
+const pathOf = (name) => `${root}/test/core/${name.replace(/\W/g, '-')}.ts`;
+const sources = new Map([[pathOf('sound'), sound]]);
+for (const [name, [from, to]] of Object.entries(faults)) sources.set(pathOf(name), sound.replace(from, to));
+
+const { options } = ts.parseJsonConfigFileContent(
+  ts.readConfigFile(`${root}/tsconfig.json`, ts.sys.readFile).config,
+  ts.sys,
+  root,
+);
+const host = ts.createCompilerHost(options);
+host.readFile = (path) => sources.get(path) ?? ts.sys.readFile(path);
+const program = ts.createProgram([...sources.keys()], { ...options, types: [] }, host);
+const errorsIn = (name) =>
+  ts
+    .getPreEmitDiagnostics(program, program.getSourceFile(pathOf(name)))
+    .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '))
+    .join('\n');
+
+test('a sound game compiles', () => expect(errorsIn('sound')).toBe(''));
+
+test.each(Object.entries(faults))('%s does not compile', (name, [, , message]) => {
+  expect(errorsIn(name)).toContain(message);
+});
