@@ -1,0 +1,58 @@
+import type { View } from '../../core/view.ts';
+import type { Path } from '../../values/path.ts';
+import type { Tagged } from '../../values/tagged.ts';
+import type { Problem } from './workspace.ts';
+
+/** What only the game can say about one moment. `view` and `moves` fail apart. */
+export interface Scene {
+  /** At the cursor. */
+  view?: View<Tagged>;
+  viewProblem?: Problem;
+  /** At the end of the cursor's step, which is where a command would be sent from. The first 500. */
+  moves: Tagged[];
+  moveCount: number;
+  movesProblem?: Problem;
+}
+
+/** A place in the game's code, relative to the game module's folder. */
+export interface SourceLocation {
+  file: string;
+  line: number;
+}
+
+/** Where each of the game's functions is written. */
+export interface GameLocations {
+  rules: Map<string, SourceLocation>;
+  /** By trigger type, then by name. */
+  reactions: Map<string, Map<string, SourceLocation>>;
+  apply: Map<string, SourceLocation>;
+  invariants: Map<string, SourceLocation>;
+  derives: Map<string, SourceLocation>;
+}
+
+/** The lines round a location, as they were when the game was loaded. */
+export interface SourceExcerpt extends SourceLocation {
+  firstLine: number;
+  lines: string[];
+}
+
+/** One page of what a rule or reaction read. A derived value's path starts with the derive's name. */
+export interface ReadsPage {
+  total: number;
+  reads: { from: 'state' | 'derived'; path: Path; value: unknown }[];
+}
+
+/** A change to the past. The steps after it are recomputed on a new branch. */
+export type Revision =
+  | { kind: 'skip'; step: number }
+  | { kind: 'command'; step: number; command: Tagged }
+  /** `rolls` holds a result for each draw of the step, in order; `null` leaves a draw alone. */
+  | { kind: 'rolls'; step: number; rolls: unknown[] }
+  /** An edit step is put after `step`. At the end of a branch it is only added, and no branch is made. */
+  | { kind: 'value'; step: number; path: Path; value: unknown };
+
+/** Where the cursor should go after an action. */
+export interface Landing {
+  branch: number;
+  step: number;
+}

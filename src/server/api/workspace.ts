@@ -1,0 +1,146 @@
+import type { StepError } from '../../tracefile/step.ts';
+import type { Tagged } from '../../values/tagged.ts';
+
+/** Something that went wrong, ready to show in place. All of it is plain text. */
+export interface Problem {
+  /** A `VeraError` code, or `SYNTAX`, `LOAD`, `TIMEOUT`, `EXIT`, `OUT_OF_MEMORY`, `CRASH`, `BAD_INPUT`, `CANCELLED`. */
+  code: string;
+  /** What happened, and the remedy where one is known. */
+  message: string;
+  /** In the game's own code, relative to the game module's folder: what `source` and `openInEditor` take. */
+  file?: string;
+  line?: number;
+  chain?: StepError['chain'];
+}
+
+/** What a call gives where the user's input or the game can be at fault. Such a call does not reject. */
+export type Outcome<T = undefined> = { ok: true; value: T } | { ok: false; problem: Problem };
+
+/** All that the window needs outside its panes. Its size does not follow the state or the history. */
+export interface Status {
+  /** Absent on first launch and after `close`. */
+  session?: SessionInfo;
+  /** Why the last attempt to open something failed. What was open before is still open. */
+  problem?: Problem;
+  /** Long work that `cancel` stops. Show it once it has lasted 200 ms. */
+  progress?: Progress;
+}
+
+export interface Progress {
+  label: string;
+  /** From 0 to 1, where the end is known. */
+  fraction?: number;
+}
+
+/** One opened game or trace. */
+export interface SessionInfo {
+  /** Changes when something else is opened, and not on restart or reload. */
+  id: number;
+  name: string;
+  kind: 'game' | 'trace';
+  /** The file as the user would write it. For an upload or a paste, only its name. */
+  path: string;
+  /** Absent on a trace until the user attaches its game. */
+  game?: GameStatus;
+  /** The first is `main`. There is always one. */
+  branches: BranchInfo[];
+  /** The branch that is shown and played. */
+  branch: BranchId;
+  script?: ScriptInfo;
+  /** Plain facts about what was opened, such as a file that ends in mid-line. */
+  notices: string[];
+}
+
+export interface GameStatus {
+  path: string;
+  /** Counts the loads that succeeded. Forget views, reads and source when it changes. */
+  version: number;
+  /** The last save does not load, or the process was lost between commands. The last good code still runs. */
+  problem?: Problem;
+  commands: CommandInfo[];
+  derives: string[];
+  hasMoves: boolean;
+  hasView: boolean;
+}
+
+export interface CommandInfo {
+  type: string;
+  /** JSON Schema (draft 2020-12) of the payload, where the schema's library can give one. It may list `type` too. */
+  schema?: Record<string, unknown>;
+}
+
+export type BranchId = number;
+
+/** One line of play: a whole history from the start, with a trace file of its own. */
+export interface BranchInfo {
+  id: BranchId;
+  name: string;
+  /** Changes when the steps are replaced (restart, reload). While it stands, steps are only added: cache by it. */
+  revision: number;
+  /** Decimal. */
+  seed: string;
+  steps: number;
+  effects: number;
+  /** Effect domains, in order of first appearance. */
+  domains: string[];
+  firstFailure?: number;
+  /** False for an imported Rust trace, which has no commands, state or changes. */
+  hasState: boolean;
+  /** Steps are still being read from the file. */
+  loading: boolean;
+  /** It shares its first `step` steps with `branch`. */
+  forkedFrom?: { branch: BranchId; step: number };
+  /** A reload changed the outcome. The old run is kept as the branch `old`; step 0 means that `setup` differs. */
+  reloaded?: { old: BranchId; firstDifference: number };
+}
+
+/** A loaded list of commands. */
+export interface ScriptInfo {
+  path: string;
+  length: number;
+  /** How many have been sent. */
+  sent: number;
+  next?: Tagged;
+}
+
+/** What first launch offers. */
+export interface Home {
+  recent: FileEntry[];
+  examples: FileEntry[];
+  /** Histories left by a debugger that did not close normally, newest first. */
+  recoverable: Recoverable[];
+}
+
+export interface FileEntry {
+  name: string;
+  /** Absolute. */
+  path: string;
+  kind: 'folder' | 'game' | 'trace' | 'other';
+}
+
+export interface Recoverable {
+  id: string;
+  name: string;
+  /** The module that was being played, which `recover` loads again. */
+  game?: string;
+  /** Milliseconds since 1970. */
+  savedAt: number;
+  bytes: number;
+}
+
+export interface Folder {
+  path: string;
+  parent?: string;
+  /** Folders first. Hidden files and `node_modules` are left out. */
+  entries: FileEntry[];
+}
+
+/** A line that the game printed. */
+export interface ConsoleLine {
+  /** Counts up from 0 in a session. */
+  id: number;
+  level: 'log' | 'warn' | 'error';
+  text: string;
+  /** The step that was running, where one was. */
+  step?: number;
+}
