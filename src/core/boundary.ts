@@ -38,7 +38,7 @@ export function taggedList(list: unknown, what: 'effect' | 'command', from: Deci
   for (let i = 0; i < copies.length; i++) {
     const item: unknown = list[i];
     if (!isTagged(item)) badOutput(from, `${formatValue(item)} as ${what}s[${i}], which has no string "type".`);
-    copies[i] = data.copy(item, what);
+    copies[i] = data.copyTagged(item, what);
   }
   return copies;
 }

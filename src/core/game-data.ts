@@ -1,7 +1,8 @@
 import { classNameOf, listClasses, type Classes } from '../values/classes.ts';
-import { copy, type CopyOptions } from '../values/clone.ts';
+import { copy, isFlat, type CopyOptions } from '../values/clone.ts';
 import { isAtom, kindOf, MAX_DEPTH, ValueError } from '../values/kind.ts';
 import { entriesOf, formatPath, type PathKey } from '../values/path.ts';
+import type { Tagged } from '../values/tagged.ts';
 import { VeraError } from './errors.ts';
 
 // Native private fields, and the helpers that compilers lower them to.
@@ -26,6 +27,10 @@ export class GameData {
       if (error instanceof ValueError) this.assert(value, label);
       throw error;
     }
+  }
+
+  copyTagged(tagged: Tagged, label: 'command' | 'effect'): Tagged {
+    return isFlat(tagged) ? { ...tagged } : this.copy(tagged, label);
   }
 
   /** A copy of a whole state, in which an object that stood at many paths still does. */

@@ -1,6 +1,7 @@
+import { isFlat } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
 import { kindOf, type Fields } from '../values/kind.ts';
-import { isTagged, type Tagged } from '../values/tagged.ts';
+import { isTagged } from '../values/tagged.ts';
 import { CheckedStore } from './checked/checked-store.ts';
 import { refusePromise, VeraError, within } from './errors.ts';
 import { GameData } from './game-data.ts';
@@ -73,7 +74,8 @@ export class Machine {
       throw new VeraError('INVALID_COMMAND', `A command is an object with a string "type", not ${formatValue(input)}.`);
     }
     const { dice, pipeline, store } = this;
-    const command = this.data.copy<Tagged>(input, 'command');
+    // Only a recording keeps the command, and only an object inside it could be told from its copy.
+    const command = !pipeline.observer && isFlat(input) ? input : this.data.copyTagged(input, 'command');
     const position = dice.position;
     let turn: number | undefined;
     let result: DispatchResult;

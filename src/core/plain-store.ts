@@ -42,7 +42,7 @@ export class PlainStore implements Store {
   apply(wiring: EffectWiring, effect: Tagged): void {
     this.handlers.push(wiring);
     this.effects.push(effect);
-    const result = wiring.apply(this.state, this.data.copy(effect, 'effect'));
+    const result = wiring.apply(this.state, this.data.copyTagged(effect, 'effect'));
     if (result !== undefined) refusePromise(result, `The apply handler of ${effect.type}`);
     this.derives.changed(wiring.derives);
   }
@@ -64,7 +64,7 @@ export class PlainStore implements Store {
     for (const key of Object.keys(this.state)) delete this.state[key];
     for (const key of Object.keys(restored)) setField(this.state, key, restored[key]);
     for (let i = 0; i < this.committed; i++) {
-      this.handlers[i]!.apply(this.state, this.data.copy(this.effects[i]!, 'effect'));
+      this.handlers[i]!.apply(this.state, this.data.copyTagged(this.effects[i]!, 'effect'));
     }
     this.derives.reset();
     this.takeSnapshot();

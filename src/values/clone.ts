@@ -12,6 +12,12 @@ export function clone<T>(value: T): T {
   return copy(value, {}, 0);
 }
 
+/** Whether a value is a plain object that holds only atoms, as most commands and effects are. */
+export function isFlat(value: object): boolean {
+  for (const key in value) if (!isAtom((value as Fields)[key])) return false;
+  return Object.getPrototypeOf(value) === Object.prototype;
+}
+
 export function copy<T>(value: T, options: CopyOptions, depth: number): T {
   if (isAtom(value)) return value;
   if (depth > MAX_DEPTH) refuseDepth();

@@ -2,7 +2,7 @@ import { align, longestRising, strangers, type Origins } from './align.ts';
 import { orderedKeys, type Change } from './change.ts';
 import { clone } from './clone.ts';
 import { identical, sharedKind } from './equal.ts';
-import { isObject, MAX_DEPTH, refuseDepth, type Fields } from './kind.ts';
+import { isAtom, isObject, MAX_DEPTH, refuseDepth, type Fields } from './kind.ts';
 import { childAt, fieldKey, MISSING, type Path, type PathKey } from './path.ts';
 
 // Each insert or remove in the middle of a list costs a pass over it. Past this many, one `set` is cheaper to replay.
@@ -23,6 +23,9 @@ export class Differ {
 
   at(key: PathKey, before: unknown, after: unknown): void {
     if (Object.is(before, after)) return;
+    if (isAtom(before) && isAtom(after)) {
+      return void this.changes.push({ op: 'set', path: this.pathTo(key), before, after });
+    }
     this.path.push(key);
     this.values(before, after);
     this.path.pop();

@@ -134,7 +134,9 @@ describe('one object at many paths', () => {
 });
 
 describe('values', () => {
-  class Unlisted {}
+  class Unlisted {
+    n = 1;
+  }
   class Secretive {
     #n = 1;
     get n() {

@@ -59,7 +59,7 @@ export class CheckedStore implements Store {
   apply(wiring: EffectWiring, effect: Tagged): void {
     const index = this.journal.length;
     this.types[index] = effect.type;
-    const result = this.guard.write(wiring.apply, this.data.copy(effect, 'effect'), this.journal);
+    const result = this.guard.write(wiring.apply, this.data.copyTagged(effect, 'effect'), this.journal);
     if (result !== undefined) refusePromise(result, `The apply handler of ${effect.type}`);
     this.derives.changed(wiring.derives);
     this.derives.written(this.journal[index]!, effect.type, index);
