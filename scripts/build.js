@@ -15,6 +15,7 @@ const parts = {
       entryPoints: {
         index: 'src/core/index.ts',
         record: 'src/record/index.ts',
+        cli: 'src/cli/main.ts',
       },
       outdir: 'dist',
       chunkNames: 'chunks/[name]-[hash]',

@@ -1,0 +1,40 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { UserError } from '../host/user-error.ts';
+import { ValueError } from '../values/kind.ts';
+import { flushOutput, printError, watchPipes } from './output.ts';
+import { addSubcommands } from './subcommands.ts';
+
+/** Runs one `vera` command line, given without the program's name, and gives its exit code. */
+export async function runCli(args: readonly string[]): Promise<number> {
+  watchPipes();
+  let exitCode = 0;
+  const program = new Command('vera')
+    .description('Run, debug and test turn-based games built on rules and effects.')
+    .version(manifest.version)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+
+  addSubcommands((usage, description, load) => {
+    const [name, ...operands] = usage.split(' ');
+    const command = program.command(name!).description(description).option('--json', 'print JSON');
+    for (const operand of operands) command.argument(operand);
+    return command.action(async (...given: unknown[]) => {
+      const run = (await load()) as (...given: unknown[]) => unknown;
+      const result = await run(...given);
+      if (typeof result === 'number') exitCode = result;
+    });
+  });
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    if (!(error instanceof UserError || error instanceof ValueError)) throw error;
+    printError(error.message);
+    return error instanceof UserError ? error.exitCode : 2;
+  } finally {
+    await flushOutput();
+  }
+}
