@@ -49,6 +49,9 @@ export interface WorkspaceApi {
   exportTo(branch: BranchId, path: string): Promise<Outcome<string>>;
   /** The last 1,000 lines that the game printed. */
   printed(): ConsoleLine[];
+  /** Small values that outlast a launch, as the page's own storage does not: its port changes. */
+  preferences(): Record<string, unknown>;
+  setPreference(key: string, value: unknown): void;
 }
 
 /** Actions on the current branch. A command that fails or is rejected is still a step, and its outcome is `ok`. */

@@ -1,34 +1,10 @@
-import type { View } from '../../core/view.ts';
+import type { GameLocations, Scene } from '../../host/game-answers.ts';
+import type { SourceLocation } from '../../host/problem.ts';
 import type { Path } from '../../values/path.ts';
 import type { Tagged } from '../../values/tagged.ts';
-import type { Problem } from './workspace.ts';
 
-/** What only the game can say about one moment. `view` and `moves` fail apart. */
-export interface Scene {
-  /** At the cursor. */
-  view?: View<Tagged>;
-  viewProblem?: Problem;
-  /** At the end of the cursor's step, which is where a command would be sent from. The first 500. */
-  moves: Tagged[];
-  moveCount: number;
-  movesProblem?: Problem;
-}
+export type { GameLocations, Scene, SourceLocation };
 
-/** A place in the game's code, relative to the game module's folder. */
-export interface SourceLocation {
-  file: string;
-  line: number;
-}
-
-/** Where each of the game's functions is written. */
-export interface GameLocations {
-  rules: Map<string, SourceLocation>;
-  /** By trigger type, then by name. */
-  reactions: Map<string, Map<string, SourceLocation>>;
-  apply: Map<string, SourceLocation>;
-  invariants: Map<string, SourceLocation>;
-  derives: Map<string, SourceLocation>;
-}
 
 /** The lines round a location, as they were when the game was loaded. */
 export interface SourceExcerpt extends SourceLocation {

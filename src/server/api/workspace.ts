@@ -1,17 +1,8 @@
-import type { StepError } from '../../tracefile/step.ts';
+import type { CommandInfo } from '../../host/game-answers.ts';
+import type { Problem } from '../../host/problem.ts';
 import type { Tagged } from '../../values/tagged.ts';
 
-/** Something that went wrong, ready to show in place. All of it is plain text. */
-export interface Problem {
-  /** A `VeraError` code, or `SYNTAX`, `LOAD`, `TIMEOUT`, `EXIT`, `OUT_OF_MEMORY`, `CRASH`, `BAD_INPUT`, `CANCELLED`. */
-  code: string;
-  /** What happened, and the remedy where one is known. */
-  message: string;
-  /** In the game's own code, relative to the game module's folder: what `source` and `openInEditor` take. */
-  file?: string;
-  line?: number;
-  chain?: StepError['chain'];
-}
+export type { CommandInfo, Problem };
 
 /** What a call gives where the user's input or the game can be at fault. Such a call does not reject. */
 export type Outcome<T = undefined> = { ok: true; value: T } | { ok: false; problem: Problem };
@@ -61,12 +52,6 @@ export interface GameStatus {
   derives: string[];
   hasMoves: boolean;
   hasView: boolean;
-}
-
-export interface CommandInfo {
-  type: string;
-  /** JSON Schema (draft 2020-12) of the payload, where the schema's library can give one. It may list `type` too. */
-  schema?: Record<string, unknown>;
 }
 
 export type BranchId = number;

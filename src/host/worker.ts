@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import type { BirpcReturn } from 'birpc';
+import { openChannel } from './channel.ts';
+import { DEFAULT_LIMITS, LAST_WORDS, memoryMessage, type Limits } from './limits.ts';
+import { ownFile } from './own-files.ts';
+import { ProblemError, type Problem } from './problem.ts';
+import { spawnNode, type Spawn } from './spawn.ts';
+
+export interface WorkerOptions {
+  spawn?: Spawn | undefined;
+  limits?: Limits | undefined;
+  /** Each line that the child writes to its own stdout or stderr. */
+  onOutput?: ((line: string, stream: 'stdout' | 'stderr') => void) | undefined;
+}
+
+/** A child process that runs game code. */
+export interface Worker<Remote> {
+  /** When the child dies, each waiting call rejects with a `ProblemError` that says how and where. */
+  readonly call: BirpcReturn<Remote, object>;
+  /** Why the child is gone, once it is. Check it before a call. */
+  readonly death: Problem | undefined;
+  readonly exited: Promise<void>;
+  stop(): void;
+}
+
+// V8 reports a full heap on stderr, in many lines that mean nothing to a game's author.
+const CRASH_REPORT = /^<--- Last few GCs|^FATAL ERROR: |^#+ ?Fatal |^-+ Native stack trace/;
+const NO_MEMORY = /Last few GCs|out of memory|Allocation failed|invalid (array|table) (length|size)|invalid size error/i;
+const LAST_OUTPUT_MS = 500;
+
+/** Starts `dist/NAME.js`, which calls `serveParent`. `local` is what the child may call. */
+export function startWorker<Remote extends object>(name: string, local: object, options: WorkerOptions): Worker<Remote> {
+  const { spawn = spawnNode, limits = DEFAULT_LIMITS, onOutput } = options;
+  const child = spawn(
+    ownFile('dist', `${name}.js`),
+    [JSON.stringify({ limits, parent: process.pid })],
+    [`--max-old-space-size=${limits.memoryMb}`],
+  );
+  const call = openChannel<Remote, object>(child, local);
+  let death: Problem | undefined;
+  let lastWords: Partial<Problem> = {};
+  let crashing = false;
+  let outOfMemory = false;
+
+  createInterface({ input: child.stdout }).on('line', (line) => onOutput?.(line, 'stdout'));
+  const errors = createInterface({ input: child.stderr }).on('line', (line) => {
+    const [text, words] = line.split(LAST_WORDS) as [string, string?];
+    if (words) lastWords = heard(lastWords, JSON.parse(words) as Partial<Problem>);
+    crashing ||= CRASH_REPORT.test(text);
+    outOfMemory ||= crashing && NO_MEMORY.test(text);
+    if (text && !crashing) onOutput?.(text, 'stderr');
+  });
+  const drained = once(errors, 'close');
+  const end = (problem: Problem): void => call.$close(new ProblemError((death ??= problem)));
+
+  const exited = new Promise<string>((resolve) => child.onExit(resolve)).then(async (how) => {
+    // A process that the game started may hold the pipe open.
+    await Promise.race([drained, once(AbortSignal.timeout(LAST_OUTPUT_MS), 'abort')]);
+    const cause = outOfMemory
+      ? { code: 'OUT_OF_MEMORY', message: memoryMessage(limits) }
+      : { code: 'CRASH', message: `The game's process ended unexpectedly (${how}).` };
+    end({ ...cause, ...lastWords });
+  });
+
+  return {
+    call,
+    exited,
+    get death() {
+      return death;
+    },
+    stop() {
+      end({ code: 'CANCELLED', message: 'Cancelled.' });
+      child.kill();
+    },
+  };
+}
+
+/** A verdict adds to the place that was last reported, and a new place replaces the old. */
+function heard(before: Partial<Problem>, words: Partial<Problem>): Partial<Problem> {
+  return words.code || before.code ? { ...before, ...words } : words;
+}
