@@ -1,0 +1,62 @@
+/** Something that the user can do. The menus, the shortcuts, the palette and the help all come from this table. */
+export interface ActionSpec {
+  id: string;
+  label: string;
+  menu: 'File' | 'Go' | 'Run' | 'View' | 'Help';
+  /**
+   * A `KeyboardEvent.key`, after `Mod+` (Command or Control) or `Shift+`. The page handles every key itself, and
+   * one without `Mod+` does nothing while typing: a native menu should show it, but not register it.
+   */
+  key?: string;
+}
+
+export const ACTIONS = [
+  { id: 'open', label: 'Open…', menu: 'File', key: 'Mod+O' },
+  { id: 'choose-game', label: 'Choose this trace’s game…', menu: 'File' },
+  { id: 'load-script', label: 'Load a command script…', menu: 'File' },
+  { id: 'export', label: 'Export trace…', menu: 'File', key: 'Mod+S' },
+  { id: 'compare', label: 'Compare…', menu: 'File', key: 'C' },
+  { id: 'close', label: 'Close', menu: 'File' },
+
+  { id: 'previous-effect', label: 'Previous effect', menu: 'Go', key: 'ArrowLeft' },
+  { id: 'next-effect', label: 'Next effect', menu: 'Go', key: 'ArrowRight' },
+  { id: 'previous-step', label: 'Previous step', menu: 'Go', key: 'ArrowUp' },
+  { id: 'next-step', label: 'Next step', menu: 'Go', key: 'ArrowDown' },
+  { id: 'previous-turn', label: 'Previous turn', menu: 'Go', key: 'PageUp' },
+  { id: 'next-turn', label: 'Next turn', menu: 'Go', key: 'PageDown' },
+  { id: 'cause', label: 'Go to the cause', menu: 'Go', key: '[' },
+  { id: 'consequence', label: 'Go to the consequence', menu: 'Go', key: ']' },
+  { id: 'start', label: 'Go to the start', menu: 'Go', key: 'Home' },
+  { id: 'end', label: 'Go to the end', menu: 'Go', key: 'End' },
+  { id: 'failure', label: 'Go to the first failure', menu: 'Go', key: 'X' },
+  { id: 'go-to', label: 'Go to a step or effect…', menu: 'Go', key: 'G' },
+  { id: 'back', label: 'Back to before the last jump', menu: 'Go', key: 'Backspace' },
+
+  { id: 'play', label: 'Play or pause', menu: 'Run', key: 'Space' },
+  { id: 'continue', label: 'Run to the next breakpoint', menu: 'Run', key: 'B' },
+  { id: 'continue-back', label: 'Run back to a breakpoint', menu: 'Run', key: 'Shift+B' },
+  { id: 'compose', label: 'Send a command…', menu: 'Run', key: 'O' },
+  { id: 'script-next', label: 'Send the script’s next command', menu: 'Run', key: '.' },
+  { id: 'script-rest', label: 'Send the rest of the script', menu: 'Run' },
+  { id: 'edit-command', label: 'Edit this step’s command…', menu: 'Run', key: 'E' },
+  { id: 'skip-step', label: 'Skip this step', menu: 'Run' },
+  { id: 'restart', label: 'Restart with a seed…', menu: 'Run', key: 'R' },
+
+  { id: 'zoom-in', label: 'Zoom in', menu: 'View', key: 'W' },
+  { id: 'zoom-out', label: 'Zoom out', menu: 'View', key: 'S' },
+  { id: 'pan-left', label: 'Pan left', menu: 'View', key: 'A' },
+  { id: 'pan-right', label: 'Pan right', menu: 'View', key: 'D' },
+  { id: 'frame', label: 'Frame the selection', menu: 'View', key: 'F' },
+  { id: 'fit', label: 'Fit the whole run', menu: 'View', key: '0' },
+  { id: 'show-changes', label: 'Show Changes', menu: 'View', key: '1' },
+  { id: 'show-state', label: 'Show State', menu: 'View', key: '2' },
+  { id: 'show-why', label: 'Show Why', menu: 'View', key: '3' },
+  { id: 'show-rule', label: 'Show Rule', menu: 'View', key: '4' },
+  { id: 'search', label: 'Filter effects', menu: 'View', key: 'Mod+F' },
+  { id: 'search-state', label: 'Search the state', menu: 'View', key: '/' },
+
+  { id: 'palette', label: 'Find an action or a move…', menu: 'Help', key: 'Mod+K' },
+  { id: 'help', label: 'Keys and filter syntax', menu: 'Help', key: '?' },
+] as const satisfies readonly ActionSpec[];
+
+export type ActionId = (typeof ACTIONS)[number]['id'];

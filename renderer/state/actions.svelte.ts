@@ -1,0 +1,51 @@
+import { untrack } from 'svelte';
+import { ACTIONS, type ActionId, type ActionSpec } from './action-table.ts';
+import { belongsToControl, keyOf } from './keys.ts';
+
+export interface Handler {
+  run(): unknown;
+  enabled?(): unknown;
+}
+
+export type Handlers = Partial<Record<ActionId, Handler>>;
+
+const TABLE: readonly ActionSpec[] = ACTIONS;
+
+/** Joins the action table to whatever can carry each action out just now. */
+export class Actions {
+  #providers = $state.raw<Handlers[]>([]);
+  readonly list = $derived(TABLE.map((spec) => ({ ...spec, enabled: this.enabled(spec.id) })));
+
+  /** Offers handlers for as long as the calling component is mounted. */
+  provide(handlers: Handlers): void {
+    $effect(() => {
+      untrack(() => (this.#providers = [...this.#providers, handlers]));
+      return () => queueMicrotask(() => (this.#providers = this.#providers.filter((other) => other !== handlers)));
+    });
+  }
+
+  enabled(id: string): boolean {
+    const handler = this.#handler(id);
+    return handler !== undefined && (!handler.enabled || Boolean(handler.enabled()));
+  }
+
+  run(id: string): void {
+    if (this.enabled(id)) this.#handler(id)!.run();
+  }
+
+  press(event: KeyboardEvent): void {
+    const key = keyOf(event);
+    const action = TABLE.find((spec) => spec.key === key);
+    if (!action || event.defaultPrevented || (!key.startsWith('Mod+') && belongsToControl(event))) return;
+    event.preventDefault();
+    this.run(action.id);
+  }
+
+  #handler(id: string): Handler | undefined {
+    return this.#providers.findLast((handlers) => Object.hasOwn(handlers, id))?.[id as ActionId];
+  }
+}
+
+export function specOf(id: ActionId): ActionSpec {
+  return TABLE.find((spec) => spec.id === id)!;
+}

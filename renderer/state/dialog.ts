@@ -1,0 +1,36 @@
+import type { Outcome, SourceLocation } from '../../src/server/api.ts';
+import type { Tagged } from '../../src/values/tagged.ts';
+import type { FilePurpose } from './shell.ts';
+
+/** Asks for one piece of text, and stays open while `submit` refuses it. */
+export interface PromptDialog {
+  kind: 'prompt';
+  title: string;
+  label: string;
+  initial: string;
+  hint: string;
+  verb: string;
+  multiline?: boolean;
+  submit(text: string): Promise<Outcome<unknown>> | Outcome<unknown>;
+}
+
+export interface PickerDialog {
+  kind: 'picker';
+  title: string;
+  purpose: FilePurpose;
+  submit(path: string): void;
+}
+
+/** Writes a new command, or with `step` replaces that step's. */
+export interface ComposerDialog {
+  kind: 'composer';
+  command?: Tagged | undefined;
+  step?: number;
+}
+
+export type Dialog =
+  | PromptDialog
+  | PickerDialog
+  | ComposerDialog
+  | { kind: 'source'; at: SourceLocation }
+  | { kind: 'palette' | 'help' | 'compare' };

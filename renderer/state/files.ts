@@ -1,0 +1,49 @@
+import type { BranchId, Outcome } from '../../src/server/api.ts';
+import { refusal } from './outcome.ts';
+import type { Session } from './session.svelte.ts';
+import type { FilePurpose } from './shell.ts';
+import type { Workspace } from './workspace.svelte.ts';
+
+/** Asks for a file with the system's dialog in the desktop app, and with the server's picker in a browser. */
+export function chooseFile(
+  workspace: Workspace,
+  title: string,
+  purpose: FilePurpose,
+  use: (path: string) => Promise<Outcome<unknown>>,
+): void {
+  const submit = (path: string | undefined): void => void (path && workspace.attempt(() => use(path)));
+  if (window.veraShell) void window.veraShell.chooseFile({ title, purpose }).then(submit);
+  else workspace.dialog = { kind: 'picker', title, purpose, submit };
+}
+
+export function openPath(workspace: Workspace, path: string): void {
+  void workspace.attempt(() => workspace.server.open(path));
+}
+
+/** Opens a trace from its content, which is all that a browser knows of a dropped file. */
+export function openContent(workspace: Workspace, name: string, body: Blob | string): void {
+  void workspace.attempt(async () => {
+    if (/\.[cm]?[jt]sx?$/i.test(name)) {
+      return refusal(`A browser does not say where ${name} is, and a game needs its imports. Choose it with Open.`);
+    }
+    const response = await fetch(`upload?name=${encodeURIComponent(name)}`, { method: 'POST', body });
+    return (await response.json()) as Outcome;
+  });
+}
+
+export function openDropped(workspace: Workspace, file: File): void {
+  const path = window.veraShell?.pathOf(file);
+  if (path) openPath(workspace, path);
+  else openContent(workspace, file.name, file);
+}
+
+export async function exportBranch({ workspace, info }: Session, branch: BranchId): Promise<void> {
+  if (!window.veraShell) {
+    Object.assign(document.createElement('a'), { href: `export?branch=${branch}`, download: '' }).click();
+    return;
+  }
+  const suggested = `${info.name.replace(/[^\p{L}\p{N}_-]+/gu, '-')}.vera.jsonl`;
+  const path = await window.veraShell.chooseSavePath({ title: 'Export trace', suggested });
+  const written = path && (await workspace.attempt(() => workspace.server.exportTo(branch, path)));
+  if (written) workspace.note = `Exported to ${written}.`;
+}

@@ -1,0 +1,57 @@
+import { SvelteSet } from 'svelte/reactivity';
+import type { Cursor } from '../../src/server/api.ts';
+import { formatPath, type Path } from '../../src/values/path.ts';
+import type { Session } from './session.svelte.ts';
+import type { Place } from './step-links.ts';
+
+export type Tab = 'changes' | 'state' | 'why' | 'rule';
+export type Scope = 'effect' | 'step' | 'range';
+
+/** The user's place in the inspector, which stays as the selection moves. */
+export class Inspection {
+  tab = $state<Tab>('changes');
+  scope = $state<Scope>('effect');
+  search = $state('');
+  whyPath = $state.raw<Path>();
+  /** The place in State that was last asked for. */
+  revealed = $state.raw<Path>();
+  /** Keys of the open rows in trees of values. */
+  readonly expanded = new SvelteSet<string>();
+  #pin = $state.raw<{ at: Cursor; during: Place }>();
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  /** The moment that Why looks back from: the cursor, except while the user walks through Why's own answers. */
+  get whyAt(): Cursor {
+    const { place, cursor } = this.#session.selection;
+    return this.#pin?.during === place ? this.#pin.at : cursor;
+  }
+
+  showWhy(path: Path, at: Cursor): void {
+    this.whyPath = path;
+    this.tab = 'why';
+    this.pinWhy(at);
+  }
+
+  pinWhy(at: Cursor): void {
+    this.#pin = { at, during: this.#session.selection.place };
+  }
+
+  reveal(path: Path): void {
+    for (let length = 1; length <= path.length; length++) this.expanded.add(rowKey('state', path.slice(0, length)));
+    this.search = '';
+    this.revealed = path;
+    this.tab = 'state';
+  }
+
+  toggle(key: string): void {
+    if (!this.expanded.delete(key)) this.expanded.add(key);
+  }
+}
+
+export function rowKey(tree: string, path: Path): string {
+  return `${tree} ${formatPath(path)}`;
+}

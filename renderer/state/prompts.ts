@@ -1,0 +1,81 @@
+import type { Revision } from '../../src/server/api.ts';
+import { encode, parse } from '../../src/values/encode.ts';
+import { formatPath, type Path } from '../../src/values/path.ts';
+import type { Roll } from '../../src/values/tagged.ts';
+import { refusal } from './outcome.ts';
+import type { Session } from './session.svelte.ts';
+import { count, rollText } from './words.ts';
+
+export function jsonText(value: unknown): string {
+  return JSON.stringify(encode(value), null, 2);
+}
+
+export function revise(session: Session, revision: Revision): ReturnType<Session['player']['land']> {
+  return session.player.land(() => session.workspace.server.revise(revision));
+}
+
+export function promptForSeed({ workspace, branch, player }: Session): void {
+  workspace.dialog = {
+    kind: 'prompt',
+    title: 'Restart',
+    label: 'Seed',
+    initial: branch.seed,
+    hint: 'A whole number. The run so far is kept as a branch.',
+    verb: 'Restart',
+    submit: (seed) => player.land(() => workspace.server.restart(seed.trim())),
+  };
+}
+
+export function promptForPlace({ workspace, branch, selection }: Session): void {
+  workspace.dialog = {
+    kind: 'prompt',
+    title: 'Go to',
+    label: 'Step or effect',
+    initial: '',
+    hint: 'A step such as 23, or an effect’s id such as #141.',
+    verb: 'Go',
+    async submit(text) {
+      const [, isEffect, digits] = /^(#?)(\d+)$/.exec(text.replace(/[\s,]/g, '')) ?? [];
+      const number = Number(digits);
+      if (!(number <= (isEffect ? branch.effects - 1 : branch.steps))) {
+        return refusal(`This run has ${count(branch.steps, 'step')}, and ${count(branch.effects, 'effect')} from #0.`);
+      }
+      selection.jump(isEffect ? await workspace.server.cursorOf(branch.id, number) : { step: number });
+      return { ok: true, value: undefined };
+    },
+  };
+}
+
+export async function promptForValue(session: Session, path: Path): Promise<void> {
+  const { workspace, branch, selection } = session;
+  const { step } = selection.place;
+  const value = await workspace.attempt(() => workspace.server.value(branch.id, { state: { step } }, path));
+  if (workspace.problem) return;
+  workspace.dialog = {
+    kind: 'prompt',
+    title: `Edit ${formatPath(path)}`,
+    label: 'Value, as JSON',
+    initial: jsonText(value),
+    multiline: typeof value === 'object' && value !== null,
+    hint: `The edit becomes a step after step ${step}. Any later steps are run again on a new branch.`,
+    verb: 'Apply',
+    submit: (text) => revise(session, { kind: 'value', step, path, value: parse(text) }),
+  };
+}
+
+/** `rolls` are all of the step's, in order. Those that were forced before stay forced. */
+export function promptForRoll(session: Session, step: number, rolls: Roll[], index: number): void {
+  const roll = rolls[index]!;
+  session.workspace.dialog = {
+    kind: 'prompt',
+    title: `Force ${rollText(roll)}`,
+    label: 'Result',
+    initial: JSON.stringify(roll.result),
+    hint: 'This step and those after it are run again on a new branch.',
+    verb: 'Force',
+    submit(text) {
+      const earlier = rolls.slice(0, index).map((other) => (other.forced ? other.result : null));
+      return revise(session, { kind: 'rolls', step, rolls: [...earlier, parse(text)] });
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { untrack } from 'svelte';
+import { stringify } from '../../src/values/encode.ts';
+
+/** The latest answer to a question that changes with the selection. */
+export interface Query<Args, Value> {
+  readonly value: Value | undefined;
+  /** What `value` answers, which lags behind the question while a reply is on its way. */
+  readonly args: Args | undefined;
+}
+
+/**
+ * Asks again whenever the arguments or the version change. Invariants:
+ * - One request is in flight at most, so replies cannot cross, and a scrub costs no more than the server can answer.
+ * - The last answer stays until the next arrives, so panes do not flash empty.
+ */
+export function query<Args, Value>(
+  question: () => Args | undefined,
+  version: () => unknown,
+  fetch: (args: Args) => Promise<Value>,
+): Query<Args, Value> {
+  let answer = $state.raw<{ args: Args; value: Value }>();
+  let wanted: Args | undefined;
+  let waiting = false;
+  let busy = false;
+  const key = $derived(stringify([question(), version()]));
+
+  async function drain(): Promise<void> {
+    busy = true;
+    while (waiting && wanted !== undefined) {
+      const args = wanted;
+      waiting = false;
+      try {
+        const value = await fetch(args);
+        if (wanted !== undefined) answer = { args, value };
+      } catch {
+        // The branch or step has gone. The status that says so changes the question.
+      }
+    }
+    busy = false;
+  }
+
+  $effect.pre(() => {
+    void key;
+    untrack(() => {
+      wanted = question();
+      waiting = true;
+      if (wanted === undefined) answer = undefined;
+      else if (!busy) void drain();
+    });
+  });
+  $effect.pre(() => () => (wanted = undefined));
+
+  return {
+    get value() {
+      return answer?.value;
+    },
+    get args() {
+      return answer?.args;
+    },
+  };
+}

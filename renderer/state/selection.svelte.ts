@@ -1,0 +1,132 @@
+import type { BranchInfo, Cursor, StepDetail, Unit } from '../../src/server/api.ts';
+import type { Session } from './session.svelte.ts';
+import { causeOf, consequenceOf, type Place } from './step-links.ts';
+import { keepStored } from './stored.svelte.ts';
+
+/** The one selection that drives every pane. It holds ids only. */
+export class Selection {
+  place = $state.raw<Place>({ step: 0 });
+  /** Where a range starts. It ends at the cursor. */
+  anchor = $state.raw<Cursor>();
+  /** The places that jumps have left, oldest first. */
+  trail = $state.raw<Place[]>([]);
+  readonly cursor: Cursor = $derived({ step: this.place.step, effect: this.place.effect });
+  readonly #session: Session;
+  readonly #detail: { readonly value: StepDetail | undefined };
+  /** Until the user moves, a loading trace decides where the cursor is. */
+  #touched = false;
+  /** Counts direct choices, each of which cancels the moves that are still on their way. */
+  #choices = 0;
+  #moves: Promise<unknown> = Promise.resolve();
+
+  constructor(session: Session) {
+    this.#session = session;
+    this.place = opening(session.branch);
+    keepStored(
+      sessionStorage,
+      `place ${location.pathname} ${session.info.id}`,
+      () => ({ place: this.place, version: [session.branch.id, session.branch.revision].join() }),
+      ({ place, version }) => version === [session.branch.id, session.branch.revision].join() && this.select(place),
+    );
+    this.#detail = session.ask('step', () => (this.place.step > 0 ? [session.branch.id, this.place.step] : undefined));
+  }
+
+  /** The selected step, or for a moment the one selected before it. */
+  get detail(): StepDetail | undefined {
+    return this.#detail.value;
+  }
+
+  /** The selection within `detail`, as indexes into its lists. */
+  get within(): { effect?: number; call?: number } {
+    const { detail, place } = this;
+    if (detail?.step !== place.step) return {};
+    const effect = (place.effect ?? -1) - detail.firstEffect;
+    if (detail.effects[effect]) return { effect };
+    return place.call !== undefined && detail.calls[place.call] ? { call: place.call } : {};
+  }
+
+  get atTail(): boolean {
+    return this.place.step === this.#session.branch.steps;
+  }
+
+  select(place: Place): void {
+    this.#choices++;
+    this.#set(place);
+  }
+
+  /** A selection that Back returns from. */
+  jump(place: Place): void {
+    if (place.step !== this.place.step || place.effect !== this.place.effect) {
+      this.trail = [...this.trail.slice(-99), this.place];
+    }
+    this.select(place);
+  }
+
+  /** Jumps to a place that the server must find, unless the user has gone elsewhere by then. */
+  async jumpWhenKnown(find: () => Promise<Place | undefined>): Promise<void> {
+    const choice = ++this.#choices;
+    const place = await find().catch(() => undefined);
+    if (place && choice === this.#choices) this.jump(place);
+  }
+
+  back(): void {
+    const place = this.trail.at(-1);
+    this.trail = this.trail.slice(0, -1);
+    if (place) this.select(place);
+  }
+
+  move(unit: Unit, direction: 1 | -1): Promise<unknown> {
+    const { workspace, branch, filter } = this.#session;
+    return this.#queue(() => workspace.server.move(branch.id, this.cursor, unit, direction, filter.active));
+  }
+
+  followLink(link: 'cause' | 'consequence'): void {
+    const { workspace, branch } = this.#session;
+    void this.#queue(async () => {
+      const detail = await workspace.server.step(branch.id, this.place.step);
+      return (link === 'cause' ? causeOf : consequenceOf)(detail, this.place);
+    });
+  }
+
+  /** Keeps the user's place when the branch grows, is replaced or gives way to another. */
+  follow(before: BranchInfo): void {
+    const { branch, workspace } = this.#session;
+    const { step, effect } = this.place;
+    if (branch.id === before.id && branch.revision === before.revision) {
+      if (branch.steps === before.steps) return;
+      if (!this.#touched && before.loading) this.place = opening(branch);
+      else if (step === before.steps && effect === undefined) this.place = { step: branch.steps };
+      return;
+    }
+    // Effect ids belong to one run, so the effect is found again by its position in its step.
+    const offset = this.within.effect;
+    this.anchor = undefined;
+    this.trail = [];
+    this.select({ step });
+    if (offset === undefined || step > branch.steps) return;
+    void this.#queue(async () => {
+      const { firstEffect, effects } = await workspace.server.step(branch.id, step);
+      return offset < effects.length ? { step, effect: firstEffect + offset } : undefined;
+    });
+  }
+
+  #set(place: Place): void {
+    const { steps } = this.#session.branch;
+    this.#touched = true;
+    this.place = place.step > steps ? { step: steps } : place;
+  }
+
+  /** Each move starts from where the one before it ended, however fast the keys are pressed. */
+  #queue(find: () => Promise<Place | undefined>): Promise<unknown> {
+    const choice = this.#choices;
+    this.#moves = this.#moves.then(async () => {
+      const place = choice === this.#choices ? await find().catch(() => undefined) : undefined;
+      if (place && choice === this.#choices) this.#set(place);
+    });
+    return this.#moves;
+  }
+}
+
+function opening(branch: BranchInfo): Place {
+  return { step: branch.firstFailure ?? branch.steps };
+}

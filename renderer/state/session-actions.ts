@@ -1,0 +1,88 @@
+import type { Unit } from '../../src/server/api.ts';
+import type { Handler, Handlers } from './actions.svelte.ts';
+import { chooseFile, exportBranch } from './files.ts';
+import type { Tab } from './inspection.svelte.ts';
+import { promptForPlace, promptForSeed, revise } from './prompts.ts';
+import type { Session } from './session.svelte.ts';
+
+/** What the actions of the table do while something is open. */
+export function sessionActions(session: Session): Handlers {
+  const { workspace, selection, viewport, player, inspection, probes } = session;
+  const { server } = workspace;
+  const playable = (): boolean => session.playable;
+  const hasSteps = (): boolean => session.branch.steps > 0;
+  const move = (unit: Unit, direction: 1 | -1): Handler => ({
+    run: () => selection.move(unit, direction),
+    enabled: hasSteps,
+  });
+  const show = (tab: Tab): Handler => ({ run: () => (inspection.tab = tab) });
+  const runTo = (direction: 1 | -1): Handler => ({
+    run: () => player.runToBreakpoint(direction),
+    enabled: () => probes.breakpoints.length > 0,
+  });
+
+  return {
+    'choose-game': {
+      run: () => chooseFile(workspace, 'Choose the game that made this trace', 'game', server.attachGame),
+      enabled: () => session.info.kind === 'trace' && session.branch.hasState,
+    },
+    'load-script': {
+      run: () => chooseFile(workspace, 'Load a command script', 'script', server.loadScript),
+      enabled: playable,
+    },
+    export: { run: () => exportBranch(session, session.branch.id) },
+    compare: { run: () => (workspace.dialog = { kind: 'compare' }) },
+    close: { run: () => server.close() },
+
+    'previous-effect': move('effect', -1),
+    'next-effect': move('effect', 1),
+    'previous-step': move('step', -1),
+    'next-step': move('step', 1),
+    'previous-turn': move('turn', -1),
+    'next-turn': move('turn', 1),
+    cause: { run: () => selection.followLink('cause'), enabled: hasSteps },
+    consequence: { run: () => selection.followLink('consequence'), enabled: hasSteps },
+    start: { run: () => selection.jump({ step: 0 }), enabled: hasSteps },
+    end: { run: () => selection.jump({ step: session.branch.steps }), enabled: hasSteps },
+    failure: {
+      run: () => selection.jump({ step: session.branch.firstFailure! }),
+      enabled: () => session.branch.firstFailure,
+    },
+    'go-to': { run: () => promptForPlace(session), enabled: hasSteps },
+    back: { run: () => selection.back(), enabled: () => selection.trail.length > 0 },
+
+    play: {
+      run: () => (player.playing ? player.pause() : player.play()),
+      enabled: () => hasSteps() || session.info.script?.next,
+    },
+    continue: runTo(1),
+    'continue-back': runTo(-1),
+    compose: { run: () => (workspace.dialog = { kind: 'composer' }), enabled: playable },
+    'script-next': { run: () => player.sendScript(1), enabled: () => playable() && session.info.script?.next },
+    'script-rest': {
+      run: () => player.sendScript(session.info.script!.length - session.info.script!.sent),
+      enabled: () => playable() && session.info.script?.next,
+    },
+    'edit-command': {
+      run: () =>
+        (workspace.dialog = { kind: 'composer', command: selection.detail!.command, step: selection.detail!.step }),
+      enabled: () => playable() && selection.detail?.command,
+    },
+    'skip-step': {
+      run: () => workspace.attempt(() => revise(session, { kind: 'skip', step: selection.place.step })),
+      enabled: () => playable() && selection.place.step > 0,
+    },
+    restart: { run: () => promptForSeed(session), enabled: playable },
+
+    'zoom-in': { run: () => viewport.zoom(1.6) },
+    'zoom-out': { run: () => viewport.zoom(1 / 1.6) },
+    'pan-left': { run: () => viewport.pan(-0.2) },
+    'pan-right': { run: () => viewport.pan(0.2) },
+    frame: { run: () => viewport.frame(...viewport.step) },
+    fit: { run: () => viewport.show(0, viewport.whole) },
+    'show-changes': show('changes'),
+    'show-state': show('state'),
+    'show-why': show('why'),
+    'show-rule': show('rule'),
+  };
+}

@@ -1,0 +1,108 @@
+import type { BranchId, BranchInfo, Cursor, ServerApi, SessionInfo } from '../../src/server/api.ts';
+import type { Path } from '../../src/values/path.ts';
+import { Filter } from './filter.svelte.ts';
+import { Inspection } from './inspection.svelte.ts';
+import { valueOf } from './outcome.ts';
+import { Player } from './player.svelte.ts';
+import { Probes } from './probes.svelte.ts';
+import { query, type Query } from './query.svelte.ts';
+import { Selection } from './selection.svelte.ts';
+import { Viewport } from './viewport.svelte.ts';
+import type { Workspace } from './workspace.svelte.ts';
+
+type Args<Name extends keyof ServerApi> = Parameters<ServerApi[Name]>;
+type Answer<Name extends keyof ServerApi> = Query<Args<Name>, Awaited<ReturnType<ServerApi[Name]>>>;
+
+/** What the middle of the window shows. */
+export type Centre = { kind: 'step' } | { kind: 'compare'; other: BranchId };
+
+/** One opened game or trace, with the user's place in it. */
+export class Session {
+  readonly workspace: Workspace;
+  info: SessionInfo;
+  centre = $state.raw<Centre>({ kind: 'step' });
+  // Assigned in the constructor, inside the effect root that `dispose` ends.
+  selection!: Selection;
+  filter!: Filter;
+  inspection!: Inspection;
+  probes!: Probes;
+  viewport!: Viewport;
+  player!: Player;
+  scene!: Answer<'scene'>;
+  #locations!: Answer<'locations'>;
+  readonly dispose: () => void;
+
+  readonly branch: BranchInfo = $derived.by(() => this.branchById(this.info.branch)!);
+  /** Whether commands can be sent. */
+  readonly playable = $derived.by(() => this.info.game !== undefined && this.branch.hasState);
+  readonly locations = $derived.by(() => valueOf(this.#locations.value));
+  readonly #version = $derived.by(() =>
+    [this.workspace.connection.opened, this.branch.revision, this.info.game?.path, this.info.game?.version].join(),
+  );
+
+  constructor(workspace: Workspace, info: SessionInfo) {
+    this.workspace = workspace;
+    this.info = $state.raw(info);
+    this.dispose = $effect.root(() => {
+      this.filter = new Filter(this);
+      this.selection = new Selection(this);
+      this.inspection = new Inspection(this);
+      this.probes = new Probes(info.name);
+      this.viewport = new Viewport(this);
+      this.player = new Player(this);
+      this.scene = this.ask('scene', () => (this.playable ? [this.branch.id, this.selection.cursor] : undefined));
+      this.#locations = this.ask('locations', () => (this.info.game ? [] : undefined));
+    });
+  }
+
+  branchById(id: BranchId): BranchInfo | undefined {
+    return this.info.branches.find((branch) => branch.id === id);
+  }
+
+  /** Keeps the answer to a server call up to date. `dependsOn` gives what else, beside the arguments, changes it. */
+  ask<Name extends keyof ServerApi>(
+    name: Name,
+    args: () => Args<Name> | undefined,
+    dependsOn?: () => unknown,
+  ): Answer<Name> {
+    const call = this.workspace.server[name] as unknown as (
+      ...args: Args<Name>
+    ) => Promise<NonNullable<Answer<Name>['value']>>;
+    return query(
+      args,
+      () => [this.#version, dependsOn?.()],
+      (values) => call(...values),
+    );
+  }
+
+  update(info: SessionInfo): void {
+    const before = this.branch;
+    this.info = info;
+    this.selection.follow(before);
+    const { centre } = this;
+    if (centre.kind === 'compare' && (centre.other === info.branch || !this.branchById(centre.other))) {
+      const other = before.id === info.branch ? this.branch.reloaded?.old : this.branchById(before.id)?.id;
+      this.centre = other === undefined ? { kind: 'step' } : { kind: 'compare', other };
+    }
+  }
+
+  /** Shows the history of a value as it stood at a moment, and goes to the effect that wrote it. */
+  async explain(path: Path, at: Cursor = this.selection.cursor): Promise<void> {
+    const { selection, inspection } = this;
+    inspection.showWhy(path, at);
+    await selection.jumpWhenKnown(async () => {
+      const { writes } = await this.workspace.server.why(this.branch.id, at, path, 1);
+      return writes[0]?.cursor;
+    });
+    inspection.pinWhy(at);
+  }
+
+  /** Sets another branch beside this one, at the first step where they differ. */
+  compareWith(other: BranchId): void {
+    this.centre = { kind: 'compare', other };
+    void this.selection.jumpWhenKnown(async () => {
+      const { step } = await this.workspace.server.compare(other, this.branch.id);
+      return step === undefined ? undefined : { step };
+    });
+  }
+}

@@ -1,0 +1,75 @@
+import type { Cursor, GameLocations, SourceLocation, StepDetail } from '../../src/server/api.ts';
+
+/** A moment, or one run of a rule or reaction: an index into the step's calls. */
+export interface Place extends Cursor {
+  call?: number;
+}
+
+/** An effect and the call that returned it, or a rule that returned a follow-up. Both are indexes into the step. */
+export interface Link {
+  effect?: number | undefined;
+  call?: number | undefined;
+}
+
+/** All that led to an effect or a call, nearest first. */
+export function chainOf(detail: StepDetail, start: Link): Link[] {
+  const chain: Link[] = [];
+  let { effect, call } = start;
+  while (effect !== undefined || call !== undefined) {
+    if (effect !== undefined) call = detail.effects[effect]?.call ?? undefined;
+    chain.push({ effect, call });
+    const source = detail.calls[call ?? -1];
+    effect = source?.kind === 'reaction' ? (source.trigger ?? undefined) : undefined;
+    call = source?.kind === 'rule' ? source.parent : undefined;
+  }
+  return chain;
+}
+
+function linkOf(detail: StepDetail, { effect, call }: Place): Link {
+  return effect === undefined ? { call } : { effect: effect - detail.firstEffect };
+}
+
+export function placeOf({ step, firstEffect }: StepDetail, { effect, call }: Link): Place {
+  if (effect !== undefined) return { step, effect: firstEffect + effect };
+  return call === undefined ? { step } : { step, call };
+}
+
+/** The effect that triggered this one; for a rule's own effect, the rule; and for the first rule, its command. */
+export function causeOf(detail: StepDetail, place: Place): Place {
+  const [own, next] = chainOf(detail, linkOf(detail, place));
+  const fromRule = own?.effect !== undefined && next?.effect === undefined;
+  return placeOf(detail, fromRule ? { call: own.call } : (next ?? {}));
+}
+
+/** The first effect that the selection led to. */
+export function consequenceOf(detail: StepDetail, place: Place): Place | undefined {
+  const from = linkOf(detail, place);
+  const effect = detail.effects.findIndex(({ call }) => {
+    if (from.effect === undefined) return from.call === undefined || call === from.call;
+    const source = detail.calls[call ?? -1];
+    return source?.kind === 'reaction' && source.trigger === from.effect;
+  });
+  return effect < 0 ? undefined : placeOf(detail, { effect });
+}
+
+/** The moment at which a call ran, and so the state that it read. */
+export function momentOfCall(detail: StepDetail, call: number): Cursor {
+  const effect = detail.effects.findLastIndex((record) => record.call !== null && record.call < call);
+  return effect < 0 ? { step: detail.step - 1 } : placeOf(detail, { effect });
+}
+
+export function locationOfCall(
+  locations: GameLocations | undefined,
+  detail: StepDetail,
+  index: number,
+): SourceLocation | undefined {
+  const call = detail.calls[index];
+  if (call?.kind !== 'reaction') return call && locations?.rules.get(call.name);
+  const trigger = detail.effects[call.trigger ?? -1];
+  return trigger && locations?.reactions.get(trigger.effect.type)?.get(call.name);
+}
+
+/** Negative where `a` comes first. A step's own cursor stands after all of its effects. */
+export function compareCursors(a: Cursor, b: Cursor): number {
+  return a.step - b.step || (a.effect ?? Number.MAX_SAFE_INTEGER) - (b.effect ?? Number.MAX_SAFE_INTEGER);
+}

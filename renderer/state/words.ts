@@ -1,0 +1,34 @@
+import type { Cursor } from '../../src/server/api.ts';
+import { formatPayload, formatValue, printable } from '../../src/values/format.ts';
+import type { Roll, Tagged } from '../../src/values/tagged.ts';
+
+const NUMBER = new Intl.NumberFormat('en');
+
+export function figure(value: number): string {
+  return NUMBER.format(value);
+}
+
+export function count(value: number, noun: string): string {
+  return `${figure(value)} ${noun}${value === 1 ? '' : 's'}`;
+}
+
+export function cursorText({ step, effect }: Cursor): string {
+  if (effect !== undefined) return `effect #${effect}`;
+  return step === 0 ? 'the start' : `step ${figure(step)}`;
+}
+
+export function rollText({ method, args }: Roll): string {
+  return `${method}(${args.join(', ')})`;
+}
+
+/** A command's values alone, for a button: `5, 5`. */
+export function briefPayload({ type: _type, ...fields }: Tagged): string {
+  return Object.values(fields)
+    .slice(0, 4)
+    .map((value) => (typeof value === 'string' ? printable(value.slice(0, 24)) : formatValue(value, 24)))
+    .join(', ');
+}
+
+export function taggedText(tagged: Tagged, room = 80): string {
+  return `${printable(tagged.type)} ${formatPayload(tagged, room)}`.trim();
+}

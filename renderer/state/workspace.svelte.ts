@@ -1,0 +1,57 @@
+import type { ConsoleLine, Outcome, Problem, Progress, Status } from '../../src/server/api.ts';
+import { Actions } from './actions.svelte.ts';
+import { Connection, type Server } from './connection.svelte.ts';
+import type { Dialog } from './dialog.ts';
+import { problemOf, settle, valueOf } from './outcome.ts';
+import { Session } from './session.svelte.ts';
+
+const KEPT_LINES = 1000;
+
+/** What outlives one opened game or trace: the server, the actions, the dialog and the messages. */
+export class Workspace {
+  readonly connection: Connection;
+  readonly server: Server;
+  readonly actions = new Actions();
+  /** False until the server has said what is open. */
+  ready = $state(false);
+  session = $state.raw<Session>();
+  progress = $state.raw<Progress>();
+  /** Why the last thing that the user asked for did not happen. */
+  problem = $state.raw<Problem>();
+  /** A line about what just happened, such as where a file was written. */
+  note = $state('');
+  printed = $state.raw<ConsoleLine[]>([]);
+  dialog = $state.raw<Dialog>();
+  #lastProblem: string | undefined;
+
+  constructor() {
+    this.connection = new Connection(
+      {
+        status: (status) => this.#update(status),
+        printed: (lines) => void (this.printed = [...this.printed, ...lines].slice(-KEPT_LINES)),
+      },
+      () => void this.server.status().then((status) => this.#update(status)),
+    );
+    this.server = this.connection.server;
+  }
+
+  /** Does something for the user, and shows its problem where it has one. */
+  async attempt<T>(work: () => Promise<Outcome<T>>): Promise<T | undefined> {
+    this.note = '';
+    const outcome = await settle(work);
+    const problem = problemOf(outcome);
+    this.problem = problem?.code === 'CANCELLED' ? undefined : problem;
+    return valueOf(outcome);
+  }
+
+  #update({ session: info, progress, problem }: Status): void {
+    this.ready = true;
+    this.progress = progress;
+    if (problem?.message !== this.#lastProblem) this.problem = problem;
+    this.#lastProblem = problem?.message;
+    if (info && info.id === this.session?.info.id) return this.session.update(info);
+    this.session?.dispose();
+    this.session = info && new Session(this, info);
+    if (info) void this.server.printed().then((lines) => (this.printed = lines));
+  }
+}

@@ -1,0 +1,10 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: import.meta.dirname,
+  base: './',
+  plugins: [svelte()],
+  // The content security policy refuses data: URLs, so no asset may be inlined.
+  build: { outDir: '../dist/renderer', emptyOutDir: true, assetsInlineLimit: 0, target: 'es2023' },
+});

@@ -1,0 +1,52 @@
+<script lang="ts" module>
+  export interface MenuItem {
+    label: string;
+    hint?: string | undefined;
+    disabled?: boolean;
+    checked?: boolean;
+    run(): unknown;
+  }
+</script>
+
+<script lang="ts">
+  import { DropdownMenu } from 'bits-ui';
+  import type { Snippet } from 'svelte';
+
+  let { name, groups, children }: { name: string; groups: MenuItem[][]; children: Snippet } = $props();
+</script>
+
+<DropdownMenu.Root>
+  <DropdownMenu.Trigger class="button" aria-label={name} title={name}>{@render children()}</DropdownMenu.Trigger>
+  <DropdownMenu.Content class="floating menu" align="start" sideOffset={4} collisionPadding={8} preventScroll={false}>
+    {#each groups.filter((items) => items.length > 0) as items, group (group)}
+      {#if group > 0}<DropdownMenu.Separator class="separator" />{/if}
+      {#each items as item, index (index)}
+        <DropdownMenu.Item class="option" disabled={item.disabled ?? false} onSelect={item.run}>
+          {#if item.checked !== undefined}<span class="tick" aria-hidden="true">{item.checked ? '✓' : ''}</span>{/if}
+          <span class="grow clip">{item.label}</span>
+          {#if item.hint}<span class="dim small">{item.hint}</span>{/if}
+        </DropdownMenu.Item>
+      {/each}
+    {/each}
+  </DropdownMenu.Content>
+</DropdownMenu.Root>
+
+<style>
+  :global(.menu) {
+    min-width: 240px;
+    max-width: 460px;
+    max-height: 80vh;
+    padding: 5px;
+    overflow: auto;
+    outline: none;
+  }
+  :global(.separator) {
+    height: 1px;
+    margin: 5px 0;
+    background: var(--line);
+  }
+  .tick {
+    width: 10px;
+    color: var(--accent);
+  }
+</style>

@@ -1,0 +1,69 @@
+<script lang="ts">
+  import type { SourceLocation } from '../../src/server/api.ts';
+  import { useSession } from '../state/context.ts';
+  import { problemOf, valueOf } from '../state/outcome.ts';
+
+  let { at, height }: { at: SourceLocation; height: string } = $props();
+  const session = useSession();
+  const { workspace } = session;
+  const source = session.ask(
+    'source',
+    () => [at],
+    () => session.info.game?.problem?.message,
+  );
+  const excerpt = $derived(valueOf(source.value));
+
+  function showLine(line: HTMLElement): void {
+    void excerpt;
+    line.closest('pre')!.scrollTop = line.offsetTop - 24;
+  }
+</script>
+
+{#if excerpt}
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
+  <pre style:max-height={height} tabindex="0"><code
+      >{#each excerpt.lines as text, index (index)}{@const number = excerpt.firstLine + index}<span
+          class:marked={number === excerpt.line}
+          data-line={number}
+          {@attach number === excerpt.line && showLine}>{text}</span
+        >{/each}</code
+    ></pre>
+{:else}
+  <p class="dim">{problemOf(source.value)?.message}</p>
+{/if}
+<div class="row">
+  <span class="grow clip dim mono">{at.file}:{at.line}</span>
+  <button class="quiet" onclick={() => workspace.attempt(() => workspace.server.openInEditor(at))}>
+    Open in editor ↗
+  </button>
+</div>
+
+<style>
+  pre {
+    position: relative;
+    margin-bottom: 4px;
+    padding: 6px 0;
+    overflow: auto;
+    border: 1px solid var(--line);
+    border-radius: 6px;
+    background: var(--card);
+    tab-size: 2;
+  }
+  code {
+    display: grid;
+    width: max-content;
+    min-width: 100%;
+    font-size: 11.5px;
+  }
+  code span::before {
+    content: attr(data-line);
+    display: inline-block;
+    width: 40px;
+    padding-right: 10px;
+    color: var(--dim);
+    text-align: right;
+  }
+  .marked {
+    background: var(--selected);
+  }
+</style>

@@ -1,0 +1,102 @@
+<!-- @component A list of any length that draws only the rows in sight, and says which of them to fetch. -->
+<script lang="ts" module>
+  export const ROW_HEIGHT = 25;
+  export const FIRST_PAGE: [start: number, count: number] = [0, 120];
+</script>
+
+<script lang="ts">
+  import { untrack, type Snippet } from 'svelte';
+  import type { HTMLAttributes } from 'svelte/elements';
+  import { clamp } from '../state/viewport.svelte.ts';
+  import { rowOffsets } from './row-offsets.ts';
+
+  interface Props extends HTMLAttributes<HTMLDivElement> {
+    total: number;
+    /** The rows known to have a heading, ascending. It may grow as pages arrive. */
+    headed?: readonly number[];
+    /** A row to bring into sight, and to keep there until the user scrolls. */
+    reveal?: number | undefined;
+    onpage: (page: [start: number, count: number]) => void;
+    row: Snippet<[number]>;
+  }
+  let { total, headed = [], reveal, onpage, row, ...rest }: Props = $props();
+
+  // Browsers cap an element's height, so a longer list maps onto a shorter scrollbar.
+  const TALLEST = 4_000_000;
+  const PAGE = 40;
+  let element: HTMLDivElement;
+  let height = $state(0);
+  let top = $state(0);
+  let scrollTop = $state(0);
+  let anchor = { row: 0, within: 0 };
+  let pinned: number | undefined;
+
+  const offsets = $derived(rowOffsets(total, ROW_HEIGHT, headed));
+  const full = $derived(offsets.topOf(total));
+  const scale = $derived(full > TALLEST ? (TALLEST - height) / (full - height) : 1);
+  const first = $derived(Math.max(0, offsets.rowAt(top) - 4));
+  const end = $derived(Math.min(total, offsets.rowAt(top + height) + 5));
+  const rows = $derived(Array.from({ length: Math.max(0, end - first) }, (_, index) => first + index));
+  const start = $derived(Math.max(0, Math.floor(first / PAGE) - 1) * PAGE);
+  const count = $derived(Math.max(FIRST_PAGE[1], (Math.ceil(end / PAGE) + 1) * PAGE - start));
+
+  function moveTo(y: number, scroll: boolean): void {
+    top = clamp(y, 0, Math.max(0, full - height));
+    const index = offsets.rowAt(top);
+    anchor = { row: index, within: top - offsets.topOf(index) };
+    if (scroll) element.scrollTop = top * scale;
+    scrollTop = element.scrollTop;
+  }
+
+  function onscroll(): void {
+    if (element.scrollTop === scrollTop) return;
+    pinned = undefined;
+    moveTo(element.scrollTop / scale, false);
+  }
+
+  function onwheel(event: WheelEvent): void {
+    if (scale === 1) return;
+    event.preventDefault();
+    pinned = undefined;
+    moveTo(top + event.deltaY, true);
+  }
+
+  $effect(() => onpage([start, count]));
+  $effect(() => void (pinned = reveal));
+  $effect(() => {
+    void [reveal, offsets];
+    if (height === 0) return;
+    untrack(() => {
+      const y = offsets.topOf(anchor.row) + anchor.within;
+      moveTo(pinned === undefined ? y : clamp(y, offsets.topOf(pinned + 2) - height, offsets.topOf(pinned - 1)), true);
+    });
+  });
+</script>
+
+<div class="list" bind:this={element} bind:clientHeight={height} {onscroll} {onwheel} {...rest}>
+  <div class="extent" style:height="{Math.min(full, TALLEST)}px">
+    {#each rows as index (index)}
+      {@const y = offsets.topOf(index)}
+      <div class="slot" style:top="{y - top + scrollTop}px" style:height="{offsets.topOf(index + 1) - y}px">
+        {@render row(index)}
+      </div>
+    {/each}
+  </div>
+</div>
+
+<style>
+  .list {
+    min-height: 0;
+    overflow: hidden auto;
+    overflow-anchor: none;
+  }
+  .extent {
+    position: relative;
+    overflow: clip;
+  }
+  .slot {
+    position: absolute;
+    inset-inline: 0;
+    contain: strict;
+  }
+</style>
