@@ -12,20 +12,28 @@ const PRIVATE_FIELDS = /this\.#|private(Field)?(Get|Add)\w*\(this/i;
 export class GameData {
   readonly classes: Classes;
   private readonly allowed = new Set<unknown>();
-  private readonly options: CopyOptions = { allowed: this.allowed };
+  private readonly options: CopyOptions = { allowed: this.allowed, cost: 0 };
 
   constructor(table: Record<string, { prototype: object }> | undefined) {
     this.classes = listClasses(table);
     for (const prototype of this.classes.values()) if (!classProblem(prototype)) this.allowed.add(prototype);
   }
 
+  /** A running total of what has been copied, flat commands and effects aside. */
+  get cost(): number {
+    return this.options.cost;
+  }
+
   /** A copy that is free of proxies. `label` starts the path in an error. */
-  copy<T>(value: T, label: string, options = this.options): T {
+  copy<T>(value: T, label: string, seen?: Map<unknown, unknown>): T {
+    this.options.seen = seen;
     try {
-      return copy(value, options, 0);
+      return copy(value, this.options, 0);
     } catch (error) {
       if (error instanceof ValueError) this.assert(value, label);
       throw error;
+    } finally {
+      this.options.seen = undefined;
     }
   }
 
@@ -34,8 +42,8 @@ export class GameData {
   }
 
   /** A copy of a whole state, in which an object that stood at many paths still does. */
-  copyState<T>(state: T, seen = new Map<unknown, unknown>()): T {
-    return this.copy(state, '', { allowed: this.allowed, seen });
+  copyState<T>(state: T): T {
+    return this.copy(state, '', new Map());
   }
 
   /** Throws `BAD_VALUE`, with the path and the fix, at the first thing that is not game data. */

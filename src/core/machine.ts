@@ -103,7 +103,7 @@ export class Machine {
   edit(label: string, write: (state: Fields) => unknown): void {
     this.assertIdle('edit');
     const { observer } = this.pipeline;
-    observer?.beginEdit(String(label), this.turn());
+    observer?.beginEdit(String(label), this.turnIfAny());
     this.busy = true;
     this.store.begin();
     try {
@@ -135,6 +135,15 @@ export class Machine {
       throw new VeraError('BAD_VALUE', `"turn" must return a number, not ${formatValue(turn)}.`);
     } catch (thrown) {
       throw within([{ kind: 'turn', name: this.name }], thrown);
+    }
+  }
+
+  /** An edit may be what mends a state that `turn` cannot read. */
+  private turnIfAny(): number {
+    try {
+      return this.turn();
+    } catch {
+      return this.dispatches;
     }
   }
 

@@ -8,8 +8,8 @@ import type { Store } from './store.ts';
 import type { EffectWiring } from './wiring.ts';
 
 const SHORTEST_LOG = 2048;
-// Effects between snapshots, for each object in the state, so that copying stays a small share of the work.
-const LOG_PER_OBJECT = 16;
+// The log may grow to this many times the state: snapshots stay a small share of the work, and memory in proportion.
+const LOG_PER_STATE = 8;
 
 /** State with no guards. It undoes by applying the effects since a snapshot to a copy of that snapshot. */
 export class PlainStore implements Store {
@@ -22,7 +22,8 @@ export class PlainStore implements Store {
   private handlers: EffectWiring[] = [];
   private effects: Tagged[] = [];
   private committed = 0;
-  private capacity = 0;
+  /** The log is full when its length, plus the running cost of copying large payloads, passes this. */
+  private fullAt = 0;
   private edited = false;
 
   constructor(game: Game<AnyTypes>, state: Fields, data: GameData) {
@@ -54,7 +55,7 @@ export class PlainStore implements Store {
   }
 
   commit(): void {
-    if (this.edited || this.effects.length > this.capacity) this.takeSnapshot();
+    if (this.edited || this.effects.length + this.data.cost > this.fullAt) this.takeSnapshot();
     this.committed = this.effects.length;
   }
 
@@ -71,11 +72,9 @@ export class PlainStore implements Store {
   }
 
   private takeSnapshot(): void {
-    const seen = new Map<unknown, unknown>();
-    this.snapshot = this.data.copyState(this.state, seen);
-    let size = 0;
-    for (const part of seen.keys()) size += 1 + (Array.isArray(part) ? part.length / 16 : 0);
-    this.capacity = Math.max(SHORTEST_LOG, size * LOG_PER_OBJECT);
+    const before = this.data.cost;
+    this.snapshot = this.data.copyState(this.state);
+    this.fullAt = this.data.cost + Math.max(SHORTEST_LOG, (this.data.cost - before) * LOG_PER_STATE);
     this.handlers = [];
     this.effects = [];
     this.committed = 0;

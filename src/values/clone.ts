@@ -4,12 +4,14 @@ export interface CopyOptions {
   /** The only prototypes that instances may have. */
   allowed?: ReadonlySet<unknown>;
   /** Originals to their copies. With it, an object that stands at many paths is copied once. */
-  seen?: Map<unknown, unknown>;
+  seen?: Map<unknown, unknown> | undefined;
+  /** Grows by the cost of what is copied, where a small object costs 1. */
+  cost: number;
 }
 
 /** A deep copy that is free of proxies. Unlike `structuredClone`, it takes guarded state and keeps classes. */
 export function clone<T>(value: T): T {
-  return copy(value, {}, 0);
+  return copy(value, { cost: 0 }, 0);
 }
 
 /** Whether a value is a plain object that holds only atoms, as most commands and effects are. */
@@ -31,6 +33,7 @@ export function copy<T>(value: T, options: CopyOptions, depth: number): T {
 
 function copyObject(value: unknown, options: CopyOptions, depth: number): unknown {
   const kind = kindOf(value);
+  options.cost += 1 + (kind === 'array' || kind === 'typed' ? (value as unknown[]).length / 16 : 0);
   if (kind === 'array') {
     const items = [...(value as unknown[])];
     for (let i = 0; i < items.length; i++) if (!isAtom(items[i])) items[i] = copy(items[i], options, depth);
@@ -41,9 +44,13 @@ function copyObject(value: unknown, options: CopyOptions, depth: number): unknow
     for (const [key, item] of value as Map<unknown, unknown>) {
       map.set(copy(key, options, depth), copy(item, options, depth));
     }
+    options.cost += map.size;
     return map;
   }
-  if (kind === 'set') return new Set(copyObject([...(value as Set<unknown>)], options, depth) as unknown[]);
+  if (kind === 'set') {
+    options.cost += (value as Set<unknown>).size;
+    return new Set(copyObject([...(value as Set<unknown>)], options, depth) as unknown[]);
+  }
   if (kind === 'typed') return (value as TypedArray).slice();
   if (kind === 'date') return new Date((value as Date).getTime());
 
@@ -52,6 +59,9 @@ function copyObject(value: unknown, options: CopyOptions, depth: number): unknow
     throw new ValueError('a value is not game data');
   }
   const fields: Fields = { ...(value as Fields) };
-  for (const key in fields) if (!isAtom(fields[key])) setField(fields, key, copy(fields[key], options, depth));
+  for (const key in fields) {
+    options.cost += 0.25;
+    if (!isAtom(fields[key])) setField(fields, key, copy(fields[key], options, depth));
+  }
   return prototype === Object.prototype ? fields : Object.setPrototypeOf(fields, prototype);
 }

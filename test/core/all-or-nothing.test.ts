@@ -96,3 +96,13 @@ test('a version 1 save opens', () => {
   expect(engine.state).toEqual({ n: 3n, log: [new Map([[1, undefined]])] });
   expect(engine.save()).toBe(from);
 });
+
+test('plain mode keeps only a short log when payloads are as large as the state', () => {
+  let applied = 0;
+  const Replace = (state, { map }) => void (applied++, (state.map = map));
+  const engine = createEngine(gameWith({ setup: () => ({ map: Array(65536).fill(0) }), apply: { Replace } }));
+  for (let i = 0; i < 100; i++) engine.dispatch(doing({ type: 'Replace', map: Array(65536).fill(i) }));
+  applied = 0;
+  failureOf(() => engine.dispatch(doing('Throw')));
+  expect([engine.state.map[9], applied < 10]).toEqual([99, true]);
+});
