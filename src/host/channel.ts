@@ -9,17 +9,39 @@ export interface Port {
 }
 
 /** Typed calls between processes. Game data arrives exactly, and whatever is thrown arrives as a `ProblemError`. */
-export function openChannel<Remote extends object, Local extends object>(port: Port, local: Local): BirpcReturn<Remote, Local> {
+export function openChannel<Remote extends object, Local extends object>(port: Port, local: Local, closed?: () => Problem | undefined): BirpcReturn<Remote, Local> {
   return createBirpc<Remote, Local>(local, {
-    post: (message: string) => port.send(message),
-    on: (listener) => port.onMessage(listener),
-    serialize: (message: { e?: unknown }) => stringify(message.e ? { ...message, e: problemOf(message.e) } : message),
-    deserialize(text: string) {
-      const message = parse(text) as { e?: Problem };
-      return message.e ? { ...message, e: new ProblemError(message.e) } : message;
+    post(message: string) {
+      const problem = closed?.();
+      if (problem) throw new ProblemError(problem);
+      port.send(message);
     },
+    on: (listener) => port.onMessage(listener),
+    serialize,
+    deserialize,
     // A result that is not game data is then answered as an error.
     onGeneralError: (_error, method) => method !== undefined,
     timeout: -1,
   });
+}
+
+/** The part of a birpc message that holds a result or an error. */
+interface Message {
+  r?: { bulk?: string };
+  e?: unknown;
+}
+
+/** A result's `bulk` is text that is JSON already. It follows the message as it is, to save escaping it. */
+function serialize(message: Message): string {
+  if (message.e) return stringify({ ...message, e: problemOf(message.e) });
+  if (typeof message.r?.bulk !== 'string') return stringify(message);
+  return `${stringify({ ...message, r: { ...message.r, bulk: '' } })}\n${message.r.bulk}`;
+}
+
+function deserialize(text: string): Message {
+  const end = text.indexOf('\n');
+  const message = parse(end < 0 ? text : text.slice(0, end)) as Message;
+  if (end >= 0) message.r!.bulk = text.slice(end + 1);
+  if (message.e) message.e = new ProblemError(message.e as Problem);
+  return message;
 }

@@ -16,12 +16,13 @@ export interface WorkerOptions {
 
 /** A child process that runs game code. */
 export interface Worker<Remote> {
-  /** When the child dies, each waiting call rejects with a `ProblemError` that says how and where. */
+  /** When the child dies, each waiting and later call rejects with a `ProblemError` that says how and where. */
   readonly call: BirpcReturn<Remote, object>;
-  /** Why the child is gone, once it is. Check it before a call. */
+  /** Why the child is gone, once it is. */
   readonly death: Problem | undefined;
-  readonly exited: Promise<void>;
   stop(): void;
+  /** Stops it, and waits for the last of its output. */
+  finish(): Promise<void>;
 }
 
 // V8 reports a full heap on stderr, in many lines that mean nothing to a game's author.
@@ -37,8 +38,8 @@ export function startWorker<Remote extends object>(name: string, local: object, 
     [JSON.stringify({ limits, parent: process.pid })],
     [`--max-old-space-size=${limits.memoryMb}`],
   );
-  const call = openChannel<Remote, object>(child, local);
   let death: Problem | undefined;
+  const call = openChannel<Remote, object>(child, local, () => death);
   let lastWords: Partial<Problem> = {};
   let crashing = false;
   let outOfMemory = false;
@@ -52,7 +53,10 @@ export function startWorker<Remote extends object>(name: string, local: object, 
     if (text && !crashing) onOutput?.(text, 'stderr');
   });
   const drained = once(errors, 'close');
-  const end = (problem: Problem): void => call.$close(new ProblemError((death ??= problem)));
+  const end = (problem: Problem): void => {
+    const error = new ProblemError((death ??= problem));
+    call.$rejectPendingCalls(({ reject }) => reject(error));
+  };
 
   const exited = new Promise<string>((resolve) => child.onExit(resolve)).then(async (how) => {
     // A process that the game started may hold the pipe open.
@@ -63,15 +67,20 @@ export function startWorker<Remote extends object>(name: string, local: object, 
     end({ ...cause, ...lastWords });
   });
 
+  function stop(): void {
+    end({ code: 'CANCELLED', message: 'Cancelled.' });
+    child.kill();
+  }
+
   return {
     call,
-    exited,
     get death() {
       return death;
     },
-    stop() {
-      end({ code: 'CANCELLED', message: 'Cancelled.' });
-      child.kill();
+    stop,
+    finish() {
+      stop();
+      return exited;
     },
   };
 }

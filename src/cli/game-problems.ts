@@ -1,0 +1,42 @@
+import { dirname, relative, resolve } from 'node:path';
+import type { GameOptions } from '../host/game-process.ts';
+import type { Limits } from '../host/limits.ts';
+import { ProblemError, type Problem } from '../host/problem.ts';
+import { UserError } from '../host/user-error.ts';
+import type { GameFlags } from './game-options.ts';
+import { printJson, printNote } from './output.ts';
+
+// With these there is no game yet that could be said to have failed.
+const UNREADABLE = ['BAD_INPUT', 'SYNTAX', 'LOAD', 'INVALID_GAME'];
+
+export function limitsOf({ timeout, memory }: GameFlags): Limits {
+  return { timeoutMs: Math.round(timeout * 1000), memoryMb: Math.round(memory) };
+}
+
+/** All that the game prints goes to standard error, so that it never mixes with results. */
+export function gameOptions(module: string, flags: GameFlags): GameOptions {
+  return {
+    limits: limitsOf(flags),
+    onOutput: (line) => printNote(line, 'game:'),
+    strayError: (problem) => printNote(describeProblem(problem, module)),
+  };
+}
+
+/** The message, the chain, and the place as a path from the working folder, which terminals make a link of. */
+export function describeProblem({ code, message, chain, file, line }: Problem, module: string): string {
+  const lines = [code === 'BAD_INPUT' ? message : `${code}: ${message}`];
+  if (chain?.length) lines.push(`  in ${chain.map(({ kind, name }) => `${kind} ${name}`).join(' → ')}`);
+  if (file) lines.push(`  at ${relative('', resolve(dirname(module), file))}${line ? `:${line}` : ''}`);
+  return lines.join('\n');
+}
+
+/** Runs work on a game, and turns the game's problems into errors with the right exit code. */
+export async function reportingProblems<T>(module: string, { json }: GameFlags, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    if (json) printJson({ error: error.problem });
+    throw new UserError(describeProblem(error.problem, module), UNREADABLE.includes(error.problem.code) ? 2 : 1);
+  }
+}

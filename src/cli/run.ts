@@ -1,0 +1,46 @@
+import { resolve } from 'node:path';
+import { isGameFile } from '../host/bundle.ts';
+import { runGame } from '../host/run-game.ts';
+import { readCommandsFile } from '../host/traces/commands-file.ts';
+import { UserError } from '../host/user-error.ts';
+import { printable } from '../values/format.ts';
+import type { GameFlags } from './game-options.ts';
+import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
+import { colors, print, printError, printJson, printNote, progress } from './output.ts';
+
+interface RunFlags extends GameFlags {
+  seed: string;
+  commands?: string;
+  random?: number;
+  out?: string;
+}
+
+export async function run(module: string, flags: RunFlags): Promise<number> {
+  const { seed, random, out } = flags;
+  if ((flags.commands === undefined) === (random === undefined)) {
+    throw new UserError('Say what to play: either --commands FILE or --random N.');
+  }
+  if (out !== undefined && (isGameFile(out) || resolve(out) === resolve(flags.commands ?? module))) {
+    throw new UserError(`--out would write a trace over ${out}. Give a name that ends in .vera.jsonl.`);
+  }
+  const script = flags.commands === undefined ? undefined : await readCommandsFile(flags.commands);
+  const commands = script?.map(({ command }) => command) ?? random!;
+  const options = { ...gameOptions(module, flags), seed, commands, out, onProgress: progress('Running') };
+  const result = await reportingProblems(module, flags, () => runGame(module, options));
+  const { game, steps, effects, rejected, error } = result;
+
+  if (flags.json) printJson(out === undefined ? result : { ...result, out });
+  else {
+    print(`${colors.bold(printable(game))}, seed ${seed}: ${count(steps, 'step')}, ${count(effects, 'effect')}, ${rejected} rejected`);
+    if (out !== undefined) print(`Wrote ${printable(out)}`);
+  }
+  if (error) {
+    const from = script ? ` (${flags.commands}, line ${script[steps - 1]!.line})` : '';
+    printError(`Step ${steps} failed${from}.\n${describeProblem(error, module)}`);
+  } else if (random !== undefined && steps < random) printNote(`The game offered no moves after step ${steps}.`);
+  return error ? 1 : 0;
+}
+
+function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}

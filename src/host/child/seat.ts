@@ -1,0 +1,118 @@
+import type { CheckedStore } from '../../core/checked/checked-store.ts';
+import { machineOf, type Engine } from '../../core/engine.ts';
+import { captureReads } from '../../record/reads.ts';
+import { Replayer, type Start, type StepInput } from '../../runner/replay.ts';
+import type { Step, StepError } from '../../tracefile/step.ts';
+import { encodeHeader, encodeStep } from '../../tracefile/write.ts';
+import { applyChanges, revertChanges, type Change } from '../../values/change.ts';
+import { ProblemError } from '../problem.ts';
+import { explain, type LoadedGame } from './load-game.ts';
+import { describeWorkWith, limited, limitedBatch, TimedOut } from './time-limit.ts';
+
+/** What came of one batch of inputs. */
+export interface Played {
+  /** The steps' lines, joined by line breaks. */
+  bulk: string;
+  steps: number;
+  effects: number;
+  rejected: number;
+  /** The error of the batch's last step: a failure ends a batch. After `TIMEOUT` the seat must be started again. */
+  error?: StepError;
+}
+
+/** Runs game code under the time limit. Whatever it throws becomes a `ProblemError`, placed in the function `kind`. */
+export function guarded<T>(loaded: LoadedGame, kind: string, job: () => T): T {
+  const chain = [{ kind, name: String(loaded.game.name ?? 'game') }];
+  describeWorkWith(() => chain);
+  try {
+    return limited(job);
+  } catch (thrown) {
+    throw new ProblemError(explain(thrown, loaded, chain));
+  }
+}
+
+/** One engine in the game's process, which the parent moves about a history. */
+export class Seat {
+  readonly engine: Engine;
+  readonly replayer: Replayer;
+  private readonly loaded: LoadedGame;
+
+  constructor(loaded: LoadedGame, start: Start) {
+    this.loaded = loaded;
+    this.replayer = guarded(loaded, 'setup', () => new Replayer(loaded.game, start));
+    this.engine = this.replayer.engine;
+  }
+
+  headerLine(): string {
+    return encodeHeader(this.replayer.watch.header);
+  }
+
+  /** Goes to another moment by its changes. No game code runs. */
+  shift(changes: Change[], rng: number, dispatches: number): void {
+    const machine = machineOf(this.engine);
+    if (changes.length > 0) this.rewrite((state) => applyChanges(state, this.replayer.revive(changes)));
+    machine.dice.position = rng;
+    machine.dispatches = dispatches;
+  }
+
+  /** Plays what `next` gives for a few milliseconds. Without `record`, steps are only counted. */
+  play(next: () => StepInput | undefined, record: boolean): Played {
+    const played: Played = { bulk: '', steps: 0, effects: 0, rejected: 0 };
+    const keep = (step: Step): void => {
+      if (record) played.bulk += played.steps > 0 ? `\n${encodeStep(step)}` : encodeStep(step);
+      played.steps++;
+      played.effects += step.effects.length;
+      if (step.rejected !== undefined) played.rejected++;
+    };
+    const { replayer, loaded } = this;
+    const choosing = [{ kind: 'moves', name: String(loaded.game.name) }];
+    let failed: Step | undefined;
+    let thrown: unknown;
+    describeWorkWith(() => replayer.watch.interrupted('', '')?.error?.chain);
+    try {
+      limitedBatch(() => {
+        const input = next();
+        const step = input && replayer.play(input);
+        if (step?.error) [failed, thrown] = [step, replayer.error];
+        else if (step) keep(step);
+        return step !== undefined && !failed;
+      });
+    } catch (error) {
+      thrown = error;
+      failed = error instanceof TimedOut ? replayer.watch.interrupted('TIMEOUT', error.message) : undefined;
+      // No step was running. The steps before it are handed over first, and the next batch meets the fault again.
+      if (!failed && played.steps === 0) throw new ProblemError(explain(error, loaded, choosing));
+    }
+    if (!failed) return played;
+    if (thrown) failed.error = { ...failed.error, ...explain(thrown, loaded, failed.error!.chain) } as StepError;
+    keep(failed);
+    return { ...played, error: failed.error! };
+  }
+
+  /** Runs an input with its reads on record, and then puts everything back. */
+  rehearse(input: StepInput): Step {
+    const machine = machineOf(this.engine);
+    const { rng, dispatches } = machine.position();
+    captureReads(this.engine);
+    try {
+      const step = guarded(this.loaded, 'command', () => this.replayer.play(input));
+      if (!step.error) this.rewrite((state) => revertChanges(state, step.effects.flatMap(({ changes }) => changes)));
+      return step;
+    } finally {
+      (machine.store as CheckedStore).guard.onRead = undefined;
+      this.shift([], rng, dispatches);
+    }
+  }
+
+  /** An edit that is no step, so it is hidden from the recorder. */
+  private rewrite(write: (state: unknown) => void): void {
+    const { pipeline } = machineOf(this.engine);
+    const { observer } = pipeline;
+    pipeline.observer = undefined;
+    try {
+      this.engine.edit('move', write);
+    } finally {
+      pipeline.observer = observer;
+    }
+  }
+}

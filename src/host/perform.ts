@@ -1,0 +1,82 @@
+import { lostStep, type StepInput } from '../runner/replay.ts';
+import { encodeStep } from '../tracefile/write.ts';
+import type { GameCalls } from './child/main.ts';
+import type { Played } from './child/seat.ts';
+import type { Worker } from './worker.ts';
+
+/** A run of inputs, and where to play it. */
+export interface Performance {
+  /** Gives a process whose `play` seat stands after every step that has been yielded, starting a new one if need be. */
+  ready(): Promise<Worker<GameCalls>>;
+  count: number;
+  /** Input `index`, from 0. Without it, the game plays random moves. */
+  inputAt?: ((index: number) => StepInput) | undefined;
+  /** How many steps came before these. */
+  before?: number;
+  /** False where the steps' lines are not wanted. */
+  record?: boolean;
+}
+
+const FIRST_BATCH = 64;
+const LARGEST_BATCH = 4096;
+
+/** Whether a step ended in a way that leaves its engine, or its whole process, unusable. */
+export function isFatal(error: { code: string } | undefined): boolean {
+  return error !== undefined && ['TIMEOUT', 'OUT_OF_MEMORY', 'CRASH'].includes(error.code);
+}
+
+/**
+ * Plays inputs in batches, asking for the next while the caller handles the last. If the process dies, the batch is
+ * played again one input at a time, which loses no finished step and gives the fatal one a failed step of its own.
+ */
+export async function* perform(performance: Performance): AsyncGenerator<Played, void> {
+  const { count, inputAt, before = 0, record = true } = performance;
+  let done = 0;
+  let size = FIRST_BATCH;
+  let singlyUntil = count === 1 ? 1 : 0;
+  let ahead: ReturnType<typeof ask> | undefined;
+
+  function ask(worker: Worker<GameCalls>): { worker: Worker<GameCalls>; length: number; answer: Promise<Played> } {
+    const length = Math.min(size, count - done);
+    const inputs = inputAt ? Array.from({ length }, (_, i) => inputAt(done + i)) : length;
+    const answer = worker.call.play(inputs, before + done, record);
+    // The caller may stop before it is awaited.
+    answer.catch(() => {});
+    return { worker, length, answer };
+  }
+
+  while (done < count) {
+    if (done < singlyUntil) {
+      const worker = await performance.ready();
+      const input = inputAt ? inputAt(done) : await worker.call.choose();
+      if (!input) return;
+      yield await playOne(worker, input, before + done++);
+      continue;
+    }
+    const { worker, length, answer } = ahead ?? ask(await performance.ready());
+    ahead = undefined;
+    const played = await answer.catch((error: unknown) => {
+      if (!isFatal(worker.death)) throw error;
+    });
+    if (!played) {
+      singlyUntil = done + length;
+      continue;
+    }
+    if (played.steps === 0) return;
+    done += played.steps;
+    size = Math.min(2 * played.steps, LARGEST_BATCH);
+    if (done < count && !played.error) ahead = ask(worker);
+    yield played;
+  }
+}
+
+async function playOne(worker: Worker<GameCalls>, input: StepInput, before: number): Promise<Played> {
+  const standing = await worker.call.standing();
+  try {
+    return await worker.call.play([input], before, true);
+  } catch (thrown) {
+    if (!isFatal(worker.death)) throw thrown;
+    const error = { chain: 'command' in input ? [{ kind: 'command', name: input.command.type }] : [], ...worker.death! };
+    return { bulk: encodeStep(lostStep(standing, input, error)), steps: 1, effects: 0, rejected: 0, error };
+  }
+}
