@@ -16,6 +16,8 @@ const parts = {
         index: 'src/core/index.ts',
         record: 'src/record/index.ts',
         cli: 'src/cli/main.ts',
+        'game-process': 'src/host/child/main.ts',
+        watchdog: 'src/host/child/watchdog.ts',
       },
       outdir: 'dist',
       chunkNames: 'chunks/[name]-[hash]',

@@ -31,7 +31,9 @@ export async function run(module: string, flags: RunFlags): Promise<number> {
 
   if (flags.json) printJson(out === undefined ? result : { ...result, out });
   else {
-    print(`${colors.bold(printable(game))}, seed ${seed}: ${count(steps, 'step')}, ${count(effects, 'effect')}, ${rejected} rejected`);
+    print(
+      `${colors.bold(printable(game))}, seed ${seed}: ${count(steps, 'step')}, ${count(effects, 'effect')}, ${rejected} rejected`,
+    );
     if (out !== undefined) print(`Wrote ${printable(out)}`);
   }
   if (error) {

@@ -9,7 +9,11 @@ export interface Port {
 }
 
 /** Typed calls between processes. Game data arrives exactly, and whatever is thrown arrives as a `ProblemError`. */
-export function openChannel<Remote extends object, Local extends object>(port: Port, local: Local, closed?: () => Problem | undefined): BirpcReturn<Remote, Local> {
+export function openChannel<Remote extends object, Local extends object>(
+  port: Port,
+  local: Local,
+  closed?: () => Problem | undefined,
+): BirpcReturn<Remote, Local> {
   return createBirpc<Remote, Local>(local, {
     post(message: string) {
       const problem = closed?.();

@@ -76,7 +76,10 @@ async function playOne(worker: Worker<GameCalls>, input: StepInput, before: numb
     return await worker.call.play([input], before, true);
   } catch (thrown) {
     if (!isFatal(worker.death)) throw thrown;
-    const error = { chain: 'command' in input ? [{ kind: 'command', name: input.command.type }] : [], ...worker.death! };
+    const error = {
+      chain: 'command' in input ? [{ kind: 'command', name: input.command.type }] : [],
+      ...worker.death!,
+    };
     return { bulk: encodeStep(lostStep(standing, input, error)), steps: 1, effects: 0, rejected: 0, error };
   }
 }

@@ -15,7 +15,7 @@ export interface WorkerOptions {
 }
 
 /** A child process that runs game code. */
-export interface Worker<Remote> {
+export interface Worker<Remote extends object> {
   /** When the child dies, each waiting and later call rejects with a `ProblemError` that says how and where. */
   readonly call: BirpcReturn<Remote, object>;
   /** Why the child is gone, once it is. */
@@ -27,11 +27,16 @@ export interface Worker<Remote> {
 
 // V8 reports a full heap on stderr, in many lines that mean nothing to a game's author.
 const CRASH_REPORT = /^<--- Last few GCs|^FATAL ERROR: |^#+ ?Fatal |^-+ Native stack trace/;
-const NO_MEMORY = /Last few GCs|out of memory|Allocation failed|invalid (array|table) (length|size)|invalid size error/i;
+const NO_MEMORY =
+  /Last few GCs|out of memory|Allocation failed|invalid (array|table) (length|size)|invalid size error/i;
 const LAST_OUTPUT_MS = 500;
 
 /** Starts `dist/NAME.js`, which calls `serveParent`. `local` is what the child may call. */
-export function startWorker<Remote extends object>(name: string, local: object, options: WorkerOptions): Worker<Remote> {
+export function startWorker<Remote extends object>(
+  name: string,
+  local: object,
+  options: WorkerOptions,
+): Worker<Remote> {
   const { spawn = spawnNode, limits = DEFAULT_LIMITS, onOutput } = options;
   const child = spawn(
     ownFile('dist', `${name}.js`),

@@ -40,7 +40,10 @@ function defaultExport(module: Fields): Game<AnyTypes> {
   if (isObject(game) && 'default' in game && !('rules' in game)) game = game.default;
   if (game !== undefined) return game as Game<AnyTypes>;
   const named = Object.keys(module).find((name) => isObject(module[name]) && 'rules' in module[name]);
-  throw new VeraError('INVALID_GAME', `The module has no default export. Add "export default ${named ?? 'defineGame({ … })'}".`);
+  throw new VeraError(
+    'INVALID_GAME',
+    `The module has no default export. Add "export default ${named ?? 'defineGame({ … })'}".`,
+  );
 }
 
 /**
@@ -61,7 +64,8 @@ function headline(thrown: unknown, cause: unknown): Problem {
   if (thrown instanceof TimedOut) return { code: 'TIMEOUT', message: thrown.message };
   if (cause instanceof ExitCalled) return { code: 'EXIT', message: cause.message };
   if (thrown instanceof VeraError) return { code: thrown.code, message: thrown.detail };
-  const message = thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : `The game threw ${formatValue(thrown)}`;
+  const message =
+    thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : `The game threw ${formatValue(thrown)}`;
   return { code: 'GAME_THREW', message };
 }
 

@@ -84,7 +84,10 @@ const calls = {
     muted = true;
     try {
       const step: Step = seats.mirror.rehearse(input);
-      const pages = step.calls.map(({ reads = [] }) => ({ total: reads.length, reads: reads.slice(start, start + count) }));
+      const pages = step.calls.map(({ reads = [] }) => ({
+        total: reads.length,
+        reads: reads.slice(start, start + count),
+      }));
       return { bulk: encodeStep(step), pages };
     } finally {
       muted = false;
@@ -96,7 +99,9 @@ const calls = {
 
 function randomMove(): StepInput | undefined {
   const moves = movesOf(loaded.game, seats.play.engine);
-  return moves.length > 0 ? { command: machineOf(seats.play.engine).data.copy(chooser.pick(moves), 'command') } : undefined;
+  return moves.length > 0
+    ? { command: machineOf(seats.play.engine).data.copy(chooser.pick(moves), 'command') }
+    : undefined;
 }
 
 const parent = serveParent<GameEvents>(calls);

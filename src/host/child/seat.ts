@@ -96,7 +96,13 @@ export class Seat {
     captureReads(this.engine);
     try {
       const step = guarded(this.loaded, 'command', () => this.replayer.play(input));
-      if (!step.error) this.rewrite((state) => revertChanges(state, step.effects.flatMap(({ changes }) => changes)));
+      if (!step.error)
+        this.rewrite((state) =>
+          revertChanges(
+            state,
+            step.effects.flatMap(({ changes }) => changes),
+          ),
+        );
       return step;
     } finally {
       (machine.store as CheckedStore).guard.onRead = undefined;

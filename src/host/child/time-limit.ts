@@ -48,7 +48,9 @@ export function limited<T>(job: () => T, extraMs = 0): T {
   try {
     return runJob.runInThisContext({ timeout: limits.timeoutMs + extraMs, displayErrors: false }) as T;
   } catch (error) {
-    throw (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new TimedOut() : error;
+    throw (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
+      ? new TimedOut()
+      : error;
   } finally {
     beat();
   }

@@ -5,7 +5,6 @@ import type { Tagged } from '../../values/tagged.ts';
 
 export type { GameLocations, Scene, SourceLocation };
 
-
 /** The lines round a location, as they were when the game was loaded. */
 export interface SourceExcerpt extends SourceLocation {
   firstLine: number;

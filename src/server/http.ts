@@ -1,0 +1,71 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { WebSocketServer, type WebSocket } from 'ws';
+import { UserError } from '../host/user-error.ts';
+
+/** What is done for a request that has passed every check. Its `url` has lost the token. */
+export interface Handlers {
+  request(request: IncomingMessage, response: ServerResponse): void;
+  socket(socket: WebSocket): void;
+}
+
+export interface Listening {
+  /** Holds the token, so whoever has it can run code as this user. */
+  url: string;
+  close(): void;
+}
+
+const HOSTS = ['127.0.0.1', 'localhost'];
+const LONGEST_MESSAGE = 2 ** 27;
+
+const HEADERS = {
+  'Content-Security-Policy':
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; " +
+    "object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  // The token is in the address. `no-referrer` would hide it too, but makes a POST's Origin `null`.
+  'Referrer-Policy': 'same-origin',
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'X-Content-Type-Options': 'nosniff',
+};
+
+/** Listens on loopback only. A request needs the token, our own Host against DNS rebinding, and no foreign Origin. */
+export async function listen(handlers: Handlers, port: number): Promise<Listening> {
+  const prefix = Buffer.from(`/${randomBytes(24).toString('base64url')}/`);
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: LONGEST_MESSAGE });
+
+  function admit(request: IncomingMessage): boolean {
+    const { host, origin } = request.headers;
+    const given = Buffer.from(request.url!).subarray(0, prefix.length);
+    if (given.length !== prefix.length || !timingSafeEqual(given, prefix)) return false;
+    if (!HOSTS.some((name) => host === `${name}:${request.socket.localPort}`)) return false;
+    request.url = request.url!.slice(prefix.length - 1);
+    return origin === undefined || origin === `http://${host}`;
+  }
+
+  const server = createServer({ requestTimeout: 0 }, (request, response) => {
+    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+    if (admit(request)) handlers.request(request, response);
+    else
+      response
+        .writeHead(403, { 'Content-Type': 'text/plain', Connection: 'close' })
+        .end('Open the whole address that vera printed.\n');
+  });
+  server.on('upgrade', (request, socket, head) => {
+    socket.on('error', () => socket.destroy());
+    if (admit(request) && request.url === '/rpc') sockets.handleUpgrade(request, socket, head, handlers.socket);
+    else socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+  });
+
+  await once(server.listen(port, HOSTS[0]), 'listening').catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(`Cannot listen on port ${port} (${error.code}). Choose another, or leave out --port.`);
+  });
+  return {
+    url: `http://${HOSTS[0]}:${(server.address() as AddressInfo).port}${prefix.toString()}`,
+    close() {
+      for (const socket of sockets.clients) socket.terminate();
+      server.close().closeAllConnections();
+    },
+  };
+}

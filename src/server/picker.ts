@@ -1,0 +1,50 @@
+import { statSync, type Dirent } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { glob } from 'tinyglobby';
+import { isGameFile } from '../host/bundle.ts';
+import { ownFile } from '../host/own-files.ts';
+import { fileError } from '../host/user-error.ts';
+import type { FileEntry, Folder } from './api.ts';
+
+const TRACE = /\.(jsonl?|gz|txt|log)$/i;
+const byName = new Intl.Collator(undefined, { numeric: true });
+
+/** A path as the user would write it: from the working folder, where it lies inside that. */
+export function shownPath(path: string): string {
+  const inside = relative('', path);
+  return inside.startsWith('..') || isAbsolute(inside) ? path : inside;
+}
+
+export function fileEntry(path: string): FileEntry {
+  return { name: basename(path), path, kind: isGameFile(path) ? 'game' : TRACE.test(path) ? 'trace' : 'other' };
+}
+
+export async function listExamples(): Promise<FileEntry[]> {
+  const paths = await glob('*/game.ts', { cwd: ownFile('fixtures', 'games'), absolute: true });
+  return paths.sort().map((path) => ({ ...fileEntry(resolve(path)), name: basename(dirname(path)) }));
+}
+
+export async function listFolder(given: string): Promise<Folder> {
+  const path = resolve(given);
+  const found = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {
+    throw fileError(error, 'read', path);
+  });
+  const entries = found
+    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .map((item): FileEntry => {
+      const entry = fileEntry(join(path, item.name));
+      return isFolder(item, entry.path) ? { ...entry, kind: 'folder' } : entry;
+    })
+    .sort((a, b) => Number(b.kind === 'folder') - Number(a.kind === 'folder') || byName.compare(a.name, b.name));
+  return dirname(path) === path ? { path, entries } : { path, parent: dirname(path), entries };
+}
+
+function isFolder(item: Dirent, path: string): boolean {
+  try {
+    return (item.isSymbolicLink() ? statSync(path) : item).isDirectory();
+  } catch {
+    // A link that leads nowhere.
+    return false;
+  }
+}
