@@ -1,0 +1,98 @@
+import { equal } from '../../values/equal.ts';
+import { ENTRY_START, readEntry, type Entry } from './entry.ts';
+import { Fault, Scanner } from './scanner.ts';
+
+/** One printing of a trace. Positions are in the text that it was found in. */
+export interface Dump {
+  /** Those before the first damage, if there is any. */
+  entries: Entry[];
+  start: number;
+  /** The first entry that could not be read, and whether any came after it. */
+  damage?: { start: number; fault: Fault; last: boolean };
+  /** It stops where more was due. */
+  cutAt?: number;
+  /** How many lines of other output stood between its entries, and where the first did. */
+  skipped: number;
+  firstSkipped: number;
+}
+
+const HEADING = /\btrace\b(?: for|.{0,80}:$)|^---- |^test |^running \d|panicked at/im;
+const HALF_A_START = /^(?:Turn(?: \d+(?::(?: \[\w*)?)?)?|\{(?:"\w*"?)?|TraceEntry)$/;
+
+/** Every dump in the text, in order. Entries are looked for one by one, so anything may stand around them. */
+export function findDumps(text: string): Dump[] {
+  const scanner = new Scanner(text);
+  const starts = new RegExp(ENTRY_START);
+  const dumps: Dump[] = [];
+  let dump: Dump | undefined;
+  let listed = false;
+  let form = '';
+  let end = 0;
+
+  for (let match; (match = starts.exec(text));) {
+    const start = match.index;
+    const entry = scanner.attempt(start, readEntry);
+    starts.lastIndex = entry instanceof Fault ? resumeAfter(text, start, entry) : scanner.at;
+    const json = text[start] === '{';
+    const foreign = json && entry instanceof Fault && form !== '{' && !mentionsSource(text.slice(start, entry.at));
+    if (!entry || foreign) continue;
+
+    const gap = text.slice(end, start);
+    const previous = form;
+    form = json ? '{' : text.slice(start, start + 2);
+    const opensList = form !== 'Tu' && gap.trimEnd().endsWith('[');
+    if (!dump || form !== previous || opensList || (listed ? closesList(gap, dump) : startsAgain(gap, dump, entry))) {
+      dumps.push((dump = { entries: [], start, skipped: 0, firstSkipped: 0 }));
+      listed = opensList;
+    } else countSkipped(dump, gap, end);
+
+    if (dump.damage) dump.damage.last = false;
+    else if (entry instanceof Fault) dump.damage = { start, fault: entry, last: true };
+    else dump.entries.push(entry);
+    end = starts.lastIndex;
+  }
+  if (dump && !dump.damage) markCut(dump, text.slice(end), end, listed);
+  return dumps;
+}
+
+const mentionsSource = (json: string): boolean => /"(?:Rule|Reaction)"/.test(json);
+
+const closesList = (gap: string, dump: Dump): boolean => !dump.damage && /^\s*(?:,\s*)?\]/.test(gap);
+
+/** An entry that was left open runs into the next line, which may well hold a sound one. */
+function resumeAfter(text: string, start: number, { at }: Fault): number {
+  const lineStart = text.slice(start, at).lastIndexOf('\n') + 1;
+  return lineStart > 0 ? start + lineStart : Math.max(at, start + 1);
+}
+
+/** The whole lines of a gap. What stands before an entry on its own line is only a prefix. */
+const linesOf = (gap: string): string => gap.slice(gap.indexOf('\n') + 1, gap.lastIndexOf('\n') + 1);
+
+/** Dumps with an entry on each line have no brackets to tell where one ends. */
+function startsAgain(gap: string, { entries }: Dump, entry: Entry | Fault): boolean {
+  const between = linesOf(gap).trim();
+  if (between && HEADING.test(between)) return true;
+  if (entry instanceof Fault || entries.length === 0) return false;
+  const goesBack = entry.turn < entries.at(-1)!.turn;
+  return between ? goesBack || equal(entry, entries[0]) : goesBack && equal(entry, entries[0]);
+}
+
+function countSkipped(dump: Dump, gap: string, at: number): void {
+  const between = linesOf(gap);
+  if (!between) return;
+  if (dump.skipped === 0) dump.firstSkipped = at + gap.indexOf('\n') + 1 + between.search(/\S/);
+  dump.skipped += between.split('\n').filter((line) => line.trim()).length;
+}
+
+function markCut(dump: Dump, tail: string, end: number, listed: boolean): void {
+  if (listed ? !closesList(tail, dump) : HALF_A_START.test(tail.trim())) dump.cutAt = end + tail.search(/\S|$/);
+  if (listed || tail.includes('\n')) return;
+  // Cut within its name, `Keeper(Yawn)` would pass for an effect called `Keep`.
+  const { effect } = dump.entries.at(-1)!;
+  const earlier = dump.entries.slice(0, -1).map((entry) => entry.effect.type);
+  const bare = Object.keys(effect).length === 1 && !effect.type.includes('.');
+  if (bare && !earlier.includes(effect.type) && earlier.some((type) => type.startsWith(effect.type))) {
+    dump.entries.pop();
+    dump.cutAt = end;
+  }
+}

@@ -1,0 +1,47 @@
+import type { Tagged } from '../../values/tagged.ts';
+import { readEffect } from './effect.ts';
+import { LINE_END } from './entry.ts';
+import { Fault, Scanner } from './scanner.ts';
+
+/** Effects that were printed bare, with no turn or source. */
+export interface FlatLog {
+  effects: Tagged[];
+  /** Where each line that is not an effect starts. */
+  skipped: number[];
+}
+
+const REST_OF_LINE = /[^\n]*/y;
+const CARGO =
+  /(?:Compiling|Finished|Running|Doc-tests|running|test|----|thread|note:|error:|warning:|failures:|successes:)(?=\s)/y;
+
+/** Nothing marks such a log, so it is taken for one only if effects outnumber the lines that Cargo does not explain. */
+export function readFlatLog(text: string): FlatLog | undefined {
+  const scanner = new Scanner(text);
+  const log: FlatLog = { effects: [], skipped: [] };
+  while (scanner.peek()) {
+    const start = scanner.at;
+    const effects = scanner.match(CARGO) ? [] : scanner.attempt(start, readLine);
+    if (effects instanceof Fault) {
+      log.skipped.push(start);
+      // An effect that was left open runs into the next line, which may well hold a sound one.
+      const lineEnd = text.slice(start, effects.at).lastIndexOf('\n');
+      scanner.at = lineEnd < 0 ? start : start + lineEnd;
+    } else for (const effect of effects) log.effects.push(effect);
+    scanner.match(REST_OF_LINE);
+  }
+  const hasShape = log.effects.some((effect) => effect.type.includes('.') || Object.keys(effect).length > 1);
+  return hasShape && log.effects.length > log.skipped.length ? log : undefined;
+}
+
+/** One effect, or a `Vec` of them. */
+function readLine(scanner: Scanner): Tagged[] {
+  const effects: Tagged[] = [];
+  const read = (): void => {
+    if (!/\p{Lu}/u.test(scanner.peek())) scanner.fail('an effect');
+    effects.push(readEffect(scanner));
+  };
+  if (scanner.take('[')) scanner.each(']', read);
+  else read();
+  if (scanner.match(LINE_END) === undefined) scanner.fail('the end of the line');
+  return effects;
+}
