@@ -52,7 +52,9 @@ function fromDumps(text: string, dumps: Dump[]): Found {
   const notes: string[] = [];
   if (dumps.length > 1) {
     const which = dump === last ? 'the last' : 'the last that has a whole entry';
-    notes.push(`The text holds ${dumps.length} dumps of a trace. Opened ${which}, from line ${lineAt(text, dump.start)}.`);
+    notes.push(
+      `The text holds ${dumps.length} dumps of a trace. Opened ${which}, from line ${lineAt(text, dump.start)}.`,
+    );
   }
   const cutAt = damage?.start ?? dump.cutAt;
   if (cutAt !== undefined) {
@@ -95,6 +97,11 @@ function fromOtherText(text: string): Found | undefined {
   if (!log) return undefined;
   const notes = ['These effects were printed with no turn or source, so each is a step of its own in turn 0.'];
   if (log.skipped.length > 0) notes.push(skippedNote(text, log.skipped.length, log.skipped[0]!));
-  const steps = log.effects.map((effect) => ({ turn: 0, rng: 0, calls: [], effects: [{ effect, call: null, changes: [] }] }));
+  const steps = log.effects.map((effect) => ({
+    turn: 0,
+    rng: 0,
+    calls: [],
+    effects: [{ effect, call: null, changes: [] }],
+  }));
   return { steps, notes };
 }
