@@ -17,7 +17,9 @@ export interface Dump {
 }
 
 const HEADING = /\btrace\b(?: for|.{0,80}:$)|^---- |^test |^running \d|panicked at/im;
-const HALF_A_START = /^(?:Turn(?: \d+(?::(?: \[\w*)?)?)?|\{(?:"\w*"?)?|TraceEntry)$/;
+/** Tells a damaged entry from other JSON, and from Rust source that a compiler's warning quotes. */
+const SOURCE = /"(?:Rule|Reaction)"|(?<!::)\b(?:Rule|Reaction) \{\s*name: "/;
+const HALF_A_START = /^(?:T|Tur?|Turn(?: \d+(?::(?: \[\w*)?)?)?|\{(?:"\w*"?)?|TraceEntry)$/;
 
 /** Every dump in the text, in order. Entries are looked for one by one, so anything may stand around them. */
 export function findDumps(text: string): Dump[] {
@@ -28,23 +30,31 @@ export function findDumps(text: string): Dump[] {
   let listed = false;
   let form = '';
   let end = 0;
+  let reread = 0;
 
   for (let match; (match = starts.exec(text));) {
     const start = match.index;
     const entry = scanner.attempt(start, readEntry);
-    starts.lastIndex = entry instanceof Fault ? resumeAfter(text, start, entry) : scanner.at;
-    const json = text[start] === '{';
-    const foreign = json && entry instanceof Fault && form !== '{' && !mentionsSource(text.slice(start, entry.at));
-    if (!entry || foreign) continue;
+    const previous = form;
+    const own = text[start] === '{' ? '{' : text.slice(start, start + 2);
+    starts.lastIndex = scanner.at;
+    if (entry instanceof Fault) {
+      // An entry that was left open runs on into sound ones. Going back only once over any text keeps the time linear.
+      const lineEnd = start < reread ? -1 : text.slice(start, entry.at).indexOf('\n');
+      starts.lastIndex = lineEnd < 0 ? Math.max(entry.at, start + 1) : start + lineEnd;
+      reread = Math.max(reread, entry.at);
+      if (own !== 'Tu' && own !== previous && !SOURCE.test(text.slice(start, entry.at + 200))) continue;
+    }
+    if (!entry) continue;
 
     const gap = text.slice(end, start);
-    const previous = form;
-    form = json ? '{' : text.slice(start, start + 2);
+    form = own;
     const opensList = form !== 'Tu' && gap.trimEnd().endsWith('[');
     if (!dump || form !== previous || opensList || (listed ? closesList(gap, dump) : startsAgain(gap, dump, entry))) {
       dumps.push((dump = { entries: [], start, skipped: 0, firstSkipped: 0 }));
       listed = opensList;
-    } else countSkipped(dump, gap, end);
+    } else
+      countSkipped(dump, listed ? gap.replace(',', ' ') : linesOf(gap), end + (listed ? 0 : gap.indexOf('\n') + 1));
 
     if (dump.damage) dump.damage.last = false;
     else if (entry instanceof Fault) dump.damage = { start, fault: entry, last: true };
@@ -55,15 +65,7 @@ export function findDumps(text: string): Dump[] {
   return dumps;
 }
 
-const mentionsSource = (json: string): boolean => /"(?:Rule|Reaction)"/.test(json);
-
 const closesList = (gap: string, dump: Dump): boolean => !dump.damage && /^\s*(?:,\s*)?\]/.test(gap);
-
-/** An entry that was left open runs into the next line, which may well hold a sound one. */
-function resumeAfter(text: string, start: number, { at }: Fault): number {
-  const lineStart = text.slice(start, at).lastIndexOf('\n') + 1;
-  return lineStart > 0 ? start + lineStart : Math.max(at, start + 1);
-}
 
 /** The whole lines of a gap. What stands before an entry on its own line is only a prefix. */
 const linesOf = (gap: string): string => gap.slice(gap.indexOf('\n') + 1, gap.lastIndexOf('\n') + 1);
@@ -77,10 +79,10 @@ function startsAgain(gap: string, { entries }: Dump, entry: Entry | Fault): bool
   return between ? goesBack || equal(entry, entries[0]) : goesBack && equal(entry, entries[0]);
 }
 
-function countSkipped(dump: Dump, gap: string, at: number): void {
-  const between = linesOf(gap);
-  if (!between) return;
-  if (dump.skipped === 0) dump.firstSkipped = at + gap.indexOf('\n') + 1 + between.search(/\S/);
+function countSkipped(dump: Dump, between: string, at: number): void {
+  const first = between.search(/\S/);
+  if (first < 0) return;
+  if (dump.skipped === 0) dump.firstSkipped = at + first;
   dump.skipped += between.split('\n').filter((line) => line.trim()).length;
 }
 
