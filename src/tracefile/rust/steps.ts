@@ -1,4 +1,4 @@
-import { stringify } from '../../values/encode.ts';
+import { isObject, type Fields } from '../../values/kind.ts';
 import type { Call, ReactionCall, Step } from '../step.ts';
 import type { Entry } from './entry.ts';
 
@@ -22,8 +22,8 @@ export function toSteps(entries: Entry[]): Step[] {
     const start = starts.at(-1);
     const newTurn = start === undefined || entries[start]!.turn !== turn;
     if (trigger && start !== undefined) {
-      for (; indexed < i; indexed++) append(seen, stringify(entries[indexed]!.effect), indexed);
-      const equals = seen.get(stringify(trigger));
+      for (; indexed < i; indexed++) append(seen, fingerprint(entries[indexed]!.effect), indexed);
+      const equals = seen.get(fingerprint(trigger));
       // A rule that advances the turn may have its reactions recorded under the next one.
       if (equals && (!newTurn || equals.at(-1)! >= start)) {
         while (starts.at(-1)! > equals.at(-1)!) starts.pop();
@@ -35,6 +35,15 @@ export function toSteps(entries: Entry[]): Step[] {
     if (newTurn || (!trigger && (entries[i - 1]!.trigger || entries[i - 1]!.name !== name))) starts.push(i);
   });
   return starts.map((start, i) => toStep(entries, start, starts[i + 1] ?? entries.length, candidates));
+}
+
+/** The same text for equal values only. Order is left out, since two equal `HashSet`s can print differently. */
+function fingerprint(value: unknown): string {
+  if (!isObject(value)) return typeof value === 'string' ? `"${value.length}:${value}` : String(value);
+  if (Array.isArray(value)) return `[${value.map(fingerprint).join()}]`;
+  if (value instanceof Map || value instanceof Set) return `<${[...value].map(fingerprint).sort().join()}>`;
+  const keys = Object.keys(value).sort();
+  return `{${keys.map((key) => fingerprint(key) + fingerprint((value as Fields)[key])).join()}}`;
 }
 
 function append<K, V>(lists: Map<K, V[]>, key: K, item: V): void {

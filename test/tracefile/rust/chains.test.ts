@@ -45,6 +45,12 @@ test('a reaction that feeds itself makes a chain', () => {
   expect(parentsOf(rule('Echo') + reaction('Echo', 'Echo').repeat(3))).toEqual({ 1: 0, 2: 1, 3: 2 });
 });
 
+test('a trigger is found whatever the order of its sets and maps, and never by a value that only looks alike', () => {
+  const effects = ['A({1, 2}, {"a": 1, "b": 2})', 'A([1, 2], {"a": 1, "b": 2})', 'A({"1", "2"}, {"a": 1, "b": 2})'];
+  const text = effects.map((effect) => rule(effect)).join('') + reaction('A({2, 1}, {"b": 2, "a": 1})', 'B');
+  expect([parentsOf(text), notesOf(text)]).toEqual([{ 3: 0 }, []]);
+});
+
 test('a step reaches back to the rule that made a trigger', () => {
   const text = rule('Z', 1, 'z') + rule('A', 1, 'a') + rule('B', 1, 'b') + reaction('A', 'C');
   expect([sizes(text), parentsOf(text)]).toEqual([[1, 3], { 3: 1 }]);
