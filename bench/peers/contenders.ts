@@ -1,0 +1,115 @@
+import { createRequire } from 'node:module';
+import { instrument } from '@redux-devtools/instrument';
+import * as immer from 'immer';
+import { create } from 'mutative';
+import { legacy_createStore } from 'redux';
+import { clone, createEngine, createRng } from 'vera-kit';
+import type { AnyTypes, Game } from '../../src/core/game.ts';
+import type { Tagged } from '../../src/values/tagged.ts';
+import { createLoop, type State, type Write } from './loop.ts';
+
+export interface Player {
+  dispatch(command: Tagged): unknown;
+  state(): unknown;
+}
+
+export type Contender = (game: Game<AnyTypes>, seed: number) => Player;
+
+const require = createRequire(import.meta.url);
+
+/** Immer at its fastest: no freezing. */
+function tune(library: typeof immer, game: Game<AnyTypes>): void {
+  library.setAutoFreeze(false);
+  library.enablePatches();
+  library.enableMapSet();
+  for (const type of Object.values(game.classes ?? {})) Object.assign(type, { [library.immerable]: true });
+}
+
+function looping(game: Game<AnyTypes>, seed: number, write?: Write): Player {
+  const rng = createRng(seed);
+  let state = clone(game.setup(rng));
+  const loop = createLoop(game, rng, write);
+  return { dispatch: (command) => (state = loop.run(state, command)), state: () => state };
+}
+
+/** Immer, handing each batch's patches and inverse patches to `keep`. */
+export function immerPlayer(game: Game<AnyTypes>, seed: number, keep: (patches: unknown[]) => void): Player {
+  tune(immer, game);
+  return looping(game, seed, (state, recipe) => {
+    const [next, ...patches] = immer.produceWithPatches(state, recipe);
+    keep(patches);
+    return next;
+  });
+}
+
+const ours =
+  (options: { trace: boolean; checked: boolean }): Contender =>
+  (game, seed) => {
+    const engine = createEngine(game, { seed, ...options });
+    return { dispatch: engine.dispatch, state: () => engine.state };
+  };
+
+export const unrecorded: Record<string, Contender> = {
+  'hand-written loop': (game, seed) => looping(game, seed),
+  'vera-kit, trace off': ours({ trace: false, checked: false }),
+  'vera-kit, traced': ours({ trace: true, checked: false }),
+  'vera-kit, traced and checked': ours({ trace: true, checked: true }),
+};
+
+export const peers: Record<string, Contender> = {
+  'Immer with patches'(game, seed) {
+    const history: unknown[] = [];
+    return immerPlayer(game, seed, (patches) => history.push(patches));
+  },
+
+  'Mutative with patches'(game, seed) {
+    const history: unknown[] = [];
+    const classes = Object.values(game.classes ?? {});
+    const mark = (value: unknown): 'immutable' | undefined =>
+      classes.some((type) => value instanceof type) ? 'immutable' : undefined;
+    const options = { enablePatches: true, ...(classes.length > 0 && { mark }) } as const;
+    return looping(game, seed, (state, recipe) => {
+      const [next, ...patches] = create(state, recipe, options);
+      history.push(patches);
+      return next;
+    });
+  },
+
+  'Redux DevTools'(game, seed) {
+    tune(immer, game);
+    const rng = createRng(seed);
+    const start = clone(game.setup(rng));
+    const loop = createLoop(game, rng, immer.produce);
+    const reducer = (state = start, action: Tagged): State =>
+      action.type in game.rules ? loop.run(state, action) : state;
+    const store = legacy_createStore(reducer, instrument());
+    return { dispatch: store.dispatch, state: store.getState };
+  },
+
+  'boardgame.io'(game, seed) {
+    const client = boardgameClient(game, seed);
+    return { dispatch: (command) => client.moves.send(command), state: () => client.getState().G };
+  },
+};
+
+interface BoardgameClient {
+  moves: { send(command: Tagged): void };
+  getState(): { G: State };
+}
+
+/** A local client with one move, which runs the loop on boardgame.io's own draft. Undo is off; its log stays. */
+function boardgameClient(game: Game<AnyTypes>, seed: number): BoardgameClient {
+  tune(createRequire(require.resolve('boardgame.io/package.json'))('immer'), game);
+  const rng = createRng(seed);
+  const start = clone(game.setup(rng));
+  const loop = createLoop(game, rng);
+  const send = ({ G }: { G: State }, command: Tagged): void => {
+    loop.run(G, command);
+    // What was derived from a draft dies with it.
+    loop.forgetDerived();
+  };
+  const definition = { setup: () => start, moves: { send }, disableUndo: true };
+  const client = require('boardgame.io/client').Client({ game: definition, numPlayers: 1, debug: false });
+  client.start();
+  return client;
+}
