@@ -180,7 +180,7 @@ export class Pipeline {
         turn,
         effect,
         parent: trigger ? base + trigger.index : null,
-        source: trigger ? { kind: 'reaction', name, trigger: trigger.effect } : { kind: 'rule', name },
+        source: trigger ? { kind: 'reaction', name, trigger: trigger.effect } : from.source,
       });
     }
   }

@@ -11,6 +11,8 @@ export interface Decider {
   name: string;
   run: (input: Tagged, ctx: QueryContext, rng: Rng) => unknown;
   schema: CommandSchema | undefined;
+  /** Shared by all the trace entries of a rule. */
+  source: { kind: 'rule'; name: string };
 }
 
 /** All that hangs on one effect type. */
@@ -67,7 +69,7 @@ export function wire(game: Game<AnyTypes>): Wiring {
   const rules = new Map<string, Decider>();
   const effects = new Map<string, EffectWiring>();
   for (const [name, run] of functionsOf<Decider['run']>(game.rules, 'rules')) {
-    rules.set(name, { kind: 'rule', name, run, schema: undefined });
+    rules.set(name, decider('rule', name, run));
   }
   for (const [type, apply] of functionsOf<EffectWiring['apply']>(game.apply, 'apply')) {
     effects.set(type, { apply, reactions: [], derives: [] });
@@ -79,7 +81,7 @@ export function wire(game: Game<AnyTypes>): Wiring {
   for (const [type, table] of Object.entries(game.reactions ?? {})) {
     const { reactions } = effects.get(type) ?? unknownEffect(type, effects, '"reactions" names');
     for (const [name, run] of functionsOf<Decider['run']>(table, `reactions["${type}"]`)) {
-      reactions.push({ kind: 'reaction', name, run, schema: undefined });
+      reactions.push(decider('reaction', name, run));
     }
   }
   for (const [name, derive] of Object.entries(game.derives ?? {})) {
@@ -89,6 +91,10 @@ export function wire(game: Game<AnyTypes>): Wiring {
     }
   }
   return { rules, effects };
+}
+
+function decider(kind: Decider['kind'], name: string, run: Decider['run']): Decider {
+  return { kind, name, run, schema: undefined, source: { kind: 'rule', name } };
 }
 
 export function unknownCommand(type: string, rules: Wiring['rules'], lead: string): never {
