@@ -1,6 +1,6 @@
 // Builds dist/. With no argument it builds every part; otherwise only the parts named.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { copyFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -16,6 +16,7 @@ const parts = {
         index: 'src/core/index.ts',
         record: 'src/record/index.ts',
         cli: 'src/cli/main.ts',
+        electron: 'electron/main.ts',
         'game-process': 'src/host/child/main.ts',
         watchdog: 'src/host/child/watchdog.ts',
       },
@@ -28,6 +29,15 @@ const parts = {
       target: 'node20',
       packages: 'external',
     });
+    // A sandboxed preload script is one CommonJS file.
+    await build({
+      entryPoints: ['electron/preload.ts'],
+      outfile: 'dist/preload.cjs',
+      bundle: true,
+      format: 'cjs',
+      external: ['electron'],
+    });
+    copyFileSync('electron/icon.png', 'dist/icon.png');
   },
 
   async renderer() {

@@ -14,4 +14,6 @@ export function addSubcommands(declare: Declare): void {
     .option('--commands <file>', 'the commands to send: a JSON array or JSON lines, or - for standard input')
     .option('--random <n>', "play this many of the game's moves, at random", wholeNumber)
     .option('--out <trace>', 'write the trace here, packed if the name ends in .gz');
+
+  declare('init [dir]', 'write a starter game with a scenario', async () => (await import('./init.ts')).init);
 }

@@ -15,7 +15,7 @@ export interface Child {
 /** Runs a module in a new process, with its output piped. */
 export type Spawn = (module: string, args: string[], execArgv: string[]) => Child;
 
-export const spawnNode: Spawn = (module, args, execArgv) => {
+const spawnNode: Spawn = (module, args, execArgv) => {
   // The advanced mode sends a string as it is, where JSON would escape every quote in it.
   const child = fork(module, args, { execArgv, stdio: ['ignore', 'pipe', 'pipe', 'ipc'], serialization: 'advanced' });
   return {
@@ -31,3 +31,11 @@ export const spawnNode: Spawn = (module, args, execArgv) => {
     kill: () => void child.kill('SIGKILL'),
   };
 };
+
+/** How this process starts its children. */
+export let spawn = spawnNode;
+
+/** For the packaged app, where `process.execPath` is not Node. */
+export function useSpawn(other: Spawn): void {
+  spawn = other;
+}

@@ -5,10 +5,9 @@ import { openChannel } from './channel.ts';
 import { DEFAULT_LIMITS, LAST_WORDS, memoryMessage, type Limits } from './limits.ts';
 import { ownFile } from './own-files.ts';
 import { ProblemError, type Problem } from './problem.ts';
-import { spawnNode, type Spawn } from './spawn.ts';
+import { spawn } from './spawn.ts';
 
 export interface WorkerOptions {
-  spawn?: Spawn | undefined;
   limits?: Limits | undefined;
   /** Each line that the child writes to its own stdout or stderr. */
   onOutput?: ((line: string, stream: 'stdout' | 'stderr') => void) | undefined;
@@ -37,7 +36,7 @@ export function startWorker<Remote extends object>(
   local: object,
   options: WorkerOptions,
 ): Worker<Remote> {
-  const { spawn = spawnNode, limits = DEFAULT_LIMITS, onOutput } = options;
+  const { limits = DEFAULT_LIMITS, onOutput } = options;
   const child = spawn(
     ownFile('dist', `${name}.js`),
     [JSON.stringify({ limits, parent: process.pid })],

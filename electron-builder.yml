@@ -1,0 +1,37 @@
+# Build each system's app on that system: a cross-build ships the wrong esbuild binary.
+appId: dev.vera-kit.debugger
+productName: Vera
+extraMetadata:
+  main: dist/electron.js
+directories:
+  output: release
+files:
+  - dist
+  - '!dist/types'
+  - fixtures/games
+  - '!**/*.test.ts'
+  - schemas
+  - LICENSE
+# esbuild is a separate program, and it cannot be run from an archive or read the examples out of one.
+asar: false
+npmRebuild: false
+publish: null
+artifactName: vera-${version}-${os}-${arch}.${ext}
+icon: electron/icon.png
+
+linux:
+  target: [AppImage, tar.gz]
+  executableName: vera
+  category: Development
+mac:
+  target: [dmg, zip]
+  category: public.app-category.developer-tools
+  # Lets Finder, the Dock and Open Recent hand us these files, without making us the app that opens them.
+  extendInfo:
+    CFBundleDocumentTypes:
+      - CFBundleTypeName: Game, trace or scenario
+        CFBundleTypeExtensions: [jsonl, gz, json, txt, yaml, ts, mts, js, mjs]
+        CFBundleTypeRole: Viewer
+        LSHandlerRank: Alternate
+win:
+  target: [nsis, zip]

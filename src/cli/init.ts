@@ -1,0 +1,33 @@
+import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ownFile } from '../host/own-files.ts';
+import { fileError, UserError } from '../host/user-error.ts';
+import { printable } from '../values/format.ts';
+import { print, printJson } from './output.ts';
+
+const STARTER = ['game.ts', 'kill.scenario.yaml'];
+
+/** Writes every file or none, as the starter's scenario would fail on a game of the user's own. */
+export function init(given: string | undefined, { json }: { json?: boolean }): void {
+  const folder = given || '.';
+  const files = STARTER.map((name) => join(folder, name));
+  try {
+    const taken = files.find((path) => lstatSync(path, { throwIfNoEntry: false }));
+    if (taken)
+      throw new UserError(`${taken} already exists, so nothing was written. Name a new folder: vera init DIR.`);
+    mkdirSync(folder, { recursive: true });
+    // Not `copyFile`, which would carry over the read-only mode of an installed app's files.
+    for (const name of STARTER) {
+      writeFileSync(join(folder, name), readFileSync(ownFile('fixtures', 'games', 'starter', name)), { flag: 'wx' });
+    }
+  } catch (error) {
+    throw fileError(error, 'write', folder);
+  }
+
+  if (json) return printJson({ files });
+  for (const path of files) print(`Wrote ${printable(path)}`);
+  print(`\nNext, ${given ? 'in that folder' : 'from here'} (after npx, if vera-kit is installed in the project):`);
+  print('  vera open game.ts    play it in the debugger');
+  print('  vera test            run its scenario');
+  print('  vera check game.ts   look for faults by random play');
+}
