@@ -19,13 +19,30 @@ export interface LoadedGame {
 
 /** Runs a bundle's top level and checks its default export. Each call makes a fresh instance. Throws a `ProblemError`. */
 export async function loadGame(bundle: Bundle): Promise<LoadedGame> {
+  const { id, module } = await importBundle(bundle);
+  return loadModule(bundle, id, async () => module);
+}
+
+/** Gives a bundle's exports, and the number by which its places are found. */
+export async function importBundle(bundle: Bundle): Promise<{ id: number; module: Fields }> {
   const { id, code } = registerBundle(bundle);
-  const file = basename(bundle.entry);
-  try {
-    const url = `data:text/javascript;base64,${Buffer.from(code).toString('base64')}`;
-    const game = defaultExport(await limitedAsync(() => import(url) as Promise<Fields>));
+  const url = `data:text/javascript;base64,${Buffer.from(code).toString('base64')}`;
+  return { id, module: await loading(bundle, () => import(url) as Promise<Fields>) };
+}
+
+/** The game among the exports that `evaluate` gives. */
+export function loadModule(bundle: Bundle, id: number, evaluate: () => Promise<Fields>): Promise<LoadedGame> {
+  return loading(bundle, async () => {
+    const game = defaultExport(await evaluate());
     wire(game);
     return { game, placeOf: (fn) => functionPlace(id, fn) };
+  });
+}
+
+async function loading<T>(bundle: Bundle, job: () => Promise<T>): Promise<T> {
+  const file = basename(bundle.entry);
+  try {
+    return await limitedAsync(job);
   } catch (thrown) {
     const { code, message, ...place } = explain(thrown);
     // Node names the importing module by its address, which here is its whole text.

@@ -57,12 +57,15 @@ export function limited<T>(job: () => T, extraMs = 0): T {
 }
 
 /** Calls `next` for a few milliseconds, each call with the whole limit to itself. False once `next` has said so. */
-export function limitedBatch(next: () => boolean): boolean {
+export function limitedBatch(next: () => boolean, limitMs = limits.timeoutMs): boolean {
   const end = performance.now() + BATCH_MS;
-  return limited(() => {
-    while (next()) if (performance.now() >= end) return true;
-    return false;
-  }, BATCH_MS);
+  return limited(
+    () => {
+      while (next()) if (performance.now() >= end) return true;
+      return false;
+    },
+    BATCH_MS + Math.min(0, limitMs - limits.timeoutMs),
+  );
 }
 
 /** Awaits game code. If it blocks for too long the process is ended, as nothing less can stop a module's top level. */

@@ -1,0 +1,80 @@
+import type { Instance, Lab, Work } from '../../runner/verify/lab.ts';
+import type { StepError } from '../../tracefile/step.ts';
+import type { Fields } from '../../values/kind.ts';
+import type { Bundle } from '../bundle.ts';
+import { explain, importBundle, loadModule, type LoadedGame } from './load-game.ts';
+import { limitedBatch } from './time-limit.ts';
+import { outside } from './traps.ts';
+
+/** Runs a module's top level, and gives its exports and a reader of its variables. */
+type Factory = () => Promise<[Fields, Instance['variables']]>;
+
+export interface HostLab extends Lab {
+  fresh(world?: number): Promise<Instance & LoadedGame>;
+}
+
+// esbuild starts each of these at the start of a line, and heads each file's code with its path.
+const IMPORT = /^(?:import|export \*)\s[^;'"`]*(?:"[^"\n]*"|'[^'\n]*');/gm;
+const EXPORTS = /^export (?:\{([^}]*)\}|default (.*));\n*$(?![^])/m;
+const FILE_OR_VARIABLE = /^\/\/ (.+)|^var ([A-Za-z_$][\w$]*)/gm;
+
+/**
+ * Compiles a game once, as a function that holds its module's top level. An instance is then one call, and is
+ * collected like any other value, where each `import` would be kept for good. `timeoutMs` lowers the time limit.
+ */
+export async function openLab(bundle: Bundle, timeoutMs?: () => number | undefined): Promise<HostLab> {
+  const { id, module } = await importBundle({ ...bundle, code: asFactory(bundle.code) });
+  const factory = module.default as Factory;
+  return {
+    outside,
+    async fresh(world = 0) {
+      let variables: Instance['variables'] = () => ({});
+      const loaded = await loadModule(bundle, id, async () => {
+        outside.seek(world, -1);
+        const [exports, read] = await actively(factory);
+        variables = read;
+        return exports;
+      });
+      return { ...loaded, variables, explain: (thrown, chain) => explain(thrown, loaded, chain) as StepError };
+    },
+    run<T>(work: Work<T>): T {
+      let result!: IteratorResult<void, T>;
+      const advance = (): IteratorResult<void, T> => work.next();
+      try {
+        while (limitedBatch(() => !(result = actively(advance)).done, timeoutMs?.()));
+      } finally {
+        // A timeout skips every `finally` beneath it.
+        outside.active = false;
+      }
+      return result.value as T;
+    },
+  };
+}
+
+function actively<T>(job: () => T): T {
+  outside.active = true;
+  try {
+    return job();
+  } finally {
+    outside.active = false;
+  }
+}
+
+/** Every line stays where it was, so that the source map still holds. */
+function asFactory(code: string): string {
+  const imports: string[] = [];
+  let exported = '';
+  const body = code
+    .replace(IMPORT, (statement) => (imports.push(statement), statement.replace(/[^\n]/g, ' ')))
+    .replace(EXPORTS, (_, list: string | undefined, value: string | undefined) => {
+      exported = list?.replace(/(\S+) as ([^\s,]+)/g, '$2: $1') ?? `default: ${value}`;
+      return '';
+    });
+  let file = '';
+  const readers = [...body.matchAll(FILE_OR_VARIABLE)].flatMap(([, heading, name]) => {
+    file = heading ?? file;
+    const own = name && file && !file.includes('node_modules/');
+    return own ? [`${name}: typeof ${name} === 'undefined' ? undefined : ${name}`] : [];
+  });
+  return `export default async () => {${body}\nreturn [{${exported}}, () => ({${readers.join()}})] };\n${imports.join('\n')}`;
+}
