@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { open } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { fileError, UserError } from '../user-error.ts';
 
 const MB = 2 ** 20;
@@ -10,6 +11,8 @@ export const LONGEST_TEXT = 128 * MB;
 const MOST_EXPANSION = 500;
 const FREE_EXPANSION = 64 * MB;
 const CHUNK = MB / 4;
+
+export type Content = string | Buffer | AsyncIterable<Buffer>;
 
 /** A file's content, unpacked if it is gzip. */
 export interface Bytes {
@@ -21,17 +24,22 @@ export interface Bytes {
   close(): void;
 }
 
-/** Opens a file, or standard input for `-`. */
-export async function openBytes(path: string): Promise<Bytes> {
+/** Opens a file by its path, standard input for `-`, or content that is already at hand. */
+export async function openBytes(source: string | { content: Content }, name: string): Promise<Bytes> {
   let taken = 0;
   let size = 0;
-  let stream: Readable = path === '-' ? process.stdin : Readable.from([]);
-  const bytes: Bytes = { chunks: raw(), seekable: false, fraction: 0, close: () => void stream.destroy() };
+  let stream: Readable | undefined;
+  const bytes: Bytes = { chunks: raw(), seekable: false, fraction: 0, close: () => void stream?.destroy() };
 
   async function* raw(): AsyncGenerator<Buffer, void> {
     try {
-      if (path !== '-') {
-        const file = await open(path);
+      if (typeof source !== 'string') {
+        const content = typeof source.content === 'string' ? Buffer.from(source.content) : source.content;
+        size = Buffer.isBuffer(content) ? content.length : 0;
+        stream = Readable.from(Buffer.isBuffer(content) ? pieces(content) : content);
+      } else if (source === '-') stream = process.stdin;
+      else {
+        const file = await open(source);
         stream = file.createReadStream({ highWaterMark: CHUNK });
         const stats = await file.stat();
         [size, bytes.seekable] = [stats.size, stats.isFile()];
@@ -42,7 +50,7 @@ export async function openBytes(path: string): Promise<Bytes> {
         yield chunk;
       }
     } catch (error) {
-      throw fileError(error, 'read', path);
+      throw fileError(error, 'read', name);
     }
   }
 
@@ -55,13 +63,13 @@ export async function openBytes(path: string): Promise<Bytes> {
       for await (const chunk of pipeline(packed, gunzip, () => {}) as AsyncIterable<Buffer>) {
         given += chunk.length;
         if (given > FREE_EXPANSION + MOST_EXPANSION * gunzip.bytesWritten) {
-          throw new UserError(`${path} unpacks to over ${MOST_EXPANSION} times its size. If you trust it, unzip it.`);
+          throw new UserError(`${name} unpacks to over ${MOST_EXPANSION} times its size. If you trust it, unzip it.`);
         }
         yield chunk;
       }
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
-      throw code?.startsWith('Z_') ? new UserError(`${path} is a damaged gzip file (${message}).`) : error;
+      throw code?.startsWith('Z_') ? new UserError(`${name} is a damaged gzip file (${message}).`) : error;
     }
   }
 
@@ -72,7 +80,11 @@ export async function openBytes(path: string): Promise<Bytes> {
   return bytes;
 }
 
-export async function* prepend(first: Buffer[], rest: AsyncIterable<Buffer> | Buffer[]): AsyncGenerator<Buffer, void> {
+async function* pieces(content: Buffer): AsyncGenerator<Buffer, void> {
+  for (let at = 0; at < content.length; at += CHUNK) yield await setImmediate(content.subarray(at, at + CHUNK));
+}
+
+export async function* prepend(first: Buffer[], rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
   yield* first;
   yield* rest;
 }

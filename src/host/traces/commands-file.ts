@@ -5,7 +5,7 @@ import { openBytes, wholeText } from './bytes.ts';
 
 /** Reads a `--commands` file, or standard input for `-`. Throws a `UserError` that names the file and line. */
 export async function readCommandsFile(path: string): Promise<ScriptCommand[]> {
-  const text = await wholeText((await openBytes(path)).chunks, path);
+  const text = await wholeText((await openBytes(path, path)).chunks, path);
   try {
     return parseCommands(text);
   } catch (error) {

@@ -9,6 +9,9 @@ const BUFFERED = 2 ** 18;
 
 /** Writes a new trace file line by line, packed if its name ends in `.gz`. Every failure is a `UserError`. */
 export class TraceWriter {
+  /** How many bytes the file holds. */
+  written = 0;
+  private readonly path: string;
   private readonly name: string;
   private readonly fd: number;
   private text = '';
@@ -17,6 +20,7 @@ export class TraceWriter {
 
   /** `name` is the file that the user knows, where `path` is a stand-in for it. */
   constructor(path: string, name = path) {
+    this.path = path;
     this.name = name;
     this.fd = this.attempt(() => {
       mkdirSync(dirname(path), { recursive: true });
@@ -32,16 +36,33 @@ export class TraceWriter {
     if (this.text.length >= BUFFERED) this.flush();
   }
 
-  /** After this, the lines outlive the process. Each flush of a packed file is a whole gzip member. */
+  /** Adds bytes as they are, and flushes. */
+  copy(bytes: Buffer): void {
+    this.unflushed();
+    this.enqueue(bytes);
+    this.flush();
+  }
+
+  /** The bytes that are still to follow those `written`. In a packed file, each batch is a whole gzip member. */
+  unflushed(): Buffer {
+    if (this.text) this.enqueue(this.name.endsWith('.gz') ? gzipSync(this.text) : Buffer.from(this.text));
+    this.text = '';
+    return this.unwritten;
+  }
+
+  /** After this, the lines outlive the process. */
   flush(): void {
-    if (this.text) {
-      const bytes = this.name.endsWith('.gz') ? gzipSync(this.text) : Buffer.from(this.text);
-      this.unwritten = this.unwritten.length > 0 ? Buffer.concat([this.unwritten, bytes]) : bytes;
-      this.text = '';
+    while (this.unflushed().length > 0) {
+      const count = this.attempt(() => writeSync(this.fd, this.unwritten));
+      this.written += count;
+      this.unwritten = this.unwritten.subarray(count);
     }
-    while (this.unwritten.length > 0) {
-      this.unwritten = this.unwritten.subarray(this.attempt(() => writeSync(this.fd, this.unwritten)));
-    }
+  }
+
+  /** Closes and deletes the file. */
+  abandon(): void {
+    closeSync(this.fd);
+    rmSync(this.path, { force: true });
   }
 
   /** With `durable`, the lines outlive a power cut too. */
@@ -52,6 +73,10 @@ export class TraceWriter {
     } finally {
       closeSync(this.fd);
     }
+  }
+
+  private enqueue(bytes: Buffer): void {
+    this.unwritten = this.unwritten.length > 0 ? Buffer.concat([this.unwritten, bytes]) : bytes;
   }
 
   private attempt<T>(action: () => T): T {

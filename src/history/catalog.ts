@@ -1,0 +1,122 @@
+import type { Call, Step } from '../tracefile/step.ts';
+import { domainOf, type Tagged } from '../values/tagged.ts';
+import { Column } from './column.ts';
+import { ABSENT, digestOf, DIGESTS } from './digest.ts';
+
+export const FAILED = 1;
+export const REJECTED = 2;
+export const EDIT = 4;
+/** The sort of a tick that stands for a step with no effects. */
+export const NO_EFFECT = 0;
+
+/** Effects of one type from one rule or reaction. */
+export interface Sort {
+  type: string;
+  domain: string;
+  source: Pick<Call, 'kind' | 'name'> | undefined;
+  /** Each payload field seen so far, and its place among the digests. */
+  fields: Map<string, number>;
+}
+
+/**
+ * What is known of each step and effect without reading it. A tick is one effect, or a step that has none, so that
+ * edits, rejections and failures have a place in order too. Columns by step have an entry 0 for the start, and those
+ * named `…Ends` hold running totals: step `n` has the ticks from `tickEnds[n - 1]` up to `tickEnds[n]`.
+ */
+export class Catalog {
+  turns = new Column(new Float64Array(1));
+  statuses = new Column(new Uint8Array(1));
+  commandIds = new Column(new Uint32Array(1));
+  effectEnds = new Column(new Uint32Array(1));
+  tickEnds = new Column(new Uint32Array(1));
+  /** The length of the lines, which is what reading them costs. */
+  textEnds = new Column(new Float64Array(1));
+
+  sortIds = new Column(new Uint32Array());
+  digests = new Column(new Int16Array());
+  /** By tick, with one more entry at the end: the number of its first change. */
+  changeStarts = new Column(new Uint32Array(1));
+
+  // A fork shares these tables, which only grow.
+  sorts: Sort[] = [{ type: '', domain: '', source: undefined, fields: new Map() }];
+  commands = new Map<string, number>([['', 0]]);
+  private sortsByType = new Map<string, Map<string | undefined, number>[]>();
+
+  /** Each domain in order of first appearance, with that tick. */
+  domains = new Map<string, number>();
+
+  add(step: Step, size: number): void {
+    const { turn, command, edit, effects, calls, error, rejected } = step;
+    for (const { effect, call, changes } of effects) {
+      const id = this.sortOf(effect.type, call === null ? undefined : calls[call]);
+      this.addTick(id, changes.length);
+      this.digest(effect, this.sorts[id]!);
+    }
+    if (effects.length === 0) this.addTick(NO_EFFECT, edit?.changes.length ?? 0);
+    const name = command?.type ?? '';
+    if (!this.commands.has(name)) this.commands.set(name, this.commands.size);
+    this.commandIds.push(this.commands.get(name)!);
+    this.turns.push(turn);
+    this.statuses.push((error ? FAILED : 0) | (rejected === undefined ? 0 : REJECTED) | (edit ? EDIT : 0));
+    this.effectEnds.push(this.effectEnds.last + effects.length);
+    this.tickEnds.push(this.sortIds.length);
+    this.textEnds.push(this.textEnds.last + size);
+  }
+
+  prefix(steps: number): Catalog {
+    const catalog = Object.assign(new Catalog(), this);
+    const ticks = this.tickEnds.at(steps);
+    for (const name of ['turns', 'statuses', 'commandIds', 'effectEnds', 'tickEnds', 'textEnds'] as const) {
+      Object.assign(catalog, { [name]: this[name].prefix(steps + 1) });
+    }
+    catalog.sortIds = this.sortIds.prefix(ticks);
+    catalog.digests = this.digests.prefix(ticks * DIGESTS);
+    catalog.changeStarts = this.changeStarts.prefix(ticks + 1);
+    catalog.domains = new Map([...this.domains].filter(([, tick]) => tick < ticks));
+    return catalog;
+  }
+
+  stepOfTick(tick: number): number {
+    return this.tickEnds.countUpTo(tick);
+  }
+
+  tickOfChange(change: number): number {
+    return this.changeStarts.countUpTo(change) - 1;
+  }
+
+  /** Whether the state after the step can differ from the state before it. */
+  changesState(step: number): boolean {
+    const { changeStarts, tickEnds, statuses } = this;
+    return !(statuses.at(step) & FAILED) && changeStarts.at(tickEnds.at(step)) > changeStarts.at(tickEnds.at(step - 1));
+  }
+
+  private addTick(sort: number, changes: number): void {
+    this.sortIds.push(sort);
+    this.changeStarts.push(this.changeStarts.last + changes);
+    for (let i = 0; i < DIGESTS; i++) this.digests.push(ABSENT);
+  }
+
+  private digest(effect: Tagged, { domain, fields }: Sort): void {
+    const tick = this.sortIds.length - 1;
+    if (!this.domains.has(domain)) this.domains.set(domain, tick);
+    for (const name in effect) {
+      if (name === 'type') continue;
+      let slot = fields.get(name);
+      if (slot === undefined) fields.set(name, (slot = fields.size));
+      if (slot < DIGESTS) this.digests.data[tick * DIGESTS + slot] = digestOf(effect[name]);
+    }
+  }
+
+  private sortOf(type: string, call: Call | undefined): number {
+    let byKind = this.sortsByType.get(type);
+    if (!byKind) this.sortsByType.set(type, (byKind = [new Map(), new Map()]));
+    const byName = byKind[call?.kind === 'reaction' ? 1 : 0]!;
+    let id = byName.get(call?.name);
+    if (id === undefined) {
+      byName.set(call?.name, (id = this.sorts.length));
+      const source = call && { kind: call.kind, name: call.name };
+      this.sorts.push({ type, domain: domainOf(type), source, fields: new Map() });
+    }
+    return id;
+  }
+}

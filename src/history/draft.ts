@@ -1,0 +1,50 @@
+import { applyChange, putKey, type Change } from '../values/change.ts';
+import { isObject, kindOf, type TypedArray } from '../values/kind.ts';
+import { childAt, sizeOf } from '../values/path.ts';
+
+/**
+ * Changes a state without writing to it: each container is copied before its first write. So snapshots cost nothing
+ * to take or go back to, and share all that did not change between them.
+ */
+export class Draft {
+  root: unknown;
+  /** About how many bytes the copies take. */
+  copied = 0;
+  /** What stood at the last change's path just before it. */
+  replaced: unknown;
+  private readonly own = new Set<unknown>();
+
+  constructor(root: unknown) {
+    this.root = root;
+  }
+
+  /** Gives the container that was written. Throws a `ValueError` if the change does not fit. */
+  apply(change: Change): unknown {
+    const { path } = change;
+    let parent = (this.root = this.writable(this.root));
+    for (let i = 0; i < path.length - 1; i++) {
+      const shared = childAt(parent, path[i]);
+      const child = this.writable(shared);
+      if (!Object.is(child, shared)) putKey(parent as object, path[i], child);
+      parent = child;
+    }
+    this.replaced = childAt(parent, path[path.length - 1]);
+    applyChange(this.root, change);
+    return parent;
+  }
+
+  private writable(value: unknown): unknown {
+    if (!isObject(value) || this.own.has(value)) return value;
+    const kind = kindOf(value);
+    let copy: object;
+    if (kind === 'array' || kind === 'typed') copy = (value as TypedArray).slice();
+    else if (kind === 'map') copy = new Map(value as Map<unknown, unknown>);
+    else if (kind === 'set') copy = new Set(value as Set<unknown>);
+    else if (kind === 'date') return value;
+    else copy = Object.setPrototypeOf({ ...value }, Object.getPrototypeOf(value) as object | null) as object;
+    const cell = kind === 'typed' ? (value as TypedArray).BYTES_PER_ELEMENT : kind === 'array' ? 8 : 16;
+    this.copied += 24 + cell * sizeOf(value);
+    this.own.add(copy);
+    return copy;
+  }
+}

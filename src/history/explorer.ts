@@ -1,0 +1,165 @@
+import { chainOf } from '../tracefile/entries.ts';
+import type { Change } from '../values/change.ts';
+import { ValueError } from '../values/kind.ts';
+import { expandPath, parsePath } from '../values/parse-path.ts';
+import { MISSING, type Path } from '../values/path.ts';
+import type * as Answer from './answers.ts';
+import type { Cursor, Page } from './answers.ts';
+import { changePage, netChanges, recordedChanges } from './changes.ts';
+import { compileFilter, type TickTest } from './filter/match.ts';
+import { parseFilter, type Filter } from './filter/parse.ts';
+import type { History } from './history.ts';
+import { move } from './move.ts';
+import { resolvePath } from './places.ts';
+import { nextBreak, Search } from './search.ts';
+import { previewOf, rowAt, searchState } from './state-tree.ts';
+import { stepDetail, stepRow } from './steps.ts';
+import { finishInSlices, runFor } from './task.ts';
+import { timeline } from './timeline.ts';
+import { Watch } from './watch.ts';
+import { writesTo, type Touch } from './why.ts';
+
+/** How long a filter or a plot is worked on before the answer so far is given, marked `partial`. */
+const PATIENCE_MS = 20;
+const SEARCHES_KEPT = 3;
+const WATCHES_KEPT = 32;
+
+/**
+ * Answers a window's questions about one history, a page at a time and without blocking for long.
+ * A filter that cannot be read is ignored. A path that cannot be read, or a step that is not there, is a `ValueError`.
+ */
+export class Explorer {
+  readonly history: History;
+  private readonly searches = new Map<string, Search>();
+  private readonly watches = new Map<string, Watch>();
+  private readonly ranges = new Map<string, Change[]>();
+
+  constructor(history: History) {
+    this.history = history;
+  }
+
+  steps(start: number, count: number, filter?: string): Answer.StepRows {
+    const search = this.search(filter);
+    const total = search?.steps.length ?? this.history.stepCount;
+    const stepIn = (row: number): number => (search && row >= 0 ? search.steps.at(row) : row + 1);
+    const answer: Answer.StepRows = { total, hidden: this.history.stepCount - total, rows: [] };
+    for (let row = Math.max(0, start); row < Math.min(total, start + count); row++) {
+      answer.rows.push(stepRow(this.history, stepIn(row), stepIn(row - 1)));
+    }
+    if (search && !search.done) answer.partial = true;
+    return answer;
+  }
+
+  /** The position of `step` among the rows, or of the nearest row before it. */
+  rowOf(step: number, filter?: string): number {
+    return Math.max(0, (this.search(filter)?.steps.countUpTo(step) ?? step) - 1);
+  }
+
+  step(step: number): Answer.StepDetail {
+    return stepDetail(this.history, step);
+  }
+
+  move(from: Cursor, unit: Answer.Unit, direction: 1 | -1, filter?: string): Promise<Cursor> {
+    return finishInSlices(move(this.history, from, unit, direction, this.test(filter)));
+  }
+
+  timeline(from: number, to: number, buckets: number, filter?: string): Answer.Timeline {
+    return timeline(this.history, from, to, buckets, this.search(filter));
+  }
+
+  changes(scope: Answer.ChangeScope, start: number, count: number): Page<Answer.ChangeRow> {
+    if (!('from' in scope)) return recordedChanges(this.history, scope, start, count);
+    const net = recall(this.ranges, JSON.stringify(scope), 1, () => netChanges(this.history, scope.from, scope.to));
+    return changePage(net, start, count);
+  }
+
+  searchState(at: Cursor, text: string, most = 200): Page<Answer.ValueRow> {
+    const state = this.history.stateAt(at);
+    const { total, rows } = searchState(state, text, most);
+    return { total, rows: rows.map((path) => rowAt(state, path)) };
+  }
+
+  /** The places that a path such as `enemies[*].hp` stands for. */
+  watch(at: Cursor, path: string, most = 50): Page<Answer.ValueRow> {
+    const state = this.history.stateAt(at);
+    const paths = expandPath(state, resolvePath(state, parsePath(path)));
+    return { total: paths.length, rows: paths.slice(0, most).map((each) => rowAt(state, each)) };
+  }
+
+  plot(path: string, from: number, to: number, buckets: number): Answer.Plot {
+    const watch = recall(this.watches, path, WATCHES_KEPT, () => new Watch(this.history, parsePath(path)));
+    runFor(watch.run(), PATIENCE_MS);
+    return watch.plot(from, to, buckets);
+  }
+
+  /** With `removed`, it is about the value that was removed from `path` at the cursor: see `writesTo`. */
+  async why(at: Cursor, path: Path, count: number, removed = false): Promise<Answer.WhyAnswer> {
+    const { history } = this;
+    const touches = await finishInSlices(writesTo(history, at, path, count + 1, removed));
+    const writes = touches.slice(0, count).map((touch) => this.write(touch));
+    const answer: Answer.WhyAnswer = { writes, more: touches.length > count, chain: [] };
+    if (!touches[0]) return answer;
+    const { step: number, effect: id } = history.cursorAt(touches[0].tick);
+    const placed = history.placed(number);
+    if (placed.step.command) answer.command = placed.step.command;
+    if (id === undefined) return answer;
+    answer.chain = chainOf(placed, id - placed.firstEffect).map(({ id, effect, source }) => ({ id, effect, source }));
+    return answer;
+  }
+
+  /** The ids of one step's effects that match. */
+  matchesIn(step: number, filter: string): number[] {
+    const test = this.test(filter);
+    const ids = this.history.step(step).effects.map((_, index) => this.history.firstEffect(step) + index);
+    return ids.filter((effect) => test?.(this.history.tickOf({ step, effect }), step) ?? true);
+  }
+
+  nextBreak(
+    from: Cursor,
+    direction: 1 | -1,
+    breakpoints: readonly Answer.Breakpoint[],
+    signal?: AbortSignal,
+  ): Promise<{ cursor: Cursor; breakpoint: number } | undefined> {
+    return finishInSlices(nextBreak(this.history, from, direction, breakpoints), signal);
+  }
+
+  private write({ tick, path, before, after }: Touch): Answer.Write {
+    const cursor = this.history.cursorAt(tick);
+    const { turn, edit } = this.history.step(cursor.step);
+    const { sorts, sortIds } = this.history.catalog;
+    const write: Answer.Write = { cursor, turn, path, name: edit?.label ?? sorts[sortIds.at(tick)]!.type };
+    if (before !== MISSING) write.before = previewOf(before);
+    if (after !== MISSING) write.after = previewOf(after);
+    return write;
+  }
+
+  private test(text: string | undefined): TickTest | undefined {
+    const filter = readable(text);
+    return filter && compileFilter(this.history, filter);
+  }
+
+  private search(text: string | undefined): Search | undefined {
+    const filter = readable(text);
+    const search = filter && recall(this.searches, text!, SEARCHES_KEPT, () => new Search(this.history, filter));
+    if (search) runFor(search.run(), PATIENCE_MS);
+    return search;
+  }
+}
+
+function readable(text = ''): Filter | undefined {
+  try {
+    return text.trim() ? parseFilter(text) : undefined;
+  } catch (error) {
+    if (error instanceof ValueError) return undefined;
+    throw error;
+  }
+}
+
+/** Keeps the `most` values that were asked for last. */
+function recall<T>(cache: Map<string, T>, key: string, most: number, make: () => T): T {
+  const value = cache.get(key) ?? make();
+  cache.delete(key);
+  cache.set(key, value);
+  if (cache.size > most) cache.delete(cache.keys().next().value!);
+  return value;
+}

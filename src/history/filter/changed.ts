@@ -1,0 +1,49 @@
+import { identical } from '../../values/equal.ts';
+import { expandPath } from '../../values/parse-path.ts';
+import { MISSING, valueAt, type Path } from '../../values/path.ts';
+import { INSERT, NUMBER } from '../change-log.ts';
+import type { History } from '../history.ts';
+import { lookUp, resolvePath } from '../places.ts';
+import { conditionTest, type Condition } from './condition.ts';
+
+/**
+ * Whether a tick changed the value at `query`, or something in it. With a condition, the value that it left there
+ * must meet that. An element that only slid along its array has not changed.
+ */
+export function changedTest(history: History, query: Path, condition?: Condition): (tick: number) => boolean {
+  const path = resolvePath(history.header.state, query);
+  const keys = history.log.keysOf(path);
+  const meets = condition && conditionTest(condition);
+  const { changeStarts } = history.catalog;
+
+  const written = (change: number): boolean => {
+    const { op, path: place, before, after } = history.change(change);
+    const rest = path.slice(place.length);
+    const then = op === 'insert' ? MISSING : before;
+    const now = op === 'remove' ? MISSING : after;
+    if (!meets) return !identical(lookUp(then, rest), lookUp(now, rest));
+    return expandPath(now, rest).some((each) => {
+      const value = valueAt(now, each);
+      return meets(value) && !identical(value, valueAt(then, each));
+    });
+  };
+
+  return (tick) => {
+    const { log } = history;
+    let grown = 0;
+    let size = NaN;
+    for (let change = changeStarts.data[tick]!, end = changeStarts.data[tick + 1]!; change < end; change++) {
+      const relation = log.relation(change, keys);
+      if (relation === 'none' || relation === 'shift') continue;
+      const flags = log.flags.at(change);
+      if (relation === 'size') {
+        grown += flags & INSERT ? 1 : -1;
+        size = log.amounts.at(change);
+      } else if (relation !== 'above' && !meets) return true;
+      else if (relation === 'at' && flags & NUMBER) {
+        if (meets!(log.amounts.at(change))) return true;
+      } else if (relation !== 'under' && written(change)) return true;
+    }
+    return grown !== 0 && (meets?.(size) ?? true);
+  };
+}

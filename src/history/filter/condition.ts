@@ -1,0 +1,70 @@
+import { formatValue } from '../../values/format.ts';
+import { isObject } from '../../values/kind.ts';
+import { MISSING } from '../../values/path.ts';
+
+export type Operator = '=' | '!=' | '<' | '<=' | '>' | '>=' | '~';
+
+/** A test of one value. With several operands, meeting any is enough. */
+export interface Condition {
+  operator: Operator;
+  operands: string[];
+}
+
+/** `NaN` where the text is no number. A bigint may be written with its `n`. */
+export function numberIn(text: string): number {
+  return text.trim() ? Number(text.replace(/(?<=\d)n$/, '')) : NaN;
+}
+
+/** The two ends of `3..7`. */
+export function rangeIn(text: string): [number, number] | undefined {
+  const ends = text.split('..').map(numberIn);
+  return ends.length === 2 && !ends.some(Number.isNaN) ? (ends as [number, number]) : undefined;
+}
+
+/** Whether `text` fits a pattern in which `*` stands for any run of characters. It never backtracks. */
+export function globTest(pattern: string): (text: string) => boolean {
+  const [head = '', ...parts] = pattern.split('*');
+  const tail = parts.pop();
+  if (tail === undefined) return (text) => text === head;
+  return (text) => {
+    if (!text.startsWith(head)) return false;
+    let at = head.length;
+    for (const part of parts) {
+      at = text.indexOf(part, at);
+      if (at < 0) return false;
+      at += part.length;
+    }
+    return text.length - tail.length >= at && text.endsWith(tail);
+  };
+}
+
+/** A value that is `MISSING` meets no condition. */
+export function conditionTest({ operator, operands }: Condition): (value: unknown) => boolean {
+  const tests = operands.map((operand) => operandTest(operator === '!=' ? '=' : operator, operand));
+  const any = tests.length === 1 ? tests[0]! : (value: unknown): boolean => tests.some((test) => test(value));
+  return (value) => value !== MISSING && any(value) !== (operator === '!=');
+}
+
+function operandTest(operator: Exclude<Operator, '!='>, operand: string): (value: unknown) => boolean {
+  if (operator === '~') {
+    const part = operand.toLowerCase();
+    return (value) => (typeof value === 'string' ? value : formatValue(value, Infinity)).toLowerCase().includes(part);
+  }
+  // Past 2^53 only a bigint holds the operand exactly. JavaScript compares the two kinds of number by value.
+  const number = /^-?\d{16,}n?$/.test(operand) ? BigInt(operand.replace('n', '')) : numberIn(operand);
+  if (operator === '<') return (value) => isNumeric(value) && value < number;
+  if (operator === '<=') return (value) => isNumeric(value) && value <= number;
+  if (operator === '>') return (value) => isNumeric(value) && value > number;
+  if (operator === '>=') return (value) => isNumeric(value) && value >= number;
+  const [least, most] = rangeIn(operand) ?? [number, number];
+  const fits = globTest(operand);
+  return (value) => {
+    if (operand === '*') return true;
+    if (isNumeric(value) && !Number.isNaN(value)) return value >= least && value <= most;
+    return !isObject(value) && fits(String(value));
+  };
+}
+
+function isNumeric(value: unknown): value is number | bigint {
+  return typeof value === 'number' || typeof value === 'bigint';
+}

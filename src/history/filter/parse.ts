@@ -1,0 +1,127 @@
+import { formatValue } from '../../values/format.ts';
+import { ValueError } from '../../values/kind.ts';
+import { parsePath } from '../../values/parse-path.ts';
+import type { Path } from '../../values/path.ts';
+import { didYouMean } from '../../values/suggest.ts';
+import { numberIn, rangeIn, type Condition, type Operator } from './condition.ts';
+
+export const NAME_KEYS = ['type', 'domain', 'source', 'rule', 'reaction', 'command'] as const;
+export const NUMBER_KEYS = ['turn', 'step', 'effect'] as const;
+const MARKS = ['failed', 'undone', 'rejected', 'edit', 'noop', 'rule', 'reaction'] as const;
+export const FILTER_KEYS: readonly string[] = [...NAME_KEYS, ...NUMBER_KEYS, 'changed', 'is'];
+
+export type NameKey = (typeof NAME_KEYS)[number];
+export type Mark = (typeof MARKS)[number];
+
+export type Test =
+  | { kind: 'name'; key: NameKey; condition: Condition }
+  | { kind: 'number'; key: (typeof NUMBER_KEYS)[number]; condition: Condition }
+  | { kind: 'payload'; path: Path; condition: Condition }
+  | { kind: 'changed'; path: Path; condition: Condition | undefined }
+  | { kind: 'is'; marks: Mark[] }
+  /** Part of a type's or a source's name. */
+  | { kind: 'word'; text: string }
+  /** Text anywhere in the effect. */
+  | { kind: 'text'; text: string };
+
+/** Terms that must all hold. */
+export type Filter = (Test & { negated: boolean })[];
+
+const LONGEST = 10_000;
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'`;
+const PATH = new RegExp(String.raw`(?:[\p{ID_Continue}$.*]|\[(?:${QUOTED}|[^\]"'])*\])+`, 'uy');
+const TEXT = new RegExp(QUOTED, 'y');
+const BARE = /[^\s,"'=<>][^\s,]*/y;
+const OPERATOR = /\s*(?:[<>]=?|!==?|={1,3}|~)\s*|:\s*/y;
+
+/** Throws a `ValueError` whose message is a hint at how to go on. */
+export function parseFilter(text: string): Filter {
+  if (text.length > LONGEST) throw new ValueError(`A filter can be at most ${LONGEST} characters long.`);
+  const parser = new Parser(text);
+  const filter: Filter = [];
+  while (parser.take(/\s*(?=\S)/y) !== undefined) {
+    const negated = parser.take(/[-!]/y) !== undefined;
+    filter.push({ ...parser.test(), negated });
+  }
+  return filter;
+}
+
+class Parser {
+  private readonly text: string;
+  private at = 0;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  take(pattern: RegExp): string | undefined {
+    pattern.lastIndex = this.at;
+    const found = pattern.exec(this.text)?.[0];
+    this.at += found?.length ?? 0;
+    return found;
+  }
+
+  test(): Test {
+    const quoted = this.quoted();
+    if (quoted !== undefined) return { kind: 'text', text: quoted };
+    if (this.take(/changed[:=]\s*/y)) {
+      const path = this.path('changed:player.hp');
+      return { kind: 'changed', path: parsePath(path), condition: this.condition(path) };
+    }
+    const word = this.path('type:Combat.* or amount>5');
+    const condition = this.condition(word);
+    if (!condition) return { kind: 'word', text: word };
+    if (word === 'is') return { kind: 'is', marks: condition.operands.map(markNamed) };
+
+    const name = NAME_KEYS.find((key) => key === word);
+    if (name) return { kind: 'name', key: name, condition };
+    const key = NUMBER_KEYS.find((each) => each === word);
+    if (!key) return { kind: 'payload', path: parsePath(word.replace(/^payload(?=[.[])/, '')), condition };
+    if (condition.operands.some((operand) => Number.isNaN(numberIn(operand)) && !rangeIn(operand))) {
+      throw new ValueError(`Give ${key} a number or a range, as in ${key}:3 or ${key}:3..7.`);
+    }
+    return { kind: 'number', key, condition };
+  }
+
+  private path(example: string): string {
+    const path = this.take(PATH);
+    const next = this.text[this.at];
+    if (next === '[') throw new ValueError(`Close the [ at column ${this.at + 1}.`);
+    if (path !== undefined) return path;
+    const found = next?.trim() ? `${formatValue(next)} at column ${this.at + 1} cannot start a term. ` : '';
+    throw new ValueError(`${found}Go on with something like ${example}.`);
+  }
+
+  private condition(subject: string): Condition | undefined {
+    const sign = this.take(OPERATOR)?.trim();
+    if (!sign) return undefined;
+    // A comparison may follow the colon, as in `turn:>3`.
+    const meant = (sign === ':' && this.take(OPERATOR)?.trim()) || sign;
+    const operator = meant.replace(/:|=+/, '=') as Operator;
+    const ordered = /[<>]/.test(operator);
+    const operands: string[] = [];
+    do {
+      const operand = this.quoted() ?? this.take(BARE);
+      if (operand === undefined || (ordered && Number.isNaN(numberIn(operand)))) {
+        const example = subject === 'is' ? 'failed' : subject === 'type' ? 'Combat.*' : undefined;
+        const hint = ordered ? `a number, as in ${subject}${meant}5` : `a value${example ? `, such as ${example}` : ''}`;
+        throw new ValueError(`Follow ${subject}${meant} with ${hint}.`);
+      }
+      operands.push(operand);
+    } while (this.take(/,/y));
+    return { operator, operands };
+  }
+
+  private quoted(): string | undefined {
+    const text = this.take(TEXT);
+    if (text) return text[0] === '"' ? text.slice(1, -1).replace(/\\(.)/g, '$1') : text.slice(1, -1);
+    if (this.take(/["']/y)) throw new ValueError(`Close the quote at column ${this.at}.`);
+    return undefined;
+  }
+}
+
+function markNamed(name: string): Mark {
+  const mark = MARKS.find((each) => each === name);
+  if (!mark) throw new ValueError(`Follow is: with one of ${MARKS.join(', ')}.${didYouMean(name, MARKS)}`);
+  return mark;
+}

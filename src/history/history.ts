@@ -1,0 +1,188 @@
+import { changesOf, type PlacedStep } from '../tracefile/entries.ts';
+import { decodeHeader, decodeStep } from '../tracefile/read.ts';
+import type { Header, Step } from '../tracefile/step.ts';
+import { encodeHeader, encodeStep } from '../tracefile/write.ts';
+import type { Change } from '../values/change.ts';
+import { ValueError } from '../values/kind.ts';
+import { isIndex } from '../values/path.ts';
+import type { Cursor } from './answers.ts';
+import { Catalog, FAILED, NO_EFFECT } from './catalog.ts';
+import { ChangeLog } from './change-log.ts';
+import { Draft } from './draft.ts';
+import { MemoryLines, StepCache, type LineStore } from './lines.ts';
+import { Snapshots } from './snapshots.ts';
+
+/**
+ * One line of play, built from its steps alone. It can be asked while it grows. The steps and states that it gives
+ * never change afterwards, and share their parts: keep them freely, but clone one before writing to it.
+ */
+export class History {
+  readonly header: Header;
+  readonly store: LineStore;
+  catalog = new Catalog();
+  log = new ChangeLog();
+  firstFailure: number | undefined;
+  private snapshots: Snapshots;
+  private readonly cache: StepCache;
+  /** The last state asked for inside a step, and the number of the change that comes next. */
+  private inside: { step: number; change: number; state: unknown } | undefined;
+
+  constructor(header: Header, store: LineStore = new MemoryLines()) {
+    this.header = header;
+    this.store = store;
+    this.cache = new StepCache(store);
+    this.snapshots = new Snapshots(header.state);
+  }
+
+  /** A history in memory, from steps or their lines. */
+  static of(header: Header, steps: Iterable<Step | string>): History {
+    const history = new History(decodeHeader(encodeHeader(header)));
+    for (const step of steps) history.append(step);
+    return history;
+  }
+
+  get stepCount(): number {
+    return this.catalog.turns.length - 1;
+  }
+
+  get effectCount(): number {
+    return this.catalog.effectEnds.last;
+  }
+
+  get tickCount(): number {
+    return this.catalog.tickEnds.last;
+  }
+
+  /** Effect domains, in order of first appearance. */
+  get domains(): string[] {
+    return [...this.catalog.domains.keys()];
+  }
+
+  /** Whether the changes' `before` values can be trusted to undo them. */
+  get reversible(): boolean {
+    return this.snapshots.reversible;
+  }
+
+  /**
+   * Adds a step, or its line, to the history and its store. One that is malformed or does not fit the state
+   * throws a `ValueError` and is not added.
+   */
+  append(given: Step | string): Step {
+    const line = typeof given === 'string' ? given : encodeStep(given);
+    const step = typeof given === 'string' ? decodeStep(given) : given;
+    this.index(step, line.length);
+    this.store.add(line);
+    return step;
+  }
+
+  /** Adds a step whose line, of `size` characters, the caller puts in the store. */
+  index(step: Step, size: number): void {
+    const { log, stepCount } = this;
+    const changes = log.length;
+    try {
+      this.snapshots.advance(step, log);
+    } catch (error) {
+      this.log = log.prefix(changes);
+      this.snapshots = this.snapshots.prefix(stepCount, this.stateAt({ step: stepCount }));
+      throw error;
+    }
+    this.catalog.add(step, size);
+    this.snapshots.considerCheckpoint(this.catalog);
+    if (step.error) this.firstFailure ??= stepCount + 1;
+  }
+
+  /** A branch that starts as the first `steps` steps, and shares their indexes. `store` must hold just their lines. */
+  fork(steps: number, store: LineStore = new MemoryLines([...this.lines(steps)].slice(1))): History {
+    const fork = new History(this.header, store);
+    fork.snapshots = this.snapshots.prefix(steps, this.stateAt({ step: steps }));
+    fork.catalog = this.catalog.prefix(steps);
+    fork.log = this.log.prefix(fork.catalog.changeStarts.last);
+    if (this.firstFailure !== undefined && this.firstFailure <= steps) fork.firstFailure = this.firstFailure;
+    return fork;
+  }
+
+  /** The lines of a trace file: the header, then the steps up to `last`. */
+  *lines(last = this.stepCount): Generator<string> {
+    yield encodeHeader(this.header);
+    for (let step = 1; step <= last; step++) yield this.store.line(step);
+  }
+
+  /** Steps count from 1. */
+  step(number: number): Step {
+    if (!isIndex(number - 1, this.stepCount)) throw noSuchStep(number, this.stepCount);
+    return this.cache.get(number);
+  }
+
+  placed(number: number): PlacedStep {
+    return { step: this.step(number), number, firstEffect: this.firstEffect(number) };
+  }
+
+  /** The id of the step's first effect, or of the next effect where it has none. */
+  firstEffect(step: number): number {
+    return this.catalog.effectEnds.at(step - 1);
+  }
+
+  failed(step: number): boolean {
+    return (this.catalog.statuses.at(step) & FAILED) !== 0;
+  }
+
+  cursorOf(effect: number): Cursor {
+    if (!isIndex(effect, this.effectCount)) throw noSuchEffect(effect, this.effectCount);
+    return { step: this.catalog.effectEnds.countUpTo(effect), effect };
+  }
+
+  /** The last tick that has happened at the cursor: -1 at the start. */
+  tickOf({ step, effect }: Cursor): number {
+    if (!isIndex(step, this.stepCount + 1)) throw noSuchStep(step, this.stepCount);
+    if (effect === undefined) return this.catalog.tickEnds.at(step) - 1;
+    if (this.cursorOf(effect).step !== step) throw new ValueError(`Effect ${effect} is not in step ${step}.`);
+    return this.catalog.tickEnds.at(step - 1) + effect - this.firstEffect(step);
+  }
+
+  cursorAt(tick: number): Cursor {
+    if (tick < 0) return { step: 0 };
+    const step = this.catalog.stepOfTick(tick);
+    if (this.catalog.sortIds.at(tick) === NO_EFFECT) return { step };
+    return { step, effect: this.firstEffect(step) + tick - this.catalog.tickEnds.at(step - 1) };
+  }
+
+  changesAt(tick: number): Change[] {
+    const step = this.catalog.stepOfTick(tick);
+    const { edit, effects } = this.step(step);
+    return (edit ?? effects[tick - this.catalog.tickEnds.at(step - 1)])?.changes ?? [];
+  }
+
+  /** A change by its number in the log. */
+  change(number: number): Change {
+    const tick = this.catalog.tickOfChange(number);
+    return this.changesAt(tick)[number - this.catalog.changeStarts.at(tick)]!;
+  }
+
+  /** After a failed step, the state is as it was before; after one of its effects, it is as that effect left it. */
+  stateAt(cursor: Cursor): unknown {
+    const tick = this.tickOf(cursor);
+    if (cursor.effect !== undefined) return this.stateBefore(this.catalog.changeStarts.at(tick + 1), cursor.step);
+    return this.snapshots.after(cursor.step, this.catalog, (step) => this.cache.get(step));
+  }
+
+  /** The state part-way through a step, just before the change with this number. */
+  stateBefore(change: number, step: number): unknown {
+    const first = this.catalog.changeStarts.at(this.catalog.tickEnds.at(step - 1));
+    let from = this.inside;
+    if (from?.step !== step || from.change > change) {
+      from = { step, change: first, state: this.stateAt({ step: step - 1 }) };
+    }
+    const draft = new Draft(from.state);
+    for (const each of changesOf(this.step(step)).slice(from.change - first, change - first)) draft.apply(each);
+    this.inside = { step, change, state: draft.root };
+    return draft.root;
+  }
+}
+
+export function noSuchStep(step: number, count: number): ValueError {
+  return new ValueError(`There is no step ${step}: the trace has ${count > 0 ? `steps 1 to ${count}` : 'none'}.`);
+}
+
+export function noSuchEffect(id: number, count: number): ValueError {
+  return new ValueError(`There is no effect ${id}: the trace has ${count > 0 ? `effects 0 to ${count - 1}` : 'none'}.`);
+}

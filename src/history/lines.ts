@@ -1,0 +1,52 @@
+import { decodeStep } from '../tracefile/read.ts';
+import type { Step } from '../tracefile/step.ts';
+
+/** Where a history keeps the text of its steps, which count from 1. */
+export interface LineStore {
+  add(line: string): void;
+  line(step: number): string;
+}
+
+export class MemoryLines implements LineStore {
+  private readonly lines: string[];
+
+  constructor(lines: string[] = []) {
+    this.lines = lines;
+  }
+
+  add(line: string): void {
+    this.lines.push(line);
+  }
+
+  line(step: number): string {
+    return this.lines[step - 1]!;
+  }
+}
+
+const CACHED_TEXT = 2 ** 18;
+/** Kept however large, so that looking round a huge step and its neighbours reads each once. */
+const ALWAYS_CACHED = 4;
+
+/** Decodes steps on demand, and keeps those that were decoded last. */
+export class StepCache {
+  private readonly store: LineStore;
+  private young = new Map<number, Step>();
+  private old = new Map<number, Step>();
+  private size = 0;
+
+  constructor(store: LineStore) {
+    this.store = store;
+  }
+
+  get(number: number): Step {
+    let step = this.young.get(number) ?? this.old.get(number);
+    if (step) return step;
+    if (this.size > CACHED_TEXT && this.young.size >= ALWAYS_CACHED) {
+      [this.old, this.young, this.size] = [this.young, new Map(), 0];
+    }
+    const line = this.store.line(number);
+    this.young.set(number, (step = decodeStep(line)));
+    this.size += line.length;
+    return step;
+  }
+}

@@ -1,0 +1,30 @@
+/** Work that can be long. It yields wherever it can be paused, and returns its result. */
+export type Task<T> = Generator<undefined, T, undefined>;
+
+const SLICE_MS = 8;
+
+export function finish<T>(task: Task<T>): T {
+  for (;;) {
+    const { done, value } = task.next();
+    if (done) return value;
+  }
+}
+
+/** Runs a task for about `ms`. The result is not `done` if time ran out first. */
+export function runFor<T>(task: Task<T>, ms: number): IteratorResult<undefined, T> {
+  const end = performance.now() + ms;
+  for (;;) {
+    const result = task.next();
+    if (result.done || performance.now() >= end) return result;
+  }
+}
+
+/** Runs a task to its end, letting other events be handled every few milliseconds. */
+export async function finishInSlices<T>(task: Task<T>, signal?: AbortSignal): Promise<T> {
+  for (;;) {
+    const { done, value } = runFor(task, SLICE_MS);
+    if (done) return value;
+    await new Promise((resume) => setTimeout(resume));
+    signal?.throwIfAborted();
+  }
+}

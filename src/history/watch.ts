@@ -1,0 +1,116 @@
+import { ANY_KEY, valueAt, type Path } from '../values/path.ts';
+import type { Plot } from './answers.ts';
+import { amountOf, IN_ARRAY, IN_COLLECTION, INSERT, REMOVE, UNDONE } from './change-log.ts';
+import { Column } from './column.ts';
+import type { History } from './history.ts';
+import { resolvePath } from './places.ts';
+import type { Task } from './task.ts';
+import { Buckets } from './timeline.ts';
+
+const SCANNED_AT_ONCE = 2 ** 14;
+
+/**
+ * The course of whatever is at one path, as far as `run` has been taken. It stays at the path when an array shifts.
+ * A path with `[*]` has a point for each value that is written at any of its places.
+ */
+export class Watch {
+  /** A point for each effect or edit that may have changed the value. Undone ones have none. */
+  readonly ticks = new Column(new Uint32Array());
+  /** The id of that effect. An edit counts with the effect after it. */
+  private readonly effects = new Column(new Uint32Array());
+  private readonly amounts = new Column(new Float64Array());
+  private readonly history: History;
+  private readonly path: Path;
+  private readonly keys: Int32Array;
+  private readonly many: boolean;
+  private readonly start: number;
+  private scanned = 0;
+  // The tick and step of the last change that counted.
+  private tick = 0;
+  private step = 1;
+
+  constructor(history: History, path: Path) {
+    this.history = history;
+    this.path = resolvePath(history.header.state, path);
+    this.keys = history.log.keysOf(this.path);
+    this.many = path.includes(ANY_KEY);
+    this.start = amountOf(valueAt(history.header.state, this.path));
+  }
+
+  get done(): boolean {
+    return this.scanned === this.history.log.length;
+  }
+
+  *run(): Task<void> {
+    while (!this.done) {
+      this.scan(Math.min(this.scanned + SCANNED_AT_ONCE, this.history.log.length));
+      yield;
+    }
+  }
+
+  /** Stops early after a change that cost a look at the state. */
+  private scan(end: number): void {
+    const { history, keys } = this;
+    const { log, catalog } = history;
+    for (; (this.scanned = log.seek(this.scanned, end, keys)) < end; this.scanned++) {
+      const change = this.scanned;
+      const flags = log.flags.at(change);
+      const relation = log.relation(change, keys);
+      const depth = log.depth(change);
+      if (flags & UNDONE || (relation === 'shift' && log.lastKey(change) > keys[depth - 1]!)) continue;
+      while (catalog.changeStarts.at(this.tick + 1) <= change) this.tick++;
+      while (catalog.tickEnds.at(this.step) <= this.tick) this.step++;
+
+      const resized = relation === 'under' && depth === keys.length + 1 && flags & (IN_ARRAY | IN_COLLECTION);
+      const set = relation === 'at' && !(flags & (INSERT | REMOVE));
+      if (set || resized || relation === 'size') this.add(log.amounts.at(change));
+      else if (relation === 'under' || this.many) this.add(this.amountBefore(this.amounts.length));
+      else {
+        const last = history.cursorAt(this.tick);
+        this.add(amountOf(valueAt(history.stateAt(last), this.path)));
+        this.scanned = catalog.changeStarts.at(this.tick + 1);
+        return;
+      }
+    }
+  }
+
+  private add(amount: number): void {
+    const { tick, step, history } = this;
+    if (this.ticks.last === tick && !this.many) {
+      this.amounts.data[this.amounts.length - 1] = amount;
+      return;
+    }
+    this.ticks.push(tick);
+    this.effects.push(history.firstEffect(step) + tick - history.catalog.tickEnds.at(step - 1));
+    this.amounts.push(amount);
+  }
+
+  private amountBefore(point: number): number {
+    return point > 0 ? this.amounts.at(point - 1) : this.start;
+  }
+
+  /** The values held after the effects of each bucket. The buckets are those of `timeline` with the same arguments. */
+  plot(from: number, to: number, most: number): Plot {
+    const buckets = new Buckets(from, to, most);
+    const plot: Plot = { min: [], max: [], last: [] };
+    const { effects, amounts } = this;
+    let point = effects.countUpTo(buckets.from - 1);
+    for (let bucket = 0; bucket < buckets.count; bucket++) {
+      const end = buckets.start(bucket + 1);
+      const known = this.done || point < effects.length;
+      const carried = point === effects.length || effects.at(point) > buckets.start(bucket);
+      let min = known && carried ? this.amountBefore(point) : NaN;
+      let max = min;
+      for (; point < effects.length && effects.data[point]! < end; point++) {
+        const amount = amounts.data[point]!;
+        if (amount < min || Number.isNaN(min)) min = amount;
+        if (amount > max || Number.isNaN(max)) max = amount;
+      }
+      plot.min.push(min);
+      plot.max.push(max);
+      plot.last.push(known ? this.amountBefore(point) : NaN);
+    }
+    if (!this.done) plot.partial = true;
+    return plot;
+  }
+}

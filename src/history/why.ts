@@ -1,0 +1,185 @@
+import { identical } from '../values/equal.ts';
+import { ANY_KEY, MISSING, valueAt, type Path, type PathKey } from '../values/path.ts';
+import type { Cursor } from './answers.ts';
+import { IN_ARRAY, INSERT, REMOVE, UNDONE, type Relation } from './change-log.ts';
+import { findMove, originOf } from './follow.ts';
+import type { History } from './history.ts';
+import { lookUp } from './places.ts';
+import type { Task } from './task.ts';
+
+/** What one effect or edit did to a value. `before` and `after` are `MISSING` where there was none. */
+export interface Touch {
+  tick: number;
+  /** Where the value stood then. For a container, it is the last place inside it that was written. */
+  path: Path;
+  before: unknown;
+  after: unknown;
+  /** It tells of a part of what was asked about, so it cannot be merged with another. */
+  partial?: true;
+}
+
+const SCANNED_AT_ONCE = 2 ** 17;
+
+/**
+ * The newest `count` writes to the value that is at `path` at the cursor, newest first. With `removed`, the value is
+ * the one that the cursor's effect or step removed from there, and not the one that slid into its place.
+ */
+export function* writesTo(history: History, at: Cursor, path: Path, count: number, removed = false): Task<Touch[]> {
+  const writes: Touch[] = [];
+  let open: Touch | undefined;
+  const close = (): void => {
+    if (open && (open.partial || !identical(open.before, open.after))) writes.push(open);
+  };
+  for (const touch of new Tracker(history, at, path).touches(removed)) {
+    if (!touch) yield;
+    else if (touch.tick !== open?.tick) {
+      close();
+      if (writes.length >= count) return writes;
+      open = touch;
+    } else if (!open.partial) open = touch.partial ? touch : { ...open, before: touch.before };
+  }
+  close();
+  return writes;
+}
+
+/** Walks the log backwards, keeping `path` as the place where the value stood at that time. */
+class Tracker {
+  private readonly history: History;
+  private readonly path: PathKey[];
+  private readonly keys: Int32Array;
+  /** A path with `[*]` stands for many values, so there is no one element to follow. */
+  private readonly follows: boolean;
+  /** The first change of the cursor's step, and the first that counts though undone. */
+  private readonly stepStart: number;
+  private readonly undoneFrom: number;
+  /** The change that is being looked at; -1 once the value's story has been told. */
+  private change: number;
+  private lastMove = -1;
+
+  constructor(history: History, at: Cursor, path: Path) {
+    const { changeStarts, tickEnds } = history.catalog;
+    this.history = history;
+    this.path = [...path];
+    this.keys = history.log.keysOf(path);
+    this.follows = !path.includes(ANY_KEY);
+    this.change = changeStarts.at(history.tickOf(at) + 1) - 1;
+    this.stepStart = changeStarts.at(tickEnds.at(Math.max(0, at.step - 1)));
+    this.undoneFrom = at.effect === undefined ? Infinity : this.stepStart;
+  }
+
+  /** Yields `undefined` where it can be paused. */
+  *touches(removed: boolean): Generator<Touch | undefined> {
+    const { log } = this.history;
+    if (removed) yield this.removal();
+    let looked = 0;
+    while (this.change >= 0) {
+      const end = Math.max(-1, this.change - SCANNED_AT_ONCE);
+      this.change = log.seek(this.change, end, this.keys);
+      if (this.change === end) {
+        yield;
+        continue;
+      }
+      const skipped = log.flags.at(this.change) & UNDONE && this.change < this.undoneFrom;
+      const touch = skipped ? undefined : this.look(log.relation(this.change, this.keys));
+      this.change--;
+      if (touch || ++looked % 64 === 0) yield touch;
+    }
+  }
+
+  private removal(): Touch | undefined {
+    const { log } = this.history;
+    for (let change = this.change; change >= this.stepStart; change--) {
+      if (!(log.flags.at(change) & REMOVE) || log.relation(change, this.keys) !== 'at') continue;
+      this.change = change;
+      const touch = this.touch(this.history.change(change).before, MISSING);
+      this.change--;
+      return touch;
+    }
+    return undefined;
+  }
+
+  private look(relation: Relation): Touch | undefined {
+    const { history, change } = this;
+    const flags = history.log.flags.at(change);
+    const depth = history.log.depth(change);
+    if (relation === 'size') {
+      const size = history.log.amounts.at(change);
+      return this.touch(flags & INSERT ? size - 1 : size + 1, size);
+    }
+    if (this.follows && flags & IN_ARRAY && relation !== 'under') return this.resized(depth, (flags & INSERT) !== 0);
+    if (relation === 'shift') return undefined;
+
+    const { op, path, before, after } = history.change(change);
+    const rest = this.path.slice(depth);
+    const now = op === 'remove' ? MISSING : lookUp(after, rest);
+    if (relation === 'under' || !this.follows) {
+      const then = op === 'insert' ? MISSING : lookUp(before, rest);
+      if (identical(then, now)) return undefined;
+      return { ...this.touch(then, now), path: [...path, ...rest], partial: true };
+    }
+    return op === 'insert' ? this.touch(MISSING, now) : this.replaced(depth, before, op === 'set' ? after : MISSING);
+  }
+
+  /** The value at the path's first `depth` keys went from `before` to `after`. */
+  private replaced(depth: number, before: unknown, after: unknown): Touch {
+    const rest = this.path.slice(depth);
+    const origin = originOf(before, after, rest);
+    const touch = this.touch(origin ? valueAt(before, origin) : MISSING, valueAt(after, rest));
+    if (origin) origin.forEach((key, i) => key === rest[i] || this.moveTo(depth + i, key as number));
+    else this.change = 0;
+    return touch;
+  }
+
+  /** An element was put into, or taken from, the array that holds the path's key number `depth`. */
+  private resized(depth: number, inserted: boolean): Touch | undefined {
+    const { log } = this.history;
+    const index = this.keys[depth - 1]!;
+    const edited = log.lastKey(this.change);
+    const length = log.amounts.at(this.change);
+    if (index >= length) return !inserted && index === length ? this.vanished(depth) : undefined;
+    if (inserted && edited === index) return this.arrived(depth);
+    if (edited <= index) this.moveTo(depth - 1, inserted ? index - 1 : index + 1);
+    return undefined;
+  }
+
+  /** The array became too short to have the index. What stood there before this effect's edits is what went. */
+  private vanished(depth: number): Touch {
+    const { history } = this;
+    const { catalog, log } = history;
+    const tick = catalog.tickOfChange(this.change);
+    const first = catalog.changeStarts.at(tick);
+    const isInArray = (change: number): boolean =>
+      log.depth(change) >= depth && log.shared(change, this.keys) >= depth - 1;
+    while (this.change > first && isInArray(this.change - 1)) this.change--;
+    return this.touch(valueAt(history.stateBefore(this.change, catalog.stepOfTick(tick)), this.path), MISSING);
+  }
+
+  /** The element was inserted here: it is new, unless the same effect took it from elsewhere in the array. */
+  private arrived(depth: number): Touch {
+    const { history } = this;
+    const tick = history.catalog.tickOfChange(this.change);
+    const changes = history.changesAt(tick);
+    const insert = history.change(this.change);
+    // A removal can come after its insertion, and following a second one could then go round for ever.
+    const moved = tick === this.lastMove ? -1 : findMove(changes, insert);
+    const removal = changes[moved];
+    if (!removal) {
+      const touch = this.touch(MISSING, valueAt(insert.after, this.path.slice(depth)));
+      this.change = 0;
+      return touch;
+    }
+    this.lastMove = tick;
+    this.change = history.catalog.changeStarts.at(tick) + moved;
+    const touch = { ...this.replaced(depth, removal.before, insert.after), tick };
+    this.moveTo(depth - 1, removal.path[depth - 1] as number);
+    return touch;
+  }
+
+  private moveTo(depth: number, index: number): void {
+    this.path[depth] = this.keys[depth] = index;
+  }
+
+  private touch(before: unknown, after: unknown): Touch {
+    return { tick: this.history.catalog.tickOfChange(this.change), path: [...this.path], before, after };
+  }
+}

@@ -1,0 +1,41 @@
+import { History } from '../../history/history.ts';
+import { FileLines } from './file-lines.ts';
+import { readTrace, type TraceInput } from './reader.ts';
+
+export interface OpenOptions {
+  /** Called after each chunk of the file, with the share that has been read. */
+  onProgress?: (fraction: number) => void;
+  /** Stops the reading. The history keeps the steps that were read. */
+  signal?: AbortSignal;
+}
+
+export interface OpenTrace {
+  name: string;
+  /** It can be asked at once, and grows until `loaded` settles. To add steps of your own, fork it and `lines`. */
+  history: History;
+  /** Close it when the history is no longer needed. */
+  lines: FileLines;
+  /** What the user should know about the file. It is complete once `loaded` has settled. */
+  notices: string[];
+  /** Rejects with a `UserError` at a damaged line; the history then holds the steps before that line. */
+  loaded: Promise<void>;
+}
+
+/** Resolves once the header and the first chunk of steps are in. A plain file is read in place, and never written. */
+export async function openTrace(input: TraceInput, { onProgress, signal }: OpenOptions = {}): Promise<OpenTrace> {
+  const reader = await readTrace(input);
+  const { name, header, notices } = reader;
+  const inPlace = reader.bytes.seekable;
+  const lines = inPlace ? FileLines.over(name) : FileLines.temporary(header);
+  if (inPlace) lines.found(reader.lines.end);
+  const history = new History(header, lines);
+
+  const loaded = reader.each(({ step }) => {
+    if (signal?.aborted) return false;
+    history.index(step, reader.line.length);
+    return inPlace ? lines.found(reader.lines.end) : lines.add(reader.line);
+  }, onProgress);
+  // The caller may attach its handler some turns of the event loop later.
+  loaded.catch(() => {});
+  return { name, history, lines, notices, loaded };
+}

@@ -1,0 +1,153 @@
+import type { Change } from '../values/change.ts';
+import { diff } from '../values/diff.ts';
+import { equal, identical } from '../values/equal.ts';
+import { formatPayload, formatValue, printable } from '../values/format.ts';
+import { formatPath } from '../values/path.ts';
+import type { Roll, Tagged } from '../values/tagged.ts';
+import type { Call, Header, Step } from './step.ts';
+
+/** The first thing that differs between two runs, in the order in which things happened. */
+export interface Divergence {
+  kind:
+    | 'seed'
+    | 'state'
+    | 'length'
+    | 'command'
+    | 'turn'
+    | 'call'
+    | 'roll'
+    | 'rejected'
+    | 'effect'
+    | 'change'
+    | 'presentation'
+    | 'error'
+    | 'rng';
+  /** One printable sentence. */
+  summary: string;
+  /** The two things that differ; `undefined` on a side that has none. */
+  a: unknown;
+  b: unknown;
+  /** The rule or reaction in which they do, and its index in `calls`. */
+  source?: Pick<Call, 'kind' | 'name'>;
+  call?: number;
+  /** The index in `effects` at which they do. */
+  effect?: number;
+}
+
+type Describe<T> = (value: T) => string;
+
+/** The names of the games may differ: a renamed game still plays the same. */
+export function compareHeaders(a: Header, b: Header): Divergence | undefined {
+  const start = contrast('seed', 'The seed is', a.seed, b.seed, String);
+  if (start || identical(a.state, b.state)) return start ?? contrast('rng', 'The random position is', a.rng, b.rng);
+  const [first] = diff(a.state, b.state);
+  const summary = `The starting states differ${first ? `: ${describeChange(first)}` : ''}.`;
+  return { kind: 'state', summary, a: first?.before, b: first?.after };
+}
+
+/** Where an error was thrown from does not count, since moving code changes no outcome. */
+export function compareSteps(a: Step, b: Step): Divergence | undefined {
+  const failure = ({ error }: Step): unknown => error && { code: error.code, message: error.message };
+  const failures = contrast('error', 'The step failed with', failure(a), failure(b));
+  const found =
+    contrast('command', 'The command is', a.command, b.command, describeTagged, equal) ??
+    contrast('command', 'The edit is', a.edit?.label, b.edit?.label) ??
+    contrast('turn', 'The turn is', a.turn, b.turn) ??
+    contrastLists('change', 'The edit made', a.edit?.changes, b.edit?.changes, describeChange) ??
+    compareCalls(a, b);
+  // What a step lacks because it was cut short is explained by its error.
+  if (found && failures && ((a.error && found.a === undefined) || (b.error && found.b === undefined))) {
+    return { ...found, ...failures };
+  }
+  return found ?? failures ?? contrast('rng', 'The random position is', a.rng, b.rng);
+}
+
+function compareCalls(a: Step, b: Step): Divergence | undefined {
+  let effect = 0;
+  // Effects with no call, which only an imported trace has, are compared with the call after them.
+  for (let call = 0; call <= Math.max(a.calls.length, b.calls.length); call++) {
+    const [x, y] = [a.calls[call], b.calls[call]];
+    const named = x ?? y;
+    const name = named ? `The ${describeCall(named)}` : 'The step';
+    const place = named && { source: { kind: named.kind, name: named.name }, call };
+    const rejection = (step: Step, each?: Call): unknown =>
+      each?.kind === 'rule' ? (each.parent === undefined ? step.rejected : each.rejected) : undefined;
+    const opening =
+      contrast('call', 'What ran next is', x, y, describeCall, isSameCall) ??
+      contrastLists('roll', `${name} rolled`, x?.rolls, y?.rolls, describeRoll, isSameRoll) ??
+      contrast('rejected', `${name} rejected with`, rejection(a, x), rejection(b, y));
+    if (opening) return { ...opening, ...place };
+
+    for (; ; effect++) {
+      const [p, q] = [a.effects[effect], b.effects[effect]].map((each) => ((each?.call ?? 0) > call ? undefined : each));
+      if (!p && !q) break;
+      const found =
+        contrast('effect', `${name} returned`, p?.effect, q?.effect, describeTagged, equal) ??
+        contrastLists('change', `${printable(p!.effect.type)} made`, p!.changes, q!.changes, describeChange);
+      if (found) return { ...found, ...place, effect };
+    }
+    const cues = (each?: Call): unknown[] | undefined => (each?.kind === 'rule' ? each.presentation : undefined);
+    const shown = contrastLists('presentation', `${name} presented`, cues(x), cues(y), formatValue, equal);
+    if (shown) return { ...shown, ...place };
+  }
+  return undefined;
+}
+
+function contrast<T>(
+  kind: Divergence['kind'],
+  lead: string,
+  a: T | undefined,
+  b: T | undefined,
+  describe: Describe<T> = formatValue,
+  same: (a: T, b: T) => boolean = identical,
+): Divergence | undefined {
+  if (a === undefined || b === undefined ? a === b : same(a, b)) return undefined;
+  const [first, second] = [a, b].map((side) => (side === undefined ? 'nothing' : describe(side)));
+  // Two long values can be cut short before the place where they differ.
+  const [hidden] = first === second ? diff(a, b) : [];
+  const detail = hidden ? ` (${describeChange(hidden)})` : '';
+  return { kind, summary: `${lead} ${first} in the first, and ${second} in the second${detail}.`, a, b };
+}
+
+function contrastLists<T>(
+  kind: Divergence['kind'],
+  lead: string,
+  a: readonly T[] = [],
+  b: readonly T[] = [],
+  describe: Describe<T>,
+  same?: (a: T, b: T) => boolean,
+): Divergence | undefined {
+  for (let i = 0; i < Math.max(a.length, b.length); i++) {
+    const found = contrast(kind, lead, a[i], b[i], describe, same);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function isSameCall(a: Call, b: Call): boolean {
+  const cause = (call: Call): unknown => (call.kind === 'rule' ? [call.parent, call.command] : call.trigger);
+  return a.name === b.name && equal(cause(a), cause(b));
+}
+
+/** Forcing a roll to what it would have been changes nothing. */
+function isSameRoll(a: Roll, b: Roll): boolean {
+  return a.method === b.method && equal(a.args, b.args) && equal(a.result, b.result);
+}
+
+function describeCall(call: Call): string {
+  return `${call.kind} ${call.kind === 'rule' && call.command ? describeTagged(call.command) : printable(call.name)}`;
+}
+
+export function describeTagged(tagged: Tagged, room?: number): string {
+  return `${printable(tagged.type)} ${formatPayload(tagged, room)}`.trimEnd();
+}
+
+export function describeRoll({ method, args, result, forced }: Roll): string {
+  return `${printable(method)}(${formatValue(args).slice(1, -1)}) = ${formatValue(result)}${forced ? ' (forced)' : ''}`;
+}
+
+export function describeChange({ op, path, before, after }: Change): string {
+  const place = formatPath(path) || 'the state';
+  if (op === 'set') return `${place} ${formatValue(before)} → ${formatValue(after)}`;
+  return op === 'insert' ? `${place} + ${formatValue(after)}` : `${place} − ${formatValue(before)}`;
+}

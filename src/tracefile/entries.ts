@@ -1,0 +1,71 @@
+import type { Change } from '../values/change.ts';
+import type { Tagged } from '../values/tagged.ts';
+import type { Call, Step } from './step.ts';
+
+/** One effect with its place in a whole trace. */
+export interface Entry {
+  id: number;
+  step: number;
+  turn: number;
+  effect: Tagged;
+  /** `null` only in an imported trace that names none. */
+  source: Pick<Call, 'kind' | 'name'> | null;
+  /** The id of the effect that its reaction answered. */
+  parent: number | null;
+  changes: Change[];
+  /** Its step failed. */
+  undone?: true;
+  /** The imported text cannot prove which of several equal effects is the parent. */
+  guessed?: true;
+}
+
+/** A step, its number, and the id of its first effect. */
+export interface PlacedStep {
+  step: Step;
+  number: number;
+  firstEffect: number;
+}
+
+export function entryOf({ step, number, firstEffect }: PlacedStep, index: number): Entry {
+  const { effect, changes } = step.effects[index]!;
+  const call = callOf(step, index);
+  const trigger = triggerOf(step, index);
+  const entry: Entry = {
+    id: firstEffect + index,
+    step: number,
+    turn: step.turn,
+    effect,
+    source: call ? { kind: call.kind, name: call.name } : null,
+    parent: trigger === null ? null : firstEffect + trigger,
+    changes,
+  };
+  if (step.error) entry.undone = true;
+  if (call?.kind === 'reaction' && call.guessed) entry.guessed = true;
+  return entry;
+}
+
+/** The effect at `index`, then the effect that caused it, and so on up to one that a rule returned. */
+export function chainOf(placed: PlacedStep, index: number): Entry[] {
+  const chain: Entry[] = [];
+  for (let at: number | null = index; at !== null; at = triggerOf(placed.step, at)) chain.push(entryOf(placed, at));
+  return chain;
+}
+
+export function callOf({ calls, effects }: Step, index: number): Call | undefined {
+  const { call } = effects[index]!;
+  return call === null ? undefined : calls[call];
+}
+
+export function triggerOf(step: Step, index: number): number | null {
+  const call = callOf(step, index);
+  return call?.kind === 'reaction' ? call.trigger : null;
+}
+
+/** All of a step's changes in order, whether or not it was undone. */
+export function changesOf({ edit, effects }: Step): readonly Change[] {
+  if (edit) return edit.changes;
+  if (effects.length === 1) return effects[0]!.changes;
+  const all: Change[] = [];
+  for (const { changes } of effects) for (const change of changes) all.push(change);
+  return all;
+}
