@@ -79,7 +79,9 @@ function compareCalls(a: Step, b: Step): Divergence | undefined {
     if (opening) return { ...opening, ...place };
 
     for (; ; effect++) {
-      const [p, q] = [a.effects[effect], b.effects[effect]].map((each) => ((each?.call ?? 0) > call ? undefined : each));
+      const [p, q] = [a.effects[effect], b.effects[effect]].map((each) =>
+        (each?.call ?? 0) > call ? undefined : each,
+      );
       if (!p && !q) break;
       const found =
         contrast('effect', `${name} returned`, p?.effect, q?.effect, describeTagged, equal) ??

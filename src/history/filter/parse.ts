@@ -104,7 +104,9 @@ class Parser {
       const operand = this.quoted() ?? this.take(BARE);
       if (operand === undefined || (ordered && Number.isNaN(numberIn(operand)))) {
         const example = subject === 'is' ? 'failed' : subject === 'type' ? 'Combat.*' : undefined;
-        const hint = ordered ? `a number, as in ${subject}${meant}5` : `a value${example ? `, such as ${example}` : ''}`;
+        const hint = ordered
+          ? `a number, as in ${subject}${meant}5`
+          : `a value${example ? `, such as ${example}` : ''}`;
         throw new ValueError(`Follow ${subject}${meant} with ${hint}.`);
       }
       operands.push(operand);

@@ -79,7 +79,10 @@ export class FileLines implements LineStore {
     if (start < block.start || end > block.start + block.bytes.length) {
       // Aligned blocks serve a walk backwards as well as one forwards.
       const from = start - (start % BLOCK);
-      block = this.block = { start: from, bytes: this.read(from, Math.min(Math.max(end, from + BLOCK), this.ends.last)) };
+      block = this.block = {
+        start: from,
+        bytes: this.read(from, Math.min(Math.max(end, from + BLOCK), this.ends.last)),
+      };
     }
     return block.bytes.toString('utf8', start - block.start, end - block.start).trim();
   }
@@ -116,7 +119,8 @@ export class FileLines implements LineStore {
     if (this.closed) throw new UserError(`${this.path} has been closed.`);
     const bytes = Buffer.allocUnsafe(end - start);
     let length = readSync(this.fd, bytes, 0, bytes.length, start);
-    if (length < bytes.length && this.writer) length += this.writer.unflushed().copy(bytes, length, Math.max(0, start - this.writer.written));
+    if (length < bytes.length && this.writer)
+      length += this.writer.unflushed().copy(bytes, length, Math.max(0, start - this.writer.written));
     if (length < bytes.length) throw new UserError(`${this.path} has changed since it was opened. Open it again.`);
     return bytes;
   }

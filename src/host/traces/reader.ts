@@ -87,7 +87,7 @@ export async function readTrace(input: TraceInput): Promise<TraceReader> {
       const { importText } = await import('./foreign.ts');
       const { content, notices } = importText(text, name);
       const reader = await readTrace({ name, content });
-      reader.notices.unshift(...notices);
+      reader.notices.splice(0, Infinity, ...notices);
       return reader;
     }
     seen = undefined;
