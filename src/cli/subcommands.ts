@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { seedOption, withLimits } from './game-options.ts';
 import { wholeNumber } from './options.ts';
 
@@ -15,5 +15,28 @@ export function addSubcommands(declare: Declare): void {
     .option('--random <n>', "play this many of the game's moves, at random", wholeNumber)
     .option('--out <trace>', 'write the trace here, packed if the name ends in .gz');
 
+  declare('show <trace>', 'draw the source tree of each step', async () => (await import('./show.ts')).show)
+    .option('--step <n>', 'only this step, with all its changes; steps count from 1', wholeNumber)
+    .option('--filter <filter>', 'only the effects that match, as in "type:Combat.* amount>5"');
+
+  withMoment(declare('state <trace> [path]', 'print the state', async () => (await import('./state.ts')).state))
+    .option('--search <text>', 'list the places whose key or value holds this text')
+    .addOption(new Option('--watch', 'list every value that the path has had').conflicts('search'));
+
+  withMoment(
+    declare('why <trace> <path>', 'find what last changed a value', async () => (await import('./why.ts')).why),
+  )
+    .option('--all', 'list every earlier write')
+    .option('--removed', 'ask about the element that the step or effect removed from the path');
+
+  declare('diff <first> <second>', 'find where two traces first differ', async () => (await import('./diff.ts')).diff);
+
   declare('init [dir]', 'write a starter game with a scenario', async () => (await import('./init.ts')).init);
+}
+
+function withMoment(command: Command): Command {
+  return command
+    .option('--step <n>', 'after this step, not at the end; 0 is the start', wholeNumber)
+    .addOption(new Option('--effect <id>', 'after this effect').argParser(wholeNumber).conflicts('step'))
+    .option('--undone', 'with --effect in a failed step: count the effects that were undone');
 }

@@ -1,1 +1,31 @@
+import { encodeHeader, encodeStep } from '../tracefile/write.ts';
+import { watchEngine } from './watch.ts';
+
 export type { Header, Step } from '../tracefile/step.ts';
+
+export interface RecordOptions {
+  /** Is given each line of the trace, with its line break, as it is made. The recording then keeps none itself. */
+  write?: (line: string) => void;
+}
+
+export interface Recording {
+  /** The trace so far, to save as `NAME.vera.jsonl`. Not available with `write`. */
+  text(): string;
+  stop(): void;
+}
+
+/** Records an engine's steps from now on, rejected and failed ones too. It is fastest on a checked engine. */
+export function record(engine: object, { write }: RecordOptions = {}): Recording {
+  const kept: string[] = [];
+  const add = write ?? ((line: string): unknown => kept.push(line));
+  const watch = watchEngine(engine, (step) => void add(`${encodeStep(step)}\n`));
+  add(`${encodeHeader(watch.header)}\n`);
+  return {
+    text() {
+      if (write)
+        throw new Error('This recording gave its lines to "write" and kept none. Leave "write" out to use text().');
+      return kept.join('');
+    },
+    stop: () => watch.stop(),
+  };
+}

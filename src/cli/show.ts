@@ -1,0 +1,76 @@
+import { noSuchStep } from '../history/history.ts';
+import { doubtAbout } from '../history/filter/doubts.ts';
+import { compileFilter } from '../history/filter/match.ts';
+import { parseFilter } from '../history/filter/parse.ts';
+import { readTrace } from '../host/traces/reader.ts';
+import { stepLines } from '../text/step.ts';
+import { entryOf, type PlacedStep } from '../tracefile/entries.ts';
+import { formatPath } from '../values/path.ts';
+import { colors, drained, print, printJson, printNote, progress } from './output.ts';
+import { loadHistory } from './traces.ts';
+import type { Entry } from '../tracefile/entries.ts';
+
+interface ShowOptions {
+  json?: boolean;
+  step?: number;
+  filter?: string;
+}
+
+export async function show(path: string, options: ShowOptions): Promise<void> {
+  if (options.filter?.trim()) return showMatches(path, options.filter, options);
+  const reader = await readTrace(path);
+  const report = progress(`Reading ${path}`);
+  await reader.each(
+    (placed) => {
+      if (placed.number === (options.step ?? placed.number)) printStep(placed, options);
+      return placed.number !== options.step;
+    },
+    (fraction) => (report(fraction), drained()),
+  );
+  for (const notice of reader.notices) printNote(notice);
+  checkStep(options.step, reader.stepCount);
+  if (reader.stepCount === 0) printNote(`${path} has no steps.`);
+}
+
+async function showMatches(path: string, text: string, options: ShowOptions): Promise<void> {
+  const filter = parseFilter(text);
+  const history = await loadHistory(path);
+  checkStep(options.step, history.stepCount);
+  const test = compileFilter(history, filter);
+  const { tickEnds } = history.catalog;
+  let matched = false;
+  for (let step = options.step ?? 1; step <= (options.step ?? history.stepCount); step++) {
+    const first = tickEnds.at(step - 1);
+    const only = new Set<number>();
+    for (let tick = first; tick < tickEnds.at(step); tick++) if (test(tick, step)) only.add(tick - first);
+    if (only.size === 0) continue;
+    matched = true;
+    printStep(history.placed(step), options, only);
+    await drained();
+  }
+  if (!matched) printNote(`Nothing matches the filter. ${doubtAbout(history, filter) ?? ''}`.trim());
+}
+
+function checkStep(step: number | undefined, count: number): void {
+  if (step !== undefined && (step < 1 || step > count)) throw noSuchStep(step, count);
+}
+
+function printStep(placed: PlacedStep, { json, step }: ShowOptions, only?: Set<number>): void {
+  if (json) {
+    placed.step.effects.forEach(
+      (_, index) => (only?.has(index) ?? true) && printJson(entryJson(entryOf(placed, index))),
+    );
+    return;
+  }
+  for (const line of stepLines(placed, { colors, only, mostChanges: step === undefined ? 50 : Infinity })) print(line);
+  if (step === undefined) print();
+}
+
+/** An effect as the command line's JSON has it, with each path as text that `state` and `why` take. */
+export function entryJson(entry: Entry): object {
+  return { ...entry, changes: entry.changes.map(changeJson) };
+}
+
+export function changeJson({ at, ...change }: Entry['changes'][number]): object {
+  return { ...change, path: formatPath(change.path) };
+}

@@ -1,0 +1,77 @@
+import type { History } from '../history/history.ts';
+import { explainMissing, lookUp, resolvePath } from '../history/places.ts';
+import { finish } from '../history/task.ts';
+import { writesTo, type Touch } from '../history/why.ts';
+import { UserError } from '../host/user-error.ts';
+import { changeText, stepLines } from '../text/step.ts';
+import { chainOf } from '../tracefile/entries.ts';
+import type { Change } from '../values/change.ts';
+import { formatValue, printable } from '../values/format.ts';
+import { parsePath } from '../values/parse-path.ts';
+import { formatPath, MISSING } from '../values/path.ts';
+import { colors, print, printJson } from './output.ts';
+import { changeJson, entryJson } from './show.ts';
+import { cursorFor, loadHistory, requireState, type MomentOptions } from './traces.ts';
+
+interface WhyOptions extends MomentOptions {
+  all?: boolean;
+  removed?: boolean;
+}
+
+const WRITES_LISTED = 10;
+
+export async function why(trace: string, text: string, options: WhyOptions): Promise<void> {
+  const query = parsePath(text);
+  const history = await loadHistory(trace);
+  requireState(history.header, trace);
+  const cursor = cursorFor(history, options);
+  const state = history.stateAt(cursor);
+  const path = resolvePath(state, query);
+  const name = formatPath(path);
+  const value = lookUp(state, path);
+  const most = options.all ? Infinity : WRITES_LISTED;
+  const touches = finish(writesTo(history, cursor, path, most + 1, options.removed));
+  if (value === MISSING && !touches[0]) throw new UserError(`There is no ${name}: ${explainMissing(state, path)}`);
+
+  const writes = touches.slice(0, most).map((touch) => describe(history, touch));
+  const more = touches.length > most;
+  const [last] = writes;
+  const placed = last && history.placed(last.step);
+  const index = placed && last.id !== null ? last.id - placed.firstEffect : undefined;
+  if (options.json) {
+    return printJson({
+      path: name,
+      step: last?.step ?? 0,
+      command: placed?.step.command ?? null,
+      ...(placed?.step.edit && { edit: placed.step.edit.label }),
+      chain: index === undefined ? [] : chainOf(placed!, index).map(entryJson),
+      writes: writes.map(({ change, ...write }) => ({ ...write, ...changeJson(change) })),
+      more,
+    });
+  }
+  const subject = `${colors.bold(name || 'The state')} ${value === MISSING ? 'is gone' : `is ${formatValue(value)}`}`;
+  if (!placed) return print(`${subject}, as it has been since the start.`);
+  print(`${subject}. It was last changed by ${printable(last.by)}:\n`);
+  for (const line of stepLines(placed, { colors, only: new Set(index === undefined ? [] : [index]) })) print(line);
+  print('\nWrites, newest first:');
+  for (const { step, id, by, change } of writes) {
+    print(
+      `  ${colors.dim(`step ${step}${id === null ? '' : ` #${id}`}`)} ${printable(by)}  ${changeText(change, colors)}`,
+    );
+  }
+  if (more) print('  … add --all for the earlier ones');
+}
+
+function describe(history: History, { tick, path, before, after }: Touch) {
+  const { step, effect: id = null } = history.cursorAt(tick);
+  const { turn, edit, effects } = history.step(step);
+  const by =
+    id === null ? `the edit ${formatValue(edit?.label)}` : effects[id - history.firstEffect(step)]!.effect.type;
+  const change: Change =
+    before === MISSING
+      ? { op: 'insert', path, after }
+      : after === MISSING
+        ? { op: 'remove', path, before }
+        : { op: 'set', path, before, after };
+  return { step, turn, id, by, change };
+}

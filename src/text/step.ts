@@ -1,0 +1,133 @@
+import { describeRoll, describeTagged } from '../tracefile/divergence.ts';
+import type { PlacedStep } from '../tracefile/entries.ts';
+import type { Call, Step, StepError } from '../tracefile/step.ts';
+import type { Change } from '../values/change.ts';
+import { formatPayload, formatValue, printable } from '../values/format.ts';
+import { formatPath } from '../values/path.ts';
+
+type Paint = (text: string) => string;
+export type Colors = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan' | 'magenta', Paint>;
+
+export interface TextOptions {
+  colors?: Colors;
+  /** Indexes in `effects`: only these are drawn, with what caused them. */
+  only?: ReadonlySet<number> | undefined;
+  /** How many of an effect's changes are listed. */
+  mostChanges?: number;
+}
+
+const same: Paint = (text) => text;
+const PLAIN: Colors = { bold: same, dim: same, red: same, green: same, yellow: same, cyan: same, magenta: same };
+const ROOM = 160;
+const DEEPEST_INDENT = 120;
+
+export function changeText({ op, path, before, after }: Change, { dim, green, yellow }: Colors = PLAIN): string {
+  const place = formatPath(path) || 'the state';
+  if (op === 'insert') return `${place} ${green(`+ ${formatValue(after, ROOM)}`)}`;
+  if (op === 'remove') return `${place} ${yellow(`− ${formatValue(before, ROOM)}`)}`;
+  return `${place} ${dim(formatValue(before))} → ${green(formatValue(after))}`;
+}
+
+export function changeLines(changes: readonly Change[], { colors = PLAIN, mostChanges = 50 }: TextOptions): string[] {
+  const lines = changes.slice(0, mostChanges).map((change) => changeText(change, colors));
+  if (changes.length > mostChanges) lines.push(colors.dim(`… and ${changes.length - mostChanges} more changes`));
+  return lines;
+}
+
+export function stepTitle({ step, number }: PlacedStep, { bold, dim, red, yellow }: Colors = PLAIN): string {
+  const { turn, command, edit, rejected, error } = step;
+  const what = command ? describeTagged(command, ROOM) : edit ? `edit ${formatValue(edit.label)}` : '';
+  const outcome = error
+    ? red('failed, undone')
+    : rejected === undefined
+      ? ''
+      : yellow(`rejected: ${printable(rejected)}`);
+  return [bold(`Step ${number}`), dim(`turn ${turn}`), what && bold(what), outcome].filter(Boolean).join('  ');
+}
+
+export function errorLines({ code, message, chain, file, line }: StepError, { red }: Colors = PLAIN): string[] {
+  const lines = `${code}: ${message}`.split('\n').map((text) => red(printable(text)));
+  if (chain.length > 0) lines.push(printable(`  in ${chain.map(({ kind, name }) => `${kind} ${name}`).join(' → ')}`));
+  if (file) lines.push(printable(`  at ${file}${line === undefined ? '' : `:${line}`}`));
+  return lines;
+}
+
+interface Branch {
+  call?: Call;
+  effect?: number;
+  parent: Branch | undefined;
+  children: Branch[];
+  shown: boolean;
+}
+
+/** A step's source tree with each effect's changes. Reactions that did nothing are left out. */
+export function* stepLines(placed: PlacedStep, options: TextOptions = {}): Generator<string> {
+  const { colors = PLAIN, only } = options;
+  const { step, firstEffect } = placed;
+  yield stepTitle(placed, colors);
+  if (step.edit) for (const line of changeLines(step.edit.changes, options)) yield `   ${line}`;
+
+  // A stack, not recursion: a chain of follow-ups can be as long as the work limit.
+  const stack: { branch: Branch; indent: string; last: boolean }[] = [];
+  const open = ({ children }: Branch, indent: string): boolean => {
+    const shown = children.filter((child) => child.shown).reverse();
+    shown.forEach((branch, index) => stack.push({ branch, indent, last: index === 0 }));
+    return shown.length > 0;
+  };
+  open(sourceTree(step, only), '');
+  for (let next; (next = stack.pop());) {
+    const { branch, indent, last } = next;
+    const inner = indent.length < DEEPEST_INDENT ? indent + (last ? '   ' : '│  ') : indent;
+    const lead = colors.dim(indent + (last ? '└─ ' : '├─ '));
+    const margin = colors.dim(inner + (open(branch, inner) ? '│ ' : '  '));
+    if (branch.call) {
+      yield lead + callText(branch.call, colors);
+      continue;
+    }
+    const { effect, changes } = step.effects[branch.effect!]!;
+    const id = colors.dim(`#${firstEffect + branch.effect!}`);
+    const parts = [
+      id,
+      colors.cyan(printable(effect.type)),
+      formatPayload(effect, ROOM),
+      step.error && colors.red('(undone)'),
+    ];
+    yield lead + parts.filter(Boolean).join(' ');
+    for (const line of changeLines(changes, options)) yield margin + line;
+  }
+  if (step.error) yield* errorLines(step.error, colors);
+}
+
+function sourceTree({ calls, effects, error }: Step, only: TextOptions['only']): Branch {
+  const root: Branch = { parent: undefined, children: [], shown: true };
+  const byCall = calls.map((call): Branch => ({ call, parent: root, children: [], shown: false }));
+  const attach = (branch: Branch, parent = root): Branch => {
+    parent.children.push(branch);
+    return Object.assign(branch, { parent });
+  };
+  const byEffect = effects.map(({ call }, effect) =>
+    attach({ effect, parent: root, children: [], shown: false }, byCall[call ?? -1]),
+  );
+  calls.forEach((call, index) => {
+    attach(byCall[index]!, call.kind === 'rule' ? byCall[call.parent ?? -1] : byEffect[call.trigger ?? -1]);
+  });
+  const show = (branch: Branch | undefined): void => {
+    for (; branch && !branch.shown; branch = branch.parent) branch.shown = true;
+  };
+  byEffect.forEach((branch, index) => (only?.has(index) ?? true) && show(branch));
+  if (only) return root;
+  calls.forEach((call, index) => (call.kind === 'rule' || call.rolls || index === error?.call) && show(byCall[index]));
+  return root;
+}
+
+function callText(call: Call, { dim, magenta, yellow }: Colors): string {
+  const parts = [magenta(`${call.kind} ${printable(call.name)}`)];
+  if (call.kind === 'reaction' && call.guessed) parts.push(yellow('(parent guessed)'));
+  if (call.kind === 'rule' && call.command) parts.push(formatPayload(call.command), dim('(follow-up)'));
+  if (call.kind === 'rule' && call.rejected !== undefined) parts.push(yellow(`rejected: ${printable(call.rejected)}`));
+  if (call.rolls) {
+    const more = call.rolls.length > 8 ? `, and ${call.rolls.length - 8} more` : '';
+    parts.push(dim(`rolled ${call.rolls.slice(0, 8).map(describeRoll).join(', ')}${more}`));
+  }
+  return parts.filter(Boolean).join(' ');
+}
