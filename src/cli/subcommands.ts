@@ -9,6 +9,14 @@ import { wholeNumber } from './options.ts';
 type Declare = (usage: string, description: string, load: () => Promise<(...given: never[]) => unknown>) => Command;
 
 export function addSubcommands(declare: Declare): void {
+  withLimits(declare('open [file]', 'debug a game or a trace', async () => (await import('./open.ts')).open))
+    .option('--seed <n>', 'the seed of a game', seedOption)
+    .option('--commands <file>', 'a script of commands to step through')
+    .option('--game <game>', 'the game to view and continue a trace with')
+    .option('--browser', 'open the window in a browser')
+    .option('--no-launch', 'only print the address')
+    .option('--port <n>', 'the port to listen on (default: any that is free)', wholeNumber);
+
   withLimits(declare('run <game>', 'play a game with no window', async () => (await import('./run.ts')).run))
     .option('--seed <n>', 'the seed', seedOption, '0')
     .option('--commands <file>', 'the commands to send: a JSON array or JSON lines, or - for standard input')
@@ -32,6 +40,28 @@ export function addSubcommands(declare: Declare): void {
   declare('diff <first> <second>', 'find where two traces first differ', async () => (await import('./diff.ts')).diff);
 
   declare('init [dir]', 'write a starter game with a scenario', async () => (await import('./init.ts')).init);
+
+  withLimits(
+    declare(
+      'replay <trace>',
+      "run a trace's commands on today's code",
+      async () => (await import('./replay.ts')).replay,
+    ),
+  )
+    .requiredOption('--game <game>', 'the game module')
+    .option('--update', 'rewrite the trace if it differs')
+    .option('--keep-start', "start from the trace's own state, not from today's setup");
+
+  withLimits(
+    declare(
+      'ask <trace> <question> [path]',
+      'ask the game for its view, moves, derived values or reads',
+      async () => (await import('./ask.ts')).ask,
+    ),
+  )
+    .requiredOption('--game <game>', 'the game module')
+    .option('--step <n>', 'after this step (default: the last)', wholeNumber)
+    .option('--effect <id>', 'after this effect', wholeNumber);
 }
 
 function withMoment(command: Command): Command {

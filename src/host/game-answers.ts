@@ -1,4 +1,5 @@
 import type { View } from '../core/view.ts';
+import type { Read } from '../tracefile/step.ts';
 import type { Tagged } from '../values/tagged.ts';
 import type { Problem, SourceLocation } from './problem.ts';
 
@@ -36,4 +37,10 @@ export interface GameLocations {
   apply: Map<string, SourceLocation>;
   invariants: Map<string, SourceLocation>;
   derives: Map<string, SourceLocation>;
+}
+
+/** One page of what a rule or reaction read. */
+export interface ReadsPage {
+  total: number;
+  reads: Read[];
 }

@@ -24,6 +24,7 @@ export async function startGame(bundling: Bundle | Promise<Bundle>, options: Gam
   const worker = startWorker<GameCalls>('game-process', { printed, strayError }, options);
   signal?.addEventListener('abort', worker.stop);
   try {
+    if (signal?.aborted) worker.stop();
     const bundle = await bundling;
     return { worker, bundle, outline: await worker.call.load(bundle, printed !== undefined) };
   } catch (error) {

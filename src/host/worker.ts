@@ -11,6 +11,8 @@ export interface WorkerOptions {
   limits?: Limits | undefined;
   /** Each line that the child writes to its own stdout or stderr. */
   onOutput?: ((line: string, stream: 'stdout' | 'stderr') => void) | undefined;
+  /** The child died, and not by `stop`. */
+  onDeath?: ((problem: Problem) => void) | undefined;
 }
 
 /** A child process that runs game code. */
@@ -36,7 +38,7 @@ export function startWorker<Remote extends object>(
   local: object,
   options: WorkerOptions,
 ): Worker<Remote> {
-  const { limits = DEFAULT_LIMITS, onOutput } = options;
+  const { limits = DEFAULT_LIMITS, onOutput, onDeath } = options;
   const child = spawn(
     ownFile('dist', `${name}.js`),
     [JSON.stringify({ limits, parent: process.pid })],
@@ -68,6 +70,7 @@ export function startWorker<Remote extends object>(
     const cause = outOfMemory
       ? { code: 'OUT_OF_MEMORY', message: memoryMessage(limits) }
       : { code: 'CRASH', message: `The game's process ended unexpectedly (${how}).` };
+    if (!death) onDeath?.({ ...cause, ...lastWords });
     end({ ...cause, ...lastWords });
   });
 

@@ -15,11 +15,11 @@
 import type { Path } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
 import type { GameLocations, Landing, ReadsPage, Revision, Scene, SourceExcerpt, SourceLocation } from './api/game.ts';
-import type * as H from './api/history.ts';
+import type * as H from '../history/answers.ts';
 import type { BranchId, ConsoleLine, Folder, Home, Outcome, Status } from './api/workspace.ts';
 
 export type * from './api/game.ts';
-export type * from './api/history.ts';
+export type * from '../history/answers.ts';
 export type * from './api/workspace.ts';
 
 /** Pushed to every connected page, with no answer awaited. A call's `status` arrives before its result. */
@@ -64,7 +64,10 @@ export interface PlayApi {
   /** Sends the script's next `count` commands, stopping at a failure. */
   sendScript(count: number, after?: number): Promise<Outcome<Landing>>;
   revise(revision: Revision): Promise<Outcome<Landing>>;
-  selectBranch(branch: BranchId): void;
+  /** A branch that was made before the last reload is replayed on the new code first. */
+  selectBranch(branch: BranchId): Promise<Outcome>;
+  /** Does what a save does, for a file that the game reads but does not import. */
+  reload(): Promise<Outcome>;
   /** The only branch cannot be removed. */
   removeBranch(branch: BranchId): Promise<Outcome>;
   /** Reads another trace as a branch, to compare with. The current branch stays. */
@@ -80,7 +83,7 @@ export interface HistoryApi {
   step(branch: BranchId, step: number): H.StepDetail;
   cursorOf(branch: BranchId, effect: number): H.Cursor;
   /** One unit on or back, or the same cursor at either end. With a filter, effects and steps go by its matches. */
-  move(branch: BranchId, from: H.Cursor, unit: H.Unit, direction: 1 | -1, filter?: string): H.Cursor;
+  move(branch: BranchId, from: H.Cursor, unit: H.Unit, direction: 1 | -1, filter?: string): Promise<H.Cursor>;
   timeline(branch: BranchId, from: number, to: number, buckets: number, filter?: string): H.Timeline;
   changes(branch: BranchId, scope: H.ChangeScope, start: number, count: number): H.Page<H.ChangeRow>;
   /** A page of the children of a value. Nothing at the path gives no rows. */
@@ -98,7 +101,8 @@ export interface HistoryApi {
   /** What a watch such as `player.hp` or `enemies[*].hp` stands for: the first 50 places. */
   watch(branch: BranchId, at: H.Cursor, path: string): Outcome<H.Page<H.ValueRow>>;
   plot(branch: BranchId, path: string, from: number, to: number, buckets: number): Outcome<H.Plot>;
-  why(branch: BranchId, at: H.Cursor, path: Path, count: number): H.WhyAnswer;
+  /** With `removed`, it is about the value that was removed from `path` at the cursor. */
+  why(branch: BranchId, at: H.Cursor, path: Path, count: number, removed?: boolean): Promise<H.WhyAnswer>;
   /** A hint where the filter cannot be read. */
   checkFilter(filter: string): Outcome;
   /** The ids of one step's effects that match. */
@@ -109,8 +113,8 @@ export interface HistoryApi {
     from: H.Cursor,
     direction: 1 | -1,
     breakpoints: H.Breakpoint[],
-  ): Outcome<{ cursor: H.Cursor; breakpoint: number } | undefined>;
-  compare(a: BranchId, b: BranchId): H.Comparison;
+  ): Promise<Outcome<{ cursor: H.Cursor; breakpoint: number } | undefined>>;
+  compare(a: BranchId, b: BranchId): Promise<H.Comparison>;
   /** From `a`'s state to `b`'s, each after `step` or at its end if it is shorter. */
   compareState(a: BranchId, b: BranchId, step: number, start: number, count: number): H.Page<H.ChangeRow>;
 }

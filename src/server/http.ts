@@ -58,6 +58,7 @@ export async function listen(handlers: Handlers, port: number): Promise<Listenin
     else socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
   });
 
+  if (port > 65_535) throw new UserError('A port is a number up to 65535.');
   await once(server.listen(port, HOSTS[0]), 'listening').catch((error: NodeJS.ErrnoException) => {
     throw new UserError(`Cannot listen on port ${port} (${error.code}). Choose another, or leave out --port.`);
   });

@@ -6,12 +6,13 @@ import type { Step } from '../../tracefile/step.ts';
 import { encodeStep } from '../../tracefile/write.ts';
 import type { Change } from '../../values/change.ts';
 import { clone } from '../../values/clone.ts';
+import type { Path } from '../../values/path.ts';
 import type { Bundle } from '../bundle.ts';
 import type { Problem } from '../problem.ts';
 import { explain, loadGame, type LoadedGame } from './load-game.ts';
 import { serveParent } from './parent.ts';
 import { captureConsole, type Printed } from './printing.ts';
-import { locationsOf, movesOf, outlineOf, viewOf } from './questions.ts';
+import { derivedChildren, derivedValue, locationsOf, movesOf, outlineOf, viewOf } from './questions.ts';
 import { guarded, Seat } from './seat.ts';
 
 /** `play` stays at the end of the history. `mirror` follows the cursor, so that looking back disturbs nothing. */
@@ -25,7 +26,6 @@ export interface GameEvents {
   strayError(problem: Problem): void;
 }
 
-const MOST_MOVES = 500;
 // Random play must not repeat the game's own stream, which has the same seed.
 const CHOOSER_SALT = 0x9e3779b97f4a7c15n;
 
@@ -73,11 +73,17 @@ const calls = {
 
   view: (name: SeatName) => guarded(loaded, 'view', () => viewOf(loaded.game, seats[name].engine)),
 
-  moves: (name: SeatName) =>
+  moves: (name: SeatName, most: number) =>
     guarded(loaded, 'moves', () => {
       const moves = movesOf(loaded.game, seats[name].engine);
-      return { moves: moves.slice(0, MOST_MOVES).map(clone), moveCount: moves.length };
+      return { moves: moves.slice(0, most).map(clone), moveCount: moves.length };
     }),
+
+  derivedChildren: (name: SeatName, path: Path, start: number, count: number) =>
+    guarded(loaded, 'derived', () => derivedChildren(seats[name].engine, path, start, count)),
+
+  derivedValue: (name: SeatName, path: Path) =>
+    guarded(loaded, 'derived', () => derivedValue(seats[name].engine, path)),
 
   /** Runs a step again on the mirror. Gives its line, and a page of each call's reads. */
   reads(input: StepInput, start: number, count: number) {

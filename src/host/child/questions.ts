@@ -2,12 +2,16 @@ import type { Engine } from '../../core/engine.ts';
 import { VeraError } from '../../core/errors.ts';
 import type { AnyTypes, CommandSchema, Game } from '../../core/game.ts';
 import type { View } from '../../core/view.ts';
+import type { Page, ValueRow } from '../../history/answers.ts';
+import { lookUp, resolvePath } from '../../history/places.ts';
+import { childrenOf } from '../../history/state-tree.ts';
 import { clone } from '../../values/clone.ts';
 import { formatValue } from '../../values/format.ts';
 import { isObject, type Fields } from '../../values/kind.ts';
+import { formatPath, MISSING, type Path } from '../../values/path.ts';
 import { isTagged, type Tagged } from '../../values/tagged.ts';
 import type { CommandInfo, GameLocations, GameOutline } from '../game-answers.ts';
-import type { SourceLocation } from '../problem.ts';
+import { fail, type SourceLocation } from '../problem.ts';
 import type { LoadedGame } from './load-game.ts';
 
 /** The converter of Standard JSON Schema, which a schema may carry beside its validator. */
@@ -58,6 +62,31 @@ export function movesOf(game: Game<AnyTypes>, { state, derived }: Engine): reado
   const moves: unknown = game.moves ? game.moves({ state, derived }) : [];
   if (Array.isArray(moves) && moves.every(isTagged)) return moves;
   throw new VeraError('BAD_VALUE', `"moves" must return an array of commands, not ${formatValue(moves)}.`);
+}
+
+/** A derive that throws is shown as its error, so that the others can still be read. */
+export function derivedChildren({ derived }: Engine, path: Path, start: number, count: number): Page<ValueRow> {
+  const readable = (name: string): unknown => {
+    try {
+      return derived[name];
+    } catch (error) {
+      return `It threw: ${(error as VeraError).detail}`;
+    }
+  };
+  const names = Object.keys(derived).filter((name) => path.length === 0 || name === path[0]);
+  const { total, rows } = childrenOf(
+    Object.fromEntries(names.map((name) => [name, readable(name)])),
+    path,
+    start,
+    count,
+  );
+  // A derived value is never stored, so it may hold what game data may not.
+  return { total, rows: rows.map(({ value, ...row }) => (row.kind === 'atom' ? { ...row, value } : row)) };
+}
+
+export function derivedValue({ derived }: Engine, path: Path): unknown {
+  const value = lookUp(derived, resolvePath(derived, path));
+  return value === MISSING ? fail('BAD_INPUT', `There is no derived value at ${formatPath(path)}.`) : clone(value);
 }
 
 export function viewOf(game: Game<AnyTypes>, { state, derived }: Engine): View<Tagged> {

@@ -1,20 +1,14 @@
-import type { GameLocations, Scene } from '../../host/game-answers.ts';
+import type { GameLocations, ReadsPage, Scene } from '../../host/game-answers.ts';
 import type { SourceLocation } from '../../host/problem.ts';
 import type { Path } from '../../values/path.ts';
 import type { Tagged } from '../../values/tagged.ts';
 
-export type { GameLocations, Scene, SourceLocation };
+export type { GameLocations, ReadsPage, Scene, SourceLocation };
 
 /** The lines round a location, as they were when the game was loaded. */
 export interface SourceExcerpt extends SourceLocation {
   firstLine: number;
   lines: string[];
-}
-
-/** One page of what a rule or reaction read. A derived value's path starts with the derive's name. */
-export interface ReadsPage {
-  total: number;
-  reads: { from: 'state' | 'derived'; path: Path; value: unknown }[];
 }
 
 /** A change to the past. The steps after it are recomputed on a new branch. */

@@ -15,6 +15,8 @@ export interface Status {
   problem?: Problem;
   /** Long work that `cancel` stops. Show it once it has lasted 200 ms. */
   progress?: Progress;
+  /** Histories left by a debugger that did not close normally, until they are recovered or discarded. */
+  recoverable: Recoverable[];
 }
 
 export interface Progress {
@@ -46,7 +48,7 @@ export interface GameStatus {
   path: string;
   /** Counts the loads that succeeded. Forget views, reads and source when it changes. */
   version: number;
-  /** The last save does not load, or the process was lost between commands. The last good code still runs. */
+  /** The last save does not load, or hangs or crashes in the replay. The last good code still runs. */
   problem?: Problem;
   commands: CommandInfo[];
   derives: string[];
@@ -92,7 +94,7 @@ export interface ScriptInfo {
 export interface Home {
   recent: FileEntry[];
   examples: FileEntry[];
-  /** Histories left by a debugger that did not close normally, newest first. */
+  /** Histories that were played in earlier launches, newest first. */
   recoverable: Recoverable[];
 }
 
@@ -108,6 +110,8 @@ export interface Recoverable {
   name: string;
   /** The module that was being played, which `recover` loads again. */
   game?: string;
+  /** Its debugger did not close normally. */
+  crashed: boolean;
   /** Milliseconds since 1970. */
   savedAt: number;
   bytes: number;
@@ -122,7 +126,7 @@ export interface Folder {
 
 /** A line that the game printed. */
 export interface ConsoleLine {
-  /** Counts up from 0 in a session. */
+  /** Counts up through a launch. */
   id: number;
   level: 'log' | 'warn' | 'error';
   text: string;

@@ -1,0 +1,102 @@
+import type { View } from '../core/view.ts';
+import type { Cursor } from '../history/answers.ts';
+import type { History } from '../history/history.ts';
+import { GameOracle } from '../host/ask-game.ts';
+import { withTraceAndGame } from '../host/replay-trace.ts';
+import type { Stage } from '../host/stage.ts';
+import { UserError } from '../host/user-error.ts';
+import { formatPayload, formatValue, printable } from '../values/format.ts';
+import { parsePath } from '../values/parse-path.ts';
+import { formatPath } from '../values/path.ts';
+import { didYouMean } from '../values/suggest.ts';
+import type { GameFlags } from './game-options.ts';
+import { gameOptions, reportingProblems } from './game-problems.ts';
+import { colors, print, printJson, printNote, progress } from './output.ts';
+
+interface AskFlags extends GameFlags {
+  game: string;
+  step?: number;
+  effect?: number;
+}
+
+interface Asking {
+  stage: Stage;
+  oracle: GameOracle;
+  history: History;
+  at: Cursor;
+  path: string | undefined;
+}
+
+const ROOM = 2000;
+
+/** Each gives its answer as a value for JSON and as lines of text. */
+const QUESTIONS: Record<string, (asking: Asking) => Promise<[unknown, string[]]>> = {
+  async view({ stage, oracle, history, at }) {
+    if (!stage.game.outline.hasView) throw new UserError('The game has no "view".');
+    const view = await oracle.view(history, at);
+    return [view, viewLines(view).map(printable)];
+  },
+
+  async moves({ stage, oracle, history, at }) {
+    if (!stage.game.outline.hasMoves) throw new UserError('The game has no "moves".');
+    const { moves } = await oracle.moves(history, at.step, Infinity);
+    return [moves, moves.map((move) => `${printable(move.type)} ${formatPayload(move, ROOM)}`.trim())];
+  },
+
+  async derived({ oracle, history, at, path = '' }) {
+    const value = await oracle.derivedValue(history, at, parsePath(path));
+    return [value, [formatValue(value, ROOM)]];
+  },
+
+  async reads({ oracle, history, at }) {
+    const pages = await oracle.reads(history, at.step, 0, Infinity);
+    const calls = history
+      .step(at.step)
+      .calls.map(({ kind, name, rolls = [] }, i) => ({ kind, name, reads: pages[i]?.reads ?? [], rolls }));
+    const lines = calls.flatMap(({ kind, name, reads, rolls }) => [
+      colors.bold(`${kind} ${printable(name)}`),
+      ...reads.map(
+        ({ from, path, value }) => `  ${from === 'state' ? '' : 'derived '}${formatPath(path)} = ${formatValue(value)}`,
+      ),
+      ...rolls.map(({ method, args, result }) => `  rolled ${method}(${args.join(', ')}) = ${formatValue(result)}`),
+    ]);
+    return [calls, lines];
+  },
+};
+
+export function ask(trace: string, question: string, path: string | undefined, flags: AskFlags): Promise<void> {
+  const known = Object.keys(QUESTIONS);
+  if (!known.includes(question))
+    throw new UserError(`Ask for one of: ${known.join(', ')}.${didYouMean(question, known)}`);
+  if (path !== undefined && question !== 'derived') throw new UserError('Only "derived" takes a path.');
+  if (flags.step !== undefined && flags.effect !== undefined) throw new UserError('Give --step or --effect, not both.');
+  const options = { ...gameOptions(flags.game, flags), onProgress: progress('Reading') };
+  return reportingProblems(flags.game, flags, () =>
+    withTraceAndGame(trace, flags.game, options, async ({ history, notices }, stage) => {
+      for (const notice of notices) printNote(notice);
+      const at =
+        flags.effect === undefined ? { step: flags.step ?? history.stepCount } : history.cursorOf(flags.effect);
+      const [value, lines] = await QUESTIONS[question]!({ stage, oracle: new GameOracle(stage), history, at, path });
+      if (flags.json) printJson(value);
+      else for (const line of lines) print(line);
+    }),
+  );
+}
+
+function viewLines(view: View): string[] {
+  const stats = view.stats?.map(({ label, value }) => `${label}: ${value}`) ?? [];
+  if (view.kind === 'zones') {
+    const zones = view.zones.flatMap(({ name, items }) => [
+      `${name}:`,
+      ...items.map(({ label, badges = [] }) => `  ${[label, ...badges].join('  ')}`),
+    ]);
+    return [...zones, ...stats];
+  }
+  const { origin = { x: 0, y: 0 }, legend, cells = [] } = view;
+  const tiles = view.rows.map((row) => [...row].map((tile) => legend?.[tile]?.glyph ?? tile));
+  for (const { x, y, glyph } of cells) {
+    const row = tiles[y - origin.y];
+    if (glyph && row?.[x - origin.x] !== undefined) row[x - origin.x] = glyph;
+  }
+  return [...tiles.map((row) => row.join('').trimEnd()), ...stats];
+}

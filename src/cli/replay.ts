@@ -1,0 +1,70 @@
+import { firstDivergence } from '../history/compare.ts';
+import type { History } from '../history/history.ts';
+import { finish } from '../history/task.ts';
+import { replayHistory, withTraceAndGame } from '../host/replay-trace.ts';
+import { exportTrace } from '../host/traces/writer.ts';
+import { UserError } from '../host/user-error.ts';
+import { compareHeaders, compareSteps } from '../tracefile/divergence.ts';
+import { printable } from '../values/format.ts';
+import type { GameFlags } from './game-options.ts';
+import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
+import { print, printJson, printNote, progress } from './output.ts';
+
+interface ReplayFlags extends GameFlags {
+  game: string;
+  update?: boolean;
+  keepStart?: boolean;
+}
+
+export function replay(path: string, flags: ReplayFlags): Promise<number> {
+  const { game, update, keepStart } = flags;
+  if (update && path === '-') throw new UserError('--update rewrites a file, so it needs the path of one.');
+  const options = { ...gameOptions(game, flags), onProgress: progress('Reading') };
+  return reportingProblems(game, flags, () =>
+    withTraceAndGame(path, game, options, async ({ history, notices }, stage) => {
+      for (const notice of notices) printNote(notice);
+      const report = progress('Replaying');
+      const differs = divergenceWatch(history);
+      const replayed = await replayHistory(stage, history, {
+        keepStart,
+        stop(sofar) {
+          report(sofar.stepCount / history.stepCount);
+          return !update && differs(sofar);
+        },
+      });
+      const divergence = finish(firstDivergence(history, replayed));
+      if (update && replayed.stepCount < history.stepCount) {
+        const problem = describeProblem(replayed.step(replayed.stepCount).error!, game);
+        throw new UserError(
+          `${path} is left as it was, since the replay stopped at step ${replayed.stepCount}.\n${problem}`,
+          1,
+        );
+      }
+      const updated = Boolean(update && divergence);
+      if (updated) await exportTrace(path, replayed.lines());
+      if (flags.json) printJson({ same: !divergence, ...divergence, ...(update && { updated }) });
+      else
+        print(
+          divergence
+            ? `Step ${divergence.step}: ${divergence.summary}`
+            : `The same, through all ${history.stepCount} steps.`,
+        );
+      if (updated && !flags.json) print(`Updated ${printable(path)}`);
+      return divergence && !update ? 1 : 0;
+    }),
+  );
+}
+
+/** Tells whether a growing history has left `old` yet, looking at each step once. */
+function divergenceWatch(old: History): (growing: History) => boolean {
+  let checked = 0;
+  return (growing) => {
+    if (checked === 0 && compareHeaders(old.header, growing.header)) return true;
+    while (checked < growing.stepCount) {
+      const step = ++checked;
+      if (old.store.line(step) !== growing.store.line(step) && compareSteps(old.step(step), growing.step(step)))
+        return true;
+    }
+    return false;
+  };
+}

@@ -1,0 +1,171 @@
+import { basename, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { isGameFile } from '../host/bundle.ts';
+import { assertPlayable } from '../host/extend.ts';
+import { fail, problemOf } from '../host/problem.ts';
+import { parseSeed } from '../host/seed.ts';
+import { openTrace } from '../host/traces/open.ts';
+import type { TraceInput } from '../host/traces/reader.ts';
+import type { Outcome } from './api.ts';
+import type { Branch } from './branch.ts';
+import type { GameLink } from './game-link.ts';
+import { discardKept, readKept } from './kept.ts';
+import { attemptAsync } from './outcome.ts';
+import { shownPath } from './picker.ts';
+import { beginRun } from './play.ts';
+import { reload } from './reload.ts';
+import { Session } from './session.ts';
+import type { Task } from './tasks.ts';
+import type { Workspace } from './workspace.ts';
+
+/** A trace that is read within this time opens whole, or not at all. A longer one is shown as it comes. */
+const FIRST_SCREEN_MS = 150;
+
+/** `prepare` is given the session before it is shown, and again whenever a game that would not load is tried anew. */
+export function openPath(
+  workspace: Workspace,
+  given: string,
+  seed = '0',
+  prepare?: (session: Session) => void,
+): Promise<Outcome> {
+  const path = resolve(given);
+  const session = new Session(workspace.home, isGameFile(path) ? 'game' : 'trace', shownPath(path));
+  prepare?.(session);
+  const retry = (): unknown => workspace.session ?? openPath(workspace, path, seed, prepare);
+  const fill = async (task: Task): Promise<void> => {
+    if (session.kind === 'trace') await addTrace(workspace, session, 'main', path);
+    else {
+      const start = { seed: parseSeed(seed) };
+      const game = (session.game = workspace.link(path));
+      session.add('main', await game.load(task.signal, (stage) => beginRun(session, stage, start)));
+    }
+    workspace.settings.opened(path);
+  };
+  return open(workspace, session, fill, retry);
+}
+
+export function openContent(workspace: Workspace, input: Exclude<TraceInput, string>): Promise<Outcome> {
+  const session = new Session(workspace.home, 'trace', input.name);
+  return open(workspace, session, async () => void (await addTrace(workspace, session, 'main', input)));
+}
+
+/** Copies a kept session into a new one, and only then lets go of the old. */
+export function recover(workspace: Workspace, id: string): Promise<Outcome> {
+  const session = new Session(workspace.home, 'trace', 'recovered history');
+  return open(workspace, session, async (task) => {
+    const record = readKept(workspace.home, id);
+    for (const { name, file, current } of record.branches) {
+      const branch = await addTrace(workspace, session, name, file, true);
+      await branch.loading;
+      if (task.signal.aborted) fail('CANCELLED', 'Cancelled.');
+      session.drop(branch.swap(session.forkRun(branch.run, branch.history.stepCount)));
+      branch.run.lines.flush();
+      if (current) session.current = branch;
+    }
+    try {
+      if (record.game) await attachGame(workspace, session, task, record.game);
+      if (record.game) Object.assign(session, { kind: 'game', path: shownPath(record.game) });
+    } catch (error) {
+      session.notices.push(`The game no longer loads, so only the history is open. ${problemOf(error).message}`);
+    }
+    session.describe();
+    discardKept(workspace.home, id);
+    workspace.kept();
+  });
+}
+
+/** The steps stay as they were recorded, until the game is next saved. */
+export async function attachGame(workspace: Workspace, session: Session, task: Task, path: string): Promise<undefined> {
+  const { history } = session.current;
+  assertPlayable(history);
+  const game = workspace.link(resolve(path));
+  game.version = session.game?.version ?? 0;
+  try {
+    await game.load(task.signal, async (stage) => {
+      const { name } = stage.game.outline;
+      await stage.seat('play', history, { step: history.stepCount });
+      if (name !== history.header.game)
+        session.notices.push(`This trace is of "${history.header.game}", but the game is "${name}".`);
+    });
+  } catch (error) {
+    void game.close();
+    throw error;
+  }
+  void session.game?.close();
+  session.game = game;
+  for (const branch of session.branches) if (branch.version !== undefined) branch.version = game.version;
+  watchForSaves(workspace, game);
+}
+
+/** Adds a trace as a branch, and goes on reading it. With `salvage`, even a short one is kept up to a damaged line. */
+export async function addTrace(
+  workspace: Workspace,
+  session: Session,
+  name: string,
+  input: TraceInput,
+  salvage = false,
+): Promise<Branch> {
+  const label = `Reading ${typeof input === 'string' ? basename(input) : input.name}`;
+  let branch: Branch | undefined;
+  let begun!: () => void;
+  const first = new Promise<void>((resolve) => (begun = resolve));
+  const read = async ({ signal, report }: Task): Promise<void> => {
+    const { history, lines, notices, loaded } = await openTrace(input, { signal, onProgress: report });
+    try {
+      await Promise.race([salvage ? undefined : loaded, setTimeout(FIRST_SCREEN_MS, undefined, { ref: false })]);
+    } catch (error) {
+      lines.close();
+      throw error;
+    }
+    branch = session.add(name, { history, lines, own: false });
+    branch.loading = reading.catch(() => {});
+    begun();
+    await loaded.catch((error: unknown) => notices.push(problemOf(error).message));
+    if (signal.aborted) notices.push(`Reading was cancelled, so only the first ${history.stepCount} steps are here.`);
+    session.notices.push(...notices);
+    branch.loading = undefined;
+  };
+  const reading: Promise<void> = workspace.tasks.run(label, read, session.ended.signal);
+  await Promise.race([first, reading]);
+  return branch!;
+}
+
+function watchForSaves(workspace: Workspace, game: GameLink): void {
+  game.onSave = () => void (workspace.session?.game === game && reload(workspace));
+}
+
+/** Shows a session once `fill` has given it a branch. If that fails, what was open stays open. */
+function open(
+  workspace: Workspace,
+  session: Session,
+  fill: (task: Task) => Promise<void>,
+  retry?: () => void,
+): Promise<Outcome> {
+  const controller = new AbortController();
+  const earlier = workspace.opening;
+  earlier?.controller.abort();
+  const work = async (task: Task): Promise<undefined> => {
+    await earlier?.settled;
+    const { mark } = workspace.log;
+    try {
+      await fill(task);
+      if (task.signal.aborted && session.game) fail('CANCELLED', 'Cancelled.');
+    } catch (error) {
+      const { game } = session;
+      const problem = problemOf(error);
+      const mendable = game && retry && !['CANCELLED', 'BAD_INPUT'].includes(problem.code);
+      if (mendable) [game.onSave, session.game] = [retry, undefined];
+      if (problem.code !== 'CANCELLED') workspace.setFailure({ problem, game: mendable ? game : undefined });
+      await session.close();
+      throw error;
+    }
+    if (session.game) watchForSaves(workspace, session.game);
+    workspace.log.dropBefore(mark);
+    await workspace.replace(session);
+  };
+  const settled = attemptAsync(() =>
+    workspace.tasks.run(`Opening ${basename(session.path)}`, work, new AbortController().signal, controller),
+  );
+  workspace.opening = { controller, settled };
+  return settled;
+}

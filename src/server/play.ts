@@ -1,0 +1,160 @@
+import type { History } from '../history/history.ts';
+import { explainMissing } from '../history/places.ts';
+import { beginHistory, extendHistory, replayOf, type Extension } from '../host/extend.ts';
+import { fail } from '../host/problem.ts';
+import { parseSeed } from '../host/seed.ts';
+import type { Stage } from '../host/stage.ts';
+import type { StepInput } from '../runner/replay.ts';
+import type { Change } from '../values/change.ts';
+import { formatValue } from '../values/format.ts';
+import { isObject } from '../values/kind.ts';
+import { childAt, formatPath, MISSING, valueAt, type Path } from '../values/path.ts';
+import { isTagged, type Tagged } from '../values/tagged.ts';
+import type { Landing, Revision } from './api.ts';
+import type { Run } from './branch.ts';
+import type { Session } from './session.ts';
+import type { Task } from './tasks.ts';
+
+export function send(session: Session, task: Task, command: Tagged, after?: number): Promise<Landing> {
+  const input = { command: checkedCommand(command) };
+  return playAfter(session, task, after, { count: 1, inputAt: () => input });
+}
+
+export function sendScript(session: Session, task: Task, most: number, after?: number): Promise<Landing> {
+  const script = session.script ?? fail('BAD_INPUT', 'No script is loaded.');
+  const first = script.sent;
+  const count = Math.min(most, script.commands.length - first);
+  if (!(count > 0)) fail('BAD_INPUT', 'The script has no more commands. Restart to go through it again.');
+  return playAfter(session, task, after, {
+    count,
+    inputAt: (index) => ({ command: script.commands[first + index]! }),
+    stop(done, error) {
+      script.sent = first + done;
+      return error !== undefined;
+    },
+  });
+}
+
+export async function revise(session: Session, task: Task, revision: Revision): Promise<Landing> {
+  await session.current.loading;
+  const { history } = session.current;
+  const { step } = revision;
+  const kept = revision.kind === 'value' ? step : step - 1;
+  const first = revisedInputs(history, revision);
+  const replay = replayOf(history, step, first);
+  const { branch } = await playAfter(session, task, kept, replay, branchName(revision));
+  const left = kept + replay.count - session.current.history.stepCount;
+  if (left > 0)
+    session.notices.push(
+      `On "${session.current.name}" the game hung or crashed, so the last ${left} steps were not recomputed.`,
+    );
+  return { branch, step: kept + first.length };
+}
+
+export async function restart(session: Session, text: string): Promise<Landing> {
+  const seed = parseSeed(text);
+  const { stage } = session.playing();
+  const run = await stage.queue.run(() => beginRun(session, stage, { seed }));
+  const { current, script } = session;
+  if (current.history.stepCount > 0) session.current = session.add(`seed ${seed}`, run);
+  else {
+    current.revision++;
+    current.forkedFrom = undefined;
+    session.drop(current.swap(run));
+  }
+  if (script) script.sent = 0;
+  return { branch: session.current.id, step: 0 };
+}
+
+export async function beginRun(
+  session: Session,
+  stage: Stage,
+  start: Parameters<typeof beginHistory>[1],
+): Promise<Run> {
+  let run!: Run;
+  await beginHistory(stage, start, (header) => (run = session.newRun(header)).history);
+  return run;
+}
+
+/** Plays into a run, putting each batch of steps on disk before anyone is told of it. */
+export function extendRun(stage: Stage, { history, lines }: Run, extension: Extension, task: Task): Promise<number> {
+  return extendHistory(stage, history, {
+    ...extension,
+    signal: task.signal,
+    stop(done, error) {
+      const stop = extension.stop?.(done, error) ?? false;
+      task.report(done / extension.count);
+      lines.flush();
+      return stop;
+    },
+  });
+}
+
+/** Plays after a step of the current branch: on that branch if the step is its last, and otherwise on a new one. */
+async function playAfter(
+  session: Session,
+  task: Task,
+  after: number | undefined,
+  extension: Extension,
+  name?: string,
+): Promise<Landing> {
+  const { stage } = session.playing();
+  const from = session.current;
+  await from.loading;
+  const { history } = from;
+  const step = after ?? history.stepCount;
+  history.tickOf({ step });
+  return stage.queue.run(async () => {
+    const branches = step < history.stepCount;
+    if (branches || !from.run.own) {
+      const run = session.forkRun(from.run, step);
+      if (!branches) session.drop(from.swap(run));
+      else {
+        session.current = session.add(name ?? `from step ${step}`, run);
+        session.current.forkedFrom = { branch: from.id, step };
+      }
+      await stage.follow(history, run.history);
+    }
+    const { id, run } = session.current;
+    await extendRun(stage, run, extension, task);
+    return { branch: id, step: run.history.stepCount };
+  });
+}
+
+function checkedCommand(command: unknown): Tagged {
+  if (isTagged(command)) return command;
+  return fail('INVALID_COMMAND', `A command is an object with a string "type", not ${formatValue(command)}.`);
+}
+
+function revisedInputs(history: History, revision: Revision): StepInput[] {
+  if (revision.kind === 'value') {
+    const changes = valueChanges(history.stateAt({ step: revision.step }), revision.path, revision.value);
+    return [{ edit: { label: formatPath(revision.path), changes } }];
+  }
+  const { command } = history.step(revision.step);
+  if (revision.kind === 'skip') return [];
+  if (revision.kind === 'command') return [{ command: checkedCommand(revision.command) }];
+  return command ? [{ command, forced: revision.rolls }] : fail('BAD_INPUT', 'An edit has no rolls to force.');
+}
+
+function valueChanges(state: unknown, path: Path, after: unknown): Change[] {
+  const holder = path.slice(0, -1);
+  const parent = valueAt(state, holder);
+  if (path.length === 0 || isObject(path.at(-1)))
+    fail('BAD_INPUT', 'That cannot be set by itself. Edit a field in it, or the value that holds it.');
+  if (!isObject(parent)) fail('BAD_INPUT', explainMissing(state, path));
+  const before = childAt(parent, path.at(-1));
+  if (before === MISSING && valueAt(state, path) !== MISSING)
+    fail('BAD_INPUT', 'A length cannot be set. Edit the collection.');
+  if (before === MISSING) return [{ op: 'insert', path, after }];
+  if (!(parent instanceof Set)) return [{ op: 'set', path, before, after }];
+  return [
+    { op: 'remove', path, before },
+    { op: 'insert', path: [...holder, after], after },
+  ];
+}
+
+function branchName(revision: Revision): string {
+  if (revision.kind === 'value') return `${formatPath(revision.path)} set after step ${revision.step}`;
+  return `step ${revision.step} ${{ skip: 'skipped', command: 'changed', rolls: 'rolled' }[revision.kind]}`;
+}

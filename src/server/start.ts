@@ -1,0 +1,113 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import sirv from 'sirv';
+import type { Limits } from '../host/limits.ts';
+import { ownFile } from '../host/own-files.ts';
+import { problemOf, type Problem } from '../host/problem.ts';
+import type { Spawn } from '../host/spawn.ts';
+import { gameApi, playApi, readScript, workspaceApi } from './actions-api.ts';
+import type { ServerApi, Status } from './api.ts';
+import { historyApi } from './history-api.ts';
+import { listen } from './http.ts';
+import { openPath } from './opening.ts';
+import { attemptAsync } from './outcome.ts';
+import { defaultHome } from './settings.ts';
+import { download, upload } from './transfers.ts';
+import { Workspace } from './workspace.ts';
+
+export type { Child, Spawn } from '../host/spawn.ts';
+
+export interface ServerOptions {
+  /** By default, any that is free. */
+  port?: number | undefined;
+  /** How the game's process is started. By default, with `child_process.fork`. */
+  spawn?: Spawn | undefined;
+  limits?: Limits | undefined;
+  /** Where settings and histories are kept. */
+  home?: string | undefined;
+}
+
+/** What a command line asks to have opened. */
+export interface Opening {
+  path: string;
+  seed?: string | undefined;
+  /** A script to load. */
+  commands?: string | undefined;
+  /** The game to attach to a trace. */
+  game?: string | undefined;
+}
+
+export interface Server {
+  /** The window's address. It holds the token, so whoever has it can run code as this user. */
+  readonly url: string;
+  /** What the window can call, for a shell's menus and dialogs. */
+  readonly api: ServerApi;
+  /** Gives the problem, if there is one. The window shows it too. */
+  open(opening: Opening): Promise<Problem | undefined>;
+  onStatus(listener: (status: Status) => void): void;
+  /** Resolves once every game's process has ended. */
+  close(): Promise<void>;
+}
+
+/** Starts the debugger's server, with nothing open. */
+export async function startServer({
+  port = 0,
+  home = defaultHome(),
+  spawn,
+  limits,
+}: ServerOptions = {}): Promise<Server> {
+  const workspace = new Workspace(home, { spawn, limits });
+  const api: ServerApi = {
+    ...workspaceApi(workspace),
+    ...playApi(workspace),
+    ...historyApi(workspace),
+    ...gameApi(workspace),
+  };
+  const page = sirv(ownFile('dist', 'renderer'), { dev: true });
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const [path, search] = request.url!.split('?', 2);
+    const query = new URLSearchParams(search);
+    if (request.method === 'POST' && path === '/upload') await upload(workspace, query, request, response);
+    else if (request.method === 'GET' && path === '/export') await download(workspace, query, response);
+    else page(request, response);
+  }
+
+  const listening = await listen(
+    {
+      socket: (socket) => workspace.windows.add(socket, api),
+      request: (request, response) =>
+        void answer(request, response).catch((error: unknown) => {
+          if (response.headersSent) response.destroy();
+          else response.writeHead(400, { 'Content-Type': 'text/plain' }).end(problemOf(error).message);
+        }),
+    },
+    port,
+  );
+
+  return {
+    url: listening.url,
+    api,
+    open: (opening) => openAll(workspace, api, opening),
+    onStatus: (listener) => void workspace.listeners.add(listener),
+    async close() {
+      listening.close();
+      await workspace.close();
+    },
+  };
+}
+
+async function openAll(
+  workspace: Workspace,
+  api: ServerApi,
+  { path, seed, commands, game }: Opening,
+): Promise<Problem | undefined> {
+  const script = await attemptAsync(async () => (commands === undefined ? undefined : readScript(commands)));
+  let outcome = script.ok
+    ? await openPath(workspace, path, seed, (session) => (session.script = script.value))
+    : script;
+  if (outcome.ok && game !== undefined) outcome = await api.attachGame(game);
+  if (outcome.ok) return undefined;
+  if (workspace.failure?.problem !== outcome.problem) workspace.setFailure({ problem: outcome.problem });
+  workspace.publish();
+  return outcome.problem;
+}

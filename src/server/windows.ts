@@ -1,0 +1,30 @@
+import { createBirpc, type BirpcReturn } from 'birpc';
+import type { WebSocket } from 'ws';
+import { problemOf } from '../host/problem.ts';
+import { parse, stringify } from '../values/encode.ts';
+import type { ServerApi, WindowApi } from './api.ts';
+
+/** The pages that are connected. */
+export class Windows {
+  private readonly connected = new Set<BirpcReturn<WindowApi, ServerApi>>();
+
+  add(socket: WebSocket, api: ServerApi): void {
+    const rpc = createBirpc<WindowApi, ServerApi>(api, {
+      post: (text: string) => socket.send(text),
+      on: (listener) => void socket.on('message', (data: Buffer) => listener(data.toString())),
+      serialize: (message: { e?: unknown }) =>
+        stringify(message.e ? { ...message, e: problemOf(message.e).message } : message),
+      deserialize: (text: string) => ({ ...(parse(text) as object) }),
+      resolver: (name, found) => (Object.hasOwn(api, name) ? found : undefined),
+      // A message that cannot be read is dropped, and a result that cannot be written is answered as an error.
+      onGeneralError: () => true,
+      eventNames: ['status', 'printed'],
+    });
+    this.connected.add(rpc);
+    socket.on('error', () => socket.terminate()).on('close', () => this.connected.delete(rpc));
+  }
+
+  each(tell: (window: WindowApi) => void): void {
+    this.connected.forEach(tell);
+  }
+}
