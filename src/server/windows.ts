@@ -14,7 +14,10 @@ export class Windows {
       on: (listener) => void socket.on('message', (data: Buffer) => listener(data.toString())),
       serialize: (message: { e?: unknown }) =>
         stringify(message.e ? { ...message, e: problemOf(message.e).message } : message),
-      deserialize: (text: string) => ({ ...(parse(text) as object) }),
+      deserialize(text: string) {
+        const message = parse(text) as { m?: unknown } | undefined;
+        return typeof message?.m === 'string' ? message : {};
+      },
       resolver: (name, found) => (Object.hasOwn(api, name) ? found : undefined),
       // A message that cannot be read is dropped, and a result that cannot be written is answered as an error.
       onGeneralError: () => true,

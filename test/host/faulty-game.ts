@@ -26,7 +26,7 @@ export const rules = {
   },
   Hoard() {
     const kept = [];
-    for (;;) kept.push(new Array(1000).fill(0.5)); // @Hoard
+    for (;;) kept.push({ name: 'item ' + kept.length, tags: [[], []] }); // @Hoard
   },
   Die() {
     process.kill(process.pid, 'SIGKILL');

@@ -13,8 +13,8 @@ export interface WatchdogData {
   sample: string;
 }
 
-const TICK_MS = 100;
-const SAMPLE_AFTER_MS = 200;
+const TICK_MS = 50;
+const SAMPLE_AFTER_MS = 100;
 
 const { limits, parent, pulse, sample } = workerData as WatchdogData;
 const firstParent = process.ppid;

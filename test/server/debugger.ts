@@ -1,0 +1,78 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { createBirpc } from 'birpc';
+import { expect, onTestFinished, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import type { ConsoleLine, Outcome, ServerApi, Status } from '../../src/server/api.ts';
+import { parse, stringify } from '../../src/values/encode.ts';
+import { CLI, scratch } from '../cli/vera.ts';
+
+/** Runs the built `vera open` and connects to it as a page would. It is stopped when the test ends. */
+export async function launch(args: string[], { home = scratch(), env = {} } = {}) {
+  const child = spawn(process.execPath, [CLI, 'open', '--no-launch', ...args], {
+    env: { ...process.env, VERA_HOME: home, ...env },
+  });
+  let stderr = '';
+  child.stderr.on('data', (text) => (stderr += text));
+  const exited = once(child, 'close');
+  const stop = (signal: NodeJS.Signals = 'SIGTERM') => (child.kill(signal), exited);
+  onTestFinished(async () => void (await stop()));
+  const [url] = await Promise.race([
+    once(createInterface({ input: child.stdout }), 'line'),
+    exited.then(([code]) => [`vera open ended with ${code}: ${stderr}`]),
+  ]);
+  expect(url).toMatch(/^http:/);
+
+  const socket = new WebSocket(new URL('rpc', url), { origin: new URL(url).origin }).on('error', () => {});
+  await once(socket, 'open');
+  const printed: ConsoleLine[] = [];
+  let status: Status;
+  const rpc = createBirpc<ServerApi>(
+    { status: (pushed) => void (status = pushed), printed: (lines) => void printed.push(...lines) },
+    {
+      post: (text) => socket.send(text),
+      on: (listener) => socket.on('message', (data) => listener(String(data))),
+      serialize: stringify,
+      deserialize: (text) => parse(text),
+      timeout: -1,
+    },
+  );
+  status = await rpc.status();
+
+  const branch = (id = status.session.branch) => status.session.branches.find((each) => each.id === id);
+  return {
+    ...{ url, rpc, socket, home, printed, stop, branch },
+    status: () => status,
+    stderr: () => stderr,
+    /** Sends commands, given whole or by type, and gives the last one's step. */
+    async send(...commands) {
+      let landing;
+      for (const each of commands) landing = valueOf(await rpc.send(typeof each === 'string' ? { type: each } : each));
+      return rpc.step(landing.branch, landing.step);
+    },
+    async state(step = branch().steps, id = status.session.branch) {
+      return valueOf(await rpc.value(id, { state: { step } }, []));
+    },
+    exported: async (id = status.session.branch) => (await fetch(new URL(`export?branch=${id}`, url))).text(),
+    upload: async (body, query = 'name=pasted') =>
+      (await fetch(new URL(`upload?${query}`, url), { method: 'POST', body })).json(),
+  };
+}
+
+export function valueOf<T>(outcome: Outcome<T>): T {
+  if (!outcome.ok) throw new Error(JSON.stringify(outcome.problem));
+  return outcome.value;
+}
+
+export function eventually(check: () => unknown) {
+  return vi.waitFor(check, { timeout: 40_000, interval: 20 });
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

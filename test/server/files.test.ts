@@ -1,0 +1,118 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { listKept, SessionFolder } from '../../src/server/kept.ts';
+import { scratch, vera } from '../cli/vera.ts';
+import { RULES, writeGame } from '../host/faulty-game.ts';
+import { eventually, isRunning, launch, valueOf } from './debugger.ts';
+
+async function recorded(steps = 20) {
+  const folder = scratch();
+  const [game, trace] = [writeGame(folder), join(folder, 'run.vera.jsonl')];
+  await vera(['run', game, '--random', String(steps), '--out', trace]);
+  return { folder, game, trace, text: readFileSync(trace, 'utf8') };
+}
+
+test('a trace opens without its game, and with it plays on, leaving the file alone', async () => {
+  const { folder, game, trace, text } = await recorded();
+  const { rpc, send, state, status, branch, exported } = await launch([trace]);
+  expect([status().session.game, branch().steps]).toEqual([undefined, 20]);
+  expect((await rpc.send({ type: 'Add' })).problem.message).toContain('Attach');
+
+  valueOf(await rpc.attachGame(game));
+  const { count } = await state();
+  expect(valueOf(await rpc.scene(0, { step: 20 })).view.rows).toEqual([String(count)]);
+  await send('Add');
+  expect((await state()).count).toBe(count + 1);
+  expect(readFileSync(trace, 'utf8')).toBe(text);
+
+  const path = valueOf(await rpc.exportTo(0, join(folder, 'out.vera.jsonl.gz')));
+  expect(String(gunzipSync(readFileSync(path)))).toBe(await exported());
+  expect((await rpc.exportTo(0, game)).ok).toBe(false);
+  expect((await vera(['replay', path, '--game', game])).code).toBe(0);
+  expect((await rpc.compare(0, valueOf(await rpc.addComparison(trace)))).step).toBe(21);
+});
+
+test('uploads open, and a bad one leaves what was open', async () => {
+  const { text } = await recorded(3000);
+  const { upload, status, branch, exported } = await launch([]);
+  valueOf(await upload(gzipSync(text)));
+  expect(await exported()).toBe(text);
+  for (const [body, message] of [
+    ['', 'empty'],
+    ['{"a":1}', 'another kind'],
+    [text.replace('\n', '\n{oops}\n'), 'line 2'],
+  ]) {
+    expect((await upload(body)).problem.message).toContain(message);
+    expect(branch().steps).toBe(3000);
+  }
+  valueOf(await upload(text.slice(0, -20)));
+  await eventually(() =>
+    expect([branch().steps, status().session.notices]).toEqual([2999, [expect.stringContaining('cut short')]]),
+  );
+  valueOf(await upload('[{"type":"Add"}]', 'name=s.json&script'));
+  await eventually(() => expect(status().session.script).toMatchObject({ path: 's.json', length: 1 }));
+});
+
+test('first launch offers the examples, recent files and a picker', async () => {
+  const { folder, trace } = await recorded(1);
+  const first = await launch([trace]);
+  await first.rpc.setPreference('watches', new Set(['count']));
+  await first.stop();
+  const { rpc, status } = await launch([], { home: first.home });
+  const { recent, examples, recoverable } = await rpc.home();
+  expect([recent.map(({ path }) => path), recoverable]).toEqual([[trace], []]);
+  expect(await rpc.preferences()).toEqual({ watches: new Set(['count']) });
+  expect(valueOf(await rpc.folder(folder)).entries.map(({ kind }) => kind)).toEqual(['folder', 'game', 'trace']);
+  valueOf(await rpc.open(examples.find(({ name }) => name === 'dungeon').path));
+  expect((await rpc.open(join(folder, 'none.ts'))).ok).toBe(false);
+  expect(status().session.name).toBe('dungeon');
+});
+
+test('after a kill in the middle of an endless loop, no process is left and the history is offered again', async () => {
+  const folder = scratch();
+  const rules = RULES.replace('for (;;) {}', 'console.log(process.pid); for (;;) {}');
+  const game = writeGame(folder, { 'parts/rules.ts': rules });
+  const first = await launch([game, '--timeout', '600']);
+  await first.send('Roll', 'Roll', 'Roll');
+  valueOf(await first.rpc.send({ type: 'Add' }, 1));
+  const texts = [await first.exported(0), await first.exported(1)];
+  expect((await launch([], { home: first.home })).status().recoverable).toEqual([]);
+  void first.rpc.send({ type: 'Spin' });
+  await eventually(() => expect(first.printed).toHaveLength(1));
+  await first.stop('SIGKILL');
+  await eventually(() => expect(isRunning(Number(first.printed[0].text))).toBe(false));
+
+  const { rpc, status, exported, send } = await launch([], { home: first.home });
+  expect(status().recoverable).toMatchObject([{ name: 'counter', crashed: true }]);
+  valueOf(await rpc.recover(status().recoverable[0].id));
+  expect([await exported(0), await exported()]).toEqual(texts);
+  expect([(await send('Add')).step, status().recoverable]).toEqual([3, []]);
+});
+
+test('only the newest kept histories stay', () => {
+  const home = scratch();
+  for (let i = 0; i < 14; i++) {
+    const folder = new SessionFolder(home);
+    writeFileSync(folder.file('1.vera.jsonl'), 'x');
+    folder.describe({
+      name: 'g',
+      game: undefined,
+      closed: false,
+      branches: [{ name: 'main', file: '1.vera.jsonl', current: true }],
+    });
+    folder.close();
+  }
+  expect([listKept(home).length, readdirSync(join(home, 'histories')).length]).toEqual([10, 10]);
+});
+
+test.each([
+  [['none.ts'], 'no game module'],
+  [['none.vera.jsonl'], 'Cannot read'],
+  [['package.json'], 'another kind of JSON'],
+  [['a.ts', '--game', 'b.ts'], 'goes with a trace'],
+])('vera open %j is refused', async (args, message) => {
+  const { code, stderr } = await vera(['open', '--no-launch', ...args], { env: { VERA_HOME: scratch() } });
+  expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+});

@@ -1,0 +1,183 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { scratch, vera } from '../cli/vera.ts';
+import { GAME, marked, writeGame } from '../host/faulty-game.ts';
+import { eventually, launch, valueOf } from './debugger.ts';
+
+const add = (by) => ({ type: 'Add', by });
+
+test('a command becomes a step, and the game answers at any cursor', async () => {
+  const { rpc, send, status, printed } = await launch([writeGame(scratch()), '--seed', '7']);
+  const { game, branches } = status().session;
+  expect(branches).toMatchObject([{ name: 'main', seed: '7', steps: 0 }]);
+  expect(game.commands[0]).toMatchObject({
+    type: 'Add',
+    schema: { properties: { by: { type: 'integer', minimum: 1 } } },
+  });
+
+  const step = await send(add(2), 'Refuse', add(5));
+  expect(step.effects.map(({ effect }) => effect)).toEqual([
+    { type: 'Count.Add', by: 5 },
+    { type: 'Log.Push', count: 7 },
+  ]);
+  expect((await rpc.changes(0, { effect: 2 }, 0, 9)).rows).toMatchObject([
+    { path: ['count'], before: { value: 2 }, after: { value: 7 } },
+  ]);
+  expect((await rpc.why(0, { step: 3 }, ['log', 1], 5)).chain.map(({ id }) => id)).toEqual([3, 2]);
+
+  for (const [at, count] of [
+    [{ step: 3 }, 7],
+    [{ step: 0 }, 0],
+    [{ step: 3, effect: 2 }, 7],
+    [{ step: 2 }, 2],
+  ]) {
+    const scene = valueOf(await rpc.scene(0, at));
+    expect([scene.view.rows, scene.moves[0]]).toEqual([[String(count)], add((count % 3) + 1)]);
+    expect(valueOf(await rpc.value(0, { derived: at }, ['double', 'value']))).toBe(2 * count);
+    expect(valueOf(await rpc.children(0, { derived: at }, [], 0, 9)).rows).toMatchObject([
+      { text: `{ value: ${2 * count} }` },
+    ]);
+  }
+
+  await send({ type: 'Say', text: '<b>' });
+  await eventually(() => expect(printed.map(({ text }) => text).sort()).toEqual(['raw', 'said <b>']));
+  expect(printed.find(({ text }) => text !== 'raw').step).toBe(4);
+});
+
+test('reads, locations and source come from the game, and other files are refused', async () => {
+  const folder = scratch();
+  const opened = join(folder, 'opened.txt');
+  const editor = join(folder, process.platform === 'win32' ? 'editor.cmd' : 'editor');
+  const script = process.platform === 'win32' ? `@echo %1> "${opened}"` : `#!/bin/sh\necho "$1" > "${opened}"`;
+  writeFileSync(editor, script, { mode: 0o755 });
+  const env = { LAUNCH_EDITOR: editor };
+  const { rpc, send, state } = await launch([writeGame(folder)], { env });
+  await send(add(3), 'Roll', add(1));
+  const { count } = await state(2);
+  expect(valueOf(await rpc.reads(0, 2, 0, 0, 9))).toEqual({
+    total: 1,
+    reads: [{ from: 'state', path: ['count'], value: 3 }],
+  });
+  expect(valueOf(await rpc.reads(0, 2, 1, 0, 9)).reads[0].value).toBe(count);
+  expect(valueOf(await rpc.scene(0, { step: 1 })).view.rows).toEqual(['3']);
+
+  const { rules, reactions, apply } = valueOf(await rpc.locations());
+  expect([rules.get('Add'), reactions.get('Count.Add').get('note'), apply.get('Count.Add')]).toEqual(
+    ['Add', 'note', 'apply'].map(marked),
+  );
+  const { lines, firstLine, line } = valueOf(await rpc.source(marked('note')));
+  expect(lines[line - firstLine]).toContain('@note');
+  expect((await rpc.source({ file: editor, line: 1 })).ok).toBe(false);
+  expect((await rpc.openInEditor({ file: editor, line: 1 })).ok).toBe(false);
+  valueOf(await rpc.openInEditor(marked('note')));
+  await eventually(() => expect(readFileSync(opened, 'utf8')).toContain('game.ts'));
+});
+
+test('every kind of failure is a step with its line, and play goes on as if it had not happened', async () => {
+  const { rpc, send, state } = await launch([writeGame(scratch()), '--timeout', '3', '--memory', '150']);
+  const clean = await launch([writeGame(scratch())]);
+  const faults = [
+    ['Throw', 'GAME_THREW', marked('Throw')],
+    ['Spin', 'TIMEOUT', marked('spin')],
+    ['Exit', 'EXIT', marked('Exit')],
+    ['Hoard', 'OUT_OF_MEMORY', { file: 'parts/rules.ts' }],
+    ['Die', 'CRASH', {}],
+    ['Echo', 'CASCADE_LIMIT', marked('again')],
+    ['Sink', 'INVARIANT', marked('afloat')],
+  ];
+  for (const [type, code, place] of faults) {
+    expect((await send(type)).error).toMatchObject({ code, ...place });
+    const [ours, theirs] = [await send('Roll'), await clean.send('Roll')];
+    expect([ours.turn, ours.effects]).toEqual([theirs.turn, theirs.effects]);
+  }
+  expect(await state()).toEqual(await clean.state());
+  expect(await rpc.send({ kind: 'Add' })).toMatchObject({ problem: { code: 'INVALID_COMMAND' } });
+});
+
+test('a command that hangs can be cancelled', async () => {
+  const { rpc, send, status, state } = await launch([writeGame(scratch()), '--timeout', '600']);
+  await send(add(2));
+  const spinning = rpc.send({ type: 'Spin' });
+  await eventually(() => expect(status().progress).toBeDefined());
+  await rpc.cancel();
+  expect(await spinning).toMatchObject({ problem: { code: 'CANCELLED' } });
+  expect((await send(add(1))).step).toBe(2);
+  expect((await state()).count).toBe(3);
+});
+
+test('a view that hangs is placed, and neither moves nor commands suffer', async () => {
+  const game = writeGame(scratch(), { 'game.ts': GAME.replace(/view: .*,/, 'view() { while (true); },') });
+  const { rpc, send } = await launch([game, '--timeout', '2']);
+  expect(valueOf(await rpc.scene(0, { step: 0 }))).toMatchObject({
+    viewProblem: { code: 'TIMEOUT', ...marked('view') },
+    moveCount: 2,
+  });
+  expect((await send(add(1))).error).toBeUndefined();
+});
+
+test('a script is stepped, stops at a failure and starts over on restart', async () => {
+  const folder = scratch();
+  writeFileSync(join(folder, 'script.json'), JSON.stringify([add(1), add(2), { type: 'Throw' }, add(4)]));
+  const { rpc, status, state, branch } = await launch([writeGame(folder), '--commands', join(folder, 'script.json')]);
+  valueOf(await rpc.sendScript(1));
+  expect(status().session.script).toMatchObject({ length: 4, sent: 1, next: add(2) });
+  expect(valueOf(await rpc.sendScript(99)).step).toBe(3);
+  valueOf(await rpc.sendScript(99));
+  expect((await state()).count).toBe(7);
+
+  expect((await rpc.restart('-1')).ok).toBe(false);
+  valueOf(await rpc.restart('18446744073709551615'));
+  expect([branch().seed, branch().steps, branch(0).steps, status().session.script.sent]).toEqual([
+    '18446744073709551615',
+    0,
+    4,
+    0,
+  ]);
+});
+
+test('the past can be changed in each way, and the original stays', async () => {
+  const { rpc, send, state, branch, exported } = await launch([writeGame(scratch())]);
+  await send(add(2), 'Roll', add(10));
+  const original = await exported();
+  const rolled = (await state(2)).count - 2;
+  const cases = [
+    [{ kind: 'skip', step: 1 }, [rolled, rolled + 10]],
+    [{ kind: 'command', step: 1, command: add(4) }, [4, 4 + rolled, 14 + rolled]],
+    [{ kind: 'rolls', step: 2, rolls: [(rolled % 6) + 1] }, [2, 3 + (rolled % 6), 13 + (rolled % 6)]],
+    [{ kind: 'value', step: 2, path: ['count'], value: 100 }, [2, 2 + rolled, 110]],
+  ];
+  for (const [revision, log] of cases) {
+    valueOf(await rpc.selectBranch(0));
+    const landing = valueOf(await rpc.revise(revision));
+    expect((await state()).log).toEqual(log);
+    expect((await rpc.compare(0, landing.branch)).step).toBe(branch().forkedFrom.step + 1);
+  }
+  expect((await rpc.step(branch().id, 3)).edit).toMatchObject({ label: 'count', changes: 1 });
+  expect((await rpc.revise({ kind: 'value', step: 1, path: ['cont', 'x'], value: 1 })).ok).toBe(false);
+  expect(await exported(0)).toBe(original);
+});
+
+test('however a branch was reached, it is the trace that vera run gives for its commands', async () => {
+  const folder = scratch();
+  const game = writeGame(folder);
+  const { rpc, exported } = await launch([game]);
+  const action = fc.record({
+    type: fc.constantFrom('Add', 'Roll', 'Refuse'),
+    back: fc.constantFrom(0, 0, 0, 0, 0, 0, 1, 3),
+    look: fc.nat(),
+  });
+  let commands = [];
+  for (const { type, back, look } of fc.sample(action, { seed: 1, numRuns: 150 })) {
+    commands = [...commands.slice(0, Math.max(0, commands.length - back)), { type }];
+    const { branch, step } = valueOf(await rpc.send({ type }, commands.length - 1));
+    const at = { step: look % (step + 1) };
+    expect(valueOf(await rpc.scene(branch, at)).view.rows).toEqual([
+      String(valueOf(await rpc.value(branch, { state: at }, ['count']))),
+    ]);
+  }
+  const out = join(folder, 'run.vera.jsonl');
+  await vera(['run', game, '--commands', '-', '--out', out], { input: JSON.stringify(commands) });
+  expect(await exported()).toBe(readFileSync(out, 'utf8'));
+});
