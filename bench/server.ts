@@ -1,6 +1,6 @@
 // The debugger's server over its socket: the time a command takes, `vera run`, and reloads. Build `node` first.
 // node scripts/bench.js server [RELOADS]
-import { execFileSync } from 'node:child_process';
+import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,13 +10,17 @@ import { createBirpc } from 'birpc';
 import { WebSocket } from 'ws';
 import { Replayer } from '../src/runner/replay.ts';
 import type { Outcome, ServerApi, Status, WindowApi } from '../src/server/api.ts';
-import { startServer } from '../src/server/start.ts';
 import { encodeStep } from '../src/tracefile/write.ts';
 import { parse, stringify } from '../src/values/encode.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'vera-bench-'));
-const server = await startServer({ home: join(folder, 'home') });
-const socket = new WebSocket(new URL('rpc', server.url));
+const reportMemory = `process.on('message', () => (gc(), process.send(process.memoryUsage()))); process.channel.unref()`;
+const server = fork('dist/cli.js', ['open', '--no-launch'], {
+  execArgv: ['--expose-gc', '--import', `data:text/javascript,${reportMemory}`],
+  env: { ...process.env, VERA_HOME: join(folder, 'home') },
+  stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
+});
+const socket = new WebSocket(new URL('rpc', String(await once(server.stdout!, 'data')).trim()));
 await once(socket, 'open');
 let onStatus = (_: Status): void => {};
 const rpc = createBirpc<ServerApi, WindowApi>(
@@ -100,32 +104,50 @@ async function reloadTime(save: () => unknown): Promise<number> {
   });
 }
 
-for (const [size, entities] of [[32, 20], [256, 2000]] as const) {
+for (const [size, entities] of [
+  [32, 20],
+  [256, 2000],
+] as const) {
   const [name, game] = [`${size}×${size}`, writeWalkers(size, entities)];
   valueOf(await rpc.open(game));
   await commandTimes(`${name}, new game`);
   await playScript(walks(9700));
-  console.log(`reload, ${name}, 10,000 commands: ${(await reloadTime(() => writeWalkers(size, entities, 2))).toFixed(0)} ms`);
+  console.log(
+    `reload, ${name}, 10,000 commands: ${(await reloadTime(() => writeWalkers(size, entities, 2))).toFixed(0)} ms`,
+  );
   await playScript(walks(90_000));
   await commandTimes(`${name}, after 100,000`);
 
   const commands = walks(200_000);
-  const args = ['dist/cli.js', 'run', game, '--commands', write('run.json', JSON.stringify(commands)), '--out', join(folder, 'out.jsonl')];
+  const args = [
+    'dist/cli.js',
+    'run',
+    game,
+    '--commands',
+    write('run.json', JSON.stringify(commands)),
+    '--out',
+    join(folder, 'out.jsonl'),
+  ];
   const run = await timed(() => execFileSync(process.execPath, args));
   const replayer = new Replayer((await import(pathToFileURL(game).href)).default, { seed: '0' });
   const bare = await timed(() => commands.forEach((command) => encodeStep(replayer.play({ command }))));
-  console.log(`run --out, ${name}, 200,000 commands: ${run.toFixed(0)} ms, ${(run / bare).toFixed(2)}× the engine and encoder alone`);
+  console.log(
+    `run --out, ${name}, 200,000 commands: ${run.toFixed(0)} ms, ${(run / bare).toFixed(2)}× the engine and encoder alone`,
+  );
 }
 
 cpSync('fixtures/games/dungeon', join(folder, 'dungeon'), { recursive: true });
 const dungeon = join(folder, 'dungeon', 'game.ts');
 const trace = join(folder, 'dungeon.jsonl');
 execFileSync(process.execPath, ['dist/cli.js', 'run', dungeon, '--random', '10000', '--out', trace]);
-await server.open({ path: trace, game: dungeon });
+valueOf(await rpc.open(trace));
+valueOf(await rpc.attachGame(dungeon));
 while ((await rpc.status()).progress || (await rpc.status()).session!.branches[0]!.loading);
 const { steps } = (await rpc.status()).session!.branches[0]!;
 for (let i = 0; i < 3; i++) {
-  console.log(`reload, dungeon, ${steps} commands: ${(await reloadTime(() => writeFileSync(dungeon, readFileSync(dungeon)))).toFixed(0)} ms`);
+  console.log(
+    `reload, dungeon, ${steps} commands: ${(await reloadTime(() => writeFileSync(dungeon, readFileSync(dungeon)))).toFixed(0)} ms`,
+  );
 }
 
 const reloads = Number(process.argv[2] ?? 50);
@@ -134,9 +156,13 @@ await playScript(walks(200));
 for (let i = 1; i <= reloads; i++) {
   await reloadTime(() => writeWalkers(32, 20, i + 1));
   if (i % Math.ceil(reloads / 5) !== 0) continue;
-  gc!();
-  console.log(`heap after ${i} reloads: ${(process.memoryUsage().heapUsed / 2 ** 20).toFixed(1)} MB`);
+  server.send('');
+  const [{ heapUsed, rss }] = await once(server, 'message');
+  console.log(
+    `heap after ${i} reloads: ${(heapUsed / 2 ** 20).toFixed(1)} MB, of ${(rss / 2 ** 20).toFixed(0)} MB in all`,
+  );
 }
 
-await server.close();
+server.kill();
+await once(server, 'exit');
 rmSync(folder, { recursive: true });

@@ -1,4 +1,5 @@
 import { dirname, relative, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { GameOptions } from '../host/game-process.ts';
 import type { Limits } from '../host/limits.ts';
 import { ProblemError, type Problem } from '../host/problem.ts';
@@ -17,7 +18,7 @@ export function limitsOf({ timeout, memory }: GameFlags): Limits {
 export function gameOptions(module: string, flags: GameFlags): GameOptions {
   return {
     limits: limitsOf(flags),
-    onOutput: (line) => printNote(line, 'game:'),
+    onOutput: (line) => printNote(stripVTControlCharacters(line), 'game:'),
     strayError: (problem) => printNote(describeProblem(problem, module)),
   };
 }

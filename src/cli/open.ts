@@ -4,9 +4,10 @@ import { UserError } from '../host/user-error.ts';
 import { startServer, type Opening } from '../server/start.ts';
 import type { GameFlags } from './game-options.ts';
 import { describeProblem, limitsOf } from './game-problems.ts';
+import { showDebugger } from './launch.ts';
 import { flushOutput, print, printJson, printNote } from './output.ts';
 
-export interface OpenFlags extends GameFlags {
+interface OpenFlags extends GameFlags {
   launch: boolean;
   browser?: boolean;
   port?: number;
@@ -29,15 +30,14 @@ export async function open(path: string | undefined, flags: OpenFlags): Promise<
     if (flags.json) printJson({ url: server.url });
     else print(server.url);
     await flushOutput();
-    if (flags.launch) await openBrowser(server.url);
-    await stopped;
+    await showDebugger(server.url, flags, stopped);
   } finally {
     await server.close();
   }
 }
 
 /** Checks that the options go together. */
-export function openingOf(path: string | undefined, { seed, commands, game }: OpenFlags): Opening | undefined {
+function openingOf(path: string | undefined, { seed, commands, game }: OpenFlags): Opening | undefined {
   const isTrace = path !== undefined && !isGameFile(path);
   if (game !== undefined && !isTrace) throw new UserError('--game goes with a trace: vera open TRACE --game GAME.');
   if (seed !== undefined && (path === undefined || isTrace)) {
@@ -47,10 +47,4 @@ export function openingOf(path: string | undefined, { seed, commands, game }: Op
     throw new UserError('--commands needs a game to send them to.');
   }
   return path === undefined ? undefined : { path, seed, commands, game };
-}
-
-async function openBrowser(url: string): Promise<void> {
-  const complain = (): void => printNote('No browser could be opened. Open the address above in one.');
-  const { default: launch } = await import('open');
-  await launch(url).then((child) => child.on('error', complain).on('exit', (code) => code && complain()), complain);
 }

@@ -3,9 +3,8 @@ import sirv from 'sirv';
 import type { Limits } from '../host/limits.ts';
 import { ownFile } from '../host/own-files.ts';
 import { problemOf, type Problem } from '../host/problem.ts';
-import type { Spawn } from '../host/spawn.ts';
 import { gameApi, playApi, readScript, workspaceApi } from './actions-api.ts';
-import type { ServerApi, Status } from './api.ts';
+import type { ServerApi } from './api.ts';
 import { historyApi } from './history-api.ts';
 import { listen } from './http.ts';
 import { openPath } from './opening.ts';
@@ -14,13 +13,9 @@ import { defaultHome } from './settings.ts';
 import { download, upload } from './transfers.ts';
 import { Workspace } from './workspace.ts';
 
-export type { Child, Spawn } from '../host/spawn.ts';
-
 export interface ServerOptions {
   /** By default, any that is free. */
   port?: number | undefined;
-  /** How the game's process is started. By default, with `child_process.fork`. */
-  spawn?: Spawn | undefined;
   limits?: Limits | undefined;
   /** Where settings and histories are kept. */
   home?: string | undefined;
@@ -39,23 +34,15 @@ export interface Opening {
 export interface Server {
   /** The window's address. It holds the token, so whoever has it can run code as this user. */
   readonly url: string;
-  /** What the window can call, for a shell's menus and dialogs. */
-  readonly api: ServerApi;
   /** Gives the problem, if there is one. The window shows it too. */
   open(opening: Opening): Promise<Problem | undefined>;
-  onStatus(listener: (status: Status) => void): void;
   /** Resolves once every game's process has ended. */
   close(): Promise<void>;
 }
 
 /** Starts the debugger's server, with nothing open. */
-export async function startServer({
-  port = 0,
-  home = defaultHome(),
-  spawn,
-  limits,
-}: ServerOptions = {}): Promise<Server> {
-  const workspace = new Workspace(home, { spawn, limits });
+export async function startServer({ port = 0, home = defaultHome(), limits }: ServerOptions = {}): Promise<Server> {
+  const workspace = new Workspace(home, limits);
   const api: ServerApi = {
     ...workspaceApi(workspace),
     ...playApi(workspace),
@@ -86,9 +73,7 @@ export async function startServer({
 
   return {
     url: listening.url,
-    api,
     open: (opening) => openAll(workspace, api, opening),
-    onStatus: (listener) => void workspace.listeners.add(listener),
     async close() {
       listening.close();
       await workspace.close();

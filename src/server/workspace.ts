@@ -1,6 +1,6 @@
 import type { GameOptions } from '../host/game-process.ts';
+import type { Limits } from '../host/limits.ts';
 import { fail, type Problem } from '../host/problem.ts';
-import type { WorkerOptions } from '../host/worker.ts';
 import type { Outcome, Recoverable, Status } from './api.ts';
 import { ConsoleLog } from './console-log.ts';
 import { GameLink } from './game-link.ts';
@@ -18,7 +18,6 @@ export class Workspace {
   readonly windows = new Windows();
   readonly tasks = new Tasks(() => this.publish());
   readonly log = new ConsoleLog((lines) => this.windows.each((window) => window.printed(lines)));
-  readonly listeners = new Set<(status: Status) => void>();
   session: Session | undefined;
   /** The last attempt to open something, if it failed. A game is kept for its source, and to hear when it is saved. */
   failure: { problem: Problem; game?: GameLink | undefined } | undefined;
@@ -27,13 +26,12 @@ export class Workspace {
   private crashed: Recoverable[] = [];
   private readonly gameOptions: GameOptions;
 
-  constructor(home: string, { spawn, limits }: WorkerOptions) {
+  constructor(home: string, limits: Limits | undefined) {
     this.home = home;
     this.settings = new Settings(home);
     const complain = ({ message, file, line }: Problem): void =>
       this.log.add('error', file ? `${message} (${file}${line ? `:${line}` : ''})` : message);
     this.gameOptions = {
-      spawn,
       limits,
       printed: ({ level, text, step }) => this.log.add(level, text, step),
       onOutput: (text, stream) => this.log.add(stream === 'stdout' ? 'log' : 'error', text),
@@ -57,7 +55,6 @@ export class Workspace {
     this.session?.describe();
     const status = this.status();
     this.windows.each((window) => window.status(status));
-    for (const listener of this.listeners) listener(status);
   }
 
   opened(): Session {

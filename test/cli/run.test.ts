@@ -15,26 +15,56 @@ describe('vera run', () => {
     const game = writeGame(folder);
     const [a, b, c] = ['a.jsonl', 'b.jsonl.gz', 'c.jsonl'].map((name) => join(folder, name));
     for (const out of [a, b]) await vera(['run', game, '--seed', '5', '--random', '500', '--out', out]);
-    const input = JSON.stringify(traceIn(a).slice(1).map(({ command }) => command));
+    const input = JSON.stringify(
+      traceIn(a)
+        .slice(1)
+        .map(({ command }) => command),
+    );
     const { stdout } = await vera(['run', game, '--seed', '5', '--commands', '-', '--out', c, '--json'], { input });
     expect(JSON.parse(stdout)).toEqual({ game: 'counter', seed: '5', steps: 500, effects: 1000, rejected: 0, out: c });
-    expect([String(gunzipSync(readFileSync(b))), readFileSync(c, 'utf8')]).toEqual(Array(2).fill(readFileSync(a, 'utf8')));
+    expect([String(gunzipSync(readFileSync(b))), readFileSync(c, 'utf8')]).toEqual(
+      Array(2).fill(readFileSync(a, 'utf8')),
+    );
   });
 
   test('what the game prints goes to standard error', async () => {
-    const { stdout, stderr, code } = await vera(['run', writeGame(scratch()), '--commands', '-', '--json'], script('Say', 'Refuse'));
+    const { stdout, stderr, code } = await vera(['run', writeGame(scratch()), '--commands', '-', '--json'], {
+      ...script('Say', 'Refuse'),
+      env: { FORCE_COLOR: undefined },
+    });
     expect([code, JSON.parse(stdout).rejected, stderr]).toEqual([0, 1, 'game: said undefined\ngame: raw\n']);
   });
 
   test.each([
     ['Throw', { code: 'GAME_THREW', ...marked('Throw') }],
-    ['Spin', { code: 'TIMEOUT', ...marked('spin'), chain: [{ kind: 'command', name: 'Spin' }, { kind: 'rule', name: 'Spin' }] }],
+    [
+      'Spin',
+      {
+        code: 'TIMEOUT',
+        ...marked('spin'),
+        chain: [
+          { kind: 'command', name: 'Spin' },
+          { kind: 'rule', name: 'Spin' },
+        ],
+      },
+    ],
     ['Hoard', { code: 'OUT_OF_MEMORY' }],
     ['Die', { code: 'CRASH' }],
   ])('a run that ends in %s leaves every step in its trace', async (type, error) => {
     const folder = scratch();
     const out = join(folder, 'out.jsonl');
-    const args = ['run', writeGame(folder), '--commands', '-', '--out', out, '--memory', '100', '--timeout', type === 'Spin' ? '2' : '30'];
+    const args = [
+      'run',
+      writeGame(folder),
+      '--commands',
+      '-',
+      '--out',
+      out,
+      '--memory',
+      '100',
+      '--timeout',
+      type === 'Spin' ? '2' : '30',
+    ];
     const { code, stderr } = await vera(args, script(...Array(100).fill('Roll'), type, 'Add'));
     const steps = traceIn(out).slice(1);
     expect([code, steps.length]).toEqual([1, 101]);
@@ -44,18 +74,47 @@ describe('vera run', () => {
   });
 
   test('the time limit is for each dispatch, not for the run', async () => {
-    const wait = 'Refuse() { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300); return { effects: [] }; },';
+    const wait =
+      'Refuse() { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300); return { effects: [] }; },';
     const game = writeGame(scratch(), { 'parts/rules.ts': RULES.replace(/Refuse.*/, wait) });
-    expect((await vera(['run', game, '--commands', '-', '--timeout', '2'], script(...Array(8).fill('Refuse')))).code).toBe(0);
+    expect(
+      (await vera(['run', game, '--commands', '-', '--timeout', '2'], script(...Array(8).fill('Refuse')))).code,
+    ).toBe(0);
   });
 
   const body = (state: string) => `{ name: 'g', setup: () => (${state}), rules: {}, apply: {} }`;
   const place = (folder: string, file: string) => ({ at: join(folder, file) });
   test.each([
-    ['game.cjs', { 'game.cjs': `const { defineGame } = require('vera-kit'); const { join } = require('node:path');\nmodule.exports = defineGame(${body("{ at: join(__dirname, 'x') }")});` }, (folder) => place(folder, 'x')],
-    ['game.js', { 'game.js': `Object.defineProperty(exports, '__esModule', { value: true }); exports.default = ${body('{ at: __filename }')};` }, (folder) => place(folder, 'game.js')],
-    ['game.mjs', { 'game.mjs': `\ufeff#!/usr/bin/env node\r\nconst { url } = await import('./in/a.js');\r\nexport default ${body('{ url }')};`, 'in/a.ts': 'export const url = import.meta.url;' }, (folder) => ({ url: pathToFileURL(join(folder, 'in/a.ts')).href })],
-    ['game.mts', { 'game.mts': `import n from 'dep'; enum E { A = 4 }; export default ${body('{ n, e: E.A }')};`, 'node_modules/dep/index.js': 'module.exports = 3;' }, () => ({ n: 3, e: 4 })],
+    [
+      'game.cjs',
+      {
+        'game.cjs': `const { defineGame } = require('vera-kit'); const { join } = require('node:path');\nmodule.exports = defineGame(${body("{ at: join(__dirname, 'x') }")});`,
+      },
+      (folder) => place(folder, 'x'),
+    ],
+    [
+      'game.js',
+      {
+        'game.js': `Object.defineProperty(exports, '__esModule', { value: true }); exports.default = ${body('{ at: __filename }')};`,
+      },
+      (folder) => place(folder, 'game.js'),
+    ],
+    [
+      'game.mjs',
+      {
+        'game.mjs': `\ufeff#!/usr/bin/env node\r\nconst { url } = await import('./in/a.js');\r\nexport default ${body('{ url }')};`,
+        'in/a.ts': 'export const url = import.meta.url;',
+      },
+      (folder) => ({ url: pathToFileURL(join(folder, 'in/a.ts')).href }),
+    ],
+    [
+      'game.mts',
+      {
+        'game.mts': `import n from 'dep'; enum E { A = 4 }; export default ${body('{ n, e: E.A }')};`,
+        'node_modules/dep/index.js': 'module.exports = 3;',
+      },
+      () => ({ n: 3, e: 4 }),
+    ],
   ])('%s loads from a folder with an awkward name', async (name, files, state) => {
     const folder = join(scratch(), 'a b#é%20');
     writeFiles(folder, files);
@@ -65,18 +124,46 @@ describe('vera run', () => {
 
   test.each([
     ['a syntax error', '\nlet = ;', 2, { code: 'SYNTAX', line: 2 }],
-    ['no default export', `export const game = ${body('{}')};`, 2, { message: expect.stringContaining('export default game') }],
+    [
+      'no default export',
+      `export const game = ${body('{}')};`,
+      2,
+      { message: expect.stringContaining('export default game') },
+    ],
     ['a throw at the top', '\n\nnull.x;', 2, { code: 'LOAD', line: 3 }],
-    ['a name that vera-kit lacks', `import { nope } from 'vera-kit'; nope();`, 2, { message: expect.stringContaining('nope') }],
+    [
+      'a name that vera-kit lacks',
+      `import { nope } from 'vera-kit'; nope();`,
+      2,
+      { message: expect.stringContaining('nope') },
+    ],
     ['a loop at the top', '\nwhile (true) {}', 1, { code: 'TIMEOUT', line: 2 }],
     ['a wait without end', 'await new Promise(() => {});', 1, { code: 'TIMEOUT' }],
     ['an exit at the top', '\nprocess.exit();', 1, { code: 'EXIT', line: 2 }],
-    ['a loop in setup', GAME.replace(/setup: .*,/, 'setup() { for (;;); },'), 1, { code: 'TIMEOUT', ...marked('setup') }],
-    ['a throw in moves', GAME.replace(/moves: .*,/, 'moves: () => null.x,'), 1, { code: 'GAME_THREW', chain: [{ kind: 'moves' }] }],
+    [
+      'a loop in setup',
+      GAME.replace(/setup: .*,/, 'setup() { for (;;); },'),
+      1,
+      { code: 'TIMEOUT', line: marked('setup').line },
+    ],
+    [
+      'a throw in moves',
+      GAME.replace(/moves: .*,/, 'moves: () => null.x,'),
+      1,
+      { code: 'GAME_THREW', chain: [{ kind: 'moves' }] },
+    ],
   ])('%s is reported in the terms of the game', async (_, text, exit, error) => {
     const folder = scratch();
     writeGame(folder, { 'jeu é.ts': text });
-    const { code, stdout, stderr } = await vera(['run', join(folder, 'jeu é.ts'), '--random', '1', '--json', '--timeout', '2']);
+    const { code, stdout, stderr } = await vera([
+      'run',
+      join(folder, 'jeu é.ts'),
+      '--random',
+      '1',
+      '--json',
+      '--timeout',
+      '2',
+    ]);
     expect([code, JSON.parse(stdout).error]).toMatchObject([exit, { file: 'jeu é.ts', ...error }]);
     expect(stderr).not.toMatch(/dist|base64|node:/);
   });
@@ -113,6 +200,10 @@ describe('with a recorded trace', () => {
     expect(await ask('view', '--step', '3')).toEqual({ kind: 'grid', rows: ['2'] });
     expect(await ask('moves', '--step', '0')).toEqual([{ type: 'Add', by: 1 }, { type: 'Roll' }]);
     expect(await ask('derived', 'double.value', '--effect', '0')).toBe(2);
-    expect((await ask('reads'))[0]).toMatchObject({ name: 'Roll', reads: [{ path: ['count'], value: 2 }], rolls: [{ args: [1, 6] }] });
+    expect((await ask('reads'))[0]).toMatchObject({
+      name: 'Roll',
+      reads: [{ path: ['count'], value: 2 }],
+      rolls: [{ args: [1, 6] }],
+    });
   });
 });

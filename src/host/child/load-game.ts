@@ -45,8 +45,12 @@ async function loading<T>(bundle: Bundle, job: () => Promise<T>): Promise<T> {
     return await limitedAsync(job);
   } catch (thrown) {
     const { code, message, ...place } = explain(thrown);
-    // Node names the importing module by its address, which here is its whole text.
-    const named = message.replace(/data:text\/javascript;base64,[\w+/=]*/g, file);
+    // Node names modules by their addresses, and that of the bundle is its whole text.
+    const named = message
+      .replace(/data:text\/javascript;base64,[\w+/=]*/g, file)
+      .replace(/(?<=requested module ')file:.*\/(\w+)\.js(?=')/, (_, name) =>
+        name === 'index' ? 'vera-kit' : `vera-kit/${name}`,
+      );
     throw new ProblemError({ code: code === 'GAME_THREW' ? 'LOAD' : code, message: named, file, ...place });
   }
 }
