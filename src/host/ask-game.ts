@@ -7,7 +7,7 @@ import type { Path } from '../values/path.ts';
 import type { GameCalls, SeatName } from './child/main.ts';
 import { assertPlayable } from './extend.ts';
 import type { ReadsPage, Scene } from './game-answers.ts';
-import { isFatal } from './perform.ts';
+import { againIfCrashed, isFatal } from './perform.ts';
 import { fail, problemOf, type Problem } from './problem.ts';
 import type { Stage } from './stage.ts';
 import type { Worker } from './worker.ts';
@@ -74,7 +74,7 @@ export class GameOracle {
     // After a step's last effect is after the step, which is where the `play` engine usually stands.
     const isEnd = at.effect === history.firstEffect(at.step + 1) - 1 && !history.failed(at.step);
     const cursor = isEnd ? { step: at.step } : at;
-    return stage.queue.run(async () => {
+    const answer = async (): Promise<T> => {
       const seat = only ?? (stage.isAt('play', history, cursor) ? 'play' : 'mirror');
       try {
         return await question((await stage.seat(seat, history, cursor)).call, seat);
@@ -82,6 +82,7 @@ export class GameOracle {
         if (isFatal(problemOf(error))) stage.forget(seat);
         throw error;
       }
-    });
+    };
+    return stage.queue.run(() => againIfCrashed(answer));
   }
 }

@@ -1,7 +1,9 @@
 import { lostStep, type StepInput } from '../runner/replay.ts';
+import type { Step } from '../tracefile/step.ts';
 import { encodeStep } from '../tracefile/write.ts';
 import type { GameCalls } from './child/main.ts';
 import type { Played } from './child/seat.ts';
+import { problemOf } from './problem.ts';
 import type { Worker } from './worker.ts';
 
 /** A run of inputs, and where to play it. */
@@ -23,6 +25,11 @@ const LARGEST_BATCH = 4096;
 /** Whether a step ended in a way that leaves its engine, or its whole process, unusable. */
 export function isFatal(error: { code: string } | undefined): boolean {
   return error !== undefined && ['TIMEOUT', 'OUT_OF_MEMORY', 'CRASH'].includes(error.code);
+}
+
+/** For a question that may have gone to a process that something else had just ended. */
+export function againIfCrashed<T>(ask: () => Promise<T>): Promise<T> {
+  return ask().catch((error: unknown) => (problemOf(error).code === 'CRASH' ? ask() : Promise.reject(error)));
 }
 
 /**
@@ -47,10 +54,13 @@ export async function* perform(performance: Performance): AsyncGenerator<Played,
 
   while (done < count) {
     if (done < singlyUntil) {
-      const worker = await performance.ready();
+      const { worker, standing } = await againIfCrashed(async () => {
+        const worker = await performance.ready();
+        return { worker, standing: await worker.call.standing() };
+      });
       const input = inputAt ? inputAt(done) : await worker.call.choose();
       if (!input) return;
-      yield await playOne(worker, input, before + done++);
+      yield await playOne(worker, standing, input, before + done++);
       continue;
     }
     const { worker, length, answer } = ahead ?? ask(await performance.ready());
@@ -70,8 +80,12 @@ export async function* perform(performance: Performance): AsyncGenerator<Played,
   }
 }
 
-async function playOne(worker: Worker<GameCalls>, input: StepInput, before: number): Promise<Played> {
-  const standing = await worker.call.standing();
+async function playOne(
+  worker: Worker<GameCalls>,
+  standing: Pick<Step, 'turn' | 'rng'>,
+  input: StepInput,
+  before: number,
+): Promise<Played> {
   try {
     return await worker.call.play([input], before, true);
   } catch (thrown) {

@@ -15,6 +15,8 @@ export interface SessionRecord {
   closed: boolean;
 }
 
+// In a container, each launch may have the same process id as the one that crashed.
+const OURS = `${process.pid}-${Date.now()}-`;
 const RECORD = 'session.json';
 const MOST_KEPT = 10;
 const MOST_BYTES = 2 ** 31;
@@ -27,7 +29,7 @@ export class SessionFolder {
   private written = '';
 
   constructor(home: string) {
-    this.path = join(home, 'histories', `${process.pid}-${randomUUID()}`);
+    this.path = join(home, 'histories', OURS + randomUUID());
   }
 
   /** A path for a new file. */
@@ -60,7 +62,7 @@ export function listKept(home: string): Recoverable[] {
   const root = join(home, 'histories');
   const found = (existsSync(root) ? readdirSync(root) : []).flatMap((id): Recoverable[] => {
     const { name = '', game, branches = [], closed } = readRecord<SessionRecord>(join(root, id, RECORD));
-    if (!/^\d+-/.test(id) || (!closed && isRunning(parseInt(id)))) return [];
+    if (!/^\d+-/.test(id) || (!closed && isInUse(id))) return [];
     const files = branches.flatMap(({ file }) => statSync(join(root, id, file), { throwIfNoEntry: false }) ?? []);
     const savedAt = Math.max(0, ...files.map(({ mtimeMs }) => mtimeMs));
     const bytes = files.reduce((sum, { size }) => sum + size, 0);
@@ -91,7 +93,9 @@ export function discardKept(home: string, id: string): void {
     rmSync(join(home, 'histories', id), { recursive: true, force: true });
 }
 
-function isRunning(pid: number): boolean {
+function isInUse(id: string): boolean {
+  const pid = parseInt(id);
+  if (pid === process.pid) return id.startsWith(OURS);
   try {
     return process.kill(pid, 0);
   } catch {

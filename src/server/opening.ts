@@ -59,7 +59,6 @@ export function recover(workspace: Workspace, id: string): Promise<Outcome> {
       await branch.loading;
       if (task.signal.aborted) fail('CANCELLED', 'Cancelled.');
       session.drop(branch.swap(session.forkRun(branch.run, branch.history.stepCount)));
-      branch.run.lines.flush();
       if (current) session.current = branch;
     }
     try {

@@ -55,6 +55,7 @@ export class Session {
   /** A run of our own that starts as the first `steps` of another. */
   forkRun({ history, lines }: Run, steps: number): Run {
     const copy = lines.fork(this.newFile(), steps);
+    copy.flush();
     return { history: history.fork(steps, copy), lines: copy, own: true };
   }
 

@@ -71,6 +71,7 @@ export class Workspace {
       const session = this.opened();
       return session.queue.run(() => {
         if (session.ended.signal.aborted) fail('CANCELLED', 'Something else has been opened.');
+        this.setFailure(undefined);
         return this.tasks.run(label, (task) => work(session, task), session.ended.signal, controller);
       });
     });

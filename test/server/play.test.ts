@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { stringify } from '../../src/values/encode.ts';
 import { scratch, vera } from '../cli/vera.ts';
 import { GAME, marked, writeGame } from '../host/faulty-game.ts';
 import { eventually, launch, valueOf } from './debugger.ts';
@@ -180,4 +181,31 @@ test('however a branch was reached, it is the trace that vera run gives for its 
   const out = join(folder, 'run.vera.jsonl');
   await vera(['run', game, '--commands', '-', '--out', out], { input: JSON.stringify(commands) });
   expect(await exported()).toBe(readFileSync(out, 'utf8'));
+});
+
+test('the game sees exactly the recorded state at any cursor, with every kind of value, however often it is killed', async () => {
+  const source = `class Vec { constructor(x) { this.x = x; } twice() { return 2 * this.x; } }
+    const tile = { wet: false };
+    export default {
+      name: 'values',
+      classes: { Vec },
+      setup: () => ({ map: new Map([[1n, NaN]]), set: new Set(), bytes: new Uint8Array(3), at: new Vec(1), list: [], named: {}, tiles: [tile, tile] }),
+      rules: { Mix: ({ n }, { state }) => ({ effects: [{ type: 'Put', n, at: new Vec(state.at.twice() % 7) }, { type: 'Take', n: n % 3 }] }) },
+      apply: {
+        Put(s, { n, at }) {
+          s.map.set(BigInt(n), new Date(n)); s.set.add(n); s.bytes[n % 3] = n; s.at = at; s.list.push([-0, undefined]);
+          s.named['k' + n] = { $: n }; s.tiles[n % 2] = { wet: n };
+        },
+        Take(s, { n }) { s.map.delete(BigInt(n)); s.set.delete(n); delete s.named['k' + n]; if (n) s.list.shift(); },
+      },
+      derives: { all: { run: (state) => state }, pid: { run: () => process.pid } },
+    };`;
+  const { rpc, send } = await launch([writeGame(scratch(), { 'game.ts': source })]);
+  for (const [i, [n, look]] of fc.sample(fc.tuple(fc.nat(6), fc.nat()), { seed: 2, numRuns: 80 }).entries()) {
+    expect((await send({ type: 'Mix', n })).error).toBeUndefined();
+    const at = await rpc.cursorOf(0, look % (2 * i + 2));
+    const [seen, recorded] = [await rpc.value(0, { derived: at }, ['all']), await rpc.value(0, { state: at }, [])];
+    expect(stringify(valueOf(seen))).toBe(stringify(valueOf(recorded)));
+    if (i % 30 === 20) process.kill(valueOf(await rpc.value(0, { derived: at }, ['pid'])), 'SIGKILL');
+  }
 });

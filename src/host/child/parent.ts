@@ -18,6 +18,8 @@ export class ExitCalled extends Error {}
 export function serveParent<Remote extends object>(local: object): BirpcReturn<Remote, object> {
   const exit = process.exit.bind(process);
   process.on('disconnect', () => exit());
+  // Ctrl+C reaches every process of a terminal, and must not be recorded as the game's crash.
+  process.on('SIGINT', () => {});
   process.exit = (code) => {
     throw new ExitCalled(`The game called process.exit(${code ?? ''}). Put the ending in state instead.`);
   };

@@ -11,7 +11,7 @@ export type Outcome<T = undefined> = { ok: true; value: T } | { ok: false; probl
 export interface Status {
   /** Absent on first launch and after `close`. */
   session?: SessionInfo;
-  /** Why the last attempt to open something failed. What was open before is still open. */
+  /** Why the last attempt to open something failed, until the next action. What was open before is still open. */
   problem?: Problem;
   /** Long work that `cancel` stops. Show it once it has lasted 200 ms. */
   progress?: Progress;
