@@ -24,6 +24,7 @@ export async function run(module: string, flags: RunFlags): Promise<number> {
     throw new UserError(`--out would write a trace over ${out}. Give a name that ends in .vera.jsonl.`);
   }
   const script = flags.commands === undefined ? undefined : await readCommandsFile(flags.commands);
+  if (script?.length === 0) printNote(`${flags.commands} holds no commands.`);
   const commands = script?.map(({ command }) => command) ?? random!;
   const options = { ...gameOptions(module, flags), seed, commands, out, onProgress: progress('Running') };
   const result = await reportingProblems(module, flags, () => runGame(module, options));

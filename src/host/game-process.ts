@@ -7,6 +7,7 @@ export interface GameOptions extends WorkerOptions {
   /** With it, `console` output comes here and not through `onOutput`. */
   printed?: GameEvents['printed'] | undefined;
   strayError?: GameEvents['strayError'] | undefined;
+  fileRead?: GameEvents['fileRead'] | undefined;
   /** Stops the loading. */
   signal?: AbortSignal | undefined;
 }
@@ -20,8 +21,8 @@ export interface GameProcess {
 
 /** The process starts while the game is still being bundled. Throws a `ProblemError`, and then leaves no process. */
 export async function startGame(bundling: Bundle | Promise<Bundle>, options: GameOptions): Promise<GameProcess> {
-  const { printed, strayError, signal } = options;
-  const worker = startWorker<GameCalls>('game-process', { printed, strayError }, options);
+  const { printed, strayError, fileRead, signal } = options;
+  const worker = startWorker<GameCalls>('game-process', { printed, strayError, fileRead }, options);
   signal?.addEventListener('abort', worker.stop);
   try {
     if (signal?.aborted) worker.stop();

@@ -28,7 +28,7 @@ export class SourceWatcher {
       }).on('error', () => this.settle()),
     );
     for (const watcher of old) watcher.close();
-    const times = [...files].map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+    const times = [...files].filter(existsSync).map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     if (times.some((time) => time > readAt + 1 && time < Date.now() + 1)) this.settle();
   }
 

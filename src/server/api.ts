@@ -66,7 +66,7 @@ export interface PlayApi {
   revise(revision: Revision): Promise<Outcome<Landing>>;
   /** A branch that was made before the last reload is replayed on the new code first. */
   selectBranch(branch: BranchId): Promise<Outcome>;
-  /** Does what a save does, for a file that the game reads but does not import. */
+  /** Does what a save does, for a file that is not watched. */
   reload(): Promise<Outcome>;
   /** The only branch cannot be removed. */
   removeBranch(branch: BranchId): Promise<Outcome>;

@@ -24,11 +24,13 @@ export class GameLink {
   private readonly watcher = new SourceWatcher(() => this.onSave());
   private goodSources = new Map<string, string>();
   private newestSources = new Map<string, string>();
+  /** Files that any version has read for itself. */
+  private readonly dataFiles = new Set<string>();
   private closed = false;
 
   constructor(path: string, options: GameOptions) {
     this.path = existsSync(path) ? realpathSync(path) : path;
-    this.options = options;
+    this.options = { ...options, fileRead: (file) => void this.dataFiles.add(file) };
   }
 
   /** Loads the files as they are now. The new version takes over only if `trial` succeeds on it. */
@@ -55,7 +57,7 @@ export class GameLink {
     } finally {
       signal.removeEventListener('abort', interrupt);
       this.newestSources = sources;
-      const files = [this.path, ...this.goodSources.keys(), ...sources.keys()];
+      const files = [this.path, ...this.goodSources.keys(), ...sources.keys(), ...this.dataFiles];
       if (!this.closed) this.watcher.track(files, readAt, this.problem !== undefined);
     }
   }

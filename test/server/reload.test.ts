@@ -56,3 +56,14 @@ test('a game that does not load at launch opens by itself once mended', async ()
   await eventually(() => expect(branch().seed).toBe('3'));
   expect(status().problem).toBeUndefined();
 });
+
+test('a file that the game reads for itself is watched too', async () => {
+  const folder = scratch();
+  const read = `Number(readFileSync(new URL('start.txt', import.meta.url), 'utf8'))`;
+  const game = `import { readFileSync } from 'node:fs';\n${GAME.replace('count: 0', `count: ${read}`)}`;
+  const { send, state, branch } = await launch([writeGame(folder, { 'game.ts': game, 'start.txt': '5' })]);
+  await send('Add');
+  writeFiles(folder, { 'start.txt': '40' });
+  await eventually(() => expect(branch().reloaded?.firstDifference).toBe(0));
+  expect((await state()).count).toBe(41);
+});

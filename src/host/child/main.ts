@@ -9,6 +9,7 @@ import { clone } from '../../values/clone.ts';
 import type { Path } from '../../values/path.ts';
 import type { Bundle } from '../bundle.ts';
 import type { Problem } from '../problem.ts';
+import { reportFileReads } from './file-reads.ts';
 import { explain, loadGame, type LoadedGame } from './load-game.ts';
 import { serveParent } from './parent.ts';
 import { captureConsole, type Printed } from './printing.ts';
@@ -24,6 +25,7 @@ export interface GameEvents {
   printed(line: Printed): void;
   /** Game code threw outside any call, as from a timer. */
   strayError(problem: Problem): void;
+  fileRead(path: string): void;
 }
 
 // Random play must not repeat the game's own stream, which has the same seed.
@@ -39,6 +41,7 @@ const calls = {
   /** With `capture`, console output comes as `printed` events, and otherwise on this process's own streams. */
   async load(bundle: Bundle, capture: boolean) {
     if (capture) captureConsole((line) => void (muted || parent.printed.asEvent({ ...line, step: runningStep })));
+    reportFileReads((path) => void parent.fileRead.asEvent(path));
     loaded = await loadGame(bundle);
     return guarded(loaded, 'schemas', () => outlineOf(loaded.game));
   },
