@@ -4,6 +4,7 @@ import type { GameOptions } from '../host/game-process.ts';
 import type { Limits } from '../host/limits.ts';
 import { ProblemError, type Problem } from '../host/problem.ts';
 import { UserError } from '../host/user-error.ts';
+import { errorLines } from '../text/step.ts';
 import type { GameFlags } from './game-options.ts';
 import { printJson, printNote } from './output.ts';
 
@@ -24,11 +25,10 @@ export function gameOptions(module: string, flags: GameFlags): GameOptions {
 }
 
 /** The message, the chain, and the place as a path from the working folder, which terminals make a link of. */
-export function describeProblem({ code, message, chain, file, line }: Problem, module: string): string {
-  const lines = [code === 'BAD_INPUT' ? message : `${code}: ${message}`];
-  if (chain?.length) lines.push(`  in ${chain.map(({ kind, name }) => `${kind} ${name}`).join(' → ')}`);
-  if (file) lines.push(`  at ${relative('', resolve(dirname(module), file))}${line ? `:${line}` : ''}`);
-  return lines.join('\n');
+export function describeProblem({ chain = [], file, ...problem }: Problem, module: string): string {
+  if (problem.code === 'BAD_INPUT') return problem.message;
+  const place = file ? { file: relative('', resolve(dirname(module), file)) } : {};
+  return errorLines({ ...problem, chain, ...place }).join('\n');
 }
 
 /** Runs work on a game, and turns the game's problems into errors with the right exit code. */

@@ -1,14 +1,12 @@
-import { firstDivergence } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
-import { finish } from '../history/task.ts';
 import { replayHistory, withTraceAndGame } from '../host/replay-trace.ts';
 import { exportTrace } from '../host/traces/writer.ts';
 import { UserError } from '../host/user-error.ts';
 import { compareHeaders, compareSteps } from '../tracefile/divergence.ts';
-import { printable } from '../values/format.ts';
+import { printComparison } from './diff.ts';
 import type { GameFlags } from './game-options.ts';
 import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
-import { print, printJson, printNote, progress } from './output.ts';
+import { printNote, progress } from './output.ts';
 
 interface ReplayFlags extends GameFlags {
   game: string;
@@ -32,7 +30,6 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
           return !update && differs(sofar);
         },
       });
-      const divergence = finish(firstDivergence(history, replayed));
       if (update && replayed.stepCount < history.stepCount) {
         const problem = describeProblem(replayed.step(replayed.stepCount).error!, game);
         throw new UserError(
@@ -40,17 +37,11 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
           1,
         );
       }
-      const updated = Boolean(update && divergence);
-      if (updated) await exportTrace(path, replayed.lines());
-      if (flags.json) printJson({ same: !divergence, ...divergence, ...(update && { updated }) });
-      else
-        print(
-          divergence
-            ? `Step ${divergence.step}: ${divergence.summary}`
-            : `The same, through all ${history.stepCount} steps.`,
-        );
-      if (updated && !flags.json) print(`Updated ${printable(path)}`);
-      return divergence && !update ? 1 : 0;
+      const exitCode = printComparison(history, replayed, [path, `replayed on ${game}`], Boolean(flags.json));
+      if (!update || exitCode === 0) return exitCode;
+      await exportTrace(path, replayed.lines());
+      printNote(`Updated ${path}.`);
+      return 0;
     }),
   );
 }

@@ -103,8 +103,8 @@ export interface HistoryApi {
   plot(branch: BranchId, path: string, from: number, to: number, buckets: number): Outcome<H.Plot>;
   /** With `removed`, it is about the value that was removed from `path` at the cursor. */
   why(branch: BranchId, at: H.Cursor, path: Path, count: number, removed?: boolean): Promise<H.WhyAnswer>;
-  /** A hint where the filter cannot be read. */
-  checkFilter(filter: string): Outcome;
+  /** A hint where the filter cannot be read. With a branch, the value says what it names that the branch lacks. */
+  checkFilter(filter: string, branch?: BranchId): Outcome<string | undefined>;
   /** The ids of one step's effects that match. */
   matchesIn(branch: BranchId, step: number, filter: string): number[];
   /** The nearest hit strictly beyond `from`, with the index of the breakpoint that hit. */

@@ -1,5 +1,6 @@
 import { changePage } from '../history/changes.ts';
 import { compareHistories, compareStates } from '../history/compare.ts';
+import { doubtAbout } from '../history/filter/doubts.ts';
 import { parseFilter } from '../history/filter/parse.ts';
 import type { History } from '../history/history.ts';
 import { explainMissing } from '../history/places.ts';
@@ -28,7 +29,11 @@ export function historyApi(workspace: Workspace): HistoryApi {
     watch: (id, at, path) => attempt(() => explorer(id).watch(at, path)),
     plot: (id, ...rest) => attempt(() => explorer(id).plot(...rest)),
     why: (id, ...rest) => explorer(id).why(...rest),
-    checkFilter: (filter) => attempt(() => void parseFilter(filter)),
+    checkFilter: (text, id) =>
+      attempt(() => {
+        const filter = parseFilter(text);
+        return id === undefined ? undefined : doubtAbout(history(id), filter);
+      }),
     matchesIn: (id, ...rest) => explorer(id).matchesIn(...rest),
     compare: (a, b) => finishInSlices(compareHistories(history(a), history(b))),
     compareState: (a, b, step, start, count) => changePage(compareStates(history(a), history(b), step), start, count),

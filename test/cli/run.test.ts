@@ -186,7 +186,7 @@ describe('with a recorded trace', () => {
     expect(await replay()).toMatchObject({ code: 0, same: true });
     writeFiles(folder, { 'parts/step.json': '{ "step": 2 }' });
     expect(await replay()).toMatchObject({ code: 1, step: 2, kind: 'effect', source: { kind: 'rule', name: 'Add' } });
-    expect(await replay('--update')).toMatchObject({ code: 0, updated: true });
+    expect(await replay('--update')).toMatchObject({ code: 0, same: false });
     expect([(await replay()).code, traceIn(trace).length, traceIn(trace)[2].effects[0].effect.by]).toEqual([0, 5, 2]);
 
     writeFileSync(game, GAME.replace('count: 0', 'count: 8'));

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { listKept, SessionFolder } from '../../src/server/kept.ts';
-import { scratch, vera } from '../cli/vera.ts';
+import { jsonLines, scratch, vera } from '../cli/vera.ts';
 import { RULES, writeGame } from '../host/faulty-game.ts';
 import { eventually, isRunning, launch, valueOf } from './debugger.ts';
 
@@ -115,4 +115,19 @@ test.each([
 ])('vera open %j is refused', async (args, message) => {
   const { code, stderr } = await vera(['open', '--no-launch', ...args], { env: { VERA_HOME: scratch() } });
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
+
+test('filters, watches and breakpoints work on a trace with no game', async () => {
+  const { trace, text } = await recorded();
+  const { rpc, state } = await launch([trace]);
+  const steps = jsonLines(text).slice(1);
+  const rolls = steps.flatMap(({ command }, i) => (command.type === 'Roll' ? [i + 1] : []));
+  expect((await rpc.steps(0, 0, 99, 'source:Roll')).rows.map(({ step }) => step)).toEqual(rolls);
+  expect(valueOf(await rpc.checkFilter('source:Rol', 0))).toContain('Roll');
+  expect((await rpc.checkFilter('turn>')).ok).toBe(false);
+
+  const { log } = await state();
+  expect(valueOf(await rpc.plot(0, 'count', 0, 40, 20)).last).toEqual(log);
+  const hit = valueOf(await rpc.nextBreak(0, { step: 0 }, 1, [{ path: 'count > 20' }]));
+  expect(hit.cursor.step).toBe(log.findIndex((count) => count > 20) + 1);
 });
