@@ -1,0 +1,60 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { jsonLines, ROOT, vera } from './vera.ts';
+
+const cwd = join(ROOT, 'fixtures/traces');
+const [GOOD, FAILING] = ['version-1.vera.jsonl', 'failing.vera.jsonl'];
+const json = async (...args: string[]) => jsonLines((await vera([...args, '--json'], { cwd })).stdout);
+
+test('state skips undone effects unless asked', async () => {
+  expect(await json('state', FAILING, 'hp', '--effect', '4')).toEqual([4]);
+  expect(await json('state', FAILING, 'hp', '--effect', '4', '--undone')).toEqual([-5]);
+  expect(await json('state', FAILING, 'foes[*].hp', '--step', '1')).toEqual([[1, 2]]);
+  expect((await json('state', FAILING, 'foes[0].hp', '--watch')).map(({ value }) => value)).toEqual([1, 0, 2]);
+});
+
+test.each([
+  ['foes[0].hp', 1, [0]],
+  ['foes.length', 2, [2, 1]],
+  ['foes[1]', 2, [2, 1]],
+  ['bag[7]', 4, []],
+  ['hp', 5, [3]],
+  ['foes[0].id', 0, []],
+])('why %s', async (path, step, ids) => {
+  const [answer] = await json('why', FAILING, path);
+  expect([answer.step, answer.chain.map(({ id }) => id)]).toEqual([step, ids]);
+});
+
+test.each([
+  ['type:Combat.* amount>1', [0]],
+  ['source:slay', [2]],
+  ['changed:foes[*].hp <= 0', [1]],
+  ['-domain:Combat -is:undone', [3]],
+])('show --filter %s', async (filter, ids) => {
+  expect((await json('show', FAILING, `--filter=${filter}`)).map(({ id }) => id)).toEqual(ids);
+});
+
+test('diff names the first step that differs', async () => {
+  expect((await vera(['diff', GOOD, GOOD], { cwd })).code).toBe(0);
+  const input = readFileSync(join(cwd, GOOD), 'utf8').replace('["hp"],5,4', '["hp"],5,3');
+  const { code, stdout } = await vera(['diff', GOOD, '-', '--json'], { cwd, input });
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, { step: 5, kind: 'change', state: [{ path: 'hp', after: 3 }] }]);
+});
+
+test('a packed trace with a BOM, CRLF and blank lines reads the same', async () => {
+  const input = gzipSync(`\ufeff${readFileSync(join(cwd, GOOD), 'utf8').replaceAll('\n', '\r\n\r\n')}`);
+  expect(JSON.parse((await vera(['why', '-', 'hp', '--json'], { input })).stdout).step).toBe(5);
+});
+
+test.each([
+  ['empty', 2, 'is empty'],
+  ['other-json', 2, 'another kind of JSON'],
+  ['newer', 2, 'version 2'],
+  ['damaged', 2, 'damaged at line 3'],
+  ['cut', 0, 'middle of line 6'],
+])('the %s file has its own message', async (name, code, message) => {
+  const outcome = await vera(['state', `invalid/${name}.vera.jsonl`], { cwd });
+  expect(outcome).toMatchObject({ code, stderr: expect.stringContaining(message) });
+});
