@@ -1,0 +1,23 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { downloadElectron } from '../../scripts/electron.js';
+import { scratch } from '../cli/vera.ts';
+
+/** Whether `npm start` runs the installer, which here only leaves a mark and fails. */
+function downloads(args: string[], env: object, present = false): boolean {
+  const folder = scratch();
+  writeFileSync(join(folder, 'install.js'), `require('fs').writeFileSync(__dirname + '/ran', ''); process.exit(1)`);
+  if (present) writeFileSync(join(folder, 'path.txt'), 'electron');
+  downloadElectron(folder, args, { DISPLAY: ':0', ...env });
+  return existsSync(join(folder, 'ran'));
+}
+
+test('npm start downloads Electron only for someone who would see it, and outlives a failure', () => {
+  expect(downloads([], {})).toBe(true);
+  expect(downloads([], {}, true)).toBe(false);
+  expect(downloads([], { CI: 'true' })).toBe(false);
+  expect(downloads(['--browser'], {})).toBe(false);
+  expect(downloads(['--no-launch'], {})).toBe(false);
+  expect(downloads([], { DISPLAY: '' })).toBe(process.platform !== 'linux');
+});

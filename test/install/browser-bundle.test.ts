@@ -1,0 +1,52 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { gzipSync } from 'node:zlib';
+import { build, type BuildOptions } from 'esbuild';
+import { expect, test } from 'vitest';
+import { jsonLines, ROOT } from '../cli/vera.ts';
+
+const MOST_GZIPPED_BYTES = 19_500;
+
+/** Bundles the built package, as a game's own bundler would. For a browser, an import of Node's is an error. */
+async function bundle(contents: string, options: BuildOptions) {
+  const { outputFiles, metafile } = await build({
+    stdin: { contents, resolveDir: ROOT },
+    absWorkingDir: ROOT,
+    // Without it, our tsconfig would lead `vera-kit` to the sources.
+    tsconfigRaw: {},
+    bundle: true,
+    platform: 'browser',
+    write: false,
+    metafile: true,
+    ...options,
+  });
+  return { code: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
+}
+
+test('the runtime is small, and holds no tooling', async () => {
+  const { code, inputs } = await bundle(`export * from 'vera-kit'`, { format: 'esm', minify: true });
+  expect(gzipSync(code, { level: 9 }).length).toBeLessThan(MOST_GZIPPED_BYTES);
+
+  const built = inputs.filter((path) => path.startsWith('dist/')).map((path) => readFileSync(join(ROOT, path), 'utf8'));
+  const folders = built.join('').match(/(?<=^\/\/ src\/)\w+/gm);
+  expect(new Set(folders)).toEqual(new Set(['core', 'values']));
+});
+
+test.each(['dungeon', 'cards'])('a minified %s gives the same trace, with none of Node’s globals', async (name) => {
+  const commands = jsonLines(readFileSync(join(ROOT, `fixtures/games/${name}/tour.commands.jsonl`), 'utf8'));
+  const program = `
+    import { createEngine } from 'vera-kit';
+    import game from './fixtures/games/${name}/game.ts';
+    const engine = createEngine(game, { seed: 42, trace: true });
+    for (const command of ${JSON.stringify(commands)}) engine.dispatch(command);
+    give(JSON.stringify({ entries: engine.trace.entries, save: engine.save() }));`;
+  async function play(minify: boolean) {
+    let result = '';
+    runInNewContext((await bundle(program, { minify })).code, { give: (text: string) => (result = text) });
+    return JSON.parse(result);
+  }
+  const plain = await play(false);
+  expect(plain.entries.some(({ source }) => source.kind === 'reaction')).toBe(true);
+  expect(await play(true)).toEqual(plain);
+});
