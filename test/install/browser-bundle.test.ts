@@ -19,6 +19,7 @@ async function bundle(contents: string, options: BuildOptions) {
     platform: 'browser',
     write: false,
     metafile: true,
+    logLevel: 'error',
     ...options,
   });
   return { code: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
