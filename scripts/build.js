@@ -7,6 +7,23 @@ import { build } from 'esbuild';
 
 process.chdir(join(import.meta.dirname, '..'));
 
+const require = createRequire(import.meta.url);
+
+// Node scans a CommonJS package's text before importing it, which takes two or three times as long as loading it.
+const requireCommonJs = {
+  name: 'require',
+  setup(build) {
+    build.onResolve({ filter: /^(commander|esbuild|ws)$/ }, ({ path, importer }) =>
+      /[\\/]src[\\/](cli|host|server)[\\/]/.test(importer) ? { path, namespace: 'require' } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'require' }, ({ path }) => ({
+      contents: `import { createRequire } from 'node:module';
+        export const { ${Object.keys(require(path)).filter((name) => name !== 'default')} } =
+          createRequire(import.meta.url)('${path}');`,
+    }));
+  },
+};
+
 const parts = {
   // One split build, so that the command line, the game's process and the game itself share one copy of each class.
   async node() {
@@ -28,6 +45,7 @@ const parts = {
       platform: 'node',
       target: 'node20',
       packages: 'external',
+      plugins: [requireCommonJs],
     });
     // A sandboxed preload script is one CommonJS file.
     await build({
@@ -46,7 +64,7 @@ const parts = {
   },
 
   types() {
-    const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+    const tsc = require.resolve('typescript/bin/tsc');
     rmSync('dist/types', { recursive: true, force: true });
     execFileSync(process.execPath, [tsc, '-p', 'tsconfig.types.json'], { stdio: 'inherit' });
   },
