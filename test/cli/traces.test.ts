@@ -58,3 +58,8 @@ test.each([
   const outcome = await vera(['state', `invalid/${name}.vera.jsonl`], { cwd });
   expect(outcome).toMatchObject({ code, stderr: expect.stringContaining(message) });
 });
+
+test('lines that end in CR alone are named as the cause', async () => {
+  const input = readFileSync(join(cwd, GOOD), 'utf8').replaceAll('\n', '\r');
+  expect(await vera(['state', '-'], { input })).toMatchObject({ code: 2, stderr: expect.stringContaining('CR alone') });
+});

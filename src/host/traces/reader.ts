@@ -105,6 +105,7 @@ function readHeader(line: string, lines: LineReader, name: string): Header {
     return decodeHeader(line);
   } catch (error) {
     if (error instanceof NewerVersionError) throw new UserError(`${name} ${error.message}`);
+    if (/\}\r\{/.test(line)) throw new UserError(`${name} ends its lines with CR alone. Save it with LF or CRLF.`);
     if (isCut(lines, line)) throw new UserError(`${name} is cut short in its header, so nothing in it can be read.`);
     throw error instanceof ValueError ? damaged(name, lines.number, error) : error;
   }
