@@ -1,0 +1,89 @@
+// `vera run --out` beside Immer writing its patches, each as a whole process; then the memory that a history holds.
+import { execFileSync } from 'node:child_process';
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { openTrace } from '../src/host/traces/open.ts';
+import { stringify } from '../src/values/encode.ts';
+import { immerPlayer, peers } from './peers/contenders.ts';
+import { workloads } from './peers/workloads.ts';
+
+const SIZES = { small: [32, 20, 500_000], large: [256, 2000, 200_000] };
+// Two of the peers keep a copy of the large map for each command.
+const HELD_COMMANDS = 3000;
+
+function writePatches(workload: string, commandsFile: string, out: string): void {
+  const file = openSync(out, 'w');
+  let pending = '';
+  const player = immerPlayer(workloads[workload]!.game, 0, (patches) => {
+    pending += `${JSON.stringify(patches)}\n`;
+    if (pending.length < 2 ** 16) return;
+    writeSync(file, pending);
+    pending = '';
+  });
+  for (const command of JSON.parse(readFileSync(commandsFile, 'utf8'))) player.dispatch(command);
+  writeSync(file, pending);
+  closeSync(file);
+  console.log(stringify(player.state()));
+}
+
+async function heldBy(make: () => unknown): Promise<number> {
+  const used = (): number => (gc!(), gc!(), process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers);
+  const before = used();
+  Object.assign(globalThis, { held: await make() });
+  const bytes = used() - before;
+  Object.assign(globalThis, { held: undefined });
+  return bytes;
+}
+
+function timed(...args: string[]): { seconds: number; output: string } {
+  const start = performance.now();
+  const env = { ...process.env, NODE_ENV: 'production' };
+  const output = execFileSync(process.execPath, args, { encoding: 'utf8', env, maxBuffer: Infinity });
+  return { seconds: (performance.now() - start) / 1000, output };
+}
+
+async function compare(name: string, [width, entities, count]: number[], folder: string): Promise<void> {
+  const { game, episodes } = workloads[name]!;
+  const { commands } = episodes(count!)[0]!;
+  const [module, list, trace, patches] = ['game.ts', 'list.json', 'trace.jsonl', 'patches.jsonl'].map((file) =>
+    join(folder, name + file),
+  );
+  const arena = JSON.stringify(resolve('bench/peers/arena.ts'));
+  writeFileSync(module!, `import { createArena } from ${arena}; export default createArena(${width}, ${entities});`);
+  writeFileSync(list!, JSON.stringify(commands));
+
+  const ours = timed('dist/cli.js', 'run', module!, '--commands', list!, '--out', trace!);
+  const immer = timed(process.argv[1]!, name, list!, patches!);
+  if (timed('dist/cli.js', 'state', trace!, '--json').output !== immer.output)
+    throw new Error('The end states differ.');
+  const ratio = (immer.seconds / ours.seconds).toFixed(2);
+  console.log(
+    `run --out, ${name}, ${count} commands: ${ours.seconds.toFixed(2)} s; Immer ${immer.seconds.toFixed(2)} s; ${ratio}×`,
+  );
+
+  let effects = 0;
+  const open = await heldBy(async () => {
+    const { history, loaded } = await openTrace(trace!);
+    await loaded;
+    effects = history.effectCount;
+    return history;
+  });
+  const held: Record<string, number> = { 'vera-kit, an open trace': Math.round(open / effects) };
+  for (const [peer, start] of Object.entries(peers)) {
+    const player = start(game, 0);
+    const bytes = await heldBy(
+      () => (commands.slice(0, HELD_COMMANDS).forEach((command) => player.dispatch(command)), player),
+    );
+    held[peer] = Math.round(bytes / ((HELD_COMMANDS * effects) / count!));
+  }
+  console.log(`bytes held per effect, ${name}:`, held);
+}
+
+const [workload, list, out] = process.argv.slice(2);
+if (workload && list && out) writePatches(workload, list, out);
+else {
+  const folder = mkdtempSync(join(tmpdir(), 'vera-bench-'));
+  for (const [name, size] of Object.entries(SIZES)) await compare(name, size, folder);
+  rmSync(folder, { recursive: true });
+}
