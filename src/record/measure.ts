@@ -67,6 +67,7 @@ class Measurer extends Differ {
     const list = node.target as unknown[];
     if (node.kind === 'typed') for (let i = 0; i < count; i++) this.at(start + i, removed[i], list[start + i]);
     else if (removed.length === 1 && count === 0) this.remove(start, removed[0]);
+    else if (removed.length === 0 && count === 1) this.insert(start, list[start]);
     else this.values(this.past(list), list);
   }
 

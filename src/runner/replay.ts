@@ -5,6 +5,7 @@ import { watchEngine, type Watch } from '../record/watch.ts';
 import type { Edit, Header, Step, StepError } from '../tracefile/step.ts';
 import { applyChanges } from '../values/change.ts';
 import { listClasses } from '../values/classes.ts';
+import { isFlat } from '../values/clone.ts';
 import { parse, stringify } from '../values/encode.ts';
 import type { Tagged } from '../values/tagged.ts';
 
@@ -49,7 +50,7 @@ export class Replayer {
 
   /** A failure is a step too. It throws only for an input that the engine refuses outright. */
   play(given: StepInput): Step {
-    const input = this.revive(given);
+    const input = 'command' in given && isFlat(given.command) ? given : this.revive(given);
     this.last = undefined;
     try {
       if ('command' in input) this.engine.dispatch(input.command, { rolls: input.forced });

@@ -50,7 +50,10 @@ function makeTables(): typeof tables & object {
       {
         'forEach map flatMap filter some every find findIndex findLast findLastIndex': visiting,
         'indexOf lastIndexOf includes': searching,
-        'shift unshift splice sort reverse fill copyWithin': rewriting,
+        'sort reverse fill copyWithin': rewriting,
+        shift: (node) => node.splice(0, 1, [])[0],
+        unshift: (node, items) => (node.splice(0, 0, items), (node.target as unknown[]).length),
+        splice,
         'values entries': iterate,
         push,
         pop,
@@ -74,7 +77,7 @@ const reading: Body = (node, args, name) => {
 };
 
 const rewriting: Body = (node, args, name) => {
-  const { guard, kind, target } = node;
+  const { guard, target } = node;
   node.rewrite();
   const compare = args[0] as Callback;
   const given =
@@ -82,9 +85,12 @@ const rewriting: Body = (node, args, name) => {
       ? [(a: unknown, b: unknown) => compare(node.read(WHOLE, a), node.read(WHOLE, b))]
       : args.map((arg) => guard.unwrap(arg));
   const result = native(target, name, given);
-  if (result === target) return node.proxy;
-  if (kind !== 'array') return result;
-  return name === 'splice' ? (result as unknown[]).map((item) => node.read(WHOLE, item)) : node.read(WHOLE, result);
+  return result === target ? node.proxy : result;
+};
+
+const splice: Body = (node, args) => {
+  const [start, count, ...items] = args as number[];
+  return node.splice(Math.trunc(start!) || 0, args.length === 1 ? Infinity : count!, items);
 };
 
 /** A typed array to take views of. Nothing can watch a view, so a reader gets a copy and a writer a full journal entry. */

@@ -95,10 +95,25 @@ export class Node implements ProxyHandler<object> {
 
   /** Call before a built-in method writes the target in a way of its own. */
   rewrite(): void {
+    const touch = this.touchWhole();
+    if (this.kind !== 'date') touch?.willRewrite();
+  }
+
+  /** An array's `splice`. As an effect's only write to the array, it is journalled without a copy of the rest. */
+  splice(start: number, count: number, items: unknown[]): unknown[] {
+    const touch = this.touchWhole();
+    if (touch?.written) touch.willRewrite();
+    const list = this.target as unknown[];
+    const at = start < 0 ? Math.max(0, list.length + start) : Math.min(start, list.length);
+    const removed = list.splice(at, count, ...items.map((item) => this.guard.unwrap(item)));
+    if (touch) touch.splice ??= { start: at, removed, count: items.length };
+    return removed.map((item) => this.read(WHOLE, item));
+  }
+
+  private touchWhole(): Touch | undefined {
     this.guard.assertWritable(this, WHOLE);
     if (this.kind === 'array' && Object.isSealed(this.target)) this.guard.refuseFrozen(this, WHOLE);
-    const touch = this.guard.touch(this, WHOLE);
-    if (this.kind !== 'date') touch?.willRewrite();
+    return this.guard.touch(this, WHOLE);
   }
 
   get(_: object, key: string | symbol): unknown {

@@ -25,6 +25,8 @@ export class Touch {
   deleted: Map<PathKey, number> | undefined;
   /** In place of `old`, for a list whose elements moved. */
   splice: Splice | undefined;
+  /** Whether `splice` holds the whole list, as it must while more writes may come. */
+  private whole = false;
   private order: PathKey[] | undefined;
 
   constructor(node: Node) {
@@ -39,7 +41,7 @@ export class Touch {
 
   /** Call before `key`, which now holds `current`, is assigned. */
   willPut(key: PathKey, current: unknown): void {
-    if (this.splice) return;
+    if (this.splice) return this.willRewrite();
     const old = (this.old ??= new Map());
     if (!old.has(key)) old.set(key, current);
     else if (current === MISSING) {
@@ -59,7 +61,8 @@ export class Touch {
 
   /** Call before a list is written in a way that may move or change any of its elements. */
   willRewrite(): void {
-    if (this.splice) return;
+    if (this.whole) return;
+    this.whole = true;
     const removed = (this.node.target as unknown[]).slice();
     this.undo(removed);
     this.old = undefined;
@@ -69,7 +72,7 @@ export class Touch {
   /** Call when the effect is over. It drops the whole-object copies, so that a long dispatch holds only what changed. */
   seal(): void {
     const { splice, deleted, order } = this;
-    if (splice) {
+    if (splice && this.whole) {
       const before = splice.removed;
       const after = this.node.target as unknown[];
       const shorter = Math.min(before.length, after.length);
@@ -82,7 +85,9 @@ export class Touch {
     }
     if (deleted && order) {
       const positions = new Map<PathKey, number>();
-      for (let i = 0; positions.size < deleted.size; i++) if (deleted.has(order[i])) positions.set(order[i], i);
+      // The usual lone key is found by a native search, except for NaN.
+      const from = deleted.size === 1 ? Math.max(0, order.indexOf(deleted.keys().next().value)) : 0;
+      for (let i = from; positions.size < deleted.size; i++) if (deleted.has(order[i])) positions.set(order[i], i);
       this.deleted = positions;
       this.order = undefined;
     }
