@@ -7,6 +7,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^vera-kit$/, replacement: join(src, 'core/index.ts') },
+      { find: 'vera-kit/testing/vitest', replacement: join(src, 'testing/vitest.ts') },
       { find: /^vera-kit\/(\w+)$/, replacement: join(src, '$1/index.ts') },
     ],
   },

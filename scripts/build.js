@@ -32,9 +32,12 @@ const parts = {
       entryPoints: {
         index: 'src/core/index.ts',
         record: 'src/record/index.ts',
+        testing: 'src/testing/index.ts',
+        'testing-vitest': 'src/testing/vitest.ts',
         cli: 'src/cli/main.ts',
         electron: 'electron/main.ts',
         'game-process': 'src/host/child/main.ts',
+        'suite-worker': 'src/host/child/suite-worker.ts',
         watchdog: 'src/host/child/watchdog.ts',
       },
       outdir: 'dist',

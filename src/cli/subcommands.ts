@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { seedOption, withLimits } from './game-options.ts';
-import { wholeNumber } from './options.ts';
+import { listOption, shardOption, wholeNumber } from './options.ts';
 
 /**
  * Declares a subcommand, which takes `--json` like all others. Its code is loaded only when it runs, is called with
@@ -38,6 +38,15 @@ export function addSubcommands(declare: Declare): void {
     .option('--removed', 'ask about the element that the step or effect removed from the path');
 
   declare('diff <first> <second>', 'find where two traces first differ', async () => (await import('./diff.ts')).diff);
+  withLimits(
+    declare('test [paths...]', 'run scenarios and golden traces', async () => (await import('./test.ts')).test),
+  )
+    .option('--filter <text>', 'run only scenarios whose name or path holds this text')
+    .option('--bail', 'stop at the first failure')
+    .option('--shard <i/n>', 'run one of n shares, such as 2/4', shardOption)
+    .option('--update', 'rewrite golden traces')
+    .option('--watch', 'run again whenever a scenario or its game changes')
+    .option('--reporter <name[=file]>', 'terminal, json, junit or github; may be given more than once', listOption);
 
   declare('init [dir]', 'write a starter game with a scenario', async () => (await import('./init.ts')).init);
 

@@ -88,7 +88,9 @@ export class History {
     }
     this.catalog.add(step, size);
     this.snapshots.considerCheckpoint(this.catalog);
-    if (step.error) this.firstFailure ??= stepCount + 1;
+    // The errors before a scenario's failed check are those that it expected.
+    if (step.unmet) this.firstFailure = stepCount + 1;
+    else if (step.error) this.firstFailure ??= stepCount + 1;
   }
 
   /** A branch that starts as the first `steps` steps, and shares their indexes. `store` must hold just their lines. */

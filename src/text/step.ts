@@ -17,7 +17,7 @@ export interface TextOptions {
 }
 
 const same: Paint = (text) => text;
-const PLAIN: Colors = { bold: same, dim: same, red: same, green: same, yellow: same, cyan: same, magenta: same };
+export const PLAIN: Colors = { bold: same, dim: same, red: same, green: same, yellow: same, cyan: same, magenta: same };
 const ROOM = 160;
 const DEEPEST_INDENT = 120;
 

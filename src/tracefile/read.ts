@@ -104,6 +104,10 @@ class LineDecoder {
       this.changes(record.changes);
     }
     if (step.error !== undefined) checkError(step.error, calls.length, effects.length);
+    need(
+      step.unmet === undefined || (Array.isArray(step.unmet) && step.unmet.every(isUnmet)),
+      '"unmet" must list { "message", "file", "line" }',
+    );
     return step as unknown as Step;
   }
 
@@ -164,6 +168,17 @@ class LineDecoder {
 
 const LATE_TRIGGER = 'a reaction must come after its "trigger"';
 const BAD_CHANGE = 'a change must be ["set", path, before, after], ["insert", path, after] or ["remove", path, before]';
+
+function isUnmet(unmet: unknown): boolean {
+  if (!isFields(unmet)) return false;
+  const { message, file, line, expected, actual, nearest } = unmet;
+  return (
+    typeof message === 'string' &&
+    typeof file === 'string' &&
+    isCount(line) &&
+    [expected, actual, nearest].every(isOptionalText)
+  );
+}
 
 function checkError(error: unknown, calls: number, effects: number): void {
   need(isFields(error), '"error" must be an object');

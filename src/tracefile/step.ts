@@ -34,6 +34,18 @@ export interface Step {
   rejected?: string;
   /** The step failed and was undone: its changes show what happened, but are not part of any later state. */
   error?: StepError;
+  /** What a scenario expected of this step in vain. Only the trace of a failed scenario has it. */
+  unmet?: Unmet[];
+}
+
+/** One failed check, in words. `file` is the scenario's, relative to where the tests were run. */
+export interface Unmet {
+  message: string;
+  file: string;
+  line: number;
+  expected?: string;
+  actual?: string;
+  nearest?: string;
 }
 
 export interface Edit {

@@ -15,7 +15,8 @@ export function encodeHeader({ game, seed, generator, rng, dispatches, imported,
 }
 
 /** A step's line, without its line break. */
-export function encodeStep({ turn, rng, command, edit, forced, rejected, error, calls, effects }: Step): string {
+export function encodeStep(step: Step): string {
+  const { turn, rng, command, edit, forced, rejected, error, unmet, calls, effects } = step;
   return JSON.stringify({
     turn,
     rng,
@@ -24,6 +25,14 @@ export function encodeStep({ turn, rng, command, edit, forced, rejected, error, 
     forced: optional(forced),
     rejected,
     error: error && encodeError(error),
+    unmet: unmet?.map(({ message, file, line, expected, actual, nearest }) => ({
+      message,
+      file,
+      line,
+      expected,
+      actual,
+      nearest,
+    })),
     calls: calls.map(encodeCall),
     effects: effects.map(({ effect, call, changes }) => ({
       effect: encode(effect),

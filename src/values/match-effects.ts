@@ -63,7 +63,12 @@ export function firstMiss<P extends { count?: unknown }, T>(
     const miss = { index, expected: finder.showPattern(pattern) + times };
     if (counted) {
       const message = `The ${noun} does not come after the one expected before it.`;
-      return { ...miss, message, actual: `no match after ${showItem(items[cursor]!)}`, nearest: showItem(items[found.at(-1)!]!) };
+      return {
+        ...miss,
+        message,
+        actual: `no match after ${showItem(items[cursor]!)}`,
+        nearest: showItem(items[found.at(-1)!]!),
+      };
     }
     if (found.length > 0) {
       const message = `Expected a count of ${formatValue(pattern.count)}, but ${found.length} matched.`;
@@ -112,7 +117,15 @@ export function describeMismatch({ path, expected, actual, flaw }: Mismatch): st
   return `${place} is ${formatValue(actual)}, expected ${formatValue(expected)}`;
 }
 
-function showEffect({ effect, from, causedBy }: { effect: Fields; from?: string | undefined; causedBy?: Fields | undefined }): string {
+function showEffect({
+  effect,
+  from,
+  causedBy,
+}: {
+  effect: Fields;
+  from?: string | undefined;
+  causedBy?: Fields | undefined;
+}): string {
   const source = from === undefined ? '' : ` from ${from}`;
   const shown = Object.keys(effect).length === 0 ? 'any effect' : formatValue(effect, ROOM);
   return `${shown}${source}${causedBy ? `, caused by ${formatValue(causedBy, ROOM)}` : ''}`;

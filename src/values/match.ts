@@ -50,7 +50,13 @@ function compare(pattern: unknown, actual: unknown, exact: boolean): Mismatch | 
   return undefined;
 }
 
-function compareKey(pattern: Fields, key: string, actual: unknown, exact: boolean, operators: boolean): Mismatch | undefined {
+function compareKey(
+  pattern: Fields,
+  key: string,
+  actual: unknown,
+  exact: boolean,
+  operators: boolean,
+): Mismatch | undefined {
   const expected = pattern[key];
   const child = fieldOf(actual, key);
   if (child !== MISSING) return under(key, compare(expected, child, exact));

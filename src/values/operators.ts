@@ -1,7 +1,19 @@
 import { equal } from './equal.ts';
 import { formatValue } from './format.ts';
 
-export const OPERATORS = ['eq', 'ne', 'gt', 'gte', 'lt', 'lte', 'oneOf', 'not', 'contains', 'matches', 'length'] as const;
+export const OPERATORS = [
+  'eq',
+  'ne',
+  'gt',
+  'gte',
+  'lt',
+  'lte',
+  'oneOf',
+  'not',
+  'contains',
+  'matches',
+  'length',
+] as const;
 
 export type Operator = (typeof OPERATORS)[number];
 

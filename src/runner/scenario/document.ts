@@ -67,7 +67,9 @@ export class Spot {
   }
 
   needs(what: string): never {
-    this.refuse(`${this.label} needs ${what}, ${this.value === null ? 'but is empty' : `not ${formatValue(this.value)}`}.`);
+    this.refuse(
+      `${this.label} needs ${what}, ${this.value === null ? 'but is empty' : `not ${formatValue(this.value)}`}.`,
+    );
   }
 
   text(what: string): string {
@@ -105,10 +107,15 @@ export function readDocument(text: string, file: string): Spot {
     const { source, events } = parse(text);
     const placeAt = placesIn(source, file);
     const documents = constructFromEvents(events, { source, schema: SCHEMA }).filter((value) => value !== null);
-    const starts = events.flatMap((event, i) => (event.type === EVENT_ID.MAPPING && events[i - 1]?.type === EVENT_ID.DOCUMENT ? [i] : []));
+    const starts = events.flatMap((event, i) =>
+      event.type === EVENT_ID.MAPPING && events[i - 1]?.type === EVENT_ID.DOCUMENT ? [i] : [],
+    );
     const outlines = starts.map((start) => outlineOf(events, start, source));
     if (documents.length > 1) {
-      throw new ScenarioError('A file holds one scenario. Move this one to a file of its own.', placeAt(outlines[1]?.offset ?? 0));
+      throw new ScenarioError(
+        'A file holds one scenario. Move this one to a file of its own.',
+        placeAt(outlines[1]?.offset ?? 0),
+      );
     }
     const root = new Spot(documents[0] ?? null, 'A scenario', outlines[0] ?? { offset: 0 }, placeAt);
     if (events.some(({ type }) => type === EVENT_ID.ALIAS) && countValues(root.value, new Map()) > MAX_VALUES) {
@@ -118,7 +125,10 @@ export function readDocument(text: string, file: string): Spot {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const hint = HINTS.find(([pattern]) => pattern.test(error.reason))?.[1] ?? '';
-    throw new ScenarioError(`Cannot read the file: ${error.reason}.${hint}`, { file, line: (error.mark?.line ?? 0) + 1 });
+    throw new ScenarioError(`Cannot read the file: ${error.reason}.${hint}`, {
+      file,
+      line: (error.mark?.line ?? 0) + 1,
+    });
   }
 }
 
@@ -170,7 +180,10 @@ function countValues(value: unknown, counted: Map<object, number>): number {
   if (!isObject(value)) return 1;
   if (!counted.has(value)) {
     counted.set(value, Infinity);
-    counted.set(value, Object.values(value).reduce((sum: number, child) => sum + countValues(child, counted), 1));
+    counted.set(
+      value,
+      Object.values(value).reduce((sum: number, child) => sum + countValues(child, counted), 1),
+    );
   }
   return counted.get(value)!;
 }

@@ -28,11 +28,15 @@ export function unknownNames(steps: readonly ScenarioStep[], game: Game<AnyTypes
     if (reactionsTo(cause).includes(from)) return;
     const triggers = effects.filter((type) => reactionsTo(type).includes(from));
     const truth = triggers.length > 0 ? `it reacts to ${triggers.join(' and ')}` : 'it is a rule';
-    refuse(`Nothing from ${from} can be caused by ${cause}: ${truth}. "causedBy" is the direct trigger.`, places.causedBy);
+    refuse(
+      `Nothing from ${from} can be caused by ${cause}: ${truth}. "causedBy" is the direct trigger.`,
+      places.causedBy,
+    );
   };
 
   for (const { command, expect } of steps) {
-    if (command && expect.error?.value.code !== 'UNKNOWN_COMMAND') known(command.value.type, rules, 'command type', command.at);
+    if (command && expect.error?.value.code !== 'UNKNOWN_COMMAND')
+      known(command.value.type, rules, 'command type', command.at);
     expect.effects?.value.forEach(checkEffect);
     for (const { of, path, at } of expect.values) if (of === 'derived') known(path[0], derives, 'derive', at);
   }

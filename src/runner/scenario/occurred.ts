@@ -12,7 +12,7 @@ import {
   type Occurrence,
 } from '../../values/match-effects.ts';
 import { didYouMean } from '../../values/suggest.ts';
-import type { CueCheck, Expect, Failure, Place, Placed } from './model.ts';
+import type { CueCheck, EffectCheck, Expect, Failure, Place, Placed } from './model.ts';
 
 const typeOf = (cue: unknown): unknown => (isObject(cue) ? (cue as Fields).type : undefined);
 
@@ -28,24 +28,34 @@ const CUES: Finder<CueCheck, unknown> = {
 export function occurrencesOf({ effects, calls, error }: Step): Occurrence[] {
   return (error ? [] : effects).map(({ effect, call }) => {
     const source = calls[call!]!;
-    return { effect, from: source.name, cause: source.kind === 'reaction' ? effects[source.trigger!]!.effect : undefined };
+    return {
+      effect,
+      from: source.name,
+      cause: source.kind === 'reaction' ? effects[source.trigger!]!.effect : undefined,
+    };
   });
 }
 
 /** What `dispatch` returned: a follow-up that was skipped shows nothing. */
 function cuesOf({ calls, error }: Step): unknown[] {
   if (error) return [];
-  return calls.flatMap((call) => (call.kind === 'rule' && call.rejected === undefined ? (call.presentation ?? []) : []));
+  return calls.flatMap((call) =>
+    call.kind === 'rule' && call.rejected === undefined ? (call.presentation ?? []) : [],
+  );
 }
 
 export function occurrenceFailures({ effects, presentation }: Expect, step: Step): Failure[] {
   return [
-    ...(effects ? listFailures(EFFECTS, effects, occurrencesOf(step)) : []),
+    ...(effects ? listFailures<EffectCheck, Occurrence>(EFFECTS, effects, occurrencesOf(step)) : []),
     ...(presentation ? listFailures(CUES, presentation, cuesOf(step)) : []),
   ];
 }
 
-function listFailures<P extends { count?: unknown; at: Place }, T>(finder: Finder<P, T>, checks: Placed<P[]>, items: T[]): Failure[] {
+function listFailures<P extends { count?: unknown; at: Place }, T>(
+  finder: Finder<P, T>,
+  checks: Placed<P[]>,
+  items: T[],
+): Failure[] {
   if (checks.value.length === 0 && items.length > 0) {
     const miss = { expected: 'none', actual: `count ${items.length}`, nearest: finder.showItem(items[0]!) };
     return [{ kind: 'expectation', message: `Expected no ${finder.noun} at all.`, ...miss, ...checks.at }];
@@ -60,9 +70,12 @@ function listFailures<P extends { count?: unknown; at: Place }, T>(finder: Finde
 export function absenceJudge(steps: readonly Step[]): (expect: Expect) => Failure[] {
   const effects = steps.flatMap((step) => step.effects.map(({ effect }) => effect));
   const cues = steps.flatMap(cuesOf);
-  const invalid = (message: string | undefined, at: Place): Failure[] => (message ? [{ kind: 'invalid', message, ...at }] : []);
+  const invalid = (message: string | undefined, at: Place): Failure[] =>
+    message ? [{ kind: 'invalid', message, ...at }] : [];
   return (expect) => [
-    ...(expect.effects?.value ?? []).filter(allowsNone).flatMap((check) => invalid(effectFlaw(check, effects), check.at)),
+    ...(expect.effects?.value ?? [])
+      .filter(allowsNone)
+      .flatMap((check) => invalid(effectFlaw(check, effects), check.at)),
     ...(expect.presentation?.value ?? []).filter(allowsNone).flatMap(({ cue, at }) => invalid(cueFlaw(cue, cues), at)),
   ];
 }

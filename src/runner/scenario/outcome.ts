@@ -20,7 +20,13 @@ export function outcomeFailure({ command, rolls, expect }: ScenarioStep, step: S
     : rejected === undefined
       ? 'accepted'
       : `rejected: ${formatValue(rejected, 200)}`;
-  const unlike = (message: string, expected: string, at: Place): Failure => ({ kind: 'expectation', message, expected, actual, ...at });
+  const unlike = (message: string, expected: string, at: Place): Failure => ({
+    kind: 'expectation',
+    message,
+    expected,
+    actual,
+    ...at,
+  });
 
   if (expect.error) {
     const { code = error?.code, message = error?.message } = expect.error.value;
@@ -29,12 +35,16 @@ export function outcomeFailure({ command, rolls, expect }: ScenarioStep, step: S
     return unlike(why, `error ${formatValue(expect.error.value, 200)}`, expect.error.at);
   }
   const wanted = expect.rejected?.value ?? false;
-  const expected = wanted === false ? 'accepted' : wanted === true ? 'rejected' : `rejected: ${formatValue(wanted, 200)}`;
+  const expected =
+    wanted === false ? 'accepted' : wanted === true ? 'rejected' : `rejected: ${formatValue(wanted, 200)}`;
   if (error) return { ...errorFailure(error, command!.at), expected, actual: error.code };
   if (wanted === false) {
     if (rejected === undefined) return undefined;
     const at = (expect.ok ?? expect.rejected ?? command!).at;
-    return { ...unlike(`${command!.value.type} was rejected, which the step does not expect.`, expected, at), kind: 'error' };
+    return {
+      ...unlike(`${command!.value.type} was rejected, which the step does not expect.`, expected, at),
+      kind: 'error',
+    };
   }
   if (rejected === undefined) return unlike('The command was not rejected.', expected, expect.rejected!.at);
   if (wanted === true || matches(wanted, rejected)) return undefined;
@@ -46,5 +56,10 @@ function undrawn(rolls: ScenarioStep['rolls'], { calls }: Step): Failure | undef
   const drawn = calls.reduce((sum, call) => sum + (call.rolls?.length ?? 0), 0);
   const left = rolls?.value.slice(drawn).filter((roll) => roll !== null) ?? [];
   if (left.length === 0) return undefined;
-  return { kind: 'invalid', code: 'BAD_ROLL', message: `The forced rolls ${formatValue(left)} were never drawn.`, ...rolls!.at };
+  return {
+    kind: 'invalid',
+    code: 'BAD_ROLL',
+    message: `The forced rolls ${formatValue(left)} were never drawn.`,
+    ...rolls!.at,
+  };
 }

@@ -35,7 +35,8 @@ export function noSuchPath(what: string, { path, parent }: Reached): string {
   const sizeKey = list ? ['length'] : kind === 'map' || kind === 'set' ? ['size'] : [];
   const names = [...(list ? [] : keyNames(parent)), ...sizeKey];
   const meant = /"(.*)"/.exec(typeof path.at(-1) === 'string' ? didYouMean(key, names) : '')?.[1];
-  if (meant !== undefined && meant !== key) return `${lead} Did you mean "${formatPath([...path.slice(0, -1), meant])}"?`;
+  if (meant !== undefined && meant !== key)
+    return `${lead} Did you mean "${formatPath([...path.slice(0, -1), meant])}"?`;
   if (list) return `${lead} ${above} has a length of ${sizeOf(parent)}.`;
   const keys = Array.from(entriesOf(parent), ([name]) => name);
   return `${lead} ${above} ${keys.length > 0 ? `has the keys ${formatValue(keys, 160)}` : `is ${formatValue(parent)}`}.`;

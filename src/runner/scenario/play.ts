@@ -9,18 +9,13 @@ import type { Failure, Place, Run, ScenarioStep } from './model.ts';
 import { absenceJudge, occurrenceFailures } from './occurred.ts';
 import { errorFailure, outcomeFailure } from './outcome.ts';
 import { PayloadWatch } from './payload.ts';
-import { drive, playStep, type Stage } from './stage.ts';
+import { playStep, type Stage } from './stage.ts';
 import { Sightings, valueFailures } from './values.ts';
 
-/** A run, with the scenario's line behind each of its steps. */
-export interface Played extends Run {
-  places: Place[];
-}
-
 /** Plays the steps up to the first that fails. `start` is the line to blame if the game cannot start. */
-export function play(script: readonly ScenarioStep[], seed: bigint, game: Game<AnyTypes>, stage: Stage, start: Place): Played {
-  const run: Played = { steps: [], places: [], failures: [] };
-  const payloads = new PayloadWatch(game);
+export function play(script: readonly ScenarioStep[], seed: bigint, stage: Stage, start: Place): Run {
+  const run: Run = { steps: [], failures: [] };
+  const payloads = new PayloadWatch(stage.game);
   const sightings = new Sightings(script.flatMap(({ expect }) => expect.values));
   /** How many steps the run had at the end of each of the scenario's. */
   const ends: number[] = [];
@@ -28,9 +23,9 @@ export function play(script: readonly ScenarioStep[], seed: bigint, game: Game<A
   let at = start;
 
   const roots = () => ({ state: machineOf(replayer!.engine).store.raw, derived: replayer!.engine.derived });
-  const record = (step: Step): Step => (run.places.push(at), run.steps.push(step), step);
   const take = (input: StepInput): Step => {
-    const step = record(playStep(stage, replayer!, input));
+    const step = playStep(stage, replayer!, input);
+    run.steps.push(step);
     sightings.look(roots());
     return step;
   };
@@ -50,8 +45,11 @@ export function play(script: readonly ScenarioStep[], seed: bigint, game: Game<A
       const message = payloads.misspelling(command.value);
       const failure = message ? { kind: 'invalid' as const, message, ...at } : outcomeFailure(scripted, step);
       if (failure) return [failure];
-    } else if (expect.ok) assertInvariants(game, replayer!);
-    return [...(step ? occurrenceFailures(expect, step) : []), ...expect.values.flatMap((check) => valueFailures(check, roots()))];
+    } else if (expect.ok) assertInvariants(stage.game, replayer!);
+    return [
+      ...(step ? occurrenceFailures(expect, step) : []),
+      ...expect.values.flatMap((check) => valueFailures(check, roots())),
+    ];
   }
 
   function* work(): Generator<void, Failure[]> {
@@ -70,12 +68,14 @@ export function play(script: readonly ScenarioStep[], seed: bigint, game: Game<A
 
   let failures: Failure[];
   try {
-    failures = drive(stage, work());
+    failures = stage.run(work());
   } catch (thrown) {
     const cut = replayer?.watch.interrupted('', '');
-    const error = stage.explain(thrown, cut?.error!.chain);
-    if (cut) record({ ...cut, error: { ...cut.error!, ...error } });
-    failures = [thrown instanceof ValueError ? { kind: 'invalid', message: thrown.message, ...at } : errorFailure(error, at)];
+    const error = stage.explain(thrown, cut?.error!.chain ?? []);
+    if (cut) run.steps.push({ ...cut, error: { ...cut.error!, ...error } });
+    failures = [
+      thrown instanceof ValueError ? { kind: 'invalid', message: thrown.message, ...at } : errorFailure(error, at),
+    ];
   }
   run.failures = atStep(failures, run.steps.length);
   if (failures.length > 0) return run;

@@ -1,4 +1,4 @@
-import schema from '../../../schema/scenario.schema.json' with { type: 'json' };
+import schema from '../../../schemas/scenario.schema.json' with { type: 'json' };
 import { formatValue } from '../../values/format.ts';
 import { kindOf, type Fields } from '../../values/kind.ts';
 import { flawIn } from '../../values/match.ts';
@@ -20,13 +20,19 @@ export function readExpect(spot: Spot, hasCommand: boolean): Expect {
   }
   const { ok, rejected, error, effects, presentation, state, derived } = spot.fields(EXPECT.properties);
   const aboutCommand = rejected ?? error ?? effects ?? presentation;
-  if (!hasCommand) aboutCommand?.refuse(`${aboutCommand.label} is about a command: put it in the step that has the "do".`);
+  if (!hasCommand)
+    aboutCommand?.refuse(`${aboutCommand.label} is about a command: put it in the step that has the "do".`);
   const [, second] = [ok, rejected?.value === false ? undefined : rejected, error].filter(Boolean);
   second?.refuse('A step has one outcome: give only one of "ok", "rejected" and "error".');
 
   const expect: Expect = { values: [...readValues('state', state), ...readValues('derived', derived)] };
-  if (ok) expect.ok = placed(ok, ok.value === true || ok.refuse('"ok" can only be true. Expect "rejected" or "error" instead.'));
-  if (rejected) expect.rejected = placed(rejected, typeof rejected.value === 'boolean' ? rejected.value : readText(rejected));
+  if (ok)
+    expect.ok = placed(
+      ok,
+      ok.value === true || ok.refuse('"ok" can only be true. Expect "rejected" or "error" instead.'),
+    );
+  if (rejected)
+    expect.rejected = placed(rejected, typeof rejected.value === 'boolean' ? rejected.value : readText(rejected));
   if (error) expect.error = placed(error, readError(error));
   if (effects) expect.effects = readList(effects, readEffect);
   if (presentation) expect.presentation = readList(presentation, readCue);
@@ -57,7 +63,9 @@ function readCode(spot: Spot): string {
 function readList<T>(spot: Spot, read: (item: Spot) => T): Placed<T[]> {
   if (spot.value === 'none') return placed(spot, []);
   if (Array.isArray(spot.value) && spot.value.length === 0) {
-    spot.refuse(`An empty list checks nothing. To say that there must be none, write ${spot.label.slice(1, -1)}: none.`);
+    spot.refuse(
+      `An empty list checks nothing. To say that there must be none, write ${spot.label.slice(1, -1)}: none.`,
+    );
   }
   return placed(spot, spot.items('a list of patterns, or the word none').map(read));
 }
@@ -65,7 +73,8 @@ function readList<T>(spot: Spot, read: (item: Spot) => T): Placed<T[]> {
 function readEffect(spot: Spot): EffectCheck {
   const stray = (key: string): string => (key === 'type' ? ' Write { effect: { type: … } }.' : '');
   const { effect, from, causedBy, count } = spot.fields(EFFECT.properties, stray);
-  const first = effect ?? from ?? causedBy ?? spot.refuse('Say which effects to count: give "effect", "from" or "causedBy".');
+  const first =
+    effect ?? from ?? causedBy ?? spot.refuse('Say which effects to count: give "effect", "from" or "causedBy".');
   const placeOf = (named = first) => (kindOf(named.value) === 'object' ? named.child('type') : named).at;
   return {
     effect: effect ? taggedOf(effect) : {},

@@ -1,4 +1,4 @@
-import schema from '../../../schema/scenario.schema.json' with { type: 'json' };
+import schema from '../../../schemas/scenario.schema.json' with { type: 'json' };
 import { formatValue } from '../../values/format.ts';
 import { ANY_KEY } from '../../values/path.ts';
 import { didYouMean } from '../../values/suggest.ts';
@@ -15,7 +15,9 @@ const ENDING = /(\.scenario)?\.(ya?ml|json)$/i;
 /** Reads a scenario's text, and refuses all that is wrong whatever the game. Throws a `ScenarioError`. */
 export function readScenario(text: string, file: string): Scenario {
   const root = readDocument(text, file);
-  const fields = root.fields(schema.properties, (key) => (key in STEP.properties ? ' Put it in one of the "steps".' : ''));
+  const fields = root.fields(schema.properties, (key) =>
+    key in STEP.properties ? ' Put it in one of the "steps".' : '',
+  );
   const stem = stemOf(file);
   const scenario: Scenario = {
     name: typeof fields.name?.value === 'number' ? String(fields.name.value) : (fields.name?.text('some text') ?? stem),
@@ -43,7 +45,8 @@ export function checksSomething({ steps, verify, golden }: Scenario): boolean {
 
 function readSeed(spot: Spot): bigint {
   const { value } = spot;
-  const digits = typeof value === 'object' || (typeof value === 'number' && !Number.isSafeInteger(value)) ? '' : String(value);
+  const digits =
+    typeof value === 'object' || (typeof value === 'number' && !Number.isSafeInteger(value)) ? '' : String(value);
   if (/^\d+$/.test(digits) && BigInt(digits) < 2n ** 64n) return BigInt(digits);
   spot.needs('a whole number from 0 to 18446744073709551615, written out in digits');
 }
@@ -69,11 +72,18 @@ function readStep(spot: Spot): ScenarioStep {
   const late = fields.do && keys.slice(keys.indexOf('do')).find(isWrite);
   if (late) fields[late]!.refuse(`"${late}" runs before "do". Write it first, or start a new step with it.`);
 
-  const step: ScenarioStep = { at: spot.at, writes, expect: fields.expect ? readExpect(fields.expect, !!fields.do) : { values: [] } };
+  const step: ScenarioStep = {
+    at: spot.at,
+    writes,
+    expect: fields.expect ? readExpect(fields.expect, !!fields.do) : { values: [] },
+  };
   if (fields.do) {
     const command = taggedOf(fields.do);
     if (isTagged(command)) step.command = placed(fields.do.child('type'), command);
-    else fields.do.refuse(`The command has no "type".${didYouMean('type', Object.keys(command)) && ' Check its spelling.'}`);
+    else
+      fields.do.refuse(
+        `The command has no "type".${didYouMean('type', Object.keys(command)) && ' Check its spelling.'}`,
+      );
   }
   if (fields.rolls) {
     if (!fields.do) fields.rolls.refuse('These rolls are never drawn: put them in the step that has the "do".');

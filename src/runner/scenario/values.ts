@@ -15,7 +15,9 @@ const nounOf = ({ of }: ValueCheck): string => (of === 'state' ? 'state' : 'deri
 export function valueFailures(check: ValueCheck, roots: Roots): Failure[] {
   const reached = reach(roots[check.of], check.path);
   if (reached.length === 0) {
-    return [{ kind: 'invalid', message: `${nameOf(check)} stands for nothing here, so it checks nothing.`, ...check.at }];
+    return [
+      { kind: 'invalid', message: `${nameOf(check)} stands for nothing here, so it checks nothing.`, ...check.at },
+    ];
   }
   return reached.flatMap((place) => failureAt(check, place) ?? []).slice(0, 1);
 }
@@ -50,7 +52,8 @@ export class Sightings {
     for (const [check, before] of this.unseen) {
       const reached = reach(roots[check.of], check.path);
       if (reached.some(({ value }) => value !== MISSING)) this.unseen.delete(check);
-      else if (reached[0] && !before.includes('Did you mean')) this.unseen.set(check, noSuchPath(nounOf(check), reached[0]));
+      else if (reached[0] && !before.includes('Did you mean'))
+        this.unseen.set(check, noSuchPath(nounOf(check), reached[0]));
     }
   }
 

@@ -50,7 +50,8 @@ function layOut(node: Node, key = 'steps', depth = 0): void {
   if (node.kind === 'sequence') for (const item of node.items) layOut(item, key === 'steps' ? key : '', depth + 1);
   else {
     const structure = key === 'steps' || key === 'expect';
-    for (const { key: name, value } of node.items) layOut(value, structure && name.kind === 'scalar' ? name.value : '', depth + 1);
+    for (const { key: name, value } of node.items)
+      layOut(value, structure && name.kind === 'scalar' ? name.value : '', depth + 1);
   }
 }
 
@@ -78,7 +79,9 @@ function outcomesOf(step: Step): Fields | undefined {
   const effects = occurrencesOf(step)
     .slice(0, MOST_CHECKS)
     .map(({ effect, from, cause }) => ({
-      effect: Object.fromEntries(Object.entries(effect).flatMap(([key, value]) => patternEntry(key, value, key === 'type'))),
+      effect: Object.fromEntries(
+        Object.entries(effect).flatMap(([key, value]) => patternEntry(key, value, key === 'type')),
+      ),
       from,
       ...(cause && { causedBy: cause.type }),
     }));

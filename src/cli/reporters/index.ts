@@ -1,0 +1,69 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { ScenarioResult } from '../../host/suite/suite.ts';
+import { fileError, UserError } from '../../host/user-error.ts';
+import { didYouMean } from '../../values/suggest.ts';
+import { colors, print } from '../output.ts';
+import { githubReport, jsonReport, junitReport } from './machine.ts';
+import { resultLine, terminalReport } from './terminal.ts';
+
+export interface Summary {
+  ok: boolean;
+  passed: number;
+  failed: number;
+  /** Not run, because of `--bail`. */
+  skipped: number;
+  ms: number;
+  /** Why there was nothing to run. */
+  error: string | undefined;
+}
+
+export interface Reporter {
+  result(result: ScenarioResult): void;
+  end(summary: Summary, results: readonly ScenarioResult[]): void;
+}
+
+const REPORTS = { terminal: terminalReport, json: jsonReport, junit: junitReport, github: githubReport };
+type Name = keyof typeof REPORTS;
+
+/** Each of `given` is a name, or `name=file`. Where none goes to standard output, the terminal's does. */
+export function chooseReporters(given: readonly string[], json: boolean): Reporter {
+  const chosen = [...new Set([...given, ...(json ? ['json'] : [])])].map((text) => {
+    const [, name = '', file] = /^([^=]*)(?:=(.+))?$/.exec(text) ?? [];
+    if (Object.hasOwn(REPORTS, name)) return { name: name as Name, file };
+    const names = Object.keys(REPORTS);
+    throw new UserError(
+      `There is no reporter "${text}".${didYouMean(name, names) || ` Choose from ${names.join(', ')}.`}`,
+    );
+  });
+  const printed = (): Name[] => chosen.filter(({ file }) => !file).map(({ name }) => name);
+  if (printed().length > 1 && printed().some((name) => name === 'json' || name === 'junit')) {
+    throw new UserError(
+      `${printed().join(' and ')} cannot share the output. Send one to a file: --reporter junit=report.xml.`,
+    );
+  }
+  if (printed().every((name) => name === 'github')) chosen.unshift({ name: 'terminal', file: undefined });
+  if (given.length === 0 && !json && process.env.GITHUB_ACTIONS === 'true')
+    chosen.push({ name: 'github', file: undefined });
+  const live = printed().includes('terminal');
+
+  return {
+    result: (result) => void (live && print(resultLine(result, colors))),
+    end(summary, results) {
+      for (const { name, file } of chosen) {
+        const lines = REPORTS[name](summary, results, file ? undefined : colors);
+        if (file) save(file, lines);
+        else for (const line of lines) print(line);
+      }
+    },
+  };
+}
+
+function save(file: string, lines: string[]): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, `${lines.join('\n')}\n`);
+  } catch (error) {
+    throw fileError(error, 'write', file);
+  }
+}

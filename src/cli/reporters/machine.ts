@@ -1,0 +1,62 @@
+import type { ScenarioResult } from '../../host/suite/suite.ts';
+import { missLines } from '../../text/miss.ts';
+import { printable } from '../../values/format.ts';
+import type { Summary } from './index.ts';
+import { commandsFor, failureLines, treeLines } from './terminal.ts';
+
+export function jsonReport(summary: Summary, results: readonly ScenarioResult[]): string[] {
+  const tests = results.map((result) => {
+    const { name, file, game, ms, failures, trace, wrote } = result;
+    const failed = failures.length > 0;
+    const details = failed && { trace, tree: treeLines(result), ...commandsFor(result) };
+    return { name, file, game, status: failed ? 'failed' : 'passed', ms: Math.round(ms), failures, wrote, ...details };
+  });
+  // The escapes that `printable` writes are JSON's own.
+  return [printable(JSON.stringify({ ...summary, ms: Math.round(summary.ms), tests }))];
+}
+
+export function junitReport({ failed, ms, error }: Summary, results: readonly ScenarioResult[]): string[] {
+  const cases = results.map((result) => {
+    const {
+      name,
+      file,
+      failures: [first],
+    } = result;
+    const head = `    <testcase name="${xml(name)}" classname="${xml(file)}" file="${xml(file)}" time="${seconds(result.ms)}"`;
+    if (!first) return `${head}/>`;
+    const text = failureLines(result).map(xml).join('\n');
+    const failure = `<failure type="${first.kind}" message="${xml(first.message.split('\n')[0]!)}">${text}</failure>`;
+    return `${head}>\n      ${failure}\n    </testcase>`;
+  });
+  if (error) cases.push(`    <testcase name="vera test" classname="vera"><error message="${xml(error)}"/></testcase>`);
+  const counts = `name="vera test" tests="${cases.length}" failures="${failed}" errors="${error ? 1 : 0}" time="${seconds(ms)}"`;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites ${counts}>`,
+    `  <testsuite ${counts}>`,
+    ...cases,
+    '  </testsuite>',
+    '</testsuites>',
+  ];
+}
+
+export function githubReport({ error }: Summary, results: readonly ScenarioResult[]): string[] {
+  const data = (lines: string[]): string => lines.join('\n').replace(/[%\r\n]/g, encodeURIComponent);
+  const property = (text: string): string => printable(text).replace(/[%:,]/g, encodeURIComponent);
+  if (error) return [`::error::${data([error])}`];
+  return results.flatMap(({ name, failures }) =>
+    failures.map(
+      (failure) =>
+        `::error file=${property(failure.file)},line=${failure.line},title=${property(name)}::${data(missLines(failure))}`,
+    ),
+  );
+}
+
+const seconds = (ms: number): string => (ms / 1000).toFixed(3);
+
+/** XML has no way at all to write a control character, a lone surrogate or U+FFFE. */
+function xml(text: string): string {
+  return printable(text)
+    .replace(/[\p{Cs}\ufffe\uffff]/gu, '\ufffd')
+    .replace(/[&<>"]/g, (char) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' })[char]!);
+}

@@ -1,0 +1,81 @@
+import type { ScenarioResult } from '../../host/suite/suite.ts';
+import type { Failure } from '../../runner/scenario/model.ts';
+import { missLines } from '../../text/miss.ts';
+import { PLAIN, stepLines, type Colors } from '../../text/step.ts';
+import { printable } from '../../values/format.ts';
+import type { Summary } from './index.ts';
+
+const MOST_TREE_LINES = 80;
+
+export function resultLine(
+  { name, file, failures, wrote }: ScenarioResult,
+  { red, green, dim, yellow }: Colors,
+): string {
+  const mark = failures.length > 0 ? red('✕') : green('✓');
+  return `${mark} ${printable(name)} ${dim(printable(file))}${wrote ? yellow(` wrote ${printable(wrote)}`) : ''}`;
+}
+
+export function terminalReport(summary: Summary, results: readonly ScenarioResult[], colors = PLAIN): string[] {
+  const { bold, red, green, dim } = colors;
+  const { passed, failed, skipped, ms, error } = summary;
+  if (error) return [];
+  const reports = results.flatMap((result) => {
+    if (result.failures.length === 0) return [];
+    return [
+      '',
+      `${red('FAIL')} ${bold(printable(result.name))}`,
+      ...failureLines(result, colors).map((line) => line && `  ${line}`),
+    ];
+  });
+  const counts = [
+    failed > 0 && red(`${failed} failed`),
+    green(`${passed} passed`),
+    skipped > 0 && `${skipped} not run`,
+  ];
+  return [...reports, '', `${counts.filter(Boolean).join(', ')} ${dim(`in ${(ms / 1000).toFixed(2)} s`)}`];
+}
+
+/** All that there is to say of a scenario that failed. */
+export function failureLines(result: ScenarioResult, colors = PLAIN): string[] {
+  const { cyan, dim } = colors;
+  const describe = (failure: Failure): string[] => {
+    const [first, ...rest] = missLines(failure, colors);
+    const source = failure.source ? [`  at ${printable(failure.source.file)}:${failure.source.line}`] : [];
+    return [`${cyan(`${printable(failure.file)}:${failure.line}`)}: ${first}`, ...rest, ...source];
+  };
+  const tree = treeLines(result, colors);
+  const { rerun, open } = commandsFor(result);
+  return [
+    ...result.failures.flatMap(describe),
+    ...(tree.length > 0 ? ['', ...tree] : []),
+    '',
+    `${dim('rerun:')} ${rerun}`,
+    ...(open ? [`${dim('debug:')} ${open}`] : []),
+  ];
+}
+
+/** The source tree and changes of the step that failed. */
+export function treeLines({ run, failures }: ScenarioResult, colors = PLAIN): string[] {
+  const number = failures[0]?.step ?? 0;
+  const step = run?.steps[number - 1];
+  if (!step) return [];
+  const firstEffect = run.steps.slice(0, number - 1).reduce((sum, { effects }) => sum + effects.length, 0);
+  const lines: string[] = [];
+  for (const line of stepLines({ step, number, firstEffect }, { colors, mostChanges: 10 })) {
+    if (lines.push(line) >= MOST_TREE_LINES) return [...lines, colors.dim('… the rest is in the trace')];
+  }
+  return lines;
+}
+
+export function commandsFor({ file, trace, game }: ScenarioResult): { rerun: string; open?: string } {
+  return {
+    rerun: `vera test ${quoted(file)}`,
+    ...(trace && { open: `vera open ${quoted(trace)} --game ${quoted(game!)}` }),
+  };
+}
+
+function quoted(path: string): string {
+  const text = printable(path.startsWith('-') ? `./${path}` : path);
+  if (/^[\w./:@+-]+$/.test(text)) return text;
+  return process.platform === 'win32' ? `"${text}"` : `'${text.replaceAll("'", `'\\''`)}'`;
+}

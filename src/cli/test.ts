@@ -1,0 +1,96 @@
+import { findScenarios } from '../host/suite/find.ts';
+import type { GoldenMode } from '../host/suite/golden.ts';
+import type { Plan } from '../host/suite/plan.ts';
+import { Suite, type ScenarioResult } from '../host/suite/suite.ts';
+import { UserError } from '../host/user-error.ts';
+import { printable } from '../values/format.ts';
+import { didYouMean } from '../values/suggest.ts';
+import type { GameFlags } from './game-options.ts';
+import { limitsOf } from './game-problems.ts';
+import { printError, printNote } from './output.ts';
+import { chooseReporters, type Summary } from './reporters/index.ts';
+
+interface TestFlags extends GameFlags {
+  filter?: string;
+  bail?: boolean;
+  shard?: { index: number; count: number };
+  update?: boolean;
+  watch?: boolean;
+  reporter?: string[];
+}
+
+export async function test(given: string[], flags: TestFlags): Promise<number> {
+  const paths = given.length > 0 ? given : ['.'];
+  if (!flags.watch) return (await round(paths, flags)).summary.ok ? 0 : 1;
+  const { watchRounds } = await import('../host/suite/watch.ts');
+  let read: string[] | undefined;
+  return watchRounds(paths, async () => {
+    try {
+      ({ read } = await round(paths, flags));
+    } catch (error) {
+      // A file that is being moved comes back; a wrong option does not mend itself.
+      if (!read || !(error instanceof UserError)) throw error;
+      printError(error.message);
+    }
+    printNote('Watching for changes. Press Ctrl+C to stop.');
+    return read;
+  });
+}
+
+async function round(paths: string[], flags: TestFlags): Promise<{ summary: Summary; read: string[] }> {
+  const began = performance.now();
+  const reporter = chooseReporters(flags.reporter ?? [], flags.json ?? false);
+  const suite = new Suite({
+    limits: limitsOf(flags),
+    onOutput: (line) => process.stderr.write(`${printable(line)}\n`),
+  });
+  try {
+    // Loaded only now, so that the game's process starts meanwhile.
+    const planner = new (await import('../host/suite/plan.ts')).Planner();
+    const { plans, error } = select(planner.plan(await findScenarios(paths, printNote)), paths, flags);
+    const results: ScenarioResult[] = [];
+    const bail = new AbortController();
+    await suite.run(plans, {
+      goldens: goldenMode(flags),
+      signal: bail.signal,
+      onResult(result) {
+        results.push(result);
+        reporter.result(result);
+        if (flags.bail && result.failures.length > 0) bail.abort();
+      },
+    });
+
+    results.sort((a, b) => (a.file < b.file ? -1 : 1));
+    const failed = results.filter(({ failures }) => failures.length > 0).length;
+    const counts = { passed: results.length - failed, failed, skipped: plans.length - results.length };
+    const summary = { ok: !error && failed === 0, ...counts, ms: performance.now() - began, error };
+    if (error) printError(error);
+    reporter.end(summary, results);
+    return { summary, read: [...planner.files, ...suite.sources.keys()] };
+  } finally {
+    suite.close();
+  }
+}
+
+function select(all: Plan[], paths: string[], { filter, shard }: TestFlags): { plans: Plan[]; error?: string } {
+  const none = (why: string) => ({ plans: [], error: `No tests found${why}` });
+  if (all.length === 0)
+    return none(` in ${paths.join(', ')}. Scenarios are files named NAME.scenario.yaml or NAME.scenario.json.`);
+  const text = filter?.toLowerCase() ?? '';
+  const matching = all.filter(
+    ({ name, file }) => name.toLowerCase().includes(text) || file.toLowerCase().includes(text),
+  );
+  if (matching.length === 0) {
+    const names = all.flatMap(({ name }) => [name, ...name.split(' ')]);
+    return none(`: none of the ${all.length} scenarios has "${filter}" in its name or path.${didYouMean(text, names)}`);
+  }
+  const plans = shard ? matching.filter((_, i) => i % shard.count === shard.index - 1) : matching;
+  return plans.length > 0
+    ? { plans }
+    : none(` in shard ${shard!.index}/${shard!.count}: there are only ${matching.length}. Use fewer shards.`);
+}
+
+function goldenMode({ update }: TestFlags): GoldenMode {
+  if (update) return 'update';
+  return ['', '0', 'false'].includes(process.env.CI ?? '') ? 'create' : 'compare';
+}

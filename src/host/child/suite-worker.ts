@@ -1,0 +1,39 @@
+import type { Run } from '../../runner/scenario/model.ts';
+import { runScenario, type Script } from '../../runner/scenario/run.ts';
+import type { Stage } from '../../runner/scenario/stage.ts';
+import type { Work } from '../../runner/verify/lab.ts';
+import type { Bundle } from '../bundle.ts';
+import { openLab, type HostLab } from './instances.ts';
+import { serveParent } from './parent.ts';
+import { describeWorkWith, limitedBatch } from './time-limit.ts';
+
+export interface SuiteWorker {
+  /** A run that passes comes back with its header and steps only if `keepSteps` is set. */
+  run(game: string, script: Script, keepSteps: boolean): Promise<Run>;
+}
+
+export interface SuiteParent {
+  bundle(game: string): Promise<Bundle>;
+}
+
+const labs = new Map<string, Promise<HostLab>>();
+
+const parent = serveParent<SuiteParent>({
+  async run(game, script, keepSteps) {
+    if (!labs.has(game)) labs.set(game, parent.bundle(game).then(openLab));
+    const lab = await labs.get(game)!;
+    const stage: Stage = {
+      ...(await lab.fresh()),
+      run: runLimited,
+      playing: ({ watch }) => describeWorkWith(() => watch.interrupted('', '')?.error?.chain),
+    };
+    const run = await runScenario(script, stage, lab);
+    return keepSteps || run.failures.length > 0 ? run : { steps: [], failures: [] };
+  },
+} satisfies SuiteWorker);
+
+function runLimited<T>(work: Work<T>): T {
+  let result!: IteratorResult<void, T>;
+  while (limitedBatch(() => !(result = work.next()).done));
+  return result.value as T;
+}

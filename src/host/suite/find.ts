@@ -1,0 +1,52 @@
+import { statSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import { didYouMean } from '../../values/suggest.ts';
+import { UserError } from '../user-error.ts';
+
+const SCENARIO = /\.scenario\.(ya?ml|json)$/i;
+const DOCUMENT = /\.(ya?ml|json)$/i;
+
+export function isScenarioFile(path: string): boolean {
+  return SCENARIO.test(path) || /\.ya?ml$/i.test(path);
+}
+
+/** A path as it is shown: from the working folder, with forward slashes. */
+export function shown(path: string): string {
+  return relative('.', path).replaceAll(sep, '/') || '.';
+}
+
+/**
+ * The scenario files that these files, folders and globs stand for, as `shown` gives them, in the same order on every
+ * machine. `note` hears of each file that is passed over though its name is nearly right.
+ */
+export async function findScenarios(paths: readonly string[], note?: (message: string) => void): Promise<string[]> {
+  const found = new Set<string>();
+  for (const path of paths) {
+    const entry = statSync(path, { throwIfNoEntry: false });
+    if (entry?.isFile()) {
+      const remedy = path.includes('.jsonl')
+        ? 'Name it as the "golden" of a scenario, or use vera replay.'
+        : 'Give a NAME.scenario.yaml or .json, or a folder.';
+      if (!DOCUMENT.test(path)) throw new UserError(`${path} is not a scenario. ${remedy}`);
+      found.add(shown(path));
+      continue;
+    }
+    const { glob, isDynamicPattern } = await import('tinyglobby');
+    const pattern = entry ? '**/*.{yaml,yml,json}' : path.replaceAll(sep, '/');
+    if (!entry && !isDynamicPattern(pattern)) throw new UserError(`There is no file or folder at ${path}.`);
+    const cwd = resolve(entry ? path : '.');
+    const files = await glob(pattern, {
+      cwd,
+      absolute: true,
+      caseSensitiveMatch: false,
+      ignore: ['**/node_modules/**'],
+    });
+    for (const file of files.map(shown)) {
+      if (SCENARIO.test(file)) found.add(file);
+      else if (didYouMean(/[._-](\w+)\.\w+$/.exec(file)?.[1] ?? '', ['scenario'])) {
+        note?.(`${file} is not run, since its name does not end in .scenario.yaml or .scenario.json.`);
+      }
+    }
+  }
+  return [...found].sort();
+}

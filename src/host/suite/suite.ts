@@ -1,0 +1,120 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Failure, Run } from '../../runner/scenario/model.ts';
+import { errorFailure } from '../../runner/scenario/outcome.ts';
+import { bundleGame, type Bundle } from '../bundle.ts';
+import type { SuiteParent, SuiteWorker } from '../child/suite-worker.ts';
+import { Pool } from '../pool.ts';
+import type { WorkerOptions } from '../worker.ts';
+import { shown } from './find.ts';
+import type { GoldenMode } from './golden.ts';
+import type { Plan } from './plan.ts';
+
+/** Paths are as `shown` gives them, those in failures too. */
+export interface ScenarioResult {
+  file: string;
+  name: string;
+  game?: string;
+  ms: number;
+  /** None, where it passed. */
+  failures: Failure[];
+  /** What was played, where it failed or `keepSteps` was set. */
+  run?: Run;
+  /** The trace that it left, where it failed or `keepTraces` was set. */
+  trace?: string;
+  /** The golden trace that it wrote. */
+  wrote?: string;
+}
+
+export interface SuiteOptions {
+  goldens: GoldenMode;
+  keepSteps?: boolean;
+  keepTraces?: boolean;
+  signal?: AbortSignal;
+  onResult(result: ScenarioResult): void;
+}
+
+/** One run of some scenarios, on their games as they are now. Making it starts a process, so `close` it. */
+export class Suite {
+  /** The text of each file of the games, by absolute path. */
+  readonly sources = new Map<string, string>();
+  private readonly bundles = new Map<string, Promise<Bundle>>();
+  private readonly pool: Pool<SuiteWorker>;
+
+  constructor(options: WorkerOptions) {
+    this.pool = new Pool('suite-worker', { bundle: (game) => this.bundle(game) } satisfies SuiteParent, options);
+  }
+
+  async run(plans: readonly Plan[], options: SuiteOptions): Promise<void> {
+    const { signal, keepSteps = false, keepTraces = false } = options;
+    const report = (plan: Plan, { failures, ...rest }: Omit<ScenarioResult, 'file' | 'name'>): void => {
+      const { file, name, game } = plan;
+      const placed = failures.map((failure) => inWorkingFolder(failure, game));
+      if (!signal?.aborted)
+        options.onResult({ file, name, ...(game && { game: shown(game) }), failures: placed, ...rest });
+    };
+    const jobs = plans.flatMap((plan) => (plan.failure ? [] : [plan]));
+    for (const plan of plans) if (plan.failure) report(plan, { ms: 0, failures: [plan.failure] });
+
+    await this.pool.run({
+      jobs,
+      signal,
+      perform: async (call, plan) => {
+        const { file, game, script, golden } = plan;
+        const began = performance.now();
+        const trace = tracePathOf(file);
+        if (existsSync(trace)) rmSync(trace);
+        const [run] = await Promise.all([
+          call.run(game, script, keepSteps || keepTraces || !!golden),
+          this.bundle(game),
+        ]);
+        const result: Omit<ScenarioResult, 'file' | 'name'> = { ms: performance.now() - began, failures: run.failures };
+        if (golden && run.failures.length === 0) {
+          const { checkGolden } = await import('./golden.ts');
+          const verdict = await checkGolden(golden, run.header!, run.steps, options.goldens);
+          if (verdict === 'written') result.wrote = shown(golden.value);
+          else if (verdict !== 'same') run.failures.push(verdict);
+        }
+        const failed = run.failures.length > 0;
+        if (run.header && (failed || keepSteps)) result.run = run;
+        if (run.header && (failed || keepTraces) && (await leaveTrace(trace, run))) result.trace = shown(trace);
+        report(plan, result);
+      },
+      failed: (plan, problem) => report(plan, { ms: 0, failures: [errorFailure(problem, plan.script.at)] }),
+    });
+  }
+
+  close(): void {
+    this.pool.close();
+  }
+
+  private bundle(game: string): Promise<Bundle> {
+    if (!this.bundles.has(game)) this.bundles.set(game, bundleGame(game, this.sources));
+    return this.bundles.get(game)!;
+  }
+}
+
+function tracePathOf(file: string): string {
+  return join(dirname(file), '.vera', `${basename(file).replace(/\.scenario\.yaml$/, '')}.vera.jsonl`);
+}
+
+/** False in a folder that cannot be written, where the failure is still worth reporting. */
+async function leaveTrace(path: string, run: Run): Promise<boolean> {
+  const { traceLines } = await import('./golden.ts');
+  const { withFailures } = await import('../../runner/scenario/run.ts');
+  const { exportTrace } = await import('../traces/writer.ts');
+  try {
+    await exportTrace(path, traceLines(run.header!, withFailures(run.header!, run)));
+    writeFileSync(join(dirname(path), '.gitignore'), '*\n');
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function inWorkingFolder(failure: Failure, game: string | undefined): Failure {
+  const { source } = failure;
+  return source && game
+    ? { ...failure, source: { ...source, file: shown(join(dirname(game), source.file)) } }
+    : failure;
+}
