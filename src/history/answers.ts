@@ -1,4 +1,4 @@
-import type { Call, StepError } from '../tracefile/step.ts';
+import type { Call, StepError, Unmet } from '../tracefile/step.ts';
 import type { Change } from '../values/change.ts';
 import type { Kind } from '../values/kind.ts';
 import type { Path } from '../values/path.ts';
@@ -27,6 +27,8 @@ export interface StepRow {
   effects: number;
   rejected?: string;
   error?: StepError;
+  /** A scenario's check failed at this step. */
+  unmet?: true;
 }
 
 /** With a filter, rows are the steps that have a match. */
@@ -51,6 +53,7 @@ export interface StepDetail {
   effects: EffectDetail[];
   rejected?: string;
   error?: StepError;
+  unmet?: Unmet[];
 }
 
 export interface EffectDetail {

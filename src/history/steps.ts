@@ -9,7 +9,7 @@ const MOST_VALUES = 2000;
 
 /** `above` is the step of the row above, or 0. */
 export function stepRow(history: History, number: number, above: number): StepRow {
-  const { turn, command, edit, effects, calls, rejected, error } = history.step(number);
+  const { turn, command, edit, effects, calls, rejected, error, unmet } = history.step(number);
   const row: StepRow = {
     step: number,
     turn,
@@ -22,6 +22,7 @@ export function stepRow(history: History, number: number, above: number): StepRo
   };
   if (rejected !== undefined) row.rejected = rejected;
   if (error) row.error = error;
+  if (unmet) row.unmet = true;
   return row;
 }
 

@@ -1,4 +1,5 @@
 import { COLLECTION_STYLE, dump, type Node } from 'js-yaml';
+import schema from '../../../schemas/scenario.schema.json' with { type: 'json' };
 import type { Step } from '../../tracefile/step.ts';
 import type { Change } from '../../values/change.ts';
 import { encode } from '../../values/encode.ts';
@@ -28,10 +29,12 @@ const LONGEST_VALUE = 80;
 /** A scenario, in YAML, that plays the same steps. */
 export function writeScenario({ name, description, game, seed, steps, expect, verify }: ScenarioDraft): string {
   const written = steps.flatMap((step) => {
+    // A step that was cut short, as by a timeout, cannot be expected. It was undone, so the rest play without it.
+    if (expect === 'outcomes' && step.error && !schema.definitions.code.enum.includes(step.error.code)) return [];
     if (step.command) return [commandStep(step, expect)];
     return step.error ? [] : editSteps(step.edit?.changes ?? []);
   });
-  if (!steps.some(({ command }) => command)) written.push({ expect: { ok: true } });
+  if (!written.some((step) => step.expect)) written.push({ expect: { ok: true } });
   const exact = Number.isSafeInteger(Number(seed)) ? Number(seed) : String(seed);
   const scenario = { name, ...(description && { description }), game, seed: exact, steps: written };
   return dump(verify?.length ? { ...scenario, verify } : scenario, {
