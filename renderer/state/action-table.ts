@@ -15,6 +15,8 @@ export const ACTIONS = [
   { id: 'choose-game', label: 'Choose this trace’s game…', menu: 'File' },
   { id: 'load-script', label: 'Load a command script…', menu: 'File' },
   { id: 'export', label: 'Export trace…', menu: 'File', key: 'Mod+S' },
+  { id: 'save-test', label: 'Save as test', menu: 'File' },
+  { id: 'scenarios', label: 'Scenarios…', menu: 'Run' },
   { id: 'compare', label: 'Compare…', menu: 'File', key: 'C' },
   { id: 'close', label: 'Close', menu: 'File' },
 

@@ -1,4 +1,4 @@
-import type { Outcome, SourceLocation } from '../../src/server/api.ts';
+import type { Outcome, ScenarioRow, SourceLocation } from '../../src/server/api.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 import type { FilePurpose } from './shell.ts';
 
@@ -32,5 +32,6 @@ export type Dialog =
   | PromptDialog
   | PickerDialog
   | ComposerDialog
+  | { kind: 'scenarios'; saved?: ScenarioRow }
   | { kind: 'source'; at: SourceLocation }
   | { kind: 'palette' | 'help' | 'compare' };

@@ -1,4 +1,5 @@
 import type { Unit } from '../../src/server/api.ts';
+import { promptForTest } from '../panels/scenarios/save.ts';
 import type { Handler, Handlers } from './actions.svelte.ts';
 import { chooseFile, exportBranch } from './files.ts';
 import type { Tab } from './inspection.svelte.ts';
@@ -31,6 +32,8 @@ export function sessionActions(session: Session): Handlers {
       enabled: playable,
     },
     export: { run: () => exportBranch(session, session.branch.id) },
+    'save-test': { run: () => promptForTest(session), enabled: () => playable() && hasSteps() },
+    scenarios: { run: () => (workspace.dialog = { kind: 'scenarios' }), enabled: playable },
     compare: { run: () => (workspace.dialog = { kind: 'compare' }) },
     close: { run: () => server.close() },
 

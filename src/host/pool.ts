@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { problemOf, type Problem } from './problem.ts';
 import { startWorker, type Worker, type WorkerOptions } from './worker.ts';
 
-export interface Work<Remote, Job> {
+export interface Work<Remote extends object, Job> {
   jobs: readonly Job[];
   /** Does one job. Results come in the order in which jobs finish. */
   perform(call: Worker<Remote>['call'], job: Job): Promise<void>;

@@ -4,6 +4,7 @@ import { isGameFile } from '../host/bundle.ts';
 import { assertPlayable } from '../host/extend.ts';
 import { fail, problemOf } from '../host/problem.ts';
 import { parseSeed } from '../host/seed.ts';
+import { isScenarioFile } from '../host/suite/find.ts';
 import { openTrace } from '../host/traces/open.ts';
 import type { TraceInput } from '../host/traces/reader.ts';
 import type { Outcome } from './api.ts';
@@ -14,6 +15,7 @@ import { attemptAsync } from './outcome.ts';
 import { shownPath } from './picker.ts';
 import { beginRun } from './play.ts';
 import { reload } from './reload.ts';
+import { traceScenario } from './scenarios.ts';
 import { Session } from './session.ts';
 import type { Task } from './tasks.ts';
 import type { Workspace } from './workspace.ts';
@@ -33,7 +35,11 @@ export function openPath(
   prepare?.(session);
   const retry = (): unknown => workspace.session ?? openPath(workspace, path, seed, prepare);
   const fill = async (task: Task): Promise<void> => {
-    if (session.kind === 'trace') await addTrace(workspace, session, 'main', path);
+    if (isScenarioFile(path)) {
+      const { trace, game } = await traceScenario(workspace, path, task);
+      await (await addTrace(workspace, session, 'main', trace)).loading;
+      await attachGame(workspace, session, task, game);
+    } else if (session.kind === 'trace') await addTrace(workspace, session, 'main', path);
     else {
       const start = { seed: parseSeed(seed) };
       const game = (session.game = workspace.link(path));

@@ -9,6 +9,7 @@ import { historyApi } from './history-api.ts';
 import { listen } from './http.ts';
 import { openPath } from './opening.ts';
 import { attemptAsync } from './outcome.ts';
+import { scenarioApi } from './scenarios.ts';
 import { defaultHome } from './settings.ts';
 import { download, upload } from './transfers.ts';
 import { Workspace } from './workspace.ts';
@@ -48,6 +49,7 @@ export async function startServer({ port = 0, home = defaultHome(), limits }: Se
     ...playApi(workspace),
     ...historyApi(workspace),
     ...gameApi(workspace),
+    ...scenarioApi(workspace),
   };
   const page = sirv(ownFile('dist', 'renderer'), { dev: true });
 

@@ -24,7 +24,7 @@ export class Workspace {
   /** The attempt to open something that is under way. */
   opening: { controller: AbortController; settled: Promise<unknown> } | undefined;
   private crashed: Recoverable[] = [];
-  private readonly gameOptions: GameOptions;
+  readonly gameOptions: GameOptions;
 
   constructor(home: string, limits: Limits | undefined) {
     this.home = home;

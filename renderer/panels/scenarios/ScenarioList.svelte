@@ -1,0 +1,106 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import type { Problem, ScenarioRow } from '../../../src/server/api.ts';
+  import { useWorkspace } from '../../state/context.ts';
+  import { problemOf, settle, valueOf } from '../../state/outcome.ts';
+  import { count } from '../../state/words.ts';
+  import Empty from '../../widgets/Empty.svelte';
+  import Modal from '../../widgets/Modal.svelte';
+  import ProblemBox from '../../widgets/ProblemBox.svelte';
+  import UnmetBox from './UnmetBox.svelte';
+
+  let { saved }: { saved?: ScenarioRow | undefined } = $props();
+  const workspace = useWorkspace();
+  const { server } = workspace;
+  let listed = $state.raw<ScenarioRow[]>();
+  let results = $state.raw<ScenarioRow[]>([]);
+  let problem = $state.raw<Problem>();
+  let running = $state(false);
+
+  const latest = $derived(new Map([...(saved ? [saved] : []), ...results].map((row) => [row.file, row])));
+  const failed = (row: ScenarioRow): number => Number(Boolean(row.failures?.length));
+  const rows = $derived((listed ?? []).map((row) => latest.get(row.file) ?? row).sort((a, b) => failed(b) - failed(a)));
+  const failures = $derived(rows.filter(failed).length);
+  const passes = $derived(rows.filter((row) => row.failures?.length === 0).length);
+
+  onMount(async () => {
+    const outcome = await settle(() => server.scenarios());
+    [listed, problem] = [valueOf(outcome), problemOf(outcome)];
+  });
+
+  async function run(files?: string[]): Promise<void> {
+    if (running) return;
+    running = true;
+    const outcome = await settle(() => server.runScenarios(files));
+    [results, problem, running] = [[...results, ...(valueOf(outcome) ?? [])], problemOf(outcome), false];
+  }
+
+  function open(file: string): void {
+    workspace.dialog = undefined;
+    void workspace.attempt(() => server.open(file));
+  }
+</script>
+
+<Modal title="Scenarios" width={720}>
+  <div class="stack">
+    {#if problem}<ProblemBox {problem} />{/if}
+    {#if listed?.length === 0}
+      <Empty title="This game has no scenarios yet">Play a few steps, then choose Save as test.</Empty>
+    {:else if listed}
+      <div class="row">
+        <p class="grow dim wrap" role="status">
+          {#if running}Running…{:else if saved && results.length === 0}Saved {saved.file}{:else}{count(
+              rows.length,
+              'scenario',
+            )}{passes + failures > 0 ? `: ${passes} passed, ${failures} failed` : ''}{/if}
+        </p>
+        <button class="button" class:primary={!running} onclick={() => (running ? server.cancel() : run())}>
+          {running ? 'Cancel' : 'Run all'}
+        </button>
+      </div>
+      <ul aria-label="Scenarios">
+        {#each rows as row (row.file)}
+          <li>
+            <div class="row">
+              <span class="verdict small" class:bad={failed(row)} class:good={row.failures?.length === 0}>
+                {!row.failures ? 'not run' : failed(row) ? '✕ failed' : '✓ passed'}
+              </span>
+              <span class="grow clip" title={row.file}>{row.name}</span>
+              {#if !failed(row) || row.openable}
+                <button class="quiet" onclick={() => open(row.file)}>{failed(row) ? 'Open failure' : 'Open'}</button>
+              {/if}
+              <button class="quiet" aria-label="Run {row.name}" onclick={() => run([row.file])}>Run</button>
+            </div>
+            {#if row.failures?.length}<UnmetBox unmet={row.failures} />{/if}
+          </li>
+        {/each}
+      </ul>
+    {:else if !problem}
+      <p class="dim">Looking for scenarios…</p>
+    {/if}
+  </div>
+</Modal>
+
+<style>
+  ul {
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+  li {
+    border-top: 1px solid var(--line);
+  }
+  li > .row {
+    min-height: 30px;
+  }
+  .verdict {
+    flex: none;
+    width: 60px;
+  }
+  .verdict:not(.bad, .good) {
+    color: var(--dim);
+  }
+  .good {
+    color: var(--good);
+  }
+</style>

@@ -1,0 +1,101 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { fail } from '../host/problem.ts';
+import { findScenarios, shown } from '../host/suite/find.ts';
+import { Planner, type Plan } from '../host/suite/plan.ts';
+import { Suite, type ScenarioResult } from '../host/suite/suite.ts';
+import { fileError } from '../host/user-error.ts';
+import { writeScenario } from '../runner/scenario/write.ts';
+import type { ScenarioApi, ScenarioRow } from './api.ts';
+import { attemptAsync } from './outcome.ts';
+import type { Task } from './tasks.ts';
+import type { Workspace } from './workspace.ts';
+
+export function scenarioApi(workspace: Workspace): ScenarioApi {
+  const game = (): string => resolve(workspace.opened().game?.path ?? fail('BAD_INPUT', 'Choose the game first.'));
+  const runRows = async (plans: Plan[]): Promise<ScenarioRow[]> => {
+    const work = (task: Task): Promise<ScenarioResult[]> => run(workspace, plans, task);
+    const results = await workspace.tasks.run('Running scenarios', work, workspace.opened().ended.signal);
+    return results.map(({ file, name, failures, trace }) => ({ file, name, failures, openable: trace !== undefined }));
+  };
+  return {
+    scenarios: () =>
+      attemptAsync(async () =>
+        (await plansOf(game())).map(({ file, name, failure }) => ({
+          file,
+          name,
+          ...(failure && { failures: [failure] }),
+        })),
+      ),
+    runScenarios: (files) =>
+      attemptAsync(async () => runRows((await plansOf(game())).filter(({ file }) => files?.includes(file) ?? true))),
+    saveScenario: (id, count, name) =>
+      attemptAsync(async () => {
+        const { history } = workspace.opened().branch(id);
+        if (history.header.dispatches)
+          fail('BAD_INPUT', 'This run began in mid-game, and a scenario starts from a seed.');
+        const steps = Array.from({ length: count }, (_, index) => history.step(index + 1));
+        const draft = { name: name.trim(), game: `../${basename(game())}`, seed: history.header.seed, steps };
+        const file = create(
+          join(dirname(game()), 'tests'),
+          draft.name,
+          writeScenario({ ...draft, expect: 'outcomes' }),
+        );
+        return (await runRows(new Planner().plan([file])))[0] ?? { file, name: draft.name };
+      }),
+  };
+}
+
+/** Runs one scenario for the debugger to show, and gives the paths of its trace and its game. */
+export async function traceScenario(
+  workspace: Workspace,
+  path: string,
+  task: Task,
+): Promise<{ trace: string; game: string }> {
+  const [result] = await run(workspace, new Planner().plan([shown(path)]), task, true);
+  if (!result) fail('CANCELLED', 'Cancelled.');
+  const { trace, game, failures } = result;
+  if (trace && game) return { trace: resolve(trace), game: resolve(game) };
+  const reasons = failures.map(({ file, line, message }) => `${file}:${line}: ${message}`);
+  fail('BAD_INPUT', reasons.join('\n') || `Cannot write a trace beside ${shown(path)}.`);
+}
+
+async function run(workspace: Workspace, plans: Plan[], task: Task, keepTraces = false): Promise<ScenarioResult[]> {
+  const results: ScenarioResult[] = [];
+  const suite = new Suite(workspace.gameOptions);
+  try {
+    const onResult = (result: ScenarioResult): void => task.report(results.push(result) / plans.length);
+    await suite.run(plans, { goldens: 'compare', keepTraces, signal: task.signal, onResult });
+    return results;
+  } finally {
+    suite.close();
+  }
+}
+
+/** A file that cannot be read names no game, so it counts where it lies beside this one. */
+async function plansOf(game: string): Promise<Plan[]> {
+  let root = dirname(game);
+  while (!existsSync(join(root, 'package.json')) && dirname(root) !== root) root = dirname(root);
+  const files = await findScenarios([dirname(root) === root ? dirname(game) : root]);
+  return new Planner()
+    .plan(files)
+    .filter((plan) => (plan.game ? plan.game === game : resolve(plan.file).startsWith(dirname(game))));
+}
+
+function create(folder: string, name: string, text: string): string {
+  const stem = name
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join('-')
+    .slice(0, 60);
+  if (!stem) fail('BAD_INPUT', 'Give the test a name that says what it proves.');
+  const file = shown(join(folder, `${stem}.scenario.yaml`));
+  if (existsSync(file)) fail('BAD_INPUT', `${file} is there already. Choose another name.`);
+  try {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(file, text, { flag: 'wx' });
+  } catch (error) {
+    throw fileError(error, 'write', file);
+  }
+  return file;
+}
