@@ -20,9 +20,9 @@ const FILE_OR_VARIABLE = /^\/\/ (.+)|^var ([A-Za-z_$][\w$]*)/gm;
 
 /**
  * Compiles a game once, as a function that holds its module's top level. An instance is then one call, and is
- * collected like any other value, where each `import` would be kept for good. `timeoutMs` lowers the time limit.
+ * collected like any other value, where each `import` would be kept for good.
  */
-export async function openLab(bundle: Bundle, timeoutMs?: () => number | undefined): Promise<HostLab> {
+export async function openLab(bundle: Bundle): Promise<HostLab> {
   const { id, module } = await importBundle({ ...bundle, code: asFactory(bundle.code) });
   const factory = module.default as Factory;
   return {
@@ -37,11 +37,11 @@ export async function openLab(bundle: Bundle, timeoutMs?: () => number | undefin
       });
       return { ...loaded, variables, explain: (thrown, chain) => explain(thrown, loaded, chain) as StepError };
     },
-    run<T>(work: Work<T>): T {
+    run<T>(work: Work<T>, limitMs?: number): T {
       let result!: IteratorResult<void, T>;
       const advance = (): IteratorResult<void, T> => work.next();
       try {
-        while (limitedBatch(() => !(result = actively(advance)).done, timeoutMs?.()));
+        while (limitedBatch(() => !(result = actively(advance)).done, limitMs));
       } finally {
         // A timeout skips every `finally` beneath it.
         outside.active = false;

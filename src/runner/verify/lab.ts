@@ -20,7 +20,7 @@ export interface Lab {
   readonly outside: Outside;
   fresh(world?: number): Promise<Instance>;
   /** Does the work, with `outside` active. If game code runs too long it is cut short, and this throws. */
-  run<T>(work: Work<T>): T;
+  run<T>(work: Work<T>, limitMs?: number): T;
 }
 
 /** A game to play. */

@@ -1,0 +1,213 @@
+import { machineOf } from '../../core/engine.ts';
+import { createRng, type Rng } from '../../core/rng.ts';
+import type { Step, StepError } from '../../tracefile/step.ts';
+import type { Tagged } from '../../values/tagged.ts';
+import type { Instance, Script, Work } from '../verify/lab.ts';
+import { causeOf, isBrokenBySetup, keep, scriptOf, stallCause, type Fault } from './fault.ts';
+import { Inventor } from './inventor.ts';
+import { HURRIED_MS, ignoring, without, type Rig } from './rig.ts';
+import { Screen } from './screen.ts';
+import { Sitting } from './sitting.ts';
+import { Steering, type Choice } from './steering.ts';
+import { Tally, type Wiring } from './wiring.ts';
+
+/** Games that are played one after another and learn from each other. No lane depends on any other. */
+export interface LaneJob {
+  seed: string;
+  index: number;
+  /** The number of its first game. */
+  first: number;
+  runs: number;
+  steps: number;
+  /** Give game code the whole time limit. */
+  patient?: boolean;
+  /** The calls of game code, counted from 1, that have been seen to take the process down. */
+  fatal?: number[];
+}
+
+export interface Explored {
+  runs: number;
+  wiring: Wiring;
+  /** The shortest case of each cause. */
+  faults: Fault[];
+  /** The games that the wiring's examples are from. */
+  games: Map<number, Script>;
+}
+
+export interface LaneEvents {
+  /** Game code is about to be called, for this time in the lane. */
+  calling?: ((count: number) => void) | undefined;
+  played(): void;
+}
+
+// Rejections in a row after which a game that offers no moves is taken to be over.
+const PATIENCE = { withMoves: 5, withoutMoves: 200 };
+const VIEW_EVERY = 25;
+const MOST_STALLS = 2;
+const STALLED = Symbol('stalled');
+
+export async function explore(rig: Rig, job: LaneJob, events: LaneEvents): Promise<Explored> {
+  const rng = createRng(BigInt.asUintN(64, BigInt(job.seed) + BigInt(job.index + 1) * 0x9e3779b97f4a7c15n));
+  const { asked } = rig.outside;
+  return new Lane(rig, job, events, rng, new Screen(rig, await rig.fresh(), rng, asked)).explore();
+}
+
+class Lane {
+  private readonly rig: Rig;
+  private readonly job: LaneJob;
+  private readonly events: LaneEvents;
+  private readonly rng: Rng;
+  private readonly inventor: Inventor;
+  private readonly steering: Steering;
+  private readonly screen: Screen;
+  private readonly tally = new Tally();
+  private readonly faults = new Map<string, Fault>();
+  /** By what was running. */
+  private readonly stalls = new Map<string, number>();
+  private calls = 0;
+  // The game in hand.
+  private number = 0;
+  private seed = '';
+  private sent: Tagged[] = [];
+  private ignored: string[] = [];
+  private sitting!: Sitting;
+
+  constructor(rig: Rig, job: LaneJob, events: LaneEvents, rng: Rng, screen: Screen) {
+    this.rig = rig;
+    this.job = job;
+    this.events = events;
+    this.rng = rng;
+    this.inventor = new Inventor(screen.instance.game, rig.forms, this.rng);
+    this.steering = new Steering(this.rng, this.inventor.types);
+    this.screen = screen;
+  }
+
+  async explore(): Promise<Explored> {
+    const { rig, job, screen } = this;
+    const games = new Map<number, Script>();
+    let runs = 0;
+    await this.inventor.prepare();
+    for (; runs < job.runs && !this.barred('setup') && !this.barred('moves'); runs++) {
+      const instance = without(screen.instance, this.ignored);
+      const { ignored } = this;
+      this.number = job.first + runs;
+      this.seed = String(this.rng.int(0, 999_999));
+      this.sent = [];
+      this.sitting = new Sitting(rig, instance, this.tally);
+      screen.newGame(job.steps);
+      let whole = false;
+      try {
+        whole = rig.run(this.play(instance), job.patient ? undefined : HURRIED_MS);
+      } catch (thrown) {
+        if (thrown !== STALLED && !rig.isTimeout(thrown)) throw thrown;
+        this.stall(this.sitting.cutShort(thrown === STALLED ? '' : thrown.message));
+      }
+      if (whole && this.survives()) {
+        const found = await screen.examine(ignoring(rig, ignored), this.sitting, this.seed, this.number);
+        for (const fault of found) keep(this.faults, { ...fault, ignoring: ignored });
+      }
+      await screen.renew();
+      // Invariants are off only for the game after one that they stopped at once.
+      if (this.ignored === ignored) this.ignored = [];
+      if (this.tally.hasExampleIn(this.number))
+        games.set(this.number, scriptOf({ seed: this.seed, commands: this.sent }));
+      this.events.played();
+    }
+    return { runs, wiring: this.tally.wiring(), faults: [...this.faults.values()], games };
+  }
+
+  /** False if it leaves nothing to examine. */
+  private *play({ game, variables }: Instance): Work<boolean> {
+    const { sitting, steering, screen } = this;
+    this.enter('setup');
+    if (this.failed(sitting.begin({ seed: this.seed }))) return false;
+    const roots = [machineOf(sitting.engine).store.raw, variables()];
+    const invent = (type: string): Tagged | undefined => this.inventor.invent(type, game.schemas![type]!, roots);
+    let choice: Choice | undefined;
+    let idle = 0;
+    const choose = (offers: readonly Tagged[]): void => {
+      if (offers.length > 0) idle = 0;
+      const chosen = steering.choose(offers, invent);
+      if (chosen) chosen.command = sitting.own(chosen.command);
+      choice = chosen;
+    };
+    steering.newGame();
+
+    while (this.sent.length < this.job.steps && idle < PATIENCE[game.moves ? 'withMoves' : 'withoutMoves']) {
+      if (game.view && (this.sent.length + this.number) % VIEW_EVERY === 0) yield* this.look();
+      yield;
+      choice = undefined;
+      this.enter('moves');
+      if (this.failed(sitting.ask('moves', choose))) choose([]);
+      const { command } = (choice as Choice | undefined) ?? {};
+      if (!command) break;
+      yield;
+      screen.beforeStep(sitting);
+      this.sent.push(command);
+      this.enter(command);
+      const step = sitting.play({ command });
+      const { error } = step;
+      if (error?.code === 'WORK_LIMIT') return (this.stall({ error, step }), false);
+      screen.afterStep(command);
+      this.tally.add(step, this.number, this.sent.length);
+      steering.learn(choice!, step);
+      idle = error || step.rejected !== undefined ? idle + 1 : 0;
+      if (this.failed(error, step) && isBrokenBySetup(error!)) {
+        this.ignored = [...this.ignored, error!.chain.at(-1)!.name];
+        return false;
+      }
+    }
+    if (game.view) yield* this.look();
+    return true;
+  }
+
+  private *look(): Work<void> {
+    if (this.barred('view')) return;
+    yield;
+    this.enter('view');
+    this.failed(this.sitting.ask('view'));
+  }
+
+  /** Counts a call of game code. False if it is one that is known to be fatal. */
+  private survives(): boolean {
+    this.calls++;
+    this.events.calling?.(this.calls);
+    return !this.job.fatal?.includes(this.calls);
+  }
+
+  private enter(doing: Sitting['doing']): void {
+    this.sitting.doing = doing;
+    if (!this.survives()) throw STALLED;
+  }
+
+  private failed(error: StepError | undefined, step?: Step): boolean {
+    if (error) keep(this.faults, this.faultOf(causeOf(error, step), error));
+    return error !== undefined;
+  }
+
+  /** Each costs a good part of a second, so what has stalled twice is left alone. */
+  private stall({ error, step }: { error: StepError; step?: Step }): void {
+    const { doing } = this.sitting;
+    const name = this.sitting.task();
+    keep(this.faults, { ...this.faultOf(stallCause(name, step), error), stall: true });
+    this.stalls.set(name, (this.stalls.get(name) ?? 0) + 1);
+    if (typeof doing === 'string') return;
+    if (this.barred(name)) this.steering.ban(doing.type);
+    // How far a runaway got is up to the clock, but how it began is not.
+    const [calls, effects] = [step?.calls.slice(0, 100) ?? [], step?.effects.slice(0, 100) ?? []];
+    const begun = { turn: 0, rng: 0, command: doing, calls, effects: effects.filter(({ call }) => call! < 100), error };
+    this.tally.add(begun, this.number, this.sent.length);
+  }
+
+  private barred(name: string): boolean {
+    return (this.stalls.get(name) ?? 0) >= MOST_STALLS;
+  }
+
+  private faultOf(cause: string, error: StepError): Fault {
+    const { steps, doing } = this.sitting;
+    const commands = steps.map(({ command }) => command!);
+    if (typeof doing !== 'string') commands.push(doing);
+    const question = doing === 'moves' || doing === 'view' ? doing : undefined;
+    return { cause, error, seed: this.seed, commands, question, ignoring: this.ignored };
+  }
+}

@@ -1,0 +1,100 @@
+import type { Step, StepError } from '../../tracefile/step.ts';
+import { encodeHeader, encodeStep } from '../../tracefile/write.ts';
+import { findMismatches } from '../verify/index.ts';
+import type { Work } from '../verify/lab.ts';
+import { causeOf, scriptOf, stallCause, type Fault } from './fault.ts';
+import { HURRIED_MS, ignoring, type Rig } from './rig.ts';
+import { Sitting } from './sitting.ts';
+import { Tally } from './wiring.ts';
+
+export interface TrialOptions {
+  /** Take game code that has not finished at once to be stuck. */
+  hurry: boolean;
+  /** Give the trace too. */
+  record?: boolean;
+}
+
+/** What came of playing a fault's case in a module of its own. */
+export interface Verdict {
+  /** Present if the fault showed. For a stall that was not hurried, this is what it turned out to be. */
+  shown?: { error: StepError; cause: string; step: number } | undefined;
+  /** The indexes of the commands that were rejected. */
+  rejected: number[];
+  /** Whether anything was drawn from the generator. */
+  rolled: boolean;
+  /** Whether game code asked `Math.random` or the clock. */
+  outside: boolean;
+  trace?: string[];
+  /** What a further step would record if it failed at once. */
+  standing?: Pick<Step, 'turn' | 'rng'>;
+}
+
+type Ending = { error: StepError; step?: Step } | undefined;
+
+export async function trial(given: Rig, fault: Fault, { hurry, record }: TrialOptions): Promise<Verdict> {
+  const rig = ignoring(given, fault.ignoring);
+  const { asked } = rig.outside;
+  const instance = await rig.fresh();
+  const sitting = new Sitting(rig, instance, new Tally());
+  const { steps } = sitting;
+  let ending: Ending;
+  let shown: Verdict['shown'];
+  try {
+    ending = rig.run(play(sitting, fault), hurry ? HURRIED_MS : undefined);
+  } catch (thrown) {
+    if (!rig.isTimeout(thrown)) throw thrown;
+    ending = sitting.cutShort(thrown.message);
+  }
+
+  if (ending) {
+    const { error, step } = ending;
+    const cause = causeOf(error, step);
+    const stalled = error.code === 'TIMEOUT' || error.code === 'WORK_LIMIT';
+    const same = fault.stall ? stalled && stallCause(sitting.task(), step) === fault.cause : cause === fault.cause;
+    if (same) shown = { error, cause, step: steps.length + (step ? 1 : 0) };
+  } else if (fault.probe) {
+    const property = fault.probe === 'resume' ? 'resume' : 'determinism';
+    const found = await findMismatches(property, scriptOf(fault), rig, fault.probe).catch((thrown: unknown) => {
+      if (!rig.isTimeout(thrown)) throw thrown;
+    });
+    const mismatch = found?.find(({ cause }) => cause === fault.cause);
+    if (mismatch) {
+      const { probe, cause, step, ...error } = mismatch;
+      shown = { error: { ...instance.explain(undefined, error.chain), ...error }, cause, step };
+    }
+  }
+
+  const header = sitting.replayer?.watch.header;
+  const verdict: Verdict = {
+    shown,
+    rejected: steps.flatMap(({ rejected }, index) => (rejected === undefined ? [] : [index])),
+    rolled:
+      !header ||
+      (ending?.step ?? steps.at(-1) ?? header).rng > 0 ||
+      Boolean(ending?.step?.calls.some(({ rolls }) => rolls)),
+    outside: rig.outside.asked > asked,
+  };
+  if (!record || !header) return verdict;
+  const trace = [encodeHeader(header), ...[...steps, ...(ending?.step ? [ending.step] : [])].map(encodeStep)];
+  return ending ? { ...verdict, trace } : { ...verdict, trace, standing: sitting.replayer.standing() };
+}
+
+/** The derive that has to have been read before the last command, or there is nothing to go stale. */
+export function deriveToRead({ error, question }: Fault): string | undefined {
+  return error.code === 'STALE_DERIVE' && !question ? error.chain.at(-1)!.name : undefined;
+}
+
+function* play(sitting: Sitting, fault: Fault): Work<Ending> {
+  const { seed, commands, question } = fault;
+  const derive = deriveToRead(fault);
+  let error = sitting.begin({ seed });
+  for (let i = 0; i < commands.length && !error; i++) {
+    yield;
+    if (derive && i === commands.length - 1) error = sitting.read(derive);
+    const step = error ? undefined : sitting.play({ command: commands[i]! });
+    if (step?.error) return { error: step.error, step };
+  }
+  yield;
+  error ??= question && sitting.ask(question);
+  return error && { error };
+}
