@@ -39,6 +39,7 @@ const parts = {
         'game-process': 'src/host/child/main.ts',
         'suite-worker': 'src/host/child/suite-worker.ts',
         watchdog: 'src/host/child/watchdog.ts',
+        'check-process': 'src/host/check/worker.ts',
       },
       outdir: 'dist',
       chunkNames: 'chunks/[name]-[hash]',
