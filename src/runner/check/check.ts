@@ -6,7 +6,6 @@ import { keep, type Fault } from './fault.ts';
 import { confirm, prove, type Finding, type Judge, type Proof } from './findings.ts';
 import type { Explored, LaneJob } from './lane.ts';
 import { planOf, type CheckOptions } from './plan.ts';
-import { FLEETING } from './screen.ts';
 import { Tally } from './wiring.ts';
 
 /** The processes that run the game. They take work as they come free, and no answer depends on which gave it. */
@@ -99,8 +98,6 @@ export async function check(
     await play(wave, (played ??= counter('Playing on, for what is unreached', runsOf(plan.further.flat()))));
   }
 
-  // It is most likely one of these, seen from another side.
-  if ([...faults.values()].some(({ probe, cause }) => probe && cause !== FLEETING)) faults.delete(FLEETING);
   const hurry = [...truths.values()].some(Boolean);
   const proved = counter('Shrinking', faults.size);
   const proofs = distinct(
@@ -121,6 +118,9 @@ export async function check(
 function distinct(proofs: Proof[]): Proof[] {
   const key = ({ finding, cause }: Proof): string => `${finding.code} ${cause}`;
   const length = ({ finding }: Proof): number => finding.commands.length;
-  const sorted = proofs.toSorted((a, b) => (key(a) === key(b) ? length(a) - length(b) : key(a) < key(b) ? -1 : 1));
+  // What would not show again is most likely the work of a fault that makes the game unrepeatable.
+  const unrepeatable = proofs.some(({ finding, verify }) => finding.reproduced && verify.includes('determinism'));
+  const explained = ({ finding, verify }: Proof): boolean => unrepeatable && !finding.reproduced && verify.length > 0;
+  const sorted = proofs.filter((proof) => !explained(proof)).sort((a, b) => (key(a) === key(b) ? length(a) - length(b) : key(a) < key(b) ? -1 : 1));
   return sorted.filter((proof, i) => i === 0 || key(proof) !== key(sorted[i - 1]!));
 }

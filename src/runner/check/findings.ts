@@ -29,6 +29,8 @@ export interface Proof {
 /** A trial in a process of the game's. If that dies, the verdict is only how. */
 export type Judge = (fault: Fault, options: TrialOptions) => Promise<Verdict | { died: StepError }>;
 
+const MOST_BLOCKS = 20;
+
 /** What a stall turned out to be, given the whole time limit: `undefined` if it finished. */
 export async function confirm(judge: Judge, stall: Fault): Promise<StepError | undefined> {
   const verdict = await judge(stall, { hurry: false });
@@ -66,8 +68,12 @@ export async function prove(
     };
   }
 
-  const first = await test(fault);
-  const { seed, commands } = first.shown ? await shrink(fault, first, test, schemaTypes) : fault;
+  // The case lacks the steps that failed in play. Those reset the derives, so without them another may now go stale.
+  let whole: Case = fault;
+  let first = await test(whole);
+  for (let left = MOST_BLOCKS; first.blocked !== undefined && left > 0; left--)
+    first = await test((whole = { seed: fault.seed, commands: whole.commands.toSpliced(first.blocked, 1) }));
+  const { seed, commands } = first.shown ? await shrink(whole, first, test, schemaTypes) : fault;
   // Only a work limit is both a stall and certain to end by itself.
   const last = await test({ seed, commands }, { hurry: hurry && truth?.code !== 'WORK_LIMIT', record: true });
   const { error, cause, step } = last.shown ?? {

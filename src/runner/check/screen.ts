@@ -11,7 +11,7 @@ import type { Rig } from './rig.ts';
 import type { Sitting } from './sitting.ts';
 
 /** The cause of a difference that was seen in play, but that the experiments could not bring about again. */
-export const FLEETING = 'fleeting';
+const FLEETING = 'fleeting';
 
 // A save costs as much as hundreds of steps, so only a lane's first game has many.
 const FIRST_SAVES = 8;

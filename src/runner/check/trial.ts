@@ -18,6 +18,8 @@ export interface TrialOptions {
 export interface Verdict {
   /** Present if the fault showed. For a stall that was not hurried, this is what it turned out to be. */
   shown?: { error: StepError; cause: string; step: number } | undefined;
+  /** The index of a command that failed for some other cause, which ended the trial. */
+  blocked?: number | undefined;
   /** The indexes of the commands that were rejected. */
   rejected: number[];
   /** Whether anything was drawn from the generator. */
@@ -67,6 +69,7 @@ export async function trial(given: Rig, fault: Fault, { hurry, record }: TrialOp
   const header = sitting.replayer?.watch.header;
   const verdict: Verdict = {
     shown,
+    blocked: ending?.step && !shown ? steps.length : undefined,
     rejected: steps.flatMap(({ rejected }, index) => (rejected === undefined ? [] : [index])),
     rolled:
       !header ||

@@ -38,7 +38,9 @@ export type Replay = keyof typeof EXPLANATIONS;
 
 /** How two plays of the step numbered `step` differ, if they do. */
 export function mismatchBetween(probe: Replay, step: number, first: Step, second: Step): Mismatch | undefined {
-  const divergence = identical(first, second) ? undefined : compareSteps(first, second);
+  // Whether a derive can go stale depends on whether it has been computed, which a resumed engine has not done yet.
+  const stale = first.error?.code === 'STALE_DERIVE' || second.error?.code === 'STALE_DERIVE';
+  const divergence = stale || identical(first, second) ? undefined : compareSteps(first, second);
   return divergence && mismatchAt(probe, step, chainTo(divergence, first), divergence.summary, divergence);
 }
 

@@ -40,8 +40,8 @@ export function* playAgain(
     lab.outside.seek(world, index + 1);
     const actual = replayer.play(first.inputs[index]!);
     const mismatch = mismatchBetween(probe, index + 1, expected, actual);
-    if (!mismatch) continue;
-    found.push(mismatch);
+    if (mismatch) found.push(mismatch);
+    else if (!expected.error === !actual.error) continue;
     const changes = [...changesOf(actual).map(invertChange).reverse(), ...changesOf(expected)];
     if (replayer.play({ edit: { label: probe, changes } }).error) break;
     machine.dice.position = expected.rng;

@@ -1,0 +1,21 @@
+import { check, type Checked, type Stage } from '../../runner/check/check.ts';
+import type { CheckOptions } from '../../runner/check/plan.ts';
+import type { Bundle } from '../bundle.ts';
+import { fail } from '../problem.ts';
+import { withCrew, type CrewOptions } from './crew.ts';
+
+export interface CheckGameOptions extends CheckOptions, CrewOptions {
+  onProgress: (stage: Stage, fraction: number) => void;
+}
+
+const NOTHING_TO_PLAY = `The game has neither "moves" nor "schemas", so there is no way to tell what to send. Add either:
+  moves: (ctx) => [{ type: 'EndTurn' }, …],      the commands worth offering now
+  schemas: { Move: z.object({ dx: z.int() }) },  each command's payload, in any Standard Schema library`;
+
+/** Checks a game. Throws a `ProblemError` where it cannot be loaded or played, or is cancelled. */
+export function checkGame(bundling: Bundle | Promise<Bundle>, options: CheckGameOptions): Promise<Checked> {
+  return withCrew(bundling, options, async (crew) => {
+    if (!crew.declared.hasMoves && crew.declared.schemas.length === 0) fail('BAD_INPUT', NOTHING_TO_PLAY);
+    return check(crew, options, crew.follow([]), options.onProgress);
+  });
+}

@@ -1,0 +1,93 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Crew } from '../../runner/check/check.ts';
+import type { Declared } from '../../runner/check/declared.ts';
+import type { Explored, LaneJob } from '../../runner/check/lane.ts';
+import type { Script } from '../../runner/verify/lab.ts';
+import type { Bundle } from '../bundle.ts';
+import { isFatal } from '../perform.ts';
+import { fail, ProblemError } from '../problem.ts';
+import { startWorker, type Worker, type WorkerOptions } from '../worker.ts';
+import { Pool } from './pool.ts';
+import type { CheckCalls, CheckEvents } from './worker.ts';
+
+export interface CrewOptions extends WorkerOptions {
+  /** How many processes to use at most. By default, one for each core. */
+  workers?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface HostCrew extends Crew {
+  /** What these games reach. They are numbered below zero, apart from the random ones. */
+  follow(scripts: Script[]): Promise<Explored>;
+}
+
+const MOST_WORKERS = 8;
+
+/** Lends `work` the processes of one game, and leaves none behind. They start while the game is being bundled. */
+export async function withCrew<T>(
+  bundling: Bundle | Promise<Bundle>,
+  options: CrewOptions,
+  work: (crew: HostCrew) => Promise<T>,
+): Promise<T> {
+  const { workers = Math.min(MOST_WORKERS, availableParallelism()), signal } = options;
+  const started: Worker<CheckCalls>[] = [];
+  const listeners = new Map<number, () => void>();
+  const events: CheckEvents = { played: (lane) => listeners.get(lane)?.() };
+  let declared!: Declared;
+  let stopped = signal?.aborted ?? false;
+  let journals: string | undefined;
+
+  const pool = new Pool<CheckCalls>(workers, async () => {
+    if (stopped) fail('CANCELLED', 'Cancelled.');
+    const worker = startWorker<CheckCalls>('check-process', events, options);
+    started.push(worker);
+    declared = await worker.call.load(await bundling);
+    return worker;
+  });
+
+  function stop(): void {
+    stopped = true;
+    for (const worker of started) worker.stop();
+  }
+
+  /** After one death every lane keeps a journal, and a lane that dies is played again around the fatal call. */
+  async function explore(job: LaneJob, played: () => void): Promise<Explored> {
+    listeners.set(job.index, played);
+    const explored = await pool.use(async (worker) => {
+      const journal = journals && join(journals, String(job.index));
+      try {
+        return await worker.call.explore(job, journal);
+      } catch (error) {
+        if (!isFatal(worker.death)) throw error;
+        journals ??= mkdtempSync(join(tmpdir(), 'vera-check-'));
+        const call = journal === undefined ? undefined : Number(readFileSync(journal, 'utf8'));
+        if (call === 0 || job.fatal?.includes(call!)) throw error;
+        return call === undefined ? [] : [call];
+      }
+    });
+    return Array.isArray(explored) ? explore({ ...job, fatal: [...(job.fatal ?? []), ...explored] }, () => {}) : explored;
+  }
+
+  const judge: Crew['judge'] = (fault, trialOptions) =>
+    pool.use((worker) =>
+      worker.call.trial(fault, trialOptions).catch((error: unknown) => {
+        if (!isFatal(worker.death) || !(error instanceof ProblemError)) throw error;
+        return { died: { chain: [], ...error.problem } };
+      }),
+    );
+
+  const follow: HostCrew['follow'] = (scripts) => pool.use(({ call }) => call.follow(scripts, -scripts.length));
+
+  signal?.addEventListener('abort', stop);
+  try {
+    await Promise.all(Array.from({ length: workers }, () => pool.use(async () => {})));
+    return await work({ declared, explore, judge, follow });
+  } finally {
+    signal?.removeEventListener('abort', stop);
+    stop();
+    await Promise.all(started.map((worker) => worker.finish()));
+    if (journals) rmSync(journals, { recursive: true, force: true });
+  }
+}
