@@ -1,11 +1,80 @@
+import { join } from 'node:path';
 import { bundleGame } from '../host/bundle.ts';
 import { checkGame } from '../host/check/check-game.ts';
+import { writeProofs, type ProofFiles } from '../host/check/proof-files.ts';
+import { UserError } from '../host/user-error.ts';
+import type { Report } from '../runner/check/check.ts';
+import type { Finding } from '../runner/check/findings.ts';
+import { MOST_STEPS, type CheckOptions } from '../runner/check/plan.ts';
+import { describeTagged } from '../tracefile/divergence.ts';
+import { printable } from '../values/format.ts';
 import type { GameFlags } from './game-options.ts';
-import { gameOptions, reportingProblems } from './game-problems.ts';
-import { print, progress } from './output.ts';
-export async function check(module: string, flags: any): Promise<number> {
-  const { report } = await reportingProblems(module, flags, () => checkGame(bundleGame(module), { ...flags, ...gameOptions(module, flags), onProgress() {} }));
-  for (const f of report.faults) print(`${f.code} ${f.file}:${f.line} ${f.reproduced} ${f.message}\n    ${f.seed} ${JSON.stringify(f.commands).slice(0,300)}`);
-  print(JSON.stringify([report.runs, report.commands, report.unwired.map(p => p.id + p.note)]));
-  return 0;
+import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
+import { colors, print, printJson, printNote, progress } from './output.ts';
+import { counted, printWiring, wiringJson } from './wiring-text.ts';
+
+interface CheckFlags extends GameFlags, CheckOptions {
+  out?: string;
+  workers?: number;
+}
+
+const SCRATCH = join('.vera', 'check');
+const MOST_LINES = 12;
+
+export async function check(module: string, flags: CheckFlags): Promise<number> {
+  const { seed, runs, steps, shard, workers, out = SCRATCH } = flags;
+  for (const [name, value] of Object.entries({ runs, steps, workers })) if (value === 0) throw new UserError(`--${name} must be at least 1.`);
+  if (steps && steps > MOST_STEPS) throw new UserError(`--steps can be at most ${MOST_STEPS}. For more play, raise --runs.`);
+  const meters = new Map<string, (fraction: number) => void>();
+  const onProgress = (stage: string, fraction: number): void => {
+    if (!meters.has(stage)) meters.set(stage, progress(stage));
+    meters.get(stage)!(fraction);
+  };
+  const options = { ...gameOptions(module, flags), seed, runs, steps, shard, workers, onProgress, ignore: out, onNote: printNote };
+  const { report, proofs } = await reportingProblems(module, flags, () => checkGame(bundleGame(module), options));
+
+  let files: ProofFiles[] = [];
+  try {
+    files = await writeProofs(proofs, module, out, flags.out === undefined);
+  } finally {
+    // What was found is worth having even if it cannot be written.
+    const faults = report.faults.map((finding, i) => ({ ...finding, ...files[i] }));
+    if (flags.json) printJson({ ...report, faults, ...wiringJson(report.wiring) });
+    else printReport(report, faults, module);
+  }
+  return report.ok ? 0 : 1;
+}
+
+function printReport(report: Report, faults: (Finding & ProofFiles)[], module: string): void {
+  const { bold, dim, green, red } = colors;
+  const { game, seed, runs, commands, scenarios, unwired, wiring, ok } = report;
+  print(`${bold(printable(game))}, seed ${seed}: ${counted(commands, 'command')} in ${counted(runs, 'game')}\n`);
+  printWiring(wiring, scenarios > 0 ? `random play and ${counted(scenarios, 'scenario')}` : 'random play');
+  if (unwired.length > 0) print(dim('Wire each in, play more with --runs and --steps, or add it to the list named in brackets.'));
+  faults.forEach((fault, i) => {
+    const [headline, ...place] = describeProblem(fault, module).split('\n').map(printable);
+    print(`\n${red(bold(`Fault ${i + 1}.`))} ${[headline, ...place].join('\n')}`);
+    const shrunk = fault.reproduced ? '' : ', which did not show it again when played alone';
+    print(`  with seed ${fault.seed} and ${counted(fault.commands.length, 'command')}${shrunk}`);
+    for (const line of commandLines(fault)) print(`    ${line}`);
+    if (fault.scenario) print(`  ${dim('test:')} vera test ${quoted(fault.scenario)}`);
+    if (fault.trace) print(`  ${dim('open:')} vera open ${quoted(fault.trace)} --game ${quoted(module)}`);
+  });
+  const verdict = `${counted(faults.length, 'fault')}, ${counted(unwired.length, 'unwired part')}.`;
+  print(`\n${ok ? green('No faults, and nothing unwired.') : red(verdict)}`);
+}
+
+/** A run of equal commands takes one line. A long list is told by its end. */
+function commandLines({ commands }: Finding): string[] {
+  const runs: { text: string; times: number }[] = [];
+  for (const text of commands.map((command) => describeTagged(command))) {
+    if (runs.at(-1)?.text === text) runs.at(-1)!.times++;
+    else runs.push({ text, times: 1 });
+  }
+  const lines = runs.map(({ text, times }) => (times > 1 ? `${text} ${colors.dim(`× ${times}`)}` : text));
+  return lines.length > MOST_LINES ? ['…', ...lines.slice(1 - MOST_LINES)] : lines;
+}
+
+function quoted(path: string): string {
+  return printable(path);
 }

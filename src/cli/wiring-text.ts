@@ -1,0 +1,61 @@
+import { unwired, type Audit, type Part } from '../runner/check/audit.ts';
+import type { PartKind } from '../runner/check/wiring.ts';
+import { formatValue, printable } from '../values/format.ts';
+import { colors, print } from './output.ts';
+
+const HEADINGS: Record<PartKind, [string, string, string]> = {
+  command: ['Commands', 'sent', 'accepted'],
+  effect: ['Effects', 'emitted', 'changed'],
+  reaction: ['Reactions', 'called', 'answered'],
+  derive: ['Derives', 'computed', ''],
+};
+
+export function counted(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** The table of every part, and then what is unwired. `basis` is the play that it rests on, as in "3 scenarios". */
+export function printWiring(audit: Audit, basis: string): void {
+  const { bold, dim, red } = colors;
+  const width = Math.min(40, Math.max(10, ...audit.parts.map(({ name }) => printable(name).length + 2)));
+  const row = (name: string, count: string, useful: string): string => name.padEnd(width) + count.padStart(10) + useful.padStart(10);
+  for (const [kind, heading] of Object.entries(HEADINGS)) {
+    const parts = audit.parts.filter((part) => part.kind === kind);
+    if (parts.length > 0) print(bold(row(...heading).trimEnd()));
+    for (const part of parts) {
+      const { name, count, useful, failed, gap, intended, cycle } = part;
+      const notes = [
+        gap && (intended ? dim(`${noteOf(part)}, as intended`) : red(noteOf(part))),
+        failed > 0 && dim(`${failed.toLocaleString('en')} failed`),
+        cycle && dim(`cycle ${cycle}`),
+      ];
+      const numbers = row(`  ${printable(name)}`, count.toLocaleString('en'), kind === 'derive' ? '' : useful.toLocaleString('en'));
+      print(`${numbers}  ${notes.filter(Boolean).join(', ')}`.trimEnd());
+    }
+  }
+  const gaps = unwired(audit);
+  const play = `${counted(audit.steps, 'step')} of ${basis}`;
+  print();
+  if (gaps.length === 0) return print(`Nothing was unwired in ${play}.`);
+  print(`${bold(`Unwired in ${play}:`)}`);
+  for (const part of gaps) {
+    const excuse = `intended.${part.gap}`;
+    print(`  ${part.kind} ${bold(printable(part.name))}: ${red(noteOf(part))}${evidenceOf(part)} ${dim(`[${excuse}]`)}`);
+  }
+}
+
+function noteOf({ note }: Part): string {
+  return printable(note!);
+}
+
+function evidenceOf({ kind, count, reason, useful }: Part): string {
+  if (count === 0 || useful > 0) return kind === 'reaction' && count === 0 ? ' (never called)' : '';
+  const first = reason === undefined ? '' : `, first with ${formatValue(reason)}`;
+  return ` (${HEADINGS[kind][1]} ${counted(count, 'time')}${first})`;
+}
+
+/** For `--json`, which would give a tag for each field that is `undefined`. */
+export function wiringJson(audit: Audit): { unwired: object[]; wiring: object } {
+  const plain = ({ example, ...part }: Part): object => Object.fromEntries(Object.entries(part).filter(([, value]) => value !== undefined));
+  return { unwired: unwired(audit).map(plain), wiring: { ...audit, parts: audit.parts.map(plain) } };
+}
