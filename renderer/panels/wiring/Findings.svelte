@@ -1,0 +1,73 @@
+<!-- @component What a check found. -->
+<script lang="ts">
+  import type { CheckResult } from '../../../src/server/api.ts';
+  import { printable } from '../../../src/values/format.ts';
+  import { count } from '../../state/words.ts';
+  import Section from '../../widgets/Section.svelte';
+  import SourceLink from '../../widgets/SourceLink.svelte';
+  import type { Checking } from './checking.svelte.ts';
+  import { describePart } from './part-words.ts';
+
+  let { result, checking, outdated }: { result: CheckResult; checking: Checking; outdated: boolean } = $props();
+  const { faults, unwired, wiring, runs, scenarios, seed, ok } = $derived(result);
+</script>
+
+<p class="summary" role="status">
+  <strong class={ok ? 'good' : 'bad'}>
+    {ok ? 'No faults, and nothing unwired' : `${count(faults.length, 'fault')} and ${count(unwired.length, 'unwired part')}`}
+  </strong>
+  <span class="dim">
+    in {count(wiring.steps, 'step')}: {count(runs, 'game')} from seed {seed}{scenarios > 0 ? `, and ${count(scenarios, 'scenario')}` : ''}.
+  </span>
+  {#if outdated}<span class="warn">The game has changed since. Run the check again.</span>{/if}
+</p>
+{#if faults.length > 0}
+  <Section name="Faults">
+    <ul>
+      {#each faults as { code, message, file, line, commands, reproduced }, index (index)}
+        <li class="line">
+          <button class="fault grow" title="Open at the failing step" onclick={() => checking.openFinding(index)}>
+            <span><strong class="bad mono">{code}</strong> <span class="dim small">{count(commands.length, 'command')}</span></span>
+            <span class="wrap">{message}</span>
+          </button>
+          <SourceLink at={file ? { file, line: line ?? 1 } : undefined} />
+          {#if reproduced}
+            <button class="quiet" aria-label="Save fault {index + 1} as a test" onclick={() => checking.saveFinding(index)}>Save test</button>
+          {/if}
+        </li>
+      {/each}
+    </ul>
+  </Section>
+{/if}
+{#if unwired.length > 0}
+  <Section name="Unwired">
+    <ul>
+      {#each unwired as part (part.id)}
+        <li class="line">
+          <span><span class="dim">{part.kind}</span> <strong>{printable(part.name)}</strong></span>
+          <span class="grow clip">{describePart(part)}</span>
+          <code class="dim" title="If this is on purpose, add the name to this list in the game">intended.{part.gap}</code>
+        </li>
+      {/each}
+    </ul>
+  </Section>
+{/if}
+
+<style>
+  .summary {
+    padding: 4px 14px 6px;
+  }
+  strong {
+    font-weight: 600;
+  }
+  .good {
+    color: var(--good);
+  }
+  li {
+    align-items: baseline;
+  }
+  .fault {
+    display: grid;
+    padding: 4px 0;
+  }
+</style>

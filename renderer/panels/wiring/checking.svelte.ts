@@ -1,0 +1,62 @@
+import type { CheckResult, Cursor, Outcome, Part } from '../../../src/server/api.ts';
+import type { Session } from '../../state/session.svelte.ts';
+
+const kept = new WeakMap<Session, Checking>();
+
+/** The Wiring view's state, which outlasts the view itself: a check goes on while the user looks at a step. */
+export class Checking {
+  result = $state.raw<CheckResult>();
+  running = $state(false);
+  /** What the graph is drawn from. */
+  source = $state<'branch' | 'check'>('branch');
+  seed = $state('0');
+  runs = $state<number | null>(null);
+  scrollTop = 0;
+  readonly #session: Session;
+
+  static of(session: Session): Checking {
+    if (!kept.has(session)) kept.set(session, new Checking(session));
+    return kept.get(session)!;
+  }
+
+  private constructor(session: Session) {
+    this.#session = session;
+    void session.workspace.server.lastCheck().then((result) => this.#show(result));
+  }
+
+  async run(): Promise<void> {
+    const { workspace } = this.#session;
+    this.#session.centre = { kind: 'wiring' };
+    this.running = true;
+    this.#show(await workspace.attempt(() => workspace.server.runCheck({ seed: this.seed, runs: this.runs ?? undefined })));
+    this.running = false;
+  }
+
+  openFinding(index: number): Promise<void> {
+    return this.#go(() => this.#session.workspace.server.openFinding(index));
+  }
+
+  openPart({ id }: Part): Promise<void> {
+    const { workspace, branch } = this.#session;
+    return this.#go(() => workspace.server.openPart(id, this.source === 'branch' ? branch.id : undefined));
+  }
+
+  async saveFinding(index: number): Promise<void> {
+    const { workspace } = this.#session;
+    const path = await workspace.attempt(() => workspace.server.saveFinding(index));
+    if (path) workspace.note = `Wrote ${path}`;
+  }
+
+  #show(result: CheckResult | undefined): void {
+    if (!result) return;
+    this.result = result;
+    this.source = 'check';
+  }
+
+  async #go(find: () => Promise<Outcome<Cursor>>): Promise<void> {
+    const cursor = await this.#session.workspace.attempt(find);
+    if (!cursor) return;
+    this.#session.centre = { kind: 'step' };
+    this.#session.selection.jump(cursor);
+  }
+}

@@ -1,0 +1,27 @@
+import type { Part } from '../../../src/server/api.ts';
+import { count, figure } from '../../state/words.ts';
+
+const SHORT = new Intl.NumberFormat('en', { notation: 'compact' });
+const VERBS = {
+  command: ['sent', 'accepted'],
+  effect: ['emitted', 'changed state'],
+  reaction: ['called', 'returned effects'],
+  derive: ['computed', ''],
+};
+
+export function shortFigure(value: number): string {
+  return SHORT.format(value);
+}
+
+export function describePart({ kind, count: times, useful, failed, note, intended, cycle }: Part): string {
+  const [ran, worked] = VERBS[kind];
+  return [
+    note && `${note}${intended ? ', as intended' : ''}`,
+    times > 0 && `${ran} ${count(times, 'time')}`,
+    useful > 0 && worked && `${worked} ${figure(useful)}`,
+    failed > 0 && `failed ${figure(failed)}`,
+    cycle && 'in a cycle',
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
