@@ -97,8 +97,8 @@ interface BoardgameClient {
   getState(): { G: State };
 }
 
-/** A local client with one move, which runs the loop on boardgame.io's own draft. Undo is off; its log stays. */
-function boardgameClient(game: Game<AnyTypes>, seed: number): BoardgameClient {
+/** A boardgame.io game with one move, which runs the loop on boardgame.io's own draft. Undo is off; its log stays. */
+export function boardgameDefinition(game: Game<AnyTypes>, seed: number): object {
   tune(createRequire(require.resolve('boardgame.io/package.json'))('immer'), game);
   const rng = createRng(seed);
   const start = clone(game.setup(rng));
@@ -108,7 +108,11 @@ function boardgameClient(game: Game<AnyTypes>, seed: number): BoardgameClient {
     // What was derived from a draft dies with it.
     loop.forgetDerived();
   };
-  const definition = { setup: () => start, moves: { send }, disableUndo: true };
+  return { setup: () => start, moves: { send }, disableUndo: true };
+}
+
+function boardgameClient(game: Game<AnyTypes>, seed: number): BoardgameClient {
+  const definition = boardgameDefinition(game, seed);
   const client = require('boardgame.io/client').Client({ game: definition, numPlayers: 1, debug: false });
   client.start();
   return client;

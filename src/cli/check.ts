@@ -31,7 +31,7 @@ export async function check(module: string, flags: CheckFlags): Promise<number> 
     meters.get(stage)!(fraction);
   };
   const options = { ...gameOptions(module, flags), seed, runs, steps, shard, workers, onProgress, ignore: out, onNote: printNote };
-  const { report, proofs } = await reportingProblems(module, flags, () => checkGame(bundleGame(module), options));
+  const { report, proofs } = await reportingProblems(module, flags, () => checkGame(module, bundleGame(module), options));
 
   let files: ProofFiles[] = [];
   try {
@@ -73,8 +73,4 @@ function commandLines({ commands }: Finding): string[] {
   }
   const lines = runs.map(({ text, times }) => (times > 1 ? `${text} ${colors.dim(`× ${times}`)}` : text));
   return lines.length > MOST_LINES ? ['…', ...lines.slice(1 - MOST_LINES)] : lines;
-}
-
-function quoted(path: string): string {
-  return printable(path);
 }

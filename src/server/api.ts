@@ -14,11 +14,13 @@
  */
 import type { Path } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
+import type { CheckApi } from './api/check.ts';
 import type { GameLocations, Landing, ReadsPage, Revision, Scene, SourceExcerpt, SourceLocation } from './api/game.ts';
 import type * as H from '../history/answers.ts';
 import type { ScenarioApi } from './api/scenarios.ts';
 import type { BranchId, ConsoleLine, Folder, Home, Outcome, Status } from './api/workspace.ts';
 
+export type * from './api/check.ts';
 export type * from './api/game.ts';
 export type * from '../history/answers.ts';
 export type * from './api/scenarios.ts';
@@ -30,7 +32,7 @@ export interface WindowApi {
   printed(lines: ConsoleLine[]): void;
 }
 
-export type ServerApi = WorkspaceApi & PlayApi & HistoryApi & GameApi & ScenarioApi;
+export type ServerApi = WorkspaceApi & PlayApi & HistoryApi & GameApi & ScenarioApi & CheckApi;
 
 /** Opening and saving. Paths are absolute, or relative to where `vera` was started. */
 export interface WorkspaceApi {

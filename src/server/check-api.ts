@@ -2,8 +2,6 @@ import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Cursor } from '../history/answers.ts';
 import type { History } from '../history/history.ts';
-import { checkGame } from '../host/check/check-game.ts';
-import { writeProofs } from '../host/check/proof-files.ts';
 import { fail } from '../host/problem.ts';
 import { parseSeed } from '../host/seed.ts';
 import { audit, type Audit } from '../runner/check/audit.ts';
@@ -73,8 +71,9 @@ export function checkApi(workspace: Workspace): CheckApi {
         const { bundle } = session.playing().stage.game;
         const { version } = session.game!;
         if (runs !== undefined && !(Number.isSafeInteger(runs) && runs > 0)) fail('BAD_INPUT', 'Play at least one game.');
+        const { checkGame } = await import('../host/check/check-game.ts');
         const work = ({ signal, report }: Task): Promise<Checked> =>
-          checkGame(bundle, {
+          checkGame(bundle.entry, bundle, {
             ...{ seed: parseSeed(seed), runs, signal, limits: workspace.limits },
             onProgress: (stage, fraction) => report(STAGES[stage][0] + fraction * STAGES[stage][1]),
             onNote: (text) => workspace.log.add('warn', text),
@@ -106,6 +105,7 @@ export function checkApi(workspace: Workspace): CheckApi {
     saveFinding: (index) =>
       attemptAsync(async () => {
         const { path } = workspace.opened().game!;
+        const { writeProofs } = await import('../host/check/proof-files.ts');
         const [files] = await writeProofs([proofAt(index)], path, dirname(path), false);
         return shownPath(files!.scenario ?? files!.trace!);
       }),

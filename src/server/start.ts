@@ -5,6 +5,7 @@ import { ownFile } from '../host/own-files.ts';
 import { problemOf, type Problem } from '../host/problem.ts';
 import { gameApi, playApi, readScript, workspaceApi } from './actions-api.ts';
 import type { ServerApi } from './api.ts';
+import { checkApi } from './check-api.ts';
 import { historyApi } from './history-api.ts';
 import { listen } from './http.ts';
 import { openPath } from './opening.ts';
@@ -50,6 +51,7 @@ export async function startServer({ port = 0, home = defaultHome(), limits }: Se
     ...historyApi(workspace),
     ...gameApi(workspace),
     ...scenarioApi(workspace),
+    ...checkApi(workspace),
   };
   const page = sirv(ownFile('dist', 'renderer'), { dev: true });
 

@@ -14,6 +14,7 @@ import { Windows } from './windows.ts';
 /** All that one running debugger holds. Every connected page shows the same. */
 export class Workspace {
   readonly home: string;
+  readonly limits: Limits | undefined;
   readonly settings: Settings;
   readonly windows = new Windows();
   readonly tasks = new Tasks(() => this.publish());
@@ -28,6 +29,7 @@ export class Workspace {
 
   constructor(home: string, limits: Limits | undefined) {
     this.home = home;
+    this.limits = limits;
     this.settings = new Settings(home);
     const complain = ({ message, file, line }: Problem): void =>
       this.log.add('error', file ? `${message} (${file}${line ? `:${line}` : ''})` : message);

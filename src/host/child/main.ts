@@ -1,6 +1,7 @@
 // The game's process. It holds one version of one game; a reload starts another, so no old code is ever kept.
 import { machineOf } from '../../core/engine.ts';
 import { createRng, type Rng } from '../../core/rng.ts';
+import { declaredBy } from '../../runner/check/declared.ts';
 import type { Start, StepInput } from '../../runner/replay.ts';
 import type { Step } from '../../tracefile/step.ts';
 import { encodeStep } from '../../tracefile/write.ts';
@@ -102,6 +103,8 @@ const calls = {
       muted = false;
     }
   },
+
+  declared: () => declaredBy(loaded.game),
 
   locations: () => locationsOf(loaded),
 };
