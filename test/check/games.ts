@@ -1,0 +1,42 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratch, vera } from '../cli/vera.ts';
+
+/** Writes a game module into an empty folder, and gives the ways to check and test it there. */
+export function project(source: string) {
+  const cwd = scratch();
+  const write = (text: string, name = 'game.ts') => writeFileSync(join(cwd, name), text);
+  write(source);
+  return {
+    cwd,
+    write,
+    run: (...args: string[]) => vera(args, { cwd }),
+    async check(...args: string[]) {
+      const { code, stdout, stderr } = await vera(['check', 'game.ts', '--json', ...args], { cwd });
+      if (!stdout) throw new Error(stderr);
+      return { code, ...JSON.parse(stdout) };
+    },
+  };
+}
+
+/** A counter, with whatever `more` adds or replaces. */
+export function counter(more = '', top = '') {
+  return `${top}
+export default {
+  name: 'counter',
+  setup: () => ({ n: 0 }),
+  rules: { Add: () => ({ effects: [{ type: 'Added', by: 1 }] }) },
+  apply: { Added: (state, { by }) => { state.n += by; } },
+  moves: () => [{ type: 'Add' }],
+  ${more}
+};`;
+}
+
+/** A rule that adds what the expression gives. */
+export function adding(expression: string) {
+  return `rules: { Add: (command, { state }, rng) => ({ effects: [{ type: 'Added', by: ${expression} }] }) },`;
+}
+
+export function summary({ code, chain, commands }) {
+  return `${code} ${chain.at(-1).name}: ${commands.map(({ type }) => type).join(' ')}`;
+}
