@@ -45,7 +45,9 @@ async function randomBot(game: Game<AnyTypes>): Promise<number> {
 function check(module: string, runs: number, ...more: string[]): number {
   const began = performance.now();
   const args = ['dist/cli.js', 'check', module, '--runs', `${runs}`, '--steps', `${STEPS}`, '--json', ...more];
-  const { commands } = JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8', stdio: 'pipe' })) as { commands: number };
+  const { commands } = JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8', stdio: 'pipe' })) as {
+    commands: number;
+  };
   return (commands * 1000) / (performance.now() - began);
 }
 

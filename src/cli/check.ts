@@ -10,8 +10,9 @@ import { describeTagged } from '../tracefile/divergence.ts';
 import { printable } from '../values/format.ts';
 import type { GameFlags } from './game-options.ts';
 import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
-import { colors, print, printJson, printNote, progress } from './output.ts';
-import { counted, printWiring, wiringJson } from './wiring-text.ts';
+import { colors, print, printJson, progress } from './output.ts';
+import { quoted } from './reporters/terminal.ts';
+import { counted, wiringJson, wiringLines } from './wiring-text.ts';
 
 interface CheckFlags extends GameFlags, CheckOptions {
   out?: string;
@@ -23,15 +24,19 @@ const MOST_LINES = 12;
 
 export async function check(module: string, flags: CheckFlags): Promise<number> {
   const { seed, runs, steps, shard, workers, out = SCRATCH } = flags;
-  for (const [name, value] of Object.entries({ runs, steps, workers })) if (value === 0) throw new UserError(`--${name} must be at least 1.`);
-  if (steps && steps > MOST_STEPS) throw new UserError(`--steps can be at most ${MOST_STEPS}. For more play, raise --runs.`);
+  for (const [name, value] of Object.entries({ runs, steps, workers }))
+    if (value === 0) throw new UserError(`--${name} must be at least 1.`);
+  if (steps && steps > MOST_STEPS)
+    throw new UserError(`--steps can be at most ${MOST_STEPS}. For more play, raise --runs.`);
   const meters = new Map<string, (fraction: number) => void>();
   const onProgress = (stage: string, fraction: number): void => {
     if (!meters.has(stage)) meters.set(stage, progress(stage));
     meters.get(stage)!(fraction);
   };
-  const options = { ...gameOptions(module, flags), seed, runs, steps, shard, workers, onProgress, ignore: out, onNote: printNote };
-  const { report, proofs } = await reportingProblems(module, flags, () => checkGame(module, bundleGame(module), options));
+  const options = { ...gameOptions(module, flags), seed, runs, steps, shard, workers, onProgress, ignore: out };
+  const { report, proofs } = await reportingProblems(module, flags, () =>
+    checkGame(module, bundleGame(module), options),
+  );
 
   let files: ProofFiles[] = [];
   try {
@@ -49,8 +54,10 @@ function printReport(report: Report, faults: (Finding & ProofFiles)[], module: s
   const { bold, dim, green, red } = colors;
   const { game, seed, runs, commands, scenarios, unwired, wiring, ok } = report;
   print(`${bold(printable(game))}, seed ${seed}: ${counted(commands, 'command')} in ${counted(runs, 'game')}\n`);
-  printWiring(wiring, scenarios > 0 ? `random play and ${counted(scenarios, 'scenario')}` : 'random play');
-  if (unwired.length > 0) print(dim('Wire each in, play more with --runs and --steps, or add it to the list named in brackets.'));
+  const basis = scenarios > 0 ? `random play and ${counted(scenarios, 'scenario')}` : 'random play';
+  for (const line of wiringLines(wiring, basis, colors)) print(line);
+  if (unwired.length > 0)
+    print(dim('Wire each in, play more with --runs and --steps, or add it to the list named in brackets.'));
   faults.forEach((fault, i) => {
     const [headline, ...place] = describeProblem(fault, module).split('\n').map(printable);
     print(`\n${red(bold(`Fault ${i + 1}.`))} ${[headline, ...place].join('\n')}`);

@@ -45,8 +45,23 @@ export function addSubcommands(declare: Declare): void {
     .option('--bail', 'stop at the first failure')
     .option('--shard <i/n>', 'run one of n shares, such as 2/4', shardOption)
     .option('--update', 'rewrite golden traces')
+    .option('--coverage', 'show which commands, effects, reactions and derives the scenarios reach')
     .option('--watch', 'run again whenever a scenario or its game changes')
     .option('--reporter <name[=file]>', 'terminal, json, junit or github; may be given more than once', listOption);
+
+  withLimits(
+    declare(
+      'check <game>',
+      'find faults and unwired code by random play',
+      async () => (await import('./check.ts')).check,
+    ),
+  )
+    .option('--runs <n>', 'how many games to play (default: 48, and more while a part is unreached)', wholeNumber)
+    .option('--steps <n>', 'the most commands in one game (default: 200)', wholeNumber)
+    .option('--seed <n>', 'the seed of the whole check', seedOption, '0')
+    .option('--out <dir>', 'where each fault gets a scenario and a trace (default: .vera/check)')
+    .option('--shard <i/n>', 'play one of n shares of the games, such as 2/4', shardOption)
+    .option('--workers <n>', 'how many processes play (default: one for each core)', wholeNumber);
 
   declare('init [dir]', 'write a starter game with a scenario', async () => (await import('./init.ts')).init);
 

@@ -1,3 +1,4 @@
+import { ProblemError } from '../host/problem.ts';
 import { findScenarios } from '../host/suite/find.ts';
 import type { GoldenMode } from '../host/suite/golden.ts';
 import type { Plan } from '../host/suite/plan.ts';
@@ -13,6 +14,7 @@ import { chooseReporters, type Summary } from './reporters/index.ts';
 interface TestFlags extends GameFlags {
   filter?: string;
   bail?: boolean;
+  coverage?: boolean;
   shard?: { index: number; count: number };
   update?: boolean;
   watch?: boolean;
@@ -52,6 +54,7 @@ async function round(paths: string[], flags: TestFlags): Promise<{ summary: Summ
     const bail = new AbortController();
     await suite.run(plans, {
       goldens: goldenMode(flags),
+      keepSteps: flags.coverage ?? false,
       signal: bail.signal,
       onResult(result) {
         results.push(result);
@@ -63,13 +66,21 @@ async function round(paths: string[], flags: TestFlags): Promise<{ summary: Summ
     results.sort((a, b) => (a.file < b.file ? -1 : 1));
     const failed = results.filter(({ failures }) => failures.length > 0).length;
     const counts = { passed: results.length - failed, failed, skipped: plans.length - results.length };
-    const summary = { ok: !error && failed === 0, ...counts, ms: performance.now() - began, error };
+    const coverage = flags.coverage ? await covered(results, flags) : undefined;
+    const summary = { ok: !error && failed === 0, ...counts, ms: performance.now() - began, error, coverage };
     if (error) printError(error);
     reporter.end(summary, results);
     return { summary, read: [...planner.files, ...suite.sources.keys()] };
   } finally {
     suite.close();
   }
+}
+
+async function covered(results: ScenarioResult[], flags: TestFlags): Promise<Summary['coverage']> {
+  const { coverageOf } = await import('../host/check/scenarios.ts');
+  return coverageOf(results, { limits: limitsOf(flags) }).catch((error: unknown) => {
+    throw error instanceof ProblemError ? new UserError(`Cannot measure coverage: ${error.message}`) : error;
+  });
 }
 
 function select(all: Plan[], paths: string[], { filter, shard }: TestFlags): { plans: Plan[]; error?: string } {

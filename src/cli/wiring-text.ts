@@ -1,7 +1,7 @@
 import { unwired, type Audit, type Part } from '../runner/check/audit.ts';
 import type { PartKind } from '../runner/check/wiring.ts';
+import type { Colors } from '../text/step.ts';
 import { formatValue, printable } from '../values/format.ts';
-import { colors, print } from './output.ts';
 
 const HEADINGS: Record<PartKind, [string, string, string]> = {
   command: ['Commands', 'sent', 'accepted'],
@@ -15,13 +15,13 @@ export function counted(amount: number, noun: string): string {
 }
 
 /** The table of every part, and then what is unwired. `basis` is the play that it rests on, as in "3 scenarios". */
-export function printWiring(audit: Audit, basis: string): void {
-  const { bold, dim, red } = colors;
+export function* wiringLines(audit: Audit, basis: string, { bold, dim, red }: Colors): Generator<string> {
   const width = Math.min(40, Math.max(10, ...audit.parts.map(({ name }) => printable(name).length + 2)));
-  const row = (name: string, count: string, useful: string): string => name.padEnd(width) + count.padStart(10) + useful.padStart(10);
+  const row = (name: string, count: string, useful: string): string =>
+    name.padEnd(width) + count.padStart(10) + useful.padStart(10);
   for (const [kind, heading] of Object.entries(HEADINGS)) {
     const parts = audit.parts.filter((part) => part.kind === kind);
-    if (parts.length > 0) print(bold(row(...heading).trimEnd()));
+    if (parts.length > 0) yield bold(row(...heading).trimEnd());
     for (const part of parts) {
       const { name, count, useful, failed, gap, intended, cycle } = part;
       const notes = [
@@ -29,18 +29,22 @@ export function printWiring(audit: Audit, basis: string): void {
         failed > 0 && dim(`${failed.toLocaleString('en')} failed`),
         cycle && dim(`cycle ${cycle}`),
       ];
-      const numbers = row(`  ${printable(name)}`, count.toLocaleString('en'), kind === 'derive' ? '' : useful.toLocaleString('en'));
-      print(`${numbers}  ${notes.filter(Boolean).join(', ')}`.trimEnd());
+      const numbers = row(
+        `  ${printable(name)}`,
+        count.toLocaleString('en'),
+        kind === 'derive' ? '' : useful.toLocaleString('en'),
+      );
+      yield `${numbers}  ${notes.filter(Boolean).join(', ')}`.trimEnd();
     }
   }
   const gaps = unwired(audit);
   const play = `${counted(audit.steps, 'step')} of ${basis}`;
-  print();
-  if (gaps.length === 0) return print(`Nothing was unwired in ${play}.`);
-  print(`${bold(`Unwired in ${play}:`)}`);
+  yield '';
+  if (gaps.length === 0) return yield `Nothing was unwired in ${play}.`;
+  yield bold(`Unwired in ${play}:`);
   for (const part of gaps) {
     const excuse = `intended.${part.gap}`;
-    print(`  ${part.kind} ${bold(printable(part.name))}: ${red(noteOf(part))}${evidenceOf(part)} ${dim(`[${excuse}]`)}`);
+    yield `  ${part.kind} ${bold(printable(part.name))}: ${red(noteOf(part))}${evidenceOf(part)} ${dim(`[${excuse}]`)}`;
   }
 }
 
@@ -56,6 +60,7 @@ function evidenceOf({ kind, count, reason, useful }: Part): string {
 
 /** For `--json`, which would give a tag for each field that is `undefined`. */
 export function wiringJson(audit: Audit): { unwired: object[]; wiring: object } {
-  const plain = ({ example, ...part }: Part): object => Object.fromEntries(Object.entries(part).filter(([, value]) => value !== undefined));
+  const plain = ({ example, ...part }: Part): object =>
+    Object.fromEntries(Object.entries(part).filter(([, value]) => value !== undefined));
   return { unwired: unwired(audit).map(plain), wiring: { ...audit, parts: audit.parts.map(plain) } };
 }

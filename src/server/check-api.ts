@@ -39,7 +39,8 @@ const tallies = new WeakMap<History, { tally: Tally; counted: number }>();
 
 export function checkApi(workspace: Workspace): CheckApi {
   const last = (): LastCheck => checks.get(workspace.opened()) ?? fail('BAD_INPUT', 'Run the check first.');
-  const proofAt = (index: number): Proof => last().proofs[index] ?? fail('BAD_INPUT', 'That finding is of an earlier check.');
+  const proofAt = (index: number): Proof =>
+    last().proofs[index] ?? fail('BAD_INPUT', 'That finding is of an earlier check.');
 
   async function wiring(id: BranchId): Promise<Audit> {
     const session = workspace.opened();
@@ -52,7 +53,14 @@ export function checkApi(workspace: Workspace): CheckApi {
   }
 
   /** Makes a game of the check's the current branch, playing it again if the code has changed since. */
-  async function show(session: Session, task: Task, key: unknown, name: string, make: () => Promise<Run>, version: number): Promise<History> {
+  async function show(
+    session: Session,
+    task: Task,
+    key: unknown,
+    name: string,
+    make: () => Promise<Run>,
+    version: number,
+  ): Promise<History> {
     const { opened } = last();
     let branch = opened.get(key);
     if (!branch || !session.branches.includes(branch)) {
@@ -70,13 +78,13 @@ export function checkApi(workspace: Workspace): CheckApi {
         const session = workspace.opened();
         const { bundle } = session.playing().stage.game;
         const { version } = session.game!;
-        if (runs !== undefined && !(Number.isSafeInteger(runs) && runs > 0)) fail('BAD_INPUT', 'Play at least one game.');
+        if (runs !== undefined && !(Number.isSafeInteger(runs) && runs > 0))
+          fail('BAD_INPUT', 'Play at least one game.');
         const { checkGame } = await import('../host/check/check-game.ts');
         const work = ({ signal, report }: Task): Promise<Checked> =>
           checkGame(bundle.entry, bundle, {
             ...{ seed: parseSeed(seed), runs, signal, limits: workspace.limits },
             onProgress: (stage, fraction) => report(STAGES[stage][0] + fraction * STAGES[stage][1]),
-            onNote: (text) => workspace.log.add('warn', text),
           });
         const checked = await workspace.tasks.run('Checking', work, session.ended.signal);
         checks.set(session, { ...checked, version, opened: new Map() });
@@ -92,7 +100,8 @@ export function checkApi(workspace: Workspace): CheckApi {
       workspace.act('Opening the finding', async (session, task) => {
         const proof = proofAt(index);
         const { trace, finding } = proof;
-        if (!trace) fail('BAD_INPUT', `The game does not start with seed ${finding.seed}, so there is no step to show.`);
+        if (!trace)
+          fail('BAD_INPUT', `The game does not start with seed ${finding.seed}, so there is no step to show.`);
         const make = async (): Promise<Run> => {
           const run = session.newRun(decodeHeader(trace[0]!));
           for (const line of trace.slice(1)) run.history.append(line);
@@ -112,7 +121,8 @@ export function checkApi(workspace: Workspace): CheckApi {
 
     openPart: (id, branch) =>
       workspace.act('Finding an occurrence', async (session, task) => {
-        const { parts } = branch === undefined ? last().report.wiring : (await tallyOf(session.branch(branch).history)).wiring();
+        const { parts } =
+          branch === undefined ? last().report.wiring : (await tallyOf(session.branch(branch).history)).wiring();
         const example = parts.find((part) => part.id === id)?.example ?? fail('BAD_INPUT', 'That part never ran.');
         if (branch !== undefined) return cursorIn(session.branch(branch).history, example);
         const { start, inputs } = last().games.get(example.game)!;
@@ -123,7 +133,10 @@ export function checkApi(workspace: Workspace): CheckApi {
             await extendRun(stage, run, { count: example.step, inputAt: (index) => inputs[index]! }, task);
             return run;
           });
-        return cursorIn(await show(session, task, `${example.game} ${example.step}`, id, make, session.game!.version), example);
+        return cursorIn(
+          await show(session, task, `${example.game} ${example.step}`, id, make, session.game!.version),
+          example,
+        );
       }),
   };
 }

@@ -72,7 +72,10 @@ describe('the audit', () => {
   test('says how much play a "never" rests on, and passes what is intended', async () => {
     const { run, write } = project(counter(secret));
     const { code, stdout } = await run('check', 'game.ts', '--runs', '3', '--steps', '10');
-    expect([code, stdout]).toEqual([1, expect.stringContaining('Unwired in 30 steps of random play:\n  command Cheat: never sent')]);
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringContaining('Unwired in 30 steps of random play:\n  command Cheat: never sent'),
+    ]);
     write(counter(`${secret} intended: { unsent: ['Cheat'] },`));
     expect((await run('check', 'game.ts')).code).toBe(0);
   });
@@ -92,7 +95,10 @@ describe('the audit', () => {
     write(scenario('Cheat'), 'tests/cheat.scenario.yaml');
     expect(await check()).toMatchObject({ code: 0, scenarios: 1, unwired: [] });
     const { code, stdout } = await run('test', '--coverage');
-    expect([code, stdout]).toEqual([0, expect.stringContaining('Unwired in 1 step of 1 scenario:\n  command Add: never sent')]);
+    expect([code, stdout]).toEqual([
+      0,
+      expect.stringContaining('Unwired in 1 step of 1 scenario:\n  command Add: never sent'),
+    ]);
     const { coverage } = JSON.parse((await run('test', '--coverage', '--json')).stdout);
     expect(coverage).toMatchObject([{ game: 'game.ts', unwired: [{ name: 'Add', gap: 'unsent' }] }]);
   });

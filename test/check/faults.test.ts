@@ -24,7 +24,12 @@ describe('what lies outside the game', () => {
     ['elapsed time', adding('-(performance.now() - performance.now()) > 100 ? 0 : 1'), '', 'NONDETERMINISM Add: Add'],
     ['a closure', adding('next()'), 'const next = ((n) => () => ++n)(0);', 'NONDETERMINISM Add: Add'],
     ['a flag that is set once', adding('seen ? 1 : (seen = 5)'), 'let seen = 0;', 'NONDETERMINISM Add: Add'],
-    ['a log that apply keeps', 'apply: { Added: (state) => { LOG.push(state.n++); } },', 'const LOG = [];', 'IMPURE_APPLY Added: Add'],
+    [
+      'a log that apply keeps',
+      'apply: { Added: (state) => { LOG.push(state.n++); } },',
+      'const LOG = [];',
+      'IMPURE_APPLY Added: Add',
+    ],
     [
       'a table keyed by the state',
       adding('times.set(state, (times.get(state) ?? 0) + 1).get(state)'),
@@ -41,7 +46,10 @@ describe('what lies outside the game', () => {
         if (Math.random() < 0.5) console.log(Date.now() - began);
         return cache.get(n);
       }`;
-    expect(await project(counter(adding('1 + square(state.n % 3)'), top)).check(...FEW)).toMatchObject({ code: 0, faults: [] });
+    expect(await project(counter(adding('1 + square(state.n % 3)'), top)).check(...FEW)).toMatchObject({
+      code: 0,
+      faults: [],
+    });
   });
 });
 
@@ -61,19 +69,27 @@ describe('what ends a process', { timeout: 180_000 }, () => {
 
   test('a rule that is only slow is no fault', async () => {
     const wait = 'state.n === 2 && Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400) ? 1 : 1';
-    expect(await project(counter(adding(wait))).check('--runs', '1', '--steps', '5')).toMatchObject({ code: 0, commands: 5 });
+    expect(await project(counter(adding(wait))).check('--runs', '1', '--steps', '5')).toMatchObject({
+      code: 0,
+      commands: 5,
+    });
   });
 });
 
 describe('outside any dispatch', () => {
   test.each([
-    ['moves', `moves: ({ state }) => state.n === 2 ? state.missing.list : [{ type: 'Add' }],`, 'GAME_THREW counter: Add Add'],
+    [
+      'moves',
+      `moves: ({ state }) => state.n === 2 ? state.missing.list : [{ type: 'Add' }],`,
+      'GAME_THREW counter: Add Add',
+    ],
     ['view', `view: ({ state }) => ({ kind: 'grid', rows: state.n > 1 ? 5 : [] }),`, 'BAD_VALUE counter: Add Add'],
     ['setup', `setup: () => ({ n: 0, helper() {} }),`, 'BAD_VALUE counter: '],
   ])('%s', async (_, more, expected) => expect(await onlyFault(counter(more))).toBe(expected));
 
   test('a derive that only moves reads can go stale', async () => {
-    const more = (on) => `derives: { n: { run: (state) => state.n, ${on} } }, moves: ({ derived }) => (derived.n, [{ type: 'Add' }]),`;
+    const more = (on) =>
+      `derives: { n: { run: (state) => state.n, ${on} } }, moves: ({ derived }) => (derived.n, [{ type: 'Add' }]),`;
     const { check, run, write } = project(counter(more('on: []')));
     const { faults } = await check(...FEW);
     expect(faults.map(summary)).toEqual(['STALE_DERIVE n: Add']);
@@ -95,6 +111,10 @@ test('faults are told apart by cause, not by message', async () => {
 });
 
 test('an invariant that setup breaks hides no other fault', async () => {
-  const { faults } = await project(counter('invariants: { never: () => false, small: ({ n }) => n < 3 },')).check(...FEW, '--runs', '16');
+  const { faults } = await project(counter('invariants: { never: () => false, small: ({ n }) => n < 3 },')).check(
+    ...FEW,
+    '--runs',
+    '16',
+  );
   expect(faults.map(summary)).toEqual(['INVARIANT never: Add', 'INVARIANT small: Add Add Add']);
 });

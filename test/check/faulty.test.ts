@@ -50,7 +50,9 @@ async function check(cwd: string, ...more: string[]) {
 describe('the faulty game', { timeout: 180_000 }, () => {
   test('gives the same report on one process as on three', async () => {
     const cwd = copy();
-    expect(await check(cwd, '--seed', '1', '--workers', '1')).toEqual(await check(cwd, '--seed', '1', '--workers', '3'));
+    expect(await check(cwd, '--seed', '1', '--workers', '1')).toEqual(
+      await check(cwd, '--seed', '1', '--workers', '3'),
+    );
   });
 
   test('gives up every fault for another seed', () => check(copy(), '--seed', '987654321'));
@@ -66,12 +68,13 @@ describe('the faulty game', { timeout: 180_000 }, () => {
       writeFileSync(join(mended, file), readFileSync(join(mended, file), 'utf8').replace(wrong, right));
       return mended;
     });
-    const run = async (paths) => JSON.parse((await vera(['test', ...paths, '--json', '--timeout', '1'], { cwd })).stdout);
+    const run = async (paths) =>
+      JSON.parse((await vera(['test', ...paths, '--json', '--timeout', '1'], { cwd })).stdout);
     expect(await run(folders)).toMatchObject({ passed: faults.length, failed: 0 });
     const before = await run(['found']);
     expect(before).toMatchObject({ passed: 0, failed: faults.length });
     for (const { scenario, code } of faults) {
-      const result = before.results.find(({ file }) => join(file) === scenario);
+      const result = before.tests.find(({ file }) => join(file) === scenario);
       expect(result.failures[0].code, scenario).toBe(code);
     }
 

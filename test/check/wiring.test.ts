@@ -13,7 +13,9 @@ test("a tally of steps, whole or merged from halves, agrees with the engine's ow
       const rng = createRng(seed);
       const [whole, ...halves] = [new Tally(), new Tally(), new Tally()];
       let steps = 0;
-      watchEngine(engine, (step) => [whole, halves[steps < 20 ? 0 : 1]].forEach((tally) => tally.add(step, 0, steps + 1)));
+      watchEngine(engine, (step) =>
+        [whole, halves[steps < 20 ? 0 : 1]].forEach((tally) => tally.add(step, 0, steps + 1)),
+      );
       for (; steps < 40; steps++) engine.dispatch(rng.pick(cards.moves(engine)));
 
       const expected = {};

@@ -14,10 +14,14 @@
 
 <p class="summary" role="status">
   <strong class={ok ? 'good' : 'bad'}>
-    {ok ? 'No faults, and nothing unwired' : `${count(faults.length, 'fault')} and ${count(unwired.length, 'unwired part')}`}
+    {ok
+      ? 'No faults, and nothing unwired'
+      : `${count(faults.length, 'fault')} and ${count(unwired.length, 'unwired part')}`}
   </strong>
   <span class="dim">
-    in {count(wiring.steps, 'step')}: {count(runs, 'game')} from seed {seed}{scenarios > 0 ? `, and ${count(scenarios, 'scenario')}` : ''}.
+    in {count(wiring.steps, 'step')}: {count(runs, 'game')} from seed {seed}{scenarios > 0
+      ? `, and ${count(scenarios, 'scenario')}`
+      : ''}.
   </span>
   {#if outdated}<span class="warn">The game has changed since. Run the check again.</span>{/if}
 </p>
@@ -27,12 +31,21 @@
       {#each faults as { code, message, file, line, commands, reproduced }, index (index)}
         <li class="line">
           <button class="fault grow" title="Open at the failing step" onclick={() => checking.openFinding(index)}>
-            <span><strong class="bad mono">{code}</strong> <span class="dim small">{count(commands.length, 'command')}</span></span>
+            <span>
+              <strong class="bad mono">{code}</strong>
+              <span class="dim small">{count(commands.length, 'command')}</span>
+            </span>
             <span class="wrap">{message}</span>
           </button>
           <SourceLink at={file ? { file, line: line ?? 1 } : undefined} />
           {#if reproduced}
-            <button class="quiet" aria-label="Save fault {index + 1} as a test" onclick={() => checking.saveFinding(index)}>Save test</button>
+            <button
+              class="quiet"
+              aria-label="Save fault {index + 1} as a test"
+              onclick={() => checking.saveFinding(index)}
+            >
+              Save test
+            </button>
           {/if}
         </li>
       {/each}
@@ -46,7 +59,9 @@
         <li class="line">
           <span><span class="dim">{part.kind}</span> <strong>{printable(part.name)}</strong></span>
           <span class="grow clip">{describePart(part)}</span>
-          <code class="dim" title="If this is on purpose, add the name to this list in the game">intended.{part.gap}</code>
+          <code class="dim" title="If this is on purpose, add the name to this list in the game">
+            intended.{part.gap}
+          </code>
         </li>
       {/each}
     </ul>

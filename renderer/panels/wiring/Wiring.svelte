@@ -11,7 +11,11 @@
   const { workspace } = session;
   const checking = Checking.of(session);
   const checked = $derived(checking.source === 'check' ? checking.result : undefined);
-  const played = session.ask('wiring', () => (checked ? undefined : [session.branch.id]), () => session.branch.steps);
+  const played = session.ask(
+    'wiring',
+    () => (checked ? undefined : [session.branch.id]),
+    () => session.branch.steps,
+  );
   const audit = $derived(checked?.wiring ?? played.value);
   const derives = $derived(audit?.parts.filter(({ kind }) => kind === 'derive') ?? []);
 
@@ -32,18 +36,26 @@
       <form class="row" onsubmit={(event) => (event.preventDefault(), checking.run())}>
         <label>Seed <input bind:value={checking.seed} inputmode="numeric" required /></label>
         <label>Games <input bind:value={checking.runs} type="number" min="1" placeholder="auto" /></label>
-        <button class="button primary" disabled={checking.running}>{checking.running ? 'Checking…' : 'Run check'}</button>
+        <button class="button primary" disabled={checking.running}>
+          {checking.running ? 'Checking…' : 'Run check'}
+        </button>
       </form>
     {/if}
     <button class="quiet" aria-label="Close the wiring" onclick={() => (session.centre = { kind: 'step' })}>✕</button>
   {/snippet}
   <div class="scroll" onscroll={(event) => (checking.scrollTop = event.currentTarget.scrollTop)} {@attach keepScroll}>
-    {#if checked}<Findings result={checked} {checking} outdated={checked.version !== workspace.session?.info.game?.version} />{/if}
+    {#if checked}<Findings
+        result={checked}
+        {checking}
+        outdated={checked.version !== workspace.session?.info.game?.version}
+      />{/if}
     {#if derives.length > 0}
       <p class="derives small">
         <span class="caption">Derives</span>
         {#each derives as { id, name, count: times, gap, intended } (id)}
-          <span class:bad={gap && !intended}>{name} <span class="dim">{gap ? 'never read' : `computed ${count(times, 'time')}`}</span></span>
+          <span class:bad={gap && !intended}>
+            {name} <span class="dim">{gap ? 'never read' : `computed ${count(times, 'time')}`}</span>
+          </span>
         {/each}
       </p>
     {/if}

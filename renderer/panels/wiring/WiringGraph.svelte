@@ -28,7 +28,16 @@
 </div>
 <div class="graph" role="group" aria-label="Wiring graph" style:height="{height}px">
   <svg width={columns.returns} {height} aria-hidden="true">
-    <marker id="wiring-arrow" viewBox="0 0 6 6" refX="6" refY="3" markerWidth="6" markerHeight="6" markerUnits="userSpaceOnUse" orient="auto">
+    <marker
+      id="wiring-arrow"
+      viewBox="0 0 6 6"
+      refX="6"
+      refY="3"
+      markerWidth="6"
+      markerHeight="6"
+      markerUnits="userSpaceOnUse"
+      orient="auto"
+    >
       <path d="M0,0 L6,3 L0,6 Z" fill="context-stroke" />
     </marker>
     {#each edges as edge (`${edge.link.from}\n${edge.link.to}`)}
@@ -49,7 +58,9 @@
     {#if box.part.kind === 'reaction'}
       <p class="returns row small" style:left="{columns.returns}px" style:top="{box.y}px">
         {#each edges.filter(({ link }) => link.from === box.part.id) as { link } (link.to)}
-          <span style:color={effectColor(nameOf(link.to))} title="{shortFigure(link.count)} times">→ {printable(nameOf(link.to))}</span>
+          <span style:color={effectColor(nameOf(link.to))} title="{shortFigure(link.count)} times">
+            → {printable(nameOf(link.to))}
+          </span>
         {/each}
       </p>
     {/if}
@@ -57,7 +68,9 @@
 </div>
 <p class="legend small dim clip">
   {#if pointed}
-    <strong>{printable(pointed.name)}</strong>: {describePart(pointed)}{pointed.example ? '. Click to see it happen.' : '.'}
+    <strong>{printable(pointed.name)}</strong>: {describePart(pointed)}{pointed.example
+      ? '. Click to see it happen.'
+      : '.'}
   {:else}
     Point at a part for its links; click for an occurrence. <span class="warn">↻</span> in a cycle ·
     {#if strict}<span class="bad">✕</span> unwired · ○ idle as intended{:else}○ has done nothing here{/if}

@@ -28,7 +28,9 @@ export class Checking {
     const { workspace } = this.#session;
     this.#session.centre = { kind: 'wiring' };
     this.running = true;
-    this.#show(await workspace.attempt(() => workspace.server.runCheck({ seed: this.seed, runs: this.runs ?? undefined })));
+    this.#show(
+      await workspace.attempt(() => workspace.server.runCheck({ seed: this.seed, runs: this.runs ?? undefined })),
+    );
     this.running = false;
   }
 

@@ -39,7 +39,10 @@ export function layOut({ parts, links }: Audit, available: number): Layout {
   const widthOf = (kind: Part['kind'], extra: number): number =>
     Math.min(280, extra + 6.8 * Math.max(6, ...ofKind(kind).map(({ name }) => name.length)));
   const widths = { command: widthOf('command', 102), effect: widthOf('effect', 76), reaction: widthOf('reaction', 84) };
-  const spare = Math.max(130, Math.min(330, available - MARGIN - widths.command - widths.effect - widths.reaction - 150));
+  const spare = Math.max(
+    130,
+    Math.min(330, available - MARGIN - widths.command - widths.effect - widths.reaction - 150),
+  );
   const effect = MARGIN + widths.command + spare * 0.62;
   const reaction = effect + widths.effect + spare * 0.38;
   const columns = { command: MARGIN, effect, reaction, returns: reaction + widths.reaction + 8 };
@@ -56,13 +59,20 @@ export function layOut({ parts, links }: Audit, available: number): Layout {
   }
   for (const kind of ['command', 'reaction'] as const) {
     const level = ({ id }: Part): number => {
-      const ends = links.flatMap(({ from, to }) => (kind === 'command' ? (from === id ? to : []) : to === id ? from : []));
+      const ends = links.flatMap(({ from, to }) =>
+        kind === 'command' ? (from === id ? to : []) : to === id ? from : [],
+      );
       const ys = ends.flatMap((end) => (end.startsWith('effect') ? boxes.get(end)!.y : []));
       return ys.length > 0 ? ys.reduce((sum, each) => sum + each) / ys.length : TOP;
     };
-    const wanted = ofKind(kind).map((part) => ({ part, y: level(part) })).sort((a, b) => a.y - b.y);
+    const wanted = ofKind(kind)
+      .map((part) => ({ part, y: level(part) }))
+      .sort((a, b) => a.y - b.y);
     const room = kind === 'command' ? Math.max(ROW + 6, Math.min(2 * ROW, y / wanted.length)) : ROW;
-    spread(wanted.map((each) => each.y), room).forEach((at, i) => place(wanted[i]!.part, at));
+    spread(
+      wanted.map((each) => each.y),
+      room,
+    ).forEach((at, i) => place(wanted[i]!.part, at));
   }
 
   const edges = links.map((link) => edgeOf(link, boxes.get(link.from)!, boxes.get(link.to)!));
@@ -97,9 +107,15 @@ function edgeOf(link: Link, from: Box, to: Box): Edge {
   if (to.part.kind === 'command') {
     const bulge = from.x - Math.min(MARGIN + 8, 24 + Math.abs(to.y - from.y) / 12);
     const [y1, y2] = [from.y + 5, to.y - 4];
-    return { link, inCycle, kind: 'follows', path: `M${from.x},${y1} C${bulge},${y1 + 4} ${bulge},${y2 - 4} ${to.x},${y2}` };
+    return {
+      link,
+      inCycle,
+      kind: 'follows',
+      path: `M${from.x},${y1} C${bulge},${y1 + 4} ${bulge},${y2 - 4} ${to.x},${y2}`,
+    };
   }
-  if (from.part.kind === 'reaction') return { link, inCycle, kind: 'returns', path: curve(from.x, from.y + 5, to.x + to.width, to.y + 5) };
+  if (from.part.kind === 'reaction')
+    return { link, inCycle, kind: 'returns', path: curve(from.x, from.y + 5, to.x + to.width, to.y + 5) };
   const kind = to.part.kind === 'reaction' ? 'trigger' : 'emits';
   return { link, inCycle, kind, path: curve(from.x + from.width, from.y, to.x, to.y) };
 }

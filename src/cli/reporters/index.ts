@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Coverage } from '../../host/check/scenarios.ts';
 import type { ScenarioResult } from '../../host/suite/suite.ts';
 import { fileError, UserError } from '../../host/user-error.ts';
 import { didYouMean } from '../../values/suggest.ts';
@@ -16,6 +17,7 @@ export interface Summary {
   ms: number;
   /** Why there was nothing to run. */
   error: string | undefined;
+  coverage?: Coverage[] | undefined;
 }
 
 export interface Reporter {

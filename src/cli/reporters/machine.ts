@@ -1,6 +1,7 @@
 import type { ScenarioResult } from '../../host/suite/suite.ts';
 import { missLines } from '../../text/miss.ts';
 import { printable } from '../../values/format.ts';
+import { wiringJson } from '../wiring-text.ts';
 import type { Summary } from './index.ts';
 import { commandsFor, failureLines, treeLines } from './terminal.ts';
 
@@ -11,8 +12,9 @@ export function jsonReport(summary: Summary, results: readonly ScenarioResult[])
     const details = failed && { trace, tree: treeLines(result), ...commandsFor(result) };
     return { name, file, game, status: failed ? 'failed' : 'passed', ms: Math.round(ms), failures, wrote, ...details };
   });
+  const coverage = summary.coverage?.map(({ wiring, ...rest }) => ({ ...rest, ...wiringJson(wiring) }));
   // The escapes that `printable` writes are JSON's own.
-  return [printable(JSON.stringify({ ...summary, ms: Math.round(summary.ms), tests }))];
+  return [printable(JSON.stringify({ ...summary, ms: Math.round(summary.ms), tests, coverage }))];
 }
 
 export function junitReport({ failed, ms, error }: Summary, results: readonly ScenarioResult[]): string[] {

@@ -3,6 +3,7 @@ import type { Failure } from '../../runner/scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
 import { PLAIN, stepLines, type Colors } from '../../text/step.ts';
 import { printable } from '../../values/format.ts';
+import { counted, wiringLines } from '../wiring-text.ts';
 import type { Summary } from './index.ts';
 
 const MOST_TREE_LINES = 80;
@@ -32,7 +33,10 @@ export function terminalReport(summary: Summary, results: readonly ScenarioResul
     green(`${passed} passed`),
     skipped > 0 && `${skipped} not run`,
   ];
-  return [...reports, '', `${counts.filter(Boolean).join(', ')} ${dim(`in ${(ms / 1000).toFixed(2)} s`)}`];
+  const tables = (summary.coverage ?? []).flatMap(({ game, scenarios, wiring }) => {
+    return ['', bold(printable(game)), ...wiringLines(wiring, counted(scenarios, 'scenario'), colors)];
+  });
+  return [...tables, ...reports, '', `${counts.filter(Boolean).join(', ')} ${dim(`in ${(ms / 1000).toFixed(2)} s`)}`];
 }
 
 /** All that there is to say of a scenario that failed. */
@@ -74,7 +78,7 @@ export function commandsFor({ file, trace, game }: ScenarioResult): { rerun: str
   };
 }
 
-function quoted(path: string): string {
+export function quoted(path: string): string {
   const text = printable(path.startsWith('-') ? `./${path}` : path);
   if (/^[\w./:@+-]+$/.test(text)) return text;
   return process.platform === 'win32' ? `"${text}"` : `'${text.replaceAll("'", `'\\''`)}'`;

@@ -3,8 +3,11 @@ import type { CheckOptions } from '../../runner/check/plan.ts';
 import type { Bundle } from '../bundle.ts';
 import { fail } from '../problem.ts';
 import { withCrew, type CrewOptions } from './crew.ts';
+import { playScenarios } from './scenarios.ts';
 
 export interface CheckGameOptions extends CheckOptions, CrewOptions {
+  /** A folder whose scenarios do not count, as they are the check's own. */
+  ignore?: string;
   onProgress: (stage: Stage, fraction: number) => void;
 }
 
@@ -13,9 +16,13 @@ const NOTHING_TO_PLAY = `The game has neither "moves" nor "schemas", so there is
   schemas: { Move: z.object({ dx: z.int() }) },  each command's payload, in any Standard Schema library`;
 
 /** Checks a game. Throws a `ProblemError` where it cannot be loaded or played, or is cancelled. */
-export function checkGame(bundling: Bundle | Promise<Bundle>, options: CheckGameOptions): Promise<Checked> {
+export function checkGame(
+  module: string,
+  bundling: Bundle | Promise<Bundle>,
+  options: CheckGameOptions,
+): Promise<Checked> {
   return withCrew(bundling, options, async (crew) => {
     if (!crew.declared.hasMoves && crew.declared.schemas.length === 0) fail('BAD_INPUT', NOTHING_TO_PLAY);
-    return check(crew, options, crew.follow([]), options.onProgress);
+    return check(crew, options, playScenarios(module, options).then(crew.follow), options.onProgress);
   });
 }

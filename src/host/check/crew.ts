@@ -9,7 +9,7 @@ import type { Bundle } from '../bundle.ts';
 import { isFatal } from '../perform.ts';
 import { fail, ProblemError } from '../problem.ts';
 import { startWorker, type Worker, type WorkerOptions } from '../worker.ts';
-import { Pool } from './pool.ts';
+import { Leases } from './leases.ts';
 import type { CheckCalls, CheckEvents } from './worker.ts';
 
 export interface CrewOptions extends WorkerOptions {
@@ -39,7 +39,7 @@ export async function withCrew<T>(
   let stopped = signal?.aborted ?? false;
   let journals: string | undefined;
 
-  const pool = new Pool<CheckCalls>(workers, async () => {
+  const pool = new Leases<CheckCalls>(workers, async () => {
     if (stopped) fail('CANCELLED', 'Cancelled.');
     const worker = startWorker<CheckCalls>('check-process', events, options);
     started.push(worker);
@@ -67,7 +67,9 @@ export async function withCrew<T>(
         return call === undefined ? [] : [call];
       }
     });
-    return Array.isArray(explored) ? explore({ ...job, fatal: [...(job.fatal ?? []), ...explored] }, () => {}) : explored;
+    return Array.isArray(explored)
+      ? explore({ ...job, fatal: [...(job.fatal ?? []), ...explored] }, () => {})
+      : explored;
   }
 
   const judge: Crew['judge'] = (fault, trialOptions) =>

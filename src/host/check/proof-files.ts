@@ -16,7 +16,12 @@ export interface ProofFiles {
  * Writes each fault's scenario and trace. A scenario that is there already and differs may be someone's test by now,
  * so unless the folder is `scratch` the new one gets another name.
  */
-export async function writeProofs(proofs: readonly Proof[], module: string, folder: string, scratch: boolean): Promise<ProofFiles[]> {
+export async function writeProofs(
+  proofs: readonly Proof[],
+  module: string,
+  folder: string,
+  scratch: boolean,
+): Promise<ProofFiles[]> {
   const game = relative(resolve(folder), resolve(module)).replaceAll(sep, '/');
   const taken = new Set<string>();
   const written: ProofFiles[] = [];
@@ -24,7 +29,11 @@ export async function writeProofs(proofs: readonly Proof[], module: string, fold
     if (proofs.length > 0) mkdirSync(folder, { recursive: true });
     for (const proof of proofs) {
       const text = scenarioOf(proof, game);
-      const slug = titleOf(proof.finding).toLowerCase().replace(/[^a-z0-9]+/g, '-').slice(0, 80).replace(/-$/, '');
+      const slug = titleOf(proof.finding)
+        .toLowerCase()
+        .replace(/[^a-z0-9]+/g, '-')
+        .slice(0, 80)
+        .replace(/-$/, '');
       const isFree = (stem: string, file = `${stem}.scenario.yaml`): boolean =>
         !taken.has(stem) && (scratch || !existsSync(file) || readFileSync(file, 'utf8') === text);
       let stem = join(folder, slug);
@@ -49,5 +58,14 @@ function titleOf({ code, chain }: Finding): string {
 function scenarioOf({ finding, verify, read, trace = [] }: Proof, game: string): string {
   const { seed, message } = finding;
   const steps = trace.slice(1).map((line) => decodeStep(line));
-  return writeScenario({ name: `no ${titleOf(finding)}`, description: message, game, seed, steps, expect: 'ok', verify, read });
+  return writeScenario({
+    name: `no ${titleOf(finding)}`,
+    description: message,
+    game,
+    seed,
+    steps,
+    expect: 'ok',
+    verify,
+    read,
+  });
 }

@@ -11,7 +11,7 @@ import type { Bundle } from '../bundle.ts';
 import { openLab } from '../child/instances.ts';
 import { explain } from '../child/load-game.ts';
 import { serveParent } from '../child/parent.ts';
-import { movesOf, outlineOf, viewOf } from '../child/questions.ts';
+import { outlineOf } from '../child/questions.ts';
 import { TimedOut } from '../child/time-limit.ts';
 import { ProblemError } from '../problem.ts';
 
@@ -29,7 +29,7 @@ const calls = {
     const lab = await openLab(bundle);
     const { game } = await lab.fresh();
     const forms = new Map(outlineOf(game).commands.map(({ type, schema }) => [type, schema]));
-    rig = { ...lab, forms, moves: movesOf, view: viewOf, isTimeout: (thrown) => thrown instanceof TimedOut };
+    rig = { ...lab, forms, isTimeout: (thrown) => thrown instanceof TimedOut };
     try {
       return declaredBy(game);
     } catch (thrown) {
@@ -54,7 +54,8 @@ const calls = {
 };
 
 // Thousands of games' worth of printing would bury the report.
-for (const method of ['log', 'info', 'debug', 'warn', 'error', 'dir', 'trace', 'table'] as const) console[method] = () => {};
+for (const method of ['log', 'info', 'debug', 'warn', 'error', 'dir', 'trace', 'table'] as const)
+  console[method] = () => {};
 const parent = serveParent<CheckEvents>(calls);
 // What a timer of the game's throws belongs to no step.
 process.on('uncaughtException', () => {});

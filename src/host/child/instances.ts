@@ -3,6 +3,7 @@ import type { StepError } from '../../tracefile/step.ts';
 import type { Fields } from '../../values/kind.ts';
 import type { Bundle } from '../bundle.ts';
 import { explain, importBundle, loadModule, type LoadedGame } from './load-game.ts';
+import { movesOf, viewOf } from './questions.ts';
 import { limitedBatch } from './time-limit.ts';
 import { outside } from './traps.ts';
 
@@ -27,6 +28,8 @@ export async function openLab(bundle: Bundle): Promise<HostLab> {
   const factory = module.default as Factory;
   return {
     outside,
+    moves: movesOf,
+    view: viewOf,
     async fresh(world = 0) {
       let variables: Instance['variables'] = () => ({});
       const loaded = await loadModule(bundle, id, async () => {

@@ -121,6 +121,8 @@ function distinct(proofs: Proof[]): Proof[] {
   // What would not show again is most likely the work of a fault that makes the game unrepeatable.
   const unrepeatable = proofs.some(({ finding, verify }) => finding.reproduced && verify.includes('determinism'));
   const explained = ({ finding, verify }: Proof): boolean => unrepeatable && !finding.reproduced && verify.length > 0;
-  const sorted = proofs.filter((proof) => !explained(proof)).sort((a, b) => (key(a) === key(b) ? length(a) - length(b) : key(a) < key(b) ? -1 : 1));
+  const sorted = proofs
+    .filter((proof) => !explained(proof))
+    .sort((a, b) => (key(a) === key(b) ? length(a) - length(b) : key(a) < key(b) ? -1 : 1));
   return sorted.filter((proof, i) => i === 0 || key(proof) !== key(sorted[i - 1]!));
 }

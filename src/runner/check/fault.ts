@@ -1,6 +1,6 @@
 import type { Step, StepError } from '../../tracefile/step.ts';
 import type { Tagged } from '../../values/tagged.ts';
-import type { Script } from '../verify/lab.ts';
+import type { Question, Script } from '../verify/lab.ts';
 import type { Probe } from '../verify/mismatch.ts';
 
 /** A game from its seed. */
@@ -8,9 +8,6 @@ export interface Case {
   seed: string;
   commands: Tagged[];
 }
-
-/** Game code that runs outside any dispatch. */
-export type Question = 'moves' | 'view';
 
 /** Something wrong, with a game that shows it and the way to look for it again. */
 export interface Fault extends Case {

@@ -2,7 +2,7 @@ import type { StepError } from '../../tracefile/step.ts';
 import { encodeStep } from '../../tracefile/write.ts';
 import { lostStep } from '../replay.ts';
 import type { Property } from '../verify/index.ts';
-import type { Case, Fault, Question } from './fault.ts';
+import type { Case, Fault } from './fault.ts';
 import { shrink } from './shrink.ts';
 import { deriveToRead, type TrialOptions, type Verdict } from './trial.ts';
 
@@ -19,7 +19,7 @@ export interface Proof {
   cause: string;
   finding: Finding;
   rejected: number[];
-  verify: (Property | Question)[];
+  verify: Property[];
   /** A derive to read before the last command. */
   read: string | undefined;
   /** Its lines. A game whose `setup` failed has none. */

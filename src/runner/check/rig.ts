@@ -1,6 +1,3 @@
-import type { Engine } from '../../core/engine.ts';
-import type { AnyTypes, Game } from '../../core/game.ts';
-import type { Tagged } from '../../values/tagged.ts';
 import type { Instance, Lab } from '../verify/lab.ts';
 import type { JsonSchema } from './from-json-schema.ts';
 
@@ -8,8 +5,6 @@ import type { JsonSchema } from './from-json-schema.ts';
 export interface Rig extends Lab {
   /** Each command's schema, where it can be given as JSON Schema. */
   readonly forms: ReadonlyMap<string, JsonSchema | undefined>;
-  moves(game: Game<AnyTypes>, engine: Engine): readonly Tagged[];
-  view(game: Game<AnyTypes>, engine: Engine): unknown;
   /** Whether this is what `run` throws when the time is up. */
   isTimeout(thrown: unknown): thrown is Error;
 }

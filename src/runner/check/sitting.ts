@@ -3,8 +3,7 @@ import type { AnyTypes, Game } from '../../core/game.ts';
 import type { Step, StepError } from '../../tracefile/step.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import { Replayer, type Start, type StepInput } from '../replay.ts';
-import type { Instance } from '../verify/lab.ts';
-import type { Question } from './fault.ts';
+import type { Instance, Question } from '../verify/lab.ts';
 import type { Rig } from './rig.ts';
 import type { Tally } from './wiring.ts';
 

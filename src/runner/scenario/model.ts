@@ -3,6 +3,7 @@ import type { Change } from '../../values/change.ts';
 import type { EffectPattern, Miss } from '../../values/match-effects.ts';
 import type { Path } from '../../values/path.ts';
 import type { Tagged } from '../../values/tagged.ts';
+import type { Property } from '../verify/index.ts';
 
 export interface Place {
   file: string;
@@ -17,7 +18,7 @@ export interface Scenario {
   seed?: bigint;
   extends?: Placed<string>;
   steps: ScenarioStep[];
-  verify: Placed<'determinism' | 'resume'>[];
+  verify: Placed<Property>[];
   golden?: Placed<string>;
 }
 
@@ -46,6 +47,7 @@ export interface Expect {
   ok?: Placed<true>;
   /** `true` for any reason, `false` for accepted, or else a pattern for the reason. */
   rejected?: Placed<unknown>;
+  /** The code `none` stands for any outcome but an error. */
   error?: Placed<{ code?: string; message?: unknown }>;
   /** An empty list stands for `none`. */
   effects?: Placed<EffectCheck[]>;
@@ -77,7 +79,7 @@ export interface ValueCheck {
 /** Why a scenario did not pass, placed in the scenario's own text. */
 export interface Failure extends Miss, Place {
   /** `invalid`: the scenario is at fault. `error`: the game failed, or rejected a command, unexpectedly. */
-  kind: 'invalid' | 'expectation' | 'error' | 'determinism' | 'resume' | 'golden';
+  kind: 'invalid' | 'expectation' | 'error' | Property | 'golden';
   /** An error's code, such as `INVARIANT` or `TIMEOUT`. */
   code?: string;
   /** The step of the run's trace that it is about, counted from 1. */

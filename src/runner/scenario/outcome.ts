@@ -28,6 +28,7 @@ export function outcomeFailure({ command, rolls, expect }: ScenarioStep, step: S
     ...at,
   });
 
+  if (expect.error?.value.code === 'none') return error && errorFailure(error, command!.at);
   if (expect.error) {
     const { code = error?.code, message = error?.message } = expect.error.value;
     if (error && error.code === code && matches(message, error.message)) return undrawn(rolls, step);

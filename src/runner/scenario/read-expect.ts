@@ -48,6 +48,7 @@ function readText(spot: Spot): unknown {
 }
 
 function readError(spot: Spot): { code?: string; message?: unknown } {
+  if (spot.value === 'none') return { code: 'none' };
   if (kindOf(spot.value) !== 'object') return { code: readCode(spot) };
   const { code, message } = spot.fields(ERROR.properties);
   return { ...(code && { code: readCode(code) }), ...(message && { message: readText(message) }) };

@@ -3,6 +3,7 @@ import { formatValue } from '../../values/format.ts';
 import { ANY_KEY } from '../../values/path.ts';
 import { didYouMean } from '../../values/suggest.ts';
 import { isTagged } from '../../values/tagged.ts';
+import type { Property } from '../verify/index.ts';
 import { readDocument, type Spot } from './document.ts';
 import type { Scenario, ScenarioStep, Write } from './model.ts';
 import { dataOf, pathOf, placed, taggedOf } from './read-data.ts';
@@ -61,7 +62,7 @@ function readGolden(spot: Spot, stem: string): string {
 function readVerify(spot: Spot): Scenario['verify'][number] {
   const known = schema.properties.verify.items.enum;
   const name = spot.text(known.join(' or '));
-  if (name === 'determinism' || name === 'resume') return placed(spot, name);
+  if (known.includes(name)) return placed(spot, name as Property);
   spot.refuse(`Cannot verify ${formatValue(name)}.${didYouMean(name, known) || ` Choose from ${known.join(', ')}.`}`);
 }
 

@@ -5,6 +5,7 @@ import type { Change } from '../../values/change.ts';
 import { encode } from '../../values/encode.ts';
 import { isAtom, kindOf, type Fields } from '../../values/kind.ts';
 import { formatPath } from '../../values/path.ts';
+import type { Property } from '../verify/index.ts';
 import { occurrencesOf } from './occurred.ts';
 
 export interface ScenarioDraft {
@@ -18,7 +19,9 @@ export interface ScenarioDraft {
    * command goes through, or is rejected as it was, and so fails for as long as one of them fails.
    */
   expect: 'outcomes' | 'ok';
-  verify?: readonly ('determinism' | 'resume')[];
+  verify?: readonly Property[];
+  /** A derive to read before the last step. */
+  read?: string | undefined;
   description?: string;
 }
 
@@ -27,13 +30,19 @@ const MOST_CHECKS = 12;
 const LONGEST_VALUE = 80;
 
 /** A scenario, in YAML, that plays the same steps. */
-export function writeScenario({ name, description, game, seed, steps, expect, verify }: ScenarioDraft): string {
+export function writeScenario({ name, description, game, seed, steps, expect, verify, read }: ScenarioDraft): string {
   const written = steps.flatMap((step) => {
     // A step that was cut short, as by a timeout, cannot be expected. It was undone, so the rest play without it.
     if (expect === 'outcomes' && step.error && !schema.definitions.code.enum.includes(step.error.code)) return [];
     if (step.command) return [commandStep(step, expect)];
     return step.error ? [] : editSteps(step.edit?.changes ?? []);
   });
+  if (expect === 'ok' && written.at(-1)?.do) {
+    // To reject the command that fails is as good a fix as any.
+    const last = { ...written.pop(), expect: { error: 'none' } };
+    if (read) written.push({ expect: { derived: { [formatPath([read])]: { exists: true } } } });
+    written.push(last, { expect: { ok: true } });
+  }
   if (!written.some((step) => step.expect)) written.push({ expect: { ok: true } });
   const exact = Number.isSafeInteger(Number(seed)) ? Number(seed) : String(seed);
   const scenario = { name, ...(description && { description }), game, seed: exact, steps: written };

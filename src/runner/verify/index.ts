@@ -1,17 +1,18 @@
+import type { StepError } from '../../tracefile/step.ts';
 import type { Start, StepInput } from '../replay.ts';
-import { record, type Lab, type Script } from './lab.ts';
+import { record, type Lab, type Question, type Script } from './lab.ts';
 import { chainOf, mismatchAt, type Mismatch, type Probe } from './mismatch.ts';
 import { WORLDS } from './outside.ts';
+import { askThroughout } from './questions.ts';
 import { playAgain, playResumed } from './replays.ts';
 import { playUnchecked } from './unchecked.ts';
 import { Variables } from './variables.ts';
 import { findWrites } from './writes.ts';
 
 export type { Lab } from './lab.ts';
-export type { Mismatch } from './mismatch.ts';
 
 /** What a scenario's `verify` can ask for. */
-export type Property = 'determinism' | 'resume';
+export type Property = 'determinism' | 'resume' | Question;
 
 // While a module's variables go on changing, a game is played again until this many steps or games have been.
 const REPEATED_STEPS = 3000;
@@ -23,12 +24,19 @@ export async function verify(
   start: Start,
   inputs: readonly StepInput[],
   lab: Lab,
-): Promise<Mismatch | undefined> {
+): Promise<(StepError & { step: number }) | undefined> {
+  if (property === 'moves' || property === 'view')
+    return lab.run(askThroughout(lab, await lab.fresh(), { start, inputs }, property));
   return (await findMismatches(property, { start, inputs }, lab))[0];
 }
 
 /** The first mismatch of each cause. Every experiment has a module of its own. `only` saves running the others. */
-export async function findMismatches(property: Property, script: Script, lab: Lab, only?: Probe): Promise<Mismatch[]> {
+export async function findMismatches(
+  property: Exclude<Property, Question>,
+  script: Script,
+  lab: Lab,
+  only?: Probe,
+): Promise<Mismatch[]> {
   const found = await (property === 'resume' ? testResume(script, lab) : testDeterminism(script, lab, only));
   const firsts = new Map<string, Mismatch>();
   for (const mismatch of found) if (!firsts.has(mismatch.cause)) firsts.set(mismatch.cause, mismatch);

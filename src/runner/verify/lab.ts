@@ -1,10 +1,15 @@
+import type { Engine } from '../../core/engine.ts';
 import type { AnyTypes, Game } from '../../core/game.ts';
 import type { Header, Step, StepError } from '../../tracefile/step.ts';
+import type { Tagged } from '../../values/tagged.ts';
 import { Replayer, type Start, type StepInput } from '../replay.ts';
 import type { Outside } from './outside.ts';
 
 /** Work that runs game code. It yields between dispatches, so that each has the whole time limit to itself. */
 export type Work<T> = Generator<void, T>;
+
+/** Game code that runs outside any dispatch. */
+export type Question = 'moves' | 'view';
 
 /** One run of the top level of a game's module, with module-level state of its own. */
 export interface Instance {
@@ -18,6 +23,9 @@ export interface Instance {
 /** What the host lends for experiments on one game. */
 export interface Lab {
   readonly outside: Outside;
+  /** These two throw where the answer has the wrong shape. */
+  moves(game: Game<AnyTypes>, engine: Engine): readonly Tagged[];
+  view(game: Game<AnyTypes>, engine: Engine): unknown;
   fresh(world?: number): Promise<Instance>;
   /** Does the work, with `outside` active. If game code runs too long it is cut short, and this throws. */
   run<T>(work: Work<T>, limitMs?: number): T;

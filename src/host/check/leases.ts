@@ -1,7 +1,7 @@
 import type { Worker } from '../worker.ts';
 
 /** Up to `size` processes, each started when first needed and again after it has died. */
-export class Pool<Remote extends object> {
+export class Leases<Remote extends object> {
   private readonly start: () => Promise<Worker<Remote>>;
   private readonly idle: (Worker<Remote> | undefined)[];
   private readonly waiting: ((worker: Worker<Remote> | undefined) => void)[] = [];
@@ -12,7 +12,10 @@ export class Pool<Remote extends object> {
   }
 
   async use<T>(job: (worker: Worker<Remote>) => Promise<T>): Promise<T> {
-    let worker = this.idle.length > 0 ? this.idle.pop() : await new Promise<Worker<Remote> | undefined>((resolve) => this.waiting.push(resolve));
+    let worker =
+      this.idle.length > 0
+        ? this.idle.pop()
+        : await new Promise<Worker<Remote> | undefined>((resolve) => this.waiting.push(resolve));
     try {
       if (!worker || worker.death) worker = await this.start();
       return await job(worker);

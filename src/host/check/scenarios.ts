@@ -1,0 +1,82 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { audit, type Audit } from '../../runner/check/audit.ts';
+import { inputOf } from '../../runner/replay.ts';
+import type { Script } from '../../runner/verify/lab.ts';
+import { bundleGame } from '../bundle.ts';
+import { isFatal } from '../perform.ts';
+import { findScenarios } from '../suite/find.ts';
+import type { ScenarioResult } from '../suite/suite.ts';
+import { withCrew, type CrewOptions } from './crew.ts';
+
+/** What one game's scenarios reach. */
+export interface Coverage {
+  game: string;
+  scenarios: number;
+  wiring: Audit;
+}
+
+/** Runs the scenarios of a game, but for those under `ignore`, and gives what each played. */
+export async function playScenarios(module: string, options: CrewOptions & { ignore?: string }): Promise<Script[]> {
+  const files = (await findScenarios([projectOf(module)])).filter(
+    (file) => !options.ignore || !isWithin(options.ignore, file) || isWithin(options.ignore, module),
+  );
+  if (files.length === 0) return [];
+  const [{ Planner }, { Suite }] = await Promise.all([import('../suite/plan.ts'), import('../suite/suite.ts')]);
+  const isOurs = (game: string): boolean => existsSync(game) && realpathSync(game) === realpathSync(module);
+  const plans = new Planner().plan(files).flatMap((plan) => {
+    return !plan.failure && isOurs(plan.game)
+      ? [{ ...plan, script: { ...plan.script, verify: [] }, golden: undefined }]
+      : [];
+  });
+  if (plans.length === 0) return [];
+  const results: ScenarioResult[] = [];
+  const suite = new Suite({ ...options, onOutput: undefined });
+  try {
+    const { signal = new AbortController().signal } = options;
+    await suite.run(plans, { goldens: 'compare', keepSteps: true, signal, onResult: (result) => results.push(result) });
+  } finally {
+    suite.close();
+  }
+  return scriptsOf(results);
+}
+
+/** The results must have their steps. A game that does not load is left out, as its scenarios have said why. */
+export async function coverageOf(results: readonly ScenarioResult[], options: CrewOptions): Promise<Coverage[]> {
+  const coverage: Coverage[] = [];
+  for (const game of new Set(results.flatMap(({ game, run }) => (game && run ? [game] : [])).sort())) {
+    const scripts = scriptsOf(results.filter((result) => result.game === game));
+    await withCrew(bundleGame(game), { ...options, workers: 1 }, async (crew) => {
+      coverage.push({
+        game,
+        scenarios: scripts.length,
+        wiring: audit((await crew.follow(scripts)).wiring, crew.declared),
+      });
+    });
+  }
+  return coverage;
+}
+
+function scriptsOf(results: readonly ScenarioResult[]): Script[] {
+  return results
+    .toSorted((a, b) => (a.file < b.file ? -1 : 1))
+    .flatMap(({ run }) => {
+      if (!run?.header) return [];
+      return {
+        start: { seed: run.header.seed },
+        inputs: run.steps.filter(({ error }) => !isFatal(error)).map(inputOf),
+      };
+    });
+}
+
+/** The nearest folder with a package.json. Without one, the working folder if the game is just below it. */
+function projectOf(module: string): string {
+  const own = dirname(resolve(module));
+  for (let folder = own; folder !== dirname(folder); folder = dirname(folder))
+    if (existsSync(join(folder, 'package.json'))) return folder;
+  return dirname(own) === resolve('.') ? '.' : own;
+}
+
+function isWithin(folder: string, path: string): boolean {
+  return resolve(path).startsWith(resolve(folder) + sep);
+}
