@@ -48,6 +48,8 @@ const FAULTS: [text: string, line: number, message: string][] = [
   [hit('state: { foes: { length: { gte: 0 } } }'), 3, 'checks nothing'],
   [hit('state: { "foes[0]": {} }'), 3, 'not as expected'],
   ['', 1, 'is empty'],
+  [`\`\`\`yaml\n${hit('ok: true')}\`\`\``, 1, 'Markdown'],
+  [hit('state: { foes[0].hp: 4 }'), 3, 'put quotes round'],
   [scenario('do: Hit, expct: { ok: true }'), 3, 'Did you mean "expect"'],
   [hit('efects: none'), 3, 'Did you mean "effects"'],
   [scenario('do: Hitt, expect: { rejected: true }'), 3, 'Did you mean "Hit"'],

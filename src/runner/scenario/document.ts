@@ -26,10 +26,17 @@ const SCHEMA = CORE_SCHEMA.withTags({
   },
 });
 
+/** Each is tried on the parser's reason followed by the whole text. */
 const HINTS: [RegExp, string][] = [
-  [/missed comma/, ' Inside { } or [ ], put quotes round a path or text that has brackets or commas: "enemies[0].hp".'],
-  [/duplicated/, ' Only one of the two would count: merge them, or start a new step.'],
-  [/tab/, ' Indent with spaces.'],
+  [/^end of the stream[^]*\n```/, ' Take out the ``` lines of Markdown.'],
+  [/^end of the stream[^]*\n *\/\//, ' A comment starts with #, not //.'],
+  [/[:-]\u00a0/, ' Replace the no-break spaces with plain ones.'],
+  [
+    /^missed comma/,
+    ' Inside { } or [ ], put quotes round a path or text that has brackets or commas: "enemies[0].hp".',
+  ],
+  [/^duplicated/, ' Only one of the two would count: merge them, or start a new step.'],
+  [/^tab/, ' Indent with spaces.'],
 ];
 
 /** Where a value starts in the text, and where its children do. A mapping's child starts at its key. */
@@ -117,14 +124,15 @@ export function readDocument(text: string, file: string): Spot {
         placeAt(outlines[1]?.offset ?? 0),
       );
     }
-    const root = new Spot(documents[0] ?? null, 'A scenario', outlines[0] ?? { offset: 0 }, placeAt);
+    if (documents.length === 0) throw new ScenarioError('The file is empty, so it checks nothing.', { file, line: 1 });
+    const root = new Spot(documents[0], 'A scenario', outlines[0] ?? { offset: 0 }, placeAt);
     if (events.some(({ type }) => type === EVENT_ID.ALIAS) && countValues(root.value, new Map()) > MAX_VALUES) {
       root.refuse(`The aliases in this file loop, or stand for more than ${MAX_VALUES} values.`);
     }
     return root;
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const hint = HINTS.find(([pattern]) => pattern.test(error.reason))?.[1] ?? '';
+    const hint = HINTS.find(([pattern]) => pattern.test(`${error.reason}\n${text}`))?.[1] ?? '';
     throw new ScenarioError(`Cannot read the file: ${error.reason}.${hint}`, {
       file,
       line: (error.mark?.line ?? 0) + 1,
