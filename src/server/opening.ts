@@ -37,7 +37,9 @@ export function openPath(
   const fill = async (task: Task): Promise<void> => {
     if (isScenarioFile(path)) {
       const { trace, game } = await traceScenario(workspace, path, task);
-      await (await addTrace(workspace, session, 'main', trace)).loading;
+      await (
+        await addTrace(workspace, session, 'main', trace)
+      ).loading;
       await attachGame(workspace, session, task, game);
     } else if (session.kind === 'trace') await addTrace(workspace, session, 'main', path);
     else {

@@ -5,6 +5,7 @@ import type { Crew } from '../../runner/check/check.ts';
 import type { Declared } from '../../runner/check/declared.ts';
 import type { Explored, LaneJob } from '../../runner/check/lane.ts';
 import type { Script } from '../../runner/verify/lab.ts';
+import type { StepError } from '../../tracefile/step.ts';
 import type { Bundle } from '../bundle.ts';
 import { isFatal } from '../perform.ts';
 import { fail, ProblemError } from '../problem.ts';
@@ -38,6 +39,8 @@ export async function withCrew<T>(
   let declared!: Declared;
   let stopped = signal?.aborted ?? false;
   let journals: string | undefined;
+  let autopsies = 0;
+  const journalAt = (name: string): string => join((journals ??= mkdtempSync(join(tmpdir(), 'vera-check-'))), name);
 
   const pool = new Leases<CheckCalls>(workers, async () => {
     if (stopped) fail('CANCELLED', 'Cancelled.');
@@ -56,13 +59,13 @@ export async function withCrew<T>(
   async function explore(job: LaneJob, played: () => void): Promise<Explored> {
     listeners.set(job.index, played);
     const explored = await pool.use(async (worker) => {
-      const journal = journals && join(journals, String(job.index));
+      const journal = journals && journalAt(`lane-${job.index}`);
       try {
         return await worker.call.explore(job, journal);
       } catch (error) {
         if (!isFatal(worker.death)) throw error;
-        journals ??= mkdtempSync(join(tmpdir(), 'vera-check-'));
-        const call = journal === undefined ? undefined : Number(readFileSync(journal, 'utf8'));
+        journalAt('');
+        const call = journal === undefined ? undefined : Number(readFileSync(journal, 'utf8').split('\n', 1)[0]);
         if (call === 0 || job.fatal?.includes(call!)) throw error;
         return call === undefined ? [] : [call];
       }
@@ -80,12 +83,21 @@ export async function withCrew<T>(
       }),
     );
 
+  const autopsy: Crew['autopsy'] = (fault) =>
+    pool.use(async (worker) => {
+      const journal = journalAt(`autopsy-${autopsies++}`);
+      await worker.call.trail(fault, journal).catch((error: unknown) => {
+        if (!isFatal(worker.death)) throw error;
+      });
+      return JSON.parse(readFileSync(journal, 'utf8').split('\n', 1)[0]!) as StepError;
+    });
+
   const follow: HostCrew['follow'] = (scripts) => pool.use(({ call }) => call.follow(scripts, -scripts.length));
 
   signal?.addEventListener('abort', stop);
   try {
     await Promise.all(Array.from({ length: workers }, () => pool.use(async () => {})));
-    return await work({ declared, explore, judge, follow });
+    return await work({ declared, explore, judge, autopsy, follow });
   } finally {
     signal?.removeEventListener('abort', stop);
     stop();

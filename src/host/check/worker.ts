@@ -5,7 +5,7 @@ import type { Fault } from '../../runner/check/fault.ts';
 import { follow } from '../../runner/check/follow.ts';
 import { explore, type LaneJob } from '../../runner/check/lane.ts';
 import type { Rig } from '../../runner/check/rig.ts';
-import { trial, type TrialOptions } from '../../runner/check/trial.ts';
+import { trail, trial, type TrialOptions } from '../../runner/check/trial.ts';
 import type { Script } from '../../runner/verify/lab.ts';
 import type { Bundle } from '../bundle.ts';
 import { openLab } from '../child/instances.ts';
@@ -37,21 +37,29 @@ const calls = {
     }
   },
 
-  /** With `journal`, that file always holds the count of calls of game code, and so survives the one that is fatal. */
-  async explore(job: LaneJob, journal?: string) {
-    const fd = journal === undefined ? undefined : openSync(journal, 'w');
-    const calling = fd === undefined ? undefined : (count: number): void => void writeSync(fd, String(count), 0);
-    try {
-      return await explore(rig, job, { calling, played: () => void parent.played.asEvent(job.index) });
-    } finally {
-      if (fd !== undefined) closeSync(fd);
-    }
+  /** A `journal` is given the count of calls of game code. */
+  explore(job: LaneJob, journal?: string) {
+    const played = (): void => void parent.played.asEvent(job.index);
+    if (journal === undefined) return explore(rig, job, { played });
+    return withJournal(journal, (calling) => explore(rig, job, { calling, played }));
   },
+
+  trail: (fault: Fault, journal: string) => withJournal(journal, (note) => trail(rig, fault, note)),
 
   trial: (fault: Fault, options: TrialOptions) => trial(rig, fault, options),
 
   follow: (scripts: Script[], first: number) => follow(rig, scripts, first),
 };
+
+/** The file's first line is always the last thing noted, in JSON, and so it outlives a call that is fatal. */
+async function withJournal<T>(path: string, work: (note: (value: unknown) => void) => Promise<T>): Promise<T> {
+  const fd = openSync(path, 'w');
+  try {
+    return await work((value) => void writeSync(fd, `${JSON.stringify(value)}\n`, 0));
+  } finally {
+    closeSync(fd);
+  }
+}
 
 // Thousands of games' worth of printing would bury the report.
 for (const method of ['log', 'info', 'debug', 'warn', 'error', 'dir', 'trace', 'table'] as const)

@@ -3,16 +3,15 @@ import type { Script } from '../verify/lab.ts';
 import { audit, unwired, type Audit, type Part } from './audit.ts';
 import type { Declared } from './declared.ts';
 import { keep, type Fault } from './fault.ts';
-import { confirm, prove, type Finding, type Judge, type Proof } from './findings.ts';
+import { confirm, prove, type Finding, type Court, type Proof } from './findings.ts';
 import type { Explored, LaneJob } from './lane.ts';
 import { planOf, type CheckOptions } from './plan.ts';
 import { Tally } from './wiring.ts';
 
 /** The processes that run the game. They take work as they come free, and no answer depends on which gave it. */
-export interface Crew {
+export interface Crew extends Court {
   declared: Declared;
   explore(job: LaneJob, played: () => void): Promise<Explored>;
-  judge: Judge;
 }
 
 export interface Report {
@@ -45,7 +44,7 @@ export async function check(
   scenarios: Promise<Explored>,
   onProgress: (stage: Stage, fraction: number) => void,
 ): Promise<Checked> {
-  const { declared, judge } = crew;
+  const { declared } = crew;
   const plan = planOf(options);
   const tally = new Tally();
   const games = new Map<number, Script>();
@@ -65,7 +64,7 @@ export async function check(
       const stalls = new Map<string, Fault>();
       for (const lane of lanes)
         for (const fault of lane.faults) if (fault.stall && !truths.has(fault.cause)) keep(stalls, fault);
-      await Promise.all([...stalls].map(async ([cause, stall]) => truths.set(cause, await confirm(judge, stall))));
+      await Promise.all([...stalls].map(async ([cause, stall]) => truths.set(cause, await confirm(crew, stall))));
       if (patient) break;
       // Code that was only slow has cut these lanes short.
       await Promise.all(
@@ -103,7 +102,7 @@ export async function check(
   const proofs = distinct(
     await Promise.all(
       [...faults.values()].map((fault) =>
-        prove(judge, fault, { truth: truths.get(fault.cause), hurry, schemaTypes: declared.schemas }).finally(proved),
+        prove(crew, fault, { truth: truths.get(fault.cause), hurry, schemaTypes: declared.schemas }).finally(proved),
       ),
     ),
   );

@@ -2,7 +2,7 @@ import type { StepError } from '../../tracefile/step.ts';
 import { encodeStep } from '../../tracefile/write.ts';
 import { lostStep } from '../replay.ts';
 import type { Property } from '../verify/index.ts';
-import type { Case, Fault } from './fault.ts';
+import { causeOf, type Case, type Fault } from './fault.ts';
 import { shrink } from './shrink.ts';
 import { deriveToRead, type TrialOptions, type Verdict } from './trial.ts';
 
@@ -18,7 +18,6 @@ export interface Finding extends StepError, Case {
 export interface Proof {
   cause: string;
   finding: Finding;
-  rejected: number[];
   verify: Property[];
   /** A derive to read before the last command. */
   read: string | undefined;
@@ -26,46 +25,39 @@ export interface Proof {
   trace: string[] | undefined;
 }
 
-/** A trial in a process of the game's. If that dies, the verdict is only how. */
-export type Judge = (fault: Fault, options: TrialOptions) => Promise<Verdict | { died: StepError }>;
+/** Trials, each in a process of the game's. */
+export interface Court {
+  /** If the process dies, the verdict is only how. */
+  judge(fault: Fault, options: TrialOptions): Promise<Verdict | { died: StepError }>;
+  /** The last of the game's functions that a case entered, whether or not the process survived it. */
+  autopsy(fault: Fault): Promise<StepError>;
+}
+
+export interface Circumstances {
+  /** What `confirm` made of a stall. */
+  truth: StepError | undefined;
+  /** The game is known to have an endless loop, which any trial may run into. */
+  hurry: boolean;
+  schemaTypes: readonly string[];
+}
 
 const MOST_BLOCKS = 20;
+const UNSEEN: Verdict = { rejected: [], rolled: true, outside: false };
 
-/** What a stall turned out to be, given the whole time limit: `undefined` if it finished. */
-export async function confirm(judge: Judge, stall: Fault): Promise<StepError | undefined> {
-  const verdict = await judge(stall, { hurry: false });
+/** What a stall turns out to be, given the whole time limit: `undefined` if it finishes. */
+export async function confirm(court: Court, stall: Fault): Promise<StepError | undefined> {
+  const verdict = await court.judge(stall, { hurry: false });
   return 'died' in verdict ? verdict.died : verdict.shown?.error;
 }
 
-/** `truth` is what `confirm` made of a stall. `hurry` is for a game that is known to have an endless loop. */
-export async function prove(
-  judge: Judge,
-  fault: Fault,
-  { truth, hurry, schemaTypes }: { truth: StepError | undefined; hurry: boolean; schemaTypes: readonly string[] },
-): Promise<Proof> {
-  async function test(candidate: Case, options: TrialOptions = { hurry }): Promise<Verdict> {
-    const verdict = await judge({ ...fault, ...candidate }, options);
-    if (!('died' in verdict)) return verdict;
-    const lost: Verdict = { rejected: [], rolled: true, outside: false };
-    if (!truth || !['OUT_OF_MEMORY', 'CRASH'].includes(truth.code)) return lost;
-    const { commands } = candidate;
-    const error = { ...fault.error, code: truth.code };
-    lost.shown = { error, cause: `${truth.code} ${fault.cause}`, step: commands.length };
-    if (!options.record || commands.length === 0) return lost;
-    const before = {
-      ...fault,
-      ...candidate,
-      commands: fault.question ? commands : commands.slice(0, -1),
-      question: undefined,
-    };
-    const survived = await judge(before, options);
-    if ('died' in survived || !survived.standing) return lost;
-    const last = lostStep(survived.standing, { command: commands.at(-1)! }, { ...error, message: truth.message });
-    return {
-      ...survived,
-      shown: lost.shown,
-      trace: [...survived.trace!, ...(fault.question ? [] : [encodeStep(last)])],
-    };
+export async function prove(court: Court, fault: Fault, { truth, hurry, schemaTypes }: Circumstances): Promise<Proof> {
+  const fatal = truth?.code === 'OUT_OF_MEMORY' || truth?.code === 'CRASH';
+
+  async function test(candidate: Case, options: TrialOptions = { hurry, anyStall: fatal }): Promise<Verdict> {
+    const verdict = await court.judge({ ...fault, ...candidate }, options);
+    if (!('died' in verdict) && !(fatal && verdict.shown)) return verdict;
+    // Whether the timer or the end of memory comes first is chance, so both have to give the same verdict.
+    return fatal ? { ...UNSEEN, shown: { error: truth, cause: fault.cause, step: candidate.commands.length } } : UNSEEN;
   }
 
   // The case lacks the steps that failed in play. Those reset the derives, so without them another may now go stale.
@@ -74,31 +66,36 @@ export async function prove(
   for (let left = MOST_BLOCKS; first.blocked !== undefined && left > 0; left--)
     first = await test((whole = { seed: fault.seed, commands: whole.commands.toSpliced(first.blocked, 1) }));
   const { seed, commands } = first.shown ? await shrink(whole, first, test, schemaTypes) : fault;
+
   // Only a work limit is both a stall and certain to end by itself.
-  const last = await test({ seed, commands }, { hurry: hurry && truth?.code !== 'WORK_LIMIT', record: true });
+  const last = fatal
+    ? await recordDeath(court, { ...fault, seed, commands }, truth)
+    : await test({ seed, commands }, { hurry: hurry && truth?.code !== 'WORK_LIMIT', record: true });
   const { error, cause, step } = last.shown ?? {
     ...fault,
     step: (fault.error as Partial<Finding>).step ?? commands.length,
   };
-  const { code, message } = truth && truth.code !== 'WORK_LIMIT' ? truth : error;
-  const { chain, file, line, effect, call } = error;
-  const where = {
-    ...(file && { file }),
-    ...(line && { line }),
-    ...(effect !== undefined && { effect }),
-    ...(call !== undefined && { call }),
-  };
+  const { code, message, chain, file, line, effect, call } = error;
+  const where = Object.fromEntries(
+    Object.entries({ file, line, effect, call }).filter(([, value]) => value !== undefined),
+  );
 
-  const verify: Proof['verify'] = fault.question ? [fault.question] : [];
+  const verify: Property[] = fault.question ? [fault.question] : [];
   if (fault.probe === 'resume') verify.push('resume');
   // A fault that takes a lucky `Math.random` may not show in any one run, but the use of it always does.
   else if (fault.probe || last.outside) verify.push('determinism');
-  return {
-    cause,
-    finding: { code, message, chain, ...where, seed, commands, step, reproduced: last.shown !== undefined },
-    rejected: last.rejected,
-    verify,
-    read: deriveToRead(fault),
-    trace: last.trace,
-  };
+  const finding = { code, message, chain, ...where, seed, commands, step, reproduced: last.shown !== undefined };
+  return { cause, finding, verify, read: deriveToRead(fault), trace: last.trace };
+}
+
+/** The verdict that a process would have given, had it lived. */
+async function recordDeath(court: Court, fault: Fault, { code, message }: StepError): Promise<Verdict> {
+  const { commands, question } = fault;
+  const error = { ...(await court.autopsy(fault)), code, message };
+  const verdict = { ...UNSEEN, shown: { error, cause: causeOf(error), step: commands.length } };
+  const survivable = { ...fault, commands: question ? commands : commands.slice(0, -1), question: undefined };
+  const before = await court.judge(survivable, { hurry: true, record: true });
+  if ('died' in before || !before.standing) return verdict;
+  const lost = question ? [] : [encodeStep(lostStep(before.standing, { command: commands.at(-1)! }, error))];
+  return { ...verdict, trace: [...before.trace!, ...lost] };
 }

@@ -87,10 +87,12 @@ export function fromJsonSchema(schema: JsonSchema, name: string, makings: Making
 }
 
 function makeNumber(schema: JsonSchema, name: string, { rng, samples }: Makings, whole: boolean): number {
-  const grain = schema.multipleOf ?? (whole ? 1 : 0.25);
-  const bound = (value: number): number | undefined => (Math.abs(value) <= LARGEST_BOUND ? value : undefined);
-  const min = bound(Math.max(schema.minimum ?? -Infinity, (schema.exclusiveMinimum ?? -Infinity) + grain));
-  const max = bound(Math.min(schema.maximum ?? Infinity, (schema.exclusiveMaximum ?? Infinity) - grain));
+  const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = schema;
+  const range = Math.min(maximum, exclusiveMaximum) - Math.max(minimum, exclusiveMinimum);
+  const grain = schema.multipleOf ?? (whole ? 1 : Math.min(0.25, 2 ** Math.floor(Math.log2(range / 16))) || 1);
+  const [low, high] = [Math.max(minimum, exclusiveMinimum + grain), Math.min(maximum, exclusiveMaximum - grain)];
+  const min = low < Math.min(0, high) - LARGEST_BOUND ? undefined : Math.ceil(low / grain) * grain;
+  const max = high > Math.max(0, low) + LARGEST_BOUND ? undefined : Math.floor(high / grain) * grain;
   const draw = rng.float();
   let value: number | undefined;
   if (draw < 0.12) value = draw < 0.06 ? (min ?? -1) : max;

@@ -43,6 +43,7 @@ export interface LaneEvents {
 // Rejections in a row after which a game that offers no moves is taken to be over.
 const PATIENCE = { withMoves: 5, withoutMoves: 200 };
 const VIEW_EVERY = 25;
+const PRIME_EVERY = 3;
 const MOST_STALLS = 2;
 const STALLED = Symbol('stalled');
 
@@ -131,6 +132,9 @@ class Lane {
       if (chosen) chosen.command = sitting.own(chosen.command);
       choice = chosen;
     };
+    // Only a derive that has been computed can go stale, and play seldom reads one just before the step that would do it.
+    const derives = this.number % PRIME_EVERY === 0 ? Object.entries(game.derives ?? {}) : [];
+    const primed = derives.flatMap(([name, { on }]) => (on ? [name] : []));
     steering.newGame();
 
     while (this.sent.length < this.job.steps && idle < PATIENCE[game.moves ? 'withMoves' : 'withoutMoves']) {
@@ -142,6 +146,7 @@ class Lane {
       const { command } = (choice as Choice | undefined) ?? {};
       if (!command) break;
       yield;
+      for (const name of primed) if (this.tally.wasRead(name)) sitting.prime(name);
       screen.beforeStep(sitting);
       this.sent.push(command);
       this.enter(command);

@@ -17,16 +17,20 @@ export class Sitting {
   private readonly rig: Rig;
   private readonly instance: Instance;
   private readonly game: Game<AnyTypes>;
+  private readonly entering: ((chain: StepError['chain']) => void) | undefined;
+  private prying = false;
 
-  /** `tally` hears of the derives that are read. */
-  constructor(rig: Rig, instance: Instance, tally: Tally) {
+  /** `tally` hears of the derives that the game reads, and `entering` of each function that is about to run. */
+  constructor(rig: Rig, instance: Instance, tally: Tally, entering?: (chain: StepError['chain']) => void) {
+    this.entering = entering;
     this.rig = rig;
     this.instance = instance;
     const derives = Object.entries(instance.game.derives ?? {}).map(([name, derive]) => {
-      const run: typeof derive.run = (state) => (tally.computed(name), derive.run(state));
+      const run: typeof derive.run = (state) => (this.prying || tally.computed(name), derive.run(state));
       return [name, { ...derive, run }] as const;
     });
     this.game = { ...instance.game, derives: Object.fromEntries(derives) };
+    if (entering) this.game = announcing(this.game, () => entering(machineOf(this.engine).pipeline.chain()));
   }
 
   get engine(): Engine {
@@ -59,8 +63,12 @@ export class Sitting {
     });
   }
 
-  read(derive: string): StepError | undefined {
-    return this.attempt(() => this.engine.derived[derive]);
+  /** Computes a derive, so that the next step can leave it stale. This is not a read of the game's. */
+  prime(derive: string): StepError | undefined {
+    this.prying = true;
+    const error = this.attempt(() => this.engine.derived[derive]);
+    this.prying = false;
+    return error;
   }
 
   /** A command that is safe to keep. */
@@ -94,6 +102,7 @@ export class Sitting {
   }
 
   private attempt(job: () => unknown): StepError | undefined {
+    this.entering?.(this.chain());
     try {
       job();
       return undefined;
@@ -101,4 +110,12 @@ export class Sitting {
       return this.instance.explain(thrown, this.chain());
     }
   }
+}
+
+function announcing(game: Game<AnyTypes>, announce: () => void): Game<AnyTypes> {
+  const each = <T, U>(table: Record<string, T> = {}, change: (entry: T) => U): Record<string, U> =>
+    Object.fromEntries(Object.entries(table).map(([name, entry]) => [name, change(entry)]));
+  const wrap = <F extends (...args: never[]) => unknown>(run: F): F => ((...args) => (announce(), run(...args))) as F;
+  const reactions = each(game.reactions, (named) => each(named, wrap));
+  return { ...game, rules: each(game.rules, wrap), apply: each(game.apply, wrap), reactions };
 }

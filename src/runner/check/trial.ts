@@ -10,6 +10,8 @@ import { Tally } from './wiring.ts';
 export interface TrialOptions {
   /** Take game code that has not finished at once to be stuck. */
   hurry: boolean;
+  /** Take any stall for the fault's own. */
+  anyStall?: boolean;
   /** Give the trace too. */
   record?: boolean;
 }
@@ -33,7 +35,7 @@ export interface Verdict {
 
 type Ending = { error: StepError; step?: Step } | undefined;
 
-export async function trial(given: Rig, fault: Fault, { hurry, record }: TrialOptions): Promise<Verdict> {
+export async function trial(given: Rig, fault: Fault, { hurry, anyStall, record }: TrialOptions): Promise<Verdict> {
   const rig = ignoring(given, fault.ignoring);
   const { asked } = rig.outside;
   const instance = await rig.fresh();
@@ -52,7 +54,9 @@ export async function trial(given: Rig, fault: Fault, { hurry, record }: TrialOp
     const { error, step } = ending;
     const cause = causeOf(error, step);
     const stalled = error.code === 'TIMEOUT' || error.code === 'WORK_LIMIT';
-    const same = fault.stall ? stalled && stallCause(sitting.task(), step) === fault.cause : cause === fault.cause;
+    const same = fault.stall
+      ? stalled && (anyStall || stallCause(sitting.task(), step) === fault.cause)
+      : cause === fault.cause;
     if (same) shown = { error, cause, step: steps.length + (step ? 1 : 0) };
   } else if (fault.probe) {
     const property = fault.probe === 'resume' ? 'resume' : 'determinism';
@@ -82,6 +86,18 @@ export async function trial(given: Rig, fault: Fault, { hurry, record }: TrialOp
   return ending ? { ...verdict, trace } : { ...verdict, trace, standing: sitting.replayer.standing() };
 }
 
+/** Plays a case in a hurry, and tells `note` of each of the game's functions before it runs. */
+export async function trail(given: Rig, fault: Fault, note: (place: StepError) => void): Promise<void> {
+  const rig = ignoring(given, fault.ignoring);
+  const instance = await rig.fresh();
+  const sitting = new Sitting(rig, instance, new Tally(), (chain) => note(instance.explain(undefined, chain)));
+  try {
+    rig.run(play(sitting, fault), HURRIED_MS);
+  } catch (thrown) {
+    if (!rig.isTimeout(thrown)) throw thrown;
+  }
+}
+
 /** The derive that has to have been read before the last command, or there is nothing to go stale. */
 export function deriveToRead({ error, question }: Fault): string | undefined {
   return error.code === 'STALE_DERIVE' && !question ? error.chain.at(-1)!.name : undefined;
@@ -93,7 +109,7 @@ function* play(sitting: Sitting, fault: Fault): Work<Ending> {
   let error = sitting.begin({ seed });
   for (let i = 0; i < commands.length && !error; i++) {
     yield;
-    if (derive && i === commands.length - 1) error = sitting.read(derive);
+    if (derive && i === commands.length - 1) error = sitting.prime(derive);
     const step = error ? undefined : sitting.play({ command: commands[i]! });
     if (step?.error) return { error: step.error, step };
   }

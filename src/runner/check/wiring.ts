@@ -122,6 +122,10 @@ export class Tally {
     return this;
   }
 
+  wasRead(derive: string): boolean {
+    return this.kinds.derive.has(derive);
+  }
+
   hasExampleIn(game: number): boolean {
     return this.counters().some(({ example }) => example?.game === game);
   }
