@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fail } from '../host/problem.ts';
-import { findScenarios, shown } from '../host/suite/find.ts';
+import { findScenarios, isSameFile, projectOf, shown } from '../host/suite/find.ts';
 import { Planner, type Plan } from '../host/suite/plan.ts';
 import { Suite, type ScenarioResult } from '../host/suite/suite.ts';
 import { fileError } from '../host/user-error.ts';
@@ -74,12 +74,10 @@ async function run(workspace: Workspace, plans: Plan[], task: Task, keepTraces =
 
 /** A file that cannot be read names no game, so it counts where it lies beside this one. */
 async function plansOf(game: string): Promise<Plan[]> {
-  let root = dirname(game);
-  while (!existsSync(join(root, 'package.json')) && dirname(root) !== root) root = dirname(root);
-  const files = await findScenarios([dirname(root) === root ? dirname(game) : root]);
+  const files = await findScenarios([projectOf(game)]);
   return new Planner()
     .plan(files)
-    .filter((plan) => (plan.game ? plan.game === game : resolve(plan.file).startsWith(dirname(game))));
+    .filter((plan) => (plan.game ? isSameFile(plan.game, game) : resolve(plan.file).startsWith(dirname(game))));
 }
 
 function create(folder: string, name: string, text: string): string {

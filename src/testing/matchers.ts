@@ -75,7 +75,7 @@ interface Verdict {
   message(): string;
 }
 
-type Matcher = (this: { isNot?: boolean } | void, received: unknown, ...given: never[]) => Verdict;
+type Matcher = (this: unknown, received: unknown, ...given: never[]) => Verdict;
 
 /** For `expect.extend`, in Vitest or Jest. A pattern that could only pass by accident throws, even under `not`. */
 export const matchers = {

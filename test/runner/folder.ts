@@ -14,7 +14,7 @@ export default {
     }),
     Rest: () => ({ rejected: 'not tired yet' }),
     Heal: () => ({ effects: [{ type: 'Self.Add', amount: 100 }] }),
-    Count: () => ({ effects: [{ type: 'Self.Add', amount: ++calls % 3 }] }),
+    Count: () => ({ effects: [{ type: 'Self.Add', amount: (++calls * (globalThis.counted = (globalThis.counted ?? 0) + 1)) % 5 }] }),
     Luck: () => ({ effects: [{ type: 'Self.Add', amount: Math.random() < 0.999 ? 0 : 1 }] }),
     Adopt: () => ({ effects: [{ type: 'Pet.Adopt' }] }),
     Hang: () => { for (;;); },

@@ -1,11 +1,10 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { audit, type Audit } from '../../runner/check/audit.ts';
 import { inputOf } from '../../runner/replay.ts';
 import type { Script } from '../../runner/verify/lab.ts';
 import { bundleGame } from '../bundle.ts';
 import { isFatal } from '../perform.ts';
-import { findScenarios } from '../suite/find.ts';
+import { findScenarios, isSameFile, projectOf } from '../suite/find.ts';
 import type { ScenarioResult } from '../suite/suite.ts';
 import { withCrew, type CrewOptions } from './crew.ts';
 
@@ -23,9 +22,8 @@ export async function playScenarios(module: string, options: CrewOptions & { ign
   );
   if (files.length === 0) return [];
   const [{ Planner }, { Suite }] = await Promise.all([import('../suite/plan.ts'), import('../suite/suite.ts')]);
-  const isOurs = (game: string): boolean => existsSync(game) && realpathSync(game) === realpathSync(module);
   const plans = new Planner().plan(files).flatMap((plan) => {
-    return !plan.failure && isOurs(plan.game)
+    return !plan.failure && isSameFile(plan.game, module)
       ? [{ ...plan, script: { ...plan.script, verify: [] }, golden: undefined }]
       : [];
   });
@@ -67,14 +65,6 @@ function scriptsOf(results: readonly ScenarioResult[]): Script[] {
         inputs: run.steps.filter(({ error }) => !isFatal(error)).map(inputOf),
       };
     });
-}
-
-/** The nearest folder with a package.json. Without one, the working folder if the game is just below it. */
-function projectOf(module: string): string {
-  const own = dirname(resolve(module));
-  for (let folder = own; folder !== dirname(folder); folder = dirname(folder))
-    if (existsSync(join(folder, 'package.json'))) return folder;
-  return dirname(own) === resolve('.') ? '.' : own;
 }
 
 function isWithin(folder: string, path: string): boolean {

@@ -18,10 +18,13 @@ export interface SuiteParent {
 
 const labs = new Map<string, Promise<HostLab>>();
 
+const ownGlobals = new Set(Object.keys(globalThis));
+
 const parent = serveParent<SuiteParent>({
   async run(game, script, keepSteps) {
     if (!labs.has(game)) labs.set(game, parent.bundle(game).then(openLab));
     const lab = await labs.get(game)!;
+    for (const name of Object.keys(globalThis)) if (!ownGlobals.has(name)) Reflect.deleteProperty(globalThis, name);
     const stage: Stage = {
       ...(await lab.fresh()),
       run: runLimited,

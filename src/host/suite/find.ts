@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { didYouMean } from '../../values/suggest.ts';
 import { UserError } from '../user-error.ts';
 
@@ -49,4 +49,17 @@ export async function findScenarios(paths: readonly string[], note?: (message: s
     }
   }
   return [...found].sort();
+}
+
+/** Where to look for a game's scenarios: the nearest folder with a package.json. */
+export function projectOf(module: string): string {
+  const own = dirname(resolve(module));
+  for (let folder = own; folder !== dirname(folder); folder = dirname(folder))
+    if (existsSync(join(folder, 'package.json'))) return folder;
+  // Without one, the working folder counts only if the game is just below it.
+  return dirname(own) === resolve('.') ? '.' : own;
+}
+
+export function isSameFile(a: string, b: string): boolean {
+  return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
 }
