@@ -9,7 +9,9 @@ import { listOption, shardOption, wholeNumber } from './options.ts';
 type Declare = (usage: string, description: string, load: () => Promise<(...given: never[]) => unknown>) => Command;
 
 export function addSubcommands(declare: Declare): void {
-  withLimits(declare('open [file]', 'debug a game, a trace or a scenario', async () => (await import('./open.ts')).open))
+  withLimits(
+    declare('open [file]', 'debug a game, a trace or a scenario', async () => (await import('./open.ts')).open),
+  )
     .option('--seed <n>', 'the seed of a game', seedOption)
     .option('--commands <file>', 'a script of commands to step through')
     .option('--game <game>', 'the game to view and continue a trace with')
