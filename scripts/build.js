@@ -32,6 +32,7 @@ const parts = {
       entryPoints: {
         index: 'src/core/index.ts',
         record: 'src/record/index.ts',
+        live: 'src/live/index.ts',
         testing: 'src/testing/index.ts',
         'testing-vitest': 'src/testing/vitest.ts',
         cli: 'src/cli/main.ts',

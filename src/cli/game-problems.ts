@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { isGameFile } from '../host/bundle.ts';
 import type { GameOptions } from '../host/game-process.ts';
 import type { Limits } from '../host/limits.ts';
 import { ProblemError, type Problem } from '../host/problem.ts';
@@ -40,4 +42,9 @@ export async function reportingProblems<T>(module: string, { json }: GameFlags, 
     if (json) printJson({ error: error.problem });
     throw new UserError(describeProblem(error.problem, module), UNREADABLE.includes(error.problem.code) ? 2 : 1);
   }
+}
+
+/** For a game that is loaded only when a run arrives, which is too late to hear of a slip in its name. */
+export function assertGame(path: string): void {
+  if (!isGameFile(path) || !existsSync(path)) throw new UserError(`There is no game module at ${path}.`);
 }

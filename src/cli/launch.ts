@@ -11,6 +11,10 @@ export function useWindow(show: ShowWindow): void {
   showWindow = show;
 }
 
+export function stopSignal(): Promise<unknown> {
+  return Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+}
+
 /** Shows a server's page until the user closes its window or `stopped` resolves. A browser's closing is not seen. */
 export async function showDebugger(
   url: string,

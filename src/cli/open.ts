@@ -1,10 +1,12 @@
-import { once } from 'node:events';
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { isGameFile } from '../host/bundle.ts';
 import { UserError } from '../host/user-error.ts';
+import type { Receiving } from '../server/live/start.ts';
 import { startServer, type Opening } from '../server/start.ts';
 import type { GameFlags } from './game-options.ts';
-import { describeProblem, limitsOf } from './game-problems.ts';
-import { showDebugger } from './launch.ts';
+import { assertGame, describeProblem, limitsOf } from './game-problems.ts';
+import { showDebugger, stopSignal } from './launch.ts';
 import { flushOutput, print, printJson, printNote } from './output.ts';
 
 interface OpenFlags extends GameFlags {
@@ -14,26 +16,42 @@ interface OpenFlags extends GameFlags {
   seed?: string;
   commands?: string;
   game?: string;
+  follow?: boolean;
 }
 
 /** Serves the debugger until it is told to stop. */
 export async function open(path: string | undefined, flags: OpenFlags): Promise<void> {
-  const opening = openingOf(path, flags);
+  const asked = openingOf(path, flags);
+  const follow = flags.follow ? followed(asked) : undefined;
+  const opening = follow ? undefined : asked;
   const server = await startServer({ port: flags.port, limits: limitsOf(flags) });
+  let receiving: Receiving | undefined;
   try {
-    const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+    const stopped = stopSignal();
     const problem = opening && (await Promise.race([server.open(opening), stopped.then(() => null)]));
     if (problem === null) return;
     // A game that does not load can be mended while the window waits. A file that cannot be read cannot.
     if (problem?.code === 'BAD_INPUT') throw new UserError(problem.message);
     if (problem) printNote(describeProblem(problem, flags.game ?? path!));
-    if (flags.json) printJson({ url: server.url });
+    receiving = await server.receive(follow ?? {});
+    if (flags.json) printJson({ url: server.url, address: receiving.address });
     else print(server.url);
     await flushOutput();
     await showDebugger(server.url, flags, stopped);
   } finally {
+    receiving?.close();
     await server.close();
   }
+}
+
+function followed(opening: Opening | undefined): { follow: string; game: string | undefined } {
+  if (!opening || isGameFile(opening.path) || opening.path === '-' || opening.commands !== undefined)
+    throw new UserError('--follow goes with a trace file, and no --commands: vera open --follow FILE.');
+  const { path, game } = opening;
+  if (game !== undefined) assertGame(game);
+  if (!existsSync(path)) printNote(`${path} is not there yet. Waiting for it.`);
+  else if (!statSync(path).isFile()) throw new UserError(`${path} is not a plain file, so it cannot be followed.`);
+  return { follow: resolve(path), game };
 }
 
 /** Checks that the options go together. */

@@ -15,9 +15,18 @@ export function addSubcommands(declare: Declare): void {
     .option('--seed <n>', 'the seed of a game', seedOption)
     .option('--commands <file>', 'a script of commands to step through')
     .option('--game <game>', 'the game to view and continue a trace with')
+    .option('--follow', 'keep reading a trace file as it grows')
     .option('--browser', 'open the window in a browser')
     .option('--no-launch', 'only print the address')
     .option('--port <n>', 'the port to listen on (default: any that is free)', wholeNumber);
+
+  withLimits(declare('listen', "receive a running game's steps", async () => (await import('./listen.ts')).listen))
+    .option('--game <game>', 'the game to view the steps with')
+    .option('--out <trace>', 'write each run here; later runs get a number, and no file is overwritten')
+    .addOption(new Option('--headless', 'print the steps, with no window; --json does so too').conflicts('browser'))
+    .option('--browser', 'open the window in a browser')
+    .option('--no-launch', "only print the window's address")
+    .option('--port <n>', 'the port that games send to (default: the same at each launch)', wholeNumber);
 
   withLimits(declare('run <game>', 'play a game with no window', async () => (await import('./run.ts')).run))
     .option('--seed <n>', 'the seed', seedOption, '0')

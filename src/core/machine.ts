@@ -32,11 +32,15 @@ export class Machine {
   readonly store: Store;
   readonly pipeline: Pipeline;
   dispatches: number;
-  private busy = false;
+  /** Dispatches and edits since this machine was made, however they ended. */
+  steps = 0;
+  busy = false;
+  readonly checked: boolean;
 
   constructor(game: Game<AnyTypes>, { seed = 0, trace = false, checked = trace, from }: MachineOptions) {
     const wiring = wire(game);
     this.game = game;
+    this.checked = checked;
     this.trace = new Trace({ enabled: trace });
     this.data = new GameData(game.classes);
     const position = typeof from === 'object' || from === undefined ? from : readSave(from, this.name, this.data);
@@ -154,6 +158,7 @@ export class Machine {
 
   private finish(failure?: Failure): void {
     this.busy = false;
+    this.steps++;
     this.dice.forced = undefined;
     this.pipeline.observer?.end(failure);
   }

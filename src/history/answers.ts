@@ -25,6 +25,8 @@ export interface StepRow {
   startsTurn: boolean;
   firstEffect: number;
   effects: number;
+  /** On an edit that stands for steps which were not received: how many. */
+  gap?: number;
   rejected?: string;
   error?: StepError;
   /** A scenario's check failed at this step. */
@@ -111,6 +113,8 @@ export interface Timeline {
   /** The first edit and the first rejection in each bucket. They have no effects to stand for them. */
   edits: { at: number; step: number }[];
   rejections: { at: number; step: number }[];
+  /** The first edit in each bucket that stands for steps which were not received. */
+  gaps: { at: number; step: number }[];
   /** As in `StepRows`. */
   partial?: true;
 }

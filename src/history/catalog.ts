@@ -6,6 +6,7 @@ import { ABSENT, digestOf, DIGESTS } from './digest.ts';
 export const FAILED = 1;
 export const REJECTED = 2;
 export const EDIT = 4;
+export const GAP = 8;
 /** The sort of a tick that stands for a step with no effects. */
 export const NO_EFFECT = 0;
 
@@ -57,7 +58,12 @@ export class Catalog {
     if (!this.commands.has(name)) this.commands.set(name, this.commands.size);
     this.commandIds.push(this.commands.get(name)!);
     this.turns.push(turn);
-    this.statuses.push((error ? FAILED : 0) | (rejected === undefined ? 0 : REJECTED) | (edit ? EDIT : 0));
+    this.statuses.push(
+      (error ? FAILED : 0) |
+        (rejected === undefined ? 0 : REJECTED) |
+        (edit ? EDIT : 0) |
+        (edit?.gap === undefined ? 0 : GAP),
+    );
     this.effectEnds.push(this.effectEnds.last + effects.length);
     this.tickEnds.push(this.sortIds.length);
     this.textEnds.push(this.textEnds.last + size);

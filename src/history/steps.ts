@@ -20,6 +20,7 @@ export function stepRow(history: History, number: number, above: number): StepRo
     firstEffect: history.firstEffect(number),
     effects: effects.length,
   };
+  if (edit?.gap !== undefined) row.gap = edit.gap;
   if (rejected !== undefined) row.rejected = rejected;
   if (error) row.error = error;
   if (unmet) row.unmet = true;

@@ -1,5 +1,5 @@
 import type { Timeline } from './answers.ts';
-import { EDIT, FAILED, NO_EFFECT, REJECTED } from './catalog.ts';
+import { EDIT, FAILED, GAP, NO_EFFECT, REJECTED } from './catalog.ts';
 import type { History } from './history.ts';
 import type { Search } from './search.ts';
 
@@ -62,14 +62,15 @@ export function timeline(history: History, from: number, to: number, most: numbe
   return answer;
 }
 
-type Marks = Pick<Timeline, 'turns' | 'failures' | 'edits' | 'rejections'>;
+type Marks = Pick<Timeline, 'turns' | 'failures' | 'edits' | 'gaps' | 'rejections'>;
 
 function marks(history: History, buckets: Buckets): Marks {
   const { effectEnds, turns, statuses } = history.catalog;
-  const found: Marks = { turns: [], failures: [], edits: [], rejections: [] };
+  const found: Marks = { turns: [], failures: [], edits: [], gaps: [], rejections: [] };
   const lists = [
     [FAILED, found.failures],
     [EDIT, found.edits],
+    [GAP, found.gaps],
     [REJECTED, found.rejections],
   ] as const;
   const firstStepFrom = (id: number): number => Math.min(effectEnds.countUpTo(id - 1), history.stepCount) + 1;

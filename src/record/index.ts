@@ -18,7 +18,12 @@ export interface Recording {
 export function record(engine: object, { write }: RecordOptions = {}): Recording {
   const kept: string[] = [];
   const add = write ?? ((line: string): unknown => kept.push(line));
-  const watch = watchEngine(engine, (step) => void add(`${encodeStep(step)}\n`));
+  const watch = watchEngine(
+    engine,
+    (step) => void add(`${encodeStep(step)}\n`),
+    (error) =>
+      console.warn(`vera-kit/record: the recording ends here, and the game goes on. ${(error as Error).message}`),
+  );
   add(`${encodeHeader(watch.header)}\n`);
   return {
     text() {

@@ -16,6 +16,8 @@ export type StepListener = (step: Step, error: VeraError | undefined) => void;
 /** Turns what one engine does into steps. */
 export class Recorder implements Observer {
   readonly listeners = new Set<StepListener>();
+  /** Hear that an unchecked engine's state is no longer game data. The game goes on, and this recorder is spent. */
+  readonly onLost = new Set<(error: unknown) => void>();
   /** The step that is running. */
   step: Step | undefined;
   /** The rule or reaction that is running. */
@@ -26,7 +28,7 @@ export class Recorder implements Observer {
 
   constructor(machine: Machine) {
     this.machine = machine;
-    if (!('journal' in machine.store)) this.shadow = clone(machine.store.raw);
+    if (!machine.checked) this.shadow = clone(machine.store.raw);
   }
 
   beginDispatch(command: Tagged, turn: number, forced: readonly unknown[] | undefined): void {
@@ -65,7 +67,13 @@ export class Recorder implements Observer {
 
   written(): void {
     const { edit, effects } = this.step!;
-    (edit ?? effects[effects.length - 1]!).changes = this.changes();
+    try {
+      (edit ?? effects[effects.length - 1]!).changes = this.changes();
+    } catch (error) {
+      // Unwatched, an unchecked engine would not have noticed, and watching must not change what it does.
+      if (this.machine.checked) throw error;
+      for (const lost of this.onLost) lost(error);
+    }
   }
 
   end(failure?: Failure): void {

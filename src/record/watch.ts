@@ -1,4 +1,5 @@
 import { machineOf } from '../core/engine.ts';
+import type { Machine } from '../core/machine.ts';
 import type { Header, Step } from '../tracefile/step.ts';
 import { clone } from '../values/clone.ts';
 import { Recorder, type StepListener } from './recorder.ts';
@@ -11,8 +12,16 @@ export interface Watch {
   stop(): void;
 }
 
-/** Hands each of an engine's steps to `listener` from now on. Any number of watches may share an engine. */
-export function watchEngine(engine: object, listener: StepListener): Watch {
+/** What can be known of an engine without recording it. It is the same object for as long as the engine lives. */
+export type Gauge = Readonly<Pick<Machine, 'steps' | 'busy' | 'checked'>>;
+
+export const gaugeOf: (engine: object) => Gauge = machineOf;
+
+/**
+ * Hands each of an engine's steps to `listener` from now on. Any number of watches may share an engine.
+ * If an unchecked engine's state comes to hold what is not game data, the watch stops and tells `onLost` why.
+ */
+export function watchEngine(engine: object, listener: StepListener, onLost?: (error: unknown) => void): Watch {
   const machine = machineOf(engine);
   const { pipeline, dice } = machine;
   const header = headerOf(engine);
@@ -23,6 +32,15 @@ export function watchEngine(engine: object, listener: StepListener): Watch {
   let settled = dice.position;
   const settle: StepListener = (step) => void (settled = step.rng);
   recorder.listeners.add(settle);
+  const lost = (error: unknown): void => (stop(), onLost?.(error));
+  recorder.onLost.add(lost);
+
+  function stop(): void {
+    if (!recorder.onLost.delete(lost)) return;
+    recorder.listeners.delete(listener);
+    recorder.listeners.delete(settle);
+    if (recorder.listeners.size === 0) pipeline.observer = dice.onRoll = undefined;
+  }
 
   return {
     header,
@@ -37,11 +55,7 @@ export function watchEngine(engine: object, listener: StepListener): Watch {
           : {};
       return { ...step, rng: settled, error: { code, message, chain, ...place } };
     },
-    stop() {
-      recorder.listeners.delete(listener);
-      recorder.listeners.delete(settle);
-      if (recorder.listeners.size === 0) pipeline.observer = dice.onRoll = undefined;
-    },
+    stop,
   };
 }
 

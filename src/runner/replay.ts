@@ -10,13 +10,16 @@ import { parse, stringify } from '../values/encode.ts';
 import type { Tagged } from '../values/tagged.ts';
 
 /** What went into a step, as against what came of it. `threw` is the error of an edit whose code is not on record. */
-export type StepInput = { command: Tagged; forced?: unknown[] | undefined } | { edit: Edit; threw?: StepError };
+export type StepInput =
+  { command: Tagged; forced?: unknown[] | undefined } | { edit: Edit; threw?: StepError; rng?: number };
 
 /** A new game from a seed, or a game in progress. */
 export type Start = Pick<Header, 'seed'> | Pick<Header, 'seed' | 'state' | 'rng' | 'dispatches'>;
 
-export function inputOf({ command, forced, edit, error }: Step): StepInput {
+export function inputOf({ command, forced, edit, error, rng }: Step): StepInput {
   if (command) return forced ? { command, forced } : { command };
+  // The steps that a gap stands for may have drawn.
+  if (edit!.gap !== undefined) return { edit: edit!, rng };
   return error && edit!.changes.length === 0 ? { edit: edit!, threw: error } : { edit: edit! };
 }
 
@@ -52,6 +55,7 @@ export class Replayer {
   play(given: StepInput): Step {
     const input = 'command' in given && isFlat(given.command) ? given : this.revive(given);
     this.last = undefined;
+    if ('edit' in input && input.rng !== undefined) machineOf(this.engine).dice.position = input.rng;
     try {
       if ('command' in input) this.engine.dispatch(input.command, { rolls: input.forced });
       else this.engine.edit(input.edit.label, (state) => applyChanges(state, input.edit.changes));

@@ -37,6 +37,7 @@ export class Branch {
   loading: Promise<void> | undefined;
   forkedFrom: BranchInfo['forkedFrom'];
   reloaded: BranchInfo['reloaded'];
+  feed: BranchInfo['feed'];
 
   constructor(id: number, name: string, run: Run) {
     this.id = id;
@@ -58,7 +59,7 @@ export class Branch {
   }
 
   info(): BranchInfo {
-    const { id, name, revision, history, forkedFrom, reloaded } = this;
+    const { id, name, revision, history, forkedFrom, reloaded, feed } = this;
     const { header, stepCount: steps, effectCount: effects, domains, firstFailure } = history;
     return {
       ...{ id, name, revision, seed: header.seed, steps, effects, domains },
@@ -67,6 +68,7 @@ export class Branch {
       ...(firstFailure !== undefined && { firstFailure }),
       ...(forkedFrom && { forkedFrom }),
       ...(reloaded && { reloaded }),
+      ...(feed && { feed }),
     };
   }
 }

@@ -17,7 +17,8 @@ export interface Listening {
   close(): void;
 }
 
-const HOSTS = ['127.0.0.1', 'localhost'];
+export const LOOPBACK = '127.0.0.1';
+const HOSTS = [LOOPBACK, 'localhost'];
 const LONGEST_MESSAGE = 2 ** 27;
 
 const HEADERS = {
@@ -30,16 +31,23 @@ const HEADERS = {
   'X-Content-Type-Options': 'nosniff',
 };
 
+export function startsWithSecret(text: string, secret: string): boolean {
+  const [given, wanted] = [Buffer.from(text).subarray(0, secret.length), Buffer.from(secret)];
+  return given.length === wanted.length && timingSafeEqual(given, wanted);
+}
+
+export function isOurHost({ headers, socket }: IncomingMessage): boolean {
+  return HOSTS.some((name) => headers.host === `${name}:${socket.localPort}`);
+}
+
 /** Listens on loopback only. A request needs the token, our own Host against DNS rebinding, and no foreign Origin. */
 export async function listen(handlers: Handlers, port: number): Promise<Listening> {
-  const prefix = Buffer.from(`/${randomBytes(24).toString('base64url')}/`);
+  const prefix = `/${randomBytes(24).toString('base64url')}/`;
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LONGEST_MESSAGE });
 
   function admit(request: IncomingMessage): boolean {
     const { host, origin } = request.headers;
-    const given = Buffer.from(request.url!).subarray(0, prefix.length);
-    if (given.length !== prefix.length || !timingSafeEqual(given, prefix)) return false;
-    if (!HOSTS.some((name) => host === `${name}:${request.socket.localPort}`)) return false;
+    if (!startsWithSecret(request.url!, prefix) || !isOurHost(request)) return false;
     request.url = request.url!.slice(prefix.length - 1);
     return origin === undefined || origin === `http://${host}`;
   }
@@ -59,11 +67,11 @@ export async function listen(handlers: Handlers, port: number): Promise<Listenin
   });
 
   if (port > 65_535) throw new UserError('A port is a number up to 65535.');
-  await once(server.listen(port, HOSTS[0]), 'listening').catch((error: NodeJS.ErrnoException) => {
+  await once(server.listen(port, LOOPBACK), 'listening').catch((error: NodeJS.ErrnoException) => {
     throw new UserError(`Cannot listen on port ${port} (${error.code}). Choose another, or leave out --port.`);
   });
   return {
-    url: `http://${HOSTS[0]}:${(server.address() as AddressInfo).port}${prefix.toString()}`,
+    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}${prefix}`,
     close() {
       for (const socket of sockets.clients) socket.terminate();
       server.close().closeAllConnections();

@@ -18,7 +18,7 @@ export function writeRecord(path: string, record: object): void {
   const draft = `${path}.${process.pid}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, stringify(record));
+    writeFileSync(draft, stringify(record), { mode: 0o600 });
     renameSync(draft, path);
   } catch {
     // The history's own writes report the state of the disk.

@@ -56,7 +56,7 @@ export async function restart(session: Session, text: string): Promise<Landing> 
   const { stage } = session.playing();
   const run = await stage.queue.run(() => beginRun(session, stage, { seed }));
   const { current, script } = session;
-  if (current.history.stepCount > 0) session.current = session.add(`seed ${seed}`, run);
+  if (current.history.stepCount > 0 || current.feed) session.current = session.add(`seed ${seed}`, run);
   else {
     current.revision++;
     current.forkedFrom = undefined;
@@ -105,7 +105,7 @@ async function playAfter(
   const step = after ?? history.stepCount;
   history.tickOf({ step });
   return stage.queue.run(async () => {
-    const branches = step < history.stepCount;
+    const branches = step < history.stepCount || from.feed !== undefined;
     if (branches || !from.run.own) {
       const run = session.forkRun(from.run, step);
       if (!branches) session.drop(from.swap(run));

@@ -44,6 +44,7 @@ export class Session {
   /** The running game. */
   playing(): NonNullable<GameLink['running']> {
     assertPlayable(this.current.history);
+    if (this.isForeignRun()) fail('BAD_INPUT', 'This run is of another game than the one that is open.');
     return this.game?.running ?? fail('BAD_INPUT', 'This needs the game. Attach it to the trace first.');
   }
 
@@ -108,7 +109,7 @@ export class Session {
       ...{ id, kind, path, notices, name: this.current.history.header.game },
       branches: this.branches.map((branch) => branch.info()),
       branch: this.current.id,
-      ...(game?.running && { game: game.status() }),
+      ...(game?.running && !this.isForeignRun() && { game: game.status() }),
       ...(script && {
         script: { path: script.path, length: script.commands.length, sent: script.sent, ...(next && { next }) },
       }),
@@ -123,6 +124,13 @@ export class Session {
     for (const { run } of this.branches) closeRun(run.lines);
     this.folder.close();
     await stopped;
+  }
+
+  /** Any game may attach to a window, whichever is open there. */
+  private isForeignRun(): boolean {
+    const { feed, history } = this.current;
+    const name = this.game?.running?.stage.game.outline.name;
+    return feed !== undefined && this.kind === 'game' && name !== history.header.game;
   }
 
   private newFile(): string {

@@ -8,6 +8,7 @@ import type { ServerApi } from './api.ts';
 import { checkApi } from './check-api.ts';
 import { historyApi } from './history-api.ts';
 import { listen } from './http.ts';
+import { startReceiving, type LiveOptions, type Receiving } from './live/start.ts';
 import { openPath } from './opening.ts';
 import { attemptAsync } from './outcome.ts';
 import { scenarioApi } from './scenarios.ts';
@@ -38,6 +39,8 @@ export interface Server {
   readonly url: string;
   /** Gives the problem, if there is one. The window shows it too. */
   open(opening: Opening): Promise<Problem | undefined>;
+  /** Lets running games attach. Close what it gives before the server. */
+  receive(options: LiveOptions): Promise<Receiving>;
   /** Resolves once every game's process has ended. */
   close(): Promise<void>;
 }
@@ -78,6 +81,7 @@ export async function startServer({ port = 0, home = defaultHome(), limits }: Se
   return {
     url: listening.url,
     open: (opening) => openAll(workspace, api, opening),
+    receive: (options) => startReceiving(workspace, options),
     async close() {
       listening.close();
       await workspace.close();

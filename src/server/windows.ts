@@ -27,6 +27,10 @@ export class Windows {
     socket.on('error', () => socket.terminate()).on('close', () => this.connected.delete(rpc));
   }
 
+  get count(): number {
+    return this.connected.size;
+  }
+
   each(tell: (window: WindowApi) => void): void {
     this.connected.forEach(tell);
   }

@@ -1,7 +1,7 @@
 import type { GameOptions } from '../host/game-process.ts';
 import type { Limits } from '../host/limits.ts';
 import { fail, type Problem } from '../host/problem.ts';
-import type { Outcome, Recoverable, Status } from './api.ts';
+import type { LiveInfo, Outcome, Recoverable, Status } from './api.ts';
 import { ConsoleLog } from './console-log.ts';
 import { GameLink } from './game-link.ts';
 import { listKept } from './kept.ts';
@@ -24,6 +24,7 @@ export class Workspace {
   failure: { problem: Problem; game?: GameLink | undefined } | undefined;
   /** The attempt to open something that is under way. */
   opening: { controller: AbortController; settled: Promise<unknown> } | undefined;
+  live: LiveInfo | undefined;
   private crashed: Recoverable[] = [];
   readonly gameOptions: GameOptions;
 
@@ -49,6 +50,7 @@ export class Workspace {
       ...(this.session && { session: this.session.info() }),
       ...(this.failure && { problem: this.failure.problem }),
       ...(progress && { progress }),
+      ...(this.live && { live: this.live }),
       recoverable: this.crashed,
     };
   }

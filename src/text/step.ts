@@ -36,7 +36,12 @@ export function changeLines(changes: readonly Change[], { colors = PLAIN, mostCh
 
 export function stepTitle({ step, number }: PlacedStep, { bold, dim, red, yellow }: Colors = PLAIN): string {
   const { turn, command, edit, rejected, error } = step;
-  const what = command ? describeTagged(command, ROOM) : edit ? `edit ${formatValue(edit.label)}` : '';
+  const edited =
+    edit &&
+    (edit.gap === undefined
+      ? `edit ${formatValue(edit.label)}`
+      : `gap: ${edit.gap} step${edit.gap === 1 ? '' : 's'} not received`);
+  const what = command ? describeTagged(command, ROOM) : (edited ?? '');
   const outcome = error
     ? red('failed, undone')
     : rejected === undefined

@@ -76,8 +76,12 @@ export async function openBytes(source: string | { content: Content }, name: str
   const rest = bytes.chunks;
   const { value: first } = await rest.next();
   bytes.chunks = prepend(first ? [first] : [], rest);
-  if (first?.[0] === 0x1f && first[1] === 0x8b) [bytes.chunks, bytes.seekable] = [unpacked(bytes.chunks), false];
+  if (first && isGzip(first)) [bytes.chunks, bytes.seekable] = [unpacked(bytes.chunks), false];
   return bytes;
+}
+
+export function isGzip(start: Buffer): boolean {
+  return start[0] === 0x1f && start[1] === 0x8b;
 }
 
 async function* pieces(content: Buffer): AsyncGenerator<Buffer, void> {

@@ -82,7 +82,7 @@ export async function readTrace(input: TraceInput): Promise<TraceReader> {
     while (first === undefined && (await lines.more())) first = lines.take();
     if (first === undefined) throw new UserError(`${name} is empty. Record a trace with: vera run GAME --out FILE`);
 
-    if (!first.startsWith('{') || !/"format"\s*:\s*"vera-trace"/.test(first)) {
+    if (!isHeaderLine(first)) {
       const text = await wholeText(prepend(seen, source), name);
       const { importText } = await import('./foreign.ts');
       const { content, notices } = importText(text, name);
@@ -98,6 +98,10 @@ export async function readTrace(input: TraceInput): Promise<TraceReader> {
     bytes.close();
     throw error;
   }
+}
+
+export function isHeaderLine(line: string): boolean {
+  return line.startsWith('{') && /"format"\s*:\s*"vera-trace"/.test(line);
 }
 
 function readHeader(line: string, lines: LineReader, name: string): Header {

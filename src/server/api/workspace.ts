@@ -17,6 +17,27 @@ export interface Status {
   progress?: Progress;
   /** Histories left by a debugger that did not close normally, until they are recovered or discarded. */
   recoverable: Recoverable[];
+  live?: LiveInfo;
+}
+
+/** How a running game reaches this debugger. */
+export interface LiveInfo {
+  /** What `attach` is given. It only receives steps. */
+  address: string;
+  /** Why the address is not the usual one. */
+  notice?: string;
+  /** The debugger was started to wait for a game. */
+  expected: boolean;
+  /** The file that is followed, and why it cannot be read at present. */
+  following?: string;
+  fileProblem?: string | undefined;
+}
+
+/** A branch whose steps come from outside. Sending a command on it starts another branch. */
+export interface FeedInfo {
+  source: 'game' | 'file';
+  /** More steps may come. */
+  connected: boolean;
 }
 
 export interface Progress {
@@ -79,6 +100,7 @@ export interface BranchInfo {
   forkedFrom?: { branch: BranchId; step: number };
   /** A reload changed the outcome. The old run is kept as the branch `old`; step 0 means that `setup` differs. */
   reloaded?: { old: BranchId; firstDifference: number };
+  feed?: FeedInfo;
 }
 
 /** A loaded list of commands. */

@@ -1,0 +1,131 @@
+import { statSync } from 'node:fs';
+import { TraceWriter } from '../host/traces/writer.ts';
+import { UserError } from '../host/user-error.ts';
+import type { Feed, FeedListener } from '../server/live/feeds.ts';
+import { stepLines } from '../text/step.ts';
+import { entryOf } from '../tracefile/entries.ts';
+import type { Step } from '../tracefile/step.ts';
+import { encodeHeader, encodeStep } from '../tracefile/write.ts';
+import { printable } from '../values/format.ts';
+import { colors, print, printError, printJson } from './output.ts';
+import { changeJson, entryJson } from './show.ts';
+
+interface ReportOptions {
+  json: boolean;
+  /** Print each step, and not only the runs that come and go. */
+  steps: boolean;
+  out: string | undefined;
+}
+
+interface OutFile {
+  path: string;
+  writer: TraceWriter;
+}
+
+/** Prints what `vera listen` receives, and writes each run to a file of its own. */
+export class LiveReport implements FeedListener {
+  /** A file could not be written. */
+  failed = false;
+  private readonly options: ReportOptions;
+  private readonly files = new Map<Feed, OutFile>();
+  /** Made before the first run, so that a path which cannot be written is refused at once. */
+  private spare: OutFile | undefined;
+  private lastPrinted: Feed | undefined;
+
+  constructor(options: ReportOptions) {
+    this.options = options;
+    if (options.out !== undefined) this.spare = createUnused(options.out);
+  }
+
+  began(feed: Feed): void {
+    const { header } = feed.branch.history;
+    const { out } = this.options;
+    if (out !== undefined) this.attempt(feed, () => this.files.set(feed, this.spare ?? createUnused(out)));
+    this.spare = undefined;
+    this.attempt(feed, (file) => (file?.writer.write(encodeHeader(header)), file?.writer.flush()));
+    const file = this.files.get(feed)?.path;
+    const { game, seed } = header;
+    this.tell(
+      feed,
+      { event: 'run', game, seed, ...(file && { file }) },
+      `${game}, seed ${seed}${file ? `, into ${file}` : ''}`,
+    );
+  }
+
+  step(feed: Feed, step: Step): void {
+    this.attempt(feed, (file) => file?.writer.write(encodeStep(step)));
+    if (!this.options.steps) return;
+    const { history } = feed.branch;
+    const placed = { step, number: history.stepCount, firstEffect: history.firstEffect(history.stepCount) };
+    if (this.options.json) {
+      const { turn, command, edit, rejected, error, effects } = step;
+      const given = {
+        command,
+        edit: edit?.label,
+        gap: edit?.gap,
+        changes: edit?.changes.map(changeJson),
+        rejected,
+        error,
+      };
+      return printJson({
+        ...{ event: edit?.gap === undefined ? 'step' : 'gap', run: feed.number, step: placed.number, turn },
+        ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+        effects: effects.map((_, index) => entryJson(entryOf(placed, index))),
+      });
+    }
+    if (this.lastPrinted !== feed) this.tell(feed, {}, 'goes on');
+    for (const line of stepLines(placed, { colors })) print(line);
+    print();
+  }
+
+  settled(feed: Feed): void {
+    this.attempt(feed, (file) => file?.writer.flush());
+  }
+
+  connection(feed: Feed): void {
+    const event = feed.branch.feed!.connected ? 'connected' : 'disconnected';
+    this.tell(feed, { event }, event);
+  }
+
+  close(): void {
+    this.spare?.writer.abandon();
+    for (const feed of this.files.keys()) this.attempt(feed, (file) => file!.writer.close());
+  }
+
+  private tell(feed: Feed, json: object, text: string): void {
+    this.lastPrinted = feed;
+    if (this.options.json) printJson({ ...json, run: feed.number });
+    else print(colors.dim(printable(`Run ${feed.number}: ${text}`)));
+  }
+
+  /** A file that fails is given up. The run is still received, and is among the debugger's kept histories. */
+  private attempt(feed: Feed, work: (file: OutFile | undefined) => unknown): void {
+    try {
+      work(this.files.get(feed));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      printError(error.message);
+      this.files.delete(feed);
+      this.failed = true;
+    }
+  }
+}
+
+/** `run.vera.jsonl`, or else `run-2.vera.jsonl` and so on: a live run cannot be made again, so none is overwritten. */
+function createUnused(given: string): OutFile {
+  const [, stem, ending] = /^(.*?)((?:\.vera)?(?:\.\w+)?(?:\.gz)?)$/s.exec(given)!;
+  for (let n = 1; ; n++) {
+    const path = n === 1 ? given : `${stem}-${n}${ending}`;
+    if (!holdsData(path)) return { path, writer: new TraceWriter(path) };
+  }
+}
+
+function holdsData(path: string): boolean {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size > 0;
+  } catch {
+    // If it cannot be written either, the writer says why.
+    return false;
+  }
+}

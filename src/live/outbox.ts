@@ -1,0 +1,126 @@
+import { gaugeOf, headerOf, watchEngine, type Gauge, type Watch } from '../record/watch.ts';
+import type { Step } from '../tracefile/step.ts';
+import { encodeHeader, encodeStep } from '../tracefile/write.ts';
+
+// In characters. Two stretches of steps are held at most, so the newest are there however long nobody takes them.
+const STRETCH = 8 * 2 ** 20;
+const BATCH = 2 ** 20;
+
+/** A line of a trace. `at` counts the steps before it, since attaching. */
+export interface Line {
+  at: number;
+  text: string;
+  isState: boolean;
+}
+
+/** The lines that a debugger has yet to take. A state comes after every hole in them. */
+export class Outbox {
+  readonly gauge: Gauge;
+  private readonly engine: object;
+  private readonly first: number;
+  private readonly added: () => void;
+  private readonly failed: (error: unknown) => void;
+  private lines: Line[] = [];
+  /** The state on attaching, which a debugger that has not seen this run starts from. */
+  private origin: Line | undefined;
+  private watch: Watch | undefined;
+  private sinceState = 0;
+
+  constructor(engine: object, added: () => void, failed: (error: unknown) => void) {
+    this.engine = engine;
+    this.gauge = gaugeOf(engine);
+    this.first = this.gauge.steps;
+    this.added = added;
+    this.failed = failed;
+  }
+
+  /** How many steps the game has taken, recorded or not. */
+  get steps(): number {
+    return this.gauge.steps - this.first;
+  }
+
+  get empty(): boolean {
+    return this.lines.length === 0;
+  }
+
+  /** Records from the present state on. In mid-step there is no such state, and it must be asked again. */
+  record(): void {
+    if (this.watch || this.gauge.busy) return;
+    this.guard(() => {
+      this.watch = watchEngine(
+        this.engine,
+        (step) => this.guard(() => this.addStep(step)),
+        (error) => this.fail(error),
+      );
+      this.addState(encodeHeader(this.watch.header));
+    });
+  }
+
+  /** Steps are only counted from now on. The lines that are held stay. */
+  pause(): void {
+    this.watch?.stop();
+    this.watch = undefined;
+  }
+
+  /** Notes the present state, so that the steps after it can be taken even if those before it cannot. */
+  mark(): void {
+    if (!this.watch || this.gauge.busy || this.lines.at(-1)?.isState) return;
+    this.guard(() => this.addState(encodeHeader(headerOf(this.engine))));
+  }
+
+  /** The first lines, with no hole among them. */
+  batch(most = BATCH): Line[] {
+    const { lines } = this;
+    let count = 0;
+    for (let size = 0; count < lines.length; count++) {
+      size += lines[count]!.text.length;
+      const previous = lines[count - 1];
+      if (previous && (size > most || lines[count]!.at !== previous.at + (previous.isState ? 0 : 1))) break;
+    }
+    return lines.slice(0, count);
+  }
+
+  /** Some of the batch may have been dropped while it was on its way. */
+  remove(batch: Line[]): void {
+    const taken = new Set(batch);
+    this.lines = this.lines.filter((line) => !taken.has(line));
+    if (this.empty) this.sinceState = 0;
+  }
+
+  /** Starts again from the origin and the next state, for a debugger that lacks what the first lines follow from. */
+  restart(): void {
+    const next = this.lines.findIndex(({ isState }) => isState);
+    this.lines = next < 0 ? [] : this.lines.slice(next);
+    if (next < 0) this.mark();
+    if (this.origin && this.lines[0] !== this.origin) this.lines.unshift(this.origin);
+  }
+
+  private addStep(step: Step): void {
+    const text = encodeStep(step);
+    this.lines.push({ at: this.steps - 1, text, isState: false });
+    if ((this.sinceState += text.length) > STRETCH) this.mark();
+    this.added();
+  }
+
+  private addState(text: string): void {
+    const line = { at: this.steps, text, isState: true };
+    const previous = this.lines.findLastIndex(({ isState }) => isState);
+    if (previous > 0) this.lines = this.lines.slice(previous);
+    this.lines.push(line);
+    this.origin ??= line;
+    this.sinceState = 0;
+  }
+
+  private guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private fail(error: unknown): void {
+    this.pause();
+    this.failed(error);
+  }
+}

@@ -1,0 +1,185 @@
+import { execFile } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { machineOf } from '../../src/core/engine.ts';
+import { attach } from '../../src/live/index.ts';
+import { record } from '../../src/record/index.ts';
+import { parse } from '../../src/values/encode.ts';
+import { jsonLines, ROOT, scratch, vera } from '../cli/vera.ts';
+import { eventually } from '../server/debugger.ts';
+import { attached, earn, GAME_SOURCE, listen, newEngine, standIn } from './helpers.ts';
+
+const outFile = () => join(scratch(), 'run.vera.jsonl');
+const stateIn = async (file) => parse((await vera(['state', file, '--json'])).stdout);
+const savedState = (engine) => structuredClone(machineOf(engine).store.raw);
+/** Each step as the number of steps that it stands for; a gap's is negative. */
+const shapeOf = (file) =>
+  jsonLines(readFileSync(file, 'utf8'))
+    .slice(1)
+    .map((step) => -step.edit?.gap || 1);
+
+function script(body: string, flags: string[] = []) {
+  const source = `import { createEngine } from 'vera-kit'; import { attach } from 'vera-kit/live';
+    const game = ${GAME_SOURCE}; ${body}`;
+  return promisify(execFile)(process.execPath, [...flags, '--input-type=module', '-e', source], { cwd: ROOT });
+}
+
+function warnings() {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  return warn;
+}
+
+describe.each([true, false])('with checked: %s', (checked) => {
+  test('attaching in mid-game gives the trace that recording a twin does', async () => {
+    const out = outFile();
+    const { address } = await listen(['--out', out]);
+    const [engine, twin] = [newEngine(checked), newEngine(checked)];
+    for (const each of [engine, twin]) earn(each, 5);
+    const [live, recording] = [attached(engine, address), record(twin)];
+    for (const each of [engine, twin]) {
+      earn(each, 3);
+      each.dispatch({ type: 'Refuse' });
+      expect(() => each.dispatch({ type: 'Throw' })).toThrow('broken');
+      each.edit('gift', (state) => (state.gold += 5));
+    }
+    expect(await live.stop()).toBe(true);
+    expect(readFileSync(out, 'utf8')).toBe(recording.text());
+    expect(engine.save()).toBe(twin.save());
+  });
+
+  test('a restarted debugger has the same address, a gap, the right state, and a trace that replays', async () => {
+    const out = outFile();
+    const first = await listen(['--out', out]);
+    const engine = newEngine(checked);
+    const live = attached(engine, first.address);
+    earn(engine, 4);
+    await live.flush();
+    await first.stop('SIGKILL');
+    expect(await live.flush()).toBe(false);
+    earn(engine, 2);
+    const second = await listen(['--out', out], first.home);
+    expect(second.address).toBe(first.address);
+    await eventually(() => expect(live.connected).toBe(true));
+    earn(engine, 3);
+    await live.flush();
+
+    const next = out.replace('run.', 'run-2.');
+    expect(shapeOf(out)).toEqual([1, 1, 1, 1]);
+    expect(shapeOf(next)).toEqual(checked ? [-4, 1, 1, 1, 1, 1] : [-6, 1, 1, 1]);
+    expect(await stateIn(next)).toEqual(savedState(engine));
+    const game = join(scratch(), 'game.js');
+    writeFileSync(game, `export default ${GAME_SOURCE}`);
+    expect(await vera(['replay', next, '--game', game])).toMatchObject({ code: 0 });
+    expect((await vera(['show', next])).stdout).toMatch(/gap: \d steps not received/);
+  });
+
+  test('a script that never awaits delivers its steps and ends', async () => {
+    const { address, events } = await listen();
+    const { stdout } = await script(`const engine = createEngine(game, { checked: ${checked} });
+      attach(engine, '${address}');
+      for (let i = 0; i < 20; i++) engine.dispatch({ type: 'Earn' });
+      console.log(engine.state.gold);`);
+    await eventually(() => expect(events.at(-1)).toEqual({ event: 'disconnected', run: 1 }));
+    const steps = events.filter(({ event }) => event === 'step');
+    expect(steps).toHaveLength(20);
+    expect(steps[19].effects[0].changes[0]).toMatchObject({ path: 'gold', after: Number(stdout) });
+  });
+});
+
+test('a script ends quietly when the debugger is absent, hangs or drops the connection', async () => {
+  const addresses = [await standIn(), await standIn(() => {}), await standIn((request) => request.socket.destroy())];
+  const play = (address) =>
+    script(`const engine = createEngine(game); attach(engine, '${address}');
+      for (let i = 0; i < 5; i++) { engine.dispatch({ type: 'Earn' }); await new Promise((go) => setTimeout(go, 30)); }
+      console.log(engine.save());`);
+  const [unattached, ...results] = await Promise.all(['', ...addresses].map(play));
+  for (const result of results) expect(result).toEqual({ stdout: unattached.stdout, stderr: '' });
+});
+
+test('an unchecked engine is not recorded while no debugger is there', async () => {
+  const engine = newEngine(false);
+  const live = attached(engine, await standIn());
+  expect(machineOf(engine).pipeline.observer).toBeDefined();
+  await live.flush();
+  expect(machineOf(engine).pipeline.observer).toBeUndefined();
+});
+
+test('steps that outrun the debugger become a gap in the middle, and the newest still arrive', async () => {
+  const out = outFile();
+  const { address } = await listen(['--out', out]);
+  const engine = newEngine();
+  const live = attached(engine, address);
+  earn(engine, 1);
+  await live.flush();
+  for (let i = 0; i < 120; i++) engine.dispatch({ type: 'Note', size: 100_000 });
+  earn(engine, 2);
+  await eventually(async () => expect(await live.flush()).toBe(true));
+  const shape = shapeOf(out);
+  expect(shape.filter((count) => count < 0)).toHaveLength(1);
+  expect(shape.reduce((sum, count) => sum + Math.abs(count), 0)).toBe(123);
+  expect([shape[0], ...shape.slice(-10)]).toEqual(Array(11).fill(1));
+  expect(await stateIn(out)).toEqual(savedState(engine));
+});
+
+test('memory stays bounded with no debugger, and a dropped engine is freed', async () => {
+  const { stdout } = await script(
+    `let engine = createEngine(game, { checked: true }); attach(engine, '${await standIn()}');
+    for (let i = 0; i < 600; i++) engine.dispatch({ type: 'Note', size: 100_000 });
+    const held = () => (gc(), process.memoryUsage().heapUsed / 2 ** 20);
+    const playing = held();
+    const state = new WeakRef(engine.state);
+    engine = undefined;
+    for (let i = 0; i < 100 && state.deref(); i++) { await new Promise((go) => setTimeout(go, 100)); held(); }
+    console.log(JSON.stringify({ playing, freed: !state.deref() }));`,
+    ['--expose-gc'],
+  );
+  expect(JSON.parse(stdout).playing).toBeLessThan(40);
+  expect(JSON.parse(stdout).freed).toBe(true);
+});
+
+test('a value that is not game data makes a gap and one warning, and the game goes on', async () => {
+  const warn = warnings();
+  const out = outFile();
+  const engine = newEngine(false);
+  const live = attached(engine, (await listen(['--out', out])).address);
+  await live.flush();
+  earn(engine, 1);
+  engine.dispatch({ type: 'Spoil' });
+  expect(engine.state.note).toBeTypeOf('function');
+  await live.flush();
+  engine.dispatch({ type: 'Note', size: 1 });
+  await live.flush();
+  earn(engine, 1);
+  await live.flush();
+  expect(shapeOf(out)).toEqual([1, -2, 1]);
+  expect(await stateIn(out)).toEqual(savedState(engine));
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('note is a function')]]);
+});
+
+test('recording an unchecked engine stops at a bad value, and the game goes on', () => {
+  const warn = warnings();
+  const engine = newEngine(false);
+  const recording = record(engine);
+  for (const type of ['Earn', 'Spoil', 'Earn']) engine.dispatch({ type });
+  expect(jsonLines(recording.text())).toHaveLength(2);
+  expect(warn).toHaveBeenCalledOnce();
+});
+
+test('a wrong token or address is told once', async () => {
+  const warn = warnings();
+  const { address, events } = await listen();
+  const live = attached(newEngine(), `${address}x`);
+  expect([await live.flush(), await live.flush(), await attach(newEngine(), 'here').flush()]).toEqual([
+    false,
+    false,
+    false,
+  ]);
+  expect(warn.mock.calls).toEqual([
+    [expect.stringContaining('token is wrong')],
+    [expect.stringContaining('not attached')],
+  ]);
+  expect(events).toHaveLength(1);
+});
