@@ -1,4 +1,5 @@
 import type { Cursor } from '../history/answers.ts';
+import { GAP } from '../history/catalog.ts';
 import { changesBetween } from '../history/changes.ts';
 import type { History } from '../history/history.ts';
 import type { GameCalls, SeatName } from './child/main.ts';
@@ -96,9 +97,15 @@ export class Stage {
 }
 
 /** Counts on from a known place, so that the cost follows the distance and not the history. */
-function dispatchesAt({ header, catalog }: History, step: number, known: Place | undefined): number {
+function dispatchesAt(history: History, step: number, known: Place | undefined): number {
+  const { header, catalog } = history;
   const from = known?.cursor.step ?? 0;
   let accepted = 0;
-  for (let i = Math.min(from, step) + 1; i <= Math.max(from, step); i++) if (catalog.statuses.at(i) === 0) accepted++;
+  for (let i = Math.max(from, step); i > Math.min(from, step); i--) {
+    const status = catalog.statuses.at(i);
+    if (status === 0) accepted++;
+    const afterGap = status & GAP ? history.step(i).edit!.dispatches : undefined;
+    if (afterGap !== undefined) return step < from ? dispatchesAt(history, step, undefined) : afterGap + accepted;
+  }
   return (known?.dispatches ?? header.dispatches ?? 0) + (step < from ? -accepted : accepted);
 }

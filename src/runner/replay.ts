@@ -11,15 +11,16 @@ import type { Tagged } from '../values/tagged.ts';
 
 /** What went into a step, as against what came of it. `threw` is the error of an edit whose code is not on record. */
 export type StepInput =
-  { command: Tagged; forced?: unknown[] | undefined } | { edit: Edit; threw?: StepError; rng?: number };
+  | { command: Tagged; forced?: unknown[] | undefined }
+  | { edit: Edit; threw?: StepError; gapEnd?: Pick<Step, 'turn' | 'rng'> };
 
 /** A new game from a seed, or a game in progress. */
 export type Start = Pick<Header, 'seed'> | Pick<Header, 'seed' | 'state' | 'rng' | 'dispatches'>;
 
-export function inputOf({ command, forced, edit, error, rng }: Step): StepInput {
+export function inputOf({ command, forced, edit, error, turn, rng }: Step): StepInput {
   if (command) return forced ? { command, forced } : { command };
-  // The steps that a gap stands for may have drawn.
-  if (edit!.gap !== undefined) return { edit: edit!, rng };
+  // The steps that a gap stands for drew numbers and counted turns, which its changes do not show.
+  if (edit!.gap !== undefined) return { edit: edit!, gapEnd: { turn, rng } };
   return error && edit!.changes.length === 0 ? { edit: edit!, threw: error } : { edit: edit! };
 }
 
@@ -55,7 +56,11 @@ export class Replayer {
   play(given: StepInput): Step {
     const input = 'command' in given && isFlat(given.command) ? given : this.revive(given);
     this.last = undefined;
-    if ('edit' in input && input.rng !== undefined) machineOf(this.engine).dice.position = input.rng;
+    if ('edit' in input && input.gapEnd) {
+      const machine = machineOf(this.engine);
+      machine.dice.position = input.gapEnd.rng;
+      machine.dispatches = input.edit.dispatches ?? machine.dispatches;
+    }
     try {
       if ('command' in input) this.engine.dispatch(input.command, { rolls: input.forced });
       else this.engine.edit(input.edit.label, (state) => applyChanges(state, input.edit.changes));
@@ -66,7 +71,7 @@ export class Replayer {
     if ('command' in input) return step;
     // An edit that no longer fits keeps its changes, as later code may fit them again.
     const edit = { ...input.edit, changes: (step.error ? input.edit : step.edit!).changes };
-    return input.threw ? { ...step, edit, error: input.threw } : { ...step, edit };
+    return input.threw ? { ...step, edit, error: input.threw } : { ...step, ...input.gapEnd, edit };
   }
 
   /** What the next step would record if it failed at once. */

@@ -90,6 +90,7 @@ class LineDecoder {
     if (edit !== undefined) {
       need(isFields(edit) && typeof edit.label === 'string', '"edit" must have a "label"');
       need(edit.gap === undefined || isCount(edit.gap), '"gap" must be a whole number');
+      need(edit.dispatches === undefined || isCount(edit.dispatches), '"dispatches" must be a whole number');
       need(effects.length === 0 && step.command === undefined, 'an edit cannot have a command or effects');
       this.changes(edit.changes);
     }

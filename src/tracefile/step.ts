@@ -53,6 +53,8 @@ export interface Edit {
   changes: Change[];
   /** The edit stands for steps that a live game took and the debugger never received. */
   gap?: number;
+  /** On a gap: how many dispatches the game had accepted by its end. */
+  dispatches?: number;
 }
 
 export type Call = RuleCall | ReactionCall;

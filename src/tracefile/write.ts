@@ -21,7 +21,12 @@ export function encodeStep(step: Step): string {
     turn,
     rng,
     command: optional(command),
-    edit: edit && { label: edit.label, gap: edit.gap, changes: edit.changes.map(encodeChange) },
+    edit: edit && {
+      label: edit.label,
+      gap: edit.gap,
+      dispatches: edit.dispatches,
+      changes: edit.changes.map(encodeChange),
+    },
     forced: optional(forced),
     rejected,
     error: error && encodeError(error),

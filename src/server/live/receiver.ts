@@ -99,14 +99,14 @@ export class Receiver {
 }
 
 /** Adds the edit that takes the history to the state that the game has after `at` steps. */
-function catchUp(run: LiveRun, { state, rng }: Header, at: number): void {
+function catchUp(run: LiveRun, { state, rng, dispatches }: Header, at: number): void {
   const { history } = run.feed.branch;
   const gap = at - run.next;
   const changes = diff(history.stateAt({ step: history.stepCount }), state);
   if (gap === 0 && changes.length === 0) return;
   const edit: Step['edit'] =
     gap > 0
-      ? { label: `${gap.toLocaleString('en')} ${gap === 1 ? 'step' : 'steps'} not received`, gap, changes }
+      ? { label: `${gap.toLocaleString('en')} ${gap === 1 ? 'step' : 'steps'} not received`, gap, dispatches, changes }
       : { label: 'written outside any step', changes };
   advance(run, { turn: history.catalog.turns.last, rng, edit, calls: [], effects: [] }, at);
 }
