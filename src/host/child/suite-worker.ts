@@ -4,6 +4,7 @@ import type { Stage } from '../../runner/scenario/stage.ts';
 import type { Work } from '../../runner/verify/lab.ts';
 import type { Bundle } from '../bundle.ts';
 import { openLab, type HostLab } from './instances.ts';
+import { explain } from './load-game.ts';
 import { serveParent } from './parent.ts';
 import { describeWorkWith, limitedBatch } from './time-limit.ts';
 
@@ -34,6 +35,12 @@ const parent = serveParent<SuiteParent>({
     return keepSteps || run.failures.length > 0 ? run : { steps: [], failures: [] };
   },
 } satisfies SuiteWorker);
+
+// A timer or a promise can outlive its scenario, and must not fail the one that happens to be running.
+process.on('uncaughtException', (thrown) => {
+  const { message, file, line } = explain(thrown);
+  process.stderr.write(`Outside any step${file ? `, at ${file}:${line}` : ''}: ${message}\n`);
+});
 
 function runLimited<T>(work: Work<T>): T {
   let result!: IteratorResult<void, T>;
