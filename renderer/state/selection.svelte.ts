@@ -98,6 +98,8 @@ export class Selection {
       else if (step === before.steps && effect === undefined) this.place = { step: branch.steps };
       return;
     }
+    // A followed Rust log is read afresh as it grows.
+    if (branch.id === before.id && branch.feed && step === before.steps) return this.select({ step: branch.steps });
     // Effect ids belong to one run, so the effect is found again by its position in its step.
     const offset = this.within.effect;
     this.anchor = undefined;

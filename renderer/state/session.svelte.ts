@@ -2,6 +2,7 @@ import type { BranchId, BranchInfo, Cursor, ServerApi, SessionInfo } from '../..
 import type { Path } from '../../src/values/path.ts';
 import { Filter } from './filter.svelte.ts';
 import { Inspection } from './inspection.svelte.ts';
+import { runToShow, showRun } from './live.ts';
 import { valueOf } from './outcome.ts';
 import { Player } from './player.svelte.ts';
 import { Probes } from './probes.svelte.ts';
@@ -77,6 +78,8 @@ export class Session {
 
   update(info: SessionInfo): void {
     const before = this.branch;
+    const arrived = runToShow(this, info);
+    if (arrived !== undefined) void showRun(this, arrived);
     this.info = info;
     this.selection.follow(before);
     const { centre } = this;

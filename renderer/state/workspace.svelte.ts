@@ -1,4 +1,4 @@
-import type { ConsoleLine, Outcome, Problem, Progress, Status } from '../../src/server/api.ts';
+import type { ConsoleLine, LiveInfo, Outcome, Problem, Progress, Status } from '../../src/server/api.ts';
 import { Actions } from './actions.svelte.ts';
 import { Connection, type Server } from './connection.svelte.ts';
 import type { Dialog } from './dialog.ts';
@@ -16,6 +16,7 @@ export class Workspace {
   ready = $state(false);
   session = $state.raw<Session>();
   progress = $state.raw<Progress>();
+  live = $state.raw<LiveInfo>();
   /** Why the last thing that the user asked for did not happen. */
   problem = $state.raw<Problem>();
   /** A line about what just happened, such as where a file was written. */
@@ -44,9 +45,10 @@ export class Workspace {
     return valueOf(outcome);
   }
 
-  #update({ session: info, progress, problem }: Status): void {
+  #update({ session: info, progress, problem, live }: Status): void {
     this.ready = true;
     this.progress = progress;
+    this.live = live;
     if (problem?.message !== this.#lastProblem) this.problem = problem;
     this.#lastProblem = problem?.message;
     if (info && info.id === this.session?.info.id) return this.session.update(info);
