@@ -9,6 +9,10 @@ node('scripts/build.js', 'node', 'renderer');
 const args = process.argv.slice(2);
 downloadElectron(join(root, 'node_modules/electron'), args);
 const example = args.length === 0 || args[0].startsWith('-') ? [join(root, 'fixtures/games/dungeon/game.ts')] : [];
+// When npm is told to end, it tells only the shell that it started us with.
+const shell = process.ppid;
+if (process.env.npm_execpath) setInterval(() => process.ppid === shell || process.emit('SIGHUP'), 500).unref();
+
 // In this process, so that ending it ends the debugger.
 process.chdir(process.env.INIT_CWD ?? root);
 process.argv.splice(2, Infinity, 'open', ...example, ...args);

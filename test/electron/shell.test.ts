@@ -17,6 +17,8 @@ async function load(args: string[], { home = scratch(), ...settings } = {}) {
   vi.stubEnv('VERA_HOME', home);
   vi.spyOn(process, 'argv', 'get').mockReturnValue(['vera', ...args]);
   vi.spyOn(process.stdout, 'write').mockImplementation((_text, done) => (done?.(), true));
+  // Each load would leave its listeners for signals and broken pipes on the process that runs the tests.
+  for (const emitter of [process, process.stdout, process.stderr]) vi.spyOn(emitter, 'on').mockReturnThis();
   onTestFinished(async () => {
     if (world.windows.length > 0) await (electron.app.quit(), world.exited);
     vi.restoreAllMocks();
