@@ -34,8 +34,8 @@ export async function withCrew<T>(
 ): Promise<T> {
   const { workers = Math.min(MOST_WORKERS, availableParallelism()), signal } = options;
   const started: Worker<CheckCalls>[] = [];
-  const listeners = new Map<number, () => void>();
-  const events: CheckEvents = { played: (lane) => listeners.get(lane)?.() };
+  const listeners = new Map<number, (games: number) => void>();
+  const events: CheckEvents = { played: (lane, games) => listeners.get(lane)?.(games) };
   let declared!: Declared;
   let stopped = signal?.aborted ?? false;
   let journals: string | undefined;
@@ -56,7 +56,7 @@ export async function withCrew<T>(
   }
 
   /** After one death every lane keeps a journal, and a lane that dies is played again around the fatal call. */
-  async function explore(job: LaneJob, played: () => void): Promise<Explored> {
+  async function explore(job: LaneJob, played: (games: number) => void): Promise<Explored> {
     listeners.set(job.index, played);
     const explored = await pool.use(async (worker) => {
       const journal = journals && journalAt(`lane-${job.index}`);

@@ -18,8 +18,8 @@ import { ProblemError } from '../problem.ts';
 export type CheckCalls = typeof calls;
 
 export interface CheckEvents {
-  /** A game of the lane with this index has ended. */
-  played(lane: number): void;
+  /** Games of the lane with this index have ended. */
+  played(lane: number, games: number): void;
 }
 
 let rig: Rig;
@@ -39,7 +39,9 @@ const calls = {
 
   /** A `journal` is given the count of calls of game code. */
   explore(job: LaneJob, journal?: string) {
-    const played = (): void => void parent.played.asEvent(job.index);
+    const batch = Math.ceil(job.runs / 20);
+    let games = 0;
+    const played = (): void => void (++games % batch === 0 && parent.played.asEvent(job.index, batch));
     if (journal === undefined) return explore(rig, job, { played });
     return withJournal(journal, (calling) => explore(rig, job, { calling, played }));
   },

@@ -11,7 +11,7 @@ import { Tally } from './wiring.ts';
 /** The processes that run the game. They take work as they come free, and no answer depends on which gave it. */
 export interface Crew extends Court {
   declared: Declared;
-  explore(job: LaneJob, played: () => void): Promise<Explored>;
+  explore(job: LaneJob, played: (games: number) => void): Promise<Explored>;
 }
 
 export interface Report {
@@ -58,7 +58,7 @@ export async function check(
     for (const [number, script] of explored.games) games.set(number, script);
   }
 
-  async function play(jobs: LaneJob[], played: () => void): Promise<void> {
+  async function play(jobs: LaneJob[], played: (games: number) => void): Promise<void> {
     const lanes = await Promise.all(jobs.map((job) => crew.explore(job, played)));
     for (const patient of [false, true]) {
       const stalls = new Map<string, Fault>();
@@ -84,14 +84,16 @@ export async function check(
     });
   }
 
-  const counter = (stage: Stage, total: number, done = 0) => (
-    onProgress(stage, 0),
-    (): void => onProgress(stage, Math.min(1, ++done / total))
-  );
+  function counter(stage: Stage, total: number): (more?: number) => void {
+    let done = 0;
+    onProgress(stage, 0);
+    return (more = 1) => onProgress(stage, Math.min(1, (done += more) / total));
+  }
+
   const runsOf = (jobs: LaneJob[]): number => jobs.reduce((sum, job) => sum + job.runs, 0);
   const [followed] = await Promise.all([scenarios, play(plan.own, counter('Playing', runsOf(plan.own)))]);
   add(followed);
-  let played: (() => void) | undefined;
+  let played: ((games: number) => void) | undefined;
   for (const wave of plan.further) {
     if (unwired(audit(tally.wiring(), declared)).length === 0) break;
     await play(wave, (played ??= counter('Playing on, for what is unreached', runsOf(plan.further.flat()))));

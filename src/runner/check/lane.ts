@@ -103,21 +103,22 @@ class Lane {
         if (thrown !== STALLED && !rig.isTimeout(thrown)) throw thrown;
         this.stall(this.sitting.cutShort(thrown === STALLED ? '' : thrown.message));
       }
-      if (whole && this.survives()) {
-        const found = await screen.examine(ignoring(rig, ignored), this.sitting, this.seed, this.number);
+      const novel = this.tally.hasExampleIn(this.number);
+      if (this.sitting.steps.length + Number(whole) > 0 && this.survives()) {
+        const ended = { seed: this.seed, number: this.number, whole, novel };
+        const found = await screen.examine(ignoring(rig, ignored), this.sitting, ended);
         for (const fault of found) keep(this.faults, { ...fault, ignoring: ignored });
       }
       await screen.renew();
       // Invariants are off only for the game after one that they stopped at once.
       if (this.ignored === ignored) this.ignored = [];
-      if (this.tally.hasExampleIn(this.number))
-        games.set(this.number, scriptOf({ seed: this.seed, commands: this.sent }));
+      if (novel) games.set(this.number, scriptOf({ seed: this.seed, commands: this.sent }));
       this.events.played();
     }
     return { runs, wiring: this.tally.wiring(), faults: [...this.faults.values()], games };
   }
 
-  /** False if it leaves nothing to examine. */
+  /** False if it was cut short. */
   private *play({ game, variables }: Instance): Work<boolean> {
     const { sitting, steering, screen } = this;
     this.enter('setup');

@@ -2,7 +2,7 @@ import type { Rng } from '../../core/rng.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import { findMismatches } from '../verify/index.ts';
 import type { Instance } from '../verify/lab.ts';
-import { chainOf, mismatchAt, type Mismatch } from '../verify/mismatch.ts';
+import { chainOf, mismatchAt } from '../verify/mismatch.ts';
 import { WORLDS } from '../verify/outside.ts';
 import { playUnchecked } from '../verify/unchecked.ts';
 import { Variables } from '../verify/variables.ts';
@@ -10,17 +10,27 @@ import { scriptOf, type Case, type Fault } from './fault.ts';
 import type { Rig } from './rig.ts';
 import type { Sitting } from './sitting.ts';
 
-/** The cause of a difference that was seen in play, but that the experiments could not bring about again. */
-const FLEETING = 'fleeting';
+type Found = Omit<Fault, 'ignoring'>;
+
+export interface Ended {
+  seed: string;
+  number: number;
+  /** False if it was cut short, which leaves no engine to save. */
+  whole: boolean;
+  /** It reached a part that no earlier game of the lane did. */
+  novel: boolean;
+}
 
 // A save costs as much as hundreds of steps, so only a lane's first game has many.
 const FIRST_SAVES = 8;
+const ALL_SAMPLED = 16;
+const SAMPLE_EVERY = 8;
 const MOST_TRIES = 3;
 
 /**
- * Picks the games that are worth the experiments of `verify`, which cost many times as much as play. Each game is
- * played once more without checks, resumed from a save, and is watched for uses of the module's variables and the
- * outside. A clue of a new kind sends it on.
+ * Picks the games that are worth the experiments of `verify`, which cost many times as much as play. Every game is
+ * watched for uses of the module's variables and of the outside. Those with any, those that reach something new and a
+ * sample of the rest are played once more, without checks and from a save. A clue of a new kind sends a game on.
  */
 export class Screen {
   /** The module that games are played in. It is replaced whenever a game has left its mark on it. */
@@ -35,7 +45,9 @@ export class Screen {
   private saveAt: number[] = [];
   private games = 0;
   private asked = 0;
-  private marked = false;
+  private sampled = true;
+  /** Whether the game wrote to the module's variables, once that has been looked into. */
+  private marked: boolean | undefined;
 
   /** `askedAtFirst` is the outside's count from before `instance` was made. */
   constructor(rig: Rig, instance: Instance, rng: Rng, askedAtFirst: number) {
@@ -49,7 +61,9 @@ export class Screen {
   newGame(steps: number): void {
     // Most games end early, if they end at all.
     const somewhere = (): number => this.rng.int(1, Math.max(1, steps >> this.rng.int(0, 4)));
-    this.saveAt = Array.from({ length: this.games++ === 0 ? FIRST_SAVES : 1 }, somewhere);
+    this.sampled = this.games < ALL_SAMPLED || this.games % SAMPLE_EVERY === 0;
+    this.saveAt = Array.from({ length: this.games++ === 0 ? FIRST_SAVES : this.sampled ? 1 : 0 }, somewhere);
+    this.marked = undefined;
     this.saves = new Map();
     this.clues = [];
   }
@@ -65,57 +79,57 @@ export class Screen {
   }
 
   /** `rig` gives the game as it was played. */
-  async examine(rig: Rig, sitting: Sitting, seed: string, number: number): Promise<Omit<Fault, 'ignoring'>[]> {
+  async examine(rig: Rig, sitting: Sitting, { seed, number, whole, novel }: Ended): Promise<Found[]> {
     const { steps, engine, replayer } = sitting;
-    const played: Case = { seed, commands: steps.map(({ command }) => command!) };
-    const script = scriptOf(played);
+    const { header } = replayer.watch;
     const written = this.variables.changed();
     this.marked = written.length > 0;
     const clues = [...this.clues, ...written.map((name) => `variable ${name}`)];
     if (rig.outside.asked > this.askedAtFirst) clues.push('outside');
+    if (!this.sampled && !novel && clues.length === 0) return [];
+    const played: Case = { seed, commands: steps.map(({ command }) => command!) };
+    const fleeting = (step: number, detail: string): Found[] => {
+      const chain = steps[step - 1] ? chainOf(steps[step - 1]!, { call: 0 }) : [{ kind: 'setup', name: header.game }];
+      return [{ ...played, cause: 'fleeting', error: mismatchAt('repeat', step, chain, detail), probe: 'repeat' }];
+    };
 
-    const fault = (mismatch: Mismatch): Omit<Fault, 'ignoring'> => ({
-      ...played,
-      cause: mismatch.cause,
-      error: mismatch,
-      probe: mismatch.probe,
-    });
     try {
-      const recording = {
-        ...script,
-        header: replayer.watch.header,
-        steps,
-        saves: this.saves.set(steps.length, engine.save()),
-      };
+      if (whole) this.saves.set(steps.length, engine.save());
+      const recording = { ...scriptOf(played), header, steps, saves: this.saves };
       const parted = rig.run(playUnchecked(rig, this.instance.game, recording, 1 + (number % (WORLDS - 1))));
-      const step = parted === undefined ? undefined : steps[parted - 1];
-      const difference = parted === undefined ? undefined : `difference ${step?.command!.type}`;
-      const fresh = clues.filter((clue) => !this.followed.has(clue));
+      const difference = parted === undefined ? undefined : `difference ${played.commands[parted - 1]?.type}`;
       const tries = difference ? (this.followed.get(difference) ?? 0) : MOST_TRIES;
-      if (fresh.length === 0 && tries >= MOST_TRIES) return [];
+      if (tries >= MOST_TRIES && clues.every((clue) => this.followed.has(clue))) return [];
 
-      const found = await findMismatches('determinism', script, rig);
-      // Once apply has written into a constant, a resumed game differs for that reason alone.
-      if (!found.some(({ probe }) => probe === 'writes')) found.push(...(await findMismatches('resume', script, rig)));
-      for (const clue of fresh) this.followed.set(clue, 1);
+      const found = await experiment(rig, played);
+      for (const clue of clues) this.followed.set(clue, 1);
       if (difference) this.followed.set(difference, found.length > 0 ? MOST_TRIES : tries + 1);
-      if (found.length > 0 || parted === undefined) return found.map(fault);
-      const chain = step ? chainOf(step, { call: 0 }) : [{ kind: 'setup', name: recording.header.game }];
-      const detail = 'It did so only after other games had been played in the same process.';
-      return [{ ...fault(mismatchAt('repeat', parted, chain, detail)), cause: FLEETING }];
+      if (found.length > 0 || parted === undefined) return found;
+      return fleeting(parted, 'It did so only after other games had been played in the same process.');
     } catch (thrown) {
       if (!rig.isTimeout(thrown)) throw thrown;
-      const chain = [{ kind: 'game', name: replayer.watch.header.game }];
-      return [
-        { ...fault(mismatchAt('repeat', steps.length, chain, 'The second time, it did not finish.')), cause: FLEETING },
-      ];
+      return fleeting(steps.length, 'The second time, it did not finish.');
     }
   }
 
   async renew(): Promise<void> {
-    if (!this.marked && this.variables.changed().length === 0) return;
-    this.marked = false;
+    if (!(this.marked ?? this.variables.changed().length > 0)) return;
     this.instance = await this.rig.fresh();
     this.variables = new Variables(this.instance);
   }
+}
+
+async function experiment(rig: Rig, played: Case): Promise<Found[]> {
+  const mismatches = await findMismatches('determinism', scriptOf(played), rig);
+  const writers = mismatches.flatMap(({ probe, step }) =>
+    probe === 'writes' ? [played.commands[step - 1]!.type] : [],
+  );
+  if (writers.length === 0) mismatches.push(...(await findMismatches('resume', scriptOf(played), rig)));
+  const found = mismatches.map((error) => ({ ...played, cause: error.cause, error, probe: error.probe }));
+  if (writers.length === 0) return found;
+  // Once apply has written into a constant, a second game differs for that reason alone, which would hide any other.
+  return [
+    ...found,
+    ...(await experiment(rig, { ...played, commands: played.commands.filter(({ type }) => !writers.includes(type)) })),
+  ];
 }
