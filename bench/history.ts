@@ -1,67 +1,128 @@
-// Opening and querying a long trace: node scripts/bench.js history [EFFECTS]
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+// Opening and querying traces. Build first. node scripts/bench.js history [EFFECTS [PART OF A SHAPE'S NAME]]
+// With a shape from shapes/games.ts, EFFECTS is a multiple of that shape's usual number of commands.
 import { spawnSync } from 'node:child_process';
+import { createReadStream, createWriteStream, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createEngine } from '../src/core/index.ts';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { createEngine, createRng } from '../src/core/index.ts';
 import { Explorer } from '../src/history/explorer.ts';
 import { openTrace } from '../src/host/traces/open.ts';
 import { TraceWriter } from '../src/host/traces/writer.ts';
 import { record } from '../src/record/index.ts';
+import { parsePath } from '../src/values/parse-path.ts';
+import { shapes, type Shape } from './shapes/games.ts';
 
-const effects = Number(process.argv[2] ?? 1e6);
-const folder = mkdtempSync(join(tmpdir(), 'vera-bench-'));
-const path = join(folder, 'long.vera.jsonl');
-const writer = new TraceWriter(path);
-const engine = createEngine(
-  {
-    name: 'long',
-    setup: () => ({ tiles: Array(65_536).fill(0), foes: Array.from({ length: 2000 }, (_, id) => ({ id, hp: 0 })) }),
-    rules: {
-      Go: (_command, _ctx, rng) => ({
-        effects: Array.from({ length: 10 }, (_, i) => ({
-          type: i % 2 ? 'Combat.Hit' : 'Map.Mark',
-          at: rng.int(0, 1999),
-        })),
-      }),
-    },
-    apply: {
-      'Combat.Hit': (state, { at }) => void state.foes[at].hp--,
-      'Map.Mark': (state, { at }) => void state.tiles[at * 32]++,
-    },
+type State = { turn: number; tiles: number[]; foes: { hp: number }[] };
+type At = { at: number };
+
+const TYPES = ['Map.Mark', 'Combat.Hit', 'Turn.Tick'];
+const long = {
+  name: 'long',
+  setup: () => ({
+    turn: 0,
+    tiles: Array(65_536).fill(0),
+    foes: Array.from({ length: 2000 }, (_, id) => ({ id, hp: 0 })),
+  }),
+  rules: {
+    Go: ({ n }: { n: number }) => ({
+      effects: Array.from({ length: 10 }, (_, i) => ({ type: TYPES[i % 3], at: (n >> i) % 2000 })),
+    }),
   },
-  { checked: true },
-);
-record(engine, { write: (line) => writer.write(line.trimEnd()) });
-for (let i = 0; i < effects / 10; i++) engine.dispatch({ type: 'Go' });
-writer.close();
+  apply: {
+    'Combat.Hit': (state: State, { at }: At) => void state.foes[at]!.hp--,
+    'Map.Mark': (state: State, { at }: At) => void state.tiles[at * 32]!++,
+    'Turn.Tick': (state: State) => void state.turn++,
+  },
+} as unknown as Shape['game'];
 
-async function time(label: string, runs: number, work: (run: number) => unknown): Promise<void> {
-  const times: number[] = [];
-  for (let run = 0; run < runs; run++) {
-    const start = performance.now();
-    await work(run);
-    times.push(performance.now() - start);
-  }
-  console.log(
-    `${label}: ${times.sort((a, b) => a - b)[Math.ceil(runs * 0.95) - 1]!.toFixed(1)} ms${runs > 1 ? ' (p95)' : ''}`,
-  );
+function write(path: string, game: Shape['game'], commands: number): void {
+  const [writer, engine, rng] = [new TraceWriter(path), createEngine(game, { checked: true }), createRng(1)];
+  record(engine, { write: (line) => writer.write(line.trimEnd()) });
+  for (let i = 0; i < commands; i++) engine.dispatch({ type: 'Go', n: rng.int(1, 1e9) });
+  writer.close();
 }
 
-await time('JSON.parse of each line', 1, () =>
-  readFileSync(path, 'utf8')
-    .split('\n')
-    .forEach((line) => line && JSON.parse(line)),
-);
-await time('vera state', 1, () => spawnSync(process.execPath, ['dist/cli.js', 'state', path, 'foes[0]']));
-const { history, lines, loaded } = await openTrace(path);
-await time('open', 1, () => loaded);
-const explorer = new Explorer(history);
-const end = { step: history.stepCount };
-await time('jump', 40, (run) => history.stateAt(history.cursorOf((run * 381_967) % effects)));
-await time('why', 20, (run) => explorer.why(end, ['foes', run, 'hp'], 20));
-await time('why, never written', 20, (run) => explorer.why(end, ['tiles', run + 1], 20));
-await time('first filter results', 20, (run) => explorer.steps(0, 30, `type:Combat.* at=${run}`));
-await time('timeline, whole run', 20, () => explorer.timeline(0, effects, 1400));
-lines.close();
-rmSync(folder, { recursive: true });
+/** The 95th percentile, in ms. Each run counts its CPU time where that is less, so that a busy machine adds nothing. */
+async function time(runs: number, work: (run: number) => unknown): Promise<number> {
+  const times: number[] = [];
+  for (let run = 0; run < runs; run++) {
+    const [start, cpu] = [performance.now(), process.cpuUsage()];
+    await work(run);
+    const { user, system } = process.cpuUsage(cpu);
+    times.push(Math.min(performance.now() - start, (user + system) / 1000));
+  }
+  return Number(times.sort((a, b) => a - b)[Math.ceil(runs * 0.95) - 1]!.toFixed(1));
+}
+
+async function query(file: string, path: string): Promise<Record<string, number>> {
+  const held = (): number => (gc!(), gc!(), process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers);
+  const before = held();
+  const { history, lines, loaded } = await openTrace(file);
+  const open = await time(1, () => loaded);
+  const heldMB = Math.round((held() - before) / 1e6);
+  const explorer = new Explorer(history);
+  const { effectCount } = history;
+  const somewhere = (run: number) => history.cursorOf(Math.floor(((run * 0.381967) % 1) * effectCount));
+  const figures = {
+    effects: effectCount,
+    MB: Math.round(statSync(file).size / 1e6),
+    open,
+    heldMB,
+    jump: await time(40, (run) => history.stateAt(somewhere(run))),
+    why: await time(20, (run) => explorer.why(somewhere(run), parsePath(path), 20)),
+    'why none': await time(20, (run) => explorer.why({ step: history.stepCount }, ['never', run], 20)),
+    filter: await time(20, (run) => explorer.steps(0, 30, `type:Combat.* at=${run}`)),
+    'timeline 1st': await time(1, () => explorer.timeline(0, effectCount, 1400)),
+    timeline: await time(40, (run) => explorer.timeline(run, effectCount, 1400)),
+    'plot 1st': await time(1, () => {
+      while (explorer.plot(path, 0, effectCount, 1400).partial);
+    }),
+    plot: await time(40, (run) => explorer.plot(path, run, effectCount, 1400)),
+  };
+  lines.close();
+  return figures;
+}
+
+const REPORT = `data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
+const BARE = `let rest = '';
+for await (const chunk of (await import('node:fs')).createReadStream(process.argv[1], 'utf8')) {
+  const lines = (rest + chunk).split('\\n');
+  rest = lines.pop();
+  for (const line of lines) JSON.parse(line);
+}`;
+
+function child(...args: string[]): object {
+  const { stderr, status } = spawnSync(process.execPath, ['--import', REPORT, ...args], { encoding: 'utf8' });
+  if (status !== 0) throw new Error(stderr);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split('\n').at(-1)!);
+  return { 'CPU ms': Math.round((userCPUTime + systemCPUTime) / 1000), 'peak MB': Math.round(maxRSS / 1024) };
+}
+
+const [size = '1e6', shape] = process.argv.slice(2);
+const folder = mkdtempSync(join(tmpdir(), 'vera-bench-'));
+const file = join(folder, 'long.vera.jsonl');
+const queries: Record<string, object> = {};
+try {
+  if (shape === undefined) {
+    write(file, long, Number(size) / 10);
+    await pipeline(createReadStream(file), createGzip({ level: 1 }), createWriteStream(`${file}.gz`));
+    console.table({
+      'JSON.parse of each line': child('--input-type=module', '-e', BARE, file),
+      'vera state': child('dist/cli.js', 'state', file, 'turn'),
+      'vera state, gzip': child('dist/cli.js', 'state', `${file}.gz`, 'turn'),
+      'vera why': child('dist/cli.js', 'why', file, 'turn'),
+    });
+    queries.plain = await query(file, 'turn');
+    queries.gzip = await query(`${file}.gz`, 'foes[7].hp');
+  }
+  for (const [name, { game, commands, path }] of Object.entries(shapes)) {
+    if (shape === undefined || !name.includes(shape)) continue;
+    write(file, game, commands * Number(size));
+    queries[name] = await query(file, path);
+  }
+} finally {
+  rmSync(folder, { recursive: true });
+}
+console.table(queries);

@@ -29,7 +29,7 @@ export async function state(trace: string, text: string | undefined, options: St
   if (value === MISSING && valueAt(over, [Array.isArray(over) ? 'length' : 'size']) === 0) value = [];
   if (value === MISSING) throw new UserError(`There is no ${formatPath(path)}: ${explainMissing(root, path)}`);
   if (options.search !== undefined) {
-    for (const place of searchState(value, options.search, Infinity).rows) {
+    for (const place of finish(searchState(value, options.search, Infinity)).rows) {
       const found = { path: formatPath([...path, ...place]), value: valueAt(value, place) };
       if (options.json) printJson(found);
       else print(`${found.path}  ${formatValue(found.value)}`);

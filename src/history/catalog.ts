@@ -14,6 +14,8 @@ export const NO_EFFECT = 0;
 export interface Sort {
   type: string;
   domain: string;
+  /** Its domain's number in `laneIds`, plus 1 for a reaction's. */
+  lane: number;
   source: Pick<Call, 'kind' | 'name'> | undefined;
   /** Each payload field seen so far, and its place among the digests. */
   fields: Map<string, number>;
@@ -39,8 +41,10 @@ export class Catalog {
   changeStarts = new Column(new Uint32Array(1));
 
   // A fork shares these tables, which only grow.
-  sorts: Sort[] = [{ type: '', domain: '', source: undefined, fields: new Map() }];
+  sorts: Sort[] = [{ type: '', domain: '', lane: 0, source: undefined, fields: new Map() }];
   commands = new Map<string, number>([['', 0]]);
+  /** An even number from 2 for each domain. */
+  laneIds = new Map<string, number>();
   private sortsByType = new Map<string, Map<string | undefined, number>[]>();
 
   /** Each domain in order of first appearance, with that tick. */
@@ -90,10 +94,14 @@ export class Catalog {
     return this.changeStarts.countUpTo(change) - 1;
   }
 
+  /** How many changes the steps up to this one hold, undone ones included. */
+  changesUpTo(step: number): number {
+    return this.changeStarts.at(this.tickEnds.at(step));
+  }
+
   /** Whether the state after the step can differ from the state before it. */
   changesState(step: number): boolean {
-    const { changeStarts, tickEnds, statuses } = this;
-    return !(statuses.at(step) & FAILED) && changeStarts.at(tickEnds.at(step)) > changeStarts.at(tickEnds.at(step - 1));
+    return !(this.statuses.at(step) & FAILED) && this.changesUpTo(step) > this.changesUpTo(step - 1);
   }
 
   private addTick(sort: number, changes: number): void {
@@ -121,7 +129,10 @@ export class Catalog {
     if (id === undefined) {
       byName.set(call?.name, (id = this.sorts.length));
       const source = call && { kind: call.kind, name: call.name };
-      this.sorts.push({ type, domain: domainOf(type), source, fields: new Map() });
+      const domain = domainOf(type);
+      if (!this.laneIds.has(domain)) this.laneIds.set(domain, 2 * this.laneIds.size + 2);
+      const lane = this.laneIds.get(domain)! + (call?.kind === 'reaction' ? 1 : 0);
+      this.sorts.push({ type, domain, lane, source, fields: new Map() });
     }
     return id;
   }

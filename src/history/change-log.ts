@@ -39,12 +39,9 @@ export class ChangeLog {
   amounts = new Column(new Float64Array());
   private starts = new Column(new Uint32Array(1));
   private keys = new Column(new Int32Array());
-  private ids = new Map<PathKey, number>([
-    [ANY_KEY, ANY],
-    [{}, OBJECT_KEY],
-    ['length', LENGTH],
-    ['size', SIZE],
-  ]);
+  /** The key whose id is `-1 - index`. A prefix shares this and `ids`, which only grow. */
+  private named: PathKey[] = [ANY_KEY, {}, 'length', 'size'];
+  private ids = new Map(this.named.map((key, index) => [key, -1 - index]));
 
   get length(): number {
     return this.flags.length;
@@ -69,8 +66,20 @@ export class ChangeLog {
     log.amounts = this.amounts.prefix(length);
     log.starts = this.starts.prefix(length + 1);
     log.keys = this.keys.prefix(this.starts.at(length));
+    log.named = this.named;
     log.ids = this.ids;
     return log;
+  }
+
+  /** A `set` of a number is known well enough to be applied without reading its step. */
+  numberSet(change: number): Change | undefined {
+    if (!(this.flags.at(change) & NUMBER)) return undefined;
+    const path: PathKey[] = [];
+    for (let i = this.starts.at(change), end = this.starts.at(change + 1); i < end; i++) {
+      const id = this.keys.data[i]!;
+      path.push(id < 0 ? this.named[-1 - id] : id);
+    }
+    return { op: 'set', path, after: this.amounts.at(change) };
   }
 
   keysOf(path: Path): Int32Array {
@@ -118,7 +127,7 @@ export class ChangeLog {
   private idOf(key: PathKey): number {
     if (typeof key === 'number' && isIndex(key, 2 ** 31)) return key;
     let id = this.ids.get(key);
-    if (id === undefined) this.ids.set(key, (id = -1 - this.ids.size));
+    if (id === undefined) this.ids.set(key, (id = -this.named.push(key)));
     return id;
   }
 }

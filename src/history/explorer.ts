@@ -15,12 +15,12 @@ import { nextBreak, Search } from './search.ts';
 import { previewOf, rowAt, searchState } from './state-tree.ts';
 import { stepDetail, stepRow } from './steps.ts';
 import { finishInSlices, runFor } from './task.ts';
-import { timeline } from './timeline.ts';
+import { Buckets, Timelines } from './timeline.ts';
 import { Watch } from './watch.ts';
 import { writesTo, type Touch } from './why.ts';
 
 /** How long a filter or a plot is worked on before the answer so far is given, marked `partial`. */
-const PATIENCE_MS = 20;
+const PATIENCE_MS = 10;
 const SEARCHES_KEPT = 3;
 const WATCHES_KEPT = 32;
 
@@ -30,12 +30,14 @@ const WATCHES_KEPT = 32;
  */
 export class Explorer {
   readonly history: History;
+  private readonly timelines: Timelines;
   private readonly searches = new Map<string, Search>();
   private readonly watches = new Map<string, Watch>();
   private readonly ranges = new Map<string, Change[]>();
 
   constructor(history: History) {
     this.history = history;
+    this.timelines = new Timelines(history);
   }
 
   steps(start: number, count: number, filter?: string): Answer.StepRows {
@@ -64,7 +66,7 @@ export class Explorer {
   }
 
   timeline(from: number, to: number, buckets: number, filter?: string): Answer.Timeline {
-    return timeline(this.history, from, to, buckets, this.search(filter));
+    return this.timelines.of(new Buckets(from, to, buckets), this.search(filter));
   }
 
   changes(scope: Answer.ChangeScope, start: number, count: number): Page<Answer.ChangeRow> {
@@ -73,9 +75,9 @@ export class Explorer {
     return changePage(net, start, count);
   }
 
-  searchState(at: Cursor, text: string, most = 200): Page<Answer.ValueRow> {
+  async searchState(at: Cursor, text: string, most = 200): Promise<Page<Answer.ValueRow>> {
     const state = this.history.stateAt(at);
-    const { total, rows } = searchState(state, text, most);
+    const { total, rows } = await finishInSlices(searchState(state, text, most));
     return { total, rows: rows.map((path) => rowAt(state, path)) };
   }
 

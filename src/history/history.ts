@@ -164,12 +164,12 @@ export class History {
   stateAt(cursor: Cursor): unknown {
     const tick = this.tickOf(cursor);
     if (cursor.effect !== undefined) return this.stateBefore(this.catalog.changeStarts.at(tick + 1), cursor.step);
-    return this.snapshots.after(cursor.step, this.catalog, (step) => this.cache.get(step));
+    return this.snapshots.after(cursor.step, this);
   }
 
   /** The state part-way through a step, just before the change with this number. */
   stateBefore(change: number, step: number): unknown {
-    const first = this.catalog.changeStarts.at(this.catalog.tickEnds.at(step - 1));
+    const first = this.catalog.changesUpTo(step - 1);
     let from = this.inside;
     if (from?.step !== step || from.change > change) {
       from = { step, change: first, state: this.stateAt({ step: step - 1 }) };

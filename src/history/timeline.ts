@@ -1,7 +1,9 @@
 import type { Timeline } from './answers.ts';
-import { EDIT, FAILED, GAP, NO_EFFECT, REJECTED } from './catalog.ts';
+import { EDIT, FAILED, GAP, REJECTED } from './catalog.ts';
+import { Column } from './column.ts';
 import type { History } from './history.ts';
 import type { Search } from './search.ts';
+import { Tally } from './tally.ts';
 
 const MOST_BUCKETS = 16_384;
 
@@ -22,75 +24,106 @@ export class Buckets {
   }
 }
 
-/** The answer's size follows `most`, not the range. With a search, only its matches are counted. */
-export function timeline(history: History, from: number, to: number, most: number, search?: Search): Timeline {
-  const buckets = new Buckets(from, to, most);
-  const { count } = buckets;
-  const { sorts, sortIds } = history.catalog;
-  const zeros = (): number[] => new Array<number>(count).fill(0);
-  const lanes = new Map(history.domains.map((domain) => [domain, { domain, effects: zeros(), reactions: zeros() }]));
-  const tickOf = (id: number): number =>
-    id < history.effectCount ? history.tickOf(history.cursorOf(id)) : history.tickCount;
-
-  const tally = new Uint32Array(sorts.length);
-  const ids = sortIds.data;
-  for (let bucket = 0, start = tickOf(buckets.from); bucket < count; bucket++) {
-    const end = tickOf(buckets.start(bucket + 1));
-    if (search) {
-      const { ticks } = search;
-      const last = ticks.countUpTo(end - 1);
-      for (let i = ticks.countUpTo(start - 1); i < last; i++) tally[ids[ticks.data[i]!]!]!++;
-    } else for (let tick = start; tick < end; tick++) tally[ids[tick]!]!++;
-    for (let id = NO_EFFECT + 1; id < tally.length; id++) {
-      if (tally[id] === 0) continue;
-      const { domain, source } = sorts[id]!;
-      const lane = lanes.get(domain)!;
-      lane.effects[bucket]! += tally[id]!;
-      if (source?.kind === 'reaction') lane.reactions[bucket]! += tally[id]!;
-      tally[id] = 0;
-    }
-    start = end;
-  }
-  const answer: Timeline = {
-    from: buckets.from,
-    to: buckets.to,
-    buckets: count,
-    lanes: [...lanes.values()],
-    ...marks(history, buckets),
-  };
-  if (search && !search.done) answer.partial = true;
-  return answer;
-}
-
 type Marks = Pick<Timeline, 'turns' | 'failures' | 'edits' | 'gaps' | 'rejections'>;
 
-function marks(history: History, buckets: Buckets): Marks {
-  const { effectEnds, turns, statuses } = history.catalog;
-  const found: Marks = { turns: [], failures: [], edits: [], gaps: [], rejections: [] };
-  const lists = [
-    [FAILED, found.failures],
-    [EDIT, found.edits],
-    [GAP, found.gaps],
-    [REJECTED, found.rejections],
-  ] as const;
-  const firstStepFrom = (id: number): number => Math.min(effectEnds.countUpTo(id - 1), history.stepCount) + 1;
+const stepList = (): Column<Uint32Array> => new Column(new Uint32Array());
 
-  let step = firstStepFrom(buckets.from);
-  for (let bucket = 0; bucket < Math.max(1, buckets.count); bucket++) {
-    // Steps that come after the very last effect go in the last bucket.
-    const limit = bucket < buckets.count ? buckets.start(bucket + 1) : buckets.to;
-    const end = limit >= history.effectCount ? history.stepCount + 1 : firstStepFrom(limit);
-    let turned = false;
-    for (let seen = 0; step < end; step++) {
-      if (!turned && (step === 1 || turns.data[step] !== turns.data[step - 1])) {
-        found.turns.push({ at: history.firstEffect(step), turn: turns.at(step), step });
-        turned = true;
-      }
-      const fresh = statuses.data[step]! & ~seen;
-      if (fresh === 0) continue;
-      seen |= fresh;
-      for (const [status, list] of lists) if (fresh & status) list.push({ at: history.firstEffect(step), step });
-    }
+/** Draws up timelines of one history. Each effect is counted once; after that, the cost follows the buckets. */
+export class Timelines {
+  private readonly history: History;
+  private readonly tallies = new WeakMap<object, Tally>();
+  private readonly marked = {
+    turns: stepList(),
+    failures: stepList(),
+    edits: stepList(),
+    gaps: stepList(),
+    rejections: stepList(),
+  };
+  private stepsSeen = 0;
+
+  constructor(history: History) {
+    this.history = history;
   }
-  return found;
+
+  /** With a search, only its matches are counted. */
+  of(buckets: Buckets, search?: Search): Timeline {
+    const { from, to, count } = buckets;
+    const answer: Timeline = { from, to, buckets: count, lanes: this.lanes(buckets, search), ...this.marks(buckets) };
+    if (search && !search.done) answer.partial = true;
+    return answer;
+  }
+
+  private lanes(buckets: Buckets, search: Search | undefined): Timeline['lanes'] {
+    const { history } = this;
+    const { effectEnds, tickEnds, laneIds } = history.catalog;
+    const tally = this.tally(search);
+    const countBefore = (id: number, counts: Uint32Array): void => {
+      const earlier = effectEnds.countUpTo(id) - 1;
+      const tick = Math.min(tickEnds.at(earlier) + id - effectEnds.at(earlier), history.tickCount);
+      tally.countBefore(search ? search.ticks.countUpTo(tick - 1) : tick, counts);
+    };
+    const lanes: Timeline['lanes'] = history.domains.map((domain) => ({ domain, effects: [], reactions: [] }));
+    const ids = lanes.map(({ domain }) => laneIds.get(domain)!);
+    let [before, after] = [new Uint32Array(2 * laneIds.size + 2), new Uint32Array(2 * laneIds.size + 2)];
+    countBefore(buckets.from, before);
+    for (let bucket = 0; bucket < buckets.count; bucket++) {
+      countBefore(buckets.start(bucket + 1), after);
+      for (let i = 0; i < lanes.length; i++) {
+        const id = ids[i]!;
+        const reactions = after[id + 1]! - before[id + 1]!;
+        lanes[i]!.reactions.push(reactions);
+        lanes[i]!.effects.push(reactions + after[id]! - before[id]!);
+      }
+      [before, after] = [after, before];
+    }
+    return lanes;
+  }
+
+  private tally(search: Search | undefined): Tally {
+    const { sorts, sortIds } = this.history.catalog;
+    const tally =
+      this.tallies.get(search ?? this) ??
+      new Tally((index) => sorts[sortIds.data[search ? search.ticks.data[index]! : index]!]!.lane);
+    this.tallies.set(search ?? this, tally);
+    return tally;
+  }
+
+  private marks(buckets: Buckets): Marks {
+    const { history, marked } = this;
+    const { effectEnds, turns, statuses } = history.catalog;
+    while (this.stepsSeen < history.stepCount) {
+      const step = ++this.stepsSeen;
+      const status = statuses.data[step]!;
+      if (step === 1 || turns.data[step] !== turns.data[step - 1]) marked.turns.push(step);
+      if (status & FAILED) marked.failures.push(step);
+      if (status & EDIT) marked.edits.push(step);
+      if (status & GAP) marked.gaps.push(step);
+      if (status & REJECTED) marked.rejections.push(step);
+    }
+
+    // How many steps start before each bucket's edge. Those after the very last effect go in the last bucket.
+    const stepsBefore = (id: number): number => Math.min(effectEnds.countUpTo(id - 1), history.stepCount);
+    const edges = [stepsBefore(buckets.from)];
+    for (let bucket = 1; bucket <= Math.max(1, buckets.count); bucket++) {
+      const limit = bucket < buckets.count ? buckets.start(bucket) : buckets.to;
+      edges.push(limit >= history.effectCount ? history.stepCount : stepsBefore(limit));
+    }
+    const firsts = (steps: Column<Uint32Array>): { at: number; step: number }[] => {
+      const found = [];
+      for (let i = 1; i < edges.length; i++) {
+        const next = steps.countUpTo(edges[i - 1]!);
+        if (next === steps.length) break;
+        const step = steps.at(next);
+        if (step <= edges[i]!) found.push({ at: history.firstEffect(step), step });
+      }
+      return found;
+    };
+    return {
+      turns: firsts(marked.turns).map(({ at, step }) => ({ at, turn: turns.at(step), step })),
+      failures: firsts(marked.failures),
+      edits: firsts(marked.edits),
+      gaps: firsts(marked.gaps),
+      rejections: firsts(marked.rejections),
+    };
+  }
 }

@@ -2,6 +2,7 @@ import { ANY_KEY, valueAt, type Path } from '../values/path.ts';
 import type { Plot } from './answers.ts';
 import { amountOf, IN_ARRAY, IN_COLLECTION, INSERT, REMOVE, UNDONE } from './change-log.ts';
 import { Column } from './column.ts';
+import { Extremes } from './extremes.ts';
 import type { History } from './history.ts';
 import { resolvePath } from './places.ts';
 import type { Task } from './task.ts';
@@ -19,6 +20,7 @@ export class Watch {
   /** The id of that effect. An edit counts with the effect after it. */
   private readonly effects = new Column(new Uint32Array());
   private readonly amounts = new Column(new Float64Array());
+  private readonly extremes = new Extremes(this.amounts);
   private readonly history: History;
   private readonly path: Path;
   private readonly keys: Int32Array;
@@ -44,6 +46,7 @@ export class Watch {
   *run(): Task<void> {
     while (!this.done) {
       this.scan(Math.min(this.scanned + SCANNED_AT_ONCE, this.history.log.length));
+      this.extremes.update();
       yield;
     }
   }
@@ -93,21 +96,17 @@ export class Watch {
   plot(from: number, to: number, most: number): Plot {
     const buckets = new Buckets(from, to, most);
     const plot: Plot = { min: [], max: [], last: [] };
-    const { effects, amounts } = this;
+    const { effects, extremes } = this;
     let point = effects.countUpTo(buckets.from - 1);
     for (let bucket = 0; bucket < buckets.count; bucket++) {
-      const end = buckets.start(bucket + 1);
       const known = this.done || point < effects.length;
       const carried = point === effects.length || effects.at(point) > buckets.start(bucket);
-      let min = known && carried ? this.amountBefore(point) : NaN;
-      let max = min;
-      for (; point < effects.length && effects.data[point]! < end; point++) {
-        const amount = amounts.data[point]!;
-        if (amount < min || Number.isNaN(min)) min = amount;
-        if (amount > max || Number.isNaN(max)) max = amount;
-      }
-      plot.min.push(min);
-      plot.max.push(max);
+      const next = effects.countUpTo(buckets.start(bucket + 1) - 1);
+      const span = extremes.between(point, next);
+      if (known && carried) span.include(this.amountBefore(point));
+      point = next;
+      plot.min.push(span.min);
+      plot.max.push(span.max);
       plot.last.push(known ? this.amountBefore(point) : NaN);
     }
     if (!this.done) plot.partial = true;

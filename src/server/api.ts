@@ -101,7 +101,7 @@ export interface HistoryApi {
   /** The whole value at a path, to copy or edit. */
   value(branch: BranchId, root: H.Root, path: Path): Promise<Outcome<unknown>>;
   /** The first 200 places in state whose key or value holds the text. */
-  searchState(branch: BranchId, at: H.Cursor, text: string): H.Page<H.ValueRow>;
+  searchState(branch: BranchId, at: H.Cursor, text: string): Promise<H.Page<H.ValueRow>>;
   /** What a watch such as `player.hp` or `enemies[*].hp` stands for: the first 50 places. */
   watch(branch: BranchId, at: H.Cursor, path: string): Outcome<H.Page<H.ValueRow>>;
   plot(branch: BranchId, path: string, from: number, to: number, buckets: number): Outcome<H.Plot>;
