@@ -33,7 +33,7 @@ export async function open(path: string | undefined, flags: OpenFlags): Promise<
     // A game that does not load can be mended while the window waits. A file that cannot be read cannot.
     if (problem?.code === 'BAD_INPUT') throw new UserError(problem.message);
     if (problem) printNote(describeProblem(problem, flags.game ?? path!));
-    receiving = await server.receive(follow ?? {});
+    receiving = await server.receive({ ...follow, onProblem: printNote });
     if (flags.json) printJson({ url: server.url, address: receiving.address });
     else print(server.url);
     await flushOutput();

@@ -106,7 +106,9 @@ test('a followed file may be absent, half written, truncated, damaged and replac
   writeFileSync(path, `\ufeff${lines[0].slice(0, 20)}`);
   appendFileSync(path, `${lines[0].slice(20)}\n${lines[1]}`.replaceAll('\n', '\r\n') + lines[2].slice(0, 30));
   await shows([1]);
-  appendFileSync(path, lines[2].slice(30) + lines[3] + lines[4]);
+  appendFileSync(path, lines[2].slice(30) + lines[3].trimEnd());
+  await shows([3]);
+  appendFileSync(path, `\n${lines[4]}`);
   await shows([4]);
   await eventually(() => expect(app.status().session.game?.hasView).toBe(true));
 
@@ -114,6 +116,7 @@ test('a followed file may be absent, half written, truncated, damaged and replac
   await shows([4, 2]);
   appendFileSync(path, 'not a step\n');
   await eventually(() => expect(app.status().live.fileProblem).toMatch(/damaged at line 4/));
+  await eventually(() => expect(app.stderr()).toMatch(/damaged at line 4/));
   writeFileSync(`${path}.new`, traceLines(9, 2).join(''));
   renameSync(`${path}.new`, path);
   await shows([4, 2, 9]);

@@ -1,6 +1,7 @@
 import { open, stat } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { fileError, UserError } from '../user-error.ts';
+import { isGzip } from './bytes.ts';
 
 // Polled, as file watchers miss changes on network drives and in containers' shared folders.
 const POLL_MS = 50;
@@ -62,5 +63,38 @@ export class GrowingFile {
     } finally {
       await file.close();
     }
+  }
+}
+
+/** Ends a last line that is already whole JSON, as some writers put the line break before the next line. */
+export async function* withLinesEnded(chunks: AsyncIterable<Buffer>, file: GrowingFile): AsyncGenerator<Buffer, void> {
+  let open: Buffer[] = [];
+  let lent = false;
+  let packed: boolean | undefined;
+  for await (const chunk of chunks) {
+    packed ??= isGzip(chunk);
+    // The file's own break takes the place of the one that was lent, which keeps the lines' numbers.
+    const skipped = lent ? /^\r?\n?/.exec(chunk.toString('latin1', 0, 2))![0].length : 0;
+    yield chunk.subarray(skipped);
+    const start = chunk.lastIndexOf('\n') + 1;
+    if (start > 0 || packed) open = [];
+    open.push(chunk.subarray(start));
+    lent =
+      !packed &&
+      file.caughtUp &&
+      chunk.toString('latin1', chunk.length - 1) === '}' &&
+      isJson(Buffer.concat(open).toString());
+    if (!lent) continue;
+    open = [];
+    yield Buffer.from('\n');
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text.trim());
+    return true;
+  } catch {
+    return false;
   }
 }

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { problemOf } from '../../host/problem.ts';
 import { isGzip, LONGEST_TEXT, tooLong } from '../../host/traces/bytes.ts';
-import { GrowingFile } from '../../host/traces/growing.ts';
+import { GrowingFile, withLinesEnded } from '../../host/traces/growing.ts';
 import { openTrace } from '../../host/traces/open.ts';
 import { isHeaderLine, readTrace } from '../../host/traces/reader.ts';
 import type { Run } from '../branch.ts';
@@ -16,9 +16,11 @@ export class Follower {
   private readonly feeds: Feeds;
   private readonly path: string;
   private readonly signal: AbortSignal;
+  private readonly onProblem: ((message: string) => void) | undefined;
   private feed: Feed | undefined;
 
-  constructor(feeds: Feeds, path: string, signal: AbortSignal) {
+  constructor(feeds: Feeds, path: string, signal: AbortSignal, onProblem?: (message: string) => void) {
+    this.onProblem = onProblem;
     this.feeds = feeds;
     this.path = path;
     this.signal = signal;
@@ -28,7 +30,7 @@ export class Follower {
   async run(): Promise<void> {
     while (!this.signal.aborted && !this.feed?.closed) {
       const file = new GrowingFile(this.path, this.signal);
-      const chunks = file.chunks();
+      const chunks = withLinesEnded(file.chunks(), file);
       this.feed = undefined;
       try {
         await this.read(file, chunks);
@@ -113,7 +115,9 @@ export class Follower {
   }
 
   private report(problem: string | undefined): void {
-    this.feeds.workspace.live!.fileProblem = problem;
+    const live = this.feeds.workspace.live!;
+    if (problem !== undefined && problem !== live.fileProblem) this.onProblem?.(problem);
+    live.fileProblem = problem;
     this.feeds.publishSoon();
   }
 }

@@ -11,6 +11,8 @@ export interface LiveOptions extends FeedOptions {
   expected?: boolean;
   /** The absolute path of a file to follow. */
   follow?: string | undefined;
+  /** Hears why that file cannot be read. */
+  onProblem?: (message: string) => void;
 }
 
 export interface Receiving {
@@ -26,7 +28,7 @@ export async function startReceiving(workspace: Workspace, options: LiveOptions)
   const { close, ...where } = await openEndpoint(workspace.home, new Receiver(feeds), port);
   workspace.live = { ...where, expected, ...(follow && { following: shownPath(follow) }) };
   const stop = new AbortController();
-  if (follow) void new (await import('./follow.ts')).Follower(feeds, follow, stop.signal).run();
+  if (follow) void new (await import('./follow.ts')).Follower(feeds, follow, stop.signal, options.onProblem).run();
   workspace.publish();
   return { ...where, close: () => (stop.abort(), close()) };
 }
