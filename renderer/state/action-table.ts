@@ -43,6 +43,7 @@ export const ACTIONS = [
   { id: 'script-rest', label: 'Send the rest of the script', menu: 'Run' },
   { id: 'edit-command', label: 'Edit this step’s command…', menu: 'Run', key: 'E' },
   { id: 'skip-step', label: 'Skip this step', menu: 'Run' },
+  { id: 'check', label: 'Run the check', menu: 'Run' },
   { id: 'restart', label: 'Restart with a seed…', menu: 'Run', key: 'R' },
 
   { id: 'zoom-in', label: 'Zoom in', menu: 'View', key: 'W' },
@@ -55,6 +56,7 @@ export const ACTIONS = [
   { id: 'show-state', label: 'Show State', menu: 'View', key: '2' },
   { id: 'show-why', label: 'Show Why', menu: 'View', key: '3' },
   { id: 'show-rule', label: 'Show Rule', menu: 'View', key: '4' },
+  { id: 'show-wiring', label: 'Show or hide the wiring', menu: 'View', key: '5' },
   { id: 'search', label: 'Filter effects', menu: 'View', key: 'Mod+F' },
   { id: 'search-state', label: 'Search the state', menu: 'View', key: '/' },
 

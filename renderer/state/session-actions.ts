@@ -1,6 +1,7 @@
 import type { Unit } from '../../src/server/api.ts';
 import { promptForTest } from '../panels/scenarios/save.ts';
 import type { Handler, Handlers } from './actions.svelte.ts';
+import { Checking } from './checking.svelte.ts';
 import { chooseFile, exportBranch } from './files.ts';
 import type { Tab } from './inspection.svelte.ts';
 import { promptForPlace, promptForSeed, revise } from './prompts.ts';
@@ -75,6 +76,7 @@ export function sessionActions(session: Session): Handlers {
       run: () => workspace.attempt(() => revise(session, { kind: 'skip', step: selection.place.step })),
       enabled: () => playable() && selection.place.step > 0,
     },
+    check: { run: () => Checking.of(session).run(), enabled: () => playable() && !Checking.of(session).running },
     restart: { run: () => promptForSeed(session), enabled: playable },
 
     'zoom-in': { run: () => viewport.zoom(1.6) },
@@ -86,6 +88,7 @@ export function sessionActions(session: Session): Handlers {
     'show-changes': show('changes'),
     'show-state': show('state'),
     'show-why': show('why'),
+    'show-wiring': { run: () => (session.centre = { kind: session.centre.kind === 'wiring' ? 'step' : 'wiring' }) },
     'show-rule': show('rule'),
   };
 }

@@ -5,7 +5,7 @@
   import { count } from '../../state/words.ts';
   import Section from '../../widgets/Section.svelte';
   import SourceLink from '../../widgets/SourceLink.svelte';
-  import type { Checking } from './checking.svelte.ts';
+  import type { Checking } from '../../state/checking.svelte.ts';
   import { describePart } from './part-words.ts';
 
   let { result, checking, outdated }: { result: CheckResult; checking: Checking; outdated: boolean } = $props();

@@ -3,7 +3,7 @@
   import { count } from '../../state/words.ts';
   import Empty from '../../widgets/Empty.svelte';
   import Panel from '../../widgets/Panel.svelte';
-  import { Checking } from './checking.svelte.ts';
+  import { Checking } from '../../state/checking.svelte.ts';
   import Findings from './Findings.svelte';
   import WiringGraph from './WiringGraph.svelte';
 

@@ -39,9 +39,7 @@ const calls = {
 
   /** A `journal` is given the count of calls of game code. */
   explore(job: LaneJob, journal?: string) {
-    const batch = Math.ceil(job.runs / 20);
-    let games = 0;
-    const played = (): void => void (++games % batch === 0 && parent.played.asEvent(job.index, batch));
+    const played = (games: number): void => void parent.played.asEvent(job.index, games);
     if (journal === undefined) return explore(rig, job, { played });
     return withJournal(journal, (calling) => explore(rig, job, { calling, played }));
   },

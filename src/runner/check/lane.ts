@@ -37,7 +37,7 @@ export interface Explored {
 export interface LaneEvents {
   /** Game code is about to be called, for this time in the lane. */
   calling?: ((count: number) => void) | undefined;
-  played(): void;
+  played(games: number): void;
 }
 
 // Rejections in a row after which a game that offers no moves is taken to be over.
@@ -66,6 +66,9 @@ class Lane {
   /** By what was running. */
   private readonly stalls = new Map<string, number>();
   private calls = 0;
+  private runs = 0;
+  /** Invariants are off only for the game after one that they stopped at once. */
+  private toIgnore: string[] = [];
   // The game in hand.
   private number = 0;
   private seed = '';
@@ -86,36 +89,44 @@ class Lane {
   async explore(): Promise<Explored> {
     const { rig, job, screen } = this;
     const games = new Map<number, Script>();
-    let runs = 0;
     await this.inventor.prepare();
-    for (; runs < job.runs && !this.barred('setup') && !this.barred('moves'); runs++) {
-      const instance = without(screen.instance, this.ignored);
-      const { ignored } = this;
-      this.number = job.first + runs;
-      this.seed = String(this.rng.int(0, 999_999));
-      this.sent = [];
-      this.sitting = new Sitting(rig, instance, this.tally);
-      screen.newGame(job.steps);
+    while (this.runs < job.runs && !this.barred('setup') && !this.barred('moves')) {
+      const { runs } = this;
       let whole = false;
       try {
-        whole = rig.run(this.play(instance), job.patient ? undefined : HURRIED_MS);
+        whole = rig.run(this.playToNextOfNote(), job.patient ? undefined : HURRIED_MS);
       } catch (thrown) {
         if (thrown !== STALLED && !rig.isTimeout(thrown)) throw thrown;
         this.stall(this.sitting.cutShort(thrown === STALLED ? '' : thrown.message));
       }
-      const novel = this.tally.hasExampleIn(this.number);
-      if (this.sitting.steps.length + Number(whole) > 0 && this.survives()) {
-        const ended = { seed: this.seed, number: this.number, whole, novel };
-        const found = await screen.examine(ignoring(rig, ignored), this.sitting, ended);
+      const { sitting, number, seed, ignored } = this;
+      if (sitting.steps.length + Number(whole) > 0 && this.survives()) {
+        const found = await screen.examine(ignoring(rig, ignored), sitting, { seed, number, whole });
         for (const fault of found) keep(this.faults, { ...fault, ignoring: ignored });
       }
       await screen.renew();
-      // Invariants are off only for the game after one that they stopped at once.
-      if (this.ignored === ignored) this.ignored = [];
-      if (novel) games.set(this.number, scriptOf({ seed: this.seed, commands: this.sent }));
-      this.events.played();
+      if (this.tally.hasExampleIn(number)) games.set(number, scriptOf({ seed, commands: this.sent }));
+      this.events.played(this.runs - runs);
     }
-    return { runs, wiring: this.tally.wiring(), faults: [...this.faults.values()], games };
+    return { runs: this.runs, wiring: this.tally.wiring(), faults: [...this.faults.values()], games };
+  }
+
+  /** Starting the time limit costs as much as a short game, so those that need no second look share one. */
+  private *playToNextOfNote(): Work<boolean> {
+    const { job, screen } = this;
+    for (;;) {
+      this.ignored = this.toIgnore;
+      this.toIgnore = [];
+      const instance = without(screen.instance, this.ignored);
+      this.number = job.first + this.runs++;
+      this.seed = String(this.rng.int(0, 999_999));
+      this.sent = [];
+      this.sitting = new Sitting(this.rig, instance, this.tally);
+      screen.newGame(job.steps);
+      if (!(yield* this.play(instance))) return false;
+      yield;
+      if (this.runs === job.runs || this.tally.hasExampleIn(this.number) || screen.wants()) return true;
+    }
   }
 
   /** False if it was cut short. */
@@ -159,7 +170,7 @@ class Lane {
       steering.learn(choice!, step);
       idle = error || step.rejected !== undefined ? idle + 1 : 0;
       if (this.failed(error, step) && isBrokenBySetup(error!)) {
-        this.ignored = [...this.ignored, error!.chain.at(-1)!.name];
+        this.toIgnore = [...this.ignored, error!.chain.at(-1)!.name];
         return false;
       }
     }

@@ -17,8 +17,6 @@ export interface Ended {
   number: number;
   /** False if it was cut short, which leaves no engine to save. */
   whole: boolean;
-  /** It reached a part that no earlier game of the lane did. */
-  novel: boolean;
 }
 
 // A save costs as much as hundreds of steps, so only a lane's first game has many.
@@ -46,8 +44,7 @@ export class Screen {
   private games = 0;
   private asked = 0;
   private sampled = true;
-  /** Whether the game wrote to the module's variables, once that has been looked into. */
-  private marked: boolean | undefined;
+  private ended = false;
 
   /** `askedAtFirst` is the outside's count from before `instance` was made. */
   constructor(rig: Rig, instance: Instance, rng: Rng, askedAtFirst: number) {
@@ -63,7 +60,7 @@ export class Screen {
     const somewhere = (): number => this.rng.int(1, Math.max(1, steps >> this.rng.int(0, 4)));
     this.sampled = this.games < ALL_SAMPLED || this.games % SAMPLE_EVERY === 0;
     this.saveAt = Array.from({ length: this.games++ === 0 ? FIRST_SAVES : this.sampled ? 1 : 0 }, somewhere);
-    this.marked = undefined;
+    this.ended = false;
     this.saves = new Map();
     this.clues = [];
   }
@@ -78,15 +75,16 @@ export class Screen {
     if (this.rig.outside.asked > this.asked) this.clues.push(`outside ${type}`);
   }
 
+  /** Whether to examine the game that has just ended, even if it reached nothing new. */
+  wants(): boolean {
+    return this.sampled || this.cluesOfGame().length > 0;
+  }
+
   /** `rig` gives the game as it was played. */
-  async examine(rig: Rig, sitting: Sitting, { seed, number, whole, novel }: Ended): Promise<Found[]> {
+  async examine(rig: Rig, sitting: Sitting, { seed, number, whole }: Ended): Promise<Found[]> {
     const { steps, engine, replayer } = sitting;
     const { header } = replayer.watch;
-    const written = this.variables.changed();
-    this.marked = written.length > 0;
-    const clues = [...this.clues, ...written.map((name) => `variable ${name}`)];
-    if (rig.outside.asked > this.askedAtFirst) clues.push('outside');
-    if (!this.sampled && !novel && clues.length === 0) return [];
+    const clues = this.cluesOfGame();
     const played: Case = { seed, commands: steps.map(({ command }) => command!) };
     const fleeting = (step: number, detail: string): Found[] => {
       const chain = steps[step - 1] ? chainOf(steps[step - 1]!, { call: 0 }) : [{ kind: 'setup', name: header.game }];
@@ -113,9 +111,17 @@ export class Screen {
   }
 
   async renew(): Promise<void> {
-    if (!(this.marked ?? this.variables.changed().length > 0)) return;
+    if (!this.cluesOfGame().some((clue) => clue.startsWith('variable'))) return;
     this.instance = await this.rig.fresh();
     this.variables = new Variables(this.instance);
+  }
+
+  private cluesOfGame(): string[] {
+    if (this.ended) return this.clues;
+    this.ended = true;
+    for (const name of this.variables.changed()) this.clues.push(`variable ${name}`);
+    if (this.rig.outside.asked > this.askedAtFirst) this.clues.push('outside');
+    return this.clues;
   }
 }
 

@@ -1,5 +1,5 @@
-import type { CheckResult, Cursor, Outcome, Part } from '../../../src/server/api.ts';
-import type { Session } from '../../state/session.svelte.ts';
+import type { CheckResult, Cursor, Outcome, Part } from '../../src/server/api.ts';
+import type { Session } from './session.svelte.ts';
 
 const kept = new WeakMap<Session, Checking>();
 
