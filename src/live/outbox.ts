@@ -105,7 +105,8 @@ export class Outbox {
   private addState(text: string): void {
     const line = { at: this.steps, text, isState: true };
     const previous = this.lines.findLastIndex(({ isState }) => isState);
-    if (previous > 0) this.lines = this.lines.slice(previous);
+    const held = this.lines.reduce((sum, { text }) => sum + text.length, 0);
+    if (previous > 0 && held > STRETCH) this.lines = this.lines.slice(previous);
     this.lines.push(line);
     this.origin ??= line;
     this.sinceState = 0;

@@ -1,15 +1,19 @@
 import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { machineOf } from '../../src/core/engine.ts';
+import { createRng } from '../../src/core/index.ts';
+import { History } from '../../src/history/history.ts';
 import { attach } from '../../src/live/index.ts';
 import { record } from '../../src/record/index.ts';
+import { decodeHeader } from '../../src/tracefile/read.ts';
 import { parse } from '../../src/values/encode.ts';
 import { jsonLines, ROOT, scratch, vera } from '../cli/vera.ts';
 import { eventually } from '../server/debugger.ts';
-import { attached, earn, GAME_SOURCE, listen, newEngine, standIn } from './helpers.ts';
+import { attached, earn, GAME_SOURCE, listen, newEngine, standIn, warnings } from './helpers.ts';
 
 const outFile = () => join(scratch(), 'run.vera.jsonl');
 const stateIn = async (file) => parse((await vera(['state', file, '--json'])).stdout);
@@ -24,12 +28,6 @@ function script(body: string, flags: string[] = []) {
   const source = `import { createEngine } from 'vera-kit'; import { attach } from 'vera-kit/live';
     const game = ${GAME_SOURCE}; ${body}`;
   return promisify(execFile)(process.execPath, [...flags, '--input-type=module', '-e', source], { cwd: ROOT });
-}
-
-function warnings() {
-  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
-  onTestFinished(() => warn.mockRestore());
-  return warn;
 }
 
 describe.each([true, false])('with checked: %s', (checked) => {
@@ -74,6 +72,37 @@ describe.each([true, false])('with checked: %s', (checked) => {
     writeFileSync(game, `export default ${GAME_SOURCE}`);
     expect(await vera(['replay', next, '--game', game])).toMatchObject({ code: 0 });
     expect((await vera(['show', next])).stdout).toMatch(/gap: \d steps not received/);
+  });
+
+  test('requests and answers that are lost on the way never repeat a step or spoil a state', async () => {
+    const out = outFile();
+    const { address } = await listen(['--out', out]);
+    const luck = createRng(checked ? 1 : 2);
+    const lossy = await standIn(async (request, response) => {
+      const body = await text(request);
+      if (luck.chance(0.2)) return request.socket.destroy();
+      const answer = await fetch(address + request.url.slice(request.url.indexOf('?')), { method: 'POST', body });
+      if (luck.chance(0.2)) request.socket.destroy();
+      else response.writeHead(answer.status).end();
+    });
+    const engine = newEngine(checked);
+    const live = attached(engine, lossy);
+    const states = [savedState(engine)];
+    for (let i = 1; i <= 150; i++) {
+      earn(engine, 1);
+      states.push(savedState(engine));
+      if (i % 3 === 0) await live.flush();
+    }
+    await eventually(async () => expect(await live.flush()).toBe(true));
+
+    const [header, ...lines] = readFileSync(out, 'utf8').trim().split('\n');
+    const history = History.of(decodeHeader(header), lines);
+    let taken = 0;
+    shapeOf(out).forEach((count, i) =>
+      expect(history.stateAt({ step: i + 1 })).toEqual(states[(taken += Math.abs(count))]),
+    );
+    expect(taken).toBe(150);
+    if (checked) expect(lines).toHaveLength(150);
   });
 
   test('a script that never awaits delivers its steps and ends', async () => {

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { createEngine } from '../../src/core/index.ts';
 import { attach } from '../../src/live/index.ts';
 import { CLI, scratch } from '../cli/vera.ts';
@@ -38,6 +38,12 @@ export function attached(engine: object, address: string) {
   const live = attach(engine, address);
   onTestFinished(async () => void (await live.stop()));
   return live;
+}
+
+export function warnings() {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  return warn;
 }
 
 /** Runs the built `vera listen --json`. It is stopped when the test ends. */

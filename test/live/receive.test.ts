@@ -7,7 +7,7 @@ import { LARGEST_REQUEST } from '../../src/live/protocol.ts';
 import { record } from '../../src/record/index.ts';
 import { ROOT, scratch, vera } from '../cli/vera.ts';
 import { eventually, launch, valueOf } from '../server/debugger.ts';
-import { attached, earn, GAME_SOURCE, listen, newEngine } from './helpers.ts';
+import { attached, earn, GAME_SOURCE, listen, newEngine, warnings } from './helpers.ts';
 
 function traceLines(steps: number, skipped = 0): string[] {
   const engine = newEngine();
@@ -75,6 +75,32 @@ test('runs arrive beside an open game, get its view, and are not written to by t
   await links[0].flush();
   await eventually(() => expect(stepsOf(app)).toEqual([2, 4, 4, 4]));
   expect(await app.exported(3)).toBe(await app.exported(1));
+});
+
+test('play goes on from beyond a gap as the game itself does', async () => {
+  const app = await launch([gameFile()]);
+  warnings();
+  const engine = newEngine(false);
+  const live = attached(engine, app.status().live.address);
+  await live.flush();
+  for (const command of [{ type: 'Spoil' }, { type: 'Earn' }, { type: 'Refuse' }, { type: 'Note', size: 1 }])
+    engine.dispatch(command);
+  await live.stop();
+  valueOf(await app.rpc.selectBranch(1));
+  expect((await app.rpc.steps(1, 0, 9)).rows).toMatchObject([{ gap: 4 }]);
+  expect((await app.rpc.timeline(1, 0, 9, 9)).gaps).toEqual([{ at: 0, step: 1 }]);
+  const { turn } = await app.send('Earn');
+  earn(engine, 1);
+  expect([turn, (await app.state()).gold]).toEqual([3, engine.state.gold]);
+});
+
+test("another game's run is not given to the game that is open", async () => {
+  const app = await launch([join(ROOT, 'fixtures/games/starter/game.ts')]);
+  await attached(newEngine(), app.status().live.address).flush();
+  valueOf(await app.rpc.selectBranch(1));
+  expect(await app.rpc.scene(1, { step: 0 })).toMatchObject({
+    problem: { message: expect.stringContaining('another game') },
+  });
 });
 
 test('a run outlives a killed debugger', async () => {
