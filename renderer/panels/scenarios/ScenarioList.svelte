@@ -54,7 +54,7 @@
               'scenario',
             )}{passes + failures > 0 ? `: ${passes} passed, ${failures} failed` : ''}{/if}
         </p>
-        <button class="button" class:primary={!running} onclick={() => (running ? server.cancel() : run())}>
+        <button class={['button', { primary: !running }]} onclick={() => (running ? server.cancel() : run())}>
           {running ? 'Cancel' : 'Run all'}
         </button>
       </div>
@@ -62,7 +62,7 @@
         {#each rows as row (row.file)}
           <li>
             <div class="row">
-              <span class="verdict small" class:bad={failed(row)} class:good={row.failures?.length === 0}>
+              <span class={['verdict small', row.failures ? (failed(row) ? 'bad' : 'good') : 'dim']}>
                 {!row.failures ? 'not run' : failed(row) ? '✕ failed' : '✓ passed'}
               </span>
               <span class="grow clip" title={row.file}>{row.name}</span>
@@ -96,9 +96,6 @@
   .verdict {
     flex: none;
     width: 60px;
-  }
-  .verdict:not(.bad, .good) {
-    color: var(--dim);
   }
   .good {
     color: var(--good);
