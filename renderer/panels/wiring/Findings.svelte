@@ -28,12 +28,15 @@
 {#if faults.length > 0}
   <Section name="Faults">
     <ul>
-      {#each faults as { code, message, file, line, commands, reproduced }, index (index)}
+      {#each faults as { code, message, chain, file, line, commands, reproduced }, index (index)}
         <li class="line">
           <button class="fault grow" title="Open at the failing step" onclick={() => checking.openFinding(index)}>
             <span>
               <strong class="bad mono">{code}</strong>
-              <span class="dim small">{count(commands.length, 'command')}</span>
+              <span class="dim small">
+                in {chain.at(-1)?.kind}
+                {chain.at(-1)?.name}, after {count(commands.length, 'command')}
+              </span>
             </span>
             <span class="wrap">{message}</span>
           </button>

@@ -19,10 +19,7 @@
 </script>
 
 <button
-  class="row {part.kind}"
-  class:faded
-  class:idle={part.gap}
-  class:dead={strict && part.gap && !part.intended}
+  class={['row', part.kind, { faded, idle: part.gap, dead: strict && part.gap && !part.intended }]}
   style:left="{box.x}px"
   style:top="{box.y}px"
   style:width="{box.width}px"

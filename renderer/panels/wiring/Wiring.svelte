@@ -53,7 +53,7 @@
       <p class="derives small">
         <span class="caption">Derives</span>
         {#each derives as { id, name, count: times, gap, intended } (id)}
-          <span class:bad={gap && !intended}>
+          <span class={{ bad: gap && !intended }}>
             {name} <span class="dim">{gap ? 'never read' : `computed ${count(times, 'time')}`}</span>
           </span>
         {/each}

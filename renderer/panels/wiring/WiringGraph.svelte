@@ -21,61 +21,71 @@
   }
 </script>
 
-<div class="heads" bind:clientWidth={width}>
-  <span class="caption" style:left="{columns.command}px">Commands and rules</span>
-  <span class="caption" style:left="{columns.effect}px">Effects</span>
-  <span class="caption" style:left="{columns.reaction}px">Reactions, and what they return</span>
-</div>
-<div class="graph" role="group" aria-label="Wiring graph" style:height="{height}px">
-  <svg width={columns.returns} {height} aria-hidden="true">
-    <marker
-      id="wiring-arrow"
-      viewBox="0 0 6 6"
-      refX="6"
-      refY="3"
-      markerWidth="6"
-      markerHeight="6"
-      markerUnits="userSpaceOnUse"
-      orient="auto"
-    >
-      <path d="M0,0 L6,3 L0,6 Z" fill="context-stroke" />
-    </marker>
-    {#each edges as edge (`${edge.link.from}\n${edge.link.to}`)}
-      {#if edge.kind !== 'returns' || edge.inCycle || touches(edge)}
-        <path
-          class="edge {edge.kind}"
-          class:lit={pointed ? touches(edge) : edge.inCycle}
-          class:faint={pointed ? !touches(edge) : edge.link.useful === 0}
-          d={edge.path}
-          stroke={colorOf(edge)}
-          marker-end="url(#wiring-arrow)"
-        />
+<div bind:clientWidth={width}>
+  <div class="heads">
+    <span class="caption" style:left="{columns.command}px">Commands and rules</span>
+    <span class="caption" style:left="{columns.effect}px">Effects</span>
+    <span class="caption" style:left="{columns.reaction}px">Reactions, and what they return</span>
+  </div>
+  <div class="graph" role="group" aria-label="Wiring graph" style:height="{height}px">
+    <svg width={columns.returns} {height} aria-hidden="true">
+      <marker
+        id="wiring-arrow"
+        viewBox="0 0 6 6"
+        refX="6"
+        refY="3"
+        markerWidth="6"
+        markerHeight="6"
+        markerUnits="userSpaceOnUse"
+        orient="auto"
+      >
+        <path d="M0,0 L6,3 L0,6 Z" fill="context-stroke" />
+      </marker>
+      {#each edges as edge (`${edge.link.from}\n${edge.link.to}`)}
+        {#if edge.kind !== 'returns' || edge.inCycle || touches(edge)}
+          <path
+            class={[
+              'edge',
+              edge.kind,
+              { lit: pointed ? touches(edge) : edge.inCycle, faint: pointed ? !touches(edge) : edge.link.useful === 0 },
+            ]}
+            d={edge.path}
+            stroke={colorOf(edge)}
+            marker-end="url(#wiring-arrow)"
+          />
+        {/if}
+      {/each}
+    </svg>
+    {#each boxes as box (box.part.id)}
+      <PartBox
+        {box}
+        {strict}
+        {onopen}
+        faded={!!pointed && !near.has(box.part.id)}
+        onpoint={(part) => (pointed = part)}
+      />
+      {#if box.part.kind === 'reaction'}
+        <p class="returns row small" style:left="{columns.returns}px" style:top="{box.y}px">
+          {#each edges.filter(({ link }) => link.from === box.part.id) as { link } (link.to)}
+            <span style:color={effectColor(nameOf(link.to))} title="{shortFigure(link.count)} times">
+              → {printable(nameOf(link.to))}
+            </span>
+          {/each}
+        </p>
       {/if}
     {/each}
-  </svg>
-  {#each boxes as box (box.part.id)}
-    <PartBox {box} {strict} {onopen} faded={!!pointed && !near.has(box.part.id)} onpoint={(part) => (pointed = part)} />
-    {#if box.part.kind === 'reaction'}
-      <p class="returns row small" style:left="{columns.returns}px" style:top="{box.y}px">
-        {#each edges.filter(({ link }) => link.from === box.part.id) as { link } (link.to)}
-          <span style:color={effectColor(nameOf(link.to))} title="{shortFigure(link.count)} times">
-            → {printable(nameOf(link.to))}
-          </span>
-        {/each}
-      </p>
+  </div>
+  <p class="legend small dim clip">
+    {#if pointed}
+      <strong>{printable(pointed.name)}</strong>: {describePart(pointed)}{pointed.example
+        ? '. Click to see it happen.'
+        : '.'}
+    {:else}
+      Point at a part for its links; click for an occurrence. <span class="warn">↻</span> in a cycle ·
+      {#if strict}<span class="bad">✕</span> unwired · ○ idle as intended{:else}○ has done nothing here{/if}
     {/if}
-  {/each}
+  </p>
 </div>
-<p class="legend small dim clip">
-  {#if pointed}
-    <strong>{printable(pointed.name)}</strong>: {describePart(pointed)}{pointed.example
-      ? '. Click to see it happen.'
-      : '.'}
-  {:else}
-    Point at a part for its links; click for an occurrence. <span class="warn">↻</span> in a cycle ·
-    {#if strict}<span class="bad">✕</span> unwired · ○ idle as intended{:else}○ has done nothing here{/if}
-  {/if}
-</p>
 
 <style>
   .heads {
