@@ -20,6 +20,7 @@ interface CheckFlags extends GameFlags, CheckOptions {
 }
 
 const SCRATCH = join('.vera', 'check');
+const MOST_LINKS = 14;
 const MOST_LINES = 12;
 
 export async function check(module: string, flags: CheckFlags): Promise<number> {
@@ -59,7 +60,9 @@ function printReport(report: Report, faults: (Finding & ProofFiles)[], module: s
   if (unwired.length > 0)
     print(dim('Wire each in, play more with --runs and --steps, or add it to the list named in brackets.'));
   faults.forEach((fault, i) => {
-    const [headline, ...place] = describeProblem(fault, module).split('\n').map(printable);
+    const [headline, ...place] = describeProblem({ ...fault, chain: shortened(fault.chain) }, module)
+      .split('\n')
+      .map(printable);
     print(`\n${red(bold(`Fault ${i + 1}.`))} ${[headline, ...place].join('\n')}`);
     const shrunk = fault.reproduced ? '' : ', which did not show it again when played alone';
     print(`  with seed ${fault.seed} and ${counted(fault.commands.length, 'command')}${shrunk}`);
@@ -69,6 +72,11 @@ function printReport(report: Report, faults: (Finding & ProofFiles)[], module: s
   });
   const verdict = `${counted(faults.length, 'fault')}, ${counted(unwired.length, 'unwired part')}.`;
   print(`\n${ok ? green('No faults, and nothing unwired.') : red(verdict)}`);
+}
+
+/** A runaway's chain repeats itself for lines on end. */
+function shortened(chain: Finding['chain']): Finding['chain'] {
+  return chain.length > MOST_LINKS ? chain.toSpliced(6, chain.length - 10, { kind: 'and', name: 'so on' }) : chain;
 }
 
 /** A run of equal commands takes one line. A long list is told by its end. */

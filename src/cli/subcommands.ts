@@ -67,7 +67,11 @@ export function addSubcommands(declare: Declare): void {
       async () => (await import('./check.ts')).check,
     ),
   )
-    .option('--runs <n>', 'how many games to play (default: 48, and more while a part is unreached)', wholeNumber)
+    .option(
+      '--runs <n>',
+      'how many games to play (default: 48, and more if they are short or leave a part unreached)',
+      wholeNumber,
+    )
     .option('--steps <n>', 'the most commands in one game (default: 200)', wholeNumber)
     .option('--seed <n>', 'the seed of the whole check', seedOption, '0')
     .option('--out <dir>', 'where each fault gets a scenario and a trace (default: .vera/check)')

@@ -43,6 +43,9 @@ export async function bundleGame(path: string, sources = new Map<string, string>
     sourcemap: 'external',
     sourcesContent: false,
     logLevel: 'silent',
+    // With no text that spans lines, a line's start tells a top-level statement, which `openLab` relies on.
+    supported: { 'template-literal': false },
+    legalComments: 'none',
     // A game with no packages of its own can still use our zod for its schemas.
     nodePaths: [resolve(ownRequire.resolve('zod/package.json'), '../..')],
     define: { 'import.meta': META, __dirname: `${META}.dirname`, __filename: `${META}.filename` },

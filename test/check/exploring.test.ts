@@ -21,6 +21,12 @@ describe('steering', () => {
   });
 });
 
+test('short games are made up for with more, unless their number is given', async () => {
+  const { check } = project(counter(`moves: ({ state }) => (state.n < 10 ? [{ type: 'Add' }] : []),`));
+  expect((await check()).commands).toBeGreaterThanOrEqual(9600);
+  expect(await check('--runs', '20')).toMatchObject({ runs: 20, commands: 200 });
+});
+
 describe('with schemas and no moves', () => {
   const game = (schema: string) => `import * as z from 'zod';
     export default {

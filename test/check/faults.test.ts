@@ -53,6 +53,19 @@ describe('what lies outside the game', () => {
   });
 });
 
+test('a module is read whole, whatever its text and comments look like', async () => {
+  const top = `/*! A licence that a bundler would keep. */
+    const HELP = await Promise.resolve(\`
+import x from "y";
+export { x };
+\`);`;
+  const source = counter(
+    `invariants: { intact: () => HELP.split('\\n').length === 4 && HELP.includes('import x') },`,
+    top,
+  );
+  expect(await project(source).check(...FEW)).toMatchObject({ code: 0 });
+});
+
 describe('what ends a process', { timeout: 180_000 }, () => {
   const at2 = (expression: string) => counter(adding(`state.n === 2 ? ${expression} : 1`));
 

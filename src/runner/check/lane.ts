@@ -15,10 +15,12 @@ import { Tally, type Wiring } from './wiring.ts';
 export interface LaneJob {
   seed: string;
   index: number;
-  /** The number of its first game. */
+  /** How many runs the lanes before it have. */
   first: number;
   runs: number;
   steps: number;
+  /** Make up for games that end early by playing more, until there have been `runs` times `steps` commands. */
+  fill: boolean;
   /** Give game code the whole time limit. */
   patient?: boolean;
   /** The calls of game code, counted from 1, that have been seen to take the process down. */
@@ -44,6 +46,8 @@ export interface LaneEvents {
 const PATIENCE = { withMoves: 5, withoutMoves: 200 };
 const VIEW_EVERY = 25;
 const PRIME_EVERY = 3;
+/** The most games that stand in for one run. */
+const MOST_FILLING = 32;
 const MOST_STALLS = 2;
 const STALLED = Symbol('stalled');
 
@@ -67,6 +71,7 @@ class Lane {
   private readonly stalls = new Map<string, number>();
   private calls = 0;
   private runs = 0;
+  private spent = 0;
   /** Invariants are off only for the game after one that they stopped at once. */
   private toIgnore: string[] = [];
   // The game in hand.
@@ -90,8 +95,8 @@ class Lane {
     const { rig, job, screen } = this;
     const games = new Map<number, Script>();
     await this.inventor.prepare();
-    while (this.runs < job.runs && !this.barred('setup') && !this.barred('moves')) {
-      const { runs } = this;
+    while (this.share() < job.runs && !this.barred('setup') && !this.barred('moves')) {
+      const before = this.share();
       let whole = false;
       try {
         whole = rig.run(this.playToNextOfNote(), job.patient ? undefined : HURRIED_MS);
@@ -106,7 +111,7 @@ class Lane {
       }
       await screen.renew();
       if (this.tally.hasExampleIn(number)) games.set(number, scriptOf({ seed, commands: this.sent }));
-      this.events.played(this.runs - runs);
+      this.events.played(this.share() - before);
     }
     return { runs: this.runs, wiring: this.tally.wiring(), faults: [...this.faults.values()], games };
   }
@@ -118,14 +123,15 @@ class Lane {
       this.ignored = this.toIgnore;
       this.toIgnore = [];
       const instance = without(screen.instance, this.ignored);
-      this.number = job.first + this.runs++;
+      this.spent = this.share();
+      this.number = job.first * MOST_FILLING + this.runs++;
       this.seed = String(this.rng.int(0, 999_999));
       this.sent = [];
       this.sitting = new Sitting(this.rig, instance, this.tally);
       screen.newGame(job.steps);
       if (!(yield* this.play(instance))) return false;
       yield;
-      if (this.runs === job.runs || this.tally.hasExampleIn(this.number) || screen.wants()) return true;
+      if (this.share() >= job.runs || this.tally.hasExampleIn(this.number) || screen.wants()) return true;
     }
   }
 
@@ -176,6 +182,12 @@ class Lane {
     }
     if (game.view) yield* this.look();
     return true;
+  }
+
+  /** How many runs the games so far are worth. */
+  private share(): number {
+    if (!this.job.fill || this.runs === 0) return this.runs;
+    return this.spent + Math.max(1 / MOST_FILLING, this.sent.length / this.job.steps);
   }
 
   private *look(): Work<void> {

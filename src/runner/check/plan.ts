@@ -9,8 +9,8 @@ export interface CheckOptions {
   shard?: { index: number; count: number } | undefined;
 }
 
-export const DEFAULT_RUNS = 48;
-export const DEFAULT_STEPS = 200;
+const DEFAULT_RUNS = 48;
+const DEFAULT_STEPS = 200;
 /** A game's steps are held in memory until it ends. */
 export const MOST_STEPS = 100_000;
 
@@ -31,15 +31,16 @@ export interface Plan {
 /** A shard that leaves a part unreached plays the other shards' games too, so that its "never" is theirs as well. */
 export function planOf(options: CheckOptions): Plan {
   const { seed, runs = DEFAULT_RUNS, steps = DEFAULT_STEPS, shard = { index: 1, count: 1 } } = options;
+  const fill = options.runs === undefined;
   const count = Math.min(runs, Math.max(LANES, Math.ceil(runs / LONGEST_LANE)));
   const firstOf = (index: number): number => Math.floor((index * runs) / count);
   const lanes = Array.from({ length: count }, (_, index): LaneJob => {
-    return { seed, index, first: firstOf(index), runs: firstOf(index + 1) - firstOf(index), steps };
+    return { seed, index, first: firstOf(index), runs: firstOf(index + 1) - firstOf(index), steps, fill };
   });
   const deeper = Array.from(
     { length: (options.runs ?? options.steps) === undefined ? DEEPER.lanes : 0 },
     (_, i): LaneJob => {
-      return { seed, index: count + i, first: runs + i * DEEPER.runs, runs: DEEPER.runs, steps: DEEPER.steps };
+      return { seed, index: count + i, first: runs + i * DEEPER.runs, runs: DEEPER.runs, steps: DEEPER.steps, fill };
     },
   );
   const owns = ({ index }: LaneJob): boolean => index % shard.count === shard.index - 1;
