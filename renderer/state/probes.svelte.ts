@@ -1,14 +1,14 @@
 import type { Breakpoint } from '../../src/server/api.ts';
-import { keepStored } from './stored.svelte.ts';
+import { keepStored, type Shelf } from './stored.svelte.ts';
 
 /** Watches and breakpoints, kept by the game's name. */
 export class Probes {
   watches = $state.raw<string[]>([]);
   breakpoints = $state.raw<Breakpoint[]>([]);
 
-  constructor(game: string) {
+  constructor(game: string, shelf: Shelf) {
     keepStored(
-      localStorage,
+      shelf,
       `probes ${game}`,
       () => ({ watches: this.watches, breakpoints: this.breakpoints }),
       (kept) => Object.assign(this, kept),

@@ -17,6 +17,7 @@ export class Selection {
   #touched = false;
   /** Counts direct choices, each of which cancels the moves that are still on their way. */
   #choices = 0;
+  #scrubbed: number | undefined;
   #moves: Promise<unknown> = Promise.resolve();
 
   constructor(session: Session) {
@@ -67,6 +68,17 @@ export class Selection {
     const choice = ++this.#choices;
     const place = await find().catch(() => undefined);
     if (place && choice === this.#choices) this.jump(place);
+  }
+
+  /** Goes to an effect by its id. Of the ids given while one is being found, only the last is. */
+  scrubTo(effect: number): void {
+    const { workspace, branch } = this.#session;
+    this.#scrubbed = effect;
+    void this.#queue(async () => {
+      const id = this.#scrubbed;
+      this.#scrubbed = undefined;
+      return id === undefined ? undefined : workspace.server.cursorOf(branch.id, id);
+    });
   }
 
   back(): void {

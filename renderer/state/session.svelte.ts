@@ -48,7 +48,7 @@ export class Session {
       this.filter = new Filter(this);
       this.selection = new Selection(this);
       this.inspection = new Inspection(this);
-      this.probes = new Probes(info.name);
+      this.probes = new Probes(info.name, workspace.shelf);
       this.viewport = new Viewport(this);
       this.player = new Player(this);
       this.scene = this.ask('scene', () => (this.playable ? [this.branch.id, this.selection.cursor] : undefined));

@@ -1,6 +1,23 @@
+import type { Server } from './connection.svelte.ts';
+
+export type Shelf = Pick<Storage, 'getItem' | 'setItem'>;
+
+/** Storage that outlasts a launch. The page's own does not, as its port changes. */
+export function serverShelf(server: Server, kept: Record<string, unknown>): Shelf {
+  const values = new Map(Object.entries(kept));
+  return {
+    getItem: (key) => (typeof values.get(key) === 'string' ? (values.get(key) as string) : null),
+    setItem(key, value) {
+      if (values.get(key) === value) return;
+      values.set(key, value);
+      server.setPreference(key, value).catch(() => {});
+    },
+  };
+}
+
 /** Restores a value that the page kept, and keeps it again as it changes. */
-export function keepStored<T>(storage: Storage, key: string, read: () => T, restore: (value: T) => void): void {
-  const text = storage.getItem(key);
+export function keepStored<T>(shelf: Shelf, key: string, read: () => T, restore: (value: T) => void): void {
+  const text = shelf.getItem(key);
   if (text !== null) restore(JSON.parse(text) as T);
-  $effect(() => storage.setItem(key, JSON.stringify(read())));
+  $effect(() => shelf.setItem(key, JSON.stringify(read())));
 }

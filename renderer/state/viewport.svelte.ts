@@ -49,8 +49,12 @@ export class Viewport {
     return effect === undefined ? this.step[1] : effect + 1;
   }
 
+  limit(span: number): number {
+    return clamp(span, NARROWEST, this.whole);
+  }
+
   show(from: number, span: number): void {
-    this.span = clamp(span, NARROWEST, this.whole);
+    this.span = this.limit(span);
     this.from = clamp(from, 0, Math.max(0, this.#session.branch.effects - this.span * (1 - SLACK)));
   }
 
@@ -58,7 +62,7 @@ export class Viewport {
   zoom(factor: number): void {
     const share = (this.cursor - this.from) / this.span;
     const pivot = share >= 0 && share <= 1 ? share : 0.5;
-    const span = clamp(this.span / factor, NARROWEST, this.whole);
+    const span = this.limit(this.span / factor);
     this.show(this.from + (this.span - span) * pivot, span);
   }
 

@@ -1,0 +1,84 @@
+<script lang="ts">
+  import Debugger from './panels/frame/Debugger.svelte';
+  import Dialogs from './panels/dialogs/Dialogs.svelte';
+  import Notices from './panels/frame/Notices.svelte';
+  import Welcome from './panels/frame/Welcome.svelte';
+  import { provideWorkspace } from './state/context.ts';
+  import { chooseFile, openContent, openDropped, openPath } from './state/files.ts';
+  import { isTyping } from './state/keys.ts';
+  import { Workspace } from './state/workspace.svelte.ts';
+
+  const workspace = provideWorkspace(new Workspace());
+  const { actions } = workspace;
+  const shell = window.veraShell;
+  const title = $derived(workspace.session ? `${workspace.session.info.name} – VERA debugger` : 'VERA debugger');
+  let dragging = $state(false);
+
+  actions.provide({
+    open: { run: () => chooseFile(workspace, 'Open a game or a trace', 'any', workspace.server.open) },
+    palette: { run: () => (workspace.dialog = { kind: 'palette' }) },
+    help: { run: () => (workspace.dialog = { kind: 'help' }) },
+  });
+
+  shell?.onAction((id) => actions.run(id));
+  $effect(() => shell?.setMenu(actions.list));
+  $effect(() => {
+    if (workspace.ready) shell?.onOpenPath((path) => openPath(workspace, path));
+  });
+
+  function ondragover(event: DragEvent): void {
+    dragging = event.dataTransfer?.types.includes('Files') ?? false;
+    if (dragging) event.preventDefault();
+  }
+
+  function ondrop(event: DragEvent): void {
+    dragging = false;
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    openDropped(workspace, file);
+  }
+
+  function onpaste(event: ClipboardEvent): void {
+    const text = event.clipboardData?.getData('text/plain');
+    if (text?.trim() && !isTyping(event) && !workspace.dialog) openContent(workspace, 'pasted text', text);
+  }
+</script>
+
+<svelte:head><title>{title}</title></svelte:head>
+<svelte:window
+  onkeydown={(event) => actions.press(event)}
+  ondragleave={(event) => (dragging = event.relatedTarget !== null)}
+  {ondragover}
+  {ondrop}
+  {onpaste}
+/>
+
+<div class="column app">
+  {#if workspace.session}
+    {#key workspace.session}<Debugger session={workspace.session} />{/key}
+  {:else}
+    <Notices />
+    {#if workspace.ready}<Welcome />{/if}
+    <Dialogs />
+  {/if}
+  {#if dragging}<div class="drop">Drop a game or a trace to open it</div>{/if}
+</div>
+
+<style>
+  .app {
+    height: 100%;
+  }
+  .drop {
+    position: fixed;
+    inset: 10px;
+    z-index: 30;
+    display: grid;
+    place-content: center;
+    border: 2px dashed var(--accent);
+    border-radius: 12px;
+    background: color-mix(in srgb, var(--ground) 88%, transparent);
+    font-size: 18px;
+    pointer-events: none;
+  }
+</style>

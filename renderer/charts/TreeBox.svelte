@@ -1,0 +1,105 @@
+<script lang="ts">
+  import { effectColor } from './domain-color.ts';
+  import type { Box } from './tree-layout.ts';
+
+  interface Props {
+    box: Box;
+    current: boolean;
+    lit: boolean;
+    faint: boolean;
+    onclick: () => void;
+  }
+  let { box, current, lit, faint, onclick }: Props = $props();
+  const { kind, title, payload, failed, rejected, guessed } = $derived(box.node);
+  const PREFIXES: Record<string, string> = { rule: 'rule ', 'follow-up': 'then rule ', reaction: '↳ ' };
+  const name = $derived(
+    [kind === 'more' ? '' : kind, title, payload, failed && '(failed here)', guessed && '(its trigger is a guess)']
+      .filter(Boolean)
+      .join(' '),
+  );
+</script>
+
+<button
+  class={[kind, { lit, faint, failed, rejected }]}
+  style="left: {box.x}px; top: {box.y}px; width: {box.width}px; height: {box.height}px"
+  aria-label={name}
+  aria-current={current}
+  title={name}
+  {onclick}
+>
+  <span class="title clip" style:color={kind === 'effect' && !failed ? effectColor(title) : undefined}>
+    {#if failed}✕{/if}
+    <span class="prefix">{PREFIXES[kind]}</span>{title}{guessed ? ' ?' : ''}
+  </span>
+  {#if payload}<span class="payload mono dim">{payload}</span>{/if}
+</button>
+
+<style>
+  button {
+    position: absolute;
+    padding: 3px 9px;
+    overflow: hidden;
+    border: 1px solid var(--line-strong);
+    border-radius: 7px;
+    background: var(--card);
+  }
+  button:hover {
+    background: var(--hover);
+  }
+  .title {
+    display: block;
+    font-size: 12.5px;
+    font-weight: 600;
+    line-height: 18px;
+  }
+  .payload {
+    display: block;
+    max-height: calc(100% - 18px);
+    overflow: hidden;
+    font-size: 11.5px;
+    line-height: 16px;
+    word-break: break-all;
+  }
+  .prefix {
+    color: var(--dim);
+    font-weight: 400;
+  }
+  .rule,
+  .reaction {
+    padding: 0 6px;
+    text-align: center;
+  }
+  :is(.rule, .reaction) .title {
+    font-size: 12px;
+    font-weight: 450;
+  }
+  .rule,
+  .follow-up {
+    border-radius: 2px;
+    background: var(--chip);
+  }
+  .reaction {
+    border-radius: 11px;
+    background: var(--ground);
+  }
+  .more,
+  .rejected {
+    border-style: dashed;
+    background: var(--ground);
+  }
+  .faint {
+    opacity: 0.4;
+  }
+  .lit {
+    border-color: var(--accent);
+  }
+  button[aria-current='true'] {
+    background: var(--selected);
+    box-shadow: 0 0 0 1px var(--accent);
+  }
+  button.failed {
+    border-color: var(--bad);
+    background: var(--bad-ground);
+    color: var(--bad);
+  }
+</style>

@@ -1,0 +1,119 @@
+<!-- @component One step as a tree, with the chain behind the selection lit. Only the boxes in sight are drawn. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { SvelteMap } from 'svelte/reactivity';
+  import type { StepDetail } from '../../src/server/api.ts';
+  import type { Link } from '../state/step-links.ts';
+  import { clamp } from '../state/viewport.svelte.ts';
+  import { layOutTree, linkPath } from './tree-layout.ts';
+  import { foldedChildren, keyOf, lineageOf, treeOf, type TreeNode } from './tree-model.ts';
+  import TreeBox from './TreeBox.svelte';
+
+  interface Props {
+    detail: StepDetail;
+    selected: Link;
+    /** The ids of the effects that pass the filter, where there is one. */
+    matches?: Set<number> | undefined;
+    onpick: (link: Link) => void;
+  }
+  let { detail, selected, matches, onpick }: Props = $props();
+  const OVERDRAW = 300;
+  const SCROLLBAR = 10;
+  let element: HTMLDivElement;
+  let room = $state(0);
+  let height = $state(0);
+  let top = $state(0);
+  /** By step, how many more children each fold shows. */
+  const opened = new SvelteMap<number, Map<string, number>>();
+
+  const root = $derived(treeOf(detail));
+  const selectedKey = $derived((selected.effect ?? selected.call) === undefined ? 'step' : keyOf(selected));
+  const lit = $derived(lineageOf(root, ({ key }) => key === selectedKey));
+  const passes = ({ effect }: TreeNode): boolean => effect !== undefined && !!matches?.has(detail.firstEffect + effect);
+  const notable = $derived(lineageOf(root, (node) => node.failed || (passes(node) && matches!.size <= 200)));
+  const boxes = $derived.by(() => {
+    const kept = new Set([...lit, ...notable]);
+    const folds = opened.get(detail.step) ?? new Map<string, number>();
+    return layOutTree(root, (node) => foldedChildren(node, kept, folds), room - SCROLLBAR);
+  });
+  const extent = $derived(
+    boxes.reduce(({ x, y }, box) => ({ x: Math.max(x, box.x + box.width), y: Math.max(y, box.y + box.height) }), {
+      x: 0,
+      y: 0,
+    }),
+  );
+  const inSight = (from: number, to: number): boolean => to > top - OVERDRAW && from < top + height + OVERDRAW;
+  const linked = $derived(
+    boxes.filter(({ y, parent }) => parent && inSight(Math.min(y, parent.y), y + 60)).slice(0, 400),
+  );
+
+  function pick(node: TreeNode): void {
+    if (node.kind !== 'more') return onpick(node);
+    const key = node.key.slice('more '.length);
+    const folds = opened.get(detail.step) ?? new Map<string, number>();
+    opened.set(detail.step, new Map([...folds, [key, (folds.get(key) ?? 0) * 4 + 40]]));
+  }
+
+  $effect(() => {
+    void [selectedKey, detail.step, height];
+    untrack(() => {
+      const failure = selectedKey === 'step' && boxes.find(({ node }) => node.failed);
+      const box = failure || boxes.find(({ node }) => node.key === selectedKey);
+      if (!box) return;
+      element.scrollTop = clamp(element.scrollTop, box.y + box.height + 24 - height, box.y - 24);
+      element.scrollLeft = clamp(element.scrollLeft, box.x + box.width + 24 - room, box.x - 24);
+      top = element.scrollTop;
+    });
+  });
+</script>
+
+<div
+  class="scroll"
+  bind:this={element}
+  bind:offsetWidth={room}
+  bind:clientHeight={height}
+  onscroll={() => (top = element.scrollTop)}
+>
+  <div class="sheet" style:width="{extent.x + 8}px" style:height="{extent.y + 12}px">
+    <svg aria-hidden="true">
+      {#each [false, true] as onChain (onChain)}
+        {#each linked.filter(({ node }) => lit.has(node.key) === onChain) as box (box.node.key)}
+          <path d={linkPath(box)} class:lit={onChain} class:dashed={box.node.kind === 'reaction'} />
+        {/each}
+      {/each}
+    </svg>
+    {#each boxes.filter((box) => inSight(box.y, box.y + box.height)) as box (box.node.key)}
+      {@const { node } = box}
+      <TreeBox
+        {box}
+        current={node.key === selectedKey}
+        lit={lit.has(node.key)}
+        faint={matches !== undefined && node.kind === 'effect' && !passes(node)}
+        onclick={() => pick(node)}
+      />
+    {/each}
+  </div>
+</div>
+
+<style>
+  .sheet {
+    position: relative;
+  }
+  svg {
+    position: absolute;
+    width: 100%;
+    height: 100%;
+  }
+  path {
+    fill: none;
+    stroke: var(--line-strong);
+    stroke-width: 1.2;
+  }
+  .dashed {
+    stroke-dasharray: 3 3;
+  }
+  .lit {
+    stroke: var(--accent);
+    stroke-width: 1.8;
+  }
+</style>

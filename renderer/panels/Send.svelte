@@ -1,0 +1,97 @@
+<script lang="ts">
+  import type { Tagged } from '../../src/values/tagged.ts';
+  import { useSession } from '../state/context.ts';
+  import { valueOf } from '../state/outcome.ts';
+  import { briefPayload, count, figure, taggedText } from '../state/words.ts';
+  import ActionButton from '../widgets/ActionButton.svelte';
+
+  const MOST_SHOWN = 40;
+  const session = useSession();
+  const { workspace, selection, player } = session;
+  const { game, script } = $derived(session.info);
+  const scene = $derived(valueOf(session.scene.value));
+  const remark = $derived.by(() => {
+    if (workspace.note) return workspace.note;
+    if (!session.branch.hasState) return 'This trace has effects only, so play cannot go on from it.';
+    if (!game) return 'Opening a trace runs no code. Choose its game to see the view and play on.';
+    if (scene?.movesProblem) return `“moves” failed: ${scene.movesProblem.message}`;
+    if (!selection.atTail) return 'You are in the past: sending starts a new branch.';
+    return game.hasMoves && scene?.moveCount === 0 ? 'The game offers no moves now.' : '';
+  });
+</script>
+
+{#snippet label(command: Tagged)}{command.type} <span class="mono dim">{briefPayload(command)}</span>{/snippet}
+
+<section class="row" aria-label="Send">
+  <h2 class="dim">Send</h2>
+  {#if session.playable && game}
+    {#if script?.next}
+      <ActionButton action="script-next" class="button script">
+        <span class="dim">Script {figure(script.sent + 1)}/{figure(script.length)}</span>
+        {@render label(script.next)}
+      </ActionButton>
+    {/if}
+    <div class="row moves">
+      {#if game.hasMoves}
+        {#each scene?.moves.slice(0, MOST_SHOWN) ?? [] as move, index (index)}
+          <button
+            class="button"
+            title={taggedText(move, 200)}
+            onclick={() => workspace.attempt(() => player.send(move))}
+          >
+            {@render label(move)}
+          </button>
+        {/each}
+        {#if scene && scene.moveCount > MOST_SHOWN}
+          <ActionButton action="palette">{figure(scene.moveCount - MOST_SHOWN)} more…</ActionButton>
+        {/if}
+      {:else}
+        {#each game.commands as { type } (type)}
+          <button class="button" onclick={() => (workspace.dialog = { kind: 'composer', command: { type } })}>
+            {type}…
+          </button>
+        {/each}
+      {/if}
+    </div>
+    <ActionButton action="compose">Other…</ActionButton>
+  {:else if session.branch.hasState}
+    <ActionButton action="choose-game">Choose the game…</ActionButton>
+  {/if}
+  <p class="remark dim clip" role="status" title={remark}>{remark}</p>
+  <p class="dim total">{count(session.branch.effects, 'effect')} ·</p>
+  <ActionButton action="help" class="dim total">? for keys</ActionButton>
+</section>
+
+<style>
+  section {
+    flex: none;
+    gap: 6px;
+    height: 45px;
+    padding: 0 14px;
+    border-top: 1px solid var(--line);
+    background: var(--bar);
+  }
+  h2 {
+    margin-right: 3px;
+  }
+  .moves {
+    flex: 0 1 auto;
+    gap: 6px;
+    max-height: 100%;
+    overflow: auto hidden;
+  }
+  .remark {
+    flex: 1 1 0;
+    margin-left: 8px;
+  }
+  .remark:not(:empty) {
+    min-width: min(320px, 30vw);
+  }
+  section :global(.script) {
+    border-color: var(--accent);
+  }
+  section :global(.total) {
+    flex: none;
+    white-space: nowrap;
+  }
+</style>

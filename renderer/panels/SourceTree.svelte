@@ -1,0 +1,71 @@
+<script lang="ts">
+  import { depthOf } from '../charts/tree-model.ts';
+  import TreeChart from '../charts/TreeChart.svelte';
+  import { useSession } from '../state/context.ts';
+  import { placeOf } from '../state/step-links.ts';
+  import { count } from '../state/words.ts';
+  import ActionButton from '../widgets/ActionButton.svelte';
+  import Empty from '../widgets/Empty.svelte';
+  import Panel from '../widgets/Panel.svelte';
+  import ProblemBox from '../widgets/ProblemBox.svelte';
+  import UnmetBox from './scenarios/UnmetBox.svelte';
+
+  const session = useSession();
+  const { selection, filter } = session;
+  const detail = $derived(selection.detail);
+  const found = session.ask('matchesIn', () =>
+    detail && filter.active ? [session.branch.id, detail.step, filter.active] : undefined,
+  );
+  const matches = $derived(found.value && new Set(found.value));
+  const summary = $derived.by(() => {
+    if (!detail) return '';
+    const answered = new Set(detail.effects.map(({ call }) => call));
+    const reactions = detail.calls.filter(({ kind }, index) => kind === 'reaction' && answered.has(index)).length;
+    const cascade = reactions > 0 ? ` · ${count(reactions, 'reaction')} · depth ${depthOf(detail)}` : '';
+    return `step ${detail.step} · ${count(detail.effects.length, 'effect')}${cascade}`;
+  });
+</script>
+
+<Panel name="Source tree">
+  {#snippet aside()}
+    <span class="clip">{summary}</span>
+    {#if session.playable && detail}
+      {#if detail.command}<ActionButton action="edit-command" class="quiet">Edit</ActionButton>{/if}
+      <ActionButton action="skip-step" class="quiet">Skip</ActionButton>
+    {/if}
+  {/snippet}
+  {#if detail}
+    {#if detail.error}<ProblemBox
+        problem={detail.error}
+        note="This step was undone. The tree shows how far it got."
+      />{/if}
+    {#if detail.unmet}<div class="unmet"><UnmetBox unmet={detail.unmet} /></div>{/if}
+    {#if detail.rejected !== undefined}<p class="remark warn wrap">Rejected: {detail.rejected}</p>{/if}
+    {#if detail.edit?.gap !== undefined}
+      <p class="remark warn">
+        {count(detail.edit.gap, 'step')} never arrived. This edit holds what they changed in all.
+      </p>
+    {/if}
+    <TreeChart
+      {detail}
+      selected={selection.within}
+      {matches}
+      onpick={(link) => selection.select(placeOf(detail, link))}
+    />
+  {:else if selection.place.step === 0}
+    <Empty title="The start, before any command">
+      {session.branch.steps > 0 ? 'Choose a step, or press ↓,' : 'Send a command'} to see all that it causes.
+    </Empty>
+  {/if}
+</Panel>
+
+<style>
+  .remark {
+    padding: 0 14px 6px;
+  }
+  .unmet {
+    flex: none;
+    max-height: 50%;
+    overflow: auto;
+  }
+</style>

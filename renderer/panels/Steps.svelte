@@ -1,0 +1,106 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { StepRow } from '../../src/server/api.ts';
+  import { useSession } from '../state/context.ts';
+  import { count, figure } from '../state/words.ts';
+  import Empty from '../widgets/Empty.svelte';
+  import Panel from '../widgets/Panel.svelte';
+  import VirtualList, { FIRST_PAGE } from '../widgets/VirtualList.svelte';
+
+  const session = useSession();
+  const { selection, filter } = session;
+  const length = (): number => session.branch.steps;
+  let page = $state.raw(FIRST_PAGE);
+  const answer = session.ask('steps', () => [session.branch.id, ...page, filter.active], length);
+  const filteredRow = session.ask(
+    'rowOf',
+    () => (filter.active ? [session.branch.id, selection.place.step, filter.active] : undefined),
+    () => answer.value?.total,
+  );
+  const start = $derived(answer.args?.[1] ?? 0);
+  const { rows, total, hidden } = $derived(answer.value ?? { rows: [], total: 0, hidden: 0 });
+  const reveal = $derived(filter.active ? filteredRow.value : Math.max(0, selection.place.step - 1));
+  // Only the fetched page has headings. The list anchors on a row, so those that come and go elsewhere move nothing.
+  const headed = $derived(rows.flatMap(({ startsTurn }, index) => (startsTurn ? start + index : [])));
+
+  function verdictOf({ error, unmet, rejected, gap, kind, effects }: StepRow): string {
+    if (error) return error.chain.findLast((link) => link.kind === 'invariant')?.name ?? error.code;
+    if (unmet) return 'test failed';
+    if (rejected !== undefined) return `rejected: ${rejected}`;
+    return gap !== undefined ? `${count(gap, 'step')} lost` : kind === 'edit' ? 'edit' : figure(effects);
+  }
+
+  function onpage(next: [number, number]): void {
+    if (untrack(() => next.join() !== page.join())) page = next;
+  }
+</script>
+
+<Panel name="Steps">
+  {#snippet aside()}<span class="clip">{figure(selection.place.step)} of {figure(length())}</span>{/snippet}
+  {#if filter.active}
+    <p class="line small warn">
+      <span class="grow">The filter hides {count(hidden, 'step')}{answer.value?.partial ? ' so far' : ''}.</span>
+      <button class="quiet" onclick={() => (filter.text = '')}>Clear</button>
+    </p>
+  {/if}
+  <button class="line step dim" aria-current={selection.place.step === 0} onclick={() => selection.select({ step: 0 })}>
+    Start
+  </button>
+  {#if length() === 0}
+    <Empty title="No steps yet">
+      {session.playable ? 'Send a command from the bar below.' : 'This trace holds none.'}
+    </Empty>
+  {/if}
+  <VirtualList {total} {headed} {reveal} {onpage} style="flex: {total > 0 ? 1 : 0}">
+    {#snippet row(index)}
+      {@const step = rows[index - start]}
+      {#if step}
+        {@const failed = step.error !== undefined || step.unmet}
+        {@const verdict = verdictOf(step)}
+        {#if step.startsTurn}<h3 class="line turn dim small">Turn {step.turn}</h3>{/if}
+        <button
+          class={['line step', { bad: failed, dim: step.rejected !== undefined, warn: step.gap !== undefined }]}
+          aria-current={step.step === selection.place.step}
+          title="Step {step.step}: {step.name} {step.payload} ({verdict})"
+          onclick={() => selection.select({ step: step.step })}
+        >
+          <span class="name clip">
+            {failed ? '✕ ' : step.kind === 'edit' && step.gap === undefined ? '✎ ' : ''}{step.name}
+          </span>
+          <span class="payload mono dim clip">{step.payload}</span>
+          {#if session.branch.reloaded?.firstDifference === step.step}<span class="warn small">differs</span>{/if}
+          <span class="verdict small clip" class:dim={!failed}>{verdict}</span>
+        </button>
+      {/if}
+    {/snippet}
+  </VirtualList>
+</Panel>
+
+<style>
+  .line {
+    flex: none;
+    gap: 6px;
+  }
+  .step {
+    padding-left: 22px;
+  }
+  .step[aria-current='true'] {
+    box-shadow: inset 3px 0 var(--accent);
+  }
+  .turn {
+    padding-top: 5px;
+  }
+  .name {
+    flex: 0 1 auto;
+    min-width: 0;
+  }
+  .payload {
+    flex: 1 1 0;
+    font-size: 11.5px;
+  }
+  .verdict {
+    flex: none;
+    max-width: 48%;
+    font-variant-numeric: tabular-nums;
+  }
+</style>

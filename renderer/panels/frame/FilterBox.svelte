@@ -1,0 +1,48 @@
+<script lang="ts">
+  import { useSession } from '../../state/context.ts';
+
+  const { filter, workspace, selection } = useSession();
+  let input: HTMLInputElement;
+  workspace.actions.provide({ search: { run: () => (input.focus(), input.select()) } });
+
+  function onkeydown({ key, shiftKey }: KeyboardEvent): void {
+    if (key === 'Enter') void selection.move('effect', shiftKey ? -1 : 1);
+    if (key === 'Escape') input.blur();
+  }
+</script>
+
+<div class="box">
+  <input
+    type="search"
+    aria-label="Filter"
+    aria-invalid={filter.hint !== undefined}
+    placeholder="Filter: type:Combat.* amount>5"
+    title="Enter goes to the next match, and Shift Enter to the one before"
+    spellcheck="false"
+    bind:this={input}
+    bind:value={filter.text}
+    {onkeydown}
+  />
+  {#if filter.hint}<p class="floating warn small wrap" role="status">{filter.hint}</p>{/if}
+</div>
+
+<style>
+  .box {
+    position: relative;
+    flex: 0 1 240px;
+    min-width: 100px;
+  }
+  input {
+    width: 100%;
+    height: 27px;
+    text-overflow: ellipsis;
+  }
+  p {
+    position: absolute;
+    top: 32px;
+    right: 0;
+    width: max-content;
+    max-width: 380px;
+    padding: 6px 10px;
+  }
+</style>

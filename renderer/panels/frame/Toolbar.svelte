@@ -1,0 +1,112 @@
+<script lang="ts">
+  import { useSession } from '../../state/context.ts';
+  import { keyLabel } from '../../state/keys.ts';
+  import ActionButton from '../../widgets/ActionButton.svelte';
+  import Menu from '../../widgets/Menu.svelte';
+  import BranchMenu from './BranchMenu.svelte';
+  import FilterBox from './FilterBox.svelte';
+
+  const session = useSession();
+  const { actions } = session.workspace;
+  const groups = $derived(
+    ['File', 'Run', 'Help'].map((name) =>
+      actions.list
+        .filter(({ menu, enabled }) => menu === name && enabled)
+        .map(({ id, label, key }) => ({ label, hint: key && keyLabel(key), run: () => actions.run(id) })),
+    ),
+  );
+</script>
+
+<header class="row">
+  <div class="row side">
+    <h1 class="clip">{session.info.name}</h1>
+    <span class="path mono dim clip" title={session.info.path}><bdi>{session.info.path}</bdi></span>
+    {#if session.playable}
+      <ActionButton action="restart"><span class="seed clip">seed {session.branch.seed}</span></ActionButton>
+    {/if}
+    <BranchMenu />
+    {#if session.info.game && !session.branch.feed}
+      <span class="watching dim" class:broken={session.info.game.problem} title="Saving a file of the game reloads it">
+        <span class="wide">watching</span>
+      </span>
+    {/if}
+  </div>
+  <div class="row moves">
+    <ActionButton action="previous-step" aria-label="Previous step">‹ Step</ActionButton>
+    <ActionButton action="previous-effect" aria-label="Previous effect">‹ Effect</ActionButton>
+    <ActionButton action="play" class="button primary" style="width: 56px">
+      {session.player.playing ? 'Pause' : 'Play'}
+    </ActionButton>
+    <ActionButton action="next-effect" aria-label="Next effect">Effect ›</ActionButton>
+    <ActionButton action="next-step" aria-label="Next step">Step ›</ActionButton>
+  </div>
+  <div class="row side end">
+    <FilterBox />
+    <ActionButton action="wiring" aria-pressed={session.centre.kind === 'wiring'}>Wiring</ActionButton>
+    {#if session.playable}<span class="wide"><ActionButton action="save-test" /></span>{/if}
+    <ActionButton action="export">Export</ActionButton>
+    <Menu name="More actions" {groups}>⋯</Menu>
+  </div>
+</header>
+
+<style>
+  header {
+    flex: none;
+    gap: 14px;
+    height: 44px;
+    padding: 0 14px;
+    border-bottom: 1px solid var(--line);
+    background: var(--bar);
+  }
+  h1 {
+    flex: 0 1 auto;
+    min-width: 40px;
+    font-size: 14px;
+    font-weight: 650;
+  }
+  .side {
+    flex: 1 1 0;
+  }
+  .end {
+    justify-content: flex-end;
+    gap: 6px;
+  }
+  .moves {
+    flex: none;
+    gap: 6px;
+  }
+  /* The end of a path says more than its start. */
+  .path {
+    flex: 0 99 auto;
+    direction: rtl;
+  }
+  .seed {
+    display: block;
+    max-width: 110px;
+  }
+  .watching {
+    white-space: nowrap;
+  }
+  .watching::before {
+    content: '';
+    display: inline-block;
+    width: 9px;
+    height: 9px;
+    margin-right: 6px;
+    border-radius: 50%;
+    background: var(--good);
+  }
+  .broken::before {
+    background: var(--bad);
+  }
+  header :global([aria-pressed='true']) {
+    border-color: var(--accent);
+    background: var(--selected);
+  }
+  @media (max-width: 1280px) {
+    .wide,
+    .path {
+      display: none;
+    }
+  }
+</style>

@@ -1,0 +1,82 @@
+<script lang="ts">
+  import { useSession } from '../../state/context.ts';
+  import { problemOf, valueOf } from '../../state/outcome.ts';
+  import { cursorText } from '../../state/words.ts';
+  import ActionButton from '../../widgets/ActionButton.svelte';
+  import Empty from '../../widgets/Empty.svelte';
+  import Guarded from '../../widgets/Guarded.svelte';
+  import ProblemBox from '../../widgets/ProblemBox.svelte';
+  import Split from '../../widgets/Split.svelte';
+  import Grid from './Grid.svelte';
+  import Log from './Log.svelte';
+  import Target from './Target.svelte';
+  import Zones from './Zones.svelte';
+
+  const session = useSession();
+  const scene = $derived(valueOf(session.scene.value));
+  const view = $derived(scene?.view);
+  const problem = $derived(problemOf(session.scene.value) ?? scene?.viewProblem);
+</script>
+
+{#snippet picture()}
+  <div class="row head">
+    <h2 class="caption">Game</h2>
+    <div class="row grow stats small">
+      {#each Array.isArray(view?.stats) ? view.stats.slice(0, 24) : [] as { label, value, path }, index (index)}
+        <Target target={{ path }} name="{label} {value}" look="stat"><span class="dim">{label}</span> {value}</Target>
+      {:else}
+        <span class="dim">at {cursorText(session.selection.cursor)}</span>
+      {/each}
+    </div>
+  </div>
+  <Guarded>
+    {#if !session.info.game}
+      <Empty title="The view needs the game">
+        Opening a trace never runs code by itself.
+        {#snippet next()}<ActionButton action="choose-game">Choose the game…</ActionButton>{/snippet}
+      </Empty>
+    {:else if problem}<ProblemBox {problem} />
+    {:else if view?.kind === 'grid'}<Grid {view} />
+    {:else if view?.kind === 'zones'}<Zones {view} />
+    {:else if !session.info.game.hasView}
+      <Empty title="This game has no view">
+        Add <code>view</code> to the game to see a picture here.
+        {#snippet next()}<ActionButton action="show-state" />{/snippet}
+      </Empty>
+    {/if}
+  </Guarded>
+{/snippet}
+{#snippet log()}<Log />{/snippet}
+
+<section class="column grow" aria-label="Game">
+  <Split
+    name="view and log"
+    direction="horizontal"
+    parts={[
+      [picture, 64],
+      [log, 36],
+    ]}
+  />
+</section>
+
+<style>
+  .head {
+    flex: none;
+    min-height: 33px;
+    padding: 2px 14px;
+  }
+  .stats {
+    flex-wrap: wrap;
+    justify-content: flex-end;
+    gap: 0 10px;
+  }
+  .stats :global(.stat) {
+    max-width: 220px;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .stats :global(button.stat:hover) {
+    text-decoration: underline;
+  }
+</style>

@@ -1,0 +1,95 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { GridView } from '../../../src/core/view.ts';
+  import type { Tagged } from '../../../src/values/tagged.ts';
+  import Canvas from '../../charts/Canvas.svelte';
+  import { drawGrid } from '../../charts/grid-draw.ts';
+  import { clamp } from '../../state/viewport.svelte.ts';
+  import Target from './Target.svelte';
+
+  let { view }: { view: GridView<Tagged> } = $props();
+  const [SMALLEST, LARGEST, MOST_TARGETS] = [12, 34, 400];
+  let element: HTMLDivElement;
+  let roomX = $state(0);
+  let roomY = $state(0);
+  let left = $state(0);
+  let top = $state(0);
+
+  const origin = $derived(view.origin ?? { x: 0, y: 0 });
+  const columns = $derived(
+    view.rows.reduce((most, row) => (row.length > most ? Math.max(most, [...row].length) : most), 1),
+  );
+  const tile = $derived(clamp(Math.floor(Math.min(roomX / columns, roomY / view.rows.length)), SMALLEST, LARGEST));
+  const width = $derived(Math.min(roomX, columns * tile));
+  const height = $derived(Math.min(roomY, view.rows.length * tile));
+  const targets = $derived(
+    (view.cells ?? [])
+      .map((cell) => ({ cell, x: (cell.x - origin.x) * tile, y: (cell.y - origin.y) * tile }))
+      .filter(({ cell }) => cell.command ?? cell.path ?? cell.label)
+      .filter(({ x, y }) => x + tile > left && x < left + width && y + tile > top && y < top + height)
+      .slice(-MOST_TARGETS),
+  );
+  const focusX = $derived(view.focus && (view.focus.x - origin.x + 0.5) * tile);
+  const focusY = $derived(view.focus && (view.focus.y - origin.y + 0.5) * tile);
+  const onscroll = (): void => void ([left, top] = [element.scrollLeft, element.scrollTop]);
+
+  $effect(() => {
+    if (focusX === undefined || focusY === undefined) return;
+    element.scrollLeft = clamp(element.scrollLeft, focusX - width * 0.7, focusX - width * 0.3);
+    element.scrollTop = clamp(element.scrollTop, focusY - height * 0.7, focusY - height * 0.3);
+    untrack(onscroll);
+  });
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
+<div
+  class="scroll"
+  role="group"
+  aria-label="Map"
+  tabindex="0"
+  bind:this={element}
+  bind:offsetWidth={roomX}
+  bind:offsetHeight={roomY}
+  {onscroll}
+>
+  <div class="sheet" style:width="{columns * tile}px" style:height="{view.rows.length * tile}px">
+    <div class="sight" style:width="{width}px">
+      <Canvas {width} {height} draw={(pen) => drawGrid(pen, view, { left, top, width, height, tile })} />
+    </div>
+    {#each targets as { cell, x, y }, index (index)}
+      <Target
+        target={cell}
+        name="{cell.label ?? cell.glyph ?? 'Tile'} at {cell.x}, {cell.y}"
+        look="cell"
+        style="left: {x}px; top: {y}px; width: {tile}px; height: {tile}px"
+      >
+        {''}
+      </Target>
+    {/each}
+  </div>
+</div>
+
+<style>
+  .scroll {
+    margin: 0 14px 10px;
+  }
+  .sheet {
+    position: relative;
+    margin: 0 auto;
+  }
+  .sight {
+    position: sticky;
+    top: 0;
+    left: 0;
+    overflow: hidden;
+    border-radius: 4px;
+  }
+  .sheet :global(.cell) {
+    position: absolute;
+    border-radius: 3px;
+  }
+  .sheet :global(button.cell:is(:hover, :focus-visible)) {
+    outline: 2px solid #86a5ff;
+    outline-offset: -1px;
+  }
+</style>

@@ -1,0 +1,81 @@
+<!-- @component The selected step's presentation, and what the game has printed. -->
+<script lang="ts">
+  import { formatValue } from '../../../src/values/format.ts';
+  import { isTagged } from '../../../src/values/tagged.ts';
+  import { useSession } from '../../state/context.ts';
+  import { figure, taggedText } from '../../state/words.ts';
+  import Capped from '../../widgets/Capped.svelte';
+  import Empty from '../../widgets/Empty.svelte';
+  import TabSet from '../../widgets/TabSet.svelte';
+
+  const { selection, workspace } = useSession();
+  let tab = $state<'presentation' | 'console'>('presentation');
+  const cues = $derived(
+    selection.detail?.calls.flatMap((call) =>
+      call.kind === 'rule' && call.rejected === undefined ? (call.presentation ?? []) : [],
+    ) ?? [],
+  );
+  const { printed } = $derived(workspace);
+  const tabs = $derived([
+    { id: 'presentation' as const, label: 'Presentation' },
+    { id: 'console' as const, label: 'Console', badge: printed.length > 0 ? figure(printed.length) : undefined },
+  ]);
+
+  function sentenceOf(cue: unknown): string | undefined {
+    const text = typeof cue === 'object' && cue !== null && 'text' in cue ? cue.text : cue;
+    return typeof text === 'string' ? text.slice(0, 2000) : undefined;
+  }
+
+  function followTail(list: HTMLElement): void {
+    const { scrollHeight, scrollTop, clientHeight } = list.parentElement!;
+    const last = list.lastElementChild as HTMLElement | null;
+    if (tab === 'console' && printed.length > 0 && (scrollTop === 0 || scrollHeight - scrollTop - clientHeight < 120))
+      last?.scrollIntoView({ block: 'nearest' });
+  }
+</script>
+
+<TabSet name="Log" {tabs} bind:value={tab}>
+  {#snippet panel(id)}
+    {#if id === 'presentation'}
+      {#if cues.length === 0}<Empty title="No presentation">Cues that this step’s rules return show here.</Empty>{/if}
+      <div class="lines">
+        <Capped items={cues} first={50}>
+          {#snippet item(cue)}
+            {#if sentenceOf(cue) !== undefined}<p class="wrap">{sentenceOf(cue)}</p>{:else}
+              <p class="wrap mono dim">{isTagged(cue) ? taggedText(cue, 200) : formatValue(cue, 200)}</p>
+            {/if}
+          {/snippet}
+        </Capped>
+      </div>
+    {:else if printed.length === 0}
+      <Empty title="Nothing printed">The game’s <code>console</code> output shows here.</Empty>
+    {:else}
+      <div class="lines" {@attach followTail}>
+        {#each printed as { id, level, text, step } (id)}
+          <p class="wrap mono" class:bad={level === 'error'} class:warn={level === 'warn'}>
+            {#if step !== undefined}<button
+                class="link"
+                aria-label="Step {step}"
+                onclick={() => selection.jump({ step })}
+              >
+                {step}
+              </button>{/if}
+            <span>{text}</span>
+          </p>
+        {/each}
+      </div>
+    {/if}
+  {/snippet}
+</TabSet>
+
+<style>
+  .lines {
+    padding: 5px 0;
+  }
+  p {
+    padding: 2px 14px;
+  }
+  .link {
+    margin-right: 4px;
+  }
+</style>

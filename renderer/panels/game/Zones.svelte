@@ -1,0 +1,103 @@
+<script lang="ts">
+  import type { ZonesView } from '../../../src/core/view.ts';
+  import type { Tagged } from '../../../src/values/tagged.ts';
+  import { figure } from '../../state/words.ts';
+  import Capped from '../../widgets/Capped.svelte';
+  import Target from './Target.svelte';
+
+  let { view }: { view: ZonesView<Tagged> } = $props();
+  const edgeOf = (color = ''): string =>
+    CSS.supports('color', color) && !/[;(]url|;/.test(color) ? `border-top-color: ${color}` : '';
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
+<div class="scroll zones" role="group" aria-label="Zones" tabindex="0">
+  {#each view.zones as { name, items }, index (index)}
+    <div class="zone" role="group" aria-label={name}>
+      <h3 class="dim small wrap">{name} · {figure(items.length)}</h3>
+      <div class="cards">
+        <Capped {items} first={30}>
+          {#snippet item(card)}
+            <Target
+              target={card}
+              name={[card.label, ...(card.badges ?? []), card.text ?? ''].join(' ').trim()}
+              look="card {card.dim ? 'spent' : ''}"
+              style={edgeOf(card.color)}
+            >
+              <span class="label clip">{card.label}</span>
+              {#if card.badges?.length}
+                <span class="badges mono">
+                  {#each card.badges as badge, at (at)}<span>{badge}</span>{/each}
+                </span>
+              {/if}
+              {#if card.text}<span class="text dim">{card.text}</span>{/if}
+            </Target>
+          {/snippet}
+        </Capped>
+      </div>
+    </div>
+  {/each}
+</div>
+
+<style>
+  .zones {
+    padding: 0 14px 10px;
+  }
+  .zone {
+    display: grid;
+    grid-template-columns: 84px minmax(0, 1fr);
+    gap: 8px;
+    padding: 4px 0;
+    border-top: 1px solid var(--line);
+  }
+  .cards {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 5px;
+  }
+  .cards :global(.card) {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+    gap: 1px;
+    min-width: 64px;
+    max-width: 132px;
+    padding: 3px 7px;
+    border: 1px solid var(--line-strong);
+    border-top-width: 3px;
+    border-radius: 6px;
+    background: var(--card);
+  }
+  .cards :global(button.card:hover) {
+    background: var(--hover);
+  }
+  .cards :global(.spent) {
+    border-style: solid dashed dashed;
+    background: none;
+    color: var(--dim);
+  }
+  .label {
+    font-size: 12px;
+    font-weight: 600;
+  }
+  .badges {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 3px;
+    font-size: 10.5px;
+  }
+  .badges span {
+    padding: 0 4px;
+    border-radius: 4px;
+    background: var(--chip);
+  }
+  .text {
+    display: -webkit-box;
+    overflow: hidden;
+    font-size: 10.5px;
+    line-height: 1.25;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+  }
+</style>

@@ -1,0 +1,63 @@
+<!-- @component The chain from an effect or a call up to its command. -->
+<script lang="ts">
+  import type { StepDetail } from '../../../src/server/api.ts';
+  import { effectColor } from '../../charts/domain-color.ts';
+  import { useSession } from '../../state/context.ts';
+  import { chainOf, locationOfCall, placeOf, type Link, type Place } from '../../state/step-links.ts';
+  import { taggedText } from '../../state/words.ts';
+  import Capped from '../../widgets/Capped.svelte';
+  import Section from '../../widgets/Section.svelte';
+  import SourceLink from '../../widgets/SourceLink.svelte';
+
+  const session = useSession();
+  let {
+    detail,
+    start,
+    go = (place) => session.selection.jump(place),
+  }: { detail: StepDetail; start: Link; go?: (place: Place) => void } = $props();
+  const chain = $derived(chainOf(detail, start));
+</script>
+
+{#if chain.length > 0}
+  <Section name="Caused by">
+    <Capped items={chain} first={12}>
+      {#snippet item({ effect, call })}
+        {@const tagged = detail.effects[effect ?? -1]?.effect}
+        {@const source = detail.calls[call ?? -1]}
+        {#if tagged}
+          <button class="line" title={taggedText(tagged, 200)} onclick={() => go(placeOf(detail, { effect }))}>
+            <span class="mono grow clip" style:color={effectColor(tagged.type)}>{tagged.type}</span>
+            <span class="dim small">#{detail.firstEffect + effect!}</span>
+          </button>
+        {/if}
+        {#if source}
+          <div class="line source">
+            <button
+              class="grow clip dim"
+              onclick={() => (go(placeOf(detail, { call })), (session.inspection.tab = 'rule'))}
+            >
+              {source.kind}
+              {source.name}{source.kind === 'reaction' && source.guessed ? ' (trigger guessed)' : ''}
+            </button>
+            <SourceLink at={locationOfCall(session.locations, detail, call!)} />
+          </div>
+        {/if}
+      {/snippet}
+    </Capped>
+    {#if detail.command}
+      <button class="line" onclick={() => go({ step: detail.step })}>
+        <span class="mono grow clip">{taggedText(detail.command)}</span>
+        <span class="dim small">step {detail.step}</span>
+      </button>
+    {/if}
+  </Section>
+{/if}
+
+<style>
+  .source {
+    padding-left: 26px;
+  }
+  .small {
+    white-space: nowrap;
+  }
+</style>

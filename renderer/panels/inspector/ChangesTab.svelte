@@ -1,0 +1,85 @@
+<script lang="ts">
+  import type { ChangeRow, ChangeScope } from '../../../src/server/api.ts';
+  import { useSession } from '../../state/context.ts';
+  import type { Scope } from '../../state/inspection.svelte.ts';
+  import { cursorText } from '../../state/words.ts';
+  import ChangeList from '../../widgets/ChangeList.svelte';
+  import Section from '../../widgets/Section.svelte';
+  import { FIRST_PAGE } from '../../widgets/VirtualList.svelte';
+  import Causes from './Causes.svelte';
+  import Probes from './Probes.svelte';
+  import Rolls from './Rolls.svelte';
+  import ValueTree from './ValueTree.svelte';
+
+  let { ontotal }: { ontotal: (total: number | undefined) => void } = $props();
+  const session = useSession();
+  const { selection, inspection } = session;
+  const { step, effect } = $derived(selection.cursor);
+  const anchor = $derived(
+    selection.anchor && selection.anchor.step <= session.branch.steps ? selection.anchor : { step: 0 },
+  );
+  const shown = $derived<Scope>(inspection.scope === 'effect' && effect === undefined ? 'step' : inspection.scope);
+  const scope = $derived.by((): ChangeScope | undefined => {
+    if (shown === 'range') return { from: anchor, to: selection.cursor };
+    return shown === 'effect' ? { effect: effect! } : step > 0 ? { step } : undefined;
+  });
+  let page = $state.raw(FIRST_PAGE);
+  const changes = session.ask('changes', () => (scope ? [session.branch.id, scope, ...page] : undefined));
+  const record = $derived(selection.detail?.effects[selection.within.effect ?? -1]);
+  $effect(() => ontotal(changes.value?.total));
+
+  /** Asks from the moment of the change, when its path meant what it says. */
+  function explain({ path, op, effect }: ChangeRow): void {
+    void session.explain(path, effect === undefined ? selection.cursor : { step, effect }, op === 'remove');
+  }
+</script>
+
+{#if session.branch.hasState}
+  <Section name={shown === 'range' ? `Since ${cursorText(anchor)}` : `This ${shown}`}>
+    {#snippet aside()}
+      {#each ['effect', 'step', 'range'] as const as each (each)}
+        <button
+          class="quiet"
+          aria-pressed={shown === each}
+          disabled={each === 'effect' && effect === undefined}
+          onclick={() => (inspection.scope = each)}
+        >
+          {each}
+        </button>
+      {/each}
+    {/snippet}
+    {#if changes.value?.total}
+      <ChangeList
+        changes={changes.value}
+        start={changes.args![2]}
+        height="40vh"
+        onpage={(next) => (page = next)}
+        onpick={explain}
+      />
+      {#if selection.detail?.error && shown !== 'range'}<p class="bad small">
+          The step failed, so these were undone.
+        </p>{/if}
+    {:else}
+      <p class="dim">{scope ? 'Nothing changed.' : 'No command has run yet. State has the starting values.'}</p>
+    {/if}
+    {#if shown === 'range'}
+      <p>
+        <button class="link small" onclick={() => (selection.anchor = selection.cursor)}>
+          Start the range at the cursor
+        </button>
+      </p>
+    {/if}
+  </Section>
+{:else}
+  <Section name="Changes"><p class="dim">This trace has no state to diff: it holds effects only.</p></Section>
+{/if}
+{#if selection.detail}
+  <Causes detail={selection.detail} start={selection.within} />
+  {#if record && effect !== undefined && (!session.branch.hasState || Object.values(record.effect).some((value) => typeof value === 'object' || String(value).length > 40))}
+    <Section name="Payload">
+      <ValueTree tree="effect" root={{ effect }} active={inspection.tab === 'changes'} />
+    </Section>
+  {/if}
+  <Rolls detail={selection.detail} />
+{/if}
+<Probes />

@@ -1,0 +1,118 @@
+<script lang="ts">
+  import type { Read } from '../../../src/tracefile/step.ts';
+  import { formatValue } from '../../../src/values/format.ts';
+  import { formatPath } from '../../../src/values/path.ts';
+  import { useSession } from '../../state/context.ts';
+  import { problemOf, valueOf } from '../../state/outcome.ts';
+  import { locationOfCall, momentOfCall, placeOf } from '../../state/step-links.ts';
+  import { figure } from '../../state/words.ts';
+  import ActionButton from '../../widgets/ActionButton.svelte';
+  import Capped from '../../widgets/Capped.svelte';
+  import Empty from '../../widgets/Empty.svelte';
+  import Section from '../../widgets/Section.svelte';
+  import SourceCode from '../../widgets/SourceCode.svelte';
+  import SourceLink from '../../widgets/SourceLink.svelte';
+  import VirtualList, { FIRST_PAGE } from '../../widgets/VirtualList.svelte';
+  import Rolls from './Rolls.svelte';
+
+  const session = useSession();
+  const { selection, inspection, workspace } = session;
+  const detail = $derived(inspection.tab === 'rule' ? selection.detail : undefined);
+  const record = $derived(detail?.effects[selection.within.effect ?? -1]);
+  const index = $derived(record ? (record.call ?? -1) : (selection.within.call ?? detail?.error?.call ?? 0));
+  const call = $derived(detail?.calls[index]);
+  const location = $derived(detail && locationOfCall(session.locations, detail, index));
+  let page = $state.raw(FIRST_PAGE);
+  const answer = session.ask('reads', () =>
+    detail && call && session.playable ? [session.branch.id, detail.step, index, ...page] : undefined,
+  );
+  const reads = $derived(valueOf(answer.value));
+  /** Of the selected effect where there is one, and otherwise of the whole step. */
+  const silent = $derived.by(() => {
+    const answered = new Set(detail?.effects.map((each) => each.call));
+    return (detail?.calls ?? []).flatMap((made, at) =>
+      made.kind === 'reaction' && !answered.has(at) && (!record || made.trigger === selection.within.effect)
+        ? { at, name: made.name, trigger: detail!.effects[made.trigger ?? -1]?.effect.type }
+        : [],
+    );
+  });
+
+  function follow({ from, path }: Read): void {
+    const derive = session.locations?.derives.get(String(path[0]));
+    if (from === 'state') void session.explain(path, momentOfCall(detail!, index));
+    else if (derive) workspace.dialog = { kind: 'source', at: derive };
+  }
+</script>
+
+{#if detail && call}
+  <p class="line title">
+    <span class="dim">{call.kind}</span><strong class="grow clip">{call.name}</strong><SourceLink at={location} />
+  </p>
+  {#if record && session.locations}
+    <p class="line">
+      <span class="dim">apply</span><span class="grow clip">{record.effect.type}</span><SourceLink
+        at={session.locations.apply.get(record.effect.type)}
+      />
+    </p>
+  {/if}
+  <Section name="Read">
+    {#snippet aside()}{#if reads}<span class="dim small">{figure(reads.total)}</span>{/if}{/snippet}
+    {#if !session.playable}
+      <p class="dim">Reads are found by running the step again, which needs the game.</p>
+      {#if session.branch.hasState}<p><ActionButton action="choose-game">Choose the game…</ActionButton></p>{/if}
+    {:else if reads?.total}
+      <VirtualList total={reads.total} onpage={(next) => (page = next)} style="max-height: 30vh">
+        {#snippet row(at)}
+          {@const read = reads.reads[at - answer.args![3]]}
+          {#if read}
+            {@const path = formatPath(read.path)}
+            <button
+              class="line mono"
+              title={read.from === 'state' ? `Why was ${path} this?` : 'Show the derive'}
+              onclick={() => follow(read)}
+            >
+              <span class="grow clip">
+                {#if read.from === 'derived'}<span class="dim">derived.</span>{/if}{path}
+              </span>
+              <span>{formatValue(read.value, 18)}</span>
+            </button>
+          {/if}
+        {/snippet}
+      </VirtualList>
+    {:else if answer.value}
+      <p class="dim wrap">{problemOf(answer.value)?.message ?? 'Nothing from the state.'}</p>
+    {/if}
+  </Section>
+  <Rolls {detail} call={index} />
+  {#if silent.length > 0}
+    <Section name="Called, but returned nothing">
+      <Capped items={silent} first={8}>
+        {#snippet item({ at, name, trigger })}
+          <button
+            class="line"
+            aria-current={at === index}
+            onclick={() => selection.jump(placeOf(detail, { call: at }))}
+          >
+            <span class="grow clip">↳ {name}</span><span class="dim small clip">on {trigger}</span>
+          </button>
+        {/snippet}
+      </Capped>
+    </Section>
+  {/if}
+  {#if location}<Section name="Source">
+      <div class="code"><SourceCode at={location} height="240px" /></div>
+    </Section>{/if}
+{:else}
+  <Empty title="No rule ran here">
+    Choose a command’s step, or a box in the source tree, to see what it read and rolled.
+  </Empty>
+{/if}
+
+<style>
+  .title {
+    margin-top: 8px;
+  }
+  .code {
+    padding: 0 14px;
+  }
+</style>

@@ -1,0 +1,101 @@
+<!-- @component One value in a tree. In the state, it leads to its Why, and can be watched or edited. -->
+<script lang="ts">
+  import type { ValueRow } from '../../../src/server/api.ts';
+  import { formatPath } from '../../../src/values/path.ts';
+  import { useSession } from '../../state/context.ts';
+  import { promptForValue } from '../../state/prompts.ts';
+
+  interface Props {
+    row: ValueRow;
+    label: string;
+    depth: number;
+    inState: boolean;
+    changed?: boolean | undefined;
+    /** Given for a value that has children. */
+    open?: boolean | undefined;
+    ontoggle?: () => void;
+  }
+  let { row, label, depth, inState, changed, open, ontoggle }: Props = $props();
+  const session = useSession();
+  const { probes, inspection } = session;
+  const path = $derived(formatPath(row.path));
+  const revealed = $derived(inState && inspection.revealed !== undefined && formatPath(inspection.revealed) === path);
+</script>
+
+<div
+  class="line mono"
+  style:padding-left="{8 + depth * 12}px"
+  aria-current={revealed}
+  {@attach revealed && ((line: HTMLElement) => line.scrollIntoView({ block: 'center' }))}
+>
+  {#if open === undefined}
+    <span class="key leaf clip" title={path}>{label}</span>
+  {:else}
+    <button class="key clip" title={path} aria-expanded={open} onclick={ontoggle}>{label}</button>
+  {/if}
+  {#if inState}
+    <button
+      class="value grow"
+      aria-label="{path} is {row.text}. Why?"
+      title={row.text}
+      onclick={() => session.explain(row.path)}
+    >
+      <span class="clip" class:changed class:dim={row.size > 0 && !changed}>{row.text}</span>
+    </button>
+    <span class="tools">
+      <button
+        class="quiet"
+        aria-label="Watch {path}"
+        aria-pressed={probes.watches.includes(path)}
+        onclick={() => probes.toggleWatch(path)}
+      >
+        watch
+      </button>
+      {#if session.playable}
+        <button class="quiet" aria-label="Edit {path}" onclick={() => promptForValue(session, row.path)}>edit</button>
+      {/if}
+    </span>
+  {:else}
+    <span class="value grow" title={row.text}><span class="clip" class:dim={row.size > 0}>{row.text}</span></span>
+  {/if}
+</div>
+
+<style>
+  .line {
+    min-height: 24px;
+    gap: 6px;
+  }
+  .key {
+    flex: none;
+    max-width: 62%;
+  }
+  .leaf {
+    padding-left: 14px;
+  }
+  .value {
+    display: flex;
+    justify-content: flex-end;
+  }
+  .value > span {
+    padding: 0 4px;
+    border-radius: 4px;
+  }
+  button.value:hover > span {
+    text-decoration: underline;
+  }
+  .changed {
+    background: var(--good-ground);
+    color: var(--good);
+  }
+  .tools {
+    display: none;
+    font-family: var(--sans);
+  }
+  .line:is(:hover, :focus-within) .tools {
+    display: flex;
+    order: 1;
+  }
+  .line:is(:hover, :focus-within) .value {
+    order: 2;
+  }
+</style>

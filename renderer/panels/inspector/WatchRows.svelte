@@ -1,0 +1,29 @@
+<script lang="ts">
+  import { formatPath } from '../../../src/values/path.ts';
+  import { useSession } from '../../state/context.ts';
+  import { valueOf } from '../../state/outcome.ts';
+
+  let { path }: { path: string } = $props();
+  const session = useSession();
+  const answer = session.ask('watch', () => [session.branch.id, session.selection.cursor, path]);
+  const rows = $derived(valueOf(answer.value)?.rows.slice(0, 8) ?? []);
+</script>
+
+{#each rows.length > 0 ? rows : [undefined] as row, index (index)}
+  <div class="line">
+    {#if row}
+      <button class="row grow mono" title="Why is it this?" onclick={() => session.explain(row.path)}>
+        <span class="grow clip">{formatPath(row.path)}</span><span class="value clip">{row.text}</span>
+      </button>
+    {:else}
+      <span class="grow mono clip">{path}</span><span class="dim small">not in the state here</span>
+    {/if}
+    <button class="quiet" aria-label="Stop watching {path}" onclick={() => session.probes.toggleWatch(path)}>✕</button>
+  </div>
+{/each}
+
+<style>
+  .value {
+    max-width: 50%;
+  }
+</style>

@@ -1,0 +1,107 @@
+<script lang="ts">
+  import type { Outcome } from '../../../src/server/api.ts';
+  import { parsePath } from '../../../src/values/parse-path.ts';
+  import { formatPath } from '../../../src/values/path.ts';
+  import { effectColor } from '../../charts/domain-color.ts';
+  import { useSession } from '../../state/context.ts';
+  import { valueOf } from '../../state/outcome.ts';
+  import { compareCursors, type Place } from '../../state/step-links.ts';
+  import { cursorText } from '../../state/words.ts';
+  import AddField from '../../widgets/AddField.svelte';
+  import Delta from '../../widgets/Delta.svelte';
+  import Empty from '../../widgets/Empty.svelte';
+  import Section from '../../widgets/Section.svelte';
+  import Causes from './Causes.svelte';
+
+  const session = useSession();
+  const { inspection, selection, probes } = session;
+  const path = $derived(inspection.tab === 'why' ? inspection.whyPath : undefined);
+  const text = $derived(path ? formatPath(path) : '');
+  let wanted = $derived((void text, 30));
+  const answer = session.ask(
+    'why',
+    () => path && [session.branch.id, inspection.whyAt, path, wanted, inspection.whyRemoved],
+  );
+  const now = session.ask('watch', () => path && [session.branch.id, inspection.whyAt, text]);
+  const value = $derived(inspection.whyRemoved ? undefined : valueOf(now.value)?.rows[0]);
+  const writes = $derived(answer.value?.writes ?? []);
+  const shown = $derived(
+    writes.find(
+      ({ cursor }) => cursor.step === selection.place.step && compareCursors(cursor, selection.cursor) >= 0,
+    ) ?? writes[0],
+  );
+  const chosen = $derived(writes.find(({ cursor }) => compareCursors(cursor, selection.cursor) === 0) ?? shown);
+  const detail = session.ask('step', () => chosen && [session.branch.id, chosen.cursor.step]);
+
+  /** Moves the cursor, while Why goes on looking back from the same moment. */
+  function go(place: Place): void {
+    const at = inspection.whyAt;
+    selection.jump(place);
+    inspection.pinWhy(at);
+  }
+
+  function ask(typed: string): Outcome {
+    void session.explain(parsePath(typed));
+    return { ok: true, value: undefined };
+  }
+</script>
+
+<div class="ask"><AddField label="Why a path" placeholder="Ask about a path, like player.hp" submit={ask} /></div>
+{#if path}
+  <div class="subject">
+    <p class="mono wrap"><strong>{text}</strong> {value ? `= ${value.text}` : ''}</p>
+    <p class="row">
+      <span class="grow dim small">{value || !now.value ? 'at' : 'is absent at'} {cursorText(inspection.whyAt)}</span>
+      <button class="quiet" aria-pressed={probes.watches.includes(text)} onclick={() => probes.toggleWatch(text)}>
+        Watch
+      </button>
+      <button class="quiet" onclick={() => inspection.reveal(path)}>Show in State</button>
+    </p>
+  </div>
+  {#if chosen && chosen.cursor.effect !== undefined && detail.value?.step === chosen.cursor.step}
+    <Causes detail={detail.value} start={{ effect: chosen.cursor.effect - detail.value.firstEffect }} {go} />
+  {/if}
+  <Section name="Writes, newest first">
+    {#each writes as write, index (index)}
+      {@const then = formatPath(write.path)}
+      <button class="line write" aria-current={write === chosen} onclick={() => go(write.cursor)}>
+        <span class="row">
+          <span class="mono clip" style:color={write.cursor.effect === undefined ? undefined : effectColor(write.name)}>
+            {write.name}
+          </span>
+          <Delta before={write.before} after={write.after} />
+        </span>
+        <span class="dim small clip">
+          turn {write.turn} · step {write.cursor.step}{then === text ? '' : ` · ${then}`}
+        </span>
+      </button>
+    {:else}
+      {#if answer.value}<p class="dim">
+          {value ? 'None: it has been this since the start.' : 'None. Check the path in State.'}
+        </p>{/if}
+    {/each}
+    {#if answer.value?.more}<button class="line dim small" onclick={() => (wanted *= 4)}>Earlier writes…</button>{/if}
+  </Section>
+{:else}
+  <Empty title="Why is a value what it is?">
+    Click one in Changes, in State or in the game to reach the effect that wrote it.
+  </Empty>
+{/if}
+
+<style>
+  .ask {
+    padding-top: 6px;
+  }
+  .subject {
+    padding: 8px 14px 0;
+  }
+  .subject .row {
+    gap: 0;
+  }
+  .write {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0;
+    padding-block: 3px;
+  }
+</style>
