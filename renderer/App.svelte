@@ -3,6 +3,7 @@
   import Dialogs from './panels/dialogs/Dialogs.svelte';
   import Notices from './panels/frame/Notices.svelte';
   import Welcome from './panels/frame/Welcome.svelte';
+  import Waiting from './panels/live/Waiting.svelte';
   import { provideWorkspace } from './state/context.ts';
   import { chooseFile, openContent, openDropped, openPath } from './state/files.ts';
   import { isTyping } from './state/keys.ts';
@@ -16,6 +17,7 @@
 
   actions.provide({
     open: { run: () => chooseFile(workspace, 'Open a game or a trace', 'any', workspace.server.open) },
+    attach: { run: () => (workspace.dialog = { kind: 'attach' }), enabled: () => workspace.live },
     palette: { run: () => (workspace.dialog = { kind: 'palette' }) },
     help: { run: () => (workspace.dialog = { kind: 'help' }) },
   });
@@ -59,7 +61,8 @@
     {#key workspace.session}<Debugger session={workspace.session} />{/key}
   {:else}
     <Notices />
-    {#if workspace.ready}<Welcome />{/if}
+    {#if workspace.live?.expected || workspace.live?.following}<Waiting live={workspace.live} />
+    {:else if workspace.ready}<Welcome />{/if}
     <Dialogs />
   {/if}
   {#if dragging}<div class="drop">Drop a game or a trace to open it</div>{/if}

@@ -78,12 +78,12 @@
     <svg aria-hidden="true">
       {#each [false, true] as onChain (onChain)}
         {#each linked.filter(({ node }) => lit.has(node.key) === onChain) as box (box.node.key)}
-          <path d={linkPath(box)} class:lit={onChain} class:dashed={box.node.kind === 'reaction'} />
+          <path class={{ lit: onChain, dashed: box.node.kind === 'reaction' }} d={linkPath(box)} />
         {/each}
       {/each}
     </svg>
     {#each boxes.filter((box) => inSight(box.y, box.y + box.height)) as box (box.node.key)}
-      {@const { node } = box}
+      {const { node } = $derived(box)}
       <TreeBox
         {box}
         current={node.key === selectedKey}

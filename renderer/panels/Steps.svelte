@@ -53,10 +53,10 @@
   {/if}
   <VirtualList {total} {headed} {reveal} {onpage} style="flex: {total > 0 ? 1 : 0}">
     {#snippet row(index)}
-      {@const step = rows[index - start]}
+      {const step = $derived(rows[index - start])}
       {#if step}
-        {@const failed = step.error !== undefined || step.unmet}
-        {@const verdict = verdictOf(step)}
+        {const failed = $derived(step.error !== undefined || step.unmet)}
+        {const verdict = $derived(verdictOf(step))}
         {#if step.startsTurn}<h3 class="line turn dim small">Turn {step.turn}</h3>{/if}
         <button
           class={['line step', { bad: failed, dim: step.rejected !== undefined, warn: step.gap !== undefined }]}
@@ -69,7 +69,7 @@
           </span>
           <span class="payload mono dim clip">{step.payload}</span>
           {#if session.branch.reloaded?.firstDifference === step.step}<span class="warn small">differs</span>{/if}
-          <span class="verdict small clip" class:dim={!failed}>{verdict}</span>
+          <span class={['verdict small clip', { dim: !failed }]}>{verdict}</span>
         </button>
       {/if}
     {/snippet}

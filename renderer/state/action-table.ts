@@ -44,6 +44,7 @@ export const ACTIONS = [
   { id: 'edit-command', label: 'Edit this step’s command…', menu: 'Run', key: 'E' },
   { id: 'skip-step', label: 'Skip this step', menu: 'Run' },
   { id: 'check', label: 'Run the check', menu: 'Run' },
+  { id: 'reload', label: 'Reload the game', menu: 'Run' },
   { id: 'restart', label: 'Restart with a seed…', menu: 'Run', key: 'R' },
 
   { id: 'zoom-in', label: 'Zoom in', menu: 'View', key: 'W' },

@@ -1,5 +1,5 @@
-import type { Outcome } from '../../src/server/api.ts';
-import { problemOf } from './outcome.ts';
+import type { BranchId, Outcome } from '../../src/server/api.ts';
+import { problemOf, valueOf } from './outcome.ts';
 import type { Query } from './query.svelte.ts';
 import type { Session } from './session.svelte.ts';
 
@@ -7,16 +7,18 @@ import type { Session } from './session.svelte.ts';
 export class Filter {
   text = $state('');
   active = $state<string>();
-  readonly #check: Query<[string], Outcome>;
+  readonly #check: Query<[string, (BranchId | undefined)?], Outcome<string | undefined>>;
 
   constructor(session: Session) {
-    this.#check = session.ask('checkFilter', () => (this.text.trim() ? [this.text.trim()] : undefined));
+    this.#check = session.ask('checkFilter', () =>
+      this.text.trim() ? [this.text.trim(), session.branch.id] : undefined,
+    );
     $effect.pre(() => {
-      if (!this.hint) this.active = this.#check.args?.[0];
+      if (!problemOf(this.#check.value)) this.active = this.#check.args?.[0];
     });
   }
 
   get hint(): string | undefined {
-    return problemOf(this.#check.value)?.message;
+    return problemOf(this.#check.value)?.message ?? valueOf(this.#check.value);
   }
 }

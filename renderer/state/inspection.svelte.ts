@@ -18,6 +18,7 @@ export class Inspection {
   /** Keys of the open rows in trees of values. */
   readonly expanded = new SvelteSet<string>();
   #pin = $state.raw<{ at: Cursor; during: Place }>();
+  #removedAt = $state.raw<Cursor>();
   readonly #session: Session;
 
   constructor(session: Session) {
@@ -30,7 +31,13 @@ export class Inspection {
     return this.#pin?.during === place ? this.#pin.at : cursor;
   }
 
-  showWhy(path: Path, at: Cursor): void {
+  /** Why is about a value that was removed from the path at that moment. */
+  get whyRemoved(): boolean {
+    return this.#removedAt === this.whyAt;
+  }
+
+  showWhy(path: Path, at: Cursor, removed: boolean): void {
+    this.#removedAt = removed ? at : undefined;
     this.whyPath = path;
     this.tab = 'why';
     this.pinWhy(at);

@@ -12,6 +12,7 @@ export interface Query<Args, Value> {
  * Asks again whenever the arguments or the version change. Invariants:
  * - One request is in flight at most, so replies cannot cross, and a scrub costs no more than the server can answer.
  * - The last answer stays until the next arrives, so panes do not flash empty.
+ * - An answer that is marked `partial` is asked for again until it is whole.
  */
 export function query<Args, Value>(
   question: () => Args | undefined,
@@ -32,6 +33,7 @@ export function query<Args, Value>(
       try {
         const value = await fetch(args);
         if (wanted !== undefined) answer = { args, value };
+        waiting ||= isPartial(value);
       } catch {
         // The branch or step has gone. The status that says so changes the question.
       }
@@ -58,4 +60,9 @@ export function query<Args, Value>(
       return answer?.args;
     },
   };
+}
+
+function isPartial(answer: unknown): boolean {
+  const { partial, value } = (answer ?? {}) as { partial?: unknown; value?: { partial?: unknown } };
+  return partial === true || value?.partial === true;
 }

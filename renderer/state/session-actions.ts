@@ -77,6 +77,7 @@ export function sessionActions(session: Session): Handlers {
       enabled: () => playable() && selection.place.step > 0,
     },
     check: { run: () => Checking.of(session).run(), enabled: () => playable() && !Checking.of(session).running },
+    reload: { run: () => workspace.attempt(() => server.reload()), enabled: playable },
     restart: { run: () => promptForSeed(session), enabled: playable },
 
     'zoom-in': { run: () => viewport.zoom(1.6) },

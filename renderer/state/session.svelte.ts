@@ -90,11 +90,11 @@ export class Session {
   }
 
   /** Shows the history of a value as it stood at a moment, and goes to the effect that wrote it. */
-  async explain(path: Path, at: Cursor = this.selection.cursor): Promise<void> {
+  async explain(path: Path, at: Cursor = this.selection.cursor, removed = false): Promise<void> {
     const { selection, inspection } = this;
-    inspection.showWhy(path, at);
+    inspection.showWhy(path, at, removed);
     await selection.jumpWhenKnown(async () => {
-      const { writes } = await this.workspace.server.why(this.branch.id, at, path, 1);
+      const { writes } = await this.workspace.server.why(this.branch.id, at, path, 1, removed);
       return writes[0]?.cursor;
     });
     inspection.pinWhy(at);

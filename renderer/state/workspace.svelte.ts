@@ -1,9 +1,10 @@
-import type { ConsoleLine, LiveInfo, Outcome, Problem, Progress, Status } from '../../src/server/api.ts';
+import type { ConsoleLine, LiveInfo, Outcome, Problem, Progress, Recoverable, Status } from '../../src/server/api.ts';
 import { Actions } from './actions.svelte.ts';
 import { Connection, type Server } from './connection.svelte.ts';
 import type { Dialog } from './dialog.ts';
 import { problemOf, settle, valueOf } from './outcome.ts';
 import { Session } from './session.svelte.ts';
+import { serverShelf, type Shelf } from './stored.svelte.ts';
 
 const KEPT_LINES = 1000;
 
@@ -23,6 +24,9 @@ export class Workspace {
   note = $state('');
   printed = $state.raw<ConsoleLine[]>([]);
   dialog = $state.raw<Dialog>();
+  recoverable = $state.raw<Recoverable[]>([]);
+  shelf: Shelf = sessionStorage;
+  #greeted = false;
   #lastProblem: string | undefined;
 
   constructor() {
@@ -31,7 +35,7 @@ export class Workspace {
         status: (status) => this.#update(status),
         printed: (lines) => void (this.printed = [...this.printed, ...lines].slice(-KEPT_LINES)),
       },
-      () => void this.server.status().then((status) => this.#update(status)),
+      () => void this.#greet().catch(() => {}),
     );
     this.server = this.connection.server;
   }
@@ -45,7 +49,15 @@ export class Workspace {
     return valueOf(outcome);
   }
 
-  #update({ session: info, progress, problem, live }: Status): void {
+  async #greet(): Promise<void> {
+    this.shelf = serverShelf(this.server, await this.server.preferences());
+    this.#greeted = true;
+    this.#update(await this.server.status());
+  }
+
+  #update({ session: info, progress, problem, live, recoverable }: Status): void {
+    if (!this.#greeted) return;
+    this.recoverable = recoverable;
     this.ready = true;
     this.progress = progress;
     this.live = live;

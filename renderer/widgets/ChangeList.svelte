@@ -17,9 +17,9 @@
 
 <VirtualList total={changes.total} {onpage} style="max-height: {height}">
   {#snippet row(index)}
-    {@const change = changes.rows[index - start]}
+    {const change = $derived(changes.rows[index - start])}
     {#if change}
-      {@const path = formatPath(change.path)}
+      {const path = $derived(formatPath(change.path))}
       <button class="line" title="Why did {path} change?" onclick={() => onpick(change)}>
         <span class="mono clip">{path}</span>
         <Delta before={change.before} after={change.after} />

@@ -12,12 +12,29 @@
   import { DropdownMenu } from 'bits-ui';
   import type { Snippet } from 'svelte';
 
-  let { name, groups, children }: { name: string; groups: MenuItem[][]; children: Snippet } = $props();
+  interface Props {
+    name: string;
+    groups: MenuItem[][];
+    /** The trigger's class. */
+    look?: string;
+    style?: string | undefined;
+    children?: Snippet | undefined;
+  }
+  let { name, groups, look = 'button', style, children }: Props = $props();
 </script>
 
 <DropdownMenu.Root>
-  <DropdownMenu.Trigger class="button" aria-label={name} title={name}>{@render children()}</DropdownMenu.Trigger>
-  <DropdownMenu.Content class="floating menu" align="start" sideOffset={4} collisionPadding={8} preventScroll={false}>
+  <DropdownMenu.Trigger class={look} {style} aria-label={name} title={name}>
+    {@render children?.()}
+  </DropdownMenu.Trigger>
+  <DropdownMenu.Content
+    strategy="fixed"
+    class="floating menu"
+    align="start"
+    sideOffset={4}
+    collisionPadding={8}
+    preventScroll={false}
+  >
     {#each groups.filter((items) => items.length > 0) as items, group (group)}
       {#if group > 0}<DropdownMenu.Separator class="separator" />{/if}
       {#each items as item, index (index)}

@@ -22,8 +22,8 @@
 {#if excerpt}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
   <pre style:max-height={height} tabindex="0"><code
-      >{#each excerpt.lines as text, index (index)}{@const number = excerpt.firstLine + index}<span
-          class:marked={number === excerpt.line}
+      >{#each excerpt.lines as text, index (index)}{const number = $derived(excerpt.firstLine + index)}<span
+          class={{ marked: number === excerpt.line }}
           data-line={number}
           {@attach number === excerpt.line && showLine}>{text}</span
         >{/each}</code

@@ -7,7 +7,7 @@
 </script>
 
 {#if at}
-  {@const text = `${whole ? at.file : at.file.split('/').at(-1)}:${at.line}`}
+  {const text = $derived(`${whole ? at.file : at.file.split('/').at(-1)}:${at.line}`)}
   {#if workspace.session?.info.game}
     <button class="link mono" title="Show {at.file}" onclick={() => (workspace.dialog = { kind: 'source', at })}>
       {text}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { Pane, PaneGroup, PaneResizer } from 'paneforge';
   import type { Snippet } from 'svelte';
+  import { useWorkspace } from '../state/context.ts';
 
   interface Props {
     name: string;
@@ -10,9 +11,10 @@
     parts: [Snippet, number][];
   }
   let { name, direction, parts }: Props = $props();
+  const { shelf } = useWorkspace();
 </script>
 
-<PaneGroup {direction} autoSaveId={name} keyboardResizeBy={3}>
+<PaneGroup {direction} autoSaveId={name} storage={shelf} keyboardResizeBy={3}>
   {#each parts as [part, size], index (index)}
     {#if index > 0}<PaneResizer class="divider" aria-label="Resize {name}" />{/if}
     <Pane defaultSize={size} minSize={12} class="column">{@render part()}</Pane>

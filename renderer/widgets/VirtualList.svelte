@@ -76,7 +76,7 @@
 <div class="list" bind:this={element} bind:clientHeight={height} {onscroll} {onwheel} {...rest}>
   <div class="extent" style:height="{Math.min(full, TALLEST)}px">
     {#each rows as index (index)}
-      {@const y = offsets.topOf(index)}
+      {const y = $derived(offsets.topOf(index))}
       <div class="slot" style:top="{y - top + scrollTop}px" style:height="{offsets.topOf(index + 1) - y}px">
         {@render row(index)}
       </div>

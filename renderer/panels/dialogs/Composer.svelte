@@ -65,8 +65,10 @@
   </label>
   <div class="fields">
     {#each fieldsFor(command?.type) as field (`${command?.type} ${field.name}`)}
-      {@const value = command?.[field.name]}
-      {@const oninput = ({ currentTarget }: { currentTarget: { value: string } }) => edit(field, currentTarget.value)}
+      {const value = $derived(command?.[field.name])}
+      {const oninput = $derived(({ currentTarget }: { currentTarget: { value: string } }) =>
+        edit(field, currentTarget.value),
+      )}
       <label>
         <span class="clip"><span class="mono">{field.name}</span> <span class="dim small">{field.hint}</span></span>
         {#if field.control === 'choice'}

@@ -2,6 +2,7 @@
   import { useWorkspace } from '../../state/context.ts';
   import Modal from '../../widgets/Modal.svelte';
   import SourceCode from '../../widgets/SourceCode.svelte';
+  import AttachLines from '../live/AttachLines.svelte';
   import ScenarioList from '../scenarios/ScenarioList.svelte';
   import ChooseBranch from './ChooseBranch.svelte';
   import Composer from './Composer.svelte';
@@ -19,6 +20,8 @@
   {:else if dialog.kind === 'picker'}<Picker {dialog} />
   {:else if dialog.kind === 'palette'}<Palette />
   {:else if dialog.kind === 'help'}<Help />
+  {:else if dialog.kind === 'attach' && workspace.live}
+    <Modal title="Attach a running game" width={680}><AttachLines live={workspace.live} /></Modal>
   {:else if workspace.session}
     {#if dialog.kind === 'composer'}<Composer {dialog} />
     {:else if dialog.kind === 'scenarios'}<ScenarioList saved={dialog.saved} />

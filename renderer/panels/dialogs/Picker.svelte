@@ -50,12 +50,12 @@
     {#if problem}<ProblemBox {problem} />{/if}
     <div class="entries">
       {#if folder}
-        {@const entries = folder.entries.filter(({ kind }) => fits(kind))}
+        {const entries = $derived(folder.entries.filter(({ kind }) => fits(kind)))}
         {#if entries.length === 0}<p class="dim">Nothing here can be opened. Go up, or type a path.</p>{/if}
         <Capped items={entries} first={300}>
           {#snippet item({ name, path, kind })}
             <button class="option" onclick={() => (kind === 'folder' ? enter(path) : choose(path))}>
-              <span class="grow clip" class:dim={kind === 'other'}>{name}</span>
+              <span class={['grow clip', { dim: kind === 'other' }]}>{name}</span>
               <span class="dim small">{kind === 'other' ? '' : kind}</span>
             </button>
           {/snippet}

@@ -54,13 +54,16 @@
       {@render close(() => dismissed.add(reloadKey))}
     </p>
   {/if}
+  {#if session && workspace.live?.fileProblem}<p class="notice row wrap" role="alert">
+      {workspace.live.fileProblem}
+    </p>{/if}
   {#each notices as text, index (index)}
     <p class="notice row" role="status">
       <span class="grow wrap">{text}</span>{@render close(() => dismissed.add(text))}
     </p>
   {/each}
   {#if slow && workspace.progress}
-    {@const { label, fraction } = workspace.progress}
+    {const { label, fraction } = $derived(workspace.progress)}
     <div class="progress floating row" role="status">
       <span class="clip">{label}</span>
       {#if fraction === undefined}<progress aria-label={label}></progress>{:else}

@@ -3,6 +3,7 @@
   import { keyLabel } from '../../state/keys.ts';
   import ActionButton from '../../widgets/ActionButton.svelte';
   import Menu from '../../widgets/Menu.svelte';
+  import LiveStatus from '../live/LiveStatus.svelte';
   import BranchMenu from './BranchMenu.svelte';
   import FilterBox from './FilterBox.svelte';
 
@@ -25,8 +26,12 @@
       <ActionButton action="restart"><span class="seed clip">seed {session.branch.seed}</span></ActionButton>
     {/if}
     <BranchMenu />
+    <LiveStatus {session} />
     {#if session.info.game && !session.branch.feed}
-      <span class="watching dim" class:broken={session.info.game.problem} title="Saving a file of the game reloads it">
+      <span
+        class={['watching dim', { broken: session.info.game.problem }]}
+        title="Saving a file of the game reloads it"
+      >
         <span class="wide">watching</span>
       </span>
     {/if}
@@ -42,7 +47,7 @@
   </div>
   <div class="row side end">
     <FilterBox />
-    <ActionButton action="wiring" aria-pressed={session.centre.kind === 'wiring'}>Wiring</ActionButton>
+    <ActionButton action="show-wiring" aria-pressed={session.centre.kind === 'wiring'}>Wiring</ActionButton>
     {#if session.playable}<span class="wide"><ActionButton action="save-test" /></span>{/if}
     <ActionButton action="export">Export</ActionButton>
     <Menu name="More actions" {groups}>⋯</Menu>

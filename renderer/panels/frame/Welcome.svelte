@@ -40,6 +40,7 @@
     <div class="target stack">
       <p><ActionButton action="open" class="button primary">Open a game or a trace…</ActionButton></p>
       <p class="dim">You can also drop a trace here, or paste what a Rust VERA game printed.</p>
+      <p><ActionButton action="attach" class="link" /></p>
     </div>
     {@render files('Recent', home.value?.recent ?? [])}
     {#if earlier.length > 0}

@@ -52,7 +52,7 @@
     {:else}
       <div class="lines" {@attach followTail}>
         {#each printed as { id, level, text, step } (id)}
-          <p class="wrap mono" class:bad={level === 'error'} class:warn={level === 'warn'}>
+          <p class={['wrap mono', { bad: level === 'error', warn: level === 'warn' }]}>
             {#if step !== undefined}<button
                 class="link"
                 aria-label="Step {step}"

@@ -13,7 +13,7 @@
     name: string;
     look: string;
     style?: string;
-    children: Snippet;
+    children?: Snippet;
   }
   let { target, name, look, style, children }: Props = $props();
   const session = useSession();
@@ -40,13 +40,13 @@
       ],
     ]}
   >
-    {@render children()}
+    {@render children?.()}
   </Menu>
 {:else if command || path}
-  {@const title = `${name}: ${command ? `send ${taggedText(command)}` : `why ${path}`}`}
+  {const title = $derived(`${name}: ${command ? `send ${taggedText(command)}` : `why ${path}`}`)}
   <button class={look} {style} {title} aria-label={title} onclick={command ? send : explain}>
-    {@render children()}
+    {@render children?.()}
   </button>
 {:else}
-  <span class={look} {style} title={name}>{@render children()}</span>
+  <span class={look} {style} title={name}>{@render children?.()}</span>
 {/if}

@@ -22,8 +22,8 @@
   <Section name="Caused by">
     <Capped items={chain} first={12}>
       {#snippet item({ effect, call })}
-        {@const tagged = detail.effects[effect ?? -1]?.effect}
-        {@const source = detail.calls[call ?? -1]}
+        {const tagged = $derived(detail.effects[effect ?? -1]?.effect)}
+        {const source = $derived(detail.calls[call ?? -1])}
         {#if tagged}
           <button class="line" title={taggedText(tagged, 200)} onclick={() => go(placeOf(detail, { effect }))}>
             <span class="mono grow clip" style:color={effectColor(tagged.type)}>{tagged.type}</span>

@@ -14,14 +14,14 @@
   let { ontotal }: { ontotal: (total: number | undefined) => void } = $props();
   const session = useSession();
   const { selection, inspection } = session;
-  const { step, effect } = $derived(selection.cursor);
+  const { step, effect: id } = $derived(selection.cursor);
   const anchor = $derived(
     selection.anchor && selection.anchor.step <= session.branch.steps ? selection.anchor : { step: 0 },
   );
-  const shown = $derived<Scope>(inspection.scope === 'effect' && effect === undefined ? 'step' : inspection.scope);
+  const shown = $derived<Scope>(inspection.scope === 'effect' && id === undefined ? 'step' : inspection.scope);
   const scope = $derived.by((): ChangeScope | undefined => {
     if (shown === 'range') return { from: anchor, to: selection.cursor };
-    return shown === 'effect' ? { effect: effect! } : step > 0 ? { step } : undefined;
+    return shown === 'effect' ? { effect: id! } : step > 0 ? { step } : undefined;
   });
   let page = $state.raw(FIRST_PAGE);
   const changes = session.ask('changes', () => (scope ? [session.branch.id, scope, ...page] : undefined));
@@ -41,7 +41,7 @@
         <button
           class="quiet"
           aria-pressed={shown === each}
-          disabled={each === 'effect' && effect === undefined}
+          disabled={each === 'effect' && id === undefined}
           onclick={() => (inspection.scope = each)}
         >
           {each}
@@ -75,9 +75,9 @@
 {/if}
 {#if selection.detail}
   <Causes detail={selection.detail} start={selection.within} />
-  {#if record && effect !== undefined && (!session.branch.hasState || Object.values(record.effect).some((value) => typeof value === 'object' || String(value).length > 40))}
+  {#if record && id !== undefined && (!session.branch.hasState || Object.values(record.effect).some((value) => typeof value === 'object' || String(value).length > 40))}
     <Section name="Payload">
-      <ValueTree tree="effect" root={{ effect }} active={inspection.tab === 'changes'} />
+      <ValueTree tree="effect" root={{ effect: id }} active={inspection.tab === 'changes'} />
     </Section>
   {/if}
   <Rolls detail={selection.detail} />

@@ -49,7 +49,7 @@
     {/if}
   {/snippet}
   {#each probes.breakpoints as breakpoint (breakpointText(breakpoint))}
-    {@const text = breakpointText(breakpoint)}
+    {const text = $derived(breakpointText(breakpoint))}
     <div class="line">
       <span class="mono grow clip">{text}</span>
       <button

@@ -63,9 +63,9 @@
     {:else if reads?.total}
       <VirtualList total={reads.total} onpage={(next) => (page = next)} style="max-height: 30vh">
         {#snippet row(at)}
-          {@const read = reads.reads[at - answer.args![3]]}
+          {const read = $derived(reads.reads[at - answer.args![3]])}
           {#if read}
-            {@const path = formatPath(read.path)}
+            {const path = $derived(formatPath(read.path))}
             <button
               class="line mono"
               title={read.from === 'state' ? `Why was ${path} this?` : 'Show the derive'}

@@ -38,7 +38,7 @@
   />
 </div>
 {#if text && found.value}
-  {@const { rows, total } = found.value}
+  {const { rows, total } = $derived(found.value)}
   <Section name="Found at {cursorText(cursor)}">
     {#each rows as row, index (index)}<ValueRow {row} label={formatPath(row.path)} depth={-0.5} inState />{:else}
       <p class="dim">No key or value holds that text.</p>

@@ -40,7 +40,7 @@
       title={row.text}
       onclick={() => session.explain(row.path)}
     >
-      <span class="clip" class:changed class:dim={row.size > 0 && !changed}>{row.text}</span>
+      <span class={['clip', { changed, dim: row.size > 0 && !changed }]}>{row.text}</span>
     </button>
     <span class="tools">
       <button
@@ -56,7 +56,7 @@
       {/if}
     </span>
   {:else}
-    <span class="value grow" title={row.text}><span class="clip" class:dim={row.size > 0}>{row.text}</span></span>
+    <span class="value grow" title={row.text}><span class={['clip', { dim: row.size > 0 }]}>{row.text}</span></span>
   {/if}
 </div>
 

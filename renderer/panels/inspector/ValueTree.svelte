@@ -52,9 +52,9 @@
 
 {#if problemOf(answer.value)}<ProblemBox problem={problemOf(answer.value)!} />{/if}
 {#each ranges as from (from)}
-  {@const key = `${rowKey(tree, path)} ${from}+${stride}`}
-  {@const open = inspection.expanded.has(key) !== holdsRevealed(from)}
-  {@const to = Math.min(last, from + stride)}
+  {const key = $derived(`${rowKey(tree, path)} ${from}+${stride}`)}
+  {const open = $derived(inspection.expanded.has(key) !== holdsRevealed(from))}
+  {const to = $derived(Math.min(last, from + stride))}
   <button
     class="line mono dim"
     style:padding-left="{8 + depth * 12}px"
@@ -66,8 +66,8 @@
   {#if open}<ValueTree {tree} {root} {active} {changed} {path} depth={depth + 1} start={from} end={to} />{/if}
 {:else}
   {#each page?.rows ?? [] as row, index (index)}
-    {@const key = rowKey(tree, row.path)}
-    {@const open = row.size > 0 ? inspection.expanded.has(key) : undefined}
+    {const key = $derived(rowKey(tree, row.path))}
+    {const open = $derived(row.size > 0 ? inspection.expanded.has(key) : undefined)}
     <ValueRow
       {row}
       {depth}

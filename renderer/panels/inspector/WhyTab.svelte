@@ -63,7 +63,7 @@
   {/if}
   <Section name="Writes, newest first">
     {#each writes as write, index (index)}
-      {@const then = formatPath(write.path)}
+      {const then = $derived(formatPath(write.path))}
       <button class="line write" aria-current={write === chosen} onclick={() => go(write.cursor)}>
         <span class="row">
           <span class="mono clip" style:color={write.cursor.effect === undefined ? undefined : effectColor(write.name)}>

@@ -12,9 +12,9 @@
 </script>
 
 <span class="row" role="status" aria-label="Live">
-  {#if feed}<span class="state dim" class:on={feed.connected}>{WORDS[feed.source][Number(feed.connected)]}</span>{/if}
+  {#if feed}<span class={['state dim', { on: feed.connected }]}>{WORDS[feed.source][Number(feed.connected)]}</span>{/if}
   {#if newer && newer.id !== session.branch.id}
-    <button class="button state" class:on={newer.feed?.connected} onclick={() => showRun(session, newer.id)}>
+    <button class={['button state', { on: newer.feed?.connected }]} onclick={() => showRun(session, newer.id)}>
       Show {newer.name}
     </button>
   {/if}
