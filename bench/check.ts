@@ -6,14 +6,16 @@ import dungeon from '../fixtures/games/dungeon/game.ts';
 import type { AnyTypes, Game } from '../src/core/game.ts';
 import { boardgameDefinition } from './peers/contenders.ts';
 import type { State } from './peers/loop.ts';
+import noughts from './peers/noughts.ts';
 import arena from './peers/offered.ts';
 
 const STEPS = 200;
 const BOT_SECONDS = 4;
 const games = {
   arena: { game: arena, module: 'bench/peers/offered.ts', runs: 4000 },
-  dungeon: { game: dungeon, module: 'fixtures/games/dungeon/game.ts', runs: 160 },
-  cards: { game: cards, module: 'fixtures/games/cards/game.ts', runs: 160 },
+  noughts: { game: noughts, module: 'bench/peers/noughts.ts', runs: 50_000 },
+  dungeon: { game: dungeon, module: 'fixtures/games/dungeon/game.ts', runs: 80 },
+  cards: { game: cards, module: 'fixtures/games/cards/game.ts', runs: 80 },
 };
 
 /** The bot only plays: it checks nothing, and its time leaves out starting and loading, where ours has them in. */

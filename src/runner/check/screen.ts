@@ -22,7 +22,7 @@ export interface Ended {
 // A save costs as much as hundreds of steps, so only a lane's first game has many.
 const FIRST_SAVES = 8;
 const ALL_SAMPLED = 16;
-const SAMPLE_EVERY = 8;
+const STEPS_PER_SAMPLE = 1600;
 const MOST_TRIES = 3;
 
 /**
@@ -42,6 +42,8 @@ export class Screen {
   private saves = new Map<number, string>();
   private saveAt: number[] = [];
   private games = 0;
+  private unsampled = 0;
+  private lastLength = 0;
   private asked = 0;
   private sampled = true;
   private ended = false;
@@ -56,9 +58,10 @@ export class Screen {
   }
 
   newGame(steps: number): void {
-    // Most games end early, if they end at all.
-    const somewhere = (): number => this.rng.int(1, Math.max(1, steps >> this.rng.int(0, 4)));
-    this.sampled = this.games < ALL_SAMPLED || this.games % SAMPLE_EVERY === 0;
+    // A game may end long before its steps are up, and the one before it is the best guess at when.
+    const somewhere = (): number => this.rng.int(1, Math.max(1, this.lastLength || steps >> this.rng.int(0, 6)));
+    this.sampled = this.games < ALL_SAMPLED || this.unsampled >= STEPS_PER_SAMPLE;
+    if (this.sampled) this.unsampled = 0;
     this.saveAt = Array.from({ length: this.games++ === 0 ? FIRST_SAVES : this.sampled ? 1 : 0 }, somewhere);
     this.ended = false;
     this.saves = new Map();
@@ -68,6 +71,8 @@ export class Screen {
   beforeStep({ steps, engine }: Sitting): void {
     if (this.saveAt.includes(steps.length) && !this.saves.has(steps.length))
       this.saves.set(steps.length, engine.save());
+    this.lastLength = steps.length;
+    this.unsampled++;
     this.asked = this.rig.outside.asked;
   }
 
