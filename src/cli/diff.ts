@@ -1,37 +1,52 @@
-import { compareStates, firstDivergence } from '../history/compare.ts';
+import { outcomeOf } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { finish } from '../history/task.ts';
+import { compareTraces } from '../host/traces/compare.ts';
+import { readTrace, type TraceReader } from '../host/traces/reader.ts';
+import { UserError } from '../host/user-error.ts';
 import { changeLines, stepLines } from '../text/step.ts';
+import type { Outcome } from '../tracefile/divergence.ts';
 import { printable } from '../values/format.ts';
-import { colors, print, printJson } from './output.ts';
+import { colors, print, printJson, printNote, progress } from './output.ts';
 import { changeJson } from './show.ts';
-import { loadHistory } from './traces.ts';
 
 export async function diff(first: string, second: string, { json = false }: { json?: boolean }): Promise<number> {
-  return printComparison(await loadHistory(first), await loadHistory(second), [first, second], json);
+  if (first === '-' && second === '-') throw new UserError('Only one of the two traces can be standard input.');
+  const readers: TraceReader[] = [];
+  try {
+    for (const path of [first, second]) readers.push(await readTrace(path));
+    const outcome = await compareTraces(readers[0]!, readers[1]!, progress('Comparing'));
+    for (const notice of new Set(readers.flatMap(({ notices }) => notices))) printNote(notice);
+    return printOutcome(outcome, [first, second], json);
+  } finally {
+    for (const { bytes } of readers) bytes.close();
+  }
+}
+
+export function printComparison(a: History, b: History, names: [string, string], json: boolean): number {
+  return printOutcome(finish(outcomeOf(a, b)), names, json);
 }
 
 /** Prints the first divergence, both source trees and the difference in state. Gives the exit code. */
-export function printComparison(a: History, b: History, names: [string, string], json: boolean): number {
-  const found = finish(firstDivergence(a, b));
-  if (!found) {
-    if (json) printJson({ same: true, steps: a.stepCount });
-    else print(`The traces are the same: ${a.stepCount} steps, ${a.effectCount} effects.`);
+function printOutcome(outcome: Outcome, names: [string, string], json: boolean): number {
+  if (outcome.kind === 'same') {
+    if (json) printJson({ same: true, steps: outcome.steps });
+    else print(`The traces are the same: ${outcome.steps} steps, ${outcome.effects} effects.`);
     return 0;
   }
+  const { sides, state: changes, ...found } = outcome;
   const { step, summary } = found;
-  const changes = compareStates(a, b, step);
   if (json) {
-    const sides = { a: found.a === undefined ? null : found.a, b: found.b === undefined ? null : found.b };
-    printJson({ same: false, ...found, ...sides, state: changes.map(changeJson) });
+    const values = { a: found.a === undefined ? null : found.a, b: found.b === undefined ? null : found.b };
+    printJson({ same: false, ...found, ...values, state: changes.map(changeJson) });
     return 1;
   }
   print(colors.bold(step === 0 ? 'The traces differ from the start.' : `The traces first differ at step ${step}.`));
   print(summary);
-  [a, b].forEach((history, side) => {
-    if (step === 0 || step > history.stepCount) return;
+  sides.forEach((placed, side) => {
+    if (!placed) return;
     print(`\n${colors.bold(side === 0 ? 'First' : 'Second')}: ${printable(names[side]!)}`);
-    for (const line of stepLines(history.placed(step), { colors })) print(line);
+    for (const line of stepLines(placed, { colors })) print(line);
   });
   print(changes.length > 0 ? '\nState, from the first to the second:' : '\nThe states are the same at that point.');
   for (const line of changeLines(changes, { colors })) print(`  ${line}`);

@@ -3,7 +3,7 @@ import { doubtAbout } from '../history/filter/doubts.ts';
 import { compileFilter } from '../history/filter/match.ts';
 import { parseFilter } from '../history/filter/parse.ts';
 import { readTrace } from '../host/traces/reader.ts';
-import { stepLines } from '../text/step.ts';
+import { stepLines, unmetLines } from '../text/step.ts';
 import { entryOf, type PlacedStep } from '../tracefile/entries.ts';
 import { formatPath } from '../values/path.ts';
 import { colors, drained, print, printJson, printNote, progress } from './output.ts';
@@ -63,6 +63,7 @@ function printStep(placed: PlacedStep, { json, step }: ShowOptions, only?: Set<n
     return;
   }
   for (const line of stepLines(placed, { colors, only, mostChanges: step === undefined ? 50 : Infinity })) print(line);
+  for (const unmet of placed.step.unmet ?? []) for (const line of unmetLines(unmet, colors)) print(line);
   if (step === undefined) print();
 }
 

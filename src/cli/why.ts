@@ -28,9 +28,12 @@ export async function why(trace: string, text: string, options: WhyOptions): Pro
   const state = history.stateAt(cursor);
   const path = resolvePath(state, query);
   const name = formatPath(path);
-  const value = lookUp(state, path);
   const most = options.all ? Infinity : WRITES_LISTED;
   const touches = finish(writesTo(history, cursor, path, most + 1, options.removed));
+  if (options.removed && (touches[0]?.after !== MISSING || history.cursorAt(touches[0].tick).step !== cursor.step)) {
+    throw new UserError(`Step ${cursor.step} removed nothing from ${name}. Name the removal with --step or --effect.`);
+  }
+  const value = options.removed ? MISSING : lookUp(state, path);
   if (value === MISSING && !touches[0]) throw new UserError(`There is no ${name}: ${explainMissing(state, path)}`);
 
   const writes = touches.slice(0, most).map((touch) => describe(history, touch));
@@ -43,10 +46,9 @@ export async function why(trace: string, text: string, options: WhyOptions): Pro
       path: name,
       step: last?.step ?? 0,
       command: placed?.step.command ?? null,
-      ...(placed?.step.edit && { edit: placed.step.edit.label }),
       chain: index === undefined ? [] : chainOf(placed!, index).map(entryJson),
-      writes: writes.map(({ change, ...write }) => ({ ...write, ...changeJson(change) })),
-      more,
+      ...(placed?.step.edit && { edit: placed.step.edit.label }),
+      ...(options.all && { writes: writes.map(({ change, ...write }) => ({ ...write, ...changeJson(change) })) }),
     });
   }
   const subject = `${colors.bold(name || 'The state')} ${value === MISSING ? 'is gone' : `is ${formatValue(value)}`}`;

@@ -1,3 +1,4 @@
+import { strangers } from '../values/align.ts';
 import { identical } from '../values/equal.ts';
 import { ANY_KEY, MISSING, valueAt, type Path, type PathKey } from '../values/path.ts';
 import type { Cursor } from './answers.ts';
@@ -79,23 +80,30 @@ class Tracker {
         yield;
         continue;
       }
-      const skipped = log.flags.at(this.change) & UNDONE && this.change < this.undoneFrom;
-      const touch = skipped ? undefined : this.look(log.relation(this.change, this.keys));
+      const touch = this.skips(this.change) ? undefined : this.look(log.relation(this.change, this.keys));
       this.change--;
       if (touch || ++looked % 64 === 0) yield touch;
     }
   }
 
+  /** The path may go on into the removed element. */
   private removal(): Touch | undefined {
     const { log } = this.history;
     for (let change = this.change; change >= this.stepStart; change--) {
-      if (!(log.flags.at(change) & REMOVE) || log.relation(change, this.keys) !== 'at') continue;
+      const flags = log.flags.at(change);
+      if (!(flags & REMOVE) || this.skips(change) || log.shared(change, this.keys) < log.depth(change)) continue;
+      const before = lookUp(this.history.change(change).before, this.path.slice(log.depth(change)));
+      if (before === MISSING) continue;
       this.change = change;
-      const touch = this.touch(this.history.change(change).before, MISSING);
+      const touch = this.touch(before, MISSING);
       this.change--;
       return touch;
     }
     return undefined;
+  }
+
+  private skips(change: number): boolean {
+    return (this.history.log.flags.at(change) & UNDONE) !== 0 && change < this.undoneFrom;
   }
 
   private look(relation: Relation): Touch | undefined {
@@ -123,7 +131,9 @@ class Tracker {
   /** The value at the path's first `depth` keys went from `before` to `after`. */
   private replaced(depth: number, before: unknown, after: unknown): Touch {
     const rest = this.path.slice(depth);
-    const origin = originOf(before, after, rest);
+    // An element with another id is new, and what was written to the one before it is no part of its story.
+    const isNew = rest.length > 0 && typeof this.path[depth - 1] === 'number' && strangers(before, after);
+    const origin = isNew ? undefined : originOf(before, after, rest);
     const touch = this.touch(origin ? valueAt(before, origin) : MISSING, valueAt(after, rest));
     if (origin) origin.forEach((key, i) => key === rest[i] || this.moveTo(depth + i, key as number));
     else this.change = 0;

@@ -4,6 +4,7 @@ import { equal, identical } from '../values/equal.ts';
 import { formatPayload, formatValue, printable } from '../values/format.ts';
 import { formatPath } from '../values/path.ts';
 import type { Roll, Tagged } from '../values/tagged.ts';
+import type { PlacedStep } from './entries.ts';
 import type { Call, Header, Step } from './step.ts';
 
 /** The first thing that differs between two runs, in the order in which things happened. */
@@ -34,6 +35,11 @@ export interface Divergence {
   effect?: number;
 }
 
+/** How two runs compare: the same, or a divergence with each side's step and the difference in state after it. */
+export type Outcome =
+  | { kind: 'same'; steps: number; effects: number }
+  | (Divergence & { step: number; sides: (PlacedStep | undefined)[]; state: Change[] });
+
 type Describe<T> = (value: T) => string;
 
 /** The names of the games may differ: a renamed game still plays the same. */
@@ -43,6 +49,14 @@ export function compareHeaders(a: Header, b: Header): Divergence | undefined {
   const [first] = diff(a.state, b.state);
   const summary = `The starting states differ${first ? `: ${describeChange(first)}` : ''}.`;
   return { kind: 'state', summary, a: first?.before, b: first?.after };
+}
+
+/** For two runs of `a` and `b` steps that agree as far as the shorter goes. */
+export function compareLengths(a: number, b: number): Divergence | undefined {
+  if (a === b) return undefined;
+  const [shorter, longer] = a < b ? ['first', 'second'] : ['second', 'first'];
+  const summary = `The ${shorter} ends after step ${Math.min(a, b)}, and the ${longer} goes on to step ${Math.max(a, b)}.`;
+  return { kind: 'length', summary, a, b };
 }
 
 /** Where an error was thrown from does not count, since moving code changes no outcome. */

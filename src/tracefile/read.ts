@@ -5,6 +5,7 @@ import { formatValue } from '../values/format.ts';
 import { isObject, MAX_DEPTH, refuseDepth, ValueError, type Fields } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
+import { nestsDeeperThan } from './json-text.ts';
 import type { Header, Step } from './step.ts';
 import { FORMAT, VERSION } from './write.ts';
 
@@ -39,7 +40,13 @@ export function decodeStep(line: string, classes?: Classes): Step {
   return new LineDecoder(line, classes).step(parseObject(line));
 }
 
+/** Catches a long line of open brackets before `JSON.parse` spends gigabytes on it. A tag adds three levels at most. */
+export function isTooDeep(line: string): boolean {
+  return line.length > 2 ** 21 && nestsDeeperThan(line, 4 * MAX_DEPTH);
+}
+
 function parseObject(line: string): Fields {
+  if (isTooDeep(line)) refuseDepth();
   let json: unknown;
   try {
     json = JSON.parse(line);

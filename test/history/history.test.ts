@@ -1,21 +1,14 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createEngine } from '../../src/core/index.ts';
 import { changesBetween } from '../../src/history/changes.ts';
 import { Explorer } from '../../src/history/explorer.ts';
-import { History } from '../../src/history/history.ts';
 import { record } from '../../src/record/index.ts';
 import { stepLines } from '../../src/text/step.ts';
-import { decodeHeader } from '../../src/tracefile/read.ts';
 import { applyChanges } from '../../src/values/change.ts';
 import { ValueError } from '../../src/values/kind.ts';
 import { dump, gameState, naiveCopy, program, runProgram, Vec2 } from '../record/programs.ts';
-
-function read(text) {
-  const [header, ...steps] = text.trimEnd().split('\n');
-  return History.of(decodeHeader(header), steps);
-}
+import { FAILING, historyOf } from './scripted.ts';
 
 /** Plays each write as one effect, and gives the history and a copy of the state after each. */
 function play(start, writes) {
@@ -37,7 +30,7 @@ function play(start, writes) {
     write(bare);
     states.push(naiveCopy(bare));
   });
-  return { history: read(recording.text()), states };
+  return { history: historyOf(recording.text()), states };
 }
 
 // `dump` names a class by its constructor, which an instance read without its game does not have.
@@ -119,12 +112,12 @@ test('a long history and its fork give the right state, plot and rows across che
 });
 
 test('a mutated trace is read, or refused with a ValueError', () => {
-  const text = readFileSync(new URL('../../fixtures/traces/failing.vera.jsonl', import.meta.url), 'utf8');
+  const text = FAILING;
   const tokens = [...text.matchAll(/"[^"]*"|-?\d+/g)];
   const other = fc.constantFrom('null', '-1', '1', '[]', '{}', '"__proto__"', '"$"', '{"$":"Map"}', '1e999', '');
   const property = fc.property(fc.constantFrom(...tokens), other, (token, replacement) => {
     try {
-      const history = read(text.slice(0, token.index) + replacement + text.slice(token.index + token[0].length));
+      const history = historyOf(text.slice(0, token.index) + replacement + text.slice(token.index + token[0].length));
       for (let step = history.stepCount; step > 0; step--) {
         history.stateAt({ step });
         expect([...stepLines(history.placed(step))][0]).toContain(`Step ${step}`);

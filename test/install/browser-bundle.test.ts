@@ -4,7 +4,7 @@ import { runInNewContext } from 'node:vm';
 import { gzipSync } from 'node:zlib';
 import { build, type BuildOptions } from 'esbuild';
 import { expect, test } from 'vitest';
-import { jsonLines, ROOT } from '../cli/vera.ts';
+import { jsonLines, ROOT, scratch, vera } from '../cli/vera.ts';
 
 const MOST_GZIPPED_BYTES = 19_500;
 
@@ -50,4 +50,21 @@ test.each(['dungeon', 'cards'])('a minified %s gives the same trace, with none o
   const plain = await play(false);
   expect(plain.entries.some(({ source }) => source.kind === 'reaction')).toBe(true);
   expect(await play(true)).toEqual(plain);
+});
+
+test('vera-kit/record in a minified bundle writes the trace that vera run does', async () => {
+  const [game, script] = ['fixtures/games/dungeon/game.ts', 'fixtures/games/dungeon/tour.commands.jsonl'];
+  const program = `
+    import { createEngine } from 'vera-kit';
+    import { record } from 'vera-kit/record';
+    import game from './${game}';
+    const engine = createEngine(game, { seed: 42 });
+    const recording = record(engine);
+    for (const command of ${JSON.stringify(jsonLines(readFileSync(join(ROOT, script), 'utf8')))}) engine.dispatch(command);
+    give(recording.text());`;
+  let input = '';
+  runInNewContext((await bundle(program, { minify: true })).code, { give: (text: string) => (input = text) });
+  const out = join(scratch(), 'run.vera.jsonl');
+  await vera(['run', game, '--seed', '42', '--commands', script, '--out', out]);
+  expect((await vera(['diff', out, '-'], { input })).stdout).toContain('The traces are the same: 96 steps');
 });

@@ -74,7 +74,10 @@ export async function openBytes(source: string | { content: Content }, name: str
   }
 
   const rest = bytes.chunks;
-  const { value: first } = await rest.next();
+  let { value: first } = await rest.next();
+  // Gzip is told by two bytes, and a pipe may hand them over one at a time.
+  if (first?.length === 1 && first[0] === 0x1f)
+    first = Buffer.concat([first, (await rest.next()).value ?? Buffer.of()]);
   bytes.chunks = prepend(first ? [first] : [], rest);
   if (first && isGzip(first)) [bytes.chunks, bytes.seekable] = [unpacked(bytes.chunks), false];
   return bytes;

@@ -23,11 +23,16 @@ export class LineReader {
     this.name = name;
   }
 
+  /** How many bytes have been taken or passed over. */
+  get passed(): number {
+    return this.base + this.at;
+  }
+
   take(): string | undefined {
     const { buffer } = this;
     while (this.at < buffer.length) {
       const start = this.at;
-      const feed = buffer.indexOf(LINE_FEED, start);
+      const feed = buffer[start] === LINE_FEED ? start : buffer.indexOf(LINE_FEED, start);
       if (feed < 0 && !this.ended) break;
       const end = feed < 0 ? buffer.length : feed;
       this.at = end + 1;

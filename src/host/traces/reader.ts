@@ -1,13 +1,19 @@
 import type { PlacedStep } from '../../tracefile/entries.ts';
-import { decodeHeader, decodeStep, NewerVersionError } from '../../tracefile/read.ts';
+import { findRounded } from '../../tracefile/json-text.ts';
+import { decodeHeader, decodeStep, isTooDeep, NewerVersionError } from '../../tracefile/read.ts';
 import type { Header, Step } from '../../tracefile/step.ts';
 import { ValueError } from '../../values/kind.ts';
 import { UserError } from '../user-error.ts';
-import { openBytes, prepend, wholeText, type Bytes, type Content } from './bytes.ts';
+import { LONGEST_TEXT, openBytes, prepend, tooLong, wholeText, type Bytes, type Content } from './bytes.ts';
 import { LineReader } from './line-reader.ts';
 
 /** A file's path, `-` for standard input, or content that was pasted or uploaded. */
 export type TraceInput = string | { name: string; content: Content };
+
+interface Decoded {
+  line: string;
+  step: Step;
+}
 
 /** Reads a trace once from start to end, holding one chunk of it at a time. Every fault is a `UserError`. */
 export class TraceReader {
@@ -34,25 +40,41 @@ export class TraceReader {
   async each(visit: (placed: PlacedStep) => unknown, between?: (fraction: number) => unknown): Promise<void> {
     try {
       do {
-        for (let step; (step = this.take());) {
-          const placed = { step, number: ++this.stepCount, firstEffect: this.effectCount };
-          this.effectCount += step.effects.length;
-          if (visit(placed) === false) return;
-        }
+        for (let placed; (placed = this.take());) if (visit(placed) === false) return;
         await between?.(this.bytes.fraction);
       } while (await this.lines.more());
     } catch (error) {
-      throw error instanceof ValueError ? damaged(this.name, this.lines.number, error) : error;
+      throw this.blame(error);
     } finally {
       this.bytes.close();
     }
   }
 
-  private take(): Step | undefined {
+  /** The next step, in place of `each`; close `bytes` afterwards. A line that equals the `known` one gives its step. */
+  async next(known?: Decoded): Promise<PlacedStep | undefined> {
+    try {
+      let placed = this.take(known);
+      while (!placed && (await this.lines.more())) placed = this.take(known);
+      return placed;
+    } catch (error) {
+      throw this.blame(error);
+    }
+  }
+
+  /** A `ValueError` about the step that was taken last, as damage at its line. */
+  blame(error: unknown): unknown {
+    return error instanceof ValueError ? damaged(this.name, this.lines.number, error) : error;
+  }
+
+  private take(known?: Decoded): PlacedStep | undefined {
     const line = this.lines.take();
     if (line === undefined) return undefined;
     try {
-      return decodeStep((this.line = line));
+      const step = line === known?.line ? known.step : exact(line, decodeStep(line));
+      const placed = { step, number: ++this.stepCount, firstEffect: this.effectCount };
+      this.effectCount += step.effects.length;
+      this.line = line;
+      return placed;
     } catch (error) {
       if (!isCut(this.lines, line)) throw error;
       this.notices.push(
@@ -79,13 +101,17 @@ export async function readTrace(input: TraceInput): Promise<TraceReader> {
     };
     const lines = new LineReader({ next }, name);
     let first = lines.take();
-    while (first === undefined && (await lines.more())) first = lines.take();
+    while (first === undefined && (await lines.more())) {
+      first = lines.take();
+      if (first === undefined && lines.passed > LONGEST_TEXT) throw tooLong(`The white space that starts ${name}`);
+    }
     if (first === undefined) throw new UserError(`${name} is empty. Record a trace with: vera run GAME --out FILE`);
 
     if (!isHeaderLine(first)) {
-      const text = await wholeText(prepend(seen, source), name);
-      const { importText } = await import('./foreign.ts');
-      const { content, notices } = importText(text, name);
+      const { importText, refuseMisplaced } = await import('./foreign.ts');
+      // The start is looked at first, since a trace behind other text can be far longer than the limit on text.
+      refuseMisplaced(Buffer.concat(seen).toString(), name);
+      const { content, notices } = importText(await wholeText(prepend(seen, source), name), name);
       const reader = await readTrace({ name, content });
       reader.notices.splice(0, Infinity, ...notices);
       return reader;
@@ -106,7 +132,7 @@ export function isHeaderLine(line: string): boolean {
 
 function readHeader(line: string, lines: LineReader, name: string): Header {
   try {
-    return decodeHeader(line);
+    return exact(line, decodeHeader(line));
   } catch (error) {
     if (error instanceof NewerVersionError) throw new UserError(`${name} ${error.message}`);
     if (/\}\r\{/.test(line)) throw new UserError(`${name} ends its lines with CR alone. Save it with LF or CRLF.`);
@@ -115,9 +141,16 @@ function readHeader(line: string, lines: LineReader, name: string): Header {
   }
 }
 
+/** A program in another language may write a 64-bit integer bare, and reading it must not round it unseen. */
+function exact<T>(line: string, decoded: T): T {
+  const rounded = findRounded(line);
+  if (rounded) throw new ValueError(rounded.complaint);
+  return decoded;
+}
+
 /** A last line that is whole JSON, or could never have become a step, is damaged rather than cut. */
 function isCut(lines: LineReader, line: string): boolean {
-  if (!lines.unfinished || !line.startsWith('{')) return false;
+  if (!lines.unfinished || !line.startsWith('{') || isTooDeep(line)) return false;
   try {
     JSON.parse(line);
     return false;

@@ -1,6 +1,6 @@
 import { equal } from '../../values/equal.ts';
 import { ENTRY_START, readEntry, type Entry } from './entry.ts';
-import { Fault, Scanner } from './scanner.ts';
+import { Fault, limitEntries, Scanner } from './scanner.ts';
 
 /** One printing of a trace. Positions are in the text that it was found in. */
 export interface Dump {
@@ -32,7 +32,8 @@ export function findDumps(text: string): Dump[] {
   let end = 0;
   let reread = 0;
 
-  for (let match; (match = starts.exec(text));) {
+  for (let match, count = 1; (match = starts.exec(text)); count++) {
+    limitEntries(count);
     const start = match.index;
     const entry = scanner.attempt(start, readEntry);
     const previous = form;

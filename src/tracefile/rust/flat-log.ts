@@ -1,7 +1,7 @@
 import type { Tagged } from '../../values/tagged.ts';
 import { readEffect } from './effect.ts';
 import { LINE_END } from './entry.ts';
-import { Fault, Scanner } from './scanner.ts';
+import { Fault, limitEntries, MAX_ENTRIES, Scanner } from './scanner.ts';
 
 /** Effects that were printed bare, with no turn or source. */
 export interface FlatLog {
@@ -27,6 +27,9 @@ export function readFlatLog(text: string): FlatLog | undefined {
       const lineEnd = text.slice(start, effects.at).lastIndexOf('\n');
       scanner.at = lineEnd < 0 ? start : start + lineEnd;
     } else for (const effect of effects) log.effects.push(effect);
+    limitEntries(log.effects.length);
+    // So many other lines could never be outnumbered.
+    if (log.skipped.length > MAX_ENTRIES) return undefined;
     scanner.match(REST_OF_LINE);
   }
   const hasShape = log.effects.some((effect) => effect.type.includes('.') || Object.keys(effect).length > 1);
@@ -38,7 +41,7 @@ function readLine(scanner: Scanner): Tagged[] {
   const effects: Tagged[] = [];
   const read = (): void => {
     if (!/\p{Lu}/u.test(scanner.peek())) scanner.fail('an effect');
-    effects.push(readEffect(scanner));
+    limitEntries(effects.push(readEffect(scanner)));
   };
   if (scanner.take('[')) scanner.each(']', read);
   else read();

@@ -1,7 +1,17 @@
 import { formatValue } from '../../values/format.ts';
+import { ValueError } from '../../values/kind.ts';
 
 /** Each level can become two in the result, which must stay within the depth that game data may have. */
 export const MAX_NESTING = 200;
+
+/** The whole import is held in memory, at about 600 bytes an entry. */
+export const MAX_ENTRIES = 2_000_000;
+
+export function limitEntries(count: number): void {
+  if (count <= MAX_ENTRIES) return;
+  const limit = MAX_ENTRIES.toLocaleString('en');
+  throw new ValueError(`the text holds more than the limit of ${limit} entries. Keep only the turns that you need.`);
+}
 
 /** Text that stops making sense at `at`. Not an `Error`: noise throws many, and their stacks would be the main cost. */
 export class Fault {

@@ -14,7 +14,7 @@ interface Candidates {
  */
 export function toSteps(entries: Entry[]): Step[] {
   const starts: number[] = [];
-  const candidates = new Map<number, Candidates>();
+  const candidates = new Array<Candidates | undefined>(entries.length);
   let seen = new Map<string, number[]>();
   let indexed = 0;
 
@@ -27,7 +27,7 @@ export function toSteps(entries: Entry[]): Step[] {
       // A rule that advances the turn may have its reactions recorded under the next one.
       if (equals && (!newTurn || equals.at(-1)! >= start)) {
         while (starts.at(-1)! > equals.at(-1)!) starts.pop();
-        candidates.set(i, { equals, count: equals.length });
+        candidates[i] = { equals, count: equals.length };
         return;
       }
     }
@@ -42,8 +42,9 @@ function fingerprint(value: unknown): string {
   if (!isObject(value)) return typeof value === 'string' ? `"${value.length}:${value}` : String(value);
   if (Array.isArray(value)) return `[${value.map(fingerprint).join()}]`;
   if (value instanceof Map || value instanceof Set) return `<${[...value].map(fingerprint).sort().join()}>`;
-  const keys = Object.keys(value).sort();
-  return `{${keys.map((key) => fingerprint(key) + fingerprint((value as Fields)[key])).join()}}`;
+  let text = '{';
+  for (const key of Object.keys(value).sort()) text += `${key.length}:${key}${fingerprint((value as Fields)[key])},`;
+  return `${text}}`;
 }
 
 function append<K, V>(lists: Map<K, V[]>, key: K, item: V): void {
@@ -52,7 +53,7 @@ function append<K, V>(lists: Map<K, V[]>, key: K, item: V): void {
   else lists.set(key, [item]);
 }
 
-function toStep(entries: Entry[], start: number, end: number, candidates: Map<number, Candidates>): Step {
+function toStep(entries: Entry[], start: number, end: number, candidates: (Candidates | undefined)[]): Step {
   const parents = chooseParents(entries, start, end, candidates);
   const step: Step = { turn: entries[start]!.turn, rng: 0, calls: [], effects: [] };
   for (let i = start; i < end; i++) {
@@ -61,7 +62,7 @@ function toStep(entries: Entry[], start: number, end: number, candidates: Map<nu
     const call: Call = trigger
       ? { kind: 'reaction', name, trigger: parent === undefined ? null : parent - start }
       : { kind: 'rule', name };
-    if (call.kind === 'reaction' && (candidates.get(i)?.count ?? 0) > 1) call.guessed = true;
+    if (call.kind === 'reaction' && (candidates[i]?.count ?? 0) > 1) call.guessed = true;
     if (!sameCall(step.calls.at(-1), call)) step.calls.push(call);
     step.effects.push({ effect, call: step.calls.length - 1, changes: [] });
   }
@@ -82,22 +83,23 @@ function chooseParents(
   entries: Entry[],
   start: number,
   end: number,
-  candidates: Map<number, Candidates>,
+  candidates: (Candidates | undefined)[],
 ): Map<number, number> {
+  const parents = new Map<number, number>();
   const groups = new Map<string, number[]>();
   for (let i = start; i < end; i++) {
-    const found = candidates.get(i);
-    if (found) append(groups, `${found.equals[0]} ${entries[i]!.name}`, i);
+    const found = candidates[i];
+    if (found?.equals.length === 1) parents.set(i, found.equals[0]!);
+    else if (found) append(groups, `${found.equals[0]} ${entries[i]!.name}`, i);
   }
-  const parents = new Map<number, number>();
   for (const group of groups.values()) {
-    const { equals, count } = candidates.get(group.at(-1)!)!;
+    const { equals, count } = candidates[group.at(-1)!]!;
     const first = firstAtLeast(equals, start);
     const available = count - first;
     let pick = count;
     for (let k = group.length - 1; k >= 0; k--) {
       const wanted = group.length > available ? first + Math.floor((k * available) / group.length) : pick - 1;
-      pick = Math.max(first, Math.min(wanted, candidates.get(group[k]!)!.count - 1));
+      pick = Math.max(first, Math.min(wanted, candidates[group[k]!]!.count - 1));
       parents.set(group[k]!, equals[pick]!);
     }
   }

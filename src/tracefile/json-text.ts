@@ -1,0 +1,46 @@
+// Checks on JSON text for what `JSON.parse` would get wrong or choke on.
+
+const LONG_INTEGER = /\d{16}/;
+const TOKEN_START = /["\d]/g;
+const NUMBER = /[\d.eE+-]+/y;
+
+/** The first integer in valid JSON text that a `number` cannot hold, as a complaint with its remedy. */
+export function findRounded(text: string): { at: number; complaint: string } | undefined {
+  if (!LONG_INTEGER.test(text)) return undefined;
+  TOKEN_START.lastIndex = 0;
+  while (TOKEN_START.test(text)) {
+    const at = (NUMBER.lastIndex = TOKEN_START.lastIndex - 1);
+    TOKEN_START.lastIndex = NUMBER.test(text) ? NUMBER.lastIndex : stringEnd(text, at);
+    if (TOKEN_START.lastIndex - at < 16) continue;
+    const digits = text.slice(at, TOKEN_START.lastIndex);
+    if (!/^\d+$/.test(digits) || isExact(digits)) continue;
+    const shown = `${text[at - 1] === '-' ? '-' : ''}${digits.length > 40 ? `${digits.slice(0, 39)}…` : digits}`;
+    return { at, complaint: `${shown} is too large to be an exact number: write {"$":"bigint","v":"${shown}"}` };
+  }
+  return undefined;
+}
+
+/** JavaScript writes a large number with the fewest digits that tell it apart, and then zeros. */
+function isExact(digits: string): boolean {
+  const number = Number(digits);
+  return String(number) === digits || (Number.isFinite(number) && BigInt(number) === BigInt(digits));
+}
+
+export function nestsDeeperThan(text: string, most: number): boolean {
+  for (let at = 0, depth = 0; at < text.length; at++) {
+    const char = text[at];
+    if (char === '"') at = stringEnd(text, at) - 1;
+    else if (char === ']' || char === '}') depth--;
+    else if ((char === '[' || char === '{') && ++depth > most) return true;
+  }
+  return false;
+}
+
+function stringEnd(text: string, start: number): number {
+  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let before = at - 1;
+    while (text[before] === '\\') before--;
+    if ((at - before) % 2 === 1) return at + 1;
+  }
+  return text.length;
+}

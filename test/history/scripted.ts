@@ -1,0 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { History } from '../../src/history/history.ts';
+import { decodeHeader } from '../../src/tracefile/read.ts';
+
+export const HEADER = { game: 'scripted', seed: '0', generator: 'chacha8', rng: 0, state: {} } as const;
+
+export const FAILING = readFileSync(new URL('../../fixtures/traces/failing.vera.jsonl', import.meta.url), 'utf8');
+
+export function historyOf(text: string): History {
+  const [header, ...steps] = text.trimEnd().split('\n');
+  return History.of(decodeHeader(header), steps);
+}
