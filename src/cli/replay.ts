@@ -1,8 +1,9 @@
+import { divergenceAt } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { replayHistory, withTraceAndGame } from '../host/replay-trace.ts';
 import { exportTrace } from '../host/traces/writer.ts';
 import { UserError } from '../host/user-error.ts';
-import { compareHeaders, compareSteps } from '../tracefile/divergence.ts';
+import { compareHeaders } from '../tracefile/divergence.ts';
 import { printComparison } from './diff.ts';
 import type { GameFlags } from './game-options.ts';
 import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
@@ -51,11 +52,7 @@ function divergenceWatch(old: History): (growing: History) => boolean {
   let checked = 0;
   return (growing) => {
     if (checked === 0 && compareHeaders(old.header, growing.header)) return true;
-    while (checked < growing.stepCount) {
-      const step = ++checked;
-      if (old.store.line(step) !== growing.store.line(step) && compareSteps(old.step(step), growing.step(step)))
-        return true;
-    }
+    while (checked < growing.stepCount) if (divergenceAt(old, growing, ++checked)) return true;
     return false;
   };
 }

@@ -1,7 +1,7 @@
 import type { Cursor, Page, ValueRow } from '../history/answers.ts';
+import { compareStepsFrom } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { inputOf } from '../runner/replay.ts';
-import { compareSteps } from '../tracefile/divergence.ts';
 import { decodeStep } from '../tracefile/read.ts';
 import type { Path } from '../values/path.ts';
 import type { GameCalls, SeatName } from './child/main.ts';
@@ -61,7 +61,7 @@ export class GameOracle {
     if (isFatal(step.error)) fail('BAD_INPUT', 'This step hung or crashed the game, so it is not run again.');
     const question: Question<{ bulk: string; pages: ReadsPage[] }> = (call) => call.reads(inputOf(step), start, count);
     const { bulk, pages } = await this.ask(history, { step: number - 1 }, question, 'mirror');
-    const divergence = compareSteps(step, decodeStep(bulk));
+    const divergence = compareStepsFrom(() => history.stateAt({ step: number - 1 }), step, decodeStep(bulk));
     if (divergence)
       fail('BAD_INPUT', `Today's code runs this step differently, so its reads are unknown. ${divergence.summary}`);
     return pages;

@@ -51,7 +51,9 @@ function parseObject(line: string): Fields {
   try {
     json = JSON.parse(line);
   } catch {
-    throw new ValueError('it is not valid JSON');
+    // Python's writer, for one, puts these in unasked.
+    const bare = /[:,[] ?(NaN|-?Infinity)[,\]}]/.exec(line)?.[1];
+    throw new ValueError(`it is not valid JSON${bare ? `: write ${bare} as {"$":"number","v":"${bare}"}` : ''}`);
   }
   need(isFields(json), 'it is not a JSON object');
   return json;

@@ -67,6 +67,7 @@ test.each([
   ['a line after', `${FAILING}Done in 1s`, 'damaged at line 8'],
   ['a second trace', FAILING + FAILING, 'line 8: it is a second header'],
   ['jq', JSON.stringify(JSON.parse(FAILING.split('\n')[0]), null, 2), 'reformatted'],
+  ['a bare NaN', FAILING.replace('5,4]', '5, NaN]'), 'write NaN as {"$":"number","v":"NaN"}'],
   ['a bare u64', FAILING.replace('5,4]', '5,9007199254740993]'), 'line 6: 9007199254740993 is too large'],
 ])('a trace spoilt by %s is refused with the cause', async (_name, text, message) => {
   await expect(open(text)).rejects.toThrow(message);
