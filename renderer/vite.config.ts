@@ -6,5 +6,11 @@ export default defineConfig({
   base: './',
   plugins: [svelte()],
   // The content security policy refuses data: URLs, so no asset may be inlined.
-  build: { outDir: '../dist/renderer', emptyOutDir: true, assetsInlineLimit: 0, target: 'es2023' },
+  build: {
+    outDir: '../dist/renderer',
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    target: 'es2023',
+    rolldownOptions: { checks: { pluginTimings: false } },
+  },
 });

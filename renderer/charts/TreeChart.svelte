@@ -60,7 +60,9 @@
       const failure = selectedKey === 'step' && boxes.find(({ node }) => node.failed);
       const box = failure || boxes.find(({ node }) => node.key === selectedKey);
       if (!box) return;
-      element.scrollTop = clamp(element.scrollTop, box.y + box.height + 24 - height, box.y - 24);
+      // What led to the selection is above it, so as much of that as fits is kept in sight.
+      const least = box.y + box.height + 16 - height;
+      element.scrollTop = element.scrollTop > box.y - 16 ? least : Math.max(element.scrollTop, least);
       element.scrollLeft = clamp(element.scrollLeft, box.x + box.width + 24 - room, box.x - 24);
       top = element.scrollTop;
     });

@@ -11,7 +11,7 @@ export interface Box {
   parent: Box | undefined;
 }
 
-const [MARGIN, ROW_GAP, COLUMN_GAP, INDENT] = [14, 7, 26, 20];
+const [MARGIN, ROW_GAP, COLUMN_GAP, INDENT] = [14, 7, 24, 20];
 const [ONE_LINE, LINE, PILL, WIDEST] = [26, 16, 22, 236];
 // Average advances of the two fonts, in pixels.
 const [TITLE_CHAR, MONO_CHAR, PADDING] = [7.3, 6.9, 22];
@@ -28,47 +28,60 @@ function sizeOf(node: TreeNode): { width: number; height: number } {
   return { width, height: ONE_LINE + LINE * Math.min(3, Math.ceil(payload / (width - PADDING))) };
 }
 
+type Branch = HierarchyNode<TreeNode>;
+
+/** The better way to place a node's children, and how tall that makes it. Overflowing the pane counts as height. */
+interface Choice {
+  beside: boolean;
+  cost: number;
+}
+
+// Widths are rounded down to this, which bounds the choices that are weighed for each node.
+const GRAIN = 10;
+const OVERFLOW_COST = 20;
+
 /**
- * Places a tree within `room` pixels of width. A node's children stand to its right where all that hangs from them can
- * still fit, and otherwise beneath it, indented. Nothing stands left of its parent, so no link crosses a box.
+ * Places a tree within `room` pixels of width, as low as it can be made. Each node's children stand either to its
+ * right or beneath it, indented. Nothing stands left of its parent, so no link crosses a box.
  */
 export function layOutTree(root: TreeNode, childrenOf: (node: TreeNode) => TreeNode[], room: number): Box[] {
-  type Branch = HierarchyNode<TreeNode>;
   const tree = hierarchy(root, childrenOf);
-  const sizes = new Map<Branch, { width: number; height: number; below: number }>();
-  // `below` is the least width that the node's children need, with all their descendants indented.
-  tree.eachAfter((branch) => {
-    let below = 0;
-    for (const child of branch.children ?? []) {
-      const size = sizes.get(child)!;
-      below = Math.max(below, size.width, size.below && size.below + INDENT);
-    }
-    sizes.set(branch, { ...sizeOf(branch.data), below });
-  });
+  const known = new Map(
+    tree.descendants().map((branch) => [branch, { ...sizeOf(branch.data), choices: [] as Choice[] }]),
+  );
+  /** The step's rule hangs under its command, and its children may start level with that command. */
+  const underCommand = ({ data, parent }: Branch): boolean =>
+    data.kind === 'rule' && parent?.children![0]!.data === data;
+  const reachOf = (branch: Branch): number =>
+    COLUMN_GAP + Math.max(known.get(branch)!.width, underCommand(branch) ? known.get(tree)!.width - INDENT : 0);
+
+  function choose(branch: Branch, space: number): Choice {
+    const { width, height, choices } = known.get(branch)!;
+    const grains = Math.max(0, Math.floor(space / GRAIN));
+    if (choices[grains]) return choices[grains];
+    const left = grains * GRAIN;
+    const children = (step: number): number =>
+      (branch.children ?? []).reduce((sum, child) => sum + choose(child, left - step).cost, 0);
+    const own = height + ROW_GAP;
+    const lift = underCommand(branch) ? known.get(tree)!.height : 0;
+    const [right, beneath] = [Math.max(own, children(reachOf(branch)) - lift), own + children(INDENT)];
+    const beside = branch !== tree && right <= beneath;
+    return (choices[grains] = { beside, cost: (beside ? right : beneath) + OVERFLOW_COST * Math.max(0, width - left) });
+  }
 
   const boxes: Box[] = [];
-  /** Returns the first free y. `rise` is how far up the children may start: beside the command, for its rule. */
-  function place(branch: Branch, x: number, y: number, parent: Box | undefined, rise?: Box): number {
-    const { width, height, below } = sizes.get(branch)!;
+  /** Returns the first free y. */
+  function place(branch: Branch, x: number, y: number, parent: Box | undefined): number {
+    const { width, height } = known.get(branch)!;
     const { data: node, children = [] } = branch;
-    const right = Math.max(x + width, rise ? rise.x + rise.width : 0) + COLUMN_GAP;
-    const beside = children.length > 0 && node.kind !== 'command' && right + below <= room - MARGIN;
+    const beside = children.length > 0 && choose(branch, room - MARGIN - x).beside;
     // A pill is centred on the first box that it points to.
-    const drop = beside && isPill(node) && !rise ? (sizes.get(children[0]!)!.height - height) / 2 : 0;
-    const box = { node, x, y: y + Math.max(0, drop), width, height, parent };
+    const drop = underCommand(branch) ? 6 : beside && isPill(node) ? (known.get(children[0]!)!.height - height) / 2 : 0;
+    const box = { node, x, y: y + drop, width, height, parent };
     boxes.push(box);
     const bottom = box.y + height + ROW_GAP;
-    let next = beside ? (rise?.y ?? y) : bottom;
-    for (const child of children) {
-      const underCommand = node.kind === 'command' && child === children[0] && child.data.kind === 'rule';
-      next = place(
-        child,
-        beside ? right : x + INDENT,
-        next + (underCommand ? 6 : 0),
-        box,
-        underCommand ? box : undefined,
-      );
-    }
+    let next = !beside ? bottom : underCommand(branch) ? parent!.y : y;
+    for (const child of children) next = place(child, x + (beside ? reachOf(branch) : INDENT), next, box);
     return Math.max(bottom, next);
   }
   place(tree, MARGIN, 4, undefined);

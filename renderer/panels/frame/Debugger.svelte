@@ -36,8 +36,8 @@
       name="tree and game"
       direction="vertical"
       parts={[
-        [tree, 60],
-        [game, 40],
+        [tree, 62],
+        [game, 38],
       ]}
     />
   {:else}

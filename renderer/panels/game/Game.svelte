@@ -21,13 +21,7 @@
 {#snippet picture()}
   <div class="row head">
     <h2 class="caption">Game</h2>
-    <div class="row grow stats small">
-      {#each Array.isArray(view?.stats) ? view.stats.slice(0, 24) : [] as { label, value, path }, index (index)}
-        <Target target={{ path }} name="{label} {value}" look="stat"><span class="dim">{label}</span> {value}</Target>
-      {:else}
-        <span class="dim">at {cursorText(session.selection.cursor)}</span>
-      {/each}
-    </div>
+    <span class="dim small">at {cursorText(session.selection.cursor)}</span>
   </div>
   <Guarded>
     {#if !session.info.game}
@@ -44,6 +38,11 @@
         {#snippet next()}<ActionButton action="show-state" />{/snippet}
       </Empty>
     {/if}
+    {#if view?.stats?.length}<div class="row stats small">
+        {#each view.stats.slice(0, 24) as { label, value, path }, index (index)}
+          <Target target={{ path }} name="{label} {value}" look="stat"><span class="dim">{label}</span> {value}</Target>
+        {/each}
+      </div>{/if}
   </Guarded>
 {/snippet}
 {#snippet log()}<Log />{/snippet}
@@ -53,8 +52,8 @@
     name="view and log"
     direction="horizontal"
     parts={[
-      [picture, 64],
-      [log, 36],
+      [picture, 68],
+      [log, 32],
     ]}
   />
 </section>
@@ -62,13 +61,17 @@
 <style>
   .head {
     flex: none;
-    min-height: 33px;
-    padding: 2px 14px;
+    justify-content: space-between;
+    height: 30px;
+    padding: 0 14px;
   }
   .stats {
     flex-wrap: wrap;
-    justify-content: flex-end;
-    gap: 0 10px;
+    flex: none;
+    max-height: 30%;
+    padding: 4px 14px 5px;
+    overflow: auto;
+    gap: 0 12px;
   }
   .stats :global(.stat) {
     max-width: 220px;

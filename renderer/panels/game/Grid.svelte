@@ -71,7 +71,7 @@
 
 <style>
   .scroll {
-    margin: 0 14px 10px;
+    margin: 0 14px;
   }
   .sheet {
     position: relative;
