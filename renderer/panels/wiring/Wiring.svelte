@@ -26,9 +26,7 @@
 
 <Panel name="Wiring">
   {#snippet aside()}
-    <button class="quiet" aria-pressed={!checked} onclick={() => (checking.source = 'branch')}>
-      This branch, {count(session.branch.steps, 'step')}
-    </button>
+    <button class="quiet" aria-pressed={!checked} onclick={() => (checking.source = 'branch')}> This branch </button>
     {#if checking.result}
       <button class="quiet" aria-pressed={!!checked} onclick={() => (checking.source = 'check')}>Last check</button>
     {/if}
@@ -49,6 +47,13 @@
         {checking}
         outdated={checked.version !== workspace.session?.info.game?.version}
       />{/if}
+    {#if !checked && audit}
+      <p class="line dim">
+        What the {count(audit.steps, 'step')} of this branch reached.{session.playable
+          ? ' The check plays thousands more.'
+          : ''}
+      </p>
+    {/if}
     {#if derives.length > 0}
       <p class="derives small">
         <span class="caption">Derives</span>
@@ -71,6 +76,7 @@
 
 <style>
   form {
+    flex: none;
     margin: 0 4px 0 10px;
   }
   label {

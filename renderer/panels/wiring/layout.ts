@@ -38,7 +38,7 @@ export function layOut({ parts, links }: Audit, available: number): Layout {
   const ofKind = (kind: Part['kind']): Part[] => parts.filter((part) => part.kind === kind);
   const widthOf = (kind: Part['kind'], extra: number): number =>
     Math.min(280, extra + 6.8 * Math.max(6, ...ofKind(kind).map(({ name }) => name.length)));
-  const widths = { command: widthOf('command', 102), effect: widthOf('effect', 76), reaction: widthOf('reaction', 84) };
+  const widths = { command: widthOf('command', 102), effect: widthOf('effect', 72), reaction: widthOf('reaction', 68) };
   const spare = Math.max(
     130,
     Math.min(330, available - MARGIN - widths.command - widths.effect - widths.reaction - 150),
