@@ -84,6 +84,13 @@ export function drawEvents({ pen, x, height, color }: Surface, data: Timeline): 
   }
   pen.setLineDash([]);
   pen.font = 'bold 11px sans-serif';
+  for (const { at } of data.gaps) {
+    const left = x(at) < 0 ? -30 : Math.max(0, x(at) - 29);
+    pen.fillStyle = color('--warn-ground');
+    pen.fillRect(left, 2, 30, 14);
+    pen.fillStyle = color('--warn');
+    pen.fillText('gap', left + 3, 12);
+  }
   for (const { at } of data.failures) {
     pen.fillStyle = color('--bad-ground');
     pen.fillRect(x(at) - 7, 2, 15, 14);

@@ -15,6 +15,7 @@
     if (!session.branch.hasState) return 'This trace has effects only, so play cannot go on from it.';
     if (!game) return 'Opening a trace runs no code. Choose its game to see the view and play on.';
     if (scene?.movesProblem) return `“moves” failed: ${scene.movesProblem.message}`;
+    if (session.branch.feed) return 'Sending starts a branch here. The running game is not told.';
     if (!selection.atTail) return 'You are in the past: sending starts a new branch.';
     return game.hasMoves && scene?.moveCount === 0 ? 'The game offers no moves now.' : '';
   });

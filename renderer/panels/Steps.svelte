@@ -27,7 +27,7 @@
     if (error) return error.chain.findLast((link) => link.kind === 'invariant')?.name ?? error.code;
     if (unmet) return 'test failed';
     if (rejected !== undefined) return `rejected: ${rejected}`;
-    return gap !== undefined ? `${count(gap, 'step')} lost` : kind === 'edit' ? 'edit' : figure(effects);
+    return gap !== undefined ? 'gap' : kind === 'edit' ? 'edit' : figure(effects);
   }
 
   function onpage(next: [number, number]): void {
@@ -48,7 +48,11 @@
   </button>
   {#if length() === 0}
     <Empty title="No steps yet">
-      {session.playable ? 'Send a command from the bar below.' : 'This trace holds none.'}
+      {session.branch.feed?.connected
+        ? 'Play the running game, and its steps appear here.'
+        : session.playable
+          ? 'Send a command from the bar below.'
+          : 'This trace holds none.'}
     </Empty>
   {/if}
   <VirtualList {total} {headed} {reveal} {onpage} style="flex: {total > 0 ? 1 : 0}">

@@ -143,7 +143,7 @@ export class Machine {
   }
 
   /** An edit may be what mends a state that `turn` cannot read. */
-  private turnIfAny(): number {
+  turnIfAny(): number {
     try {
       return this.turn();
     } catch {

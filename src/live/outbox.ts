@@ -1,5 +1,5 @@
 import { gaugeOf, headerOf, watchEngine, type Gauge, type Watch } from '../record/watch.ts';
-import type { Step } from '../tracefile/step.ts';
+import type { Header, Step } from '../tracefile/step.ts';
 import { encodeHeader, encodeStep } from '../tracefile/write.ts';
 
 // In characters. Two stretches of steps are held at most, so the newest are there however long nobody takes them.
@@ -52,7 +52,7 @@ export class Outbox {
         (step) => this.guard(() => this.addStep(step)),
         (error) => this.fail(error),
       );
-      this.addState(encodeHeader(this.watch.header));
+      this.addState(this.watch.header);
     });
   }
 
@@ -65,7 +65,7 @@ export class Outbox {
   /** Notes the present state, so that the steps after it can be taken even if those before it cannot. */
   mark(): void {
     if (!this.watch || this.gauge.busy || this.lines.at(-1)?.isState) return;
-    this.guard(() => this.addState(encodeHeader(headerOf(this.engine))));
+    this.guard(() => this.addState(headerOf(this.engine)));
   }
 
   /** The first lines, with no hole among them. */
@@ -102,7 +102,8 @@ export class Outbox {
     this.added();
   }
 
-  private addState(text: string): void {
+  private addState(header: Header): void {
+    const text = `${encodeHeader(header).slice(0, -1)},"turn":${this.gauge.turnIfAny()}}`;
     const line = { at: this.steps, text, isState: true };
     const previous = this.lines.findLastIndex(({ isState }) => isState);
     const held = this.lines.reduce((sum, { text }) => sum + text.length, 0);

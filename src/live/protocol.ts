@@ -1,6 +1,7 @@
 /**
  * A game POSTs lines of a trace to `ADDRESS?run=ID&from=N`, where `N` counts the steps that it took, since it attached,
  * before the first of those lines. A header line gives the whole state at that count: it starts a run, or ends a gap.
+ * It may have a last field, `turn`, to say which turn the gap ends in.
  * Lines that arrive twice are passed over. An empty body says that the game is still there, and `&last` that it is not.
  */
 

@@ -13,7 +13,7 @@ export interface Watch {
 }
 
 /** What can be known of an engine without recording it. It is the same object for as long as the engine lives. */
-export type Gauge = Readonly<Pick<Machine, 'steps' | 'busy' | 'checked'>>;
+export type Gauge = Readonly<Pick<Machine, 'steps' | 'busy' | 'checked' | 'turnIfAny'>>;
 
 export const gaugeOf: (engine: object) => Gauge = machineOf;
 

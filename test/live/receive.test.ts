@@ -87,7 +87,7 @@ test('play goes on from beyond a gap as the game itself does', async () => {
     engine.dispatch(command);
   await live.stop();
   valueOf(await app.rpc.selectBranch(1));
-  expect((await app.rpc.steps(1, 0, 9)).rows).toMatchObject([{ gap: 4 }]);
+  expect((await app.rpc.steps(1, 0, 9)).rows).toMatchObject([{ gap: 4, turn: 3 }]);
   expect((await app.rpc.timeline(1, 0, 9, 9)).gaps).toEqual([{ at: 0, step: 1 }]);
   const { turn } = await app.send('Earn');
   earn(engine, 1);

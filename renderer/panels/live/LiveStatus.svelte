@@ -37,6 +37,11 @@
     border: 1.5px solid var(--dim);
     border-radius: 50%;
   }
+  @media (width < 1300px) {
+    span.state {
+      font-size: 0;
+    }
+  }
   .on::before {
     border-color: var(--good);
     background: var(--good);

@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import { HEARTBEAT_MS, OUT_OF_STEP, UNUSABLE } from '../../live/protocol.ts';
 import { Queue } from '../../host/queue.ts';
 import { decodeHeader, NewerVersionError } from '../../tracefile/read.ts';
-import type { Header, Step } from '../../tracefile/step.ts';
+import type { Step } from '../../tracefile/step.ts';
 import { diff } from '../../values/diff.ts';
 import { ValueError } from '../../values/kind.ts';
 import type { Feed, Feeds } from './feeds.ts';
@@ -77,7 +77,7 @@ export class Receiver {
       let at = from;
       for (const line of lines) {
         if (HEADER.test(line)) {
-          if (at >= run.next) catchUp(run, decodeHeader(line), at);
+          if (at >= run.next) catchUp(run, line, at);
         } else if (at > run.next) throw new Refusal(OUT_OF_STEP, 'Steps are missing. Send the state.');
         else if (at++ === run.next) advance(run, line, at);
       }
@@ -99,7 +99,8 @@ export class Receiver {
 }
 
 /** Adds the edit that takes the history to the state that the game has after `at` steps. */
-function catchUp(run: LiveRun, { state, rng, dispatches }: Header, at: number): void {
+function catchUp(run: LiveRun, line: string, at: number): void {
+  const { state, rng, dispatches } = decodeHeader(line);
   const { history } = run.feed.branch;
   const gap = at - run.next;
   const changes = diff(history.stateAt({ step: history.stepCount }), state);
@@ -108,7 +109,12 @@ function catchUp(run: LiveRun, { state, rng, dispatches }: Header, at: number): 
     gap > 0
       ? { label: `${gap.toLocaleString('en')} ${gap === 1 ? 'step' : 'steps'} not received`, gap, dispatches, changes }
       : { label: 'written outside any step', changes };
-  advance(run, { turn: history.catalog.turns.last, rng, edit, calls: [], effects: [] }, at);
+  const { turn } = JSON.parse(line) as { turn?: number };
+  advance(
+    run,
+    { turn: Number.isFinite(turn) ? turn! : history.catalog.turns.last, rng, edit, calls: [], effects: [] },
+    at,
+  );
 }
 
 /** On a full disk `append` throws and yet keeps the step, which must not be added again when it is sent again. */
