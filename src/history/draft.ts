@@ -1,6 +1,6 @@
 import { applyChange, putKey, type Change } from '../values/change.ts';
 import { isObject, kindOf, type TypedArray } from '../values/kind.ts';
-import { childAt, sizeOf } from '../values/path.ts';
+import { childAt, MISSING, sizeOf } from '../values/path.ts';
 
 /**
  * Changes a state without writing to it: each container is copied before its first write. So snapshots cost nothing
@@ -20,7 +20,7 @@ export class Draft {
 
   /** Gives the container that was written. Throws a `ValueError` if the change does not fit. */
   apply(change: Change): unknown {
-    const { path } = change;
+    const { op, path, after } = change;
     let parent = (this.root = this.writable(this.root));
     for (let i = 0; i < path.length - 1; i++) {
       const shared = childAt(parent, path[i]);
@@ -28,8 +28,12 @@ export class Draft {
       if (!Object.is(child, shared)) putKey(parent as object, path[i], child);
       parent = child;
     }
-    this.replaced = childAt(parent, path[path.length - 1]);
-    applyChange(this.root, change);
+    const key = path[path.length - 1];
+    this.replaced = childAt(parent, key);
+    // Most changes put an atom in a place that has just been found, and need no second walk or check.
+    const simple = op === 'set' && this.replaced !== MISSING && !isObject(after) && !ArrayBuffer.isView(parent);
+    if (simple && path.length > 0) putKey(parent as object, key, after);
+    else applyChange(this.root, change);
     return parent;
   }
 
@@ -41,6 +45,7 @@ export class Draft {
     else if (kind === 'map') copy = new Map(value as Map<unknown, unknown>);
     else if (kind === 'set') copy = new Set(value as Set<unknown>);
     else if (kind === 'date') return value;
+    else if (Object.getPrototypeOf(value) === Object.prototype) copy = { ...value };
     else copy = Object.setPrototypeOf({ ...value }, Object.getPrototypeOf(value) as object | null) as object;
     const cell = kind === 'typed' ? (value as TypedArray).BYTES_PER_ELEMENT : kind === 'array' ? 8 : 16;
     this.copied += 24 + cell * sizeOf(value);

@@ -52,7 +52,7 @@ test.each(['dungeon', 'cards'])('a minified %s gives the same trace, with none o
   expect(await play(true)).toEqual(plain);
 });
 
-test('vera-kit/record in a minified bundle writes the trace that vera run does', async () => {
+test('vera-kit/record in a minified bundle records what vera run and replay agree with', async () => {
   const [game, script] = ['fixtures/games/dungeon/game.ts', 'fixtures/games/dungeon/tour.commands.jsonl'];
   const program = `
     import { createEngine } from 'vera-kit';
@@ -67,4 +67,5 @@ test('vera-kit/record in a minified bundle writes the trace that vera run does',
   const out = join(scratch(), 'run.vera.jsonl');
   await vera(['run', game, '--seed', '42', '--commands', script, '--out', out]);
   expect((await vera(['diff', out, '-'], { input })).stdout).toContain('The traces are the same: 96 steps');
+  expect((await vera(['replay', '-', '--game', game], { input })).stdout).toContain('The traces are the same');
 });
