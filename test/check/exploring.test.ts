@@ -110,10 +110,11 @@ describe('the audit', () => {
   });
 
   test('shards share out the games, and call nothing unwired that another reaches', async () => {
-    const rare = `setup: (rng) => ({ n: 0, lucky: rng.chance(0.1) }), moves: ({ state }) => [{ type: state.lucky ? 'Cheat' : 'Add' }],`;
+    const rare = `setup: (rng) => ({ n: 0, lucky: rng.chance(0.2) }), moves: ({ state }) => [{ type: state.lucky ? 'Cheat' : 'Add' }],`;
     const { check } = project(counter(secret + rare));
     const args = ['--runs', '24', '--steps', '5'];
     const whole = await check(...args);
+    expect(whole.unwired).toEqual([]);
     const shards = await Promise.all([1, 2, 3, 4].map((i) => check(...args, '--shard', `${i}/4`)));
     expect(shards.map(({ code, runs }) => [code, runs])).toEqual(Array(4).fill([0, 6]));
     expect(shards.reduce((sum, { commands }) => sum + commands, 0)).toBe(whole.commands);
