@@ -3,4 +3,6 @@ import App from './App.svelte';
 import './theme.css';
 import './controls.css';
 
+// Charts measure and draw their own text, so the fonts come first.
+await Promise.allSettled(['Inter', 'JetBrains Mono'].map((name) => document.fonts.load(`12px "${name} Variable"`)));
 mount(App, { target: document.body });

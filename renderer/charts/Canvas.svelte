@@ -11,8 +11,6 @@
   let { width, height, draw }: Props = $props();
   const dark = new MediaQuery('prefers-color-scheme: dark');
   let canvas: HTMLCanvasElement;
-  let fontsReady = $state(false);
-  void document.fonts.load('12px "JetBrains Mono Variable"').then(() => (fontsReady = true));
 
   const color = $derived.by(() => {
     void dark.current;
@@ -22,7 +20,6 @@
   });
 
   $effect(() => {
-    void fontsReady;
     const ratio = devicePixelRatio.current ?? 1;
     const [across, down] = [Math.round(width * ratio), Math.round(height * ratio)];
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { effectColor } from './domain-color.ts';
   import type { Box } from './tree-layout.ts';
+  import { labelOf } from './tree-model.ts';
 
   interface Props {
     box: Box;
@@ -11,7 +12,7 @@
   }
   let { box, current, lit, faint, onclick }: Props = $props();
   const { kind, title, payload, failed, rejected, guessed } = $derived(box.node);
-  const PREFIXES: Record<string, string> = { rule: 'rule ', 'follow-up': 'then rule ', reaction: '↳ ' };
+  const [prefix, label] = $derived(labelOf(box.node));
   const name = $derived(
     [kind === 'more' ? '' : kind, title, payload, failed && '(failed here)', guessed && '(its trigger is a guess)']
       .filter(Boolean)
@@ -20,7 +21,7 @@
 </script>
 
 <button
-  class={[kind, { lit, faint, failed, rejected }]}
+  class={[kind, { lit, faint, failed, rejected, inline: box.inline }]}
   style="left: {box.x}px; top: {box.y}px; width: {box.width}px; height: {box.height}px"
   aria-label={name}
   aria-current={current}
@@ -28,8 +29,7 @@
   {onclick}
 >
   <span class="title clip" style:color={kind === 'effect' && !failed ? effectColor(title) : undefined}>
-    {#if failed}✕{/if}
-    <span class="prefix">{PREFIXES[kind]}</span>{title}{guessed ? ' ?' : ''}
+    <span class="prefix">{prefix}</span>{label}
   </span>
   {#if payload}<span class="payload mono dim">{payload}</span>{/if}
 </button>
@@ -60,6 +60,20 @@
     line-height: 16px;
     word-break: break-all;
   }
+  .inline {
+    display: flex;
+    align-items: center;
+    gap: 7px;
+    padding-block: 0;
+  }
+  .inline .title {
+    flex: none;
+  }
+  .inline .payload {
+    max-height: none;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
   .prefix {
     color: var(--dim);
     font-weight: 400;
@@ -88,7 +102,7 @@
     background: var(--ground);
   }
   .faint {
-    opacity: 0.4;
+    opacity: 0.5;
   }
   .lit {
     border-color: var(--accent);

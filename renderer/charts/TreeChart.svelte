@@ -5,7 +5,7 @@
   import type { StepDetail } from '../../src/server/api.ts';
   import type { Link } from '../state/step-links.ts';
   import { clamp } from '../state/viewport.svelte.ts';
-  import { layOutTree, linkPath } from './tree-layout.ts';
+  import { layOutTree, linkPath, type Box } from './tree-layout.ts';
   import { foldedChildren, keyOf, lineageOf, treeOf, type TreeNode } from './tree-model.ts';
   import TreeBox from './TreeBox.svelte';
 
@@ -34,7 +34,10 @@
   const boxes = $derived.by(() => {
     const kept = new Set([...lit, ...notable]);
     const folds = opened.get(detail.step) ?? new Map<string, number>();
-    return layOutTree(root, (node) => foldedChildren(node, kept, folds), room - SCROLLBAR);
+    const layOut = (dense: boolean): Box[] =>
+      layOutTree(root, (node) => foldedChildren(node, kept, folds), room - SCROLLBAR, dense);
+    const roomy = detail.effects.length < 40 ? layOut(false) : undefined;
+    return roomy?.every((box) => box.y + box.height < height) ? roomy : layOut(true);
   });
   const extent = $derived(
     boxes.reduce(({ x, y }, box) => ({ x: Math.max(x, box.x + box.width), y: Math.max(y, box.y + box.height) }), {
@@ -73,7 +76,7 @@
   class="scroll"
   bind:this={element}
   bind:offsetWidth={room}
-  bind:clientHeight={height}
+  bind:offsetHeight={height}
   onscroll={() => (top = element.scrollTop)}
 >
   <div class="sheet" style:width="{extent.x + 8}px" style:height="{extent.y + 12}px">

@@ -1,6 +1,7 @@
 import { hierarchy, type HierarchyNode } from 'd3-hierarchy';
 import { linkHorizontal } from 'd3-shape';
-import type { TreeNode } from './tree-model.ts';
+import { textWidth } from './text-width.ts';
+import { labelOf, type TreeNode } from './tree-model.ts';
 
 export interface Box {
   node: TreeNode;
@@ -9,23 +10,27 @@ export interface Box {
   width: number;
   height: number;
   parent: Box | undefined;
+  /** Its payload stands beside its title. */
+  inline: boolean;
 }
 
 const [MARGIN, ROW_GAP, COLUMN_GAP, INDENT] = [14, 7, 24, 20];
 const [ONE_LINE, LINE, PILL, WIDEST] = [26, 16, 22, 236];
-// Average advances of the two fonts, in pixels.
-const [TITLE_CHAR, MONO_CHAR, PADDING] = [7.3, 6.9, 22];
+const [PADDING, INLINE_GAP] = [22, 7];
+const titleWidth = textWidth('600 12.5px "Inter Variable", system-ui, sans-serif');
+const payloadWidth = textWidth('11.5px "JetBrains Mono Variable", monospace');
 
 const isPill = ({ kind }: TreeNode): boolean => kind === 'rule' || kind === 'reaction';
 
-function sizeOf(node: TreeNode): { width: number; height: number } {
-  const labelled =
-    node.title.length + (node.kind === 'reaction' ? 2 : node.kind === 'follow-up' ? 9 : node.kind === 'rule' ? 4 : 0);
-  const title = (labelled + (node.failed ? 2 : 0) + (node.guessed ? 2 : 0)) * TITLE_CHAR;
-  if (isPill(node)) return { width: Math.min(WIDEST, Math.ceil(title * 0.92 + PADDING)), height: PILL };
-  const payload = node.payload.length * MONO_CHAR;
-  const width = Math.ceil(Math.max(90, Math.min(title + PADDING, 1.5 * WIDEST), Math.min(WIDEST, payload + PADDING)));
-  return { width, height: ONE_LINE + LINE * Math.min(3, Math.ceil(payload / (width - PADDING))) };
+/** A box is one line if that is no wider than `longest`. */
+function sizeOf(node: TreeNode, longest: number): Pick<Box, 'width' | 'height' | 'inline'> {
+  const title = titleWidth(labelOf(node).join('')) + PADDING;
+  if (isPill(node)) return { width: Math.min(WIDEST, title - 4), height: PILL, inline: false };
+  const payload = payloadWidth(node.payload);
+  const line = title + (payload && payload + INLINE_GAP);
+  if (line < longest) return { width: line, height: ONE_LINE - 2, inline: true };
+  const width = Math.max(90, Math.min(title, 1.5 * WIDEST), Math.min(WIDEST, payload + PADDING));
+  return { width, height: ONE_LINE + LINE * Math.min(3, Math.ceil(payload / (width - PADDING))), inline: false };
 }
 
 type Branch = HierarchyNode<TreeNode>;
@@ -44,10 +49,18 @@ const OVERFLOW_COST = 20;
  * Places a tree within `room` pixels of width, as low as it can be made. Each node's children stand either to its
  * right or beneath it, indented. Nothing stands left of its parent, so no link crosses a box.
  */
-export function layOutTree(root: TreeNode, childrenOf: (node: TreeNode) => TreeNode[], room: number): Box[] {
+export function layOutTree(
+  root: TreeNode,
+  childrenOf: (node: TreeNode) => TreeNode[],
+  room: number,
+  dense: boolean,
+): Box[] {
+  const gap = dense ? ROW_GAP - 2 : ROW_GAP;
   const tree = hierarchy(root, childrenOf);
   const known = new Map(
-    tree.descendants().map((branch) => [branch, { ...sizeOf(branch.data), choices: [] as Choice[] }]),
+    tree
+      .descendants()
+      .map((branch) => [branch, { ...sizeOf(branch.data, dense ? room / 2 : 0), choices: [] as Choice[] }]),
   );
   /** The step's rule hangs under its command, and its children may start level with that command. */
   const underCommand = ({ data, parent }: Branch): boolean =>
@@ -62,7 +75,7 @@ export function layOutTree(root: TreeNode, childrenOf: (node: TreeNode) => TreeN
     const left = grains * GRAIN;
     const children = (step: number): number =>
       (branch.children ?? []).reduce((sum, child) => sum + choose(child, left - step).cost, 0);
-    const own = height + ROW_GAP;
+    const own = height + gap;
     const lift = underCommand(branch) ? known.get(tree)!.height : 0;
     const [right, beneath] = [Math.max(own, children(reachOf(branch)) - lift), own + children(INDENT)];
     const beside = branch !== tree && right <= beneath;
@@ -72,14 +85,14 @@ export function layOutTree(root: TreeNode, childrenOf: (node: TreeNode) => TreeN
   const boxes: Box[] = [];
   /** Returns the first free y. */
   function place(branch: Branch, x: number, y: number, parent: Box | undefined): number {
-    const { width, height } = known.get(branch)!;
+    const { width, height, inline } = known.get(branch)!;
     const { data: node, children = [] } = branch;
     const beside = children.length > 0 && choose(branch, room - MARGIN - x).beside;
     // A pill is centred on the first box that it points to.
     const drop = underCommand(branch) ? 6 : beside && isPill(node) ? (known.get(children[0]!)!.height - height) / 2 : 0;
-    const box = { node, x, y: y + drop, width, height, parent };
+    const box = { node, x, y: y + drop, width, height, parent, inline };
     boxes.push(box);
-    const bottom = box.y + height + ROW_GAP;
+    const bottom = box.y + height + gap;
     let next = !beside ? bottom : underCommand(branch) ? parent!.y : y;
     for (const child of children) next = place(child, x + (beside ? reachOf(branch) : INDENT), next, box);
     return Math.max(bottom, next);
@@ -96,9 +109,10 @@ export function linkPath({ x, y, height, parent }: Box): string {
   const target: [number, number] = [x, y + height / 2];
   const right = from.x + from.width;
   if (x < right) return `M${from.x + INDENT / 2},${from.y + from.height}V${target[1] - 5}q0,5 5,5H${x}`;
-  const source: [number, number] = [right, from.y + from.height / 2];
+  const source: [number, number] = [x - COLUMN_GAP, from.y + from.height / 2];
+  const lead = `M${right},${source[1]}H${source[0]}`;
   // A far child is reached down a trunk: a curve that long would brush every box on the way.
-  if (target[1] - source[1] < 70) return curve({ source, target })!;
+  if (target[1] - source[1] < 70) return lead + curve({ source, target })!;
   const trunk = x - COLUMN_GAP / 2;
-  return `M${source}H${trunk - 6}q6,0 6,6V${target[1] - 6}q0,6 6,6H${x}`;
+  return `${lead}H${trunk - 6}q6,0 6,6V${target[1] - 6}q0,6 6,6H${x}`;
 }

@@ -23,6 +23,17 @@ const DEEPEST_FOLLOW_UP = 8;
 
 export const keyOf = ({ effect, call }: Link): string => (effect === undefined ? `call ${call}` : `effect ${effect}`);
 
+const PREFIXES: Partial<Record<TreeNode['kind'], string>> = {
+  rule: 'rule ',
+  'follow-up': 'then rule ',
+  reaction: '↳ ',
+};
+
+/** A box's first line: what kind of thing it is, and its name. */
+export function labelOf({ kind, title, failed, guessed }: TreeNode): [prefix: string, name: string] {
+  return [(failed ? '✕ ' : '') + (PREFIXES[kind] ?? ''), guessed ? `${title} (guessed)` : title];
+}
+
 /** The whole tree of a step. Reactions that returned nothing are left out, unless the step failed in one. */
 export function treeOf({ command, edit, calls, effects, rejected, error }: StepDetail): TreeNode {
   const root: TreeNode = {

@@ -1,6 +1,7 @@
 <!-- @component Two branches at the selected step: their trees side by side, and the difference in state. -->
 <script lang="ts">
   import type { BranchId, StepDetail } from '../../src/server/api.ts';
+  import { equal } from '../../src/values/equal.ts';
   import TreeChart from '../charts/TreeChart.svelte';
   import { useSession } from '../state/context.ts';
   import { placeOf, type Link } from '../state/step-links.ts';
@@ -26,6 +27,14 @@
   const first = $derived(comparison.value?.step);
   const marked = $derived<Link>(first === step ? { effect: comparison.value?.effect } : {});
   const own = $derived((selection.within.effect ?? selection.within.call) === undefined ? marked : selection.within);
+
+  /** The effects that are not the same on both sides, so that the rest can fade. */
+  function differing({ effects, firstEffect }: StepDetail): Set<number> | undefined {
+    const [a, b] = [theirStep.value?.effects ?? [], selection.detail?.effects ?? []];
+    const same = (index: number): boolean => equal(a[index]?.effect, b[index]?.effect);
+    const ids = effects.flatMap((_, index) => (same(index) ? [] : firstEffect + index));
+    return ids.length > 0 ? new Set(ids) : undefined;
+  }
 </script>
 
 {#snippet side(name: string, detail: StepDetail | undefined, selected: Link, onpick: (link: Link) => void)}
@@ -33,7 +42,7 @@
     <h3 class="line clip">{name}</h3>
     {#if detail?.error}<ProblemBox problem={detail.error} />{/if}
     {#if detail?.rejected !== undefined}<p class="line warn">Rejected: {detail.rejected}</p>{/if}
-    {#if detail}<TreeChart {detail} {selected} {onpick} />{:else}
+    {#if detail}<TreeChart {detail} matches={differing(detail)} {selected} {onpick} />{:else}
       <Empty title={step === 0 ? 'The start' : 'No such step'}>
         {step === 0 ? 'No command has run.' : 'This run is shorter.'}
       </Empty>

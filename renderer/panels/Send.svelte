@@ -19,6 +19,14 @@
     if (!selection.atTail) return 'You are in the past: sending starts a new branch.';
     return game.hasMoves && scene?.moveCount === 0 ? 'The game offers no moves now.' : '';
   });
+  let room = $state(0);
+  let crowded = $state(false);
+
+  /** Moves that do not fit wrap out of sight. */
+  function noteOverflow(moves: HTMLElement): void {
+    void [scene, room];
+    crowded = moves.scrollHeight > moves.clientHeight;
+  }
 </script>
 
 {#snippet label(command: Tagged)}{command.type} <span class="mono dim">{briefPayload(command)}</span>{/snippet}
@@ -32,7 +40,7 @@
         {@render label(script.next)}
       </ActionButton>
     {/if}
-    <div class="row moves">
+    <div class="row moves" bind:clientWidth={room} {@attach noteOverflow}>
       {#if game.hasMoves}
         {#each scene?.moves.slice(0, MOST_SHOWN) ?? [] as move, index (index)}
           <button
@@ -43,9 +51,6 @@
             {@render label(move)}
           </button>
         {/each}
-        {#if scene && scene.moveCount > MOST_SHOWN}
-          <ActionButton action="palette">{figure(scene.moveCount - MOST_SHOWN)} more…</ActionButton>
-        {/if}
       {:else}
         {#each game.commands as { type } (type)}
           <button class="button" onclick={() => (workspace.dialog = { kind: 'composer', command: { type } })}>
@@ -54,6 +59,9 @@
         {/each}
       {/if}
     </div>
+    {#if scene && game.hasMoves && (crowded || scene.moveCount > MOST_SHOWN)}<ActionButton action="palette">
+        All {figure(scene.moveCount)}…
+      </ActionButton>{/if}
     <ActionButton action="compose">Other…</ActionButton>
   {:else if session.branch.hasState}
     <ActionButton action="choose-game">Choose the game…</ActionButton>
@@ -78,15 +86,16 @@
   .moves {
     flex: 0 1 auto;
     gap: 6px;
-    max-height: 100%;
-    overflow: auto hidden;
+    flex-wrap: wrap;
+    height: 27px;
+    overflow: hidden;
   }
   .remark {
     flex: 1 1 0;
     margin-left: 8px;
   }
   .remark:not(:empty) {
-    min-width: min(320px, 30vw);
+    min-width: min(320px, 22vw);
   }
   section :global(.script) {
     border-color: var(--accent);

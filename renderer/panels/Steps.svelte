@@ -36,16 +36,17 @@
 </script>
 
 <Panel name="Steps">
-  {#snippet aside()}<span class="clip">{figure(selection.place.step)} of {figure(length())}</span>{/snippet}
+  {#snippet aside()}
+    <button class="quiet" aria-pressed={selection.place.step === 0} onclick={() => selection.select({ step: 0 })}>
+      Start
+    </button>
+    <span class="clip">{figure(selection.place.step)} of {figure(length())}</span>{/snippet}
   {#if filter.active}
     <p class="line small warn">
       <span class="grow">The filter hides {count(hidden, 'step')}{answer.value?.partial ? ' so far' : ''}.</span>
       <button class="quiet" onclick={() => (filter.text = '')}>Clear</button>
     </p>
   {/if}
-  <button class="line step dim" aria-current={selection.place.step === 0} onclick={() => selection.select({ step: 0 })}>
-    Start
-  </button>
   {#if length() === 0}
     <Empty title="No steps yet">
       {session.branch.feed?.connected

@@ -7,7 +7,7 @@
 
 <span class="delta mono">
   {#if before && !after}<span aria-label="removed" role="img">−</span>{/if}
-  {#if before}<span class={['value clip dim', { gone: !after }]} title={before.text}>{before.text}</span>{/if}
+  {#if before}<span class="value clip dim" title={before.text}>{before.text}</span>{/if}
   {#if after}
     {#if before}<span>→</span>{:else}<span aria-label="added" role="img">+</span>{/if}
     <span class="value clip after" title={after.text}>{after.text}</span>
@@ -27,9 +27,6 @@
     padding: 0 5px;
     border-radius: 4px;
     background: var(--chip);
-  }
-  .gone {
-    text-decoration: line-through;
   }
   .after {
     background: var(--good-ground);

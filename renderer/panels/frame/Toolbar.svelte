@@ -64,8 +64,8 @@
     background: var(--bar);
   }
   h1 {
-    flex: 0 1 auto;
-    min-width: 40px;
+    flex: none;
+    max-width: 120px;
     font-size: 14px;
     font-weight: 650;
   }

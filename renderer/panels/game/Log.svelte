@@ -37,7 +37,7 @@
 <TabSet name="Log" {tabs} bind:value={tab}>
   {#snippet panel(id)}
     {#if id === 'presentation'}
-      {#if cues.length === 0}<Empty title="No presentation">Cues that this step’s rules return show here.</Empty>{/if}
+      {#if cues.length === 0}<Empty title="No presentation">This step’s rules returned no cues.</Empty>{/if}
       <div class="lines">
         <Capped items={cues} first={50}>
           {#snippet item(cue)}

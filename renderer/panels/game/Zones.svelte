@@ -7,14 +7,14 @@
 
   let { view }: { view: ZonesView<Tagged> } = $props();
   const edgeOf = (color = ''): string =>
-    CSS.supports('color', color) && !/[;(]url|;/.test(color) ? `border-top-color: ${color}` : '';
+    CSS.supports('color', color) && !color.includes(';') ? `border-top-color: ${color}` : '';
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
 <div class="scroll zones" role="group" aria-label="Zones" tabindex="0">
   {#each view.zones as { name, items }, index (index)}
     <div class="zone" role="group" aria-label={name}>
-      <h3 class="dim small wrap">{name} · {figure(items.length)}</h3>
+      <h3 class="dim small wrap">{name} ({figure(items.length)})</h3>
       <div class="cards">
         <Capped {items} first={30}>
           {#snippet item(card)}
@@ -41,11 +41,12 @@
 
 <style>
   .zones {
-    padding: 0 14px 10px;
+    container-type: size;
+    padding: 0 14px;
   }
   .zone {
     display: grid;
-    grid-template-columns: 84px minmax(0, 1fr);
+    grid-template-columns: 72px minmax(0, 1fr);
     gap: 8px;
     padding: 4px 0;
     border-top: 1px solid var(--line);
@@ -99,5 +100,24 @@
     -webkit-box-orient: vertical;
     -webkit-line-clamp: 2;
     line-clamp: 2;
+  }
+  /* In a low pane a card is one line, and its text is left to its tooltip. */
+  @container (max-height: 340px) {
+    .cards :global(.card) {
+      display: flex;
+      align-items: center;
+      gap: 5px;
+      min-width: 0;
+      max-width: 100%;
+      height: 23px;
+      padding: 0 5px;
+      border-top-width: 2px;
+    }
+    .badges {
+      flex: none;
+    }
+    .text {
+      display: none;
+    }
   }
 </style>

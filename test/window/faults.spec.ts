@@ -1,0 +1,61 @@
+import { marked, RULES, writeFiles, writeGame } from '../host/faulty-game.ts';
+import { expect, test } from './debugger.ts';
+
+const place = (name) => `${marked(name).file}:${marked(name).line}`;
+
+test('each way of going wrong shows in place, and play carries on', async ({ vera }) => {
+  await vera.open([writeGame(vera.folder), '--timeout', '1500', '--memory', '128']);
+  const faults = [
+    ['Throw', 'GAME_THREW', 'Throw'],
+    ['Spin', 'TIMEOUT', 'spin'],
+    ['Echo', 'CASCADE_LIMIT', 'again'],
+    ['Exit', 'EXIT', 'Exit'],
+    ['Sink', 'INVARIANT', 'afloat'],
+    ['Hoard', 'OUT_OF_MEMORY'],
+  ];
+  for (const [index, [type, code, mark]] of faults.entries()) {
+    await vera.send({ type });
+    const alert = vera.pane('Source tree').getByRole('alert');
+    await expect(alert).toContainText(type === 'Hoard' ? /OUT_OF_MEMORY|TIMEOUT/ : code);
+    if (mark) await expect(alert).toContainText(place(mark));
+    await vera.send({ type: 'Add' });
+    await expect(vera.group('This step')).toContainText(new RegExp(`count\\s+${index}\\s*→\\s*${index + 1}`));
+  }
+  await vera.press('x');
+  await vera.expectStep(1, 12);
+  await vera.button(place('Throw')).click();
+  await expect(vera.dialog()).toContainText("throw new Error('boom')");
+});
+
+test('a game that does not load says where, and opens once it is mended', async ({ vera, page }) => {
+  await vera.open([writeGame(vera.folder, { 'parts/rules.ts': 'export const rules = {\n  Add: () => ,\n};' })]);
+  await expect(page.getByRole('alert')).toContainText(/SYNTAX.*parts\/rules.ts:2/s);
+  writeFiles(vera.folder, { 'parts/rules.ts': RULES, 'game.ts': 'export const game = {};' });
+  await expect(page.getByRole('alert')).toContainText('default export');
+  writeGame(vera.folder);
+  await vera.button('Add 1').click();
+  await vera.expectStep(1, 1);
+  await expect(page.getByRole('alert')).toBeHidden();
+});
+
+test('what a game prints or returns stays text', async ({ vera, page }) => {
+  const markup = '<img src=x onerror=alert(1)>';
+  await vera.open([writeGame(vera.folder)]);
+  await vera.send({ type: 'Say', text: markup });
+  await vera.tab('Console');
+  await expect(vera.pane('Game')).toContainText(`said ${markup}`);
+  await expect(vera.box(`command Say text "${markup}"`)).toBeVisible();
+  await expect(page.locator('img')).toHaveCount(0);
+});
+
+test('a run that was killed is offered again', async ({ vera }) => {
+  await vera.open([writeGame(vera.folder)]);
+  await vera.button('Add 1').click();
+  await vera.expectStep(1, 1);
+  await vera.stop('SIGKILL');
+  await expect(vera.page.getByRole('alert')).toContainText('server has stopped');
+  await vera.open([]);
+  await vera.button('Recover').click();
+  await vera.button('Add 2').click();
+  await vera.expectStep(2, 2);
+});

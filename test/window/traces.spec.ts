@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeFiles, writeGame } from '../host/faulty-game.ts';
+import { expect, ROOT, test } from './debugger.ts';
+
+const rust = (name) => readFileSync(join(ROOT, 'fixtures/rust', name), 'utf8');
+
+function deliver(page, type, text, name = 'dropped.vera.jsonl') {
+  return page.evaluate(
+    ([type, text, name]) => {
+      const data = new DataTransfer();
+      if (type === 'paste') data.setData('text/plain', text);
+      else data.items.add(new File([text], name));
+      const Event = type === 'paste' ? ClipboardEvent : DragEvent;
+      document.body.dispatchEvent(new Event(type, { bubbles: true, clipboardData: data, dataTransfer: data }));
+    },
+    [type, text, name],
+  );
+}
+
+test('an exported trace opens on its failure with no code, and plays on once its game is chosen', async ({
+  vera,
+  page,
+}) => {
+  const game = writeGame(vera.folder);
+  await vera.open([game]);
+  for (const type of ['Add', 'Throw', 'Add']) await vera.send({ type });
+  const download = page.waitForEvent('download');
+  await vera.button('Export').click();
+  const text = readFileSync(await (await download).path(), 'utf8');
+
+  await vera.act('Close');
+  await expect(vera.pane('Examples')).toContainText('dungeon');
+  await deliver(page, 'drop', text);
+  await vera.expectStep(2, 3);
+  await expect(vera.pane('Source tree')).toContainText('boom');
+  await expect(vera.pane('Game')).toContainText('The view needs the game');
+
+  await deliver(page, 'drop', '{"not":"a trace"}', 'other.json');
+  await expect(page.getByRole('complementary').getByRole('alert')).toContainText('other.json');
+  await vera.expectStep(2, 3);
+
+  await vera.pane('Send').getByRole('button', { name: 'Choose the game' }).click();
+  await vera.add('Path', game);
+  await vera.button('Add 2').click();
+  await expect(vera.group('This step')).toContainText(/count\s+1\s*→\s*3/);
+});
+
+test('first launch opens an example, or a file from the picker', async ({ vera }) => {
+  await vera.open([]);
+  await vera.pane('Examples').getByRole('button', { name: 'cards' }).click();
+  await expect(vera.group('Your hand')).toBeVisible();
+  writeGame(vera.folder);
+  await vera.press('ControlOrMeta+o');
+  await expect(vera.dialog().getByRole('button', { name: 'game.ts' })).toBeVisible();
+  await vera.add('Path', vera.folder);
+  await expect(vera.dialog().getByRole('button', { name: 'parts' })).toBeVisible();
+  await vera.dialog().getByRole('button', { name: 'game.ts' }).click();
+  await expect(vera.page.getByRole('heading', { level: 1 })).toHaveText('counter');
+});
+
+test('pasted Rust text shows its chains and its guesses, and that it has no state', async ({ vera, page }) => {
+  await vera.open([]);
+  await deliver(page, 'paste', rust('kill-chain.debug.txt'));
+  await expect(vera.group('Changes')).toContainText('no state to diff');
+  await vera.goTo('#10');
+  await expect(vera.group('Caused by')).toContainText(
+    /Player.GainXp.*Quest.Complete.*Quest.Progress.*Combat.Kill.*rule_attack/s,
+  );
+  await deliver(page, 'paste', rust('ambiguous.display.txt'));
+  await expect(vera.box('its trigger is a guess').first()).toBeVisible();
+});
+
+test('5,000 effects, 65,536 changes and a long array are drawn a screen at a time', async ({ vera, page }) => {
+  const game = `export default { name: 'large',
+    setup: () => ({ hits: 0, list: Array.from({ length: 100000 }, (_, i) => i * 3), seen: Array(65536).fill(false) }),
+    rules: { Storm: () => ({ effects: [...Array.from({ length: 5000 }, (_, n) => ({ type: 'Hit', n })), { type: 'RevealAll' }] }) },
+    apply: { Hit: (state) => void state.hits++, RevealAll: (state) => void state.seen.fill(true) },
+    view: () => ({ kind: 'grid', rows: Array(256).fill('.'.repeat(256)), cells: [{ x: 200, y: 200, glyph: '@', path: 'hits' }], focus: { x: 200, y: 200 } }) };`;
+  writeFiles(vera.folder, { 'game.mjs': game });
+  await vera.open([join(vera.folder, 'game.mjs')]);
+  await vera.send({ type: 'Storm' });
+  await expect(vera.box('4,991 more…')).toBeVisible();
+  await expect(vera.button(/^@ at 200, 200/)).toBeInViewport();
+  await vera.goTo('#5000');
+  await expect(vera.selected()).toBeInViewport();
+  await expect(page.getByRole('tab', { name: 'Changes' })).toContainText('65,536');
+  await vera.group('This effect').getByRole('button', { name: 'seen[0]' }).hover();
+  await page.mouse.wheel(0, 5_000_000);
+  await expect(vera.group('This effect')).toContainText('seen[65535]');
+  await vera.tab('Why');
+  await vera.add('Why a path', 'list[99999]');
+  await vera.button('Show in State').click();
+  await expect(vera.button('list[99999] is 299997. Why?')).toBeInViewport();
+  expect(await page.locator('*').count()).toBeLessThan(3000);
+});
