@@ -1,9 +1,9 @@
-// Commands a second of `vera check`, beside boardgame.io's RandomBot on the same game. Run `npm run build` first.
-import { execFileSync } from 'node:child_process';
+// Commands a second of `vera check`, beside boardgame.io's RandomBot on the same game.
 import { createRequire } from 'node:module';
 import cards from '../fixtures/games/cards/game.ts';
 import dungeon from '../fixtures/games/dungeon/game.ts';
 import type { AnyTypes, Game } from '../src/core/game.ts';
+import { CLI, runNode } from './harness/measure.ts';
 import { boardgameDefinition } from './peers/contenders.ts';
 import type { State } from './peers/loop.ts';
 import noughts from './peers/noughts.ts';
@@ -45,12 +45,9 @@ async function randomBot(game: Game<AnyTypes>): Promise<number> {
 
 /** Counts each command once, though the check plays each a second time to compare. */
 function check(module: string, runs: number, ...more: string[]): number {
-  const began = performance.now();
-  const args = ['dist/cli.js', 'check', module, '--runs', `${runs}`, '--steps', `${STEPS}`, '--json', ...more];
-  const { commands } = JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8', stdio: 'pipe' })) as {
-    commands: number;
-  };
-  return (commands * 1000) / (performance.now() - began);
+  const args = [CLI, 'check', module, '--runs', `${runs}`, '--steps', `${STEPS}`, '--json', ...more];
+  const { ms, output } = runNode(args);
+  return ((JSON.parse(output) as { commands: number }).commands * 1000) / ms;
 }
 
 const rows: Record<string, object> = {};

@@ -1,48 +1,17 @@
-// Opening and querying traces. Build first. node scripts/bench.js history [EFFECTS [PART OF A SHAPE'S NAME]]
+// Opening and querying traces. npm run bench -- history [EFFECTS [PART OF A SHAPE'S NAME]]
 // With a shape from shapes/games.ts, EFFECTS is a multiple of that shape's usual number of commands.
 import { spawnSync } from 'node:child_process';
-import { createReadStream, createWriteStream, mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { createReadStream, createWriteStream, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { createEngine, createRng } from '../src/core/index.ts';
 import { Explorer } from '../src/history/explorer.ts';
 import { openTrace } from '../src/host/traces/open.ts';
-import { TraceWriter } from '../src/host/traces/writer.ts';
-import { record } from '../src/record/index.ts';
 import { parsePath } from '../src/values/parse-path.ts';
-import { shapes, type Shape } from './shapes/games.ts';
-
-type State = { turn: number; tiles: number[]; foes: { hp: number }[] };
-type At = { at: number };
-
-const TYPES = ['Map.Mark', 'Combat.Hit', 'Turn.Tick'];
-const long = {
-  name: 'long',
-  setup: () => ({
-    turn: 0,
-    tiles: Array(65_536).fill(0),
-    foes: Array.from({ length: 2000 }, (_, id) => ({ id, hp: 0 })),
-  }),
-  rules: {
-    Go: ({ n }: { n: number }) => ({
-      effects: Array.from({ length: 10 }, (_, i) => ({ type: TYPES[i % 3], at: (n >> i) % 2000 })),
-    }),
-  },
-  apply: {
-    'Combat.Hit': (state: State, { at }: At) => void state.foes[at]!.hp--,
-    'Map.Mark': (state: State, { at }: At) => void state.tiles[at * 32]!++,
-    'Turn.Tick': (state: State) => void state.turn++,
-  },
-} as unknown as Shape['game'];
-
-function write(path: string, game: Shape['game'], commands: number): void {
-  const [writer, engine, rng] = [new TraceWriter(path), createEngine(game, { checked: true }), createRng(1)];
-  record(engine, { write: (line) => writer.write(line.trimEnd()) });
-  for (let i = 0; i < commands; i++) engine.dispatch({ type: 'Go', n: rng.int(1, 1e9) });
-  writer.close();
-}
+import { CLI, heldBytes, percentile, rounded } from './harness/measure.ts';
+import { scratchFolder } from './harness/scratch.ts';
+import { shapes } from './shapes/games.ts';
+import { long, writeTrace } from './shapes/traces.ts';
 
 /** The 95th percentile, in ms. Each run counts its CPU time where that is less, so that a busy machine adds nothing. */
 async function time(runs: number, work: (run: number) => unknown): Promise<number> {
@@ -53,15 +22,14 @@ async function time(runs: number, work: (run: number) => unknown): Promise<numbe
     const { user, system } = process.cpuUsage(cpu);
     times.push(Math.min(performance.now() - start, (user + system) / 1000));
   }
-  return Number(times.sort((a, b) => a - b)[Math.ceil(runs * 0.95) - 1]!.toFixed(1));
+  return rounded(percentile(times, 0.95));
 }
 
 async function query(file: string, path: string): Promise<Record<string, number>> {
-  const held = (): number => (gc!(), gc!(), process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers);
-  const before = held();
+  const before = heldBytes();
   const { history, lines, loaded } = await openTrace(file);
   const open = await time(1, () => loaded);
-  const heldMB = Math.round((held() - before) / 1e6);
+  const heldMB = Math.round((heldBytes() - before) / 1e6);
   const explorer = new Explorer(history);
   const { effectCount } = history;
   const somewhere = (run: number) => history.cursorOf(Math.floor(((run * 0.381967) % 1) * effectCount));
@@ -101,28 +69,26 @@ function child(...args: string[]): object {
 }
 
 const [size = '1e6', shape] = process.argv.slice(2);
-const folder = mkdtempSync(join(tmpdir(), 'vera-bench-'));
+const folder = scratchFolder();
 const file = join(folder, 'long.vera.jsonl');
 const queries: Record<string, object> = {};
-try {
-  if (shape === undefined) {
-    write(file, long, Number(size) / 10);
-    await pipeline(createReadStream(file), createGzip({ level: 1 }), createWriteStream(`${file}.gz`));
-    console.table({
-      'JSON.parse of each line': child('--input-type=module', '-e', BARE, file),
-      'vera state': child('dist/cli.js', 'state', file, 'turn'),
-      'vera state, gzip': child('dist/cli.js', 'state', `${file}.gz`, 'turn'),
-      'vera why': child('dist/cli.js', 'why', file, 'turn'),
-    });
-    queries.plain = await query(file, 'turn');
-    queries.gzip = await query(`${file}.gz`, 'foes[7].hp');
-  }
-  for (const [name, { game, commands, path }] of Object.entries(shapes)) {
-    if (shape === undefined || !name.includes(shape)) continue;
-    write(file, game, commands * Number(size));
-    queries[name] = await query(file, path);
-  }
-} finally {
-  rmSync(folder, { recursive: true });
+if (shape === undefined) {
+  writeTrace(file, long, Number(size) / 10);
+  await pipeline(createReadStream(file), createGzip({ level: 1 }), createWriteStream(`${file}.gz`));
+  console.log(`the command line on ${Number(size)} effects`);
+  console.table({
+    'JSON.parse of each line': child('--input-type=module', '-e', BARE, file),
+    'vera state': child(CLI, 'state', file, 'turn'),
+    'vera state, gzip': child(CLI, 'state', `${file}.gz`, 'turn'),
+    'vera why': child(CLI, 'why', file, 'turn'),
+  });
+  queries.plain = await query(file, 'turn');
+  queries.gzip = await query(`${file}.gz`, 'foes[7].hp');
 }
+for (const [name, { game, commands, path }] of Object.entries(shapes)) {
+  if (shape === undefined || !name.includes(shape)) continue;
+  writeTrace(file, game, commands * Number(size));
+  queries[name] = await query(file, path);
+}
+console.log('an open trace: ms at the 95th percentile, and sizes');
 console.table(queries);

@@ -1,11 +1,8 @@
 // What attaching costs a dispatch, with a debugger and with none, beside the same engine unattached.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { createEngine } from '../src/core/index.ts';
 import { attach } from '../src/live/index.ts';
+import { startDebugger } from './harness/debugger.ts';
+import { scratchFolder } from './harness/scratch.ts';
 import { workloads } from './peers/workloads.ts';
 
 const ROUNDS = 5;
@@ -29,12 +26,7 @@ async function cost(name: string, checked: boolean, count: number, address?: str
   return least.toFixed(1);
 }
 
-const home = mkdtempSync(join(tmpdir(), 'vera-bench-'));
-const listener = spawn(process.execPath, ['dist/cli.js', 'listen', '--no-launch'], {
-  env: { ...process.env, VERA_HOME: home },
-});
-const [printed] = await once(listener.stdout, 'data');
-const address = /'(http.*)'/.exec(String(printed))![1]!;
+const { address, stop } = await startDebugger(scratchFolder(), ['listen']);
 
 const cases = ['small', 'large'].flatMap((name) => [false, true].map((checked) => ({ name, checked })));
 const table: Record<string, Record<string, string>> = {};
@@ -42,8 +34,7 @@ for (const { name, checked } of cases) {
   const count = name === 'large' && !checked ? 300 : 10_000;
   table[`${name}, ${checked ? 'checked' : 'unchecked'}`] = { debugger: await cost(name, checked, count, address) };
 }
-listener.kill();
-await once(listener, 'close');
+await stop();
 for (const { name, checked } of cases) {
   const row = table[`${name}, ${checked ? 'checked' : 'unchecked'}`]!;
   row['no debugger'] = await cost(name, checked, 50_000, address);
@@ -51,4 +42,3 @@ for (const { name, checked } of cases) {
 }
 console.log('µs a command');
 console.table(table);
-rmSync(home, { recursive: true });

@@ -1,10 +1,10 @@
 // `vera run --out` beside Immer writing its patches, each as a whole process; then the memory that a history holds.
-import { execFileSync } from 'node:child_process';
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { openTrace } from '../src/host/traces/open.ts';
 import { stringify } from '../src/values/encode.ts';
+import { CLI, heldBytes, runNode } from './harness/measure.ts';
+import { scratchFolder } from './harness/scratch.ts';
 import { immerPlayer, peers } from './peers/contenders.ts';
 import { workloads } from './peers/workloads.ts';
 
@@ -28,19 +28,11 @@ function writePatches(workload: string, commandsFile: string, out: string): void
 }
 
 async function heldBy(make: () => unknown): Promise<number> {
-  const used = (): number => (gc!(), gc!(), process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers);
-  const before = used();
+  const before = heldBytes();
   Object.assign(globalThis, { held: await make() });
-  const bytes = used() - before;
+  const bytes = heldBytes() - before;
   Object.assign(globalThis, { held: undefined });
   return bytes;
-}
-
-function timed(...args: string[]): { seconds: number; output: string } {
-  const start = performance.now();
-  const env = { ...process.env, NODE_ENV: 'production' };
-  const output = execFileSync(process.execPath, args, { encoding: 'utf8', env, maxBuffer: Infinity });
-  return { seconds: (performance.now() - start) / 1000, output };
 }
 
 async function compare(name: string, [width, entities, count]: number[], folder: string): Promise<void> {
@@ -53,13 +45,12 @@ async function compare(name: string, [width, entities, count]: number[], folder:
   writeFileSync(module!, `import { createArena } from ${arena}; export default createArena(${width}, ${entities});`);
   writeFileSync(list!, JSON.stringify(commands));
 
-  const ours = timed('dist/cli.js', 'run', module!, '--commands', list!, '--out', trace!);
-  const immer = timed(process.argv[1]!, name, list!, patches!);
-  if (timed('dist/cli.js', 'state', trace!, '--json').output !== immer.output)
-    throw new Error('The end states differ.');
-  const ratio = (immer.seconds / ours.seconds).toFixed(2);
+  const ours = runNode([CLI, 'run', module!, '--commands', list!, '--out', trace!]);
+  const immer = runNode([process.argv[1]!, name, list!, patches!]);
+  if (runNode([CLI, 'state', trace!, '--json']).output !== immer.output) throw new Error('The end states differ.');
+  const ratio = (immer.ms / ours.ms).toFixed(2);
   console.log(
-    `run --out, ${name}, ${count} commands: ${ours.seconds.toFixed(2)} s; Immer ${immer.seconds.toFixed(2)} s; ${ratio}×`,
+    `run --out, ${name}, ${count} commands: ${ours.ms.toFixed(0)} ms; Immer ${immer.ms.toFixed(0)} ms; ${ratio}×`,
   );
 
   let effects = 0;
@@ -83,7 +74,6 @@ async function compare(name: string, [width, entities, count]: number[], folder:
 const [workload, list, out] = process.argv.slice(2);
 if (workload && list && out) writePatches(workload, list, out);
 else {
-  const folder = mkdtempSync(join(tmpdir(), 'vera-bench-'));
+  const folder = scratchFolder();
   for (const [name, size] of Object.entries(SIZES)) await compare(name, size, folder);
-  rmSync(folder, { recursive: true });
 }

@@ -1,15 +1,16 @@
-// `vera test` beside the same checks as Vitest tests: node scripts/bench.js runner [SCENARIOS]
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+// `vera test` beside the same checks as Vitest tests: npm run bench -- runner [SCENARIOS]
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import dungeon from '../fixtures/games/dungeon/game.ts';
 import { createEngine, createRng } from '../src/core/index.ts';
+import { CLI, percentile, runNode } from './harness/measure.ts';
+import { scratchFolder } from './harness/scratch.ts';
 
 const COUNT = Number(process.argv[2] ?? 1000);
 const FILES = 20;
-const folder = resolve('bench/.vera/suite');
+// Inside the project, where Vitest can be imported.
+const folder = scratchFolder(resolve('bench/.vera'));
 const game = resolve('fixtures/games/dungeon/game.ts');
-rmSync(folder, { recursive: true, force: true });
 mkdirSync(join(folder, 'scenarios'), { recursive: true });
 
 const json = JSON.stringify;
@@ -44,18 +45,12 @@ writeFileSync(
 );
 
 function seconds(script: string, ...args: string[]): number {
-  const began = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, [resolve(script), ...args], {
-    cwd: folder,
-    encoding: 'utf8',
-  });
-  if (status !== 0) throw new Error(stdout.slice(-2000) + stderr.slice(-2000));
-  return (performance.now() - began) / 1000;
+  return runNode([resolve(script), ...args], folder).ms / 1000;
 }
 
-const cold = Array.from({ length: 5 }, () => seconds('dist/cli.js', 'test', 'scenarios/0.scenario.yaml'));
-console.log(`one scenario, cold: ${cold.sort()[2]!.toFixed(2)} s`);
-const ours = seconds('dist/cli.js', 'test', 'scenarios');
+const cold = Array.from({ length: 5 }, () => seconds(CLI, 'test', 'scenarios/0.scenario.yaml'));
+console.log(`one scenario, cold: ${percentile(cold, 0.5).toFixed(2)} s`);
+const ours = seconds(CLI, 'test', 'scenarios');
 console.log(`${COUNT} scenarios: ${ours.toFixed(2)} s`);
 for (const [label, filter] of [
   [`${FILES} files`, 'part'],

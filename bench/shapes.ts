@@ -1,20 +1,15 @@
-// Awkward games through the library and the command line. Build first. node scripts/bench.js shapes [PART OF A NAME]
+// Awkward games through the library and the command line. npm run bench -- shapes [PART OF A NAME]
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createEngine, createRng } from 'vera-kit';
 import { watchEngine } from '../src/record/watch.ts';
+import { CLI, milliseconds, rounded } from './harness/measure.ts';
+import { scratchFolder } from './harness/scratch.ts';
 import { createLoop } from './peers/loop.ts';
 import { shapes } from './shapes/games.ts';
 
-function milliseconds(work: () => unknown): number {
-  const start = performance.now();
-  work();
-  return performance.now() - start;
-}
-
-const folder = mkdtempSync(join(tmpdir(), 'vera-bench-'));
+const folder = scratchFolder();
 const [module, script, trace] = ['game.ts', 'commands.json', 'trace.vera.jsonl'].map((name) => join(folder, name));
 const library: Record<string, object> = {};
 const commandLine: Record<string, object> = {};
@@ -24,7 +19,7 @@ for (const [name, { game, commands: count, path }] of Object.entries(shapes)) {
   const rng = createRng(1);
   const commands = Array.from({ length: count }, () => ({ type: 'Go', n: rng.int(1, 1e9) }));
   const each = (dispatch: (command: (typeof commands)[number]) => unknown): number =>
-    Number(((milliseconds(() => commands.forEach((command) => dispatch(command))) * 1000) / count).toPrecision(3));
+    rounded((milliseconds(() => commands.forEach((command) => dispatch(command))) * 1000) / count);
   const [state, loop] = [game.setup(rng), createLoop(game, rng)];
   const recorded = createEngine(game, { checked: true });
   watchEngine(recorded, () => {});
@@ -39,7 +34,7 @@ for (const [name, { game, commands: count, path }] of Object.entries(shapes)) {
   writeFileSync(module!, `import { shapes } from ${source}; export default shapes[${JSON.stringify(name)}].game;`);
   writeFileSync(script!, JSON.stringify(commands));
   const vera = (...args: string[]): number =>
-    Math.round(milliseconds(() => execFileSync(process.execPath, ['dist/cli.js', ...args], { stdio: 'ignore' })));
+    Math.round(milliseconds(() => execFileSync(process.execPath, [CLI, ...args], { stdio: 'ignore' })));
   commandLine[name] = {
     commands: count,
     run: vera('run', module!, '--commands', script!, '--out', trace!),
@@ -51,7 +46,6 @@ for (const [name, { game, commands: count, path }] of Object.entries(shapes)) {
     replay: vera('replay', trace!, '--game', module!),
   };
 }
-rmSync(folder, { recursive: true });
 console.log('library, µs a command');
 console.table(library);
 console.log('command line, ms');

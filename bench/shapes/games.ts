@@ -99,3 +99,17 @@ export const shapes: Record<string, Shape> = {
     { 'World.Write': ({ map, units }, { n }: N) => (map[n % map.length] = ++units[n % 20_000]!.x) },
   ),
 };
+
+/** Single steps that are hard to show. */
+export const hugeSteps: Record<string, Shape> = {
+  'a step of 5,000 effects': shape(
+    10,
+    'cells[7]',
+    () => ({ cells: list(5000, () => 0) }),
+    { 'World.Write': ({ cells }, { n }: N) => cells[n]!++ },
+    () => list(5000, (n) => ({ type: 'World.Write', n })),
+  ),
+  'an effect of 65,000 changes': shape(10, 'seen[7]', () => ({ seen: list(65_000, () => false) }), {
+    'World.Write': ({ seen }) => seen.forEach((was, index) => (seen[index] = !was)),
+  }),
+};

@@ -1,0 +1,83 @@
+import { deepStrictEqual, ok } from 'node:assert';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { createRng } from '../../src/core/rng.ts';
+import { decodeStep } from '../../src/tracefile/read.ts';
+import { startDebugger, valueOf, type Debugger } from './debugger.ts';
+import { CLI, runNode } from './measure.ts';
+import { writeIn } from './scratch.ts';
+import { askProcess, SMALL, walks, writeWalkers } from './walkers.ts';
+
+/** A page that can be killed. It gives the number of steps that it showed, and then that a new page shows. */
+export type KillPage = (vera: Debugger, moment: () => Promise<void>) => Promise<{ before: number; after: number }>;
+
+const LATEST_MS = 400;
+
+/**
+ * Kills each process in turn, at a random moment of single commands, scripts and reloads. It throws unless every step
+ * that was ever reported is still there, and the whole is what an undisturbed `vera run` gives for its commands.
+ */
+export async function killAtRandom(folder: string, seed: number, rounds: number, killPage?: KillPage) {
+  const rng = createRng(seed);
+  const game = writeWalkers(folder, SMALL);
+  const moment = (): Promise<void> => setTimeout(rng.int(0, LATEST_MS));
+  let vera = await startDebugger(folder, ['open', game]);
+  let known = '';
+
+  async function busyUntil(kill: () => Promise<unknown>): Promise<void> {
+    const { rpc, play } = vera;
+    const send = () => rpc.send(walks(1)[0]!);
+    const work = rng.pick([send, send, () => play(walks(500)), async () => (await send(), rpc.reload())]);
+    let killed = false;
+    const killing = kill().finally(() => (killed = true));
+    // What was in hand may fail with the process. The history must not.
+    while (!killed) await work().catch(() => killing);
+    await killing;
+  }
+
+  async function expectAtLeast(steps: number): Promise<void> {
+    const text = await vera.exported();
+    ok(vera.branch().steps >= steps, `${steps} steps were reported, and ${vera.branch().steps} are left.`);
+    ok(text.startsWith(known), 'Earlier steps have changed.');
+    known = text;
+  }
+
+  try {
+    await vera.play(walks(10));
+    for (let round = 0; round < rounds; round++) {
+      const pid = await askProcess(vera, 'pid');
+      await busyUntil(() => moment().then(() => killIfRunning(pid)));
+      await expectAtLeast(vera.branch().steps);
+
+      await busyUntil(() => moment().then(() => vera.stop('SIGKILL')));
+      const { steps } = vera.branch();
+      vera = await startDebugger(folder);
+      valueOf(await vera.rpc.recover(vera.status().recoverable[0]!.id));
+      await expectAtLeast(steps);
+
+      if (!killPage) continue;
+      const { before, after } = await killPage(vera, moment);
+      ok(after >= before, `The page showed ${before} steps, and a new one shows ${after}.`);
+      await expectAtLeast(after);
+    }
+  } finally {
+    await vera.stop();
+  }
+
+  const [header, ...lines] = known.trimEnd().split('\n');
+  const finished = lines.filter((line) => decodeStep(line).error?.code !== 'CRASH');
+  const commands = writeIn(folder, 'sent.json', JSON.stringify(finished.map((line) => decodeStep(line).command)));
+  const calm = join(folder, 'calm.vera.jsonl');
+  runNode([CLI, 'run', game, '--commands', commands, '--out', calm]);
+  deepStrictEqual([header, ...finished], readFileSync(calm, 'utf8').trimEnd().split('\n'));
+  return { finished: finished.length, interrupted: lines.length - finished.length };
+}
+
+function killIfRunning(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // A reload has replaced it.
+  }
+}

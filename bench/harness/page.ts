@@ -1,0 +1,131 @@
+import { chromium, type Browser, type CDPSession, type Page } from '@playwright/test';
+
+/** Something that the user does: a key, a click on the first match of a selector, or text put in a labelled box. */
+export type Gesture = { key: string } | { click: string } | { box: string; text: string; enter?: boolean };
+
+interface Probe {
+  /** Resolves once a frame has been drawn with no question to the server left open, or else with `text` in it. */
+  drawn(text?: string): Promise<void>;
+  time(gesture: Gesture, text?: string): Promise<number>;
+}
+
+declare global {
+  var probe: Probe;
+}
+
+/** Runs in the page before its own scripts, so it may use nothing from this module. */
+function installProbe(): void {
+  let open = 0;
+  let wake = (): void => {};
+  window.WebSocket = class extends WebSocket {
+    constructor(url: string) {
+      super(url);
+      this.addEventListener('message', ({ data }) => {
+        if (data.startsWith('{"t":"s"')) open--;
+        wake();
+      });
+    }
+    override send(data: string): void {
+      open++;
+      super.send(data);
+    }
+  };
+  const nextTask = () =>
+    new Promise((done) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => done(port1.close());
+      port2.postMessage(0);
+    });
+
+  async function drawn(text?: string): Promise<void> {
+    const ready = (): boolean => (text ? document.body.textContent.includes(text) : open === 0);
+    do {
+      for (await nextTask(); !ready(); await nextTask())
+        await new Promise<void>((done) => setTimeout((wake = done), 50));
+      await new Promise(requestAnimationFrame);
+      await nextTask();
+    } while (!ready());
+  }
+
+  async function time(gesture: Gesture, text?: string): Promise<number> {
+    const press = (target: Element, key: string) =>
+      target.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true, cancelable: true }));
+    const start = performance.now();
+    if ('key' in gesture) press(document.body, gesture.key);
+    else if ('click' in gesture) document.querySelector<HTMLElement>(gesture.click)!.click();
+    else {
+      const box = document.querySelector<HTMLInputElement>(`input[aria-label="${gesture.box}"]`)!;
+      box.value = gesture.text;
+      box.dispatchEvent(new Event('input', { bubbles: true }));
+      if (gesture.enter) box.form!.requestSubmit();
+    }
+    await drawn(text);
+    return performance.now() - start;
+  }
+
+  globalThis.probe = { drawn, time };
+}
+
+export const MOVE: Gesture = { click: '[aria-label=Send] .moves button' };
+
+export function launchBrowser(): Promise<Browser> {
+  const { CHROMIUM } = process.env;
+  return chromium.launch(CHROMIUM ? { executablePath: CHROMIUM } : {});
+}
+
+/** The debugger's window in a real browser. Times are taken inside the page, and end when the frame is drawn. */
+export class Screen {
+  readonly page: Page;
+  readonly devtools: CDPSession;
+
+  private constructor(page: Page, devtools: CDPSession) {
+    this.page = page;
+    this.devtools = devtools;
+  }
+
+  static async in(browser: Browser): Promise<Screen> {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    page.on('pageerror', (error) => {
+      throw error;
+    });
+    await page.addInitScript(installProbe);
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+    return new Screen(page, devtools);
+  }
+
+  async show(url: string, text = 'Source tree'): Promise<void> {
+    await this.page.goto(url);
+    await this.drawn(text);
+  }
+
+  drawn(text?: string): Promise<void> {
+    return this.page.evaluate((text) => probe.drawn(text), text);
+  }
+
+  /** Milliseconds until every pane has its answer, or until `text` shows. */
+  time(gesture: Gesture, text?: string): Promise<number> {
+    return this.page.evaluate(([gesture, text]) => probe.time(gesture, text), [gesture, text] as const);
+  }
+
+  /** The number of steps that the Steps pane gives. */
+  async steps(): Promise<number> {
+    const text = await this.page.getByRole('region', { name: 'Steps' }).innerText();
+    return Number(/ of ([\d,]+)/.exec(text)![1]!.replaceAll(',', ''));
+  }
+
+  /** The processor time of the page's thread so far. */
+  async cpuMs(): Promise<number> {
+    return (await this.metric('TaskDuration')) * 1000;
+  }
+
+  async held(): Promise<{ bytes: number; nodes: number }> {
+    await this.devtools.send('HeapProfiler.collectGarbage');
+    return { bytes: await this.metric('JSHeapUsedSize'), nodes: await this.metric('Nodes') };
+  }
+
+  private async metric(wanted: string): Promise<number> {
+    const { metrics } = await this.devtools.send('Performance.getMetrics');
+    return metrics.find(({ name }) => name === wanted)!.value;
+  }
+}

@@ -1,0 +1,167 @@
+// The window in Chromium, on the real server. npm run bench -- window [play | trace | shapes [PART OF A NAME]]
+import { join, resolve } from 'node:path';
+import { startDebugger, valueOf } from './harness/debugger.ts';
+import { millisecondsUntil, percentile, rounded } from './harness/measure.ts';
+import { launchBrowser, MOVE, Screen, type Gesture } from './harness/page.ts';
+import { scratchFolder, writeIn } from './harness/scratch.ts';
+import { LARGE, sizeName, SMALL, walks, writeWalkers } from './harness/walkers.ts';
+import { hugeSteps, shapes } from './shapes/games.ts';
+import { long, writeTrace } from './shapes/traces.ts';
+
+const FRAMES = 120;
+const [only, shapeName = ''] = process.argv.slice(2);
+const folder = scratchFolder();
+const trace = join(folder, 'long.vera.jsonl');
+const browser = await launchBrowser();
+const screen = await Screen.in(browser);
+const { page } = screen;
+const vera = await startDebugger(folder);
+let rows: Record<string, object> = {};
+
+function print(title: string): void {
+  console.log(title);
+  console.table(rows);
+  rows = {};
+}
+
+/** Each run may give many times. The processor's times are means, which a busy machine changes little. */
+async function measure(label: string, runs: number, once: (run: number) => Promise<number | number[]>): Promise<void> {
+  const [inPage, inServer] = [await screen.cpuMs(), await vera.cpuMs()];
+  const times: number[] = [];
+  for (let run = 0; run < runs; run++) times.push(...[await once(run)].flat());
+  rows[label] = {
+    median: rounded(percentile(times, 0.5)),
+    '95th': rounded(percentile(times, 0.95)),
+    'page CPU': rounded(((await screen.cpuMs()) - inPage) / times.length),
+    'server CPU': rounded(((await vera.cpuMs()) - inServer) / times.length),
+  };
+}
+
+async function open(path: string): Promise<void> {
+  valueOf(await vera.rpc.open(path));
+  await vera.loaded();
+  await screen.show(vera.url);
+  await screen.drawn();
+}
+
+/** From starting `vera open` to `text` on screen, in a browser that is running but has never seen the page. */
+async function coldOpen(label: string, path: string, text: string): Promise<void> {
+  const times: number[] = [];
+  for (let run = 0; run < 3; run++) {
+    const fresh = await Screen.in(browser);
+    const starting = startDebugger(folder, ['open', path]);
+    times.push(await millisecondsUntil(async () => fresh.show((await starting).url, text)));
+    await Promise.all([fresh.page.close(), (await starting).stop()]);
+  }
+  rows[label] = { median: rounded(percentile(times, 0.5)), '95th': rounded(Math.max(...times)) };
+}
+
+const spread = (run: number): number => (0.2 + run * 0.381967) % 1;
+const why = (path: string): Gesture => ({ box: 'Why a path', text: path, enter: true });
+
+/** With the mouse down on the timeline, moves it or turns the wheel once a frame. Gives the frames' lengths. */
+async function onTimeline(kind: 'jump' | 'scrub' | 'pan' | 'zoom', share = 0.5): Promise<number | number[]> {
+  const box = (await page.getByRole('slider', { name: 'Cursor' }).boundingBox())!;
+  const at = { clientX: box.x + share * box.width, clientY: box.y + box.height / 2, pointerId: 1, bubbles: true };
+  return page.evaluate(
+    async ([kind, at, frames]) => {
+      const slider = document.querySelector('[role=slider][aria-label=Cursor]')!;
+      const times: number[] = [];
+      let last = performance.now();
+      if (kind === 'jump') {
+        slider.dispatchEvent(new PointerEvent('pointermove', at));
+        return probe.drawn().then(() => performance.now() - last);
+      }
+      for (let frame = 0; frame < frames; frame++) {
+        const way = frame < frames / 2 ? -1 : 1;
+        if (kind === 'scrub')
+          slider.dispatchEvent(new PointerEvent('pointermove', { ...at, clientX: at.clientX + 3 * frame }));
+        else slider.dispatchEvent(new WheelEvent('wheel', { ...at, [kind === 'pan' ? 'deltaX' : 'deltaY']: 40 * way }));
+        await new Promise(requestAnimationFrame);
+        times.push(-last + (last = performance.now()));
+      }
+      return times;
+    },
+    [kind, at, FRAMES] as const,
+  );
+}
+
+async function holdingTimeline<T>(work: () => Promise<T>): Promise<T> {
+  await page.getByRole('slider', { name: 'Cursor' }).hover();
+  await page.mouse.down();
+  await screen.drawn();
+  return work().finally(() => page.mouse.up());
+}
+
+async function play(): Promise<void> {
+  await coldOpen('cold vera open, dungeon', 'fixtures/games/dungeon/game.ts', 'EndTurn');
+  for (const size of [SMALL, LARGE]) {
+    const name = sizeName(size);
+    const commands = async (label: string): Promise<void> => {
+      await screen.drawn();
+      const walked = vera.branch().steps + 60;
+      await measure(`${name}: ${label}`, 60, () => screen.time(MOVE));
+      await page.getByRole('region', { name: 'Game' }).getByText(`walks ${walked}`).waitFor();
+    };
+    await open(writeWalkers(folder, size));
+    await commands('a command in a new game');
+    await vera.play(walks(10_000 - vera.branch().steps));
+    await measure(`${name}: reload, 10,000 commands`, 3, (run) =>
+      millisecondsUntil(() => vera.reloadAfter(() => writeWalkers(folder, size, run + 2)).then(() => screen.drawn())),
+    );
+    await vera.play(walks(90_000));
+    await commands('a command after 100,000');
+  }
+  print('playing, with the whole map and every entity in the view: ms to the screen');
+}
+
+async function longTrace(): Promise<void> {
+  writeTrace(trace, long, 100_000);
+  await coldOpen('first screen, from a cold start', trace, 'Combat.Hit');
+  await open(trace);
+  await holdingTimeline(() => measure('jump', 40, (run) => onTimeline('jump', spread(run))));
+  await measure('first filter results', 20, async (run) => {
+    const ms = await screen.time({ box: 'Filter', text: `type:Combat.* at=${run}` }, 'The filter hides');
+    return screen.time({ box: 'Filter', text: '' }).then(() => ms);
+  });
+  await holdingTimeline(() => measure('scrub, a frame', 1, () => onTimeline('scrub')));
+  await measure('zoom, a frame', 1, () => onTimeline('zoom'));
+  for (const key of 'wwww3') await screen.time({ key });
+  await measure('pan, a frame', 1, () => onTimeline('pan'));
+  await measure('Why', 40, async (run) => (await screen.time({ key: 'End' }), screen.time(why(`foes[${run * 7}].hp`))));
+  print('a trace of a million effects: ms to the screen (frames come 16.7 ms apart at best)');
+}
+
+async function awkward(): Promise<void> {
+  const source = JSON.stringify(resolve('bench/shapes/games.ts'));
+  for (const [name, { game, commands, path }] of Object.entries({ ...shapes, ...hugeSteps })) {
+    if (!name.includes(shapeName)) continue;
+    const row: Record<string, number> = (rows[name] = {});
+    const median = async (label: string, once: (run: number) => Promise<number>): Promise<void> => {
+      row[label] = Math.round(percentile([await once(0), await once(1), await once(2)], 0.5));
+    };
+    const code = `import * as all from ${source}; export default { ...all.shapes, ...all.hugeSteps }[${JSON.stringify(name)}].game;`;
+    writeTrace(trace, game, Math.max(10, commands / 5));
+    row.open = Math.round(await millisecondsUntil(() => open(trace)));
+    valueOf(await vera.rpc.attachGame(writeIn(folder, `shape-${Object.keys(rows).length}.ts`, code)));
+    await page.locator('[aria-label=Send] .moves button').waitFor();
+    await median('command', () => screen.time(MOVE));
+    await median('step', () => screen.time({ key: 'ArrowUp' }));
+    await median('effect', () => screen.time({ key: 'ArrowLeft' }));
+    await holdingTimeline(() => median('jump', (run) => onTimeline('jump', spread(run))));
+    await median('filter', (run) => screen.time({ box: 'Filter', text: `n>${run}` }));
+    await screen.time({ box: 'Filter', text: '' });
+    row.Rule = Math.round(await screen.time({ key: '4' }));
+    await screen.time({ key: '2' });
+    row.expand = Math.round(await screen.time({ click: '[role=tabpanel] button.key' }));
+    await median('step in State', () => screen.time({ key: 'ArrowDown' }));
+    await median('search', (run) => screen.time({ box: 'Search the state', text: `${run + 17}` }));
+    await screen.time({ key: '3' });
+    await median('Why', async () => (await screen.time({ key: 'End' }), screen.time(why(path))));
+  }
+  print('awkward games: ms to the screen');
+}
+
+for (const [name, part] of Object.entries({ play, trace: longTrace, shapes: awkward }))
+  if (name === (only ?? name)) await part();
+await Promise.all([browser.close(), vera.stop()]);
