@@ -66,6 +66,7 @@
         <button
           class={['line step', { bad: failed, dim: step.rejected !== undefined, warn: step.gap !== undefined }]}
           aria-current={step.step === selection.place.step}
+          aria-label="Step {step.step}: {step.name} {step.payload} ({verdict})"
           title="Step {step.step}: {step.name} {step.payload} ({verdict})"
           onclick={() => selection.select({ step: step.step })}
         >

@@ -105,7 +105,8 @@ export class Dice extends WordStream {
   }
 }
 
-function checkForced({ method, args }: Roll, value: unknown): unknown {
+/** Throws `BAD_ROLL` for a result that the roll could not have had. */
+export function checkForced({ method, args }: Roll, value: unknown): unknown {
   const [a = 0, b = 0] = args;
   const list: unknown[] = Array.isArray(value) ? value : [];
   const [possible, wanted] = {

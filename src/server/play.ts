@@ -1,3 +1,4 @@
+import { checkForced } from '../core/rng.ts';
 import type { History } from '../history/history.ts';
 import { explainMissing } from '../history/places.ts';
 import { beginHistory, extendHistory, replayOf, type Extension } from '../host/extend.ts';
@@ -6,6 +7,7 @@ import { parseSeed } from '../host/seed.ts';
 import type { Stage } from '../host/stage.ts';
 import type { StepInput } from '../runner/replay.ts';
 import type { Change } from '../values/change.ts';
+import { equal } from '../values/equal.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
 import { childAt, formatPath, MISSING, valueAt, type Path } from '../values/path.ts';
@@ -131,9 +133,13 @@ function revisedInputs(history: History, revision: Revision): StepInput[] {
     const changes = valueChanges(history.stateAt({ step: revision.step }), revision.path, revision.value);
     return [{ edit: { label: formatPath(revision.path), changes } }];
   }
-  const { command } = history.step(revision.step);
+  const { command, calls } = history.step(revision.step);
   if (revision.kind === 'skip') return [];
   if (revision.kind === 'command') return [{ command: checkedCommand(revision.command) }];
+  // Later rolls may differ once this one has, but the first that is changed can be refused before a branch is made.
+  const rolls = calls.flatMap((call) => call.rolls ?? []);
+  const changed = revision.rolls.findIndex((value, index) => value !== null && !equal(value, rolls[index]?.result));
+  if (rolls[changed]) checkForced(rolls[changed], revision.rolls[changed]);
   return command ? [{ command, forced: revision.rolls }] : fail('BAD_INPUT', 'An edit has no rolls to force.');
 }
 

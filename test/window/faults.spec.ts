@@ -4,7 +4,7 @@ import { expect, test } from './debugger.ts';
 const place = (name) => `${marked(name).file}:${marked(name).line}`;
 
 test('each way of going wrong shows in place, and play carries on', async ({ vera }) => {
-  await vera.open([writeGame(vera.folder), '--timeout', '1500', '--memory', '128']);
+  await vera.open([writeGame(vera.folder), '--timeout', '2', '--memory', '128']);
   const faults = [
     ['Throw', 'GAME_THREW', 'Throw'],
     ['Spin', 'TIMEOUT', 'spin'],

@@ -19,7 +19,7 @@ test('a move shows its source tree, changes, view and presentation', async ({ ve
   await vera.box('effect Log.Push').click();
   await expect(vera.group('This effect')).not.toContainText('count');
   await expect(vera.group('Caused by')).toContainText(
-    /Log.Push\s+#3\s+reaction note\s+game.ts:\d+\s*Count.Add\s+#2\s+rule Add\s+rules.ts:\d+/,
+    /Log.Push\s+#3\s+reaction\s+note\s+game.ts:\d+\s*Count.Add\s+#2\s+rule\s+Add\s+rules.ts:\d+/,
   );
   await vera.button('range').click();
   await expect(vera.group('Since the start')).toContainText(/count\s+0\s*→\s*3/);

@@ -9,7 +9,7 @@ test('one click on a value reaches the effect that wrote it, and each read leads
   await vera.button('player.level is 2. Why?').click();
   await expect(vera.selected()).toContainText('Player.LevelUp');
   await expect(vera.group('Caused by')).toContainText(
-    /levelUp.*payReward.*finishQuest.*advanceQuest.*slay.*rule Attack/s,
+    /levelUp.*payReward.*finishQuest.*advanceQuest.*slay.*rule\s+Attack/s,
   );
   await vera.tab('Rule');
   await expect(vera.group('Source')).toContainText('levelUp');
