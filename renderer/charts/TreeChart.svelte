@@ -26,7 +26,8 @@
   /** By step, how many more children each fold shows. */
   const opened = new SvelteMap<number, Map<string, number>>();
 
-  const root = $derived(treeOf(detail));
+  const selectedCall = $derived(selected.call);
+  const root = $derived(treeOf(detail, selectedCall));
   const selectedKey = $derived((selected.effect ?? selected.call) === undefined ? 'step' : keyOf(selected));
   const lit = $derived(lineageOf(root, ({ key }) => key === selectedKey));
   const passes = ({ effect }: TreeNode): boolean => effect !== undefined && !!matches?.has(detail.firstEffect + effect);

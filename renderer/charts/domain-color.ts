@@ -1,6 +1,7 @@
 import { domainOf } from '../../src/values/tagged.ts';
 
-const COLORS = 12;
+// The last of the twelve is a grey, kept for turn bookkeeping.
+const HASHED_COLORS = 11;
 // Names that many games use are set apart by hand, as a hash would let two of them meet.
 const COMMON = ['Player', 'Combat', 'Item', 'Quest', 'Map', 'Status', 'Enemy', 'Card', 'Unit', 'Deck', 'Board', 'Turn'];
 
@@ -8,7 +9,7 @@ const COMMON = ['Player', 'Combat', 'Item', 'Quest', 'Map', 'Status', 'Enemy', '
 export function domainVariable(domain: string): string {
   let hash = 0;
   for (const char of domain) hash = (Math.imul(hash, 31) + char.codePointAt(0)!) >>> 0;
-  return `--domain-${(COMMON.includes(domain) ? COMMON.indexOf(domain) : hash) % COLORS}`;
+  return `--domain-${COMMON.includes(domain) ? COMMON.indexOf(domain) : hash % HASHED_COLORS}`;
 }
 
 export function effectColor(type: string): string {

@@ -34,8 +34,11 @@ export function labelOf({ kind, title, failed, guessed }: TreeNode): [prefix: st
   return [(failed ? '✕ ' : '') + (PREFIXES[kind] ?? ''), guessed ? `${title} (guessed)` : title];
 }
 
-/** The whole tree of a step. Reactions that returned nothing are left out, unless the step failed in one. */
-export function treeOf({ command, edit, calls, effects, rejected, error }: StepDetail): TreeNode {
+/** The whole tree of a step. Reactions that returned nothing are left out, unless selected or where the step failed. */
+export function treeOf(
+  { command, edit, calls, effects, rejected, error }: StepDetail,
+  selectedCall?: number,
+): TreeNode {
   const root: TreeNode = {
     key: 'step',
     kind: 'command',
@@ -77,7 +80,8 @@ export function treeOf({ command, edit, calls, effects, rejected, error }: StepD
   calls.forEach((made, index) => {
     const node = callNodes[index]!;
     if (made.kind === 'reaction') {
-      if (node.children.length > 0 || node.failed) (effectNodes[made.trigger ?? -1] ?? root).children.push(node);
+      if (node.children.length > 0 || node.failed || index === selectedCall)
+        (effectNodes[made.trigger ?? -1] ?? root).children.push(node);
       return;
     }
     const { depth, holder } = nesting[made.parent ?? -1] ?? { depth: 0, holder: root };

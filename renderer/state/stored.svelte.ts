@@ -4,12 +4,11 @@ export type Shelf = Pick<Storage, 'getItem' | 'setItem'>;
 
 /** Storage that outlasts a launch. The page's own does not, as its port changes. */
 export function serverShelf(server: Server, kept: Record<string, unknown>): Shelf {
-  const values = new Map(Object.entries(kept));
   return {
-    getItem: (key) => (typeof values.get(key) === 'string' ? (values.get(key) as string) : null),
+    getItem: (key) => (typeof kept[key] === 'string' ? kept[key] : null),
     setItem(key, value) {
-      if (values.get(key) === value) return;
-      values.set(key, value);
+      if (kept[key] === value) return;
+      kept[key] = value;
       server.setPreference(key, value).catch(() => {});
     },
   };

@@ -51,9 +51,15 @@
   }
   code {
     display: grid;
-    width: max-content;
-    min-width: 100%;
+    grid-template-columns: minmax(0, 1fr);
     font-size: 11.5px;
+  }
+  /* Long lines wrap, as the pane is narrow and a fault is as often at the end of one. */
+  code span {
+    padding-left: 58px;
+    text-indent: -58px;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
   }
   code span::before {
     content: attr(data-line);
@@ -62,6 +68,7 @@
     padding-right: 10px;
     color: var(--dim);
     text-align: right;
+    text-indent: 0;
   }
   .marked {
     background: var(--selected);

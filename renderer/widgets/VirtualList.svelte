@@ -50,8 +50,9 @@
 
   function onscroll(): void {
     if (element.scrollTop === scrollTop) return;
-    pinned = undefined;
     moveTo(element.scrollTop / scale, false);
+    // The last page may bring headings, which must not push the end back out of sight.
+    pinned = top >= full - height - 1 ? total - 1 : undefined;
   }
 
   function onwheel(event: WheelEvent): void {
@@ -68,7 +69,10 @@
     if (height === 0) return;
     untrack(() => {
       const y = offsets.topOf(anchor.row) + anchor.within;
-      moveTo(pinned === undefined ? y : clamp(y, offsets.topOf(pinned + 2) - height, offsets.topOf(pinned - 1)), true);
+      if (pinned === undefined) return moveTo(y, true);
+      const near = clamp(y, offsets.topOf(pinned + 2) - height, offsets.topOf(pinned - 1));
+      // After a jump, what came before and after the row matter alike.
+      moveTo(Math.abs(near - y) > height / 2 ? offsets.topOf(pinned) - height / 2 : near, true);
     });
   });
 </script>

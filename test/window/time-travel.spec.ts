@@ -34,6 +34,7 @@ test('the Rule tab lists rolls and the reactions that returned nothing', async (
   await vera.goTo('#13');
   await vera.tab('Rule');
   await vera.group('Called, but returned nothing').getByRole('button', { name: 'dropLoot' }).click();
+  await expect(vera.selected()).toContainText('dropLoot');
   await expect(vera.group('Rolled')).toContainText(/chance\(0.6\)\s+false/);
 });
 

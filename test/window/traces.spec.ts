@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles, writeGame } from '../host/faulty-game.ts';
-import { expect, ROOT, test } from './debugger.ts';
+import { CLI, expect, ROOT, test } from './debugger.ts';
 
 const rust = (name) => readFileSync(join(ROOT, 'fixtures/rust', name), 'utf8');
 
@@ -93,4 +94,19 @@ test('5,000 effects, 65,536 changes and a long array are drawn a screen at a tim
   await vera.button('Show in State').click();
   await expect(vera.button('list[99999] is 299997. Why?')).toBeInViewport();
   expect(await page.locator('*').count()).toBeLessThan(3000);
+});
+
+test('a long list of steps scrolls to either end, and to a step far inside', async ({ vera, page }) => {
+  const trace = join(vera.folder, 'long.vera.jsonl');
+  execFileSync(process.execPath, [CLI, 'run', writeGame(vera.folder), '--random', '3000', '--out', trace]);
+  await vera.open([trace]);
+  const row = (step) => vera.pane('Steps').getByRole('button', { name: `Step ${step}:` });
+  await expect(row(3000)).toBeInViewport();
+  await row(3000).hover();
+  await page.mouse.wheel(0, -1_000_000);
+  await expect(row(1)).toBeInViewport();
+  await page.mouse.wheel(0, 1_000_000);
+  await expect(row(3000)).toBeInViewport();
+  await vera.goTo('1500');
+  await expect(row(1500)).toBeInViewport();
 });

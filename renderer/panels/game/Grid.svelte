@@ -62,9 +62,7 @@
         name="{cell.label ?? cell.glyph ?? 'Tile'} at {cell.x}, {cell.y}"
         look="cell"
         style="left: {x}px; top: {y}px; width: {tile}px; height: {tile}px"
-      >
-        {''}
-      </Target>
+      />
     {/each}
   </div>
 </div>

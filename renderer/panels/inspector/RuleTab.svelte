@@ -100,7 +100,7 @@
     </Section>
   {/if}
   {#if location}<Section name="Source">
-      <div class="code"><SourceCode at={location} height="240px" /></div>
+      <div class="code"><SourceCode at={location} height="36vh" /></div>
     </Section>{/if}
 {:else}
   <Empty title="No rule ran here">
