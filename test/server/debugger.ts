@@ -9,8 +9,9 @@ import { parse, stringify } from '../../src/values/encode.ts';
 import { CLI, scratch } from '../cli/vera.ts';
 
 /** Runs the built `vera open` and connects to it as a page would. It is stopped when the test ends. */
-export async function launch(args: string[], { home = scratch(), env = {} } = {}) {
-  const child = spawn(process.execPath, [CLI, 'open', '--no-launch', ...args], {
+export async function launch(args: string[], { home = scratch(), env = {}, subcommand = 'open', cwd = '.' } = {}) {
+  const child = spawn(process.execPath, [CLI, subcommand, '--no-launch', '--json', ...args], {
+    cwd,
     env: { ...process.env, VERA_HOME: home, ...env },
   });
   let stderr = '';
@@ -18,11 +19,12 @@ export async function launch(args: string[], { home = scratch(), env = {} } = {}
   const exited = once(child, 'close');
   const stop = (signal: NodeJS.Signals = 'SIGTERM') => (child.kill(signal), exited);
   onTestFinished(async () => void (await stop()));
-  const [url] = await Promise.race([
+  const [line] = await Promise.race([
     once(createInterface({ input: child.stdout }), 'line'),
     exited.then(([code]) => [`vera open ended with ${code}: ${stderr}`]),
   ]);
-  expect(url).toMatch(/^http:/);
+  expect(line).toMatch(/"url":"http:/);
+  const { url } = JSON.parse(line);
 
   const socket = new WebSocket(new URL('rpc', url), { origin: new URL(url).origin }).on('error', () => {});
   await once(socket, 'open');
