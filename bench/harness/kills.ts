@@ -27,7 +27,7 @@ export async function killAtRandom(folder: string, seed: number, rounds: number,
 
   async function busyUntil(kill: () => Promise<unknown>): Promise<void> {
     const { rpc, play } = vera;
-    const send = () => rpc.send(walks(1)[0]!);
+    const send = () => rpc.send(walks(SMALL.entities)[vera.branch().steps % SMALL.entities]!);
     const work = rng.pick([send, send, () => play(walks(500)), async () => (await send(), rpc.reload())]);
     let killed = false;
     const killing = kill().finally(() => (killed = true));
@@ -39,7 +39,8 @@ export async function killAtRandom(folder: string, seed: number, rounds: number,
   async function expectAtLeast(steps: number): Promise<void> {
     const text = await vera.exported();
     ok(vera.branch().steps >= steps, `${steps} steps were reported, and ${vera.branch().steps} are left.`);
-    ok(text.startsWith(known), 'Earlier steps have changed.');
+    // A reload runs a command that was cut short again, so its step may change. Its place may not.
+    ok(commandsIn(text).startsWith(commandsIn(known)), 'Earlier commands have changed.');
     known = text;
   }
 
@@ -72,6 +73,10 @@ export async function killAtRandom(folder: string, seed: number, rounds: number,
   runNode([CLI, 'run', game, '--commands', commands, '--out', calm]);
   deepStrictEqual([header, ...finished], readFileSync(calm, 'utf8').trimEnd().split('\n'));
   return { finished: finished.length, interrupted: lines.length - finished.length };
+}
+
+function commandsIn(trace: string): string {
+  return trace.match(/"command":\{.*?\}/g)?.join() ?? '';
 }
 
 function killIfRunning(pid: number): void {

@@ -1,3 +1,5 @@
+import type { Problem, SourceLocation } from './problem.ts';
+
 /** What game code may use before it is stopped. */
 export interface Limits {
   /** For one dispatch, and for loading, `setup`, `view` or `moves`. */
@@ -10,6 +12,9 @@ export const DEFAULT_LIMITS: Limits = { timeoutMs: 5000, memoryMb: 1024 };
 
 /** Starts a line on a child's stderr that holds a `Problem` in JSON: what to report should the child now die. */
 export const LAST_WORDS = '\u0000vera:';
+
+/** `file` and `line` come from samples of the stack. `start` is that of the running function, which is always the same. */
+export type Death = Problem & { start?: SourceLocation | undefined };
 
 export function timeoutMessage({ timeoutMs }: Limits): string {
   return `The game was stopped after running for ${timeoutMs / 1000} s. Look for an endless loop, or raise --timeout.`;

@@ -3,7 +3,7 @@ import type { Step } from '../tracefile/step.ts';
 import { encodeStep } from '../tracefile/write.ts';
 import type { GameCalls } from './child/main.ts';
 import type { Played } from './child/seat.ts';
-import { problemOf } from './problem.ts';
+import { placedAt, problemOf } from './problem.ts';
 import type { Worker } from './worker.ts';
 
 /** A run of inputs, and where to play it. */
@@ -90,10 +90,13 @@ async function playOne(
     return await worker.call.play([input], before, true);
   } catch (thrown) {
     if (!isFatal(worker.death)) throw thrown;
-    const error = {
-      chain: 'command' in input ? [{ kind: 'command', name: input.command.type }] : [],
-      ...worker.death!,
-    };
-    return { bulk: encodeStep(lostStep(standing, input, error)), steps: 1, effects: 0, rejected: 0, error };
+    const {
+      start,
+      chain = 'command' in input ? [{ kind: 'command', name: input.command.type }] : [],
+      ...death
+    } = worker.death!;
+    const error = { ...death, chain };
+    const bulk = encodeStep(lostStep(standing, input, placedAt(error, start)));
+    return { bulk, steps: 1, effects: 0, rejected: 0, error };
   }
 }

@@ -25,6 +25,11 @@ export class ProblemError extends Error {
   }
 }
 
+/** The same error at another place, or at none. */
+export function placedAt({ file, line, ...error }: StepError, place: SourceLocation | undefined): StepError {
+  return { ...error, ...place };
+}
+
 export function fail(code: string, message: string): never {
   throw new ProblemError({ code, message });
 }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { BirpcReturn } from 'birpc';
 import { openChannel } from './channel.ts';
-import { DEFAULT_LIMITS, LAST_WORDS, memoryMessage, type Limits } from './limits.ts';
+import { DEFAULT_LIMITS, LAST_WORDS, memoryMessage, type Death, type Limits } from './limits.ts';
 import { ownFile } from './own-files.ts';
 import { ProblemError, type Problem } from './problem.ts';
 import { spawn } from './spawn.ts';
@@ -20,7 +20,7 @@ export interface Worker<Remote extends object> {
   /** When the child dies, each waiting and later call rejects with a `ProblemError` that says how and where. */
   readonly call: BirpcReturn<Remote, object>;
   /** Why the child is gone, once it is. */
-  readonly death: Problem | undefined;
+  readonly death: Death | undefined;
   stop(): void;
   /** Stops it, and waits for the last of its output. */
   finish(): Promise<void>;

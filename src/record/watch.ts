@@ -4,6 +4,8 @@ import type { Header, Step } from '../tracefile/step.ts';
 import { clone } from '../values/clone.ts';
 import { Recorder, type StepListener } from './recorder.ts';
 
+const INTERRUPTED_ROLLS = 100;
+
 export interface Watch {
   /** Where the steps start from. */
   readonly header: Header;
@@ -53,7 +55,11 @@ export function watchEngine(engine: object, listener: StepListener, onLost?: (er
         : step.effects.length > 0
           ? { effect: step.effects.length - 1 }
           : {};
-      return { ...step, rng: settled, error: { code, message, chain, ...place } };
+      // How many times an endless loop rolled depends on the machine.
+      const calls = step.calls.map((each) =>
+        each === call && each.rolls ? { ...each, rolls: each.rolls.slice(0, INTERRUPTED_ROLLS) } : each,
+      );
+      return { ...step, calls, rng: settled, error: { code, message, chain, ...place } };
     },
     stop,
   };

@@ -5,10 +5,11 @@ import { readCommandsFile } from '../host/traces/commands-file.ts';
 import type { TraceInput } from '../host/traces/reader.ts';
 import { exportTrace } from '../host/traces/writer.ts';
 import type { BranchId, GameApi, Outcome, PlayApi, WorkspaceApi } from './api.ts';
+import { attachGame } from './attaching.ts';
 import { openEditor } from './editor.ts';
 import type { GameLink } from './game-link.ts';
 import { discardKept } from './kept.ts';
-import { addTrace, attachGame, openPath, recover } from './opening.ts';
+import { addTrace, openPath, recover } from './opening.ts';
 import { attemptAsync } from './outcome.ts';
 import { fileEntry, listExamples, listFolder, shownPath } from './picker.ts';
 import { restart, revise, send, sendScript } from './play.ts';
@@ -81,7 +82,7 @@ export function gameApi(workspace: Workspace): GameApi {
   const history = (id: BranchId) => workspace.opened().branch(id).history;
   const codeAt = (file: string): GameLink => {
     const { failure, session } = workspace;
-    const game = failure?.problem.file === file ? (failure.game ?? session?.game) : session?.game;
+    const game = failure?.problem.file === file ? (failure.game ?? session?.awaited ?? session?.game) : session?.game;
     return game ?? fail('BAD_INPUT', 'Source is shown only once the game is attached.');
   };
   return {

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { Explorer } from '../history/explorer.ts';
 import type { History } from '../history/history.ts';
 import type { FileLines } from '../host/traces/file-lines.ts';
+import type { StepError } from '../tracefile/step.ts';
 import type { BranchInfo } from './api.ts';
 
 /** A history with its file. `own` is a file in the session's folder; any other was opened, and is never written to. */
@@ -9,6 +10,8 @@ export interface Run {
   history: History;
   lines: FileLines;
   own: boolean;
+  /** By step, a hang's error with the line that it was seen at, which is finer than the one in the file. */
+  hangs?: Map<number, StepError>;
 }
 
 /** Closes a run for good. */

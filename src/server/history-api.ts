@@ -20,7 +20,10 @@ export function historyApi(workspace: Workspace): HistoryApi {
   return {
     steps: (id, ...rest) => explorer(id).steps(...rest),
     rowOf: (id, ...rest) => explorer(id).rowOf(...rest),
-    step: (id, step) => explorer(id).step(step),
+    step(id, step) {
+      const error = workspace.opened().branch(id).run.hangs?.get(step);
+      return { ...explorer(id).step(step), ...(error && { error }) };
+    },
     cursorOf: (id, effect) => history(id).cursorOf(effect),
     move: (id, ...rest) => explorer(id).move(...rest),
     timeline: (id, ...rest) => explorer(id).timeline(...rest),

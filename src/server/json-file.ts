@@ -13,14 +13,16 @@ export function readRecord<T>(path: string): Partial<T> {
   }
 }
 
-/** Replaces the file whole. These records are conveniences, so a disk that refuses one stops nothing. */
-export function writeRecord(path: string, record: object): void {
+/** Replaces the file whole. A disk that refuses it stops nothing, and gives false. */
+export function writeRecord(path: string, record: object): boolean {
   const draft = `${path}.${process.pid}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileSync(draft, stringify(record), { mode: 0o600 });
     renameSync(draft, path);
+    return true;
   } catch {
     // The history's own writes report the state of the disk.
+    return false;
   }
 }

@@ -10,8 +10,8 @@ import { readRecord, writeRecord } from './json-file.ts';
 export interface SessionRecord {
   name: string;
   game: string | undefined;
-  /** Those that have been played on, with the current one marked. */
-  branches: { name: string; file: string; current: boolean }[];
+  /** Those that have been played on, with the current one marked. A reload leaves a `fixed` one alone. */
+  branches: { name: string; file: string; current: boolean; fixed?: boolean }[];
   closed: boolean;
 }
 
@@ -45,8 +45,7 @@ export class SessionFolder {
   describe(record: SessionRecord): void {
     const text = JSON.stringify((this.record = record));
     if (text !== this.written && (this.written || record.branches.length > 0)) {
-      writeRecord(join(this.path, RECORD), record);
-      this.written = text;
+      if (writeRecord(join(this.path, RECORD), record)) this.written = text;
     }
   }
 

@@ -1,20 +1,18 @@
 import { basename, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { isGameFile } from '../host/bundle.ts';
-import { assertPlayable } from '../host/extend.ts';
 import { fail, problemOf } from '../host/problem.ts';
 import { parseSeed } from '../host/seed.ts';
 import { isScenarioFile } from '../host/suite/find.ts';
 import { openTrace } from '../host/traces/open.ts';
 import type { TraceInput } from '../host/traces/reader.ts';
 import type { Outcome } from './api.ts';
+import { attachGame, isMendable, watchForSaves } from './attaching.ts';
 import type { Branch } from './branch.ts';
-import type { GameLink } from './game-link.ts';
 import { discardKept, readKept } from './kept.ts';
 import { attemptAsync } from './outcome.ts';
 import { shownPath } from './picker.ts';
 import { beginRun } from './play.ts';
-import { reload } from './reload.ts';
 import { traceScenario } from './scenarios.ts';
 import { Session } from './session.ts';
 import type { Task } from './tasks.ts';
@@ -62,46 +60,25 @@ export function recover(workspace: Workspace, id: string): Promise<Outcome> {
   const session = new Session(workspace.home, 'trace', 'recovered history');
   return open(workspace, session, async (task) => {
     const record = readKept(workspace.home, id);
-    for (const { name, file, current } of record.branches) {
+    for (const { name, file, current, fixed } of record.branches) {
       const branch = await addTrace(workspace, session, name, file, true);
       await branch.loading;
       if (task.signal.aborted) fail('CANCELLED', 'Cancelled.');
-      session.drop(branch.swap(session.forkRun(branch.run, branch.history.stepCount)));
+      session.drop(branch.swap(await session.forkRun(branch.run, branch.history.stepCount, task)));
+      if (fixed) branch.version = undefined;
       if (current) session.current = branch;
     }
     try {
       if (record.game) await attachGame(workspace, session, task, record.game);
       if (record.game) Object.assign(session, { kind: 'game', path: shownPath(record.game) });
     } catch (error) {
-      session.notices.push(`The game no longer loads, so only the history is open. ${problemOf(error).message}`);
+      if (task.signal.aborted) throw error;
+      session.notices.push(`The game did not load, so the history was opened without it. ${problemOf(error).message}`);
     }
     session.describe();
     discardKept(workspace.home, id);
     workspace.kept();
   });
-}
-
-/** The steps stay as they were recorded, until the game is next saved. */
-export async function attachGame(workspace: Workspace, session: Session, task: Task, path: string): Promise<undefined> {
-  const { history } = session.current;
-  assertPlayable(history);
-  const game = workspace.link(resolve(path));
-  game.version = session.game?.version ?? 0;
-  try {
-    await game.load(task.signal, async (stage) => {
-      const { name } = stage.game.outline;
-      await stage.seat('play', history, { step: history.stepCount });
-      if (name !== history.header.game)
-        session.notices.push(`This trace is of "${history.header.game}", but the game is "${name}".`);
-    });
-  } catch (error) {
-    void game.close();
-    throw error;
-  }
-  void session.game?.close();
-  session.game = game;
-  for (const branch of session.branches) if (branch.version !== undefined) branch.version = game.version;
-  watchForSaves(workspace, game);
 }
 
 /** Adds a trace as a branch, and goes on reading it. With `salvage`, even a short one is kept up to a damaged line. */
@@ -137,10 +114,6 @@ export async function addTrace(
   return branch!;
 }
 
-function watchForSaves(workspace: Workspace, game: GameLink): void {
-  game.onSave = () => void (workspace.session?.game === game && reload(workspace));
-}
-
 /** Shows a session once `fill` has given it a branch. If that fails, what was open stays open. */
 function open(
   workspace: Workspace,
@@ -160,7 +133,7 @@ function open(
     } catch (error) {
       const { game } = session;
       const problem = problemOf(error);
-      const mendable = game && retry && !['CANCELLED', 'BAD_INPUT'].includes(problem.code);
+      const mendable = game && retry && isMendable(problem);
       if (mendable) [game.onSave, session.game] = [retry, undefined];
       if (problem.code !== 'CANCELLED') workspace.setFailure({ problem, game: mendable ? game : undefined });
       await session.close();

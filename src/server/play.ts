@@ -2,6 +2,7 @@ import { checkForced } from '../core/rng.ts';
 import type { History } from '../history/history.ts';
 import { explainMissing } from '../history/places.ts';
 import { beginHistory, extendHistory, replayOf, type Extension } from '../host/extend.ts';
+import { isFatal } from '../host/perform.ts';
 import { fail } from '../host/problem.ts';
 import { parseSeed } from '../host/seed.ts';
 import type { Stage } from '../host/stage.ts';
@@ -61,7 +62,8 @@ export async function restart(session: Session, text: string): Promise<Landing> 
   if (current.history.stepCount > 0 || current.feed) session.current = session.add(`seed ${seed}`, run);
   else {
     current.revision++;
-    current.forkedFrom = undefined;
+    current.version = session.game!.version;
+    current.forkedFrom = current.reloaded = undefined;
     session.drop(current.swap(run));
   }
   if (script) script.sent = 0;
@@ -79,12 +81,14 @@ export async function beginRun(
 }
 
 /** Plays into a run, putting each batch of steps on disk before anyone is told of it. */
-export function extendRun(stage: Stage, { history, lines }: Run, extension: Extension, task: Task): Promise<number> {
+export function extendRun(stage: Stage, run: Run, extension: Extension, task: Task): Promise<number> {
+  const { history, lines } = run;
   return extendHistory(stage, history, {
     ...extension,
     signal: task.signal,
     stop(done, error) {
       const stop = extension.stop?.(done, error) ?? false;
+      if (isFatal(error)) (run.hangs ??= new Map()).set(history.stepCount, error!);
       task.report(done / extension.count);
       lines.flush();
       return stop;
@@ -92,7 +96,7 @@ export function extendRun(stage: Stage, { history, lines }: Run, extension: Exte
   });
 }
 
-/** Plays after a step of the current branch: on that branch if the step is its last, and otherwise on a new one. */
+/** Plays after a step of the current branch. Before its last step, or on a record of other code, that starts a new one. */
 async function playAfter(
   session: Session,
   task: Task,
@@ -107,15 +111,16 @@ async function playAfter(
   const step = after ?? history.stepCount;
   history.tickOf({ step });
   return stage.queue.run(async () => {
-    const branches = step < history.stepCount || from.feed !== undefined;
+    const branches = step < history.stepCount || from.version !== session.game!.version;
     if (branches || !from.run.own) {
-      const run = session.forkRun(from.run, step);
+      const run = await session.forkRun(from.run, step, task);
+      // The engine may have to read the old run on its way. If it cannot follow, it is sent the state later.
+      await stage.follow(history, run.history).catch(() => {});
       if (!branches) session.drop(from.swap(run));
       else {
         session.current = session.add(name ?? `from step ${step}`, run);
         session.current.forkedFrom = { branch: from.id, step };
       }
-      await stage.follow(history, run.history);
     }
     const { id, run } = session.current;
     await extendRun(stage, run, extension, task);

@@ -57,7 +57,7 @@ async function replay(session: Session, branch: Branch, stage: Stage, task: Task
     const run = await beginRun(session, stage, startOf(old.header));
     try {
       const done = await extendRun(stage, run, steps, task);
-      const { error } = done > 0 ? run.history.step(done) : {};
+      const error = run.hangs?.get(done);
       if (!steps.stop(done, error)) return run;
       const { effect, call, ...problem } = error!;
       throw new ProblemError({ ...problem, message: `At step ${done} of the replay: ${problem.message}` });
@@ -75,7 +75,9 @@ function adopt(session: Session, branch: Branch, run: Run): void {
   branch.revision++;
   branch.version = session.game!.version;
   if (!divergence) return session.drop(old);
-  if (branch.reloaded) session.remove(session.branch(branch.reloaded.old));
+  // A trace that the user opened may be the only record of its run.
+  const earlier = branch.reloaded && session.branch(branch.reloaded.old);
+  if (earlier?.run.own) session.remove(earlier);
   const kept = session.add(`${branch.name} before reload`, old);
   kept.version = undefined;
   branch.reloaded = { old: kept.id, firstDifference: divergence.step };

@@ -10,6 +10,7 @@ import type { BranchId, SessionInfo } from './api.ts';
 import { Branch, closeRun, dropRun, type Run } from './branch.ts';
 import type { GameLink } from './game-link.ts';
 import { SessionFolder } from './kept.ts';
+import type { Task } from './tasks.ts';
 
 let lastId = 0;
 
@@ -26,6 +27,8 @@ export class Session {
   path: string;
   current!: Branch;
   game: GameLink | undefined;
+  /** A game that would not attach. It is tried again when it is saved. */
+  awaited: GameLink | undefined;
   script: { path: string; commands: Tagged[]; sent: number } | undefined;
   private readonly folder: SessionFolder;
   private lastBranch = 0;
@@ -54,10 +57,10 @@ export class Session {
   }
 
   /** A run of our own that starts as the first `steps` of another. */
-  forkRun({ history, lines }: Run, steps: number): Run {
-    const copy = lines.fork(this.newFile(), steps);
-    copy.flush();
-    return { history: history.fork(steps, copy), lines: copy, own: true };
+  async forkRun({ history, lines, hangs = new Map() }: Run, steps: number, task: Task): Promise<Run> {
+    const copy = await lines.fork(this.newFile(), steps, task);
+    const shared = new Map([...hangs].filter(([step]) => step <= steps));
+    return { history: history.fork(steps, copy), lines: copy, own: true, hangs: shared };
   }
 
   /** The first branch becomes the current one. A name that is taken gets a number. */
@@ -92,11 +95,12 @@ export class Session {
     const played = this.branches.filter(({ run }) => run.own && run.history.stepCount > 0);
     this.folder.describe({
       name: this.current.history.header.game,
-      game: this.game?.path,
+      game: (this.game ?? this.awaited)?.path,
       branches: played.map((each) => ({
         name: each.name,
         file: basename(each.run.lines.path),
         current: each === this.current,
+        fixed: each.version === undefined,
       })),
       closed: false,
     });
@@ -118,6 +122,7 @@ export class Session {
 
   async close(): Promise<void> {
     this.ended.abort();
+    void this.awaited?.close();
     const stopped = this.game?.close();
     await this.queue.run(() => Promise.all(this.branches.map((branch) => branch.loading)));
     if (this.current) this.describe();

@@ -41,14 +41,14 @@ describe('vera run', () => {
       'Spin',
       {
         code: 'TIMEOUT',
-        ...marked('spin'),
+        ...marked('Spin'),
         chain: [
           { kind: 'command', name: 'Spin' },
           { kind: 'rule', name: 'Spin' },
         ],
       },
     ],
-    ['Hoard', { code: 'OUT_OF_MEMORY' }],
+    ['Hoard', { code: 'OUT_OF_MEMORY', line: marked('Hoard').line - 2 }],
     ['Die', { code: 'CRASH' }],
   ])('a run that ends in %s leaves every step in its trace', async (type, error) => {
     const folder = scratch();
@@ -71,6 +71,21 @@ describe('vera run', () => {
     expect(steps[100]).toMatchObject({ turn: 100, rng: steps[99].rng, command: { type }, error });
     expect(stderr).toContain('Step 101 failed');
     expect(readFileSync(out, 'utf8')).not.toContain(folder);
+  });
+
+  test('a loop of many lines that rolls leaves the same file each time, and is reported at a line of its own', async () => {
+    const loop =
+      'Refuse(command, ctx, rng) {\nlet n = 0;\nfor (;;) {\nfor (let i = 0; i < 1e5; i++) n += i;\nn += rng.int(1, 6);\n}\n},';
+    const folder = scratch();
+    const game = writeGame(folder, { 'parts/rules.ts': RULES.replace(/Refuse.*/, loop) });
+    const line = RULES.split('\n').findIndex((each) => each.includes('Refuse')) + 1;
+    const outs = ['a.jsonl', 'b.jsonl'].map((name) => join(folder, name));
+    for (const out of outs) {
+      const args = ['run', game, '--commands', '-', '--out', out, '--timeout', '2', '--json'];
+      expect(JSON.parse((await vera(args, script('Refuse'))).stdout).error.line).toBeGreaterThan(line);
+    }
+    expect(traceIn(outs[0])[1].error).toMatchObject({ code: 'TIMEOUT', line });
+    expect(readFileSync(outs[0], 'utf8')).toBe(readFileSync(outs[1], 'utf8'));
   });
 
   test('the time limit is for each dispatch, not for the run', async () => {

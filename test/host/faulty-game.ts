@@ -20,7 +20,7 @@ export const rules = {
   Throw() {
     throw new Error('boom'); // @Throw
   },
-  Spin: () => spin(),
+  Spin: () => spin(), // @Spin
   Exit() {
     process.exit(3); // @Exit
   },

@@ -1,7 +1,8 @@
-import { renameSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
+import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratch } from '../cli/vera.ts';
+import { scratch, vera } from '../cli/vera.ts';
 import { GAME, marked, RULES, writeFiles, writeGame } from '../host/faulty-game.ts';
 import { eventually, launch, valueOf } from './debugger.ts';
 
@@ -66,4 +67,66 @@ test('a file that the game reads for itself is watched too', async () => {
   writeFiles(folder, { 'start.txt': '40' });
   await eventually(() => expect(branch().reloaded?.firstDifference).toBe(0));
   expect((await state()).count).toBe(41);
+});
+
+test('a broken game given with a trace attaches by itself once mended, and the trace outlasts its saves', async () => {
+  const folder = scratch();
+  const [game, trace] = [writeGame(folder), join(folder, 'run.vera.jsonl')];
+  await vera(['run', game, '--random', '5', '--out', trace]);
+  writeGame(folder, { 'game.ts': `${GAME}}` });
+  const { rpc, send, status, branch, exported } = await launch([trace, '--game', game]);
+  expect(valueOf(await rpc.source(status().problem)).lines.at(-1)).toBe('}');
+  writeFiles(folder, { 'game.ts': `import './none';${GAME}` });
+  await eventually(() => expect(status().problem).toMatchObject({ code: 'LOAD' }));
+  writeFiles(folder, { 'game.ts': GAME });
+  await eventually(() => expect([status().problem, status().session.game?.version]).toEqual([undefined, 1]));
+
+  for (const count of [7, 8]) {
+    const { revision } = branch();
+    writeFiles(folder, { 'game.ts': GAME.replace('count: 0', `count: ${count}`) });
+    await eventually(() => expect(branch().revision).toBeGreaterThan(revision));
+  }
+  expect(await exported(1)).toBe(readFileSync(trace, 'utf8'));
+  expect((await send('Add')).step).toBe(6);
+});
+
+test('play on the run from before a reload is kept through the next reload, and that run through a recovery', async () => {
+  const folder = scratch();
+  const first = await launch([writeGame(folder)]);
+  const save = async (step: number) => {
+    writeFiles(folder, { 'parts/step.json': `{ "step": ${step} }` });
+    await eventually(async () => expect((await first.state()).count).toBe(step));
+  };
+  await first.send('Add');
+  await save(10);
+  valueOf(await first.rpc.selectBranch(first.branch().reloaded.old));
+  const played = valueOf(await first.rpc.send({ type: 'Add' })).branch;
+  valueOf(await first.rpc.selectBranch(0));
+  await save(100);
+  expect(first.branch(played).steps).toBe(2);
+  const before = await first.exported(first.branch().reloaded.old);
+  await first.stop('SIGKILL');
+
+  const { rpc, status, exported } = await launch([], { home: first.home });
+  valueOf(await rpc.recover(status().recoverable[0].id));
+  valueOf(await rpc.reload());
+  valueOf(await rpc.selectBranch(status().session.branches.find(({ name }) => name === 'main before reload').id));
+  expect(await exported()).toBe(before);
+});
+
+test('a command lands on a long trace whose game was attached while it was being read', async () => {
+  const folder = scratch();
+  const game = writeGame(folder);
+  const trace = join(folder, 'run.vera.jsonl');
+  await vera(['run', game, '--random', '3000', '--out', trace]);
+  const lines = readFileSync(trace, 'utf8').split(/(?<=\n)/);
+  const { url, rpc, send, state, branch } = await launch([]);
+  const upload = request(new URL('upload?name=slow', url), { method: 'POST' }, (answer) => answer.resume());
+  upload.write(lines.slice(0, 1500).join(''));
+  await eventually(() => expect(branch().steps).toBeGreaterThan(0));
+  valueOf(await rpc.attachGame(game));
+  upload.end(lines.slice(1500).join(''));
+  await eventually(() => expect(branch().loading).toBe(false));
+  const { count } = await state();
+  expect([(await send('Add')).step, (await state()).count]).toEqual([3001, count + 1]);
 });

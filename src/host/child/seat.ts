@@ -5,8 +5,8 @@ import { Replayer, type Start, type StepInput } from '../../runner/replay.ts';
 import type { Step, StepError } from '../../tracefile/step.ts';
 import { encodeHeader, encodeStep } from '../../tracefile/write.ts';
 import { applyChanges, revertChanges, type Change } from '../../values/change.ts';
-import { ProblemError } from '../problem.ts';
-import { explain, type LoadedGame } from './load-game.ts';
+import { placedAt, ProblemError } from '../problem.ts';
+import { explain, placeOfChain, type LoadedGame } from './load-game.ts';
 import { describeWorkWith, limited, limitedBatch, TimedOut } from './time-limit.ts';
 
 /** What came of one batch of inputs. */
@@ -16,7 +16,10 @@ export interface Played {
   steps: number;
   effects: number;
   rejected: number;
-  /** The error of the batch's last step: a failure ends a batch. After `TIMEOUT` the seat must be started again. */
+  /**
+   * The error of the batch's last step: a failure ends a batch. After `TIMEOUT` the seat must be started again.
+   * The line of a hang is the sampled one here. It can differ between runs, so the step has that of its function.
+   */
   error?: StepError;
 }
 
@@ -68,7 +71,10 @@ export class Seat {
     const choosing = [{ kind: 'moves', name: String(loaded.game.name) }];
     let failed: Step | undefined;
     let thrown: unknown;
-    describeWorkWith(() => replayer.watch.interrupted('', '')?.error?.chain);
+    describeWorkWith(
+      () => replayer.watch.interrupted('', '')?.error?.chain,
+      (chain) => placeOfChain(loaded, chain),
+    );
     try {
       limitedBatch(() => {
         const input = next();
@@ -85,8 +91,11 @@ export class Seat {
     }
     if (!failed) return played;
     if (thrown) failed.error = { ...failed.error, ...explain(thrown, loaded, failed.error!.chain) } as StepError;
-    keep(failed);
-    return { ...played, error: failed.error! };
+    const error = failed.error!;
+    keep(
+      thrown instanceof TimedOut ? { ...failed, error: placedAt(error, placeOfChain(loaded, error.chain)) } : failed,
+    );
+    return { ...played, error };
   }
 
   /** Runs an input with its reads on record, and then puts everything back. */

@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { Worker } from 'node:worker_threads';
-import { LAST_WORDS, timeoutMessage } from '../limits.ts';
+import { LAST_WORDS, timeoutMessage, type Death } from '../limits.ts';
 import { ownFile } from '../own-files.ts';
 import type { Problem, SourceLocation } from '../problem.ts';
 import { gameFrames } from './locate.ts';
@@ -33,6 +33,7 @@ const pulse = new Int32Array(new SharedArrayBuffer(8));
 let stuckAt: SourceLocation[] = [];
 let sampled = false;
 let describeWork = (): Problem['chain'] => undefined;
+let startOf: ((chain: NonNullable<Problem['chain']>) => SourceLocation | undefined) | undefined;
 
 Object.defineProperty(globalThis, Symbol.for('vera-kit.hooks'), { value: hooks });
 pulse[1] = PATIENCE_MS;
@@ -83,8 +84,8 @@ export async function limitedAsync<T>(job: () => Promise<T>): Promise<T> {
 }
 
 /** Names the chain that is running, for the parent to report if the process dies. */
-export function describeWorkWith(chain: () => Problem['chain']): void {
-  describeWork = chain;
+export function describeWorkWith(chain: () => Problem['chain'], start?: typeof startOf): void {
+  [describeWork, startOf] = [chain, start];
 }
 
 function beat(): void {
@@ -106,10 +107,11 @@ function sample(): void {
     if (now?.file === old.file) stuckAt.push(now.line < old.line ? now : old);
   }
   sampled = true;
-  tellParent({ chain: describeWork(), ...stuckAt.at(-1) });
+  const chain = describeWork();
+  tellParent({ chain, start: chain && startOf?.(chain), ...stuckAt.at(-1) });
 }
 
-function tellParent(words: Partial<Problem>): void {
+function tellParent(words: Partial<Death>): void {
   try {
     writeSync(2, `${LAST_WORDS}${JSON.stringify(words)}\n`);
   } catch {

@@ -1,10 +1,12 @@
 import { closeSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { Column } from '../../history/column.ts';
 import type { LineStore } from '../../history/lines.ts';
 import type { Header } from '../../tracefile/step.ts';
 import { encodeHeader } from '../../tracefile/write.ts';
+import { fail } from '../problem.ts';
 import { fileError, UserError } from '../user-error.ts';
 import { TraceWriter } from './writer.ts';
 
@@ -87,12 +89,21 @@ export class FileLines implements LineStore {
     return block.bytes.toString('utf8', start - block.start, end - block.start).trim();
   }
 
-  /** A new file that starts as this one's header and first `steps` steps. */
-  fork(path: string, steps: number): FileLines {
+  /** A new file that starts as this one's header and first `steps` steps. It is a copy, so that it can be recovered alone. */
+  async fork(
+    path: string,
+    steps: number,
+    task?: { signal: AbortSignal; report(fraction: number): void },
+  ): Promise<FileLines> {
     const writer = new TraceWriter(path);
     try {
       const end = this.ends.at(steps);
-      for (let at = 0; at < end; at += COPIED_AT_ONCE) writer.copy(this.read(at, Math.min(end, at + COPIED_AT_ONCE)));
+      for (let at = 0; at < end; at += COPIED_AT_ONCE) {
+        if (at > 0) await setImmediate();
+        if (task?.signal.aborted) fail('CANCELLED', 'Cancelled.');
+        task?.report(at / end);
+        writer.copy(this.read(at, Math.min(end, at + COPIED_AT_ONCE)));
+      }
       writer.copy(Buffer.from('\n'));
     } catch (error) {
       writer.abandon();

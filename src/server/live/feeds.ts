@@ -1,8 +1,8 @@
 import { fail } from '../../host/problem.ts';
 import type { Header, Step } from '../../tracefile/step.ts';
 import type { FeedInfo } from '../api.ts';
+import { attachOrComplain } from '../attaching.ts';
 import type { Branch, Run } from '../branch.ts';
-import { attachGame } from '../opening.ts';
 import { Session } from '../session.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -105,7 +105,7 @@ export class Feeds {
     this.listener?.began(feed);
     if (!open) await workspace.replace(session);
     workspace.publish();
-    if (!open && this.game) void this.attach(this.game);
+    if (!open && this.game) void attachOrComplain(workspace, this.game);
     return feed;
   }
 
@@ -114,14 +114,5 @@ export class Feeds {
       this.publishing = undefined;
       this.workspace.publish();
     }, PUBLISH_MS).unref();
-  }
-
-  private async attach(game: string): Promise<void> {
-    const { workspace } = this;
-    const outcome = await workspace.act('Loading the game', (session, task) =>
-      attachGame(workspace, session, task, game),
-    );
-    if (!outcome.ok && outcome.problem.code !== 'CANCELLED') workspace.setFailure({ problem: outcome.problem });
-    workspace.publish();
   }
 }

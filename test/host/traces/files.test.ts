@@ -30,7 +30,7 @@ test('a fork of an opened file goes its own way, and leaves that file alone', as
   writeFileSync(path, text);
   const { history, lines, loaded } = await openTrace(path);
   await loaded;
-  const copy = lines.fork(forked, 4);
+  const copy = await lines.fork(forked, 4);
   const fork = history.fork(4, copy);
   fork.append(LINES[4].replace(/"changes":.*\]\]/, '"changes":[["set",["hp"],5,77]]').replace('gift', 'é'));
   expect([4, 5].map((step) => JSON.parse(copy.line(step)).edit.label)).toEqual(['gïft ☃', 'é']);
