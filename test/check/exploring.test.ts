@@ -131,3 +131,11 @@ test('--out writes over no scenario that has been edited', async () => {
   expect(await found()).not.toBe(first);
   expect(readFileSync(join(cwd, first), 'utf8')).toBe('# mine');
 });
+
+test('a move that holds a listed class is no fault when it is retraced in a later game', async () => {
+  const game = counter(
+    `classes: { Pos }, moves: ({ state }) => (state.n < 30 ? [1, 2].map((x) => ({ type: 'Add', to: new Pos(x) })) : []),`,
+    'class Pos { constructor(x) { this.x = x; } }',
+  );
+  expect(await project(game).check()).toMatchObject({ code: 0, faults: [] });
+});

@@ -142,13 +142,12 @@ class Lane {
     if (this.failed(sitting.begin({ seed: this.seed }))) return false;
     const roots = [machineOf(sitting.engine).store.raw, variables()];
     const invent = (type: string): Tagged | undefined => this.inventor.invent(type, game.schemas![type]!, roots);
+    const own = (command: Tagged): Tagged => sitting.own(command);
     let choice: Choice | undefined;
     let idle = 0;
     const choose = (offers: readonly Tagged[]): void => {
       if (offers.length > 0) idle = 0;
-      const chosen = steering.choose(offers, invent);
-      if (chosen) chosen.command = sitting.own(chosen.command);
-      choice = chosen;
+      choice = steering.choose(offers, invent, own);
     };
     // Only a derive that has been computed can go stale, and play seldom reads one just before the step that would do it.
     const derives = this.number % PRIME_EVERY === 0 ? Object.entries(game.derives ?? {}) : [];
