@@ -21,11 +21,14 @@ const onNode = { host, server: [...host, 'host'], cli: [...host, 'host', 'server
 const folders = [...Object.keys(portable), ...Object.keys(onNode)];
 
 /** Holds one row of the import table in docs/architecture.md. */
-function layer(files, allowed, { node, prefix, typesFrom = [] }) {
+function layer(files, allowed, { node, prefix, typesFrom = [], pageTypes = false }) {
   const from = (names) => `^(\\.\\./)+${prefix}(${names.join('|')})/`;
   const message = `This folder may import only: ${allowed.join(', ') || 'nothing'}.`;
   const barred = folders.filter((name) => !allowed.includes(name) && !typesFrom.includes(name));
-  const patterns = [{ regex: '^(\\.\\./)+(electron|renderer|fixtures|test|bench)/', message }];
+  const patterns = [
+    { regex: '^(\\.\\./)+(electron|fixtures|test|bench)/', message },
+    { regex: '^(\\.\\./)+renderer/', message, allowTypeImports: pageTypes },
+  ];
   if (barred.length > 0) patterns.push({ regex: from(barred), message });
   if (typesFrom.length > 0) patterns.push({ regex: from(typesFrom), message, allowTypeImports: true });
   if (!node)
@@ -63,7 +66,8 @@ export default defineConfig(
   },
   sourceLayers(portable, false),
   sourceLayers(onNode, true),
-  layer(['electron/**'], ['server', 'cli'], { node: true, prefix: 'src/' }),
+  // The page declares what it needs of a shell.
+  layer(['electron/**'], ['server', 'cli'], { node: true, prefix: 'src/', pageTypes: true }),
   {
     ...layer(['renderer/**'], ['values'], {
       node: false,

@@ -1,6 +1,7 @@
 import { dirname, parse, resolve } from 'node:path';
 import { app, dialog, ipcMain, type BrowserWindow, type FileFilter, type IpcMainInvokeEvent } from 'electron';
-import { CHANNEL, type FilePurpose, type Shell } from './channels.ts';
+import type { FilePurpose, Shell } from '../renderer/state/shell.ts';
+import { CHANNEL } from './channels.ts';
 import { installMenu } from './menu.ts';
 
 type Request<Name extends keyof Shell> = Parameters<Shell[Name]>[0];

@@ -1,6 +1,3 @@
-// eslint-disable-next-line @typescript-eslint/no-restricted-imports -- The page declares what it needs of a shell.
-export type { FilePurpose, Shell } from '../renderer/state/shell.ts';
-
 /** The messages between the preload script and the main process. */
 export const CHANNEL = {
   setMenu: 'vera:set-menu',

@@ -1,5 +1,5 @@
 import { Menu, type MenuItemConstructorOptions as Item } from 'electron';
-import type { Shell } from './channels.ts';
+import type { Shell } from '../renderer/state/shell.ts';
 
 type Action = Parameters<Shell['setMenu']>[0][number];
 

@@ -1,5 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { CHANNEL, type Shell } from './channels.ts';
+import type { Shell } from '../renderer/state/shell.ts';
+import { CHANNEL } from './channels.ts';
 
 // A listener gets the value alone: the event would hand the page `ipcRenderer`.
 const shell: Shell = {
