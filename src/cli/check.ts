@@ -6,13 +6,13 @@ import { UserError } from '../host/user-error.ts';
 import type { Report } from '../runner/check/check.ts';
 import type { Finding } from '../runner/check/findings.ts';
 import { MOST_STEPS, type CheckOptions } from '../runner/check/plan.ts';
-import { describeTagged } from '../tracefile/divergence.ts';
+import { describeTagged } from '../tracefile/describe.ts';
 import { printable } from '../values/format.ts';
 import type { GameFlags } from './game-options.ts';
 import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
 import { colors, print, printJson, progress } from './output.ts';
 import { quoted } from './reporters/terminal.ts';
-import { counted, wiringJson, wiringLines } from './wiring-text.ts';
+import { tallied, wiringJson, wiringLines } from './wiring-text.ts';
 
 interface CheckFlags extends GameFlags, CheckOptions {
   out?: string;
@@ -54,8 +54,8 @@ export async function check(module: string, flags: CheckFlags): Promise<number> 
 function printReport(report: Report, faults: (Finding & ProofFiles)[], module: string): void {
   const { bold, dim, green, red } = colors;
   const { game, seed, runs, commands, scenarios, unwired, wiring, ok } = report;
-  print(`${bold(printable(game))}, seed ${seed}: ${counted(commands, 'command')} in ${counted(runs, 'game')}\n`);
-  const basis = scenarios > 0 ? `random play and ${counted(scenarios, 'scenario')}` : 'random play';
+  print(`${bold(printable(game))}, seed ${seed}: ${tallied(commands, 'command')} in ${tallied(runs, 'game')}\n`);
+  const basis = scenarios > 0 ? `random play and ${tallied(scenarios, 'scenario')}` : 'random play';
   for (const line of wiringLines(wiring, basis, colors)) print(line);
   if (unwired.length > 0)
     print(dim('Wire each in, play more with --runs and --steps, or add it to the list named in brackets.'));
@@ -65,12 +65,12 @@ function printReport(report: Report, faults: (Finding & ProofFiles)[], module: s
       .map(printable);
     print(`\n${red(bold(`Fault ${i + 1}.`))} ${[headline, ...place].join('\n')}`);
     const shrunk = fault.reproduced ? '' : ', which did not show it again when played alone';
-    print(`  with seed ${fault.seed} and ${counted(fault.commands.length, 'command')}${shrunk}`);
+    print(`  with seed ${fault.seed} and ${tallied(fault.commands.length, 'command')}${shrunk}`);
     for (const line of commandLines(fault)) print(`    ${line}`);
     if (fault.scenario) print(`  ${dim('test:')} vera test ${quoted(fault.scenario)}`);
     if (fault.trace) print(`  ${dim('open:')} vera open ${quoted(fault.trace)} --game ${quoted(module)}`);
   });
-  const verdict = `${counted(faults.length, 'fault')}, ${counted(unwired.length, 'unwired part')}.`;
+  const verdict = `${tallied(faults.length, 'fault')}, ${tallied(unwired.length, 'unwired part')}.`;
   print(`\n${ok ? green('No faults, and nothing unwired.') : red(verdict)}`);
 }
 

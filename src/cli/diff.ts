@@ -7,6 +7,7 @@ import { UserError } from '../host/user-error.ts';
 import { changeLines, stepLines } from '../text/step.ts';
 import type { Outcome } from '../tracefile/divergence.ts';
 import { printable } from '../values/format.ts';
+import { counted } from '../values/plural.ts';
 import { colors, print, printJson, printNote, progress } from './output.ts';
 import { changeJson } from './show.ts';
 
@@ -31,7 +32,7 @@ export function printComparison(a: History, b: History, names: [string, string],
 function printOutcome(outcome: Outcome, names: [string, string], json: boolean): number {
   if (outcome.kind === 'same') {
     if (json) printJson({ same: true, steps: outcome.steps });
-    else print(`The traces are the same: ${outcome.steps} steps, ${outcome.effects} effects.`);
+    else print(`The traces are the same: ${counted(outcome.steps, 'step')}, ${counted(outcome.effects, 'effect')}.`);
     return 0;
   }
   const { sides, state: changes, ...found } = outcome;

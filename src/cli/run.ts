@@ -4,6 +4,7 @@ import { runGame } from '../host/run-game.ts';
 import { readCommandsFile } from '../host/traces/commands-file.ts';
 import { UserError } from '../host/user-error.ts';
 import { printable } from '../values/format.ts';
+import { counted } from '../values/plural.ts';
 import type { GameFlags } from './game-options.ts';
 import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
 import { colors, print, printError, printJson, printNote, progress } from './output.ts';
@@ -33,7 +34,7 @@ export async function run(module: string, flags: RunFlags): Promise<number> {
   if (flags.json) printJson(out === undefined ? result : { ...result, out });
   else {
     print(
-      `${colors.bold(printable(game))}, seed ${seed}: ${count(steps, 'step')}, ${count(effects, 'effect')}, ${rejected} rejected`,
+      `${colors.bold(printable(game))}, seed ${seed}: ${counted(steps, 'step')}, ${counted(effects, 'effect')}, ${rejected} rejected`,
     );
     if (out !== undefined) print(`Wrote ${printable(out)}`);
   }
@@ -42,8 +43,4 @@ export async function run(module: string, flags: RunFlags): Promise<number> {
     printError(`Step ${steps} failed${from}.\n${describeProblem(error, module)}`);
   } else if (random !== undefined && steps < random) printNote(`The game offered no moves after step ${steps}.`);
   return error ? 1 : 0;
-}
-
-function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }

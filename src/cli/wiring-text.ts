@@ -2,6 +2,7 @@ import { unwired, type Audit, type Part } from '../runner/check/audit.ts';
 import type { PartKind } from '../runner/check/wiring.ts';
 import type { Colors } from '../text/step.ts';
 import { formatValue, printable } from '../values/format.ts';
+import { plural } from '../values/plural.ts';
 
 const HEADINGS: Record<PartKind, [string, string, string]> = {
   command: ['Commands', 'sent', 'accepted'],
@@ -10,8 +11,9 @@ const HEADINGS: Record<PartKind, [string, string, string]> = {
   derive: ['Derives', 'computed', ''],
 };
 
-export function counted(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+/** As `counted`, with the thousands marked. */
+export function tallied(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en')} ${plural(amount, noun)}`;
 }
 
 /** The table of every part, and then what is unwired. `basis` is the play that it rests on, as in "3 scenarios". */
@@ -38,7 +40,7 @@ export function* wiringLines(audit: Audit, basis: string, { bold, dim, red }: Co
     }
   }
   const gaps = unwired(audit);
-  const play = `${counted(audit.steps, 'step')} of ${basis}`;
+  const play = `${tallied(audit.steps, 'step')} of ${basis}`;
   yield '';
   if (gaps.length === 0) return yield `Nothing was unwired in ${play}.`;
   yield bold(`Unwired in ${play}:`);
@@ -55,7 +57,7 @@ function noteOf({ note }: Part): string {
 function evidenceOf({ kind, count, reason, useful }: Part): string {
   if (count === 0 || useful > 0) return kind === 'reaction' && count === 0 ? ' (never called)' : '';
   const first = reason === undefined ? '' : `, first with ${formatValue(reason)}`;
-  return ` (${HEADINGS[kind][1]} ${counted(count, 'time')}${first})`;
+  return ` (${HEADINGS[kind][1]} ${tallied(count, 'time')}${first})`;
 }
 
 /** For `--json`, which would give a tag for each field that is `undefined`. */

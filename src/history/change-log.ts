@@ -9,12 +9,12 @@ export const IN_ARRAY = 4;
 export const IN_COLLECTION = 8;
 export const UNDONE = 16;
 /** A `set` of one atom over another, which cannot touch any deeper path. */
-export const ATOMS = 32;
+const ATOMS = 32;
 /** A `set` whose new value is exactly its `amount`. */
 export const NUMBER = 64;
 
 // Keys are held as numbers: an index as itself, and any other key as a negative id.
-export const ANY = -1;
+const ANY = -1;
 const OBJECT_KEY = -2;
 const LENGTH = -3;
 const SIZE = -4;

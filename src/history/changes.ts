@@ -27,7 +27,7 @@ export function changesBetween(history: History, from: Cursor, to: Cursor): Chan
   return start <= end ? changes : changes.reverse().map(invertChange);
 }
 
-export function changeRow({ op, path, before, after }: Change, effect?: number): ChangeRow {
+function changeRow({ op, path, before, after }: Change, effect?: number): ChangeRow {
   const row: ChangeRow = { op, path };
   if (op !== 'insert') row.before = previewOf(before);
   if (op !== 'remove') row.after = previewOf(after);

@@ -66,7 +66,7 @@ export function* findTick(
 }
 
 /** A breakpoint on a path is the filter `changed:PATH`, with its condition if it has one. */
-export function parseBreakpoint(breakpoint: Breakpoint): Filter {
+function parseBreakpoint(breakpoint: Breakpoint): Filter {
   const filter = parseFilter('filter' in breakpoint ? breakpoint.filter : `changed:${breakpoint.path}`);
   if ('path' in breakpoint && filter.length > 1) {
     throw new ValueError(`Write ${formatValue(breakpoint.path)} like player.hp, or like player.hp < 5.`);

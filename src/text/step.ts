@@ -1,9 +1,9 @@
-import { describeRoll, describeTagged } from '../tracefile/divergence.ts';
+import { describeChange, describeRoll, describeTagged } from '../tracefile/describe.ts';
 import type { PlacedStep } from '../tracefile/entries.ts';
 import type { Call, Step, StepError, Unmet } from '../tracefile/step.ts';
 import type { Change } from '../values/change.ts';
 import { formatPayload, formatValue, printable } from '../values/format.ts';
-import { formatPath } from '../values/path.ts';
+import { counted } from '../values/plural.ts';
 
 type Paint = (text: string) => string;
 export type Colors = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan' | 'magenta', Paint>;
@@ -21,11 +21,8 @@ export const PLAIN: Colors = { bold: same, dim: same, red: same, green: same, ye
 const ROOM = 160;
 const DEEPEST_INDENT = 120;
 
-export function changeText({ op, path, before, after }: Change, { dim, green, yellow }: Colors = PLAIN): string {
-  const place = formatPath(path) || 'the state';
-  if (op === 'insert') return `${place} ${green(`+ ${formatValue(after, ROOM)}`)}`;
-  if (op === 'remove') return `${place} ${yellow(`− ${formatValue(before, ROOM)}`)}`;
-  return `${place} ${dim(formatValue(before))} → ${green(formatValue(after))}`;
+export function changeText(change: Change, colors = PLAIN): string {
+  return describeChange(change, colors, ROOM);
 }
 
 export function changeLines(changes: readonly Change[], { colors = PLAIN, mostChanges = 50 }: TextOptions): string[] {
@@ -34,13 +31,13 @@ export function changeLines(changes: readonly Change[], { colors = PLAIN, mostCh
   return lines;
 }
 
-export function stepTitle({ step, number }: PlacedStep, { bold, dim, red, yellow }: Colors = PLAIN): string {
+function stepTitle({ step, number }: PlacedStep, { bold, dim, red, yellow }: Colors = PLAIN): string {
   const { turn, command, edit, rejected, error } = step;
   const edited =
     edit &&
     (edit.gap === undefined
       ? `edit ${formatValue(edit.label)}`
-      : `gap: ${edit.gap} step${edit.gap === 1 ? '' : 's'} not received`);
+      : `gap: ${counted(edit.gap, 'step')} not received`);
   const what = command ? describeTagged(command, ROOM) : (edited ?? '');
   const outcome = error
     ? red('failed, undone')

@@ -1,9 +1,9 @@
 import type { Change } from '../values/change.ts';
 import { diff } from '../values/diff.ts';
 import { equal, identical } from '../values/equal.ts';
-import { formatPayload, formatValue, printable } from '../values/format.ts';
-import { formatPath } from '../values/path.ts';
-import type { Roll, Tagged } from '../values/tagged.ts';
+import { formatValue, printable } from '../values/format.ts';
+import type { Roll } from '../values/tagged.ts';
+import { describeCall, describeChange, describeRoll, describeTagged } from './describe.ts';
 import type { PlacedStep } from './entries.ts';
 import type { Call, Header, Step } from './step.ts';
 
@@ -148,22 +148,4 @@ function isSameCall(a: Call, b: Call): boolean {
 /** Forcing a roll to what it would have been changes nothing. */
 function isSameRoll(a: Roll, b: Roll): boolean {
   return a.method === b.method && equal(a.args, b.args) && equal(a.result, b.result);
-}
-
-function describeCall(call: Call): string {
-  return `${call.kind} ${call.kind === 'rule' && call.command ? describeTagged(call.command) : printable(call.name)}`;
-}
-
-export function describeTagged(tagged: Tagged, room?: number): string {
-  return `${printable(tagged.type)} ${formatPayload(tagged, room)}`.trimEnd();
-}
-
-export function describeRoll({ method, args, result, forced }: Roll): string {
-  return `${printable(method)}(${formatValue(args).slice(1, -1)}) = ${formatValue(result)}${forced ? ' (forced)' : ''}`;
-}
-
-export function describeChange({ op, path, before, after }: Change): string {
-  const place = formatPath(path) || 'the state';
-  if (op === 'set') return `${place} ${formatValue(before)} → ${formatValue(after)}`;
-  return op === 'insert' ? `${place} + ${formatValue(after)}` : `${place} − ${formatValue(before)}`;
 }

@@ -51,12 +51,12 @@ export function chainOf(placed: PlacedStep, index: number): Entry[] {
   return chain;
 }
 
-export function callOf({ calls, effects }: Step, index: number): Call | undefined {
+function callOf({ calls, effects }: Step, index: number): Call | undefined {
   const { call } = effects[index]!;
   return call === null ? undefined : calls[call];
 }
 
-export function triggerOf(step: Step, index: number): number | null {
+function triggerOf(step: Step, index: number): number | null {
   const call = callOf(step, index);
   return call?.kind === 'reaction' ? call.trigger : null;
 }

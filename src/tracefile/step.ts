@@ -17,7 +17,7 @@ export interface Header {
   imported?: 'rust';
 }
 
-/** One dispatched command, or one edit, with all that it caused. It shares nothing with live state. */
+/** The record of a dispatch or an edit, and of what followed from it. It shares nothing with live state. */
 export interface Step {
   turn: number;
   /** The generator's position after the step. A rejected or failed step leaves it where it was. */

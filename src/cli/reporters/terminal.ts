@@ -3,7 +3,7 @@ import type { Failure } from '../../runner/scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
 import { PLAIN, stepLines, type Colors } from '../../text/step.ts';
 import { printable } from '../../values/format.ts';
-import { counted, wiringLines } from '../wiring-text.ts';
+import { tallied, wiringLines } from '../wiring-text.ts';
 import type { Summary } from './index.ts';
 
 const MOST_TREE_LINES = 80;
@@ -34,7 +34,7 @@ export function terminalReport(summary: Summary, results: readonly ScenarioResul
     skipped > 0 && `${skipped} not run`,
   ];
   const tables = (summary.coverage ?? []).flatMap(({ game, scenarios, wiring }) => {
-    return ['', bold(printable(game)), ...wiringLines(wiring, counted(scenarios, 'scenario'), colors)];
+    return ['', bold(printable(game)), ...wiringLines(wiring, tallied(scenarios, 'scenario'), colors)];
   });
   return [...tables, ...reports, '', `${counts.filter(Boolean).join(', ')} ${dim(`in ${(ms / 1000).toFixed(2)} s`)}`];
 }

@@ -4,9 +4,8 @@ const LINE_FEED = 10;
 
 /** Cuts a stream of bytes into lines: `take` those at hand, then wait for `more`. Blank lines are passed over. */
 export class LineReader {
-  /** The last line taken: its number from 1, and where its bytes start and end in the stream. */
+  /** The last line taken: its number from 1, and where its bytes end in the stream. */
   number = 0;
-  start = 0;
   end = 0;
   /** The last line taken had no line break after it. */
   unfinished = false;
@@ -39,7 +38,6 @@ export class LineReader {
       this.number++;
       const line = end > start ? buffer.toString('utf8', start, end).trim() : '';
       if (!line) continue;
-      this.start = this.base + start;
       this.end = this.base + end;
       this.unfinished = feed < 0;
       return line;

@@ -3,6 +3,7 @@ import { findRounded } from '../../tracefile/json-text.ts';
 import { decodeHeader, decodeStep, isTooDeep, NewerVersionError } from '../../tracefile/read.ts';
 import type { Header, Step } from '../../tracefile/step.ts';
 import { ValueError } from '../../values/kind.ts';
+import { counted } from '../../values/plural.ts';
 import { UserError } from '../user-error.ts';
 import { LONGEST_TEXT, openBytes, prepend, tooLong, wholeText, type Bytes, type Content } from './bytes.ts';
 import { LineReader } from './line-reader.ts';
@@ -79,7 +80,7 @@ export class TraceReader {
       if (!isCut(this.lines, line)) throw error;
       this.notices.push(
         `${this.name} is cut short in the middle of line ${this.lines.number}. ` +
-          `It was read up to the cut: ${this.stepCount} whole step${this.stepCount === 1 ? '' : 's'}.`,
+          `It was read up to the cut: ${counted(this.stepCount, 'whole step')}.`,
       );
       return undefined;
     }

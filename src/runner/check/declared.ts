@@ -20,7 +20,7 @@ export interface Declared {
   schemas: string[];
 }
 
-export const GAP_KINDS: Record<Gap, PartKind> = {
+const GAP_KINDS: Record<Gap, PartKind> = {
   unsent: 'command',
   rejected: 'command',
   unemitted: 'effect',

@@ -12,7 +12,7 @@ import { dataOf, pathOf, placed, taggedOf } from './read-data.ts';
 const { expect: EXPECT, effectCheck: EFFECT, error: ERROR, code: CODE } = schema.definitions;
 
 /** What `[*]` is in a check's path, since a symbol cannot be sent to another process. */
-export const EACH = { each: true };
+const EACH = { each: true };
 
 export function readExpect(spot: Spot, hasCommand: boolean): Expect {
   if (spot.value === null || (kindOf(spot.value) === 'object' && Object.keys(spot.value as Fields).length === 0)) {

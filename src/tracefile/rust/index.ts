@@ -1,4 +1,5 @@
 import { ValueError } from '../../values/kind.ts';
+import { counted } from '../../values/plural.ts';
 import type { Header, Step } from '../step.ts';
 import { clean, lineAt } from './clean.ts';
 import { findDumps, type Dump } from './dumps.ts';
@@ -31,8 +32,6 @@ export function importRust(printed: string): RustImport | undefined {
 }
 
 type Found = Omit<RustImport, 'header'>;
-
-const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
 
 function skippedNote(text: string, count: number, first: number): string {
   return `Skipped ${counted(count, 'line')} of other output, starting with line ${lineAt(text, first)}.`;

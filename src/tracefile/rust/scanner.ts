@@ -2,7 +2,7 @@ import { formatValue } from '../../values/format.ts';
 import { ValueError } from '../../values/kind.ts';
 
 /** Each level can become two in the result, which must stay within the depth that game data may have. */
-export const MAX_NESTING = 200;
+const MAX_NESTING = 200;
 
 /** The whole import is held in memory, at about 800 bytes an entry. */
 export const MAX_ENTRIES = 2_000_000;
