@@ -91,7 +91,7 @@ function headline(thrown: unknown, cause: unknown): Problem {
 }
 
 /** Where the last link that has any code is written. */
-function placeOfChain({ game, placeOf }: LoadedGame, chain: StepError['chain']): SourceLocation | undefined {
+export function placeOfChain({ game, placeOf }: LoadedGame, chain: StepError['chain']): SourceLocation | undefined {
   for (let i = chain.length - 1; i >= 0; i--) {
     const { kind, name } = chain[i]!;
     const functions: Record<string, unknown> = {
