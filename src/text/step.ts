@@ -35,9 +35,7 @@ function stepTitle({ step, number }: PlacedStep, { bold, dim, red, yellow }: Col
   const { turn, command, edit, rejected, error } = step;
   const edited =
     edit &&
-    (edit.gap === undefined
-      ? `edit ${formatValue(edit.label)}`
-      : `gap: ${counted(edit.gap, 'step')} not received`);
+    (edit.gap === undefined ? `edit ${formatValue(edit.label)}` : `gap: ${counted(edit.gap, 'step')} not received`);
   const what = command ? describeTagged(command, ROOM) : (edited ?? '');
   const outcome = error
     ? red('failed, undone')

@@ -1,5 +1,5 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Crew } from '../../runner/check/check.ts';
 import type { Declared } from '../../runner/check/declared.ts';
@@ -8,14 +8,12 @@ import type { Script } from '../../runner/verify/lab.ts';
 import type { StepError } from '../../tracefile/step.ts';
 import type { Bundle } from '../bundle.ts';
 import { isFatal } from '../perform.ts';
-import { fail, ProblemError } from '../problem.ts';
-import { startWorker, type Worker, type WorkerOptions } from '../worker.ts';
-import { Leases } from './leases.ts';
+import { Pool, type PoolOptions } from '../pool.ts';
+import { ProblemError } from '../problem.ts';
+import type { Worker } from '../worker.ts';
 import type { CheckCalls, CheckEvents } from './worker.ts';
 
-export interface CrewOptions extends WorkerOptions {
-  /** How many processes to use at most. By default, one for each core. */
-  workers?: number | undefined;
+export interface CrewOptions extends PoolOptions {
   signal?: AbortSignal | undefined;
 }
 
@@ -24,41 +22,39 @@ export interface HostCrew extends Crew {
   follow(scripts: Script[]): Promise<Explored>;
 }
 
-const MOST_WORKERS = 8;
-
 /** Lends `work` the processes of one game, and leaves none behind. They start while the game is being bundled. */
 export async function withCrew<T>(
   bundling: Bundle | Promise<Bundle>,
   options: CrewOptions,
   work: (crew: HostCrew) => Promise<T>,
 ): Promise<T> {
-  const { workers = Math.min(MOST_WORKERS, availableParallelism()), signal } = options;
-  const started: Worker<CheckCalls>[] = [];
+  const { signal } = options;
   const listeners = new Map<number, (games: number) => void>();
   const events: CheckEvents = { played: (lane, games) => listeners.get(lane)?.(games) };
   let declared!: Declared;
-  let stopped = signal?.aborted ?? false;
   let journals: string | undefined;
   let autopsies = 0;
   const journalAt = (name: string): string => join((journals ??= mkdtempSync(join(tmpdir(), 'vera-check-'))), name);
 
-  const pool = new Leases<CheckCalls>(workers, async () => {
-    if (stopped) fail('CANCELLED', 'Cancelled.');
-    const worker = startWorker<CheckCalls>('check-process', events, options);
-    started.push(worker);
-    declared = await worker.call.load(await bundling);
-    return worker;
-  });
+  const pool = new Pool<CheckCalls>('check-process', events, options);
+  const stop = (): void => void pool.close();
 
-  function stop(): void {
-    stopped = true;
-    for (const worker of started) worker.stop();
+  function withGame<R>(job: (worker: Worker<CheckCalls>) => Promise<R>): Promise<R> {
+    return pool.use(async (worker, fresh) => {
+      try {
+        if (fresh) declared = await worker.call.load(await bundling);
+      } catch (error) {
+        worker.stop();
+        throw error;
+      }
+      return job(worker);
+    });
   }
 
   /** After one death every lane keeps a journal, and a lane that dies is played again around the fatal call. */
   async function explore(job: LaneJob, played: (games: number) => void): Promise<Explored> {
     listeners.set(job.index, played);
-    const explored = await pool.use(async (worker) => {
+    const explored = await withGame(async (worker) => {
       const journal = journals && journalAt(`lane-${job.index}`);
       try {
         return await worker.call.explore(job, journal);
@@ -76,7 +72,7 @@ export async function withCrew<T>(
   }
 
   const judge: Crew['judge'] = (fault, trialOptions) =>
-    pool.use((worker) =>
+    withGame((worker) =>
       worker.call.trial(fault, trialOptions).catch((error: unknown) => {
         if (!isFatal(worker.death) || !(error instanceof ProblemError)) throw error;
         return { died: { chain: [], ...error.problem } };
@@ -84,7 +80,7 @@ export async function withCrew<T>(
     );
 
   const autopsy: Crew['autopsy'] = (fault) =>
-    pool.use(async (worker) => {
+    withGame(async (worker) => {
       const journal = journalAt(`autopsy-${autopsies++}`);
       await worker.call.trail(fault, journal).catch((error: unknown) => {
         if (!isFatal(worker.death)) throw error;
@@ -92,16 +88,16 @@ export async function withCrew<T>(
       return JSON.parse(readFileSync(journal, 'utf8').split('\n', 1)[0]!) as StepError;
     });
 
-  const follow: HostCrew['follow'] = (scripts) => pool.use(({ call }) => call.follow(scripts, -scripts.length));
+  const follow: HostCrew['follow'] = (scripts) => withGame(({ call }) => call.follow(scripts, -scripts.length));
 
   signal?.addEventListener('abort', stop);
+  if (signal?.aborted) stop();
   try {
-    await Promise.all(Array.from({ length: workers }, () => pool.use(async () => {})));
+    await Promise.all(Array.from({ length: pool.size }, () => withGame(async () => {})));
     return await work({ declared, explore, judge, autopsy, follow });
   } finally {
     signal?.removeEventListener('abort', stop);
-    stop();
-    await Promise.all(started.map((worker) => worker.finish()));
+    await pool.close();
     if (journals) rmSync(journals, { recursive: true, force: true });
   }
 }

@@ -4,10 +4,10 @@ import type { Failure, Run } from '../../runner/scenario/model.ts';
 import { errorFailure } from '../../runner/scenario/outcome.ts';
 import { bundleGame, type Bundle } from '../bundle.ts';
 import type { SuiteParent, SuiteWorker } from '../child/suite-worker.ts';
-import { Pool } from '../pool.ts';
-import type { WorkerOptions } from '../worker.ts';
+import { Pool, type PoolOptions } from '../pool.ts';
 import { shown } from './find.ts';
 import type { GoldenMode } from './golden.ts';
+import { runJobs } from './jobs.ts';
 import type { Plan } from './plan.ts';
 
 /** Paths are as `shown` gives them, those in failures too. */
@@ -41,7 +41,7 @@ export class Suite {
   private readonly bundles = new Map<string, Promise<Bundle>>();
   private readonly pool: Pool<SuiteWorker>;
 
-  constructor(options: WorkerOptions) {
+  constructor(options: PoolOptions) {
     this.pool = new Pool('suite-worker', { bundle: (game) => this.bundle(game) } satisfies SuiteParent, options);
   }
 
@@ -56,7 +56,7 @@ export class Suite {
     const jobs = plans.flatMap((plan) => (plan.failure ? [] : [plan]));
     for (const plan of plans) if (plan.failure) report(plan, { ms: 0, failures: [plan.failure] });
 
-    await this.pool.run({
+    await runJobs(this.pool, {
       jobs,
       signal,
       perform: async (call, plan) => {
@@ -85,7 +85,7 @@ export class Suite {
   }
 
   close(): void {
-    this.pool.close();
+    void this.pool.close();
   }
 
   private bundle(game: string): Promise<Bundle> {
