@@ -15,4 +15,3 @@ export function findElectron(): { path: string } | { missing: 'package' | 'binar
   const path = join(process.env.ELECTRON_OVERRIDE_DIST_PATH || join(folder, 'dist'), name);
   return existsSync(path) ? { path } : { missing: 'binary' };
 }
-

@@ -135,7 +135,26 @@ test('--out writes over no scenario that has been edited', async () => {
 test('a move that holds a listed class is no fault when it is retraced in a later game', async () => {
   const game = counter(
     `classes: { Pos }, moves: ({ state }) => (state.n < 30 ? [1, 2].map((x) => ({ type: 'Add', to: new Pos(x) })) : []),`,
-    'class Pos { constructor(x) { this.x = x; } }',
+    // A write to a variable of the module gives the next game a new instance, with a new class.
+    'let made = 0; class Pos { constructor(x) { this.x = x; made++; } }',
   );
   expect(await project(game).check()).toMatchObject({ code: 0, faults: [] });
+});
+
+test('a package’s own variables do not cost a new instance of the module for each game', async () => {
+  const { cwd, check } = project(
+    counter(
+      `schemas: { Add: z.object({ by: z.int().optional(), as: z.enum(['a', 'b']).optional() }) },`,
+      `import { appendFileSync } from 'node:fs'; import { z } from 'zod';
+      appendFileSync(import.meta.dirname + '/loads', '.');`,
+    ),
+  );
+  expect(await check('--runs', '800', '--steps', '2')).toMatchObject({ code: 0 });
+  expect(readFileSync(join(cwd, 'loads')).length).toBeLessThan(400);
+});
+
+test('what a check leaves in its own folder is hidden from git', async () => {
+  const { cwd, check } = project(counter('invariants: { small: ({ n }) => n < 2 },'));
+  await check('--runs', '1');
+  expect(readFileSync(join(cwd, '.vera/check/.gitignore'), 'utf8')).toBe('*\n');
 });

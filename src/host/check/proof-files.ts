@@ -3,6 +3,7 @@ import { join, relative, resolve, sep } from 'node:path';
 import type { Finding, Proof } from '../../runner/check/findings.ts';
 import { writeScenario } from '../../runner/scenario/write.ts';
 import { decodeStep } from '../../tracefile/read.ts';
+import { hideFromGit } from '../scratch-folder.ts';
 import { exportTrace } from '../traces/writer.ts';
 import { fileError } from '../user-error.ts';
 
@@ -27,6 +28,7 @@ export async function writeProofs(
   const written: ProofFiles[] = [];
   try {
     if (proofs.length > 0) mkdirSync(folder, { recursive: true });
+    if (proofs.length > 0 && scratch) hideFromGit(folder);
     for (const proof of proofs) {
       const text = scenarioOf(proof, game);
       const slug = titleOf(proof.finding)

@@ -17,7 +17,8 @@ export interface HostLab extends Lab {
 // esbuild starts each of these at the start of a line, and heads each file's code with its path.
 const IMPORT = /^(?:import|export \*)\s[^;'"`]*(?:"[^"\n]*"|'[^'\n]*');/gm;
 const EXPORTS = /^export (?:\{([^}]*)\}|default (.*));\n*$(?![^])/m;
-const FILE_OR_VARIABLE = /^\/\/ (.+)|^var ([A-Za-z_$][\w$]*)/gm;
+// It also keeps annotations such as `@__NO_SIDE_EFFECTS__`, in comments that look the same.
+const FILE_OR_VARIABLE = /^\/\/ (?!@__)(.+)|^var ([A-Za-z_$][\w$]*)/gm;
 
 /**
  * Compiles a game once, as a function that holds its module's top level. An instance is then one call, and is

@@ -1,10 +1,11 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Failure, Run } from '../../runner/scenario/model.ts';
 import { errorFailure } from '../../runner/scenario/outcome.ts';
 import { bundleGame, type Bundle } from '../bundle.ts';
 import type { SuiteParent, SuiteWorker } from '../child/suite-worker.ts';
 import { Pool, type PoolOptions } from '../pool.ts';
+import { hideFromGit } from '../scratch-folder.ts';
 import { shown } from './find.ts';
 import type { GoldenMode } from './golden.ts';
 import { runJobs } from './jobs.ts';
@@ -105,7 +106,7 @@ async function leaveTrace(path: string, run: Run): Promise<boolean> {
   const { exportTrace } = await import('../traces/writer.ts');
   try {
     await exportTrace(path, traceLines(run.header!, withFailures(run.header!, run)));
-    writeFileSync(join(dirname(path), '.gitignore'), '*\n');
+    hideFromGit(dirname(path));
     return true;
   } catch {
     return false;
