@@ -108,7 +108,7 @@ export class Reader {
   }
 
   private async node(args: string[], expected: number) {
-    const env = { ...process.env, NO_COLOR: '1', GITHUB_ACTIONS: '', VERA_HOME: this.home };
+    const env = { ...process.env, NO_COLOR: '1', GITHUB_ACTIONS: '', VERA_HOME: this.home, VERA_LIVE: '' };
     const { code, stdout, stderr } = await new Promise((resolve) =>
       execFile(process.execPath, args, { cwd: this.folder, env }, (error, stdout, stderr) =>
         resolve({ code: error ? error.code : 0, stdout, stderr }),
