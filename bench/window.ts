@@ -1,5 +1,6 @@
 // The window in Chromium, on the real server. npm run bench -- window [play | trace | shapes [PART OF A NAME]]
 import { join, resolve } from 'node:path';
+import type { Tagged } from '../src/values/tagged.ts';
 import { startDebugger, valueOf } from './harness/debugger.ts';
 import { millisecondsUntil, percentile, rounded } from './harness/measure.ts';
 import { launchBrowser, MOVE, Screen, type Gesture } from './harness/page.ts';
@@ -120,7 +121,7 @@ async function longTrace(): Promise<void> {
   await coldOpen('first screen, from a cold start', trace, 'Combat.Hit');
   await open(trace);
   await holdingTimeline(() => measure('jump', 40, (run) => onTimeline('jump', spread(run))));
-  await measure('first filter results', 20, async (run) => {
+  await measure('first filter results (CPU: all, then clearing)', 20, async (run) => {
     const ms = await screen.time({ box: 'Filter', text: `type:Combat.* at=${run}` }, 'The filter hides');
     return screen.time({ box: 'Filter', text: '' }).then(() => ms);
   });
@@ -128,7 +129,21 @@ async function longTrace(): Promise<void> {
   await measure('zoom, a frame', 1, () => onTimeline('zoom'));
   for (const key of 'wwww3') await screen.time({ key });
   await measure('pan, a frame', 1, () => onTimeline('pan'));
-  await measure('Why', 40, async (run) => (await screen.time({ key: 'End' }), screen.time(why(`foes[${run * 7}].hp`))));
+  await measure(
+    'Why (CPU includes a jump to the end)',
+    40,
+    async (run) => (await screen.time({ key: 'End' }), screen.time(why(`foes[${run * 7}].hp`))),
+  );
+  const code = `export { long as default } from ${JSON.stringify(resolve('bench/shapes/traces.ts'))};`;
+  valueOf(await vera.rpc.attachGame(writeIn(folder, 'long.ts', code)));
+  await measure('the first command, which copies the file', 1, () =>
+    millisecondsUntil(() =>
+      vera.rpc
+        .send({ type: 'Go', n: 1 } as Tagged)
+        .then(valueOf)
+        .then(() => screen.drawn()),
+    ),
+  );
   print('a trace of a million effects: ms to the screen (frames come 16.7 ms apart at best)');
 }
 

@@ -15,7 +15,7 @@ export type KillPage = (vera: Debugger, moment: () => Promise<void>) => Promise<
 const LATEST_MS = 400;
 
 /**
- * Kills each process in turn, at a random moment of single commands, scripts and reloads. It throws unless every step
+ * Kills each process in turn, at a random moment of single commands or scripts, and the server in reloads too. It throws unless every step
  * that was ever reported is still there, and the whole is what an undisturbed `vera run` gives for its commands.
  */
 export async function killAtRandom(folder: string, seed: number, rounds: number, killPage?: KillPage) {
@@ -25,10 +25,11 @@ export async function killAtRandom(folder: string, seed: number, rounds: number,
   let vera = await startDebugger(folder, ['open', game]);
   let known = '';
 
-  async function busyUntil(kill: () => Promise<unknown>): Promise<void> {
+  async function busyUntil(kill: () => Promise<unknown>, mayReload = false): Promise<void> {
     const { rpc, play } = vera;
     const send = () => rpc.send(walks(SMALL.entities)[vera.branch().steps % SMALL.entities]!);
-    const work = rng.pick([send, send, () => play(walks(500)), async () => (await send(), rpc.reload())]);
+    const works: (() => Promise<unknown>)[] = [send, () => play(walks(500))];
+    const work = rng.pick(mayReload ? [...works, () => send().then(() => rpc.reload())] : works);
     let killed = false;
     const killing = kill().finally(() => (killed = true));
     // What was in hand may fail with the process. The history must not.
@@ -48,10 +49,10 @@ export async function killAtRandom(folder: string, seed: number, rounds: number,
     await vera.play(walks(10));
     for (let round = 0; round < rounds; round++) {
       const pid = await askProcess(vera, 'pid');
-      await busyUntil(() => moment().then(() => killIfRunning(pid)));
+      await busyUntil(() => moment().then(() => process.kill(pid, 'SIGKILL')));
       await expectAtLeast(vera.branch().steps);
 
-      await busyUntil(() => moment().then(() => vera.stop('SIGKILL')));
+      await busyUntil(() => moment().then(() => vera.stop('SIGKILL')), true);
       const { steps } = vera.branch();
       vera = await startDebugger(folder);
       valueOf(await vera.rpc.recover(vera.status().recoverable[0]!.id));
@@ -77,12 +78,4 @@ export async function killAtRandom(folder: string, seed: number, rounds: number,
 
 function commandsIn(trace: string): string {
   return trace.match(/"command":\{.*?\}/g)?.join() ?? '';
-}
-
-function killIfRunning(pid: number): void {
-  try {
-    process.kill(pid, 'SIGKILL');
-  } catch {
-    // A reload has replaced it.
-  }
 }

@@ -34,11 +34,12 @@ export function drawGrid(pen: CanvasRenderingContext2D, view: GridView, sight: S
     pen.fillStyle = color ?? INK;
     if (glyph && glyph !== ' ') pen.fillText(glyph, (x + 0.5) * tile, (y + 0.55) * tile, tile);
   };
-  const charAt = (x: number, y: number): string => [...(rows[y] ?? '')][x] ?? ' ';
+  const inSight = rows.slice(y0, y1).map((row) => [...row.slice(0, 2 * x1)].slice(x0, x1));
+  const charAt = (x: number, y: number): string => inSight[y - y0]?.[x - x0] ?? ' ';
   const lookOf = (char: string): TileLook => ({ glyph: char, ...(Object.hasOwn(legend, char) && legend[char]) });
 
   for (let y = y0; y < Math.min(y1, rows.length); y++) {
-    [...rows[y]!].slice(x0, x1).forEach((char, offset) => {
+    inSight[y - y0]?.forEach((char, offset) => {
       paint(x0 + offset, y, lookOf(char));
       const level = Number(light?.[y]?.[x0 + offset] ?? 9);
       if (!(level < 9)) return;

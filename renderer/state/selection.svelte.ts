@@ -64,10 +64,12 @@ export class Selection {
   }
 
   /** Jumps to a place that the server must find, unless the user has gone elsewhere by then. */
-  async jumpWhenKnown(find: () => Promise<Place | undefined>): Promise<void> {
+  async jumpWhenKnown(find: () => Promise<Place | undefined>, arrived?: () => void): Promise<void> {
     const choice = ++this.#choices;
     const place = await find().catch(() => undefined);
-    if (place && choice === this.#choices) this.jump(place);
+    if (!place || choice !== this.#choices) return;
+    this.jump(place);
+    arrived?.();
   }
 
   /** Goes to an effect by its id. Of the ids given while one is being found, only the last is. */

@@ -93,11 +93,12 @@ export class Session {
   async explain(path: Path, at: Cursor = this.selection.cursor, removed = false): Promise<void> {
     const { selection, inspection } = this;
     inspection.showWhy(path, at, removed);
-    await selection.jumpWhenKnown(async () => {
+    const findWriter = async (): Promise<Cursor | undefined> => {
       const { writes } = await this.workspace.server.why(this.branch.id, at, path, 1, removed);
       return writes[0]?.cursor;
-    });
-    inspection.pinWhy(at);
+    };
+    // Pinned along with the jump, or Why would be asked and drawn again for the place jumped to.
+    await selection.jumpWhenKnown(findWriter, () => inspection.pinWhy(at));
   }
 
   /** Sets another branch beside this one, at the first step where they differ. */

@@ -44,6 +44,8 @@
     top = clamp(y, 0, Math.max(0, full - height));
     const index = offsets.rowAt(top);
     anchor = { row: index, within: top - offsets.topOf(index) };
+    // Touching the element's own position forces a layout.
+    if (scroll && Math.abs(top * scale - scrollTop) < 0.5) return;
     if (scroll) element.scrollTop = top * scale;
     scrollTop = element.scrollTop;
   }

@@ -11,6 +11,9 @@ import { ChangeLog } from './change-log.ts';
 import { Draft } from './draft.ts';
 import { MemoryLines, StepCache, type LineStore } from './lines.ts';
 import { Snapshots } from './snapshots.ts';
+import { summaryOf, type Summary } from './summary.ts';
+
+const LONG_LINE = 2 ** 14;
 
 /**
  * One line of play, built from its steps alone. It can be asked while it grows. The steps and states that it gives
@@ -24,6 +27,8 @@ export class History {
   firstFailure: number | undefined;
   private snapshots: Snapshots;
   private readonly cache: StepCache;
+  /** Of the steps whose lines are too long to read for the sake of one row in a list. */
+  private summaries = new Map<number, Summary>();
   /** The last state asked for inside a step, and the number of the change that comes next. */
   private inside: { step: number; change: number; state: unknown } | undefined;
 
@@ -87,6 +92,7 @@ export class History {
       throw error;
     }
     this.catalog.add(step, size);
+    if (size > LONG_LINE) this.summaries.set(stepCount + 1, summaryOf(step));
     this.snapshots.considerCheckpoint(this.catalog);
     // The errors before a scenario's failed check are those that it expected.
     if (step.unmet) this.firstFailure = stepCount + 1;
@@ -97,6 +103,7 @@ export class History {
   fork(steps: number, store: LineStore = new MemoryLines([...this.lines(steps)].slice(1))): History {
     const fork = new History(this.header, store);
     fork.snapshots = this.snapshots.prefix(steps, this.stateAt({ step: steps }));
+    fork.summaries = new Map([...this.summaries].filter(([step]) => step <= steps));
     fork.catalog = this.catalog.prefix(steps);
     fork.log = this.log.prefix(fork.catalog.changeStarts.last);
     if (this.firstFailure !== undefined && this.firstFailure <= steps) fork.firstFailure = this.firstFailure;
@@ -113,6 +120,10 @@ export class History {
   step(number: number): Step {
     if (!isIndex(number - 1, this.stepCount)) throw noSuchStep(number, this.stepCount);
     return this.cache.get(number);
+  }
+
+  summary(number: number): Summary {
+    return this.summaries.get(number) ?? summaryOf(this.step(number));
   }
 
   placed(number: number): PlacedStep {

@@ -1,4 +1,4 @@
-import { formatPayload, formatValue } from '../values/format.ts';
+import { formatValue } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
 import { entriesOf } from '../values/path.ts';
 import type { EffectDetail, StepDetail, StepRow } from './answers.ts';
@@ -9,22 +9,9 @@ const MOST_VALUES = 2000;
 
 /** `above` is the step of the row above, or 0. */
 export function stepRow(history: History, number: number, above: number): StepRow {
-  const { turn, command, edit, effects, calls, rejected, error, unmet } = history.step(number);
-  const row: StepRow = {
-    step: number,
-    turn,
-    kind: command ? 'command' : edit ? 'edit' : 'imported',
-    name: command?.type ?? edit?.label ?? calls[0]?.name ?? effects[0]?.effect.type ?? '',
-    payload: command ? formatPayload(command) : '',
-    startsTurn: above === 0 || history.catalog.turns.at(above) !== turn,
-    firstEffect: history.firstEffect(number),
-    effects: effects.length,
-  };
-  if (edit?.gap !== undefined) row.gap = edit.gap;
-  if (rejected !== undefined) row.rejected = rejected;
-  if (error) row.error = error;
-  if (unmet) row.unmet = true;
-  return row;
+  const summary = history.summary(number);
+  const startsTurn = above === 0 || history.catalog.turns.at(above) !== summary.turn;
+  return { step: number, ...summary, startsTurn, firstEffect: history.firstEffect(number) };
 }
 
 export function stepDetail(history: History, number: number): StepDetail {

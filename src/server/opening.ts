@@ -20,6 +20,8 @@ import type { Workspace } from './workspace.ts';
 
 /** A trace that is read within this time opens whole, or not at all. A longer one is shown as it comes. */
 const FIRST_SCREEN_MS = 150;
+/** A file whose first chunk is less than this share of it is too long to wait for. */
+const LEAST_SHARE = 0.02;
 
 /** `prepare` is given the session before it is shown, and again whenever a game that would not load is tried anew. */
 export function openPath(
@@ -94,9 +96,12 @@ export async function addTrace(
   let begun!: () => void;
   const first = new Promise<void>((resolve) => (begun = resolve));
   const read = async ({ signal, report }: Task): Promise<void> => {
-    const { history, lines, notices, loaded } = await openTrace(input, { signal, onProgress: report });
+    let seenLong!: () => void;
+    const long = new Promise<void>((resolve) => (seenLong = resolve));
+    const onProgress = (share: number): void => (report(share), void (share > 0 && share < LEAST_SHARE && seenLong()));
+    const { history, lines, notices, loaded } = await openTrace(input, { signal, onProgress });
     try {
-      await Promise.race([salvage ? undefined : loaded, setTimeout(FIRST_SCREEN_MS, undefined, { ref: false })]);
+      await Promise.race([salvage ? undefined : loaded, long, setTimeout(FIRST_SCREEN_MS, undefined, { ref: false })]);
     } catch (error) {
       lines.close();
       throw error;
