@@ -26,55 +26,61 @@
   const PAGE = 40;
   let element: HTMLDivElement;
   let height = $state(0);
-  let top = $state(0);
   let scrollTop = $state(0);
-  let anchor = { row: 0, within: 0 };
-  let pinned: number | undefined;
+  let anchor = $state.raw({ row: 0, within: 0 });
+  let pinned = $derived(reveal);
 
   const offsets = $derived(rowOffsets(total, ROW_HEIGHT, headed));
   const full = $derived(offsets.topOf(total));
   const scale = $derived(full > TALLEST ? (TALLEST - height) / (full - height) : 1);
+  // It follows the offsets at once. A moment behind, it would draw and fetch other rows, whose headings move it again.
+  const top = $derived.by(() => {
+    const y = offsets.topOf(anchor.row) + anchor.within;
+    return clamp(pinned === undefined || height === 0 ? y : showing(pinned, y), 0, Math.max(0, full - height));
+  });
   const first = $derived(Math.max(0, offsets.rowAt(top) - 4));
   const end = $derived(Math.min(total, offsets.rowAt(top + height) + 5));
   const rows = $derived(Array.from({ length: Math.max(0, end - first) }, (_, index) => first + index));
   const start = $derived(Math.max(0, Math.floor(first / PAGE) - 1) * PAGE);
   const count = $derived(Math.max(FIRST_PAGE[1], (Math.ceil(end / PAGE) + 1) * PAGE - start));
 
-  function moveTo(y: number, scroll: boolean): void {
-    top = clamp(y, 0, Math.max(0, full - height));
-    const index = offsets.rowAt(top);
-    anchor = { row: index, within: top - offsets.topOf(index) };
-    // Touching the element's own position forces a layout.
-    if (scroll && Math.abs(top * scale - scrollTop) < 0.5) return;
-    if (scroll) element.scrollTop = top * scale;
-    scrollTop = element.scrollTop;
+  /** Where to be, coming from `y`, for a row to be in sight. */
+  function showing(index: number, y: number): number {
+    const near = clamp(y, offsets.topOf(index + 2) - height, offsets.topOf(index - 1));
+    // After a jump, what came before and after the row matter alike.
+    return Math.abs(near - y) > height / 2 ? offsets.topOf(index) - height / 2 : near;
+  }
+
+  function anchorAt(y: number): void {
+    const index = offsets.rowAt(Math.max(0, y));
+    anchor = { row: index, within: Math.max(0, y) - offsets.topOf(index) };
   }
 
   function onscroll(): void {
     if (element.scrollTop === scrollTop) return;
-    moveTo(element.scrollTop / scale, false);
-    // The last page may bring headings, which must not push the end back out of sight.
-    pinned = top >= full - height - 1 ? total - 1 : undefined;
+    scrollTop = element.scrollTop;
+    // At the very end, the last row stays in sight as headings arrive above it.
+    pinned = scrollTop + height >= element.scrollHeight - 1 ? total - 1 : undefined;
+    anchorAt(scrollTop / scale);
   }
 
   function onwheel(event: WheelEvent): void {
     if (scale === 1) return;
     event.preventDefault();
+    anchorAt(top + event.deltaY);
     pinned = undefined;
-    moveTo(top + event.deltaY, true);
   }
 
   $effect(() => onpage([start, count]));
-  $effect(() => void (pinned = reveal));
   $effect(() => {
-    void [reveal, offsets];
+    const wanted = top * scale;
     if (height === 0) return;
     untrack(() => {
-      const y = offsets.topOf(anchor.row) + anchor.within;
-      if (pinned === undefined) return moveTo(y, true);
-      const near = clamp(y, offsets.topOf(pinned + 2) - height, offsets.topOf(pinned - 1));
-      // After a jump, what came before and after the row matter alike.
-      moveTo(Math.abs(near - y) > height / 2 ? offsets.topOf(pinned) - height / 2 : near, true);
+      anchorAt(top);
+      // Touching the element's own position forces a layout.
+      if (Math.abs(wanted - scrollTop) < 0.5) return;
+      element.scrollTop = wanted;
+      scrollTop = element.scrollTop;
     });
   });
 </script>
