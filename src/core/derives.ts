@@ -18,6 +18,7 @@ export class Derives {
   protected readonly slots = new Map<string, DeriveSlot>();
   private readonly state: Fields;
   private clock = 0;
+  private editing = false;
 
   constructor(game: Game<AnyTypes>, state: Fields) {
     this.state = state;
@@ -38,8 +39,19 @@ export class Derives {
     this.changed([...this.slots.keys()]);
   }
 
+  /** Runs an edit, which may read a derive between any two of its writes. */
+  uncached(edit: () => void): void {
+    this.editing = true;
+    try {
+      edit();
+    } finally {
+      this.editing = false;
+      this.reset();
+    }
+  }
+
   protected read(slot: DeriveSlot): unknown {
-    if (slot.narrowed ? slot.computedAt < 0 : slot.computedAt !== this.clock) {
+    if (this.editing || (slot.narrowed ? slot.computedAt < 0 : slot.computedAt !== this.clock)) {
       slot.value = this.compute(slot);
       slot.computedAt = this.clock;
     }

@@ -51,9 +51,13 @@ export function within(outer: ChainLink[], thrown: unknown): VeraError {
 }
 
 function describe(thrown: unknown): string {
-  if (!(thrown instanceof Error)) return `The game threw ${formatValue(thrown, 200)}`;
-  if (thrown.name !== 'DataCloneError') return `${thrown.name}: ${thrown.message}`;
-  return `structuredClone cannot copy guarded state. Use clone from 'vera-kit' instead.`;
+  try {
+    if (!(thrown instanceof Error)) return `The game threw ${formatValue(thrown, 200)}`;
+    if (thrown.name !== 'DataCloneError') return `${thrown.name}: ${thrown.message}`;
+    return `structuredClone cannot copy guarded state. Use clone from 'vera-kit' instead.`;
+  } catch {
+    return 'The game threw a value that cannot be read.';
+  }
 }
 
 /** Refuses what an async function returned. */

@@ -4,6 +4,7 @@ import { isAtom, kindOf, MAX_DEPTH, ValueError } from '../values/kind.ts';
 import { entriesOf, formatPath, type PathKey } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { VeraError } from './errors.ts';
+import type { Writable } from './game.ts';
 
 // Native private fields, and the helpers that compilers lower them to.
 const PRIVATE_FIELDS = /this\.#|private(Field)?(Get|Add)\w*\(this/i;
@@ -11,12 +12,13 @@ const PRIVATE_FIELDS = /this\.#|private(Field)?(Get|Add)\w*\(this/i;
 /** Says what one game's state, commands and effects may hold, and copies what passes. */
 export class GameData {
   readonly classes: Classes;
-  private readonly allowed = new Set<unknown>();
-  private readonly options: CopyOptions = { allowed: this.allowed, cost: 0 };
+  private readonly options: CopyOptions;
 
-  constructor(table: Record<string, { prototype: object }> | undefined) {
+  /** `allows` stands in for the table in saying which classes may be used. */
+  constructor(table: Record<string, { prototype: object }> | undefined, allows?: CopyOptions['allows']) {
     this.classes = listClasses(table);
-    for (const prototype of this.classes.values()) if (!classProblem(prototype)) this.allowed.add(prototype);
+    const listed = new Set([...this.classes.values()].filter(canCopy));
+    this.options = { allows: allows ?? ((prototype) => listed.has(prototype)), seen: undefined, cost: 0 };
   }
 
   /** A running total of what has been copied, flat commands and effects aside. */
@@ -69,7 +71,7 @@ export class GameData {
   }
 
   allows(instance: object): boolean {
-    return this.allowed.has(Object.getPrototypeOf(instance));
+    return this.options.allows!(Object.getPrototypeOf(instance) as object);
   }
 
   /** Why a value is not game data, looking no deeper than its own properties. */
@@ -89,6 +91,21 @@ export class GameData {
     }
     return undefined;
   }
+}
+
+const ANY_CLASS = new GameData(undefined, canCopy);
+
+/** A deep copy that is free to write to. Unlike `structuredClone`, it takes guarded state and keeps classes. */
+export function clone<T>(value: T): Writable<T> & T {
+  return ANY_CLASS.copy(value, 'value') as Writable<T> & T;
+}
+
+const copyable = new WeakMap<object, boolean>();
+
+/** Whether the instances of a class keep all that they hold in ordinary fields. */
+export function canCopy(prototype: object): boolean {
+  if (!copyable.has(prototype)) copyable.set(prototype, !classProblem(prototype));
+  return copyable.get(prototype)!;
 }
 
 function classProblem(prototype: object | null): string | undefined {

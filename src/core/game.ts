@@ -12,6 +12,15 @@ export interface GameTypes {
 
 type Atom = string | number | boolean | bigint | symbol | null | undefined;
 type TypedArrayWrites = 'set' | 'fill' | 'sort' | 'reverse' | 'copyWithin';
+// It can still be passed as a Date, to `new Date` above all, but no setter can be called on it.
+type ReadonlyDate = { [K in keyof Date]: K extends `set${string}` ? (this: never) => never : Date[K] };
+
+declare const WRITABLE: unique symbol;
+// The optional key is never there. It lets `Writable` find the way back.
+type ReadonlyTyped<T> = Readonly<Omit<T, TypedArrayWrites>> & { readonly [WRITABLE]?: T };
+
+/** Matches an array that is not a tuple. Mapping over one is eager, and never ends for a type such as JSON. */
+type List<T> = T extends readonly (infer Item)[] ? (Item[] extends T ? readonly unknown[] : never) : never;
 
 /** `T` with every write, at any depth, refused by the compiler. */
 export type DeepReadonly<T> = unknown extends T
@@ -23,10 +32,29 @@ export type DeepReadonly<T> = unknown extends T
       : T extends ReadonlySet<infer V>
         ? ReadonlySet<DeepReadonly<V>>
         : T extends Date
-          ? Omit<Date, `set${string}`>
+          ? ReadonlyDate
           : T extends ArrayBufferView
-            ? Readonly<Omit<T, TypedArrayWrites>>
-            : { readonly [K in keyof T]: DeepReadonly<T[K]> };
+            ? ReadonlyTyped<T>
+            : T extends List<T>
+              ? readonly DeepReadonly<T[number & keyof T]>[]
+              : { readonly [K in keyof T]: DeepReadonly<T[K]> };
+
+/** `T` with every write allowed again, as in a clone. */
+export type Writable<T> = unknown extends T
+  ? T
+  : T extends Atom | ((...args: never[]) => unknown) | ArrayBufferView | ReadonlyDate
+    ? T extends ReadonlyDate
+      ? Date
+      : typeof WRITABLE extends keyof T
+        ? NonNullable<T[typeof WRITABLE]>
+        : T
+    : T extends ReadonlyMap<infer K, infer V>
+      ? Map<Writable<K>, Writable<V>>
+      : T extends ReadonlySet<infer V>
+        ? Set<Writable<V>>
+        : T extends List<T>
+          ? Writable<T[number & keyof T]>[]
+          : { -readonly [K in keyof T]: Writable<T[K]> };
 
 export type PresentationOf<G extends GameTypes> = 'presentation' extends keyof G ? G['presentation'] : unknown;
 type DerivedOf<G extends GameTypes> = G extends { derived: infer D } ? D : Record<string, unknown>;
@@ -116,7 +144,9 @@ export interface SchemaResult {
 }
 
 /** A game: one plain object, and the default export of a game module. */
-export interface Game<G extends GameTypes = GameTypes> {
+export type Game<G extends GameTypes = GameTypes> = GameParts<G> & Promised<G>;
+
+interface GameParts<G extends GameTypes> {
   name: string;
   setup: (rng: Rng) => G['state'];
   rules: Rules<G>;
@@ -161,6 +191,13 @@ export interface AnyTypes extends GameTypes {
   command: { type: string; [field: string]: unknown };
   effect: { type: string; [field: string]: unknown };
 }
+
+/** A game whose types name derived values has to derive them. */
+type Promised<G extends GameTypes> = G extends { derived: infer D }
+  ? keyof D extends never
+    ? unknown
+    : { derives: Derives<G> }
+  : unknown;
 
 /** Gives a game its types. It returns its argument unchanged. */
 export function defineGame<G extends GameTypes>(game: Game<G>): Game<G> {

@@ -1,6 +1,6 @@
-export { clone } from '../values/clone.ts';
 export { createEngine, type DispatchOptions, type Engine, type EngineOptions } from './engine.ts';
 export { VeraError, type ChainLink, type ErrorCode } from './errors.ts';
+export { clone } from './game-data.ts';
 export {
   defineGame,
   type Apply,
@@ -19,6 +19,7 @@ export {
   type Rule,
   type RuleOutput,
   type Rules,
+  type Writable,
 } from './game.ts';
 export type { DispatchResult } from './pipeline.ts';
 export { createRng, type Rng } from './rng.ts';

@@ -10,7 +10,7 @@ import type { Failure } from './observer.ts';
 import { Pipeline, type DispatchResult } from './pipeline.ts';
 import { PlainStore } from './plain-store.ts';
 import { Dice } from './rng.ts';
-import { readSave, writeSave, type Position } from './save.ts';
+import { isPosition, readSave, writeSave, type Position } from './save.ts';
 import type { Store } from './store.ts';
 import { Trace } from './trace.ts';
 import { wire } from './wiring.ts';
@@ -43,7 +43,7 @@ export class Machine {
     this.checked = checked;
     this.trace = new Trace({ enabled: trace });
     this.data = new GameData(game.classes);
-    const position = typeof from === 'object' || from === undefined ? from : readSave(from, this.name, this.data);
+    const position = from == null || isPosition(from) ? from : readSave(from, this.name, this.data);
     this.dice = new Dice(position?.seed ?? seed);
     this.dice.position = position?.rng ?? 0;
     this.dispatches = position?.dispatches ?? 0;

@@ -50,8 +50,7 @@ export class PlainStore implements Store {
 
   edit(write: (state: Fields) => void): void {
     this.edited = true;
-    write(this.state);
-    this.derives.reset();
+    this.derives.uncached(() => write(this.state));
   }
 
   commit(): void {
@@ -61,14 +60,15 @@ export class PlainStore implements Store {
 
   rollback(): undefined {
     if (!this.edited && this.effects.length === this.committed) return;
+    this.effects.length = this.handlers.length = this.committed;
+    this.edited = false;
+    this.derives.reset();
     const restored = this.data.copyState(this.snapshot);
     for (const key of Object.keys(this.state)) delete this.state[key];
     for (const key of Object.keys(restored)) setField(this.state, key, restored[key]);
     for (let i = 0; i < this.committed; i++) {
       this.handlers[i]!.apply(this.state, this.data.copyTagged(this.effects[i]!, 'effect'));
     }
-    this.derives.reset();
-    this.takeSnapshot();
   }
 
   private takeSnapshot(): void {

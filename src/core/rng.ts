@@ -15,9 +15,9 @@ export interface Rng {
   /** True with probability `p`. */
   chance(p: number): boolean;
   /** One element of a list that is not empty. */
-  pick<T>(list: readonly T[]): T;
+  pick<T>(list: ArrayLike<T>): T;
   /** A shuffled copy. */
-  shuffle<T>(list: readonly T[]): T[];
+  shuffle<T>(list: Iterable<T>): T[];
 }
 
 /** A generator for use outside an engine. */

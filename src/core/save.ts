@@ -22,11 +22,16 @@ export function writeSave(game: string, { state, seed, rng, dispatches }: Positi
   return stringify({ format: FORMAT, version: VERSION, game, seed: String(seed), generator, rng, dispatches, state });
 }
 
+/** Tells a position from a save, parsed or not. */
+export function isPosition(from: string | Position): from is Position {
+  return typeof (from as Position).seed === 'bigint';
+}
+
 export function readSave(text: string, game: string, data: GameData): Position {
   let save: unknown;
   try {
     // `trim` also drops a byte order mark.
-    save = parse(text.trim(), data.classes);
+    if (typeof text === 'string') save = parse(text.trim(), data.classes);
   } catch (cause) {
     throw new VeraError('INVALID_SAVE', `The save cannot be read: ${(cause as Error).message}`, { cause });
   }

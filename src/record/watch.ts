@@ -22,6 +22,7 @@ export const gaugeOf: (engine: object) => Gauge = machineOf;
 /**
  * Hands each of an engine's steps to `listener` from now on. Any number of watches may share an engine.
  * If an unchecked engine's state comes to hold what is not game data, the watch stops and tells `onLost` why.
+ * So it does if `listener` throws: by then the step is final, and its dispatch must not seem to have failed.
  */
 export function watchEngine(engine: object, listener: StepListener, onLost?: (error: unknown) => void): Watch {
   const machine = machineOf(engine);
@@ -29,18 +30,24 @@ export function watchEngine(engine: object, listener: StepListener, onLost?: (er
   const header = headerOf(engine);
   const recorder = (pipeline.observer ??= new Recorder(machine)) as Recorder;
   dice.onRoll = (roll) => recorder.roll(roll);
-  recorder.listeners.add(listener);
   // A step that is cut short cannot put the generator back itself.
   let settled = dice.position;
-  const settle: StepListener = (step) => void (settled = step.rng);
-  recorder.listeners.add(settle);
   const lost = (error: unknown): void => (stop(), onLost?.(error));
+  const hear: StepListener = (step, failure) => {
+    settled = step.rng;
+    try {
+      listener(step, failure);
+    } catch (error) {
+      if (!onLost) throw error;
+      lost(error);
+    }
+  };
+  recorder.listeners.add(hear);
   recorder.onLost.add(lost);
 
   function stop(): void {
     if (!recorder.onLost.delete(lost)) return;
-    recorder.listeners.delete(listener);
-    recorder.listeners.delete(settle);
+    recorder.listeners.delete(hear);
     if (recorder.listeners.size === 0) pipeline.observer = dice.onRoll = undefined;
   }
 

@@ -1,15 +1,15 @@
 import { isAtom, kindOf, MAX_DEPTH, refuseDepth, setField, ValueError, type Fields, type TypedArray } from './kind.ts';
 
 export interface CopyOptions {
-  /** The only prototypes that instances may have. */
-  allowed?: ReadonlySet<unknown>;
+  /** Whether an instance may have this prototype. */
+  allows?: (prototype: object) => boolean;
   /** Originals to their copies. With it, an object that stands at many paths is copied once. */
   seen?: Map<unknown, unknown> | undefined;
   /** Grows by the cost of what is copied, where a small object costs 1. */
   cost: number;
 }
 
-/** A deep copy that is free of proxies. Unlike `structuredClone`, it takes guarded state and keeps classes. */
+/** A deep copy, free of proxies, of what is known to be game data. */
 export function clone<T>(value: T): T {
   return copy(value, { cost: 0 }, 0);
 }
@@ -55,7 +55,7 @@ function copyObject(value: unknown, options: CopyOptions, depth: number): unknow
   if (kind === 'date') return new Date((value as Date).getTime());
 
   const prototype = kind === 'foreign' ? undefined : (Object.getPrototypeOf(value) as object | null);
-  if (prototype === undefined || (kind === 'instance' && options.allowed?.has(prototype) === false)) {
+  if (prototype === undefined || (kind === 'instance' && options.allows?.(prototype!) === false)) {
     throw new ValueError('a value is not game data');
   }
   const fields: Fields = { ...(value as Fields) };

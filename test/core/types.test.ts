@@ -3,16 +3,21 @@ import ts from 'typescript';
 import { expect, test } from 'vitest';
 
 const sound = `
-import { createEngine, defineGame, type ApplyHandlers, type Reaction, type Rule } from 'vera-kit';
+import { clone, createEngine, defineGame, type ApplyHandlers, type DeepReadonly, type Reaction, type Rule } from 'vera-kit';
+type Json = string | Json[] | { [key: string]: Json };
 interface Duel {
-  state: { hp: number; bag: { id: string }[]; prices: Map<string, { n: number }>; tiles: Uint8Array; at: Date };
-  command: { type: 'Heal'; amount: number } | { type: 'Wait' };
+  state: { hp: number; bag: { id: string }[]; prices: Map<string, { n: number }>; tiles: Uint8Array; at: Date; notes?: Json; pair?: [number, string] };
+  command: { type: 'Heal'; amount: number } | { type: 'Wait'; notes?: Json };
   effect: { type: 'Player.Heal'; amount: number } | { type: 'Bag.Add'; item: { id: string } };
   presentation: { text: string };
   derived: { low: boolean[] };
 }
 const Heal: Rule<Duel, 'Heal'> = ({ amount }, ctx) => {
   /* rule */
+  const wait: DeepReadonly<Duel['command']> = { type: 'Wait', notes: ctx.state.notes ?? '' };
+  ctx.state.pair?.[1].concat(wait.type, new Date(ctx.state.at).toJSON());
+  const trial: Duel['state'] = clone(ctx.state);
+  clone(ctx.state.bag).push({ id: String(trial.hp) });
   return { effects: [{ type: 'Player.Heal', amount }], presentation: [{ text: 'ah' }] };
 };
 const copy: Reaction<Duel, 'Player.Heal'> = (_, ctx) => ctx.state.bag.map((item) => ({ type: 'Bag.Add', item }));
@@ -35,6 +40,7 @@ const faults = {
   'an unhandled effect of a domain': ["'Bag.Add': (state, { item }) => { state.bag.push(item); }", '', 'Bag.Add'],
   'a wrong effect payload': ["'Player.Heal', amount }", "'Player.Heal', amount: 'all' }", "'string' is not assignable"],
   'a wrong command payload': ['amount: 1', 'amuont: 1', 'amuont'],
+  'a derived value with no derive': [/derives: .*/, '', "'derives' is missing"],
   'a reaction to no effect': ["{ 'Player.Heal': { copy } }", "{ 'Player.Hurt': { copy } }", 'Player.Hurt'],
   'an `on` list naming no effect': ["on: ['Player.Heal']", "on: ['Heal']", 'Heal'],
   'an async rule': ['Wait: () =>', 'Wait: async () =>', 'Promise'],
@@ -43,7 +49,7 @@ const faults = {
   'a push through ctx': ['/* rule */', "ctx.state.bag.push({ id: 'a' });", "'push' does not exist"],
   'a Map write through ctx': ['/* rule */', 'ctx.state.prices.clear();', "'clear' does not exist"],
   'a typed array write through ctx': ['/* rule */', 'ctx.state.tiles[0] = 1;', 'only permits reading'],
-  'a Date write through ctx': ['/* rule */', 'ctx.state.at.setTime(1);', "'setTime' does not exist"],
+  'a Date write through ctx': ['/* rule */', 'ctx.state.at.setTime(1);', 'Expected 0 arguments'],
   'a write to a derived value': ['/* rule */', 'ctx.derived.low[0] = true;', 'only permits reading'],
   'a write to engine.state': ['export const', 'engine.state.hp = 1; export const', 'read-only'],
 };

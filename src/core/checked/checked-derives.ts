@@ -1,12 +1,13 @@
-import { equal } from '../../values/equal.ts';
-import type { Fields } from '../../values/kind.ts';
+import { identical } from '../../values/equal.ts';
+import { kindOf, ValueError, type Fields } from '../../values/kind.ts';
 import { formatPath, MISSING, type PathKey } from '../../values/path.ts';
 import { Derives, type DeriveSlot } from '../derives.ts';
 import { VeraError, within } from '../errors.ts';
 import type { AnyTypes, Game } from '../game.ts';
+import { canCopy } from '../game-data.ts';
 import { ownValue } from './containers.ts';
 import type { Guard } from './guard.ts';
-import { SHAPE, WHOLE, type Node } from './node.ts';
+import { nodeBehind, SHAPE, WHOLE, type Node } from './node.ts';
 import type { Touch } from './touch.ts';
 
 type Reads = Map<Node, Set<PathKey>>;
@@ -61,7 +62,7 @@ export class CheckedDerives extends Derives {
     if (!suspicion || slot.computedAt < 0) return;
     const cached = slot.value;
     slot.value = this.compute(slot);
-    if (this.unobserved(() => equal(cached, slot.value))) return;
+    if (interchangeable(cached, slot.value)) return;
     if (blame) this.blamed = suspicion.effect;
     const { name } = slot;
     const detail = `The derive ${name} went stale: it reads ${suspicion.path}, which ${suspicion.type} changed.`;
@@ -93,6 +94,20 @@ export class CheckedDerives extends Derives {
       guard.onRead = onRead;
       guard.writable = writable;
     }
+  }
+}
+
+/** Whether an unchecked engine, which keeps `cached`, would play on just as this one will with `fresh`. */
+function interchangeable(cached: unknown, fresh: unknown): boolean {
+  // Two equal parts of the state will go their own ways, and what a class hides cannot be compared.
+  const opaque = (value: object): boolean =>
+    nodeBehind(value) !== undefined ||
+    (kindOf(value) === 'instance' && !canCopy(Object.getPrototypeOf(value) as object));
+  try {
+    return identical(cached, fresh, opaque);
+  } catch (error) {
+    if (error instanceof ValueError) return false;
+    throw error;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Fields } from '../../values/kind.ts';
+import { kindOf, type Fields } from '../../values/kind.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import { refusePromise, VeraError, within } from '../errors.ts';
 import type { GameData } from '../game-data.ts';
@@ -7,6 +7,7 @@ import type { Store } from '../store.ts';
 import type { EffectWiring } from '../wiring.ts';
 import { CheckedDerives } from './checked-derives.ts';
 import { Guard } from './guard.ts';
+import { nodeBehind } from './node.ts';
 import type { Touch } from './touch.ts';
 
 interface Invariant {
@@ -60,14 +61,24 @@ export class CheckedStore implements Store {
     const index = this.journal.length;
     this.types[index] = effect.type;
     const result = this.guard.write(wiring.apply, this.data.copyTagged(effect, 'effect'), this.journal);
-    if (result !== undefined) refusePromise(result, `The apply handler of ${effect.type}`);
+    if (result !== undefined) {
+      const who = `The apply handler of ${effect.type}`;
+      refusePromise(result, who);
+      if (this.journal[index]!.length === 0 && this.isNewState(result)) {
+        throw new VeraError('BAD_VALUE', `${who} returned a new state, which is never used. Write to state in place.`);
+      }
+    }
     this.derives.changed(wiring.derives);
     this.derives.written(this.journal[index]!, effect.type, index);
   }
 
   edit(write: (state: Fields) => void): void {
-    this.guard.write(write, undefined, this.journal);
-    this.derives.reset();
+    this.derives.uncached(() => this.guard.write(write, undefined, this.journal));
+  }
+
+  private isNewState(result: unknown): boolean {
+    if (kindOf(result) !== 'object' || nodeBehind(result)) return false;
+    return Object.keys(this.raw).every((key) => key in (result as Fields));
   }
 
   commit(accepted: boolean): void {

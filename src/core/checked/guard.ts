@@ -19,7 +19,7 @@ export class Guard {
   onRead: ReadListener | undefined;
   /** The first refusal, kept in case game code catches it. */
   refusal: VeraError | undefined;
-  private readonly data: GameData;
+  readonly data: GameData;
   private readonly census: Census;
   private touches: Touch[] = [];
   private payload: unknown;
@@ -111,10 +111,11 @@ export class Guard {
     if (node.refs > 1) this.refuseShared(node, written, key);
     const holder = this.census.holderOf(node);
     const above = holder && this.touch(holder, key, written);
-    const touch = (node.touch = new Touch(node));
-    if (above) (above.children ??= []).push(touch);
+    const touch = new Touch(node);
+    // The stack can overflow at any call, and a touch that is not in the journal would never be taken off its node.
     this.touches.push(touch);
-    return touch;
+    if (above) (above.children ??= []).push(touch);
+    return (node.touch = touch);
   }
 
   /** The way to a node as it was last reached, starting with its label if it is outside the state. */
@@ -140,19 +141,11 @@ export class Guard {
 
   /** Call when a search for `sought` found nothing. */
   refusePayload(sought: unknown, holder: Node, method: string): void {
-    if (!isObject(sought) || holder.lentAs === 'command' || holder.lentAs === 'effect') return;
-    const lentAs = nodeBehind(sought)?.lentAs;
-    if (
-      lentAs === 'command' ||
-      lentAs === 'effect' ||
-      (!nodeBehind(sought) && pathsTo(sought, this.payload).length > 0)
-    ) {
-      const call = `${this.place(holder, WHOLE)}.${method}`;
-      this.refuse(
-        'BAD_VALUE',
-        `${call} was given a payload object, which is a copy and can never match. Compare by id.`,
-      );
-    }
+    if (!isObject(sought)) return;
+    const node = nodeBehind(sought);
+    if (node ? isPayload(node) === isPayload(holder) : pathsTo(sought, this.payload).length === 0) return;
+    const call = `${this.place(holder, WHOLE)}.${method}`;
+    this.refuse('BAD_VALUE', `${call} can never match, as a payload object is a copy. Compare by id.`);
   }
 
   private refuseShared(shared: Node, written: Node, key: PathKey): never {
@@ -171,6 +164,10 @@ export class Guard {
     this.refusal ??= error;
     throw error;
   }
+}
+
+function isPayload({ lentAs }: Node): boolean {
+  return lentAs === 'command' || lentAs === 'effect';
 }
 
 /** Up to two paths at which `sought` stands in `root`. */

@@ -1,12 +1,13 @@
 // The built-in methods of arrays, typed arrays, Maps, Sets and Dates, as a guarded object offers them.
 // Those of an array that are not listed here work through its proxy unaided, only more slowly.
 import { isObject, type Fields, type Kind, type TypedArray } from '../../values/kind.ts';
-import { nodeBehind, SHAPE, WHOLE, type Node } from './node.ts';
+import { NODE, nodeBehind, SHAPE, WHOLE, type Node } from './node.ts';
 
 type Callback = (...args: unknown[]) => unknown;
 type Body = (node: Node, args: unknown[], name: string) => unknown;
 
 let tables: Partial<Record<Kind, Map<PropertyKey, Callback>>> | undefined;
+let dateSetters: PropertyDescriptorMap | undefined;
 
 /** A property of a guarded object that is not one of its fields or elements. */
 export function builtIn(node: Node, name: string | symbol): unknown {
@@ -17,13 +18,33 @@ export function builtIn(node: Node, name: string | symbol): unknown {
     if (typeof value === 'number') node.read(SHAPE, value);
     return value;
   }
-  if (name === 'constructor') return value;
+  if (name === 'constructor' || name === 'valueOf') return value;
   const table = (tables ??= makeTables())[kind]!;
-  if (kind !== 'array' && !table.has(name)) {
-    const writes = typeof name === 'string' && kind === 'date' && name.startsWith('set');
-    table.set(name, method(name, writes ? rewriting : reading));
-  }
+  if (kind !== 'array' && !table.has(name)) table.set(name, method(name, isSetter(name) ? rewriting : reading));
   return table.get(name) ?? value;
+}
+
+function isSetter(name: string | symbol): boolean {
+  return String(name).startsWith('set');
+}
+
+/**
+ * A real Date with guarded setters, brought up to date. A proxy will not do: `new Date(proxy)` goes by way of
+ * text and drops the milliseconds. Nothing can hear its getters, so to reach it is to read it.
+ */
+export function guardedDate(node: Node, made: object | undefined): Date {
+  const date = (made ?? Object.defineProperty(new Date(), NODE, { value: node })) as Date;
+  if (!made) {
+    dateSetters ??= Object.fromEntries(
+      Object.getOwnPropertyNames(Date.prototype)
+        .filter(isSetter)
+        .map((name) => [name, { value: method(name, settingDate) }]),
+    );
+    Object.defineProperties(date, dateSetters);
+  }
+  node.read(WHOLE);
+  Date.prototype.setTime.call(date, +node.target);
+  return date;
 }
 
 function method(name: PropertyKey, body: Body): Callback {
@@ -60,20 +81,25 @@ function makeTables(): typeof tables & object {
       },
       'values',
     ),
-    typed: table({ 'set fill sort reverse copyWithin': rewriting, subarray }, ''),
-    map: table({ ...collection, set: store }, 'entries'),
+    typed: table({ 'fill sort reverse copyWithin': rewriting, subarray }, ''),
+    map: table({ ...collection, set: store, 'getOrInsert getOrInsertComputed': getOrInsert }, 'entries'),
     set: table({ ...collection, add: store }, 'values'),
-    date: new Map(),
   };
 }
 
-/** A method that only reads runs on the object itself, or on a guarded copy where it might hand out what is inside. */
+/** A method that only reads. A Set's would hand out its members, and a typed array's passes itself to a callback. */
 const reading: Body = (node, args, name) => {
   node.read(WHOLE);
   const { kind, target, proxy } = node;
   if (kind === 'set') return native(new Set(proxy as Set<unknown>), name, args);
-  const handsOut = typeof args[0] === 'function' && kind === 'typed';
-  return native(handsOut ? (target as TypedArray).slice() : target, name, args);
+  const [callback] = args;
+  if (typeof callback === 'function') {
+    args[0] = function (this: unknown, ...given: unknown[]): unknown {
+      if (given.at(-1) === target) given[given.length - 1] = proxy;
+      return callback.apply(this, given);
+    };
+  }
+  return native(target, name, args);
 };
 
 const rewriting: Body = (node, args, name) => {
@@ -86,6 +112,11 @@ const rewriting: Body = (node, args, name) => {
       : args.map((arg) => guard.unwrap(arg));
   const result = native(target, name, given);
   return result === target ? node.proxy : result;
+};
+
+const settingDate: Body = (node, args, name) => {
+  rewriting(node, args, name);
+  return +node.proxy;
 };
 
 const splice: Body = (node, args) => {
@@ -157,6 +188,11 @@ const store: Body = (node, [given, value]) => {
   const held = key === 0 ? 0 : key;
   node.put(held, node.kind === 'set' ? held : node.guard.unwrap(value));
   return node.proxy;
+};
+
+const getOrInsert: Body = (node, [key, value], name) => {
+  if (!lookUp(node, [key], 'has')) store(node, [key, name === 'getOrInsert' ? value : (value as Callback)(key)], name);
+  return lookUp(node, [key], 'get');
 };
 
 const clear: Body = (node) => {

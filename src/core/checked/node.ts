@@ -3,7 +3,7 @@ import { isObject, type Fields, type Kind } from '../../values/kind.ts';
 import { fieldKey, isIndex, MISSING, type PathKey } from '../../values/path.ts';
 import { hasFields, ownValue, shallowCopy } from './containers.ts';
 import type { Guard } from './guard.ts';
-import { builtIn } from './methods.ts';
+import { builtIn, guardedDate } from './methods.ts';
 import type { Touch } from './touch.ts';
 
 /** A proxy answers this key with its node. */
@@ -43,6 +43,7 @@ export class Node implements ProxyHandler<object> {
   }
 
   get proxy(): object {
+    if (this.kind === 'date') return (this.made = guardedDate(this, this.made));
     // A proxy may not stand in for the children of a frozen target, so such a one gets a copy to point at.
     return (this.made ??= new Proxy(Object.isExtensible(this.target) ? this.target : shallowCopy(this), this));
   }
@@ -86,6 +87,7 @@ export class Node implements ProxyHandler<object> {
     const list = this.target as unknown[];
     this.guard.assertWritable(this, 'length');
     if (length === list.length) return;
+    if (!isIndex(length, 2 ** 32)) throw new RangeError(`Invalid array length ${String(length)}`);
     if (Object.isSealed(list)) this.guard.refuseFrozen(this, 'length');
     const touch = this.guard.touch(this, 'length');
     for (let i = Math.min(length, list.length); i < Math.max(length, list.length); i++)
@@ -122,8 +124,9 @@ export class Node implements ProxyHandler<object> {
     if (kind === 'object' || kind === 'instance') {
       const value: unknown =
         kind === 'object' ? (target as Fields)[key as string] : Reflect.get(target, key, this.proxy);
-      const inherited = typeof value === 'function' || (key === '__proto__' && !Object.hasOwn(target, key));
-      return inherited || typeof key === 'symbol' ? value : this.read(key, value);
+      // A getter has made its own reads through the proxy, and what it built from them belongs to its caller.
+      const inherited = (kind === 'instance' || key === '__proto__') && isObject(value) && !Object.hasOwn(target, key);
+      return inherited || typeof value === 'function' || typeof key === 'symbol' ? value : this.read(key, value);
     }
     // Only an index starts with a digit.
     if (typeof key === 'string' && key.charCodeAt(0) <= 57 && (kind === 'array' || kind === 'typed')) {
@@ -154,7 +157,7 @@ export class Node implements ProxyHandler<object> {
   private assign(name: string | symbol, value: unknown): true {
     const key = this.pathKey(name);
     const { kind, target } = this;
-    if (kind === 'array' && key === 'length') this.resize(value as number);
+    if (kind === 'array' && key === 'length') this.resize(Number(value));
     else if (
       hasFields(kind) ? typeof key === 'symbol' : typeof key !== 'number' || !(kind === 'array' || kind === 'typed')
     ) {

@@ -62,9 +62,9 @@ export class Touch {
   /** Call before a list is written in a way that may move or change any of its elements. */
   willRewrite(): void {
     if (this.whole) return;
-    this.whole = true;
     const removed = (this.node.target as unknown[]).slice();
     this.undo(removed);
+    this.whole = true;
     this.old = undefined;
     this.splice = { start: 0, removed, count: 0 };
   }

@@ -1,0 +1,174 @@
+// A game that passes checked mode gives the same results unchecked, recorded and resumed.
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { clone, createEngine } from 'vera-kit';
+import { record } from 'vera-kit/record';
+import { dump } from '../record/programs.ts';
+import { checkedEngine, doing, failureOf, gameWith } from './games.ts';
+
+const WRITE = doing('Write');
+const KINDS = { wolf: { bite: () => 2 } };
+
+class Pack {
+  kind = 'wolf';
+  ranks = [2, 1];
+  get copied() {
+    return [...this.ranks];
+  }
+  get stats() {
+    return KINDS[this.kind];
+  }
+}
+
+afterEach(() => vi.restoreAllMocks());
+
+describe('the same in every mode', () => {
+  const world = () => {
+    const [pack, tiles, began] = [new Pack(), new Uint8Array([1, 2, 3]), new Date(1234)];
+    return { pack, tiles, began, scores: new Map() };
+  };
+
+  test.each([
+    [(s) => +new Date(s.began), 1234],
+    [
+      (s) => (s.began.setTime(+s.began + 1), [+s.began, +new Date(s.began), +structuredClone(s.began)]),
+      [1235, 1235, 1235],
+    ],
+    [(s) => (s.tiles.forEach((tile, i, all) => (all[i] = tile * 2)), [...s.tiles]), [2, 4, 6]],
+    [(s) => (s.tiles.forEach((tile, i) => (s.tiles[i + 1] += tile)), [...s.tiles]), [1, 3, 6]],
+    [(s) => s.tiles.reduce((sum, tile, i, all) => sum + tile + Number(all === s.tiles), 0), 9],
+    [(s) => [s.tiles.valueOf() === s.tiles, s.scores.valueOf() === s.scores], [true, true]],
+  ])('%s', (run, expected) => {
+    const game = gameWith({ setup: world, classes: { Pack }, apply: { Write: (s) => void (s.result = run(s)) } });
+    const from = createEngine(game).save();
+    const ends = [{}, { checked: true }, { from }, { from, checked: true }].map((options) => {
+      const engine = createEngine(game, options);
+      const start = dump(engine.state);
+      failureOf(() => engine.dispatch(doing('Write', 'Throw')));
+      expect(dump(engine.state)).toBe(start);
+      engine.dispatch(WRITE);
+      expect(clone(engine.state.result)).toEqual(expected);
+      return engine.save();
+    });
+    expect(new Set(ends).size).toBe(1);
+  });
+
+  test('what a getter makes belongs to its caller', () => {
+    const { pack } = checkedEngine(world(), { classes: { Pack } }).state;
+    expect([pack.copied.sort(), pack.stats === KINDS.wolf]).toEqual([[1, 2], true]);
+  });
+
+  test('a Date that a derive or an invariant read is watched', () => {
+    const write = (state) => state.began.setTime(9);
+    const derives = { time: { run: (state) => +state.began, on: [] } };
+    const derived = checkedEngine({ began: new Date(0) }, { write, derives });
+    expect(derived.derived.time).toBe(0);
+    expect(failureOf(() => derived.dispatch(WRITE)).code).toBe('STALE_DERIVE');
+    const held = checkedEngine({ began: new Date(0) }, { write, invariants: { early: ({ began }) => began < 5 } });
+    held.dispatch(doing());
+    expect(failureOf(() => held.dispatch(WRITE)).code).toBe('INVARIANT');
+    expect(held.state.began).toEqual(new Date(0));
+  });
+
+  test.each([true, false])('a derive is fresh inside an edit (checked: %s)', (checked) => {
+    const engine = createEngine(gameWith({ derives: { double: { run: ({ n }) => n * 2, on: ['Add'] } } }), { checked });
+    const seen = [engine.derived.double];
+    engine.edit('legacy', (state) => {
+      for (state.n = 1; state.n < 3; state.n++) seen.push(engine.derived.double);
+    });
+    expect([...seen, engine.derived.double]).toEqual([0, 2, 4, 6]);
+  });
+});
+
+describe('a derive that an unchecked engine would leave stale', () => {
+  class Index {
+    #first;
+    constructor(list) {
+      this.#first = list[0].id;
+    }
+    get first() {
+      return this.#first;
+    }
+  }
+  const reverse = (state) => state.list.reverse();
+  const loop = (fields) => Object.assign(fields, { self: fields, id: fields.id });
+
+  test.each([
+    ['order', ({ list }) => new Set(list.map(({ id }) => id)), reverse],
+    ['hidden fields', ({ list }) => new Index(list), reverse],
+    ['a cycle', ({ list }) => Object.assign(loop({}), { last: list[1].id }), reverse],
+    ['a replaced part of the state', ({ list }) => [list[0]], ({ list }) => (list[0] = { ...list[0] })],
+  ])('is caught through %s', (_, run, write) => {
+    const engine = checkedEngine({ list: [{ id: 1 }, { id: 2 }] }, { write, derives: { it: { run, on: [] } } });
+    expect(engine.derived.it).toBeDefined();
+    expect(failureOf(() => engine.dispatch(WRITE)).code).toBe('STALE_DERIVE');
+  });
+});
+
+describe('a failure leaves the engine usable', () => {
+  test('a bad length leaves nothing behind', () => {
+    const engine = checkedEngine({ list: [] }, { write: ({ list }) => list.length-- });
+    expect(failureOf(() => engine.dispatch(WRITE)).cause).toBeInstanceOf(RangeError);
+    expect(Object.keys(engine.state.list)).toEqual([]);
+  });
+
+  test('an unchecked engine that stored a bad value', () => {
+    const engine = createEngine(gameWith({ apply: { Write: (state) => void (state.bad = () => {}) } }));
+    engine.dispatch(WRITE);
+    expect(failureOf(() => engine.dispatch(doing('Add', 'Throw'))).code).toBe('GAME_THREW');
+    expect(failureOf(() => engine.dispatch(doing(...Array(3000).fill('Add')))).detail).toContain('bad is a function');
+    engine.edit('mend', (state) => delete state.bad);
+    engine.dispatch(doing('Add'));
+    expect(engine.state.n).toBe(1);
+  });
+
+  test.each([true, false])('a thrown value that cannot be read (checked: %s)', (checked) => {
+    const Write = () => {
+      throw Object.defineProperty({}, 'why', { enumerable: true, get: () => null.why });
+    };
+    const engine = createEngine(gameWith({ apply: { Write } }), { checked });
+    expect(failureOf(() => engine.dispatch(doing('Add', 'Write'))).code).toBe('GAME_THREW');
+    engine.dispatch(doing('Add'));
+    expect(engine.state.n).toBe(1);
+  });
+
+  test('a stack overflow in the middle of a write', () => {
+    const start = { cells: Array.from({ length: 20_000 }, () => ({ list: [0] })) };
+    const flood = (cells, i) => (cells[i % cells.length].list.unshift(1), flood(cells, i + 1));
+    const engine = checkedEngine(start, { write: ({ cells }) => flood(cells, 0) });
+    for (let i = 0; i < 2; i++) expect(failureOf(() => engine.dispatch(WRITE)).cause).toBeInstanceOf(RangeError);
+    expect(JSON.stringify(engine.state)).toBe(JSON.stringify(start));
+  });
+
+  test('a recording whose `write` throws ends, and the dispatch stands', () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    const engine = createEngine(gameWith());
+    record(engine, { write: (line) => line.includes('vera-trace') || null.full });
+    const other = record(engine);
+    for (let i = 0; i < 2; i++) engine.dispatch(doing('Add'));
+    expect([engine.state.n, warn.mock.calls.length, other.text().trim().split('\n').length]).toEqual([2, 1, 3]);
+  });
+});
+
+describe('mistakes that would pass in silence', () => {
+  test('a handler that returns a new state', () => {
+    const engine = checkedEngine({ n: 0 }, { write: (state) => ({ ...state, n: 1 }) });
+    expect(failureOf(() => engine.dispatch(WRITE)).detail).toContain('in place');
+  });
+
+  test('a search of a payload for a piece of state', () => {
+    const read = ({ state }, { items }) => items.includes(state.item);
+    const engine = checkedEngine({ item: {} }, { read });
+    expect(failureOf(() => engine.dispatch({ type: 'Read', items: [{}] })).detail).toContain('Compare by id');
+  });
+
+  test('a save that was parsed', () => {
+    const from = JSON.parse(createEngine(gameWith()).save());
+    expect(failureOf(() => createEngine(gameWith(), { from })).code).toBe('INVALID_SAVE');
+  });
+
+  test('a clone of what cannot be copied', () => {
+    expect(failureOf(() => clone({ on: [() => {}] })).detail).toContain('value.on[0] is a function');
+    expect(failureOf(() => clone({ match: /x/ })).detail).toContain('value.match is an instance of RegExp');
+    expect(clone(new Pack()).copied).toEqual([2, 1]);
+  });
+});
