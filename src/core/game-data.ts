@@ -1,7 +1,7 @@
 import { classNameOf, listClasses, type Classes } from '../values/classes.ts';
 import { copy, isFlat, type CopyOptions } from '../values/clone.ts';
 import { isAtom, kindOf, MAX_DEPTH, ValueError } from '../values/kind.ts';
-import { entriesOf, formatPath, type PathKey } from '../values/path.ts';
+import { ANY_KEY, entriesOf, formatPath, type PathKey } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { VeraError } from './errors.ts';
 import type { Writable } from './game.ts';
@@ -54,7 +54,7 @@ export class GameData {
     const finished = new Map<unknown, boolean>();
     const visit = (value: unknown, key?: PathKey): void => {
       if (isAtom(value) || finished.get(value)) return;
-      if (finished.size > 0) path.push(key);
+      if (finished.size > 0) path.push(isAtom(key) ? key : ANY_KEY);
       let problem = this.problemOf(value);
       if (finished.has(value)) problem = 'an object that contains itself, a cycle. Refer to it by an id';
       else if (path.length > MAX_DEPTH) problem = `nested over ${MAX_DEPTH} levels deep. Flatten it into a list`;

@@ -37,6 +37,9 @@ describe('the same in every mode', () => {
     [(s) => (s.tiles.forEach((tile, i) => (s.tiles[i + 1] += tile)), [...s.tiles]), [1, 3, 6]],
     [(s) => s.tiles.reduce((sum, tile, i, all) => sum + tile + Number(all === s.tiles), 0), 9],
     [(s) => [s.tiles.valueOf() === s.tiles, s.scores.valueOf() === s.scores], [true, true]],
+    [(s) => ((s.tiles[-1] = s.tiles[3] = 9), [...s.tiles]), [1, 2, 3]],
+    [(s) => [Object.assign(Object.create(s.pack), { kind: 'cat' }).kind, s.pack.kind], ['cat', 'wolf']],
+    [(s) => ((ranks) => [(([first]) => first)(ranks), ...ranks])(s.pack.ranks.values()), [2, 1]],
   ])('%s', (run, expected) => {
     const game = gameWith({ setup: world, classes: { Pack }, apply: { Write: (s) => void (s.result = run(s)) } });
     const from = createEngine(game).save();
@@ -159,6 +162,15 @@ describe('mistakes that would pass in silence', () => {
     const read = ({ state }, { items }) => items.includes(state.item);
     const engine = checkedEngine({ item: {} }, { read });
     expect(failureOf(() => engine.dispatch({ type: 'Read', items: [{}] })).detail).toContain('Compare by id');
+  });
+
+  test('a graph in a Set is refused at once', () => {
+    const rooms = [{}, {}, {}];
+    for (const room of rooms) room.doors = rooms;
+    const setup = () => ({ rooms: new Set(rooms) });
+    expect(failureOf(() => createEngine(gameWith({ setup }))).detail).toMatch(
+      /^rooms\[\*].doors\[0] is an object that/,
+    );
   });
 
   test('a save that was parsed', () => {

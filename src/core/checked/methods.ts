@@ -65,6 +65,8 @@ function makeTables(): typeof tables & object {
       for (const name of names.split(' ')) methods.set(name, method(name, body));
     return iterates ? methods.set(Symbol.iterator, methods.get(iterates)!) : methods;
   };
+  // A generator is closed by a `break` or by destructuring, and a built-in iterator is not.
+  (iterate.prototype as Fields).return = undefined;
   const collection = { 'keys values entries': iterate, forEach: eachEntry, 'has get': lookUp, delete: lookUp, clear };
   return {
     array: table(

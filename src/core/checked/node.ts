@@ -135,15 +135,15 @@ export class Node implements ProxyHandler<object> {
     return builtIn(this, key);
   }
 
-  set(_: object, name: string | symbol, value: unknown): boolean {
-    // An inherited setter must run, with the proxy as `this`; an ordinary field comes back as `defineProperty`.
-    if (this.kind === 'instance' && name in this.target && !Object.hasOwn(this.target, name) && name !== '__proto__') {
-      return Reflect.set(this.target, name, value, this.proxy);
-    }
-    if (name === '__proto__' && name in this.target && !Object.hasOwn(this.target, name)) {
+  set(_: object, name: string | symbol, value: unknown, receiver: object): boolean {
+    const { kind, target } = this;
+    const inherited = (kind === 'instance' || name === '__proto__') && name in target && !Object.hasOwn(target, name);
+    if (inherited && name === '__proto__') {
       this.guard.refuseValue(this, name, 'would set a prototype in plain mode. Use a Map, or Object.defineProperty');
     }
-    return this.assign(name, value);
+    // A setter must run, and an heir of the proxy keeps its own fields. Any of ours comes back as `defineProperty`.
+    const passed = inherited || (receiver !== this.made && Object.getPrototypeOf(receiver) === this.made);
+    return passed ? Reflect.set(target, name, value, receiver) : this.assign(name, value);
   }
 
   defineProperty(_: object, name: string | symbol, field: PropertyDescriptor): boolean {
@@ -157,15 +157,15 @@ export class Node implements ProxyHandler<object> {
   private assign(name: string | symbol, value: unknown): true {
     const key = this.pathKey(name);
     const { kind, target } = this;
+    const list = target as unknown[];
     if (kind === 'array' && key === 'length') this.resize(Number(value));
-    else if (
-      hasFields(kind) ? typeof key === 'symbol' : typeof key !== 'number' || !(kind === 'array' || kind === 'typed')
-    ) {
-      this.guard.refuseValue(this, key, `is not a place that ${kind === 'array' ? 'an array' : 'this value'} can keep`);
-    } else if (kind !== 'typed' || isIndex(key, (target as unknown[]).length)) {
-      if (kind === 'array' && (key as number) > (target as unknown[]).length) this.resize(key as number);
+    else if (kind === 'typed' && (typeof key === 'number' || String(Number(String(name))) === name)) {
+      // A typed array ignores a write past either end.
+      if (isIndex(key, list.length)) this.put(key, value);
+    } else if (hasFields(kind) ? typeof key !== 'symbol' : kind === 'array' && typeof key === 'number') {
+      if (kind === 'array' && (key as number) > list.length) this.resize(key as number);
       this.put(key, this.guard.unwrap(value));
-    }
+    } else this.guard.refuseValue(this, key, 'cannot be kept. Use a whole index from 0, a named field or Map.set');
     return true;
   }
 
