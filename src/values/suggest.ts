@@ -1,4 +1,4 @@
-import { distance } from 'fastest-levenshtein';
+import leven from 'leven';
 import { printable } from './format.ts';
 
 /** ` Did you mean "x"?` for the known name nearest to a misspelt one, or the empty string if none is near. */
@@ -7,7 +7,7 @@ export function didYouMean(name: string, known: Iterable<string>): string {
   let least = Math.max(2, Math.floor(name.length / 3)) + 1;
   for (const candidate of known) {
     const [a, b] = [name.toLowerCase(), candidate.toLowerCase()];
-    const apart = b.endsWith(`.${a}`) ? 1 : distance(a, b);
+    const apart = b.endsWith(`.${a}`) ? 1 : leven(a, b, { maxDistance: least });
     if (apart < least) [best, least] = [candidate, apart];
   }
   return best && ` Did you mean "${printable(best)}"?`;
