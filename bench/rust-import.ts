@@ -1,7 +1,7 @@
 // How the Rust import's time grows: each input at a tenth of its size and in full. A ratio near 10 is linear.
 import { importRust } from '../src/tracefile/rust/index.ts';
 
-const size = Number(process.argv[2] ?? 1_000_000);
+const size = Number(process.argv[2] ?? 300_000);
 const lines = (count: number, line: (i: number) => string, separator = '\n'): string =>
   Array.from({ length: count }, (_, i) => line(i)).join(separator);
 const hit = (i: number): string => `Combat(Hit { foe: ${i}, amount: 3 })`;

@@ -9,7 +9,7 @@ import { askProcess, SMALL, walks, writeWalkers } from './harness/walkers.ts';
 
 const [commands = 100_000, reloads = 500, kills = 10] = process.argv.slice(2).map(Number);
 const SAMPLES = 5;
-const CLICKS = 100;
+const CLICKS = 40;
 const BURST = 100;
 
 const folder = scratchFolder();

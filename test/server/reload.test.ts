@@ -130,3 +130,23 @@ test('a command lands on a long trace whose game was attached while it was being
   const { count } = await state();
   expect([(await send('Add')).step, (await state()).count]).toEqual([3001, count + 1]);
 });
+
+test('a save and a command that come during a long script lose none of its steps', async () => {
+  const folder = scratch();
+  const { rpc, send, state, branch } = await launch([writeGame(folder)]);
+  writeFiles(folder, { 'long.jsonl': '{"type":"Add"}\n'.repeat(3000) });
+  valueOf(await rpc.loadScript(join(folder, 'long.jsonl')));
+  const script = rpc.sendScript(3000);
+  writeFiles(folder, { 'parts/step.json': '{ "step": 2 }' });
+  await Promise.all([script, rpc.reload(), send('Add')]);
+  await eventually(async () => expect([branch().steps, (await state()).count]).toEqual([3001, 6002]));
+});
+
+test('a revision recomputes through failed steps, which may then succeed', async () => {
+  const { rpc, send, state, branch } = await launch([writeGame(scratch())]);
+  await send('Add', 'Throw', 'Sink', 'Die', 'Add');
+  const { branch: id } = valueOf(await rpc.revise({ kind: 'command', step: 1, command: { type: 'Add', by: 1500 } }));
+  const steps = await Promise.all([2, 3, 4].map((step) => rpc.step(id, step)));
+  expect(steps.map(({ error }) => error?.code)).toEqual(['GAME_THREW', undefined, 'CRASH']);
+  expect([branch().steps, (await state()).count, (await state(5, 0)).count]).toEqual([5, 501, 2]);
+});
