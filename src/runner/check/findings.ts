@@ -60,9 +60,15 @@ export async function prove(court: Court, fault: Fault, { truth, hurry, schemaTy
     return fatal ? { ...UNSEEN, shown: { error: truth, cause: fault.cause, step: candidate.commands.length } } : UNSEEN;
   }
 
+  // On a busy machine a hurried trial can be cut short in sound code, so a miss that decides the report is tried again.
+  async function retest(candidate: Case, options: TrialOptions = { hurry, anyStall: fatal }): Promise<Verdict> {
+    const verdict = await test(candidate, options);
+    return verdict.shown || !options.hurry ? verdict : test(candidate, { ...options, hurry: false });
+  }
+
   // The case lacks the steps that failed in play. Those reset the derives, so without them another may now go stale.
   let whole: Case = fault;
-  let first = await test(whole);
+  let first = await retest(whole);
   for (let left = MOST_BLOCKS; first.blocked !== undefined && left > 0; left--)
     first = await test((whole = { seed: fault.seed, commands: whole.commands.toSpliced(first.blocked, 1) }));
   const { seed, commands } = first.shown ? await shrink(whole, first, test, schemaTypes) : fault;
@@ -70,7 +76,7 @@ export async function prove(court: Court, fault: Fault, { truth, hurry, schemaTy
   // Only a work limit is both a stall and certain to end by itself.
   const last = fatal
     ? await recordDeath(court, { ...fault, seed, commands }, truth)
-    : await test({ seed, commands }, { hurry: hurry && truth?.code !== 'WORK_LIMIT', record: true });
+    : await retest({ seed, commands }, { hurry: hurry && truth?.code !== 'WORK_LIMIT', record: true });
   const { error, cause, step } = last.shown ?? {
     ...fault,
     step: (fault.error as Partial<Finding>).step ?? commands.length,
