@@ -50,6 +50,9 @@ const PRIME_EVERY = 3;
 const MOST_FILLING = 32;
 const MOST_STALLS = 2;
 const STALLED = Symbol('stalled');
+// The cause of a timeout that came between calls. No trial confirms it, so the lane is played again with patience,
+// where under the name of the last call it could pass for a real stall of that call.
+const BUSY_MACHINE = 'stall of the machine';
 
 export async function explore(rig: Rig, job: LaneJob, events: LaneEvents): Promise<Explored> {
   const rng = createRng(BigInt.asUintN(64, BigInt(job.seed) + BigInt(job.index + 1) * 0x9e3779b97f4a7c15n));
@@ -102,7 +105,8 @@ class Lane {
         whole = rig.run(this.playToNextOfNote(), job.patient ? undefined : HURRIED_MS);
       } catch (thrown) {
         if (thrown !== STALLED && !rig.isTimeout(thrown)) throw thrown;
-        this.stall(this.sitting.cutShort(thrown === STALLED ? '' : thrown.message));
+        if (thrown === STALLED) this.stall(this.sitting.cutShort(''));
+        else this.stall(this.sitting.cutShort(thrown.message), this.sitting.running ? undefined : BUSY_MACHINE);
       }
       const { sitting, number, seed, ignored } = this;
       if (sitting.steps.length + Number(whole) > 0 && this.survives()) {
@@ -214,10 +218,10 @@ class Lane {
   }
 
   /** Each costs a good part of a second, so what has stalled twice is left alone. */
-  private stall({ error, step }: { error: StepError; step?: Step }): void {
+  private stall({ error, step }: { error: StepError; step?: Step }, cause?: string): void {
     const { doing } = this.sitting;
     const name = this.sitting.task();
-    keep(this.faults, { ...this.faultOf(stallCause(name, step), error), stall: true });
+    keep(this.faults, { ...this.faultOf(cause ?? stallCause(name, step), error), stall: true });
     this.stalls.set(name, (this.stalls.get(name) ?? 0) + 1);
     if (typeof doing === 'string') return;
     if (this.barred(name)) this.steering.ban(doing.type);

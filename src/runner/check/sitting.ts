@@ -13,6 +13,8 @@ export class Sitting {
   readonly steps: Step[] = [];
   /** What is running, or ran last. */
   doing: 'setup' | Question | Tagged = 'setup';
+  /** False between calls, when `doing` is over. */
+  running = false;
   replayer!: Replayer;
   private readonly rig: Rig;
   private readonly instance: Instance;
@@ -45,7 +47,9 @@ export class Sitting {
   play(input: StepInput): Step {
     if ('command' in input) this.doing = input.command;
     this.rig.outside.seek(0, this.steps.length + 1);
+    this.running = true;
     const step = this.replayer.play(input);
+    this.running = false;
     const { error } = this.replayer;
     if (!step.error) this.steps.push(step);
     else if (error) step.error = { ...step.error, ...this.instance.explain(error, step.error.chain) };
@@ -103,10 +107,13 @@ export class Sitting {
 
   private attempt(job: () => unknown): StepError | undefined {
     this.entering?.(this.chain());
+    this.running = true;
     try {
       job();
+      this.running = false;
       return undefined;
     } catch (thrown) {
+      this.running = false;
       return this.instance.explain(thrown, this.chain());
     }
   }

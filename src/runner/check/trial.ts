@@ -35,7 +35,8 @@ export interface Verdict {
 
 type Ending = { error: StepError; step?: Step } | undefined;
 
-export async function trial(given: Rig, fault: Fault, { hurry, anyStall, record }: TrialOptions): Promise<Verdict> {
+export async function trial(given: Rig, fault: Fault, options: TrialOptions): Promise<Verdict> {
+  const { hurry, anyStall, record } = options;
   const rig = ignoring(given, fault.ignoring);
   const { asked } = rig.outside;
   const instance = await rig.fresh();
@@ -47,6 +48,8 @@ export async function trial(given: Rig, fault: Fault, { hurry, anyStall, record 
     ending = rig.run(play(sitting, fault), hurry ? HURRIED_MS : undefined);
   } catch (thrown) {
     if (!rig.isTimeout(thrown)) throw thrown;
+    // Between calls, only a busy machine can run out of time.
+    if (hurry && !sitting.running) return trial(given, fault, { ...options, hurry: false });
     ending = sitting.cutShort(thrown.message);
   }
 
