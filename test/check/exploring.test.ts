@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { counter, project, summary } from './games.ts';
 
-describe('steering', () => {
+describe.concurrent('steering', () => {
   // Even play would open it about once in 260,000 commands.
   const lock = `const CODE = [3, 7, 1, 4, 0, 6];
     export default {
@@ -21,13 +21,13 @@ describe('steering', () => {
   });
 });
 
-test('short games are made up for with more, unless their number is given', async () => {
+test.concurrent('short games are made up for with more, unless their number is given', async () => {
   const { check } = project(counter(`moves: ({ state }) => (state.n < 10 ? [{ type: 'Add' }] : []),`));
   expect((await check()).commands).toBeGreaterThanOrEqual(9600);
   expect(await check('--runs', '20')).toMatchObject({ runs: 20, commands: 200 });
 });
 
-describe('with schemas and no moves', () => {
+describe.concurrent('with schemas and no moves', () => {
   const game = (schema: string) => `import * as z from 'zod';
     export default {
       name: 'hunt',
@@ -71,7 +71,7 @@ describe('with schemas and no moves', () => {
   });
 });
 
-describe('the audit', () => {
+describe.concurrent('the audit', () => {
   const secret = `rules: { Add: () => ({ effects: [{ type: 'Added', by: 1 }] }), Cheat: () => ({ effects: [{ type: 'Added', by: 9 }] }) },`;
   const scenario = (type: string) => `game: ../game.ts\nsteps:\n  - do: { type: ${type} }\n    expect: { ok: true }\n`;
 
@@ -122,7 +122,7 @@ describe('the audit', () => {
   });
 });
 
-test('--out writes over no scenario that has been edited', async () => {
+test.concurrent('--out writes over no scenario that has been edited', async () => {
   const { cwd, check, write } = project(counter('invariants: { small: ({ n }) => n < 2 },'));
   const found = async () => (await check('--runs', '1', '--out', 'out')).faults[0].scenario;
   const first = await found();
@@ -132,7 +132,7 @@ test('--out writes over no scenario that has been edited', async () => {
   expect(readFileSync(join(cwd, first), 'utf8')).toBe('# mine');
 });
 
-test('a move that holds a listed class is no fault when it is retraced in a later game', async () => {
+test.concurrent('a move that holds a listed class is no fault when it is retraced in a later game', async () => {
   const game = counter(
     `classes: { Pos }, moves: ({ state }) => (state.n < 30 ? [1, 2].map((x) => ({ type: 'Add', to: new Pos(x) })) : []),`,
     // A write to a variable of the module gives the next game a new instance, with a new class.
@@ -141,7 +141,7 @@ test('a move that holds a listed class is no fault when it is retraced in a late
   expect(await project(game).check()).toMatchObject({ code: 0, faults: [] });
 });
 
-test('a package’s own variables do not cost a new instance of the module for each game', async () => {
+test.concurrent('a package’s own variables do not cost a new instance of the module for each game', async () => {
   const { cwd, check } = project(
     counter(
       `schemas: { Add: z.object({ by: z.int().optional(), as: z.enum(['a', 'b']).optional() }) },`,
@@ -153,7 +153,7 @@ test('a package’s own variables do not cost a new instance of the module for e
   expect(readFileSync(join(cwd, 'loads')).length).toBeLessThan(400);
 });
 
-test('what a check leaves in its own folder is hidden from git', async () => {
+test.concurrent('what a check leaves in its own folder is hidden from git', async () => {
   const { cwd, check } = project(counter('invariants: { small: ({ n }) => n < 2 },'));
   await check('--runs', '1');
   expect(readFileSync(join(cwd, '.vera/check/.gitignore'), 'utf8')).toBe('*\n');

@@ -15,7 +15,7 @@ async function onlyFault(source: string, ...args: string[]) {
   return summary(faults[0]);
 }
 
-describe('what lies outside the game', () => {
+describe.concurrent('what lies outside the game', () => {
   test.each([
     ['a likely Math.random', adding('Math.random() > 0.999999 ? 2 : 1'), '', 'NONDETERMINISM Add: Add'],
     ['a kept reference to Math.random', adding('random()'), 'const { random } = Math;', 'NONDETERMINISM Add: Add'],
@@ -53,7 +53,7 @@ describe('what lies outside the game', () => {
   });
 });
 
-test('a module is read whole, whatever its text and comments look like', async () => {
+test.concurrent('a module is read whole, whatever its text and comments look like', async () => {
   const top = `/*! A licence that a bundler would keep. */
     const HELP = await Promise.resolve(\`
 import x from "y";
@@ -66,7 +66,7 @@ export { x };
   expect(await project(source).check(...FEW)).toMatchObject({ code: 0 });
 });
 
-describe('what ends a process', { timeout: 180_000 }, () => {
+describe.concurrent('what ends a process', { timeout: 180_000 }, () => {
   const at2 = (expression: string) => counter(adding(`state.n === 2 ? ${expression} : 1`));
 
   test('process.exit', async () => expect(await onlyFault(at2('process.exit(3)'))).toBe('EXIT Add: Add Add Add'));
@@ -89,7 +89,7 @@ describe('what ends a process', { timeout: 180_000 }, () => {
   });
 });
 
-describe('outside any dispatch', () => {
+describe.concurrent('outside any dispatch', () => {
   test.each([
     [
       'moves',
@@ -112,7 +112,7 @@ describe('outside any dispatch', () => {
   });
 });
 
-test('faults are told apart by cause, not by message', async () => {
+test.concurrent('faults are told apart by cause, not by message', async () => {
   const rules = `rules: { Add: (_, { state }, rng) => {
     const roll = rng.int(0, 9);
     if (roll === 0) throw new Error('at ' + state.n);
@@ -123,7 +123,7 @@ test('faults are told apart by cause, not by message', async () => {
   expect(faults.map(({ line }) => line)).toEqual([10, 11]);
 });
 
-test('an invariant that setup breaks hides no other fault', async () => {
+test.concurrent('an invariant that setup breaks hides no other fault', async () => {
   const { faults } = await project(counter('invariants: { never: () => false, small: ({ n }) => n < 3 },')).check(
     ...FEW,
     '--runs',

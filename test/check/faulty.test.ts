@@ -49,10 +49,8 @@ async function check(cwd: string, ...more: string[]) {
 
 describe('the faulty game', { timeout: 180_000 }, () => {
   test('gives the same report on one process as on three', async () => {
-    const cwd = copy();
-    expect(await check(cwd, '--seed', '1', '--workers', '1')).toEqual(
-      await check(cwd, '--seed', '1', '--workers', '3'),
-    );
+    const [one, three] = await Promise.all(['1', '3'].map((n) => check(copy(), '--seed', '1', '--workers', n)));
+    expect(one).toEqual(three);
   });
 
   test('gives up every fault for another seed', () => check(copy(), '--seed', '987654321'));

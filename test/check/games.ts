@@ -1,10 +1,16 @@
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { scratch, vera } from '../cli/vera.ts';
+import { afterAll } from 'vitest';
+import { vera } from '../cli/vera.ts';
+
+// These tests run side by side, so no folder can be tied to the one that is running.
+const root = mkdtempSync(join(tmpdir(), 'vera-test-'));
+afterAll(() => rmSync(root, { recursive: true, force: true }));
 
 /** Writes a game module into an empty folder, and gives the ways to check and test it there. */
 export function project(source: string) {
-  const cwd = scratch();
+  const cwd = mkdtempSync(join(root, 'game-'));
   const write = (text: string, name = 'game.ts') => writeFileSync(join(cwd, name), text);
   write(source);
   return {
@@ -12,7 +18,7 @@ export function project(source: string) {
     write,
     run: (...args: string[]) => vera(args, { cwd }),
     async check(...args: string[]) {
-      const { code, stdout, stderr } = await vera(['check', 'game.ts', '--json', ...args], { cwd });
+      const { code, stdout, stderr } = await vera(['check', 'game.ts', '--json', '--workers', '1', ...args], { cwd });
       if (!stdout) throw new Error(stderr);
       return { code, ...JSON.parse(stdout) };
     },
