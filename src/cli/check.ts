@@ -30,9 +30,9 @@ export async function check(module: string, flags: CheckFlags): Promise<number> 
   if (steps && steps > MOST_STEPS)
     throw new UserError(`--steps can be at most ${MOST_STEPS}. For more play, raise --runs.`);
   const meters = new Map<string, (fraction: number) => void>();
-  const onProgress = (stage: string, fraction: number): void => {
-    if (!meters.has(stage)) meters.set(stage, progress(stage));
-    meters.get(stage)!(fraction);
+  const onProgress = (phase: string, fraction: number): void => {
+    if (!meters.has(phase)) meters.set(phase, progress(phase));
+    meters.get(phase)!(fraction);
   };
   const options = { ...gameOptions(module, flags), seed, runs, steps, shard, workers, onProgress, ignore: out };
   const { report, proofs } = await reportingProblems(module, flags, () =>

@@ -3,7 +3,7 @@ import { EDIT, FAILED, GAP, REJECTED } from './catalog.ts';
 import { Column } from './column.ts';
 import type { History } from './history.ts';
 import type { Search } from './search.ts';
-import { Tally } from './tally.ts';
+import { RunningTotals } from './running-totals.ts';
 
 const MOST_BUCKETS = 16_384;
 
@@ -31,7 +31,7 @@ const stepList = (): Column<Uint32Array> => new Column(new Uint32Array());
 /** Draws up timelines of one history. Each effect is counted once; after that, the cost follows the buckets. */
 export class Timelines {
   private readonly history: History;
-  private readonly tallies = new WeakMap<object, Tally>();
+  private readonly totalsBySearch = new WeakMap<object, RunningTotals>();
   private readonly marked = {
     turns: stepList(),
     failures: stepList(),
@@ -56,11 +56,11 @@ export class Timelines {
   private lanes(buckets: Buckets, search: Search | undefined): Timeline['lanes'] {
     const { history } = this;
     const { effectEnds, tickEnds, laneIds } = history.catalog;
-    const tally = this.tally(search);
+    const totals = this.totalsOf(search);
     const countBefore = (id: number, counts: Uint32Array): void => {
       const earlier = effectEnds.countUpTo(id) - 1;
       const tick = Math.min(tickEnds.at(earlier) + id - effectEnds.at(earlier), history.tickCount);
-      tally.countBefore(search ? search.ticks.countUpTo(tick - 1) : tick, counts);
+      totals.countBefore(search ? search.ticks.countUpTo(tick - 1) : tick, counts);
     };
     const lanes: Timeline['lanes'] = history.domains.map((domain) => ({ domain, effects: [], reactions: [] }));
     const ids = lanes.map(({ domain }) => laneIds.get(domain)!);
@@ -79,13 +79,13 @@ export class Timelines {
     return lanes;
   }
 
-  private tally(search: Search | undefined): Tally {
+  private totalsOf(search: Search | undefined): RunningTotals {
     const { sorts, sortIds } = this.history.catalog;
-    const tally =
-      this.tallies.get(search ?? this) ??
-      new Tally((index) => sorts[sortIds.data[search ? search.ticks.data[index]! : index]!]!.lane);
-    this.tallies.set(search ?? this, tally);
-    return tally;
+    const totals =
+      this.totalsBySearch.get(search ?? this) ??
+      new RunningTotals((index) => sorts[sortIds.data[search ? search.ticks.data[index]! : index]!]!.lane);
+    this.totalsBySearch.set(search ?? this, totals);
+    return totals;
   }
 
   private marks(buckets: Buckets): Marks {

@@ -5,7 +5,7 @@ import type { History } from '../history/history.ts';
 import { fail } from '../host/problem.ts';
 import { parseSeed } from '../host/seed.ts';
 import { audit, type Audit } from '../runner/check/audit.ts';
-import type { Checked, Stage } from '../runner/check/check.ts';
+import type { Checked, Phase } from '../runner/check/check.ts';
 import type { Declared } from '../runner/check/declared.ts';
 import type { Proof } from '../runner/check/findings.ts';
 import { Tally, type Occurrence } from '../runner/check/wiring.ts';
@@ -27,8 +27,8 @@ interface LastCheck extends Checked {
 }
 
 const SLICE_MS = 10;
-/** Where each stage starts on the one progress bar, and how much of it that stage takes. */
-const STAGES: Record<Stage, [number, number]> = {
+/** Where each phase starts on the one progress bar, and how much of it that phase takes. */
+const PHASES: Record<Phase, [number, number]> = {
   Playing: [0, 0.4],
   'Playing on, for what is unreached': [0.4, 0.4],
   Shrinking: [0.8, 0.2],
@@ -84,7 +84,7 @@ export function checkApi(workspace: Workspace): CheckApi {
         const work = ({ signal, report }: Task): Promise<Checked> =>
           checkGame(bundle.entry, bundle, {
             ...{ seed: parseSeed(seed), runs, signal, limits: workspace.limits },
-            onProgress: (stage, fraction) => report(STAGES[stage][0] + fraction * STAGES[stage][1]),
+            onProgress: (phase, fraction) => report(PHASES[phase][0] + fraction * PHASES[phase][1]),
           });
         const checked = await workspace.tasks.run('Checking', work, session.ended.signal);
         checks.set(session, { ...checked, version, opened: new Map() });

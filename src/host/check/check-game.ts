@@ -1,4 +1,4 @@
-import { check, type Checked, type Stage } from '../../runner/check/check.ts';
+import { check, type Checked, type Phase } from '../../runner/check/check.ts';
 import type { CheckOptions } from '../../runner/check/plan.ts';
 import type { Bundle } from '../bundle.ts';
 import { fail } from '../problem.ts';
@@ -8,7 +8,7 @@ import { playScenarios } from './scenarios.ts';
 export interface CheckGameOptions extends CheckOptions, CrewOptions {
   /** A folder whose scenarios do not count, as they are the check's own. */
   ignore?: string;
-  onProgress: (stage: Stage, fraction: number) => void;
+  onProgress: (phase: Phase, fraction: number) => void;
 }
 
 const NOTHING_TO_PLAY = `The game has neither "moves" nor "schemas", so there is no way to tell what to send. Add either:

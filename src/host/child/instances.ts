@@ -4,7 +4,7 @@ import type { Fields } from '../../values/kind.ts';
 import type { Bundle } from '../bundle.ts';
 import { explain, importBundle, loadModule, type LoadedGame } from './load-game.ts';
 import { movesOf, viewOf } from './questions.ts';
-import { limitedBatch } from './time-limit.ts';
+import { limitedWork } from './time-limit.ts';
 import { outside } from './traps.ts';
 
 /** Runs a module's top level, and gives its exports and a reader of its variables. */
@@ -42,15 +42,13 @@ export async function openLab(bundle: Bundle): Promise<HostLab> {
       return { ...loaded, variables, explain: (thrown, chain) => explain(thrown, loaded, chain) as StepError };
     },
     run<T>(work: Work<T>, limitMs?: number): T {
-      let result!: IteratorResult<void, T>;
       const advance = (): IteratorResult<void, T> => work.next();
       try {
-        while (limitedBatch(() => !(result = actively(advance)).done, limitMs));
+        return limitedWork({ next: () => actively(advance) }, limitMs);
       } finally {
         // A timeout skips every `finally` beneath it.
         outside.active = false;
       }
-      return result.value as T;
     },
   };
 }

@@ -1,16 +1,15 @@
 import type { Run } from '../../runner/scenario/model.ts';
-import { runScenario, type Script } from '../../runner/scenario/run.ts';
-import type { Stage } from '../../runner/scenario/stage.ts';
-import type { Work } from '../../runner/verify/lab.ts';
+import { runScenario, type WholeScenario } from '../../runner/scenario/run.ts';
+import type { Venue } from '../../runner/scenario/venue.ts';
 import type { Bundle } from '../bundle.ts';
 import { openLab, type HostLab } from './instances.ts';
 import { explain } from './load-game.ts';
 import { serveParent } from './parent.ts';
-import { describeWorkWith, limitedBatch } from './time-limit.ts';
+import { describeWorkWith, limitedWork } from './time-limit.ts';
 
 export interface SuiteWorker {
   /** A run that passes comes back with its header and steps only if `keepSteps` is set. */
-  run(game: string, script: Script, keepSteps: boolean): Promise<Run>;
+  run(game: string, script: WholeScenario, keepSteps: boolean): Promise<Run>;
 }
 
 export interface SuiteParent {
@@ -26,12 +25,12 @@ const parent = serveParent<SuiteParent>({
     if (!labs.has(game)) labs.set(game, parent.bundle(game).then(openLab));
     const lab = await labs.get(game)!;
     for (const name of Object.keys(globalThis)) if (!ownGlobals.has(name)) Reflect.deleteProperty(globalThis, name);
-    const stage: Stage = {
+    const venue: Venue = {
       ...(await lab.fresh()),
-      run: runLimited,
+      run: limitedWork,
       playing: ({ watch }) => describeWorkWith(() => watch.interrupted('', '')?.error?.chain),
     };
-    const run = await runScenario(script, stage, lab);
+    const run = await runScenario(script, venue, lab);
     return keepSteps || run.failures.length > 0 ? run : { steps: [], failures: [] };
   },
 } satisfies SuiteWorker);
@@ -41,9 +40,3 @@ process.on('uncaughtException', (thrown) => {
   const { message, file, line } = explain(thrown);
   process.stderr.write(`Outside any step${file ? `, at ${file}:${line}` : ''}: ${message}\n`);
 });
-
-function runLimited<T>(work: Work<T>): T {
-  let result!: IteratorResult<void, T>;
-  while (limitedBatch(() => !(result = work.next()).done));
-  return result.value as T;
-}

@@ -69,6 +69,13 @@ export function limitedBatch(next: () => boolean, limitMs = limits.timeoutMs): b
   );
 }
 
+/** Takes work to its end, each piece with the whole limit to itself. */
+export function limitedWork<T>(work: Pick<Iterator<void, T>, 'next'>, limitMs?: number): T {
+  let result!: IteratorResult<void, T>;
+  while (limitedBatch(() => !(result = work.next()).done, limitMs));
+  return result.value as T;
+}
+
 /** Awaits game code. If it blocks for too long the process is ended, as nothing less can stop a module's top level. */
 export async function limitedAsync<T>(job: () => Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout | undefined;

@@ -2,7 +2,7 @@ import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { ScenarioError, type Failure, type Place, type Placed, type Scenario } from '../../runner/scenario/model.ts';
 import { checksSomething, readScenario, stemOf } from '../../runner/scenario/read.ts';
-import type { Script } from '../../runner/scenario/run.ts';
+import type { WholeScenario } from '../../runner/scenario/run.ts';
 import { fileError } from '../user-error.ts';
 import { shown } from './find.ts';
 
@@ -10,7 +10,8 @@ const LARGEST_MB = 32;
 
 /** A scenario that is ready to run, or else the reason why it cannot. `game` and `golden` are absolute paths. */
 export type Plan = { file: string; name: string; game?: string } & (
-  { game: string; script: Script; golden: Placed<string> | undefined; failure?: undefined } | { failure: Failure }
+  | { game: string; script: WholeScenario; golden: Placed<string> | undefined; failure?: undefined }
+  | { failure: Failure }
 );
 
 /** Reads scenarios and those that they extend, each file once. */

@@ -35,14 +35,14 @@ export interface Checked {
   games: Map<number, Script>;
 }
 
-export type Stage = 'Playing' | 'Playing on, for what is unreached' | 'Shrinking';
+export type Phase = 'Playing' | 'Playing on, for what is unreached' | 'Shrinking';
 
 /** `scenarios` is what the game's own scenarios reach. */
 export async function check(
   crew: Crew,
   options: CheckOptions,
   scenarios: Promise<Explored>,
-  onProgress: (stage: Stage, fraction: number) => void,
+  onProgress: (phase: Phase, fraction: number) => void,
 ): Promise<Checked> {
   const { declared } = crew;
   const plan = planOf(options);
@@ -84,10 +84,10 @@ export async function check(
     });
   }
 
-  function counter(stage: Stage, total: number): (more?: number) => void {
+  function counter(phase: Phase, total: number): (more?: number) => void {
     let done = 0;
-    onProgress(stage, 0);
-    return (more = 1) => onProgress(stage, Math.min(1, (done += more) / total));
+    onProgress(phase, 0);
+    return (more = 1) => onProgress(phase, Math.min(1, (done += more) / total));
   }
 
   const runsOf = (jobs: LaneJob[]): number => jobs.reduce((sum, job) => sum + job.runs, 0);

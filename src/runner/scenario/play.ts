@@ -9,13 +9,13 @@ import type { Failure, Place, Run, ScenarioStep } from './model.ts';
 import { absenceJudge, occurrenceFailures } from './occurred.ts';
 import { errorFailure, outcomeFailure } from './outcome.ts';
 import { PayloadWatch } from './payload.ts';
-import { playStep, type Stage } from './stage.ts';
+import { playStep, type Venue } from './venue.ts';
 import { Sightings, valueFailures } from './values.ts';
 
 /** Plays the steps up to the first that fails. `start` is the line to blame if the game cannot start. */
-export function play(script: readonly ScenarioStep[], seed: bigint, stage: Stage, start: Place): Run {
+export function play(script: readonly ScenarioStep[], seed: bigint, venue: Venue, start: Place): Run {
   const run: Run = { steps: [], failures: [] };
-  const payloads = new PayloadWatch(stage.game);
+  const payloads = new PayloadWatch(venue.game);
   const sightings = new Sightings(script.flatMap(({ expect }) => expect.values));
   /** How many steps the run had at the end of each of the scenario's. */
   const ends: number[] = [];
@@ -24,7 +24,7 @@ export function play(script: readonly ScenarioStep[], seed: bigint, stage: Stage
 
   const roots = () => ({ state: machineOf(replayer!.engine).store.raw, derived: replayer!.engine.derived });
   const take = (input: StepInput): Step => {
-    const step = playStep(stage, replayer!, input);
+    const step = playStep(venue, replayer!, input);
     run.steps.push(step);
     sightings.look(roots());
     return step;
@@ -45,7 +45,7 @@ export function play(script: readonly ScenarioStep[], seed: bigint, stage: Stage
       const message = payloads.misspelling(command.value);
       const failure = message ? { kind: 'invalid' as const, message, ...at } : outcomeFailure(scripted, step);
       if (failure) return [failure];
-    } else if (expect.ok) assertInvariants(stage.game, replayer!);
+    } else if (expect.ok) assertInvariants(venue.game, replayer!);
     return [
       ...(step ? occurrenceFailures(expect, step) : []),
       ...expect.values.flatMap((check) => valueFailures(check, roots())),
@@ -55,7 +55,7 @@ export function play(script: readonly ScenarioStep[], seed: bigint, stage: Stage
   function* work(): Generator<void, Failure[]> {
     replayer = new Replayer(payloads.game, { seed: String(seed) });
     run.header = replayer.watch.header;
-    stage.playing?.(replayer);
+    venue.playing?.(replayer);
     sightings.look(roots());
     for (const scripted of script) {
       yield;
@@ -68,10 +68,10 @@ export function play(script: readonly ScenarioStep[], seed: bigint, stage: Stage
 
   let failures: Failure[];
   try {
-    failures = stage.run(work());
+    failures = venue.run(work());
   } catch (thrown) {
     const cut = replayer?.watch.interrupted('', '');
-    const error = stage.explain(thrown, cut?.error!.chain ?? []);
+    const error = venue.explain(thrown, cut?.error!.chain ?? []);
     if (cut) run.steps.push({ ...cut, error: { ...cut.error!, ...error } });
     failures = [
       thrown instanceof ValueError ? { kind: 'invalid', message: thrown.message, ...at } : errorFailure(error, at),

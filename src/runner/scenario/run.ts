@@ -5,10 +5,10 @@ import type { Failure, Place, Run, Scenario, ScenarioStep } from './model.ts';
 import { unknownNames } from './names.ts';
 import { errorFailure } from './outcome.ts';
 import { play } from './play.ts';
-import type { Stage } from './stage.ts';
+import type { Venue } from './venue.ts';
 
 /** A scenario with the steps of those that it extends put before its own. */
-export interface Script extends Pick<Scenario, 'verify'> {
+export interface WholeScenario extends Pick<Scenario, 'verify'> {
   seed: bigint;
   steps: ScenarioStep[];
   /** The line that names the game. */
@@ -16,10 +16,10 @@ export interface Script extends Pick<Scenario, 'verify'> {
 }
 
 /** Plays a scenario and tests all that it asks for, but for its golden trace. Every fault is in the result. */
-export async function runScenario(script: Script, stage: Stage, lab: Lab): Promise<Run> {
-  const unknown = unknownNames(script.steps, stage.game);
+export async function runScenario(script: WholeScenario, venue: Venue, lab: Lab): Promise<Run> {
+  const unknown = unknownNames(script.steps, venue.game);
   if (unknown.length > 0) return { steps: [], failures: unknown };
-  const run = play(script.steps, script.seed, stage, script.at);
+  const run = play(script.steps, script.seed, venue, script.at);
   // Where chance decides a step, its checks fail at random. Naming the cause is then of more use than they are.
   if (!run.header || run.failures.some(({ kind, code }) => kind === 'invalid' || code === 'TIMEOUT')) return run;
 
@@ -30,7 +30,7 @@ export async function runScenario(script: Script, stage: Stage, lab: Lab): Promi
       const failure: Failure = { ...errorFailure(found, at), kind, ...(found.step > 0 && { step: found.step }) };
       return { ...run, failures: [failure, ...run.failures] };
     } catch (thrown) {
-      return { ...run, failures: [...run.failures, errorFailure(stage.explain(thrown, []), at)] };
+      return { ...run, failures: [...run.failures, errorFailure(venue.explain(thrown, []), at)] };
     }
   }
   return run;

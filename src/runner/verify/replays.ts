@@ -4,6 +4,7 @@ import { GameData } from '../../core/game-data.ts';
 import type { AnyTypes, Game } from '../../core/game.ts';
 import { readSave } from '../../core/save.ts';
 import { compareHeaders } from '../../tracefile/divergence.ts';
+import { changesOf } from '../../tracefile/entries.ts';
 import type { Step } from '../../tracefile/step.ts';
 import { invertChange, type Change } from '../../values/change.ts';
 import { Replayer } from '../replay.ts';
@@ -42,7 +43,7 @@ export function* playAgain(
     const mismatch = mismatchBetween(probe, index + 1, expected, actual);
     if (mismatch) found.push(mismatch);
     else if (!expected.error === !actual.error) continue;
-    const changes = [...changesOf(actual).map(invertChange).reverse(), ...changesOf(expected)];
+    const changes = [...keptChanges(actual).map(invertChange).reverse(), ...keptChanges(expected)];
     if (replayer.play({ edit: { label: probe, changes } }).error) break;
     machine.dice.position = expected.rng;
     machine.dispatches = dispatches + (expected.command && !expected.error && expected.rejected === undefined ? 1 : 0);
@@ -78,8 +79,8 @@ export function* playResumed(lab: Lab, game: Game<AnyTypes>, first: Recording): 
   return found.reverse();
 }
 
-function changesOf({ error, edit, effects }: Step): Change[] {
-  return error ? [] : (edit?.changes ?? effects.flatMap(({ changes }) => changes));
+function keptChanges(step: Step): readonly Change[] {
+  return step.error ? [] : changesOf(step);
 }
 
 function detailOf(thrown: unknown): string {

@@ -6,7 +6,7 @@ const LEAST_SPACING = 128;
  * Counts the items of each class in any stretch of a list that only grows. It keeps the totals at intervals, so the
  * cost follows the number of classes and not the length of the stretch.
  */
-export class Tally {
+export class RunningTotals {
   private readonly classOf: (index: number) => number;
   private readonly running: number[] = [];
   private counted = 0;

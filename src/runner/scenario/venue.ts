@@ -3,7 +3,7 @@ import type { Replayer, StepInput } from '../replay.ts';
 import type { Instance, Work } from '../verify/lab.ts';
 
 /** Where a scenario is played: on a module of its own, with the real clock and `Math.random`. */
-export interface Stage extends Pick<Instance, 'game' | 'explain'> {
+export interface Venue extends Pick<Instance, 'game' | 'explain'> {
   /** Does the work. If game code runs too long it is cut short, with no `finally` run, and this throws. */
   run<T>(work: Work<T>): T;
   /** Told of the engine that is about to play. */
@@ -11,7 +11,7 @@ export interface Stage extends Pick<Instance, 'game' | 'explain'> {
 }
 
 /** A step whose error, if it has one, is placed in the game's code. */
-export function playStep(stage: Stage, replayer: Replayer, input: StepInput): Step {
+export function playStep(venue: Venue, replayer: Replayer, input: StepInput): Step {
   const step = replayer.play(input);
-  return step.error ? { ...step, error: { ...step.error, ...stage.explain(replayer.error, step.error.chain) } } : step;
+  return step.error ? { ...step, error: { ...step.error, ...venue.explain(replayer.error, step.error.chain) } } : step;
 }
