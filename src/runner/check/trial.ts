@@ -33,24 +33,40 @@ export interface Verdict {
   standing?: Pick<Step, 'turn' | 'rng'>;
 }
 
+interface Attempt {
+  verdict: Verdict;
+  /** Where the time ran out, if that did not show the fault. `runaway` is the cause that one would have there. */
+  strayCut: { step: number; running: boolean; runaway: string } | undefined;
+}
+
 type Ending = { error: StepError; step?: Step } | undefined;
 
-export async function trial(given: Rig, fault: Fault, options: TrialOptions): Promise<Verdict> {
-  const { hurry, anyStall, record } = options;
+/** A busy machine can make any step miss a hurried limit, so a timeout that is not the fault's own must come twice. */
+export async function trial(rig: Rig, fault: Fault, options: TrialOptions): Promise<Verdict> {
+  const first = await attempt(rig, fault, options);
+  if (!options.hurry || !first.strayCut) return first.verdict;
+  const { verdict, strayCut } = await attempt(rig, fault, options);
+  // The fault's own runaway, stopped early, is not yet known for one.
+  const isOwn = fault.stall && strayCut?.runaway === fault.cause;
+  if (!strayCut || (strayCut.step === first.strayCut.step && strayCut.running && !isOwn)) return verdict;
+  return (await attempt(rig, fault, { ...options, hurry: false })).verdict;
+}
+
+async function attempt(given: Rig, fault: Fault, { hurry, anyStall, record }: TrialOptions): Promise<Attempt> {
   const rig = ignoring(given, fault.ignoring);
   const { asked } = rig.outside;
   const instance = await rig.fresh();
   const sitting = new Sitting(rig, instance, new Tally());
   const { steps } = sitting;
   let ending: Ending;
+  let cut: Attempt['strayCut'];
   let shown: Verdict['shown'];
   try {
     ending = rig.run(play(sitting, fault), hurry ? HURRIED_MS : undefined);
   } catch (thrown) {
     if (!rig.isTimeout(thrown)) throw thrown;
-    // Between calls, only a busy machine can run out of time.
-    if (hurry && !sitting.running) return trial(given, fault, { ...options, hurry: false });
     ending = sitting.cutShort(thrown.message);
+    cut = { step: steps.length, running: sitting.running, runaway: stallCause(sitting.task(), undefined) };
   }
 
   if (ending) {
@@ -60,7 +76,7 @@ export async function trial(given: Rig, fault: Fault, options: TrialOptions): Pr
     const same = fault.stall
       ? stalled && (anyStall || stallCause(sitting.task(), step) === fault.cause)
       : cause === fault.cause;
-    if (same) shown = { error, cause, step: steps.length + (step ? 1 : 0) };
+    if (same && cut?.running !== false) shown = { error, cause, step: steps.length + (step ? 1 : 0) };
   } else if (fault.probe) {
     const property = fault.probe === 'resume' ? 'resume' : 'determinism';
     const found = await findMismatches(property, scriptOf(fault), rig, fault.probe).catch((thrown: unknown) => {
@@ -84,9 +100,10 @@ export async function trial(given: Rig, fault: Fault, options: TrialOptions): Pr
       Boolean(ending?.step?.calls.some(({ rolls }) => rolls)),
     outside: rig.outside.asked > asked,
   };
-  if (!record || !header) return verdict;
+  const strayCut = shown ? undefined : cut;
+  if (!record || !header) return { verdict, strayCut };
   const trace = [encodeHeader(header), ...[...steps, ...(ending?.step ? [ending.step] : [])].map(encodeStep)];
-  return ending ? { ...verdict, trace } : { ...verdict, trace, standing: sitting.replayer.standing() };
+  return { verdict: { ...verdict, trace, ...(!ending && { standing: sitting.replayer.standing() }) }, strayCut };
 }
 
 /** Plays a case in a hurry, and tells `note` of each of the game's functions before it runs. */
