@@ -5,7 +5,7 @@
   import { isTagged, type Tagged } from '../../../src/values/tagged.ts';
   import { useSession } from '../../state/context.ts';
   import type { ComposerDialog } from '../../state/dialog.ts';
-  import { refusal } from '../../state/outcome.ts';
+  import { refusal, valueOf } from '../../state/outcome.ts';
   import { jsonText, revise } from '../../state/prompts.ts';
   import Form from './Form.svelte';
   import { fieldsOf, initialPayload, type Field } from './schema-fields.ts';
@@ -15,9 +15,13 @@
   const commands = $derived(session.info.game?.commands ?? []);
   const fieldsFor = (type: string | undefined): Field[] =>
     fieldsOf(commands.find((each) => each.type === type)?.schema);
-  const fresh = (type: string): Tagged => ({ type, ...initialPayload(fieldsFor(type)) });
+  const offered = (type: string): Tagged | undefined =>
+    valueOf(session.scene.value)?.moves.find((move) => move.type === type);
+  const fresh = (type: string): Tagged => ({ type, ...initialPayload(fieldsFor(type)), ...offered(type) });
   let text = $state(
-    untrack(() => jsonText({ ...fresh(dialog.command?.type ?? commands[0]?.type ?? ''), ...dialog.command })),
+    untrack(() =>
+      jsonText(dialog.step === undefined ? fresh(dialog.command?.type ?? commands[0]?.type ?? '') : dialog.command),
+    ),
   );
 
   function attempt(json: string): unknown {

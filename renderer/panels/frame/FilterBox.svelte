@@ -1,7 +1,8 @@
 <script lang="ts">
   import { useSession } from '../../state/context.ts';
 
-  const { filter, workspace, selection } = useSession();
+  const session = useSession();
+  const { filter, workspace, selection } = session;
   let input: HTMLInputElement;
   workspace.actions.provide({ search: { run: () => (input.focus(), input.select()) } });
 
@@ -16,7 +17,7 @@
     type="search"
     aria-label="Filter"
     aria-invalid={filter.hint !== undefined}
-    placeholder="Filter: type:Combat.* amount>5"
+    placeholder="Filter: domain:{session.branch.domains[0] ?? 'Combat'} turn>5"
     title="Enter goes to the next match, and Shift Enter to the one before"
     spellcheck="false"
     bind:this={input}

@@ -38,7 +38,7 @@
 {#if session.branch.hasState}
   <Section name="Watches">
     {#each probes.watches as path (path)}<WatchRows {path} />{/each}
-    <AddField label="Add a watch" placeholder="Watch a path, like player.hp" submit={addWatch} />
+    <AddField label="Add a watch" placeholder="A path in the state" submit={addWatch} />
   </Section>
 {/if}
 <Section name="Breakpoints">
@@ -61,5 +61,5 @@
       </button>
     </div>
   {/each}
-  <AddField label="Add a breakpoint" placeholder="player.hp < 5, or a filter" submit={addBreakpoint} />
+  <AddField label="Add a breakpoint" placeholder="A path, path < 5, or a filter" submit={addBreakpoint} />
 </Section>

@@ -46,7 +46,7 @@
   }
 </script>
 
-<div class="ask"><AddField label="Why a path" placeholder="Ask about a path, like player.hp" submit={ask} /></div>
+<div class="ask"><AddField label="Why a path" placeholder="Type a path to ask about" submit={ask} /></div>
 {#if path}
   <div class="subject">
     <p class="mono wrap"><strong>{text}</strong> {value ? `= ${value.text}` : ''}</p>
