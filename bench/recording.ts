@@ -35,8 +35,15 @@ async function heldBy(make: () => unknown): Promise<number> {
   return bytes;
 }
 
+/** Run in a process of its own, where no other peer's garbage can be collected in the middle. */
+function heldByPeer(workload: string, peer: string): Promise<number> {
+  const { game, episodes } = workloads[workload]!;
+  const [player, { commands }] = [peers[peer]!(game, 0), episodes(HELD_COMMANDS)[0]!];
+  return heldBy(() => (commands.forEach((command) => player.dispatch(command)), [player, commands]));
+}
+
 async function compare(name: string, [width, entities, count]: number[], folder: string): Promise<void> {
-  const { game, episodes } = workloads[name]!;
+  const { episodes } = workloads[name]!;
   const { commands } = episodes(count!)[0]!;
   const [module, list, trace, patches] = ['game.ts', 'list.json', 'trace.jsonl', 'patches.jsonl'].map((file) =>
     join(folder, name + file),
@@ -61,11 +68,8 @@ async function compare(name: string, [width, entities, count]: number[], folder:
     return history;
   });
   const held: Record<string, number> = { 'vera-kit, an open trace': Math.round(open / effects) };
-  for (const [peer, start] of Object.entries(peers)) {
-    const player = start(game, 0);
-    const bytes = await heldBy(
-      () => (commands.slice(0, HELD_COMMANDS).forEach((command) => player.dispatch(command)), player),
-    );
+  for (const peer of Object.keys(peers)) {
+    const bytes = Number(runNode(['--expose-gc', process.argv[1]!, name, peer]).output);
     held[peer] = Math.round(bytes / ((HELD_COMMANDS * effects) / count!));
   }
   console.log(`bytes held per effect, ${name}:`, held);
@@ -73,6 +77,7 @@ async function compare(name: string, [width, entities, count]: number[], folder:
 
 const [workload, list, out] = process.argv.slice(2);
 if (workload && list && out) writePatches(workload, list, out);
+else if (workload && list) console.log(await heldByPeer(workload, list));
 else {
   const folder = scratchFolder();
   for (const [name, size] of Object.entries(SIZES)) await compare(name, size, folder);
