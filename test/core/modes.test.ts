@@ -105,6 +105,15 @@ describe('a derive that an unchecked engine would leave stale', () => {
     expect(engine.derived.it).toBeDefined();
     expect(failureOf(() => engine.dispatch(WRITE)).code).toBe('STALE_DERIVE');
   });
+
+  test('is caught though the game catches the error', () => {
+    const read = ({ derived }) => expect(() => derived.n).toThrow();
+    const engine = checkedEngine({ n: 0 }, { read, derives: { n: { run: ({ n }) => n, on: [] } } });
+    expect(engine.derived.n).toBe(0);
+    expect(failureOf(() => engine.dispatch({ ...doing('Add'), commands: [{ type: 'Read' }] })).code).toBe(
+      'STALE_DERIVE',
+    );
+  });
 });
 
 describe('a failure leaves the engine usable', () => {

@@ -67,6 +67,7 @@ export class CheckedDerives extends Derives {
     const { name } = slot;
     const detail = `The derive ${name} went stale: it reads ${suspicion.path}, which ${suspicion.type} changed.`;
     const error = new VeraError('STALE_DERIVE', `${detail} Add "${suspicion.type}" to its "on" list.`);
+    this.guard.refusal ??= error;
     throw within([{ kind: 'derive', name }], error);
   }
 
