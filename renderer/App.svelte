@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import Debugger from './panels/frame/Debugger.svelte';
   import Dialogs from './panels/dialogs/Dialogs.svelte';
   import Notices from './panels/frame/Notices.svelte';
@@ -7,9 +8,10 @@
   import { provideWorkspace } from './state/context.ts';
   import { chooseFile, openContent, openDropped, openPath } from './state/files.ts';
   import { isTyping } from './state/keys.ts';
-  import { Workspace } from './state/workspace.svelte.ts';
+  import type { Workspace } from './state/workspace.svelte.ts';
 
-  const workspace = provideWorkspace(new Workspace());
+  let props: { workspace: Workspace } = $props();
+  const workspace = provideWorkspace(untrack(() => props.workspace));
   const { actions } = workspace;
   const shell = window.veraShell;
   const title = $derived(workspace.session ? `${workspace.session.info.name} – VERA debugger` : 'VERA debugger');

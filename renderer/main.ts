@@ -1,8 +1,10 @@
 import { mount } from 'svelte';
 import App from './App.svelte';
+import { Workspace } from './state/workspace.svelte.ts';
 import './theme.css';
 import './controls.css';
 
+const workspace = new Workspace();
 // Charts measure and draw their own text, so the fonts come first.
 await Promise.allSettled(['Inter', 'JetBrains Mono'].map((name) => document.fonts.load(`12px "${name} Variable"`)));
-mount(App, { target: document.body });
+mount(App, { target: document.body, props: { workspace } });

@@ -50,9 +50,11 @@ export class Workspace {
   }
 
   async #greet(): Promise<void> {
-    this.shelf = serverShelf(this.server, await this.server.preferences());
+    // Answers come in order, so the status is as new as any that was pushed before it.
+    const [preferences, status] = await Promise.all([this.server.preferences(), this.server.status()]);
+    this.shelf = serverShelf(this.server, preferences);
     this.#greeted = true;
-    this.#update(await this.server.status());
+    this.#update(status);
   }
 
   #update({ session: info, progress, problem, live, recoverable }: Status): void {

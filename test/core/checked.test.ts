@@ -25,6 +25,7 @@ describe('purity', () => {
     [(s) => (s.enemies.find(({ id }) => id === 1).id = 9), 'enemies[1].id'],
     [(s) => ([...s.enemies][2].id = 9), 'enemies[2].id'],
     [(s) => (s.enemies.toSorted(() => 0)[0].id = 9), 'enemies[0].id'],
+    [(s) => (s.enemies.slice(-2)[1].id = 9), 'enemies[2].id'],
     [(s) => (Object.values(s.player)[1].y = 9), 'player.at.y'],
     [(s) => (Object.getOwnPropertyDescriptor(s, 'player').value.hp = 9), 'player.hp'],
     [(s) => s.prices.forEach((price) => price.cost++), 'prices["iron bar"].cost'],
@@ -85,6 +86,7 @@ describe('ordinary code', () => {
     ],
     (s) => [s.began.toISOString(), +s.began, `${s.began}`, new Date(s.began), s.began < new Date(1)],
     (s) => [JSON.stringify(s), Object.entries(s.player), 'hp' in s.player, Object.prototype.toString.call(s.prices)],
+    (s) => [s.enemies.slice(), s.enemies.slice(-2, 9), s.enemies.join(), s.enemies.map(({ id }) => id).join('')],
     (s) => [inspect(s), clone(s)],
   ])('%s gives what it gives unguarded', (read) => {
     expect(dump(read(checkedEngine(world(), { classes }).state))).toBe(dump(read(world())));

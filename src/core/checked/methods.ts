@@ -78,6 +78,8 @@ function makeTables(): typeof tables & object {
         unshift: (node, items) => (node.splice(0, 0, items), (node.target as unknown[]).length),
         splice,
         'values entries': iterate,
+        join,
+        slice,
         push,
         pop,
       },
@@ -121,9 +123,15 @@ const settingDate: Body = (node, args, name) => {
   return +node.proxy;
 };
 
+/** Where `slice` and `splice` start, given a number that may count from the end. */
+function indexIn({ length }: unknown[], given: unknown): number {
+  const index = Math.trunc(given as number) || 0;
+  return index < 0 ? Math.max(0, length + index) : Math.min(index, length);
+}
+
 const splice: Body = (node, args) => {
   const [start, count, ...items] = args as number[];
-  return node.splice(Math.trunc(start!) || 0, args.length === 1 ? Infinity : count!, items);
+  return node.splice(indexIn(node.target as unknown[], start), args.length === 1 ? Infinity : count!, items);
 };
 
 /** A typed array to take views of. Nothing can watch a view, so a reader gets a copy and a writer a full journal entry. */
@@ -160,6 +168,21 @@ const searching: Body = (node, [sought, ...rest], name) => {
   const result = native(node.target, name, [node.guard.asHeld(sought, node), ...rest]);
   if (result === false || result === -1) node.guard.refusePayload(sought, node, name);
   return result;
+};
+
+const join: Body = (node, args) => {
+  const list = node.target as unknown[];
+  // An object's text may depend on anything inside it, so it has to be read through its guard.
+  if (list.some(isObject)) return Array.prototype.join.apply(node.proxy, args as []);
+  node.read(WHOLE);
+  return list.join(...(args as []));
+};
+
+const slice: Body = (node, args) => {
+  const list = node.target as unknown[];
+  const start = indexIn(list, args[0]);
+  node.read(SHAPE, list.length);
+  return list.slice(...(args as [])).map((item, offset) => node.read(start + offset, item));
 };
 
 const push: Body = (node, items) => {

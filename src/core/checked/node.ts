@@ -106,9 +106,8 @@ export class Node implements ProxyHandler<object> {
     const touch = this.touchWhole();
     if (touch?.written) touch.willRewrite();
     const list = this.target as unknown[];
-    const at = start < 0 ? Math.max(0, list.length + start) : Math.min(start, list.length);
-    const removed = list.splice(at, count, ...items.map((item) => this.guard.unwrap(item)));
-    if (touch) touch.splice ??= { start: at, removed, count: items.length };
+    const removed = list.splice(start, count, ...items.map((item) => this.guard.unwrap(item)));
+    if (touch) touch.splice ??= { start, removed, count: items.length };
     return removed.map((item) => this.read(WHOLE, item));
   }
 
