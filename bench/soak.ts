@@ -56,7 +56,8 @@ console.table(rows);
 const { finished, interrupted } = await killAtRandom(join(folder, 'kills'), 1, kills, async ({ url }, moment) => {
   const [doomed, next] = [await Screen.in(browser), await Screen.in(browser)];
   await doomed.show(url, 'Walk');
-  await doomed.drawn();
+  // A window opens on the first failure, and sending from there would start a branch.
+  await doomed.time({ key: 'End' });
   await doomed.page.evaluate((move) => void setInterval(() => probe.time(move), 30), MOVE);
   await moment();
   const before = await doomed.steps();
