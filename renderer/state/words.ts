@@ -1,5 +1,6 @@
 import type { Cursor } from '../../src/server/api.ts';
 import { formatPayload, formatValue, printable } from '../../src/values/format.ts';
+import { plural } from '../../src/values/plural.ts';
 import type { Roll, Tagged } from '../../src/values/tagged.ts';
 
 const NUMBER = new Intl.NumberFormat('en');
@@ -9,7 +10,7 @@ export function figure(value: number): string {
 }
 
 export function count(value: number, noun: string): string {
-  return `${figure(value)} ${noun}${value === 1 ? '' : 's'}`;
+  return `${figure(value)} ${plural(value, noun)}`;
 }
 
 export function cursorText({ step, effect }: Cursor): string {
