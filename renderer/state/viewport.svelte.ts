@@ -3,6 +3,7 @@ import type { Session } from './session.svelte.ts';
 
 const NARROWEST = 16;
 const OPENING_SPAN = 160;
+const SHORTEST_RUN = 32;
 // Room past the last effect, as a share of the span, so that the cursor at the tail is not on the edge.
 const SLACK = 0.03;
 
@@ -13,7 +14,7 @@ export function clamp(value: number, low: number, high: number): number {
 /** The part of the run that the timeline shows, in effect ids. Selecting may pan it, but never zooms. */
 export class Viewport {
   from = $state(0);
-  span = $state(OPENING_SPAN);
+  #span = $state(OPENING_SPAN);
   readonly #session: Session;
 
   constructor(session: Session) {
@@ -28,13 +29,18 @@ export class Viewport {
     });
   }
 
+  /** A run that is shorter than the chosen span fills the timeline as it grows. */
+  get span(): number {
+    return Math.min(this.#span, this.whole);
+  }
+
   get to(): number {
     return this.from + this.span;
   }
 
-  /** The widest span: the whole run, and no less than a short run opens with. */
+  /** The widest span: the whole run, with room to grow where it has barely begun. */
   get whole(): number {
-    return Math.max(OPENING_SPAN, this.#session.branch.effects / (1 - SLACK));
+    return Math.max(SHORTEST_RUN, this.#session.branch.effects / (1 - SLACK));
   }
 
   /** The effects of the selected step. */
@@ -54,7 +60,8 @@ export class Viewport {
   }
 
   show(from: number, span: number): void {
-    this.span = this.limit(span);
+    // Panning a short run is no choice of span.
+    if (span !== this.span) this.#span = this.limit(span);
     this.from = clamp(from, 0, Math.max(0, this.#session.branch.effects - this.span * (1 - SLACK)));
   }
 

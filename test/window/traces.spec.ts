@@ -64,6 +64,8 @@ test('pasted Rust text shows its chains and its guesses, and that it has no stat
   await vera.open([]);
   await deliver(page, 'paste', rust('kill-chain.debug.txt'));
   await expect(vera.group('Changes')).toContainText('no state to diff');
+  // Its 14 effects are spread out, and not crowded into a span meant for a long run.
+  await expect(page.getByRole('slider', { name: 'Cursor' })).toHaveAttribute('data-to', '32');
   await vera.goTo('#10');
   await expect(vera.group('Caused by')).toContainText(
     /Player.GainXp.*Quest.Complete.*Quest.Progress.*Combat.Kill.*rule_attack/s,
