@@ -1,8 +1,9 @@
 <script lang="ts">
+  import { describeTagged } from '../../src/values/format.ts';
   import type { Tagged } from '../../src/values/tagged.ts';
   import { useSession } from '../state/context.ts';
   import { valueOf } from '../state/outcome.ts';
-  import { briefPayload, count, figure, taggedText } from '../state/words.ts';
+  import { briefPayload, count, figure } from '../state/words.ts';
   import ActionButton from '../widgets/ActionButton.svelte';
 
   const MOST_SHOWN = 40;
@@ -45,7 +46,7 @@
         {#each scene?.moves.slice(0, MOST_SHOWN) ?? [] as move, index (index)}
           <button
             class="button"
-            title={taggedText(move, 200)}
+            title={describeTagged(move, 200)}
             onclick={() => workspace.attempt(() => player.send(move))}
           >
             {@render label(move)}

@@ -1,5 +1,5 @@
 import type { Cursor } from '../../src/server/api.ts';
-import { formatPayload, formatValue, printable } from '../../src/values/format.ts';
+import { formatValue, printable } from '../../src/values/format.ts';
 import { plural } from '../../src/values/plural.ts';
 import type { Roll, Tagged } from '../../src/values/tagged.ts';
 
@@ -28,8 +28,4 @@ export function briefPayload({ type: _type, ...fields }: Tagged): string {
     .slice(0, 4)
     .map((value) => (typeof value === 'string' ? printable(value.slice(0, 24)) : formatValue(value, 24)))
     .join(', ');
-}
-
-export function taggedText(tagged: Tagged, room = 80): string {
-  return `${printable(tagged.type)} ${formatPayload(tagged, room)}`.trim();
 }

@@ -1,8 +1,8 @@
-import { describeChange, describeRoll, describeTagged } from '../tracefile/describe.ts';
+import { describeChange, describeRoll } from '../tracefile/describe.ts';
 import type { PlacedStep } from '../tracefile/entries.ts';
 import type { Call, Step, StepError, Unmet } from '../tracefile/step.ts';
 import type { Change } from '../values/change.ts';
-import { formatPayload, formatValue, printable } from '../values/format.ts';
+import { formatPayload, formatValue, printable, describeTagged } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
 
 type Paint = (text: string) => string;

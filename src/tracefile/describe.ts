@@ -1,18 +1,14 @@
 // The parts of a step, each as one printable line.
 import type { Change } from '../values/change.ts';
-import { formatPayload, formatValue, printable } from '../values/format.ts';
+import { formatValue, printable, describeTagged } from '../values/format.ts';
 import { formatPath } from '../values/path.ts';
-import type { Roll, Tagged } from '../values/tagged.ts';
+import type { Roll } from '../values/tagged.ts';
 import type { Call } from './step.ts';
 
 type Paints = Partial<Record<'dim' | 'green' | 'yellow', (text: string) => string>>;
 
 export function describeCall(call: Call): string {
   return `${call.kind} ${call.kind === 'rule' && call.command ? describeTagged(call.command) : printable(call.name)}`;
-}
-
-export function describeTagged(tagged: Tagged, room?: number): string {
-  return `${printable(tagged.type)} ${formatPayload(tagged, room)}`.trimEnd();
 }
 
 export function describeRoll({ method, args, result, forced }: Roll): string {

@@ -1,9 +1,9 @@
 import type { Change } from '../values/change.ts';
 import { diff } from '../values/diff.ts';
 import { equal, identical } from '../values/equal.ts';
-import { formatValue, printable } from '../values/format.ts';
+import { formatValue, printable, describeTagged } from '../values/format.ts';
 import type { Roll } from '../values/tagged.ts';
-import { describeCall, describeChange, describeRoll, describeTagged } from './describe.ts';
+import { describeCall, describeChange, describeRoll } from './describe.ts';
 import type { PlacedStep } from './entries.ts';
 import type { Call, Header, Step } from './step.ts';
 

@@ -81,3 +81,8 @@ export function formatPayload(tagged: object, room = 80): string {
   }
   return text;
 }
+
+/** A command or an effect on one line: `Attack x 5 y 5`. */
+export function describeTagged(tagged: { readonly type: string }, room?: number): string {
+  return `${printable(tagged.type)} ${formatPayload(tagged, room)}`.trimEnd();
+}

@@ -1,9 +1,9 @@
 <script lang="ts">
+  import { describeTagged } from '../../../src/values/format.ts';
   import { Command } from 'bits-ui';
   import { useWorkspace } from '../../state/context.ts';
   import { keyLabel } from '../../state/keys.ts';
   import { valueOf } from '../../state/outcome.ts';
-  import { taggedText } from '../../state/words.ts';
   import Modal from '../../widgets/Modal.svelte';
 
   const workspace = useWorkspace();
@@ -11,7 +11,7 @@
   let typed = $state('');
   const all = [
     ...(valueOf(session?.scene.value)?.moves ?? []).map((move) => ({
-      label: `Send ${taggedText(move)}`,
+      label: `Send ${describeTagged(move)}`,
       key: undefined,
       run: () => workspace.attempt(() => session!.player.send(move)),
     })),

@@ -1,9 +1,9 @@
 <!-- @component The selected step's presentation, and what the game has printed. -->
 <script lang="ts">
-  import { formatValue } from '../../../src/values/format.ts';
+  import { formatValue, describeTagged } from '../../../src/values/format.ts';
   import { isTagged } from '../../../src/values/tagged.ts';
   import { useSession } from '../../state/context.ts';
-  import { figure, taggedText } from '../../state/words.ts';
+  import { figure } from '../../state/words.ts';
   import Capped from '../../widgets/Capped.svelte';
   import Empty from '../../widgets/Empty.svelte';
   import TabSet from '../../widgets/TabSet.svelte';
@@ -42,7 +42,7 @@
         <Capped items={cues} first={50}>
           {#snippet item(cue)}
             {#if sentenceOf(cue) !== undefined}<p class="wrap">{sentenceOf(cue)}</p>{:else}
-              <p class="wrap mono dim">{isTagged(cue) ? taggedText(cue, 200) : formatValue(cue, 200)}</p>
+              <p class="wrap mono dim">{isTagged(cue) ? describeTagged(cue, 200) : formatValue(cue, 200)}</p>
             {/if}
           {/snippet}
         </Capped>

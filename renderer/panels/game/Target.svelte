@@ -1,11 +1,11 @@
 <!-- @component Part of a view. A click sends its command or explains its path; with both, it offers the choice. -->
 <script lang="ts">
+  import { describeTagged } from '../../../src/values/format.ts';
   import type { Snippet } from 'svelte';
   import type { ViewTarget } from '../../../src/core/view.ts';
   import { parsePath } from '../../../src/values/parse-path.ts';
   import type { Tagged } from '../../../src/values/tagged.ts';
   import { useSession } from '../../state/context.ts';
-  import { taggedText } from '../../state/words.ts';
   import Menu from '../../widgets/Menu.svelte';
 
   interface Props {
@@ -33,7 +33,7 @@
     {look}
     {style}
     groups={[
-      [{ label: `Send ${taggedText(command)}`, run: send }],
+      [{ label: `Send ${describeTagged(command)}`, run: send }],
       [
         { label: `Why ${path}`, run: explain },
         { label: 'Show in State', run: reveal },
@@ -43,7 +43,7 @@
     {@render children?.()}
   </Menu>
 {:else if command || path}
-  {const title = $derived(`${name}: ${command ? `send ${taggedText(command)}` : `why ${path}`}`)}
+  {const title = $derived(`${name}: ${command ? `send ${describeTagged(command)}` : `why ${path}`}`)}
   <button class={look} {style} {title} aria-label={title} onclick={command ? send : explain}>
     {@render children?.()}
   </button>

@@ -1,10 +1,10 @@
 <!-- @component The chain from an effect or a call up to its command. -->
 <script lang="ts">
+  import { describeTagged } from '../../../src/values/format.ts';
   import type { StepDetail } from '../../../src/server/api.ts';
   import { effectColor } from '../../charts/domain-color.ts';
   import { useSession } from '../../state/context.ts';
   import { chainOf, locationOfCall, placeOf, type Link, type Place } from '../../state/step-links.ts';
-  import { taggedText } from '../../state/words.ts';
   import Capped from '../../widgets/Capped.svelte';
   import Section from '../../widgets/Section.svelte';
   import SourceLink from '../../widgets/SourceLink.svelte';
@@ -25,7 +25,7 @@
         {const tagged = $derived(detail.effects[effect ?? -1]?.effect)}
         {const source = $derived(detail.calls[call ?? -1])}
         {#if tagged}
-          <button class="line" title={taggedText(tagged, 200)} onclick={() => go(placeOf(detail, { effect }))}>
+          <button class="line" title={describeTagged(tagged, 200)} onclick={() => go(placeOf(detail, { effect }))}>
             <span class="mono grow clip" style:color={effectColor(tagged.type)}>{tagged.type}</span>
             <span class="dim small">#{detail.firstEffect + effect!}</span>
           </button>
@@ -46,7 +46,7 @@
     </Capped>
     {#if detail.command}
       <button class="line" onclick={() => go({ step: detail.step })}>
-        <span class="mono grow clip">{taggedText(detail.command)}</span>
+        <span class="mono grow clip">{describeTagged(detail.command)}</span>
         <span class="dim small">step {detail.step}</span>
       </button>
     {/if}
