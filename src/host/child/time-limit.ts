@@ -24,11 +24,16 @@ const BATCH_MS = 40;
 const BEAT_MS = 50;
 // For what the timer cannot stop: a loop in a callback, or a blocking call.
 const PATIENCE_MS = 2 * limits.timeoutMs + 5000;
+// A timer that goes off in the middle of a sample ends the sample, and the game runs on.
+const UNSAMPLED_MS = 250;
 
 const hooks = { job: (): unknown => undefined, sample };
 const HOOKS = `globalThis[Symbol.for('vera-kit.hooks')]`;
 const runJob = new Script(`${HOOKS}.job()`);
 const pulse = new Int32Array(new SharedArrayBuffer(8));
+const sampleUntil = new Float64Array(new SharedArrayBuffer(8)).fill(Infinity);
+// Game code may be given another clock.
+const { now } = Date;
 /** The frames, outermost first, that every sample has shared since the last beat. */
 let stuckAt: SourceLocation[] = [];
 let sampled = false;
@@ -39,20 +44,23 @@ Object.defineProperty(globalThis, Symbol.for('vera-kit.hooks'), { value: hooks }
 pulse[1] = PATIENCE_MS;
 setInterval(beat, BEAT_MS).unref();
 new Worker(ownFile('dist', 'watchdog.js'), {
-  workerData: { ...launch, pulse, sample: `${HOOKS}.sample()` } satisfies WatchdogData,
+  workerData: { ...launch, pulse, sampleUntil, sample: `${HOOKS}.sample()` } satisfies WatchdogData,
 }).unref();
 
 /** Runs game code, or throws `TimedOut`. */
 export function limited<T>(job: () => T, extraMs = 0): T {
   beat();
   hooks.job = job;
+  const timeout = limits.timeoutMs + extraMs;
+  sampleUntil[0] = now() + timeout - UNSAMPLED_MS;
   try {
-    return runJob.runInThisContext({ timeout: limits.timeoutMs + extraMs, displayErrors: false }) as T;
+    return runJob.runInThisContext({ timeout, displayErrors: false }) as T;
   } catch (error) {
     throw (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
       ? new TimedOut()
       : error;
   } finally {
+    sampleUntil[0] = Infinity;
     beat();
   }
 }
@@ -103,15 +111,17 @@ function beat(): void {
 }
 
 function sample(): void {
+  // It may have waited for its turn.
+  if (now() > sampleUntil[0]!) return;
   const frames = gameFrames(new Error()).reverse();
   if (frames.length === 0) return;
   const split = stuckAt.findIndex(({ file, line }, i) => frames[i]?.file !== file || frames[i].line !== line);
   if (!sampled) stuckAt = frames;
   else if (split >= 0) {
     // Two lines of one function: the loop starts at or before the earlier.
-    const [old, now] = [stuckAt[split]!, frames[split]];
+    const [old, fresh] = [stuckAt[split]!, frames[split]];
     stuckAt.length = split;
-    if (now?.file === old.file) stuckAt.push(now.line < old.line ? now : old);
+    if (fresh?.file === old.file) stuckAt.push(fresh.line < old.line ? fresh : old);
   }
   sampled = true;
   const chain = describeWork();

@@ -1,6 +1,8 @@
 import crypto from 'node:crypto';
 import { syncBuiltinESMExports } from 'node:module';
 import { Outside } from '../../runner/verify/outside.ts';
+// It takes the real clock first.
+import './time-limit.ts';
 
 /** While this is active it answers for every source of chance and time. They are replaced before any game loads. */
 export const outside = new Outside();

@@ -11,12 +11,14 @@ export interface WatchdogData {
   pulse: Int32Array;
   /** Evaluated on top of whatever the game's thread is running. */
   sample: string;
+  /** The time after which no sample may start. */
+  sampleUntil: Float64Array;
 }
 
 const TICK_MS = 50;
 const SAMPLE_AFTER_MS = 100;
 
-const { limits, parent, pulse, sample } = workerData as WatchdogData;
+const { limits, parent, pulse, sample, sampleUntil } = workerData as WatchdogData;
 const firstParent = process.ppid;
 let beat = 0;
 // Counted in ticks, so that a machine that slept is not taken for a game that hung.
@@ -30,6 +32,7 @@ setInterval(() => {
   if (stalledMs < SAMPLE_AFTER_MS) return;
   if (stalledMs > Atomics.load(pulse, 1)) end('TIMEOUT', timeoutMessage(limits));
   if (process.memoryUsage.rss() > (2 * limits.memoryMb + 200) * 2 ** 20) end('OUT_OF_MEMORY', memoryMessage(limits));
+  if (Date.now() > sampleUntil[0]!) return;
   const session = new Session();
   session.connectToMainThread();
   session.post('Runtime.evaluate', { expression: sample, silent: true });
