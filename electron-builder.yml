@@ -25,6 +25,10 @@ linux:
   category: Development
 mac:
   target: [dmg, zip]
+  # Apple silicon refuses an app whose signature packaging has broken, so it is signed ad hoc, with no certificate.
+  # The hardened runtime would then refuse Electron's own frameworks.
+  identity: '-'
+  hardenedRuntime: false
   category: public.app-category.developer-tools
   # Lets Finder, the Dock and Open Recent hand us these files, without making us the app that opens them.
   extendInfo:

@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { app, dialog } from 'electron';
 import { invitation, runHosted } from '../src/cli/desktop.ts';
@@ -9,8 +10,11 @@ import { raiseWindow, showWindow } from './window.ts';
 
 const PARENT_CHECK_MS = 500;
 
+const userData = join(defaultHome(), 'desktop');
+// Electron refuses a folder that does not exist yet.
+mkdirSync(userData, { recursive: true, mode: 0o700 });
+app.setPath('userData', userData);
 app.setName('Vera');
-app.setPath('userData', join(defaultHome(), 'desktop'));
 
 // macOS sends the file that launched the app before `ready`.
 app.on('open-file', (event, path) => {

@@ -34,8 +34,8 @@ jobs:
       matrix:
         os: [ubuntu-24.04, macos-15, windows-2025]
     env:
-      # The installers are not signed.
-      CSC_IDENTITY_AUTO_DISCOVERY: 'false'
+      # macOS needs its ad hoc signature in a pull request too. There is no certificate to leak.
+      CSC_FOR_PULL_REQUEST: 'true'
       # Fails the smoke test where it would have been skipped.
       VERA_NEEDS_ELECTRON: '1'
     steps:

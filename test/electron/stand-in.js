@@ -1,6 +1,7 @@
 // What the shell uses of Electron, for plain Node. It keeps Electron's rules where the shell could break one.
 import { fork } from 'node:child_process';
 import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { PassThrough } from 'node:stream';
 
@@ -37,7 +38,10 @@ export function standIn() {
 
   const app = Object.assign(new EventEmitter(), {
     setName() {},
-    setPath: (name, path) => (paths[name] = path),
+    setPath(name, path) {
+      if (!existsSync(path)) throw new Error(`There is no folder ${path}`);
+      paths[name] = path;
+    },
     getPath: (name) => paths[name],
     whenReady: () => whenReady,
     disableHardwareAcceleration() {
