@@ -12,6 +12,7 @@ import {
 } from '../values/match-effects.ts';
 import { didYouMean } from '../values/suggest.ts';
 import type { Tagged } from '../values/tagged.ts';
+import { nameProblems } from './names.ts';
 import { subjectOf } from './subject.ts';
 
 type Bounds = { [K in 'gt' | 'gte' | 'lt' | 'lte']?: number | bigint };
@@ -103,12 +104,13 @@ export const matchers = {
 } satisfies Record<string, Matcher>;
 
 function judge(received: unknown, given: Fields[], context: unknown): Verdict {
-  const { occurrences, traced, tree } = subjectOf(received);
+  const { occurrences, traced, game, tree } = subjectOf(received);
   const patterns = given.map(patternOf);
   const effects = occurrences.map(({ effect }) => effect);
   for (const pattern of patterns) {
     if (!traced && (pattern.from ?? pattern.causedBy))
       refuse('Only a trace knows sources and causes. Match on an engine.');
+    if (game) Object.values(nameProblems(pattern, game)).forEach(refuse);
     if ((context as { isNot?: boolean }).isNot || allowsNone(pattern)) refuse(effectFlaw(pattern, effects));
   }
   const miss = firstMiss(EFFECTS, patterns, occurrences);

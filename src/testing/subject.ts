@@ -1,3 +1,5 @@
+import { machineOf } from '../core/engine.ts';
+import type { AnyTypes, Game } from '../core/game.ts';
 import type { Trace, TraceEntry } from '../core/trace.ts';
 import { formatPayload, formatValue, printable } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
@@ -8,6 +10,8 @@ import { isTagged, type Tagged } from '../values/tagged.ts';
 export interface Subject {
   occurrences: Occurrence[];
   traced: boolean;
+  /** Known where the subject is an engine. */
+  game?: Game<AnyTypes> | undefined;
   tree(): string[];
 }
 
@@ -36,7 +40,15 @@ export function subjectOf(received: unknown): Subject {
     from: source.name,
     cause: source.kind === 'reaction' ? source.trigger : undefined,
   }));
-  return { occurrences, traced: true, tree: () => treeOf(entries) };
+  return { occurrences, traced: true, game: gameOf(given), tree: () => treeOf(entries) };
+}
+
+function gameOf(received: object): Game<AnyTypes> | undefined {
+  try {
+    return machineOf(received).game;
+  } catch {
+    return undefined;
+  }
 }
 
 function label(effect: Tagged): string {

@@ -63,3 +63,14 @@ test('matchers refuse what could only pass by accident', () => {
   expect(() => expect(undefined).not.toHaveEffect('A')).toThrow('Expected an engine');
   expect(() => expect({ rejected: 'too far' }).toBeRejected('far')).toThrow('a rejection for "far"');
 });
+
+test.each([
+  ['AA', {}, 'no effect type "AA". Did you mean "A"?'],
+  ['B', { from: 'eco' }, 'no rule or reaction "eco". Did you mean "echo"?'],
+  ['B', { causedBy: 'AA' }, 'no effect type "AA"'],
+  ['B', { from: 'echo', causedBy: 'B' }, 'it reacts to A'],
+])('on an engine, %s %j could never match and is refused', (type, origin, message) => {
+  const engine = createEngine(game, { trace: true });
+  expect(() => expect(engine).not.toHaveEffect(type, origin)).toThrow(message);
+  expect(() => expect(engine).toHaveEffect(type, { ...origin, count: 0 })).toThrow(message);
+});
