@@ -17,3 +17,9 @@ export function shardOption(text: string): { index: number; count: number } {
 export function listOption(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
+
+/** Parses the name of something to write. Elsewhere `-` is standard input, so it must not quietly make a file. */
+export function outOption(text: string): string {
+  if (text === '' || text === '-') throw new InvalidArgumentError('Give a path. Standard output has the report.');
+  return text;
+}

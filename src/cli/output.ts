@@ -18,12 +18,17 @@ export const colors = colorsFor(process.stdout);
 const errorColors = colorsFor(process.stderr);
 
 let pending = '';
+let readerLeft = false;
 let progressShown = false;
 
-/** Ends the process quietly when the reader of its output has gone, as `head` does. */
-export function watchPipes(): void {
+/**
+ * Ends the process quietly when the reader of its output has gone, as `head` does. Work whose exit code is a verdict
+ * goes on unheard instead, or a failure would pass.
+ */
+export function watchPipes(hasVerdict: () => boolean): void {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code === 'EPIPE' || error.code === 'EOF') process.exit(0);
+    readerLeft = error.code === 'EPIPE' || error.code === 'EOF';
+    if (readerLeft) return hasVerdict() || process.exit(0);
     pending = '';
     printError((fileError(error, 'write', 'the output') as Error).message);
     process.exit(2);
@@ -47,13 +52,14 @@ export function printJson(value: unknown): void {
 function write(): void {
   if (!pending) return;
   if (process.stdout.isTTY) clearProgress();
-  process.stdout.write(pending);
+  if (!readerLeft) process.stdout.write(pending);
   pending = '';
 }
 
 /** Waits while the reader is behind, so that output never piles up in memory. */
 export async function drained(): Promise<void> {
-  if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+  // An error is answered in `watchPipes`.
+  if (!readerLeft && process.stdout.writableNeedDrain) await once(process.stdout, 'drain').catch(() => {});
 }
 
 export async function flushOutput(): Promise<void> {

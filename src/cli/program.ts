@@ -5,10 +5,13 @@ import { ValueError } from '../values/kind.ts';
 import { flushOutput, printError, watchPipes } from './output.ts';
 import { addSubcommands } from './subcommands.ts';
 
+const VERDICTS = ['run', 'diff', 'replay', 'test', 'check'];
+
 /** Runs one `vera` command line, given without the program's name, and gives its exit code. */
 export async function runCli(args: readonly string[]): Promise<number> {
-  watchPipes();
   let exitCode = 0;
+  let hasVerdict = false;
+  watchPipes(() => hasVerdict);
   const program = new Command('vera')
     .description('Run, debug and test turn-based games built on rules and effects.')
     .version(manifest.version)
@@ -20,6 +23,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
     const command = program.command(name!).description(description).option('--json', 'print JSON');
     for (const operand of operands) command.argument(operand);
     return command.action(async (...given: unknown[]) => {
+      hasVerdict = VERDICTS.includes(name!) && !command.opts().watch;
       const run = (await load()) as (...given: unknown[]) => unknown;
       const result = await run(...given);
       if (typeof result === 'number') exitCode = result;

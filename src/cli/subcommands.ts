@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { seedOption, withLimits } from './game-options.ts';
-import { listOption, shardOption, wholeNumber } from './options.ts';
+import { listOption, outOption, shardOption, wholeNumber } from './options.ts';
 
 /**
  * Declares a subcommand, which takes `--json` like all others. Its code is loaded only when it runs, is called with
@@ -22,7 +22,7 @@ export function addSubcommands(declare: Declare): void {
 
   withLimits(declare('listen', "receive a running game's steps", async () => (await import('./listen.ts')).listen))
     .option('--game <game>', 'the game to view the steps with')
-    .option('--out <trace>', 'write each run here; later runs get a number, and no file is overwritten')
+    .option('--out <trace>', 'write each run here; later runs get a number, and no file is overwritten', outOption)
     .addOption(new Option('--headless', 'print the steps, with no window; --json does so too').conflicts('browser'))
     .option('--browser', 'open the window in a browser')
     .option('--no-launch', "only print the window's address")
@@ -32,7 +32,7 @@ export function addSubcommands(declare: Declare): void {
     .option('--seed <n>', 'the seed', seedOption, '0')
     .option('--commands <file>', 'the commands to send: a JSON array or JSON lines, or - for standard input')
     .option('--random <n>', "play this many of the game's moves, at random", wholeNumber)
-    .option('--out <trace>', 'write the trace here, packed if the name ends in .gz');
+    .option('--out <trace>', 'write the trace here, packed if the name ends in .gz', outOption);
 
   declare('show <trace>', 'draw the source tree of each step', async () => (await import('./show.ts')).show)
     .option('--step <n>', 'only this step, with all its changes; steps count from 1', wholeNumber)
@@ -74,7 +74,7 @@ export function addSubcommands(declare: Declare): void {
     )
     .option('--steps <n>', 'the most commands in one game (default: 200)', wholeNumber)
     .option('--seed <n>', 'the seed of the whole check', seedOption, '0')
-    .option('--out <dir>', 'where each fault gets a scenario and a trace (default: .vera/check)')
+    .option('--out <dir>', 'where each fault gets a scenario and a trace (default: .vera/check)', outOption)
     .option('--shard <i/n>', 'play one of n shares of the games, such as 2/4', shardOption)
     .option('--workers <n>', 'how many processes play (default: one for each core)', wholeNumber);
 

@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { FAILING } from '../history/scripted.ts';
+import { folderOf, scenario } from '../runner/folder.ts';
 import { CLI, scratch, vera } from './vera.ts';
 
 const BAD = '\u001b]0;x\u0007\u009b2J\r\u202e';
@@ -47,9 +49,9 @@ test.each([
   'diff a b --json',
 ])('vera %s prints no control character from the trace', async (line) => {
   const cwd = scratch();
-  const text = HOSTILE.map((each) => JSON.stringify(each)).join('\n');
-  writeFileSync(join(cwd, 'a'), text);
-  writeFileSync(join(cwd, 'b'), text.replace('"result":"', '"result":"other'));
+  const trace = HOSTILE.map((each) => JSON.stringify(each)).join('\n');
+  writeFileSync(join(cwd, 'a'), trace);
+  writeFileSync(join(cwd, 'b'), trace.replace('"result":"', '"result":"other'));
   writeFileSync(join(cwd, 'rust'), 'Turn 1: [Rule { name: "\\u{1b}[2J" }] A("\\u{9b}")\n');
   const { stdout, stderr } = await vera(line.split(' '), { cwd });
   expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
@@ -61,9 +63,28 @@ test.each([[[]], [['--json']], [['--filter', 'hurt']]])('show %j is quiet when i
   const lines = FAILING.split('\n');
   writeFileSync(path, `${lines[0]}\n${`${lines[5]}\n`.repeat(20_000)}`);
   const child = spawn(process.execPath, [CLI, 'show', path, ...flags]);
-  let stderr = '';
-  child.stderr.on('data', (text) => (stderr += text));
   child.stdout.once('data', () => child.stdout.destroy());
-  const [code] = await once(child, 'close');
+  const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'close')]);
   expect([code, stderr.replace(/^Reading .*\n/gm, '')]).toEqual([0, '']);
+});
+
+test.each(['test', 'check game.js --runs 1', 'run game.js --random 1', 'diff a b', 'replay a --game game.js'])(
+  'vera %s still fails when its reader has left',
+  async (line) => {
+    const cwd = folderOf({
+      'game.js': `export default { setup: () => ({}), rules: { Go: () => null.x }, apply: {}, moves: () => [{ type: 'Go' }] }`,
+      'a.scenario.yaml': scenario('do: Go, expect: { ok: true }'),
+      a: FAILING,
+      b: FAILING.replace('gift', 'loan'),
+    });
+    const child = spawn(process.execPath, [CLI, ...line.split(' ')], { cwd });
+    child.stdout.destroy();
+    const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'close')]);
+    expect([code, stderr]).toEqual([1, expect.not.stringContaining('EPIPE')]);
+  },
+);
+
+test.each(['run game.js --random 1', 'check game.js', 'listen --json'])('vera %s refuses --out -', async (line) => {
+  const outcome = await vera([...line.split(' '), '--out', '-'], { cwd: folderOf({}) });
+  expect(outcome).toMatchObject({ code: 2, stderr: expect.stringContaining('Give a path') });
 });
