@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -38,6 +39,7 @@ export function jsonLines(text: string) {
 /** An empty folder that is removed when the running test ends. */
 export function scratch(): string {
   const folder = mkdtempSync(join(tmpdir(), 'vera-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  // A process that was only just killed may still write there.
+  onTestFinished(() => rm(folder, { recursive: true, force: true, maxRetries: 10 }));
   return folder;
 }

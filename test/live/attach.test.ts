@@ -107,7 +107,8 @@ describe.each([true, false])('with checked: %s', (checked) => {
 
   test('a script that never awaits delivers its steps and ends', async () => {
     const { address, events } = await listen();
-    const { stdout } = await script(`const engine = createEngine(game, { checked: ${checked} });
+    const { stdout } = await script(`Date.now = () => 0;
+      const engine = createEngine(game, { checked: ${checked} });
       attach(engine, '${address}');
       for (let i = 0; i < 20; i++) engine.dispatch({ type: 'Earn' });
       console.log(engine.state.gold);`);

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, vi } from 'vitest';
 import { createEngine } from '../../src/core/index.ts';
@@ -34,7 +35,12 @@ export function earn(engine, times: number): void {
   for (let i = 0; i < times; i++) engine.dispatch({ type: 'Earn' });
 }
 
+/** Attaches with the link's clocks stopped, so that it never gives up on a debugger that is only slow. */
 export function attached(engine: object, address: string) {
+  if (!vi.isFakeTimers()) {
+    vi.useFakeTimers({ toFake: ['Date', 'setInterval', 'clearInterval'] });
+    onTestFinished(() => void vi.useRealTimers());
+  }
   const live = attach(engine, address);
   onTestFinished(async () => void (await live.stop()));
   return live;
@@ -64,8 +70,13 @@ export async function listen(args: string[] = [], home = scratch()) {
 export async function standIn(handler?): Promise<string> {
   const server = createServer(handler);
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const address = `http://127.0.0.1:${server.address().port}/live/token`;
-  if (handler) onTestFinished(() => server.close().closeAllConnections());
-  else await once(server.close(), 'close');
-  return address;
+  onTestFinished(() => server.close().closeAllConnections());
+  let { port } = server.address();
+  if (!handler) {
+    // The near end of a connection refuses others, and keeps its port from the servers of other tests.
+    const socket = connect({ host: '127.0.0.1', port, localAddress: '127.0.0.1' }).on('error', () => {});
+    await once(socket, 'connect');
+    port = socket.localPort;
+  }
+  return `http://127.0.0.1:${port}/live/token`;
 }
