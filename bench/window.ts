@@ -50,6 +50,8 @@ async function coldOpen(label: string, path: string, text: string): Promise<void
   const times: number[] = [];
   for (let run = 0; run < 3; run++) {
     const fresh = await Screen.in(browser);
+    // A new page sets Chromium to work for half a second, which is no part of our start.
+    await fresh.page.waitForTimeout(1500);
     const starting = startDebugger(folder, ['open', path]);
     times.push(await millisecondsUntil(async () => fresh.show((await starting).url, text)));
     await Promise.all([fresh.page.close(), (await starting).stop()]);

@@ -5,6 +5,8 @@ import './theme.css';
 import './controls.css';
 
 const workspace = new Workspace();
-// Charts measure and draw their own text, so the fonts come first.
-await Promise.allSettled(['Inter', 'JetBrains Mono'].map((name) => document.fonts.load(`12px "${name} Variable"`)));
+// Charts measure and draw their own text, so the fonts come first. Naming a letter loads only the Latin part.
+await Promise.allSettled(
+  ['Inter', 'JetBrains Mono'].map((name) => document.fonts.load(`12px "${name} Variable"`, 'a')),
+);
 mount(App, { target: document.body, props: { workspace } });

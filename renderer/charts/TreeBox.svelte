@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { effectColor } from './domain-color.ts';
+  import { useSession } from '../state/context.ts';
   import type { Box } from './tree-layout.ts';
   import { labelOf } from './tree-model.ts';
 
@@ -11,6 +11,7 @@
     onclick: () => void;
   }
   let { box, current, lit, faint, onclick }: Props = $props();
+  const { colors } = useSession();
   const { kind, title, payload, failed, rejected, guessed } = $derived(box.node);
   const [prefix, label] = $derived(labelOf(box.node));
   const name = $derived(
@@ -28,7 +29,7 @@
   title={name}
   {onclick}
 >
-  <span class="title clip" style:color={kind === 'effect' && !failed ? effectColor(title) : undefined}>
+  <span class="title clip" style:color={kind === 'effect' && !failed ? colors.ofEffect(title) : undefined}>
     <span class="prefix">{prefix}</span>{label}
   </span>
   {#if payload}<span class="payload mono dim">{payload}</span>{/if}

@@ -3,8 +3,9 @@
   import { untrack } from 'svelte';
   import { SvelteMap } from 'svelte/reactivity';
   import type { StepDetail } from '../../src/server/api.ts';
-  import type { Link } from '../state/step-links.ts';
+  import type { Link } from '../../src/values/causes.ts';
   import { clamp } from '../state/viewport.svelte.ts';
+  import { beforePaint } from '../widgets/before-paint.svelte.ts';
   import { layOutTree, linkPath, type Box } from './tree-layout.ts';
   import { foldedChildren, keyOf, lineageOf, treeOf, type TreeNode } from './tree-model.ts';
   import TreeBox from './TreeBox.svelte';
@@ -58,7 +59,7 @@
     opened.set(detail.step, new Map([...folds, [key, (folds.get(key) ?? 0) * 4 + 40]]));
   }
 
-  $effect(() => {
+  beforePaint(() => {
     void [selectedKey, detail.step, height];
     untrack(() => {
       const failure = selectedKey === 'step' && boxes.find(({ node }) => node.failed);

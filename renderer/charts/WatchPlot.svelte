@@ -23,8 +23,8 @@
 <Canvas
   {width}
   height={PLOT}
-  draw={(pen, color) => {
+  draw={(pen) => {
     const plot = valueOf(answer.value);
-    if (plot) drawPlot({ pen, color, x, width, height: PLOT }, plot, answer.args![2], answer.args![3]);
+    if (plot) drawPlot({ pen, x, width, height: PLOT }, plot, answer.args![2], answer.args![3]);
   }}
 />

@@ -1,17 +1,20 @@
 import { scaleLinear, type ScaleLinear } from 'd3-scale';
 import type { Plot, Timeline } from '../../src/server/api.ts';
-import { domainVariable } from './domain-color.ts';
+import type { DomainColors } from '../state/domain-colors.ts';
+import { textWidth } from './text-width.ts';
+import { themeColor } from './theme-color.ts';
 
 export const RULER = 19;
 export const PLOT = 32;
+const RULER_FONT = '11px "Inter Variable", sans-serif';
+const labelWidth = textWidth(RULER_FONT);
 
-/** A canvas in CSS pixels, with effect ids along `x` and the theme's colours by name. */
+/** A canvas in CSS pixels, with effect ids along `x`. */
 export interface Surface {
   pen: CanvasRenderingContext2D;
   width: number;
   height: number;
   x: ScaleLinear<number, number>;
-  color(variable: string): string;
 }
 
 /** Draws the edge of a bucket where its own range puts it, so that an answer for the last viewport still lines up. */
@@ -20,35 +23,36 @@ function edges({ x }: Surface, from: number, to: number, buckets: number): (buck
 }
 
 export function drawTurns(surface: Surface, data: Timeline): void {
-  const { pen, x, width, height, color } = surface;
-  pen.font = '11px "Inter Variable", sans-serif';
+  const { pen, x, width, height } = surface;
+  pen.font = RULER_FONT;
   const marks = data.turns.map(({ at, turn }) => ({ left: x(at), turn }));
+  if (data.turnBefore !== undefined) marks.unshift({ left: Math.min(0, x(data.from)), turn: data.turnBefore });
   const dense = marks.length > width / 8;
   let free = 0;
   marks.forEach(({ left, turn }, index) => {
     const right = marks[index + 1]?.left ?? x(data.to);
-    pen.fillStyle = color('--bar');
+    pen.fillStyle = themeColor('--bar');
     if (!dense && turn % 2 !== 0) pen.fillRect(left, 0, right - left, height);
     const label = `Turn ${turn}`;
     const start = Math.max(0, left) + 5;
-    const end = start + pen.measureText(label).width;
-    if (start < free || (left <= 0 && end > right && !dense)) return;
-    pen.fillStyle = color('--dim');
+    const end = start + labelWidth(label);
+    if (start < free || (left <= 0 && end + 5 > right && (!dense || index === 0))) return;
+    pen.fillStyle = themeColor('--dim');
     pen.fillText(label, start, 13);
     free = end + 14;
   });
 }
 
 /** A rule's effect is a solid mark and a reaction's a hollow one. Zoomed out, a bucket is as strong as it is full. */
-export function drawLanes(surface: Surface, data: Timeline, lane: number): void {
-  const { pen, color } = surface;
+export function drawLanes(surface: Surface, data: Timeline, lane: number, colors: DomainColors): void {
+  const { pen } = surface;
   const edge = edges(surface, data.from, data.to, data.buckets);
   const pitch = edge(1) - edge(0);
   const each = (data.to - data.from) / data.buckets;
   const mark = Math.min(14, pitch >= 4 ? pitch - 1.5 : pitch);
   data.lanes.forEach(({ domain, effects, reactions }, row) => {
     const [y, tall] = [RULER + row * lane + 2, lane - 4];
-    pen.fillStyle = pen.strokeStyle = color(domainVariable(domain));
+    pen.fillStyle = pen.strokeStyle = themeColor(colors.variableOf(domain));
     effects.forEach((count, bucket) => {
       if (count === 0) return;
       const left = edge(bucket) + (pitch - mark) / 2;
@@ -64,7 +68,7 @@ export function drawLanes(surface: Surface, data: Timeline, lane: number): void 
 }
 
 /** Failures, gaps, edits and rejections, which may have no effect to stand for them. */
-export function drawEvents({ pen, x, height, color }: Surface, data: Timeline): void {
+export function drawEvents({ pen, x, height }: Surface, data: Timeline): void {
   const kinds = [
     [data.rejections, '--line-strong', []],
     [data.edits, '--dim', [2, 2]],
@@ -72,7 +76,7 @@ export function drawEvents({ pen, x, height, color }: Surface, data: Timeline): 
     [data.failures, '--bad', []],
   ] as const;
   for (const [marks, variable, dash] of kinds) {
-    pen.strokeStyle = color(variable);
+    pen.strokeStyle = themeColor(variable);
     pen.setLineDash([...dash]);
     pen.beginPath();
     for (const { at } of marks) {
@@ -86,25 +90,25 @@ export function drawEvents({ pen, x, height, color }: Surface, data: Timeline): 
   pen.font = 'bold 11px sans-serif';
   for (const { at } of data.gaps) {
     const left = x(at) < 0 ? -30 : Math.max(0, x(at) - 29);
-    pen.fillStyle = color('--warn-ground');
+    pen.fillStyle = themeColor('--warn-ground');
     pen.fillRect(left, 2, 30, 14);
-    pen.fillStyle = color('--warn');
+    pen.fillStyle = themeColor('--warn');
     pen.fillText('gap', left + 3, 12);
   }
   for (const { at } of data.failures) {
-    pen.fillStyle = color('--bad-ground');
+    pen.fillStyle = themeColor('--bad-ground');
     pen.fillRect(x(at) - 7, 2, 15, 14);
-    pen.fillStyle = color('--bad');
+    pen.fillStyle = themeColor('--bad');
     pen.fillText('✕', x(at) - 4, 13);
   }
 }
 
 export function drawPlot(surface: Surface, plot: Plot, from: number, to: number): void {
-  const { pen, height, color } = surface;
+  const { pen, height } = surface;
   const known = [...plot.min, ...plot.max].filter(Number.isFinite);
   const y = scaleLinear([Math.min(...known), Math.max(...known)], [height - 5, 5]);
   const edge = edges(surface, from, to, plot.last.length);
-  pen.strokeStyle = color('--good');
+  pen.strokeStyle = themeColor('--good');
   pen.lineWidth = 1.3;
   pen.beginPath();
   plot.last.forEach((last, bucket) => {
@@ -117,22 +121,22 @@ export function drawPlot(surface: Surface, plot: Plot, from: number, to: number)
   pen.stroke();
 }
 
-export function drawOverview(surface: Surface, data: Timeline): void {
-  const { pen, x, height, color } = surface;
+export function drawOverview(surface: Surface, data: Timeline, colors: DomainColors): void {
+  const { pen, x, height } = surface;
   const edge = edges(surface, data.from, data.to, data.buckets);
   // Each bar stacks its domains, so that the shape of a run shows even where every bucket is equally full.
-  for (let bucket = 0; bucket < data.buckets; bucket++) {
-    const unit = (height - 10) / ((data.to - data.from) / data.buckets);
-    let y = height - 5;
-    for (const { domain, effects } of data.lanes) {
-      const tall = Math.min(y - 5, effects[bucket]! * unit);
-      if (tall <= 0) continue;
-      pen.fillStyle = color(domainVariable(domain));
-      pen.globalAlpha = 0.42;
-      pen.fillRect(edge(bucket), (y -= tall), Math.max(1, edge(bucket + 1) - edge(bucket) - 1), tall);
-    }
+  const unit = (height - 10) / ((data.to - data.from) / data.buckets);
+  const across = Math.max(1, edge(1) - edge(0) - 1);
+  const tops = Array<number>(data.buckets).fill(height - 5);
+  pen.globalAlpha = 0.42;
+  for (const { domain, effects } of data.lanes) {
+    pen.fillStyle = themeColor(colors.variableOf(domain));
+    effects.forEach((count, bucket) => {
+      const tall = Math.min(tops[bucket]! - 5, count * unit);
+      if (tall > 0) pen.fillRect(edge(bucket), (tops[bucket]! -= tall), across, tall);
+    });
   }
   pen.globalAlpha = 1;
-  pen.fillStyle = color('--bad');
+  pen.fillStyle = themeColor('--bad');
   for (const { at } of data.failures) pen.fillRect(x(at) - 1, 1, 2, height - 2);
 }

@@ -1,10 +1,11 @@
 <!-- @component Two branches at the selected step: their trees side by side, and the difference in state. -->
 <script lang="ts">
   import type { BranchId, StepDetail } from '../../src/server/api.ts';
+  import type { Link } from '../../src/values/causes.ts';
   import { equal } from '../../src/values/equal.ts';
   import TreeChart from '../charts/TreeChart.svelte';
   import { useSession } from '../state/context.ts';
-  import { placeOf, type Link } from '../state/step-links.ts';
+  import { placeOf } from '../state/step-links.ts';
   import { count, cursorText } from '../state/words.ts';
   import ChangeList from '../widgets/ChangeList.svelte';
   import Empty from '../widgets/Empty.svelte';

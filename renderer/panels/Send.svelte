@@ -5,6 +5,7 @@
   import { valueOf } from '../state/outcome.ts';
   import { briefPayload, count, figure } from '../state/words.ts';
   import ActionButton from '../widgets/ActionButton.svelte';
+  import { beforePaint } from '../widgets/before-paint.svelte.ts';
 
   const MOST_SHOWN = 40;
   const session = useSession();
@@ -25,8 +26,10 @@
 
   /** Moves that do not fit wrap out of sight. */
   function noteOverflow(moves: HTMLElement): void {
-    void [scene, room];
-    crowded = moves.scrollHeight > moves.clientHeight;
+    beforePaint(() => {
+      void [scene, room];
+      crowded = moves.scrollHeight > moves.clientHeight;
+    });
   }
 </script>
 

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
   import type { StepRow } from '../../src/server/api.ts';
   import { useSession } from '../state/context.ts';
   import { count, figure } from '../state/words.ts';
@@ -20,18 +19,12 @@
   const start = $derived(answer.args?.[1] ?? 0);
   const { rows, total, hidden } = $derived(answer.value ?? { rows: [], total: 0, hidden: 0 });
   const reveal = $derived(filter.active ? filteredRow.value : Math.max(0, selection.place.step - 1));
-  // Only the fetched page has headings. The list anchors on a row, so those that come and go elsewhere move nothing.
-  const headed = $derived(rows.flatMap(({ startsTurn }, index) => (startsTurn ? start + index : [])));
 
   function verdictOf({ error, unmet, rejected, gap, kind, effects }: StepRow): string {
     if (error) return error.chain.findLast((link) => link.kind === 'invariant')?.name ?? error.code;
     if (unmet) return 'test failed';
     if (rejected !== undefined) return `rejected: ${rejected}`;
     return gap !== undefined ? 'gap' : kind === 'edit' ? 'edit' : figure(effects);
-  }
-
-  function onpage(next: [number, number]): void {
-    if (untrack(() => next.join() !== page.join())) page = next;
   }
 </script>
 
@@ -56,28 +49,33 @@
           : 'This trace holds none.'}
     </Empty>
   {/if}
-  <VirtualList {total} {headed} {reveal} {onpage} style="flex: {total > 0 ? 1 : 0}">
-    {#snippet row(index)}
-      {const step = $derived(rows[index - start])}
-      {#if step}
-        {const failed = $derived(step.error !== undefined || step.unmet)}
-        {const verdict = $derived(verdictOf(step))}
-        {#if step.startsTurn}<h3 class="line turn dim small">Turn {step.turn}</h3>{/if}
-        <button
-          class={['line step', { bad: failed, dim: step.rejected !== undefined, warn: step.gap !== undefined }]}
-          aria-current={step.step === selection.place.step}
-          aria-label="Step {step.step}: {step.name} {step.payload} ({verdict})"
-          title="Step {step.step}: {step.name} {step.payload} ({verdict})"
-          onclick={() => selection.select({ step: step.step })}
-        >
-          <span class="name clip">
-            {failed ? '✕ ' : step.kind === 'edit' && step.gap === undefined ? '✎ ' : ''}{step.name}
-          </span>
-          <span class="payload mono dim clip">{step.payload}</span>
-          {#if session.branch.reloaded?.firstDifference === step.step}<span class="warn small">differs</span>{/if}
-          <span class={['verdict small clip', { dim: !failed }]}>{verdict}</span>
-        </button>
-      {/if}
+  <VirtualList
+    {total}
+    {rows}
+    {start}
+    {reveal}
+    headed={(step) => step.startsTurn}
+    onpage={(next) => (page = next)}
+    style="flex: {total > 0 ? 1 : 0}"
+  >
+    {#snippet row(step)}
+      {const failed = $derived(step.error !== undefined || step.unmet)}
+      {const verdict = $derived(verdictOf(step))}
+      {#if step.startsTurn}<h3 class="line turn dim small">Turn {step.turn}</h3>{/if}
+      <button
+        class={['line step', { bad: failed, dim: step.rejected !== undefined, warn: step.gap !== undefined }]}
+        aria-current={step.step === selection.place.step}
+        aria-label="Step {step.step}: {step.name} {step.payload} ({verdict})"
+        title="Step {step.step}: {step.name} {step.payload} ({verdict})"
+        onclick={() => selection.select({ step: step.step })}
+      >
+        <span class="name clip">
+          {failed ? '✕ ' : step.kind === 'edit' && step.gap === undefined ? '✎ ' : ''}{step.name}
+        </span>
+        <span class="payload mono dim clip">{step.payload}</span>
+        {#if session.branch.reloaded?.firstDifference === step.step}<span class="warn small">differs</span>{/if}
+        <span class={['verdict small clip', { dim: !failed }]}>{verdict}</span>
+      </button>
     {/snippet}
   </VirtualList>
 </Panel>

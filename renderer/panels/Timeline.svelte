@@ -1,7 +1,6 @@
 <script lang="ts">
   import { scaleLinear } from 'd3-scale';
   import Canvas from '../charts/Canvas.svelte';
-  import { domainVariable } from '../charts/domain-color.ts';
   import { dragging, zoomable } from '../charts/gestures.ts';
   import { drawEvents, drawLanes, drawOverview, drawTurns, PLOT, RULER } from '../charts/timeline-draw.ts';
   import WatchPlot from '../charts/WatchPlot.svelte';
@@ -11,7 +10,7 @@
 
   const OVERVIEW = 26;
   const session = useSession();
-  const { viewport, selection, filter, probes } = session;
+  const { viewport, selection, filter, probes, colors } = session;
   let width = $state(0);
   const { id, effects, domains } = $derived(session.branch);
   const lane = $derived(domains.length > 12 ? 11 : domains.length > 6 ? 14 : 17);
@@ -54,8 +53,8 @@
     <Canvas
       {width}
       height={OVERVIEW}
-      draw={(pen, color) =>
-        overview.value && drawOverview({ pen, color, x: wholeX, width, height: OVERVIEW }, overview.value)}
+      draw={(pen) =>
+        overview.value && drawOverview({ pen, x: wholeX, width, height: OVERVIEW }, overview.value, colors)}
     />
     <div class="frame" style={band(wholeX, viewport.from, Math.min(viewport.to, viewport.whole))}></div>
     <div class="cursor" style:left="{wholeX(viewport.cursor)}px"></div>
@@ -64,7 +63,7 @@
   <div style:padding-top="{RULER}px">
     <div style:height="{height - RULER}px">
       {#each domains as domain (domain)}
-        <p class="label clip" title={domain} style="line-height: {lane}px; color: var({domainVariable(domain)})">
+        <p class="label clip" title={domain} style="line-height: {lane}px; color: var({colors.variableOf(domain)})">
           {domain}
         </p>
       {/each}
@@ -91,11 +90,11 @@
     <Canvas
       {width}
       {height}
-      draw={(pen, color) => {
-        const surface = { pen, color, x, width, height };
+      draw={(pen) => {
+        const surface = { pen, x, width, height };
         if (!lanes.value) return;
         drawTurns(surface, lanes.value);
-        drawLanes(surface, lanes.value, lane);
+        drawLanes(surface, lanes.value, lane, colors);
         drawEvents(surface, lanes.value);
       }}
     />

@@ -1,5 +1,5 @@
 import type { Breakpoint } from '../../src/server/api.ts';
-import { keepStored, type Shelf } from './stored.svelte.ts';
+import type { Shelf } from './shelf.ts';
 
 /** Watches and breakpoints, kept by the game's name. */
 export class Probes {
@@ -7,12 +7,9 @@ export class Probes {
   breakpoints = $state.raw<Breakpoint[]>([]);
 
   constructor(game: string, shelf: Shelf) {
-    keepStored(
-      shelf,
-      `probes ${game}`,
-      () => ({ watches: this.watches, breakpoints: this.breakpoints }),
-      (kept) => Object.assign(this, kept),
-    );
+    const key = `probes ${game}`;
+    Object.assign(this, JSON.parse(shelf.getItem(key) ?? '{}'));
+    $effect(() => shelf.setItem(key, JSON.stringify({ watches: this.watches, breakpoints: this.breakpoints })));
   }
 
   toggleWatch(path: string): void {

@@ -1,7 +1,7 @@
+import { on } from 'svelte/events';
 import type { BranchInfo, Cursor, StepDetail, Unit } from '../../src/server/api.ts';
 import type { Session } from './session.svelte.ts';
 import { causeOf, consequenceOf, type Place } from './step-links.ts';
-import { keepStored } from './stored.svelte.ts';
 
 /** The one selection that drives every pane. It holds ids only. */
 export class Selection {
@@ -23,11 +23,12 @@ export class Selection {
   constructor(session: Session) {
     this.#session = session;
     this.place = opening(session.branch);
-    keepStored(
-      sessionStorage,
-      `place ${location.pathname} ${session.info.id}`,
-      () => ({ place: this.place, version: [session.branch.id, session.branch.revision].join() }),
-      ({ place, version }) => version === [session.branch.id, session.branch.revision].join() && this.select(place),
+    const key = `place ${location.pathname} ${session.info.id}`;
+    const run = (): string => [session.branch.id, session.branch.revision].join();
+    const kept = JSON.parse(sessionStorage.getItem(key) ?? 'null') as { place: Place; run: string } | null;
+    if (kept?.run === run()) this.select(kept.place);
+    $effect(() =>
+      on(window, 'pagehide', () => sessionStorage.setItem(key, JSON.stringify({ place: this.place, run: run() }))),
     );
     this.#detail = session.ask('step', () => (this.place.step > 0 ? [session.branch.id, this.place.step] : undefined));
   }

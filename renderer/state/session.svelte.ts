@@ -1,5 +1,6 @@
 import type { BranchId, BranchInfo, Cursor, ServerApi, SessionInfo } from '../../src/server/api.ts';
 import type { Path } from '../../src/values/path.ts';
+import { DomainColors } from './domain-colors.ts';
 import { Filter } from './filter.svelte.ts';
 import { Inspection } from './inspection.svelte.ts';
 import { runToShow, showRun } from './live.ts';
@@ -20,6 +21,7 @@ export type Centre = { kind: 'step' | 'wiring' } | { kind: 'compare'; other: Bra
 /** One opened game or trace, with the user's place in it. */
 export class Session {
   readonly workspace: Workspace;
+  readonly colors: DomainColors;
   info: SessionInfo;
   centre = $state.raw<Centre>({ kind: 'step' });
   // Assigned in the constructor, inside the effect root that `dispose` ends.
@@ -44,6 +46,7 @@ export class Session {
   constructor(workspace: Workspace, info: SessionInfo) {
     this.workspace = workspace;
     this.info = $state.raw(info);
+    this.colors = new DomainColors(info.name, workspace.shelf, () => this.branch.domains);
     this.dispose = $effect.root(() => {
       this.filter = new Filter(this);
       this.selection = new Selection(this);

@@ -1,28 +1,9 @@
 import type { Cursor, GameLocations, SourceLocation, StepDetail } from '../../src/server/api.ts';
+import { causesOf, triggerOf, type Link } from '../../src/values/causes.ts';
 
 /** A moment, or one run of a rule or reaction: an index into the step's calls. */
 export interface Place extends Cursor {
   call?: number;
-}
-
-/** An effect and the call that returned it, or a rule that returned a follow-up. Both are indexes into the step. */
-export interface Link {
-  effect?: number | undefined;
-  call?: number | undefined;
-}
-
-/** All that led to an effect or a call, nearest first. */
-export function chainOf(detail: StepDetail, start: Link): Link[] {
-  const chain: Link[] = [];
-  let { effect, call } = start;
-  while (effect !== undefined || call !== undefined) {
-    if (effect !== undefined) call = detail.effects[effect]?.call ?? undefined;
-    chain.push({ effect, call });
-    const source = detail.calls[call ?? -1];
-    effect = source?.kind === 'reaction' ? (source.trigger ?? undefined) : undefined;
-    call = source?.kind === 'rule' ? source.parent : undefined;
-  }
-  return chain;
 }
 
 function linkOf(detail: StepDetail, { effect, call }: Place): Link {
@@ -36,7 +17,7 @@ export function placeOf({ step, firstEffect }: StepDetail, { effect, call }: Lin
 
 /** The effect that triggered this one; for a rule's own effect, the rule; and for the first rule, its command. */
 export function causeOf(detail: StepDetail, place: Place): Place {
-  const [own, next] = chainOf(detail, linkOf(detail, place));
+  const [own, next] = causesOf(detail, linkOf(detail, place));
   const fromRule = own?.effect !== undefined && next?.effect === undefined;
   return placeOf(detail, fromRule ? { call: own.call } : (next ?? {}));
 }
@@ -46,8 +27,7 @@ export function consequenceOf(detail: StepDetail, place: Place): Place | undefin
   const from = linkOf(detail, place);
   const effect = detail.effects.findIndex(({ call }) => {
     if (from.effect === undefined) return from.call === undefined || call === from.call;
-    const source = detail.calls[call ?? -1];
-    return source?.kind === 'reaction' && source.trigger === from.effect;
+    return triggerOf(detail, call) === from.effect;
   });
   return effect < 0 ? undefined : placeOf(detail, { effect });
 }

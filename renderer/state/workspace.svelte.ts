@@ -4,7 +4,7 @@ import { Connection, type Server } from './connection.svelte.ts';
 import type { Dialog } from './dialog.ts';
 import { problemOf, settle, valueOf } from './outcome.ts';
 import { Session } from './session.svelte.ts';
-import { serverShelf, type Shelf } from './stored.svelte.ts';
+import { serverShelf, type Shelf } from './shelf.ts';
 
 const KEPT_LINES = 1000;
 

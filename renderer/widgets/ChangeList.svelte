@@ -15,15 +15,12 @@
   let { changes, start, height, onpage, onpick }: Props = $props();
 </script>
 
-<VirtualList total={changes.total} {onpage} style="max-height: {height}">
-  {#snippet row(index)}
-    {const change = $derived(changes.rows[index - start])}
-    {#if change}
-      {const path = $derived(formatPath(change.path))}
-      <button class="line" title="Why did {path} change?" onclick={() => onpick(change)}>
-        <span class="mono clip">{path}</span>
-        <Delta before={change.before} after={change.after} />
-      </button>
-    {/if}
+<VirtualList total={changes.total} rows={changes.rows} {start} {onpage} style="max-height: {height}">
+  {#snippet row(change)}
+    {const path = $derived(formatPath(change.path))}
+    <button class="line" title="Why did {path} change?" onclick={() => onpick(change)}>
+      <span class="mono clip">{path}</span>
+      <Delta before={change.before} after={change.after} />
+    </button>
   {/snippet}
 </VirtualList>

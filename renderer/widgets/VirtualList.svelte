@@ -1,36 +1,45 @@
 <!-- @component A list of any length that draws only the rows in sight, and says which of them to fetch. -->
 <script lang="ts" module>
-  export const ROW_HEIGHT = 25;
-  export const FIRST_PAGE: [start: number, count: number] = [0, 120];
+  export const FIRST_PAGE: [start: number, count: number] = [0, 80];
 </script>
 
-<script lang="ts">
+<script lang="ts" generics="Row">
   import { untrack, type Snippet } from 'svelte';
   import type { HTMLAttributes } from 'svelte/elements';
   import { clamp } from '../state/viewport.svelte.ts';
+  import { beforePaint } from './before-paint.svelte.ts';
   import { rowOffsets } from './row-offsets.ts';
 
   interface Props extends HTMLAttributes<HTMLDivElement> {
     total: number;
-    /** The rows known to have a heading, ascending. It may grow as pages arrive. */
-    headed?: readonly number[];
-    /** A row to bring into sight, and to keep there until the user scrolls. */
+    /** The rows that have been fetched, and the position of the first. */
+    rows: readonly Row[];
+    start: number;
+    /** Whether a row has a heading above it. */
+    headed?: (row: Row) => boolean;
+    /** A position to bring into sight, and to keep there until the user scrolls. */
     reveal?: number | undefined;
     onpage: (page: [start: number, count: number]) => void;
-    row: Snippet<[number]>;
+    row: Snippet<[Row]>;
   }
-  let { total, headed = [], reveal, onpage, row, ...rest }: Props = $props();
+  let { total, rows, start, headed, reveal, onpage, row, ...rest }: Props = $props();
 
+  const ROW_HEIGHT = 25;
   // Browsers cap an element's height, so a longer list maps onto a shorter scrollbar.
   const TALLEST = 4_000_000;
-  const PAGE = 40;
+  const MARGIN = 20;
+  const OVERDRAW = 3;
   let element: HTMLDivElement;
   let height = $state(0);
-  let scrollTop = $state(0);
+  let scrollTop = 0;
+  /** While this differs from `scrolled`, a move of our own is on its way, and a scroll is not the user's. */
+  let placed = 0;
   let anchor = $state.raw({ row: 0, within: 0 });
   let pinned = $derived(reveal);
 
-  const offsets = $derived(rowOffsets(total, ROW_HEIGHT, headed));
+  // Only fetched rows have headings. The list anchors on a row, so those that come and go elsewhere move nothing.
+  const headings = $derived(rows.flatMap((each, index) => (headed?.(each) ? start + index : [])));
+  const offsets = $derived(rowOffsets(total, ROW_HEIGHT, headings));
   const full = $derived(offsets.topOf(total));
   const scale = $derived(full > TALLEST ? (TALLEST - height) / (full - height) : 1);
   // It follows the offsets at once. A moment behind, it would draw and fetch other rows, whose headings move it again.
@@ -38,11 +47,18 @@
     const y = offsets.topOf(anchor.row) + anchor.within;
     return clamp(pinned === undefined || height === 0 ? y : showing(pinned, y), 0, Math.max(0, full - height));
   });
-  const first = $derived(Math.max(0, offsets.rowAt(top) - 4));
-  const end = $derived(Math.min(total, offsets.rowAt(top + height) + 5));
-  const rows = $derived(Array.from({ length: Math.max(0, end - first) }, (_, index) => first + index));
-  const start = $derived(Math.max(0, Math.floor(first / PAGE) - 1) * PAGE);
-  const count = $derived(Math.max(FIRST_PAGE[1], (Math.ceil(end / PAGE) + 1) * PAGE - start));
+  const scrolled = $derived(Math.round(top * scale));
+
+  // After a jump the old rows stay in sight until the new ones are here, which then take over their keys and elements.
+  let last = { first: 0, end: 0, top: 0, firstKey: 0 };
+  const drawn = $derived.by(() => {
+    const [least, most] = [offsets.topOf(start), offsets.topOf(start + rows.length) - height];
+    const y = clamp(top > least - height && top < most + height ? top : last.top, least, most);
+    const first = Math.max(start, offsets.rowAt(y) - OVERDRAW);
+    const end = Math.min(start + rows.length, offsets.rowAt(y + height) + 1 + OVERDRAW);
+    const shift = first < last.end && end > last.first ? first - last.first : 0;
+    return (last = { first, end, top: y, firstKey: last.firstKey + shift });
+  });
 
   /** Where to be, coming from `y`, for a row to be in sight. */
   function showing(index: number, y: number): number {
@@ -57,7 +73,7 @@
   }
 
   function onscroll(): void {
-    if (element.scrollTop === scrollTop) return;
+    if (placed !== scrolled || element.scrollTop === scrollTop) return;
     scrollTop = element.scrollTop;
     // At the very end, the last row stays in sight as headings arrive above it.
     pinned = scrollTop + height >= element.scrollHeight - 1 ? total - 1 : undefined;
@@ -71,28 +87,35 @@
     pinned = undefined;
   }
 
-  $effect(() => onpage([start, count]));
+  let asked: [start: number, count: number] | undefined;
   $effect(() => {
-    const wanted = top * scale;
+    const [first, end] = [offsets.rowAt(top), offsets.rowAt(top + height)];
+    const covers = ([from, count]: [number, number]): boolean =>
+      from <= Math.max(0, first - MARGIN / 2) && end + MARGIN / 2 < from + count;
+    if (asked && covers(asked)) return;
+    asked = covers(FIRST_PAGE)
+      ? FIRST_PAGE
+      : [Math.max(0, first - MARGIN), Math.ceil(height / ROW_HEIGHT) + 2 * MARGIN];
+    onpage(asked);
+  });
+  beforePaint(() => {
+    const y = top;
     if (height === 0) return;
-    untrack(() => {
-      anchorAt(top);
-      // Touching the element's own position forces a layout.
-      if (Math.abs(wanted - scrollTop) < 0.5) return;
-      element.scrollTop = wanted;
-      scrollTop = element.scrollTop;
-    });
+    untrack(() => anchorAt(y));
+    placed = scrolled;
+    if (Math.abs(scrolled - scrollTop) < 1) return;
+    element.scrollTop = scrolled;
+    scrollTop = element.scrollTop;
   });
 </script>
 
 <div class="list" bind:this={element} bind:clientHeight={height} {onscroll} {onwheel} {...rest}>
   <div class="extent" style:height="{Math.min(full, TALLEST)}px">
-    {#each rows as index (index)}
-      {const y = $derived(offsets.topOf(index))}
-      <div class="slot" style:top="{y - top + scrollTop}px" style:height="{offsets.topOf(index + 1) - y}px">
-        {@render row(index)}
-      </div>
-    {/each}
+    <div class="drawn" style:top="{offsets.topOf(drawn.first) - drawn.top + scrolled}px">
+      {#each rows.slice(drawn.first - start, drawn.end - start) as each, index (drawn.firstKey + index)}
+        <div class="slot" style:height="{headed?.(each) ? 2 * ROW_HEIGHT : ROW_HEIGHT}px">{@render row(each)}</div>
+      {/each}
+    </div>
   </div>
 </div>
 
@@ -106,9 +129,11 @@
     position: relative;
     overflow: clip;
   }
-  .slot {
+  .drawn {
     position: absolute;
     inset-inline: 0;
+  }
+  .slot {
     contain: strict;
   }
 </style>

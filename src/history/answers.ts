@@ -107,6 +107,8 @@ export interface Timeline {
   buckets: number;
   /** Counts per bucket: all effects, and those among them that came from reactions. */
   lanes: { domain: string; effects: number[]; reactions: number[] }[];
+  /** The turn of the effect before `from`, if there is one. */
+  turnBefore?: number;
   /** The first turn boundary and the first failure in each bucket. `at` is the id that the step's effects start from. */
   turns: { at: number; turn: number; step: number }[];
   failures: { at: number; step: number }[];

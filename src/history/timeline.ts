@@ -24,7 +24,7 @@ export class Buckets {
   }
 }
 
-type Marks = Pick<Timeline, 'turns' | 'failures' | 'edits' | 'gaps' | 'rejections'>;
+type Marks = Pick<Timeline, 'turnBefore' | 'turns' | 'failures' | 'edits' | 'gaps' | 'rejections'>;
 
 const stepList = (): Column<Uint32Array> => new Column(new Uint32Array());
 
@@ -119,6 +119,7 @@ export class Timelines {
       return found;
     };
     return {
+      ...(edges[0]! > 0 && { turnBefore: turns.at(edges[0]!) }),
       turns: firsts(marked.turns).map(({ at, step }) => ({ at, turn: turns.at(step), step })),
       failures: firsts(marked.failures),
       edits: firsts(marked.edits),

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { basename, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { isGameFile } from '../host/bundle.ts';
@@ -96,9 +97,14 @@ export async function addTrace(
   let begun!: () => void;
   const first = new Promise<void>((resolve) => (begun = resolve));
   const read = async ({ signal, report }: Task): Promise<void> => {
+    const aborted = once(signal, 'abort');
     let seenLong!: () => void;
     const long = new Promise<void>((resolve) => (seenLong = resolve));
-    const onProgress = (share: number): void => (report(share), void (share > 0 && share < LEAST_SHARE && seenLong()));
+    const onProgress = async (share: number): Promise<void> => {
+      report(share);
+      if (share > 0 && share < LEAST_SHARE) seenLong();
+      if (workspace.session === session) await Promise.race([workspace.windows.started, aborted]);
+    };
     const { history, lines, notices, loaded } = await openTrace(input, { signal, onProgress });
     try {
       await Promise.race([salvage ? undefined : loaded, long, setTimeout(FIRST_SCREEN_MS, undefined, { ref: false })]);

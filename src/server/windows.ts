@@ -4,11 +4,22 @@ import { problemOf } from '../host/problem.ts';
 import { parse, stringify } from '../values/encode.ts';
 import type { ServerApi, WindowApi } from './api.ts';
 
+const FIRST_DRAW_MS = 300;
+const LONGEST_START_MS = 2000;
+
 /** The pages that are connected. */
 export class Windows {
   private readonly connected = new Set<BirpcReturn<WindowApi, ServerApi>>();
+  private begin!: () => void;
+  /** Settles once the first page has had time to draw. Work that can wait leaves the processor to it until then. */
+  readonly started = new Promise<void>((resolve) => (this.begin = resolve));
+
+  constructor() {
+    setTimeout(this.begin, LONGEST_START_MS).unref();
+  }
 
   add(socket: WebSocket, api: ServerApi): void {
+    setTimeout(this.begin, FIRST_DRAW_MS).unref();
     const rpc = createBirpc<WindowApi, ServerApi>(api, {
       post: (text: string) => socket.send(text),
       on: (listener) => void socket.on('message', (data: Buffer) => listener(data.toString())),

@@ -1,3 +1,4 @@
+import { causesOf, triggerOf } from '../values/causes.ts';
 import type { Change } from '../values/change.ts';
 import type { Tagged } from '../values/tagged.ts';
 import type { Call, Step } from './step.ts';
@@ -27,16 +28,16 @@ export interface PlacedStep {
 }
 
 export function entryOf({ step, number, firstEffect }: PlacedStep, index: number): Entry {
-  const { effect, changes } = step.effects[index]!;
-  const call = callOf(step, index);
-  const trigger = triggerOf(step, index);
+  const { effect, changes, call: source } = step.effects[index]!;
+  const call = step.calls[source ?? -1];
+  const trigger = triggerOf(step, source);
   const entry: Entry = {
     id: firstEffect + index,
     step: number,
     turn: step.turn,
     effect,
     source: call ? { kind: call.kind, name: call.name } : null,
-    parent: trigger === null ? null : firstEffect + trigger,
+    parent: trigger === undefined ? null : firstEffect + trigger,
     changes,
   };
   if (step.error) entry.undone = true;
@@ -46,19 +47,9 @@ export function entryOf({ step, number, firstEffect }: PlacedStep, index: number
 
 /** The effect at `index`, then the effect that caused it, and so on up to one that a rule returned. */
 export function chainOf(placed: PlacedStep, index: number): Entry[] {
-  const chain: Entry[] = [];
-  for (let at: number | null = index; at !== null; at = triggerOf(placed.step, at)) chain.push(entryOf(placed, at));
-  return chain;
-}
-
-function callOf({ calls, effects }: Step, index: number): Call | undefined {
-  const { call } = effects[index]!;
-  return call === null ? undefined : calls[call];
-}
-
-function triggerOf(step: Step, index: number): number | null {
-  const call = callOf(step, index);
-  return call?.kind === 'reaction' ? call.trigger : null;
+  return causesOf(placed.step, { effect: index }).flatMap(({ effect }) =>
+    effect === undefined ? [] : entryOf(placed, effect),
+  );
 }
 
 /** All of a step's changes in order, whether or not it was undone. */

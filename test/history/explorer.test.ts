@@ -98,7 +98,8 @@ test('timelines and plots agree with a count of every effect, while the history 
       );
     }
     const firsts = (keep) => split(starts.filter(keep), ({ at }) => at).flatMap((each) => each[0]?.step ?? []);
-    const { failures, turns } = growing.timeline(from, to, count);
+    const { failures, turns, turnBefore } = growing.timeline(from, to, count);
+    expect(turnBefore).toBe(starts.findLast(({ at }) => at < from)?.turn);
     expect(failures.map(({ step }) => step)).toEqual(firsts(({ error }) => error));
     expect(turns.map(({ step }) => step)).toEqual(firsts(({ step }) => step % 8 === 1));
     while (growing.plot('n', from, to, count).partial);

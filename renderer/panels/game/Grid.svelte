@@ -22,13 +22,13 @@
   const tile = $derived(clamp(Math.floor(Math.min(roomX / columns, roomY / view.rows.length)), SMALLEST, LARGEST));
   const width = $derived(Math.min(roomX, columns * tile));
   const height = $derived(Math.min(roomY, view.rows.length * tile));
-  const targets = $derived(
-    (view.cells ?? [])
-      .map((cell) => ({ cell, x: (cell.x - origin.x) * tile, y: (cell.y - origin.y) * tile }))
-      .filter(({ cell }) => cell.command ?? cell.path ?? cell.label)
-      .filter(({ x, y }) => x + tile > left && x < left + width && y + tile > top && y < top + height)
-      .slice(-MOST_TARGETS),
-  );
+  const targets = $derived.by(() => {
+    const [x0, x1] = [origin.x + left / tile - 1, origin.x + (left + width) / tile];
+    const [y0, y1] = [origin.y + top / tile - 1, origin.y + (top + height) / tile];
+    return (view.cells ?? [])
+      .filter(({ x, y, command, path, label }) => x > x0 && x < x1 && y > y0 && y < y1 && (command ?? path ?? label))
+      .slice(-MOST_TARGETS);
+  });
   const focusX = $derived(view.focus && (view.focus.x - origin.x + 0.5) * tile);
   const focusY = $derived(view.focus && (view.focus.y - origin.y + 0.5) * tile);
   const onscroll = (): void => void ([left, top] = [element.scrollLeft, element.scrollTop]);
@@ -56,12 +56,13 @@
     <div class="sight" style:width="{width}px">
       <Canvas {width} {height} draw={(pen) => drawGrid(pen, view, { left, top, width, height, tile })} />
     </div>
-    {#each targets as { cell, x, y }, index (index)}
+    {#each targets as cell, index (index)}
       <Target
         target={cell}
         name="{cell.label ?? cell.glyph ?? 'Tile'} at {cell.x}, {cell.y}"
         look="cell"
-        style="left: {x}px; top: {y}px; width: {tile}px; height: {tile}px"
+        style="left: {(cell.x - origin.x) * tile}px; top: {(cell.y - origin.y) *
+          tile}px; width: {tile}px; height: {tile}px"
       />
     {/each}
   </div>

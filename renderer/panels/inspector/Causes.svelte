@@ -1,10 +1,10 @@
 <!-- @component The chain from an effect or a call up to its command. -->
 <script lang="ts">
+  import { causesOf, type Link } from '../../../src/values/causes.ts';
   import { describeTagged } from '../../../src/values/format.ts';
   import type { StepDetail } from '../../../src/server/api.ts';
-  import { effectColor } from '../../charts/domain-color.ts';
   import { useSession } from '../../state/context.ts';
-  import { chainOf, locationOfCall, placeOf, type Link, type Place } from '../../state/step-links.ts';
+  import { locationOfCall, placeOf, type Place } from '../../state/step-links.ts';
   import Capped from '../../widgets/Capped.svelte';
   import Section from '../../widgets/Section.svelte';
   import SourceLink from '../../widgets/SourceLink.svelte';
@@ -15,7 +15,7 @@
     start,
     go = (place) => session.selection.jump(place),
   }: { detail: StepDetail; start: Link; go?: (place: Place) => void } = $props();
-  const chain = $derived(chainOf(detail, start));
+  const chain = $derived(causesOf(detail, start));
 </script>
 
 {#if chain.length > 0}
@@ -26,7 +26,7 @@
         {const source = $derived(detail.calls[call ?? -1])}
         {#if tagged}
           <button class="line" title={describeTagged(tagged, 200)} onclick={() => go(placeOf(detail, { effect }))}>
-            <span class="mono grow clip" style:color={effectColor(tagged.type)}>{tagged.type}</span>
+            <span class="mono grow clip" style:color={session.colors.ofEffect(tagged.type)}>{tagged.type}</span>
             <span class="dim small">#{detail.firstEffect + effect!}</span>
           </button>
         {/if}

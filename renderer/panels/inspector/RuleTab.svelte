@@ -61,22 +61,25 @@
       <p class="dim">Reads are found by running the step again, which needs the game.</p>
       {#if session.branch.hasState}<p><ActionButton action="choose-game">Choose the game…</ActionButton></p>{/if}
     {:else if reads?.total}
-      <VirtualList total={reads.total} onpage={(next) => (page = next)} style="max-height: 30vh">
-        {#snippet row(at)}
-          {const read = $derived(reads.reads[at - answer.args![3]])}
-          {#if read}
-            {const path = $derived(formatPath(read.path))}
-            <button
-              class="line mono"
-              title={read.from === 'state' ? `Why was ${path} this?` : 'Show the derive'}
-              onclick={() => follow(read)}
-            >
-              <span class="grow clip">
-                {#if read.from === 'derived'}<span class="dim">derived.</span>{/if}{path}
-              </span>
-              <span>{formatValue(read.value, 18)}</span>
-            </button>
-          {/if}
+      <VirtualList
+        total={reads.total}
+        rows={reads.reads}
+        start={answer.args![3]}
+        onpage={(next) => (page = next)}
+        style="max-height: 30vh"
+      >
+        {#snippet row(read)}
+          {const path = $derived(formatPath(read.path))}
+          <button
+            class="line mono"
+            title={read.from === 'state' ? `Why was ${path} this?` : 'Show the derive'}
+            onclick={() => follow(read)}
+          >
+            <span class="grow clip">
+              {#if read.from === 'derived'}<span class="dim">derived.</span>{/if}{path}
+            </span>
+            <span>{formatValue(read.value, 18)}</span>
+          </button>
         {/snippet}
       </VirtualList>
     {:else if answer.value}

@@ -2,7 +2,6 @@
   import type { Outcome } from '../../../src/server/api.ts';
   import { parsePath } from '../../../src/values/parse-path.ts';
   import { formatPath } from '../../../src/values/path.ts';
-  import { effectColor } from '../../charts/domain-color.ts';
   import { useSession } from '../../state/context.ts';
   import { valueOf } from '../../state/outcome.ts';
   import { compareCursors, type Place } from '../../state/step-links.ts';
@@ -17,7 +16,7 @@
   const { inspection, selection, probes } = session;
   const path = $derived(inspection.tab === 'why' ? inspection.whyPath : undefined);
   const text = $derived(path ? formatPath(path) : '');
-  let wanted = $derived((void text, 30));
+  let wanted = $derived((void text, 15));
   const answer = session.ask(
     'why',
     () => path && [session.branch.id, inspection.whyAt, path, wanted, inspection.whyRemoved],
@@ -31,7 +30,10 @@
     ) ?? writes[0],
   );
   const chosen = $derived(writes.find(({ cursor }) => compareCursors(cursor, selection.cursor) === 0) ?? shown);
-  const detail = session.ask('step', () => chosen && [session.branch.id, chosen.cursor.step]);
+  const elsewhere = session.ask('step', () =>
+    chosen && chosen.cursor.step !== selection.place.step ? [session.branch.id, chosen.cursor.step] : undefined,
+  );
+  const detail = $derived([selection.detail, elsewhere.value].find((each) => each?.step === chosen?.cursor.step));
 
   /** Moves the cursor, while Why goes on looking back from the same moment. */
   function go(place: Place): void {
@@ -58,15 +60,18 @@
       <button class="quiet" onclick={() => inspection.reveal(path)}>Show in State</button>
     </p>
   </div>
-  {#if chosen && chosen.cursor.effect !== undefined && detail.value?.step === chosen.cursor.step}
-    <Causes detail={detail.value} start={{ effect: chosen.cursor.effect - detail.value.firstEffect }} {go} />
+  {#if detail && chosen?.cursor.effect !== undefined}
+    <Causes {detail} start={{ effect: chosen.cursor.effect - detail.firstEffect }} {go} />
   {/if}
   <Section name="Writes, newest first">
     {#each writes as write, index (index)}
       {const then = $derived(formatPath(write.path))}
       <button class="line write" aria-current={write === chosen} onclick={() => go(write.cursor)}>
         <span class="row">
-          <span class="mono clip" style:color={write.cursor.effect === undefined ? undefined : effectColor(write.name)}>
+          <span
+            class="mono clip"
+            style:color={write.cursor.effect === undefined ? undefined : session.colors.ofEffect(write.name)}
+          >
             {write.name}
           </span>
           <Delta before={write.before} after={write.after} />

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Part } from '../../../src/server/api.ts';
   import { printable } from '../../../src/values/format.ts';
-  import { effectColor } from '../../charts/domain-color.ts';
+  import { useSession } from '../../state/context.ts';
   import { describePart, shortFigure } from './part-words.ts';
   import type { Box } from './layout.ts';
 
@@ -15,6 +15,7 @@
     onopen: (part: Part) => void;
   }
   let { box, faded, strict, onpoint, onopen }: Props = $props();
+  const { colors } = useSession();
   const { part } = $derived(box);
 </script>
 
@@ -31,7 +32,7 @@
   onblur={() => onpoint(undefined)}
   onclick={() => part.example && onopen(part)}
 >
-  <span class="name clip" style:color={part.kind === 'effect' && !part.gap ? effectColor(part.name) : undefined}>
+  <span class="name clip" style:color={part.kind === 'effect' && !part.gap ? colors.ofEffect(part.name) : undefined}>
     {part.kind === 'reaction' ? '↳ ' : ''}{printable(part.name)}
   </span>
   {#if part.cycle}<span class="warn">↻</span>{/if}

@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { Audit, Part } from '../../../src/server/api.ts';
   import { printable } from '../../../src/values/format.ts';
-  import { effectColor } from '../../charts/domain-color.ts';
+  import { useSession } from '../../state/context.ts';
   import { layOut, type Edge } from './layout.ts';
   import PartBox from './PartBox.svelte';
   import { describePart, shortFigure } from './part-words.ts';
 
   let { audit, strict, onopen }: { audit: Audit; strict: boolean; onopen: (part: Part) => void } = $props();
+  const { colors } = useSession();
 
   let width = $state(800);
   let pointed = $state.raw<Part>();
@@ -17,7 +18,7 @@
 
   function colorOf({ link, kind, inCycle }: Edge): string {
     if (inCycle) return 'var(--warn)';
-    return kind === 'follows' ? 'var(--dim)' : effectColor(nameOf(kind === 'trigger' ? link.from : link.to));
+    return kind === 'follows' ? 'var(--dim)' : colors.ofEffect(nameOf(kind === 'trigger' ? link.from : link.to));
   }
 </script>
 
@@ -67,7 +68,7 @@
       {#if box.part.kind === 'reaction'}
         <p class="returns row small" style:left="{columns.returns}px" style:top="{box.y}px">
           {#each edges.filter(({ link }) => link.from === box.part.id) as { link } (link.to)}
-            <span style:color={effectColor(nameOf(link.to))} title="{shortFigure(link.count)} times">
+            <span style:color={colors.ofEffect(nameOf(link.to))} title="{shortFigure(link.count)} times">
               → {printable(nameOf(link.to))}
             </span>
           {/each}

@@ -3,8 +3,8 @@ import { FileLines } from './file-lines.ts';
 import { readTrace, type TraceInput } from './reader.ts';
 
 export interface OpenOptions {
-  /** Called after each chunk of the file, with the share that has been read. */
-  onProgress?: (fraction: number) => void;
+  /** Awaited after each chunk of the file, with the share that has been read. */
+  onProgress?: (fraction: number) => unknown;
   /** Stops the reading. The history keeps the steps that were read. */
   signal?: AbortSignal;
 }

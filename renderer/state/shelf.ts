@@ -13,10 +13,3 @@ export function serverShelf(server: Server, kept: Record<string, unknown>): Shel
     },
   };
 }
-
-/** Restores a value that the page kept, and keeps it again as it changes. */
-export function keepStored<T>(shelf: Shelf, key: string, read: () => T, restore: (value: T) => void): void {
-  const text = shelf.getItem(key);
-  if (text !== null) restore(JSON.parse(text) as T);
-  $effect(() => shelf.setItem(key, JSON.stringify(read())));
-}

@@ -1,0 +1,16 @@
+/**
+ * An effect that waits for the next frame, for work that draws on a canvas or forces a layout. One action changes its
+ * inputs several times, as each answer arrives, and the work is then done once.
+ */
+export function beforePaint(work: () => void): void {
+  let frames = $state(0);
+  let done = 0;
+  $effect(() => {
+    if (done < frames) {
+      done = frames;
+      return work();
+    }
+    const request = requestAnimationFrame(() => frames++);
+    return () => cancelAnimationFrame(request);
+  });
+}
