@@ -71,8 +71,8 @@ async function printSeries(trace: string, query: Path, options: StateOptions): P
   const end = history.tickOf(cursorFor(history, options));
   let previous: unknown = MISSING;
   let printed = false;
-  for (const tick of [-1, ...watch.ticks.data.subarray(0, watch.ticks.countUpTo(end))]) {
-    const cursor = history.cursorAt(tick);
+  for (let point = -1, count = watch.ticks.countUpTo(end); point < count; point++) {
+    const cursor = history.cursorAt(point < 0 ? -1 : watch.ticks.at(point));
     const value = lookUp(history.stateAt(cursor), path);
     if (identical(value, previous)) continue;
     [previous, printed] = [value, true];

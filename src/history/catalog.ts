@@ -27,18 +27,18 @@ export interface Sort {
  * named `…Ends` hold running totals: step `n` has the ticks from `tickEnds[n - 1]` up to `tickEnds[n]`.
  */
 export class Catalog {
-  turns = new Column(new Float64Array(1));
-  statuses = new Column(new Uint8Array(1));
-  commandIds = new Column(new Uint32Array(1));
-  effectEnds = new Column(new Uint32Array(1));
-  tickEnds = new Column(new Uint32Array(1));
+  turns = new Column(0);
+  statuses = new Column(0);
+  commandIds = new Column(0);
+  effectEnds = new Column(0);
+  tickEnds = new Column(0);
   /** The length of the lines, which is what reading them costs. */
-  textEnds = new Column(new Float64Array(1));
+  textEnds = new Column(0);
 
-  sortIds = new Column(new Uint32Array());
-  digests = new Column(new Int16Array());
+  sortIds = new Column();
+  digests = Array.from({ length: DIGESTS }, () => new Column());
   /** By tick, with one more entry at the end: the number of its first change. */
-  changeStarts = new Column(new Uint32Array(1));
+  changeStarts = new Column(0);
 
   // A fork shares these tables, which only grow.
   sorts: Sort[] = [{ type: '', domain: '', lane: 0, source: undefined, fields: new Map() }];
@@ -80,7 +80,7 @@ export class Catalog {
       Object.assign(catalog, { [name]: this[name].prefix(steps + 1) });
     }
     catalog.sortIds = this.sortIds.prefix(ticks);
-    catalog.digests = this.digests.prefix(ticks * DIGESTS);
+    catalog.digests = this.digests.map((column) => column.prefix(ticks));
     catalog.changeStarts = this.changeStarts.prefix(ticks + 1);
     catalog.domains = new Map([...this.domains].filter(([, tick]) => tick < ticks));
     return catalog;
@@ -107,7 +107,7 @@ export class Catalog {
   private addTick(sort: number, changes: number): void {
     this.sortIds.push(sort);
     this.changeStarts.push(this.changeStarts.last + changes);
-    for (let i = 0; i < DIGESTS; i++) this.digests.push(ABSENT);
+    for (const column of this.digests) column.push(ABSENT);
   }
 
   private digest(effect: Tagged, { domain, fields }: Sort): void {
@@ -117,7 +117,7 @@ export class Catalog {
       if (name === 'type') continue;
       let slot = fields.get(name);
       if (slot === undefined) fields.set(name, (slot = fields.size));
-      if (slot < DIGESTS) this.digests.data[tick * DIGESTS + slot] = digestOf(effect[name]);
+      if (slot < DIGESTS) this.digests[slot]!.last = digestOf(effect[name]);
     }
   }
 

@@ -34,11 +34,11 @@ export function amountOf(value: unknown): number {
 
 /** The path of every change in a history, numbered from 0 and packed so that millions are scanned in milliseconds. */
 export class ChangeLog {
-  flags = new Column(new Uint8Array());
+  flags = new Column();
   /** For a `set`, the amount of its new value; otherwise that of its container, afterwards. */
-  amounts = new Column(new Float64Array());
-  private starts = new Column(new Uint32Array(1));
-  private keys = new Column(new Int32Array());
+  amounts = new Column();
+  private starts = new Column(0);
+  private keys = new Column();
   /** The key whose id is `-1 - index`. A prefix shares this and `ids`, which only grow. */
   private named: PathKey[] = [ANY_KEY, {}, 'length', 'size'];
   private ids = new Map(this.named.map((key, index) => [key, -1 - index]));
@@ -76,7 +76,7 @@ export class ChangeLog {
     if (!(this.flags.at(change) & NUMBER)) return undefined;
     const path: PathKey[] = [];
     for (let i = this.starts.at(change), end = this.starts.at(change + 1); i < end; i++) {
-      const id = this.keys.data[i]!;
+      const id = this.keys.at(i);
       path.push(id < 0 ? this.named[-1 - id] : id);
     }
     return { op: 'set', path, after: this.amounts.at(change) };
@@ -96,20 +96,19 @@ export class ChangeLog {
 
   /** How many keys the change's path and `query` have in common, from the start. */
   shared(change: number, query: Int32Array): number {
-    const keys = this.keys.data;
-    const start = this.starts.data[change]!;
-    const most = Math.min(this.starts.data[change + 1]! - start, query.length);
+    const start = this.starts.at(change);
+    const most = Math.min(this.starts.at(change + 1) - start, query.length);
     let count = 0;
-    while (count < most && (query[count] === keys[start + count] || query[count] === ANY)) count++;
+    while (count < most && (query[count] === this.keys.at(start + count) || query[count] === ANY)) count++;
     return count;
   }
 
   relation(change: number, query: Int32Array): Relation {
     const shared = this.shared(change, query);
-    const depth = this.starts.data[change + 1]! - this.starts.data[change]!;
+    const depth = this.depth(change);
     if (shared === query.length) return shared === depth ? 'at' : 'under';
     if (shared < depth - 1) return 'none';
-    const flags = this.flags.data[change]!;
+    const flags = this.flags.at(change);
     if (shared === depth) return flags & ATOMS ? 'none' : 'above';
     const sizeKey = flags & IN_ARRAY ? LENGTH : flags & IN_COLLECTION ? SIZE : undefined;
     if (query[shared] === sizeKey) return depth === query.length ? 'size' : 'none';

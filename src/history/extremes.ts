@@ -3,8 +3,8 @@ import { Column } from './column.ts';
 const FAN = 16;
 
 interface Level {
-  min: Column<Float64Array>;
-  max: Column<Float64Array>;
+  min: Column;
+  max: Column;
 }
 
 /** The least and the greatest of some numbers, leaving out `NaN`. Both are `NaN` where there is no other. */
@@ -18,7 +18,7 @@ export class Span {
   }
 
   includeAll({ min, max }: Level, from: number, to: number): void {
-    for (let i = from; i < to; i++) this.include(min.data[i]!, max.data[i]!);
+    for (let i = from; i < to; i++) this.include(min.at(i), max.at(i));
   }
 }
 
@@ -27,7 +27,7 @@ export class Extremes {
   /** Each entry of a level sums up `FAN` entries of the level before it. */
   private readonly levels: Level[];
 
-  constructor(numbers: Column<Float64Array>) {
+  constructor(numbers: Column) {
     this.levels = [{ min: numbers, max: numbers }];
   }
 
@@ -36,8 +36,8 @@ export class Extremes {
     for (let depth = 0; this.levels[depth]!.min.length > FAN; depth++) {
       const below = this.levels[depth]!;
       const level = (this.levels[depth + 1] ??= {
-        min: new Column(new Float64Array()),
-        max: new Column(new Float64Array()),
+        min: new Column(),
+        max: new Column(),
       });
       for (let at = level.min.length * FAN; at + FAN < below.min.length; at += FAN) {
         const span = new Span();

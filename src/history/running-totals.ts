@@ -11,9 +11,9 @@ export class RunningTotals {
   private readonly running: number[] = [];
   private counted = 0;
   /** Mark `n` holds the totals of the items before `marks[n]`, in `totals` from `starts[n]` up to `starts[n + 1]`. */
-  private readonly marks = new Column(new Uint32Array(1));
-  private readonly starts = new Column(new Uint32Array(2));
-  private readonly totals = new Column(new Uint32Array());
+  private readonly marks = new Column(0);
+  private readonly starts = new Column(0, 0);
+  private readonly totals = new Column();
 
   constructor(classOf: (index: number) => number) {
     this.classOf = classOf;
@@ -25,7 +25,7 @@ export class RunningTotals {
     const mark = this.marks.countUpTo(end) - 1;
     const start = this.starts.at(mark);
     const known = this.starts.at(mark + 1) - start;
-    for (let i = 0; i < counts.length; i++) counts[i] = i < known ? this.totals.data[start + i]! : 0;
+    for (let i = 0; i < counts.length; i++) counts[i] = i < known ? this.totals.at(start + i) : 0;
     for (let index = this.marks.at(mark); index < end; index++) counts[this.classOf(index)]!++;
   }
 

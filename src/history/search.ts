@@ -11,9 +11,9 @@ const TICKS_AT_ONCE = 1024;
 
 /** The matches of a filter, found from the start onwards, as far as `run` has been taken. */
 export class Search {
-  readonly ticks = new Column(new Uint32Array());
+  readonly ticks = new Column();
   /** The steps that have a match. */
-  readonly steps = new Column(new Uint32Array());
+  readonly steps = new Column();
   private readonly history: History;
   private readonly test: TickTest;
   private scanned = 0;
@@ -37,9 +37,9 @@ export class Search {
 
   private scan(end: number): void {
     const { catalog } = this.history;
-    const tickEnds = catalog.tickEnds.data;
+    const { tickEnds } = catalog;
     for (let tick = this.scanned, step = catalog.stepOfTick(tick); tick < end; tick++) {
-      if (tick === tickEnds[step]) step++;
+      if (tick === tickEnds.at(step)) step++;
       if (!this.test(tick, step)) continue;
       this.ticks.push(tick);
       if (this.steps.last !== step) this.steps.push(step);

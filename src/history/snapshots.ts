@@ -32,7 +32,7 @@ interface Snapshot {
 export class Snapshots {
   /** False once a change's `before` was not what the state held, as in a file edited by hand. Then only go forward. */
   reversible = true;
-  private steps = new Column(new Uint32Array(1));
+  private steps = new Column(0);
   private states: unknown[];
   private recent: Snapshot;
   private head: Draft;

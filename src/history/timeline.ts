@@ -26,18 +26,16 @@ export class Buckets {
 
 type Marks = Pick<Timeline, 'turnBefore' | 'turns' | 'failures' | 'edits' | 'gaps' | 'rejections'>;
 
-const stepList = (): Column<Uint32Array> => new Column(new Uint32Array());
-
 /** Draws up timelines of one history. Each effect is counted once; after that, the cost follows the buckets. */
 export class Timelines {
   private readonly history: History;
   private readonly totalsBySearch = new WeakMap<object, RunningTotals>();
   private readonly marked = {
-    turns: stepList(),
-    failures: stepList(),
-    edits: stepList(),
-    gaps: stepList(),
-    rejections: stepList(),
+    turns: new Column(),
+    failures: new Column(),
+    edits: new Column(),
+    gaps: new Column(),
+    rejections: new Column(),
   };
   private stepsSeen = 0;
 
@@ -83,7 +81,7 @@ export class Timelines {
     const { sorts, sortIds } = this.history.catalog;
     const totals =
       this.totalsBySearch.get(search ?? this) ??
-      new RunningTotals((index) => sorts[sortIds.data[search ? search.ticks.data[index]! : index]!]!.lane);
+      new RunningTotals((index) => sorts[sortIds.at(search ? search.ticks.at(index) : index)]!.lane);
     this.totalsBySearch.set(search ?? this, totals);
     return totals;
   }
@@ -93,8 +91,8 @@ export class Timelines {
     const { effectEnds, turns, statuses } = history.catalog;
     while (this.stepsSeen < history.stepCount) {
       const step = ++this.stepsSeen;
-      const status = statuses.data[step]!;
-      if (step === 1 || turns.data[step] !== turns.data[step - 1]) marked.turns.push(step);
+      const status = statuses.at(step);
+      if (step === 1 || turns.at(step) !== turns.at(step - 1)) marked.turns.push(step);
       if (status & FAILED) marked.failures.push(step);
       if (status & EDIT) marked.edits.push(step);
       if (status & GAP) marked.gaps.push(step);
@@ -108,7 +106,7 @@ export class Timelines {
       const limit = bucket < buckets.count ? buckets.start(bucket) : buckets.to;
       edges.push(limit >= history.effectCount ? history.stepCount : stepsBefore(limit));
     }
-    const firsts = (steps: Column<Uint32Array>): { at: number; step: number }[] => {
+    const firsts = (steps: Column): { at: number; step: number }[] => {
       const found = [];
       for (let i = 1; i < edges.length; i++) {
         const next = steps.countUpTo(edges[i - 1]!);

@@ -16,10 +16,10 @@ const SCANNED_AT_ONCE = 2 ** 14;
  */
 export class Watch {
   /** A point for each effect or edit that may have changed the value. Undone ones have none. */
-  readonly ticks = new Column(new Uint32Array());
+  readonly ticks = new Column();
   /** The id of that effect. An edit counts with the effect after it. */
-  private readonly effects = new Column(new Uint32Array());
-  private readonly amounts = new Column(new Float64Array());
+  private readonly effects = new Column();
+  private readonly amounts = new Column();
   private readonly extremes = new Extremes(this.amounts);
   private readonly history: History;
   private readonly path: Path;
@@ -79,8 +79,8 @@ export class Watch {
 
   private add(amount: number): void {
     const { tick, step, history } = this;
-    if (this.ticks.last === tick && !this.many) {
-      this.amounts.data[this.amounts.length - 1] = amount;
+    if (this.ticks.length > 0 && this.ticks.last === tick && !this.many) {
+      this.amounts.last = amount;
       return;
     }
     this.ticks.push(tick);

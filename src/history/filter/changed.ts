@@ -32,7 +32,7 @@ export function changedTest(history: History, query: Path, condition?: Condition
     const { log } = history;
     let grown = 0;
     let size = NaN;
-    for (let change = changeStarts.data[tick]!, end = changeStarts.data[tick + 1]!; change < end; change++) {
+    for (let change = changeStarts.at(tick), end = changeStarts.at(tick + 1); change < end; change++) {
       const relation = log.relation(change, keys);
       if (relation === 'none' || relation === 'shift') continue;
       const flags = log.flags.at(change);

@@ -86,7 +86,7 @@ export function nameTest({ operator, operands }: Condition): (name: string | und
 function bySort({ catalog }: History, test: (sort: Sort) => boolean): TickTest {
   const verdicts = [false];
   return (tick) => {
-    const id = catalog.sortIds.data[tick]!;
+    const id = catalog.sortIds.at(tick);
     return (verdicts[id] ??= test(catalog.sorts[id]!));
   };
 }
@@ -111,11 +111,11 @@ function payloadTest(history: History, { path, condition }: Extract<Test, { kind
   const mayMeet = path.length > 1 ? () => true : digestTest(condition);
   const field = path[0] === ANY_KEY || path[0] === 'type' ? undefined : String(path[0]);
   return (tick, step) => {
-    const id = sortIds.data[tick]!;
+    const id = sortIds.at(tick);
     const slot = field === undefined ? DIGESTS : sorts[id]!.fields.get(field);
     if (id === NO_EFFECT || slot === undefined) return false;
     if (slot < DIGESTS) {
-      const digest = digests.data[tick * DIGESTS + slot]!;
+      const digest = digests[slot]!.at(tick);
       if (Math.abs(digest) <= EXACT) return path.length === 1 && meets(digest);
       if (digest === ABSENT || !mayMeet(digest)) return false;
     }

@@ -17,7 +17,7 @@ const COPIED_AT_ONCE = 2 ** 22;
 export class FileLines implements LineStore {
   readonly path: string;
   /** Where the header and then each step ends. Only white space lies between one end and the next line. */
-  private ends = new Column(new Float64Array());
+  private ends = new Column();
   private readonly fd: number;
   private readonly writer: TraceWriter | undefined;
   private block = { start: 0, bytes: Buffer.alloc(0) };
