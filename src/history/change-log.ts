@@ -1,7 +1,8 @@
-import type { Change } from '../values/change.ts';
+import { putKey, type Change } from '../values/change.ts';
 import { isObject, kindOf } from '../values/kind.ts';
 import { ANY_KEY, isIndex, sizeOf, type Path, type PathKey } from '../values/path.ts';
 import { Column } from './column.ts';
+import type { Draft } from './draft.ts';
 
 export const INSERT = 1;
 export const REMOVE = 2;
@@ -12,6 +13,10 @@ export const UNDONE = 16;
 const ATOMS = 32;
 /** A `set` whose new value is exactly its `amount`. */
 export const NUMBER = 64;
+/** A `set` whose new value is a boolean, which its `amount` tells. */
+const BOOLEAN = 128;
+/** A change that can be applied without reading its step. */
+export const LOGGED = NUMBER | BOOLEAN;
 
 // Keys are held as numbers: an index as itself, and any other key as a negative id.
 const ANY = -1;
@@ -32,6 +37,10 @@ export function amountOf(value: unknown): number {
   return ['array', 'typed', 'map', 'set'].includes(kindOf(value)) ? sizeOf(value) : NaN;
 }
 
+/** 0 stands for any key. */
+const hashOf = (id: number | undefined): number => (id === undefined || id === ANY ? 0 : 1 + ((id >>> 0) % 255));
+const mayAgree = (a: number, b: number): boolean => a === b || a === 0 || b === 0;
+
 /** The path of every change in a history, numbered from 0 and packed so that millions are scanned in milliseconds. */
 export class ChangeLog {
   flags = new Column();
@@ -39,6 +48,8 @@ export class ChangeLog {
   amounts = new Column();
   private starts = new Column(0);
   private keys = new Column();
+  /** A byte's hash of each of the first two keys that the change only goes through or sets, which rules most out. */
+  private signs = new Column();
   /** The key whose id is `-1 - index`. A prefix shares this and `ids`, which only grow. */
   private named: PathKey[] = [ANY_KEY, {}, 'length', 'size'];
   private ids = new Map(this.named.map((key, index) => [key, -1 - index]));
@@ -49,13 +60,22 @@ export class ChangeLog {
 
   /** `parent` is the container that the change has just been applied to. */
   add({ op, path, before, after }: Change, parent: unknown, undone: boolean): void {
-    for (const key of path) this.keys.push(this.idOf(key));
+    let sign = 0;
+    for (let i = 0; i < path.length; i++) {
+      const id = this.idOf(path[i]);
+      this.keys.push(id);
+      if (i < 2 && (op === 'set' || i < path.length - 1)) sign |= hashOf(id) << (8 - 8 * i);
+    }
+    this.signs.push(sign);
     this.starts.push(this.keys.length);
     let flags = undone ? UNDONE : 0;
     if (op !== 'set') {
       flags |= op === 'insert' ? INSERT : REMOVE;
       flags |= Array.isArray(parent) ? IN_ARRAY : parent instanceof Map || parent instanceof Set ? IN_COLLECTION : 0;
-    } else flags |= (isObject(before) || isObject(after) ? 0 : ATOMS) | (typeof after === 'number' ? NUMBER : 0);
+    } else {
+      flags |= isObject(before) || isObject(after) ? 0 : ATOMS;
+      flags |= typeof after === 'number' ? NUMBER : typeof after === 'boolean' ? BOOLEAN : 0;
+    }
     this.flags.push(flags);
     this.amounts.push(amountOf(op === 'set' ? after : parent));
   }
@@ -64,6 +84,7 @@ export class ChangeLog {
     const log = new ChangeLog();
     log.flags = this.flags.prefix(length);
     log.amounts = this.amounts.prefix(length);
+    log.signs = this.signs.prefix(length);
     log.starts = this.starts.prefix(length + 1);
     log.keys = this.keys.prefix(this.starts.at(length));
     log.named = this.named;
@@ -71,15 +92,13 @@ export class ChangeLog {
     return log;
   }
 
-  /** A `set` of a number is known well enough to be applied without reading its step. */
-  numberSet(change: number): Change | undefined {
-    if (!(this.flags.at(change) & NUMBER)) return undefined;
-    const path: PathKey[] = [];
-    for (let i = this.starts.at(change), end = this.starts.at(change + 1); i < end; i++) {
-      const id = this.keys.at(i);
-      path.push(id < 0 ? this.named[-1 - id] : id);
-    }
-    return { op: 'set', path, after: this.amounts.at(change) };
+  /** Applies a `LOGGED` change. */
+  replay(change: number, draft: Draft): void {
+    const last = this.starts.at(change + 1) - 1;
+    let parent = draft.top();
+    for (let i = this.starts.at(change); i < last; i++) parent = draft.enter(parent, this.keyAt(i));
+    const amount = this.amounts.at(change);
+    putKey(parent, this.keyAt(last), this.flags.at(change) & BOOLEAN ? amount === 1 : amount);
   }
 
   keysOf(path: Path): Int32Array {
@@ -118,9 +137,19 @@ export class ChangeLog {
   /** The first change from `from` towards `end` that has any relation to `query`, or else `end`. */
   seek(from: number, end: number, query: Int32Array): number {
     const direction = from < end ? 1 : -1;
+    const first = hashOf(query[0]);
+    const second = hashOf(query[1]);
     let change = from;
-    while (change !== end && this.relation(change, query) === 'none') change += direction;
+    for (; change !== end; change += direction) {
+      const sign = this.signs.at(change);
+      if (mayAgree(sign >> 8, first) && mayAgree(sign & 255, second) && this.relation(change, query) !== 'none') break;
+    }
     return change;
+  }
+
+  private keyAt(index: number): PathKey {
+    const id = this.keys.at(index);
+    return id < 0 ? this.named[-1 - id] : id;
   }
 
   private idOf(key: PathKey): number {

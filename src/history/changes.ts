@@ -4,8 +4,8 @@ import type { ChangeRow, ChangeScope, Cursor, Page } from './answers.ts';
 import type { History } from './history.ts';
 import { previewOf } from './state-tree.ts';
 
-/** Past this many steps, comparing the two states gives fewer changes for less work. */
-const NEARBY_STEPS = 32;
+/** Past this many characters of steps, comparing the two states is likely to give fewer changes for less work. */
+const NEARBY_TEXT = 2 ** 19;
 
 /** The difference between the states at two moments, whatever happened on the way. */
 export function netChanges(history: History, from: Cursor, to: Cursor): Change[] {
@@ -15,9 +15,10 @@ export function netChanges(history: History, from: Cursor, to: Cursor): Change[]
 /** Changes that turn the state at `from` into the state at `to`. Nearby, their cost does not follow the state's size. */
 export function changesBetween(history: History, from: Cursor, to: Cursor): Change[] {
   const inFailure = ({ step, effect }: Cursor): boolean => effect !== undefined && history.failed(step);
-  if (Math.abs(to.step - from.step) > NEARBY_STEPS || inFailure(from) || inFailure(to) || !history.reversible) {
-    return netChanges(history, from, to);
-  }
+  const { textEnds } = history.catalog;
+  const isFar =
+    Math.abs(to.step - from.step) > 1 && Math.abs(textEnds.at(to.step) - textEnds.at(from.step)) > NEARBY_TEXT;
+  if (isFar || inFailure(from) || inFailure(to) || !history.reversible) return netChanges(history, from, to);
   const [start, end] = [history.tickOf(from), history.tickOf(to)];
   const changes: Change[] = [];
   for (let tick = Math.min(start, end) + 1; tick <= Math.max(start, end); tick++) {

@@ -1,6 +1,6 @@
 import { applyChange, putKey, type Change } from '../values/change.ts';
-import { isObject, kindOf, type TypedArray } from '../values/kind.ts';
-import { childAt, MISSING, sizeOf } from '../values/path.ts';
+import { isObject, kindOf, type Fields, type TypedArray } from '../values/kind.ts';
+import { childAt, MISSING, type PathKey } from '../values/path.ts';
 
 /**
  * Changes a state without writing to it: each container is copied before its first write. So snapshots cost nothing
@@ -8,20 +8,21 @@ import { childAt, MISSING, sizeOf } from '../values/path.ts';
  */
 export class Draft {
   root: unknown;
-  /** About how many bytes the copies take. */
-  copied = 0;
   /** What stood at the last change's path just before it. */
   replaced: unknown;
   private readonly own = new Set<unknown>();
+  private readonly copying: ((container: object) => void) | undefined;
 
-  constructor(root: unknown) {
+  /** `copying` hears of each container that is copied. */
+  constructor(root: unknown, copying?: (container: object) => void) {
     this.root = root;
+    this.copying = copying;
   }
 
   /** Gives the container that was written. Throws a `ValueError` if the change does not fit. */
   apply(change: Change): unknown {
     const { op, path, after } = change;
-    let parent = (this.root = this.writable(this.root));
+    let parent: unknown = this.top();
     for (let i = 0; i < path.length - 1; i++) {
       const shared = childAt(parent, path[i]);
       const child = this.writable(shared);
@@ -37,6 +38,19 @@ export class Draft {
     return parent;
   }
 
+  /** The root, ready to be written. With `enter`, it is for a change that is known to fit, and so checks nothing. */
+  top(): object {
+    return (this.root = this.writable(this.root)) as object;
+  }
+
+  /** A writable parent's child, ready to be written. */
+  enter(parent: object, key: PathKey): object {
+    const shared: unknown = parent instanceof Map ? parent.get(key) : (parent as Fields)[key as string];
+    const child = this.writable(shared);
+    if (child !== shared) putKey(parent, key, child);
+    return child as object;
+  }
+
   private writable(value: unknown): unknown {
     if (!isObject(value) || this.own.has(value)) return value;
     const kind = kindOf(value);
@@ -47,9 +61,8 @@ export class Draft {
     else if (kind === 'date') return value;
     else if (Object.getPrototypeOf(value) === Object.prototype) copy = { ...value };
     else copy = Object.setPrototypeOf({ ...value }, Object.getPrototypeOf(value) as object | null) as object;
-    const cell = kind === 'typed' ? (value as TypedArray).BYTES_PER_ELEMENT : kind === 'array' ? 8 : 16;
-    this.copied += 24 + cell * sizeOf(value);
     this.own.add(copy);
+    this.copying?.(value);
     return copy;
   }
 }

@@ -112,7 +112,8 @@ export class Explorer {
   /** The ids of one step's effects that match. */
   matchesIn(step: number, filter: string): number[] {
     const test = this.test(filter);
-    const ids = this.history.step(step).effects.map((_, index) => this.history.firstEffect(step) + index);
+    const first = this.history.firstEffect(step);
+    const ids = Array.from({ length: this.history.summary(step).effects }, (_, index) => first + index);
     return ids.filter((effect) => test?.(this.history.tickOf({ step, effect }), step) ?? true);
   }
 

@@ -6,14 +6,12 @@ import type { Change } from '../values/change.ts';
 import { ValueError } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';
 import type { Cursor } from './answers.ts';
-import { Catalog, FAILED, NO_EFFECT } from './catalog.ts';
+import { Catalog, FAILED, LONG_LINE, NO_EFFECT } from './catalog.ts';
 import { ChangeLog } from './change-log.ts';
 import { Draft } from './draft.ts';
 import { MemoryLines, StepCache, type LineStore } from './lines.ts';
 import { Snapshots } from './snapshots.ts';
 import { summaryOf, type Summary } from './summary.ts';
-
-const LONG_LINE = 2 ** 14;
 
 /**
  * One line of play, built from its steps alone. It can be asked while it grows. The steps and states that it gives
@@ -27,7 +25,7 @@ export class History {
   firstFailure: number | undefined;
   private snapshots: Snapshots;
   private readonly cache: StepCache;
-  /** Of the steps whose lines are too long to read for the sake of one row in a list. */
+  /** Of the steps with long lines. */
   private summaries = new Map<number, Summary>();
   /** The last state asked for inside a step, and the number of the change that comes next. */
   private inside: { step: number; change: number; state: unknown } | undefined;
@@ -85,7 +83,7 @@ export class History {
     const { log, stepCount } = this;
     const changes = log.length;
     try {
-      this.snapshots.advance(step, log);
+      this.snapshots.advance(step, size, log);
     } catch (error) {
       this.log = log.prefix(changes);
       this.snapshots = this.snapshots.prefix(stepCount, this.stateAt({ step: stepCount }));

@@ -1,18 +1,21 @@
 import { changesOf } from '../tracefile/entries.ts';
 import type { Step } from '../tracefile/step.ts';
-import { invertChange, type Change } from '../values/change.ts';
+import { invertChange } from '../values/change.ts';
 import { identical } from '../values/equal.ts';
+import { sizeOf } from '../values/path.ts';
 import type { Catalog } from './catalog.ts';
-import { IN_ARRAY, NUMBER, REMOVE, type ChangeLog } from './change-log.ts';
+import { IN_ARRAY, LOGGED, REMOVE, UNDONE, type ChangeLog } from './change-log.ts';
 import { Column } from './column.ts';
 import { Draft } from './draft.ts';
 
-const LEAST_SPACING = 2 ** 17;
-/** Checkpoints take at most a byte for this many characters of steps. */
-const TEXT_PER_BYTE = 4;
-// What replaying costs, in characters read: a change that the log holds, and moving a key to restore the order.
-const LOGGED_COST = 25;
+// The cost of replaying is counted in characters read, of which a millisecond has about 100,000. These are the costs
+// of applying a change, of moving a key to restore the order, and of the least stretch that earns a checkpoint.
+const CHANGE_COST = 15;
 const KEY_COST = 10;
+const LEAST_COST = 2 ** 18;
+// Checkpoints take at most a byte for this many characters of steps, and for this much cost.
+const TEXT_PER_BYTE = 4;
+const COST_PER_BYTE = 1.25;
 /** The log does not know the size of a plain object. */
 const USUAL_KEYS = 100;
 
@@ -34,63 +37,60 @@ export class Snapshots {
   reversible = true;
   private steps = new Column(0);
   private states: unknown[];
+  /** By step: the cost of going forward to it from the start. */
+  private costEnds = new Column(0);
   private recent: Snapshot;
-  private head: Draft;
+  private head!: Draft;
+  /** About how many bytes the head does not share with the last checkpoint. */
+  private copied = 0;
 
   constructor(start: unknown) {
     this.states = [start];
     this.recent = { step: 0, state: start };
-    this.head = new Draft(start);
+    this.startHead(start);
   }
 
-  /** Takes the next step. If one of its changes does not fit, this throws and is of no further use. */
-  advance(step: Step, log: ChangeLog): void {
+  /** Takes the next step, of `size` characters. If a change does not fit, this throws and the head is of no use. */
+  advance(step: Step, size: number, log: ChangeLog): void {
     const undone = step.error !== undefined;
     const draft = undone ? new Draft(this.head.root) : this.head;
+    const first = log.length;
+    let read = 0;
     for (const { changes } of step.edit ? [step.edit] : step.effects) {
       for (const change of changes) {
         log.add(change, draft.apply(change), undone);
+        if (!(log.flags.last & LOGGED)) read = size;
         if (change.op !== 'insert' && !identical(draft.replaced, change.before)) this.reversible = false;
       }
     }
+    this.costEnds.push(this.costEnds.last + (undone ? 0 : read + CHANGE_COST * (log.length - first)));
   }
 
   /** Keeps the state after the newest step, if enough has been recorded since the last checkpoint to pay for it. */
   considerCheckpoint({ textEnds }: Catalog): void {
-    const since = textEnds.last - textEnds.at(this.steps.last);
-    if (since < LEAST_SPACING || since < this.head.copied * TEXT_PER_BYTE) return;
-    this.steps.push(textEnds.length - 1);
+    const { costEnds, copied, steps } = this;
+    if (costEnds.last - costEnds.at(steps.last) < Math.max(LEAST_COST, copied * COST_PER_BYTE)) return;
+    if (textEnds.last - textEnds.at(steps.last) < copied * TEXT_PER_BYTE) return;
+    steps.push(textEnds.length - 1);
     this.states.push(this.head.root);
-    this.head = new Draft(this.head.root);
+    this.startHead(this.head.root);
   }
 
   after(target: number, source: Source): unknown {
-    const { catalog, log } = source;
     const next = this.steps.countUpTo(target);
     let from = this.checkpoint(next - 1);
     let least = Infinity;
-    // The last one asked for goes first: it is often the nearest, which cuts the other estimates short.
-    const near =
-      this.recent.step >= from.step && (next === this.steps.length || this.recent.step < this.steps.at(next));
-    for (const start of [near && this.recent, from, next < this.steps.length && this.checkpoint(next)]) {
+    for (const start of [from, this.recent, next < this.steps.length && this.checkpoint(next)]) {
       if (!start || (start.step > target && !this.reversible)) continue;
-      const cost = replayCost(source, start.step, target, least);
-      if (cost < least) [from, least] = [start, cost];
+      const cost =
+        start.step > target
+          ? costOfUndoing(source, target, start.step, least)
+          : this.costEnds.at(target) - this.costEnds.at(start.step);
+      if (cost <= least) [from, least] = [start, cost];
     }
-
     const draft = new Draft(from.state);
-    for (let step = from.step + 1; step <= target; step++) {
-      if (!catalog.changesState(step)) continue;
-      const [first, end] = [catalog.changesUpTo(step - 1), catalog.changesUpTo(step)];
-      let read: readonly Change[] | undefined;
-      for (let change = first; change < end; change++) {
-        draft.apply(log.numberSet(change) ?? (read ??= changesOf(source.step(step)))[change - first]!);
-      }
-    }
-    for (let step = from.step; step > target; step--) {
-      if (!catalog.changesState(step)) continue;
-      for (const change of changesOf(source.step(step)).toReversed()) draft.apply(invertChange(change));
-    }
+    if (from.step <= target) redo(source, from.step, target, draft);
+    else undo(source, target, from.step, draft);
     this.recent = { step: target, state: draft.root };
     return draft.root;
   }
@@ -101,9 +101,15 @@ export class Snapshots {
     const count = this.steps.countUpTo(step);
     snapshots.steps = this.steps.prefix(count);
     snapshots.states = this.states.slice(0, count);
+    snapshots.costEnds = this.costEnds.prefix(step + 1);
     snapshots.recent.step = step;
     snapshots.reversible = this.reversible;
     return snapshots;
+  }
+
+  private startHead(state: unknown): void {
+    this.copied = 0;
+    this.head = new Draft(state, (container) => (this.copied += bytesOf(container)));
   }
 
   private checkpoint(index: number): Snapshot {
@@ -111,19 +117,45 @@ export class Snapshots {
   }
 }
 
-/** About what it takes to go from the state after one step to that after another. It stops counting past `limit`. */
-function replayCost({ catalog, log }: Source, from: number, to: number, limit: number): number {
-  const back = to < from;
-  let cost = 0;
-  for (let step = Math.min(from, to) + 1; step <= Math.max(from, to) && cost < limit; step++) {
-    let read = false;
-    for (let change = catalog.changesUpTo(step - 1), end = catalog.changesUpTo(step); change < end; change++) {
-      const flags = log.flags.at(change);
-      read ||= back || !(flags & NUMBER);
-      cost += LOGGED_COST;
-      if (back && flags & REMOVE && !(flags & IN_ARRAY)) cost += KEY_COST * (log.amounts.at(change) || USUAL_KEYS);
+function bytesOf(container: object): number {
+  if (ArrayBuffer.isView(container)) return container.byteLength;
+  return 24 + (Array.isArray(container) ? 8 : 16) * sizeOf(container);
+}
+
+// Each of these is about the steps after `low`, up to and including `high`.
+
+function redo(source: Source, low: number, high: number, draft: Draft): void {
+  const { catalog, log } = source;
+  for (let change = catalog.changesUpTo(low), end = catalog.changesUpTo(high); change < end;) {
+    const flags = log.flags.at(change);
+    if (flags & UNDONE) change++;
+    else if (flags & LOGGED) log.replay(change++, draft);
+    else {
+      const step = catalog.stepOfTick(catalog.tickOfChange(change));
+      const changes = changesOf(source.step(step));
+      for (let i = change - catalog.changesUpTo(step - 1); i < changes.length; i++, change++) draft.apply(changes[i]!);
     }
-    if (read) cost += catalog.textEnds.at(step) - catalog.textEnds.at(step - 1);
+  }
+}
+
+function undo(source: Source, low: number, high: number, draft: Draft): void {
+  for (let step = high; step > low; step--) {
+    if (!source.catalog.changesState(step)) continue;
+    for (const change of changesOf(source.step(step)).toReversed()) draft.apply(invertChange(change));
+  }
+}
+
+/** It stops counting past `limit`. */
+function costOfUndoing({ catalog, log }: Source, low: number, high: number, limit: number): number {
+  let cost = catalog.textEnds.at(high) - catalog.textEnds.at(low);
+  for (
+    let change = catalog.changesUpTo(low), end = catalog.changesUpTo(high);
+    change < end && cost <= limit;
+    change++
+  ) {
+    const flags = log.flags.at(change);
+    cost += CHANGE_COST;
+    if (flags & REMOVE && !(flags & IN_ARRAY)) cost += KEY_COST * (log.amounts.at(change) || USUAL_KEYS);
   }
   return cost;
 }

@@ -92,7 +92,7 @@ export class Timelines {
     while (this.stepsSeen < history.stepCount) {
       const step = ++this.stepsSeen;
       const status = statuses.at(step);
-      if (step === 1 || turns.at(step) !== turns.at(step - 1)) marked.turns.push(step);
+      if (step === 1 || turns.at(step - 1) !== turns.at(step)) marked.turns.push(step);
       if (status & FAILED) marked.failures.push(step);
       if (status & EDIT) marked.edits.push(step);
       if (status & GAP) marked.gaps.push(step);

@@ -1,17 +1,17 @@
 // Checks on JSON text for what `JSON.parse` would get wrong or choke on.
 
-const LONG_INTEGER = /\d{16}/;
+const LONG = 16;
 const TOKEN_START = /["\d]/g;
 const NUMBER = /[\d.eE+-]+/y;
 
 /** The first integer in valid JSON text that a `number` cannot hold, as a complaint with its remedy. */
 export function findRounded(text: string): { at: number; complaint: string } | undefined {
-  if (!LONG_INTEGER.test(text)) return undefined;
+  if (!hasLongDigits(text)) return undefined;
   TOKEN_START.lastIndex = 0;
   while (TOKEN_START.test(text)) {
     const at = (NUMBER.lastIndex = TOKEN_START.lastIndex - 1);
     TOKEN_START.lastIndex = NUMBER.test(text) ? NUMBER.lastIndex : stringEnd(text, at);
-    if (TOKEN_START.lastIndex - at < 16) continue;
+    if (TOKEN_START.lastIndex - at < LONG) continue;
     const digits = text.slice(at, TOKEN_START.lastIndex);
     if (!/^\d+$/.test(digits) || isExact(digits)) continue;
     const shown = `${text[at - 1] === '-' ? '-' : ''}${digits.length > 40 ? `${digits.slice(0, 39)}…` : digits}`;
@@ -19,6 +19,20 @@ export function findRounded(text: string): { at: number; complaint: string } | u
   }
   return undefined;
 }
+
+/** Whether `LONG` digits stand in a row. They would cover a `LONG`th character, so it looks only round those. */
+function hasLongDigits(text: string): boolean {
+  for (let at = LONG - 1; at < text.length; at += LONG) {
+    if (!isDigit(text.charCodeAt(at))) continue;
+    let start = at;
+    while (start > 0 && isDigit(text.charCodeAt(start - 1))) start--;
+    while (at + 1 < text.length && isDigit(text.charCodeAt(at + 1))) at++;
+    if (at - start + 1 >= LONG) return true;
+  }
+  return false;
+}
+
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 
 /** JavaScript writes a large number with the fewest digits that tell it apart, and then zeros. */
 function isExact(digits: string): boolean {

@@ -60,6 +60,17 @@ export function align(before: readonly unknown[], after: readonly unknown[], ori
   return moves;
 }
 
+/** Whether nothing has moved in a stretch that two arrays share, which takes far less to see than aligning them. */
+export function isInPlace(before: readonly unknown[], after: readonly unknown[], start: number, end: number): boolean {
+  let atoms = 0;
+  for (let i = start; i < end; i++) {
+    if (before[i] === after[i]) continue;
+    if (!isObject(before[i]) && !isObject(after[i])) atoms++;
+    else if (idOf(before[i]) === undefined || idOf(before[i]) !== idOf(after[i])) return false;
+  }
+  return atoms * 2 <= end - start || slideOf(before, after, start, start, end - start) === 0;
+}
+
 /** For each old element that can be told from all others, its index in `after`; else -1. */
 function rankKnown(before: readonly unknown[], after: readonly unknown[], origins?: Origins): number[] {
   const byIdentity = indexUnique(after, (item) => (isObject(item) ? item : undefined));

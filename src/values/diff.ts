@@ -1,4 +1,4 @@
-import { align, longestRising, strangers, type Origins } from './align.ts';
+import { align, isInPlace, longestRising, strangers, type Origins } from './align.ts';
 import { orderedKeys, type Change } from './change.ts';
 import { clone } from './clone.ts';
 import { identical, sharedKind } from './equal.ts';
@@ -73,6 +73,11 @@ export class Differ {
       afterEnd--;
     }
     if (start === beforeEnd && start === afterEnd) return;
+
+    if (beforeEnd === afterEnd && isInPlace(before, after, start, afterEnd)) {
+      for (let i = start; i < afterEnd; i++) this.at(i, before[i], after[i]);
+      return;
+    }
 
     const moves = align(before.slice(start, beforeEnd), after.slice(start, afterEnd), this.origins);
     const appended =

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createEngine } from '../../src/core/index.ts';
 import { changesBetween } from '../../src/history/changes.ts';
 import { Explorer } from '../../src/history/explorer.ts';
+import { History } from '../../src/history/history.ts';
+import { MemoryLines } from '../../src/history/lines.ts';
 import { record } from '../../src/record/index.ts';
 import { stepLines } from '../../src/text/step.ts';
 import { applyChanges } from '../../src/values/change.ts';
@@ -92,9 +94,14 @@ test('why lists the writes to an element, however its array was shifted and reor
 
 test('a long history and its fork give the right state, plot and rows across checkpoints', () => {
   const { history } = play(
-    { n: 0 },
-    Array(4000).fill((state) => state.n++),
+    { n: 0, note: '' },
+    Array(4000).fill((state) => (state.note = `note ${++state.n}`)),
   );
+  const moved = naiveCopy(history.stateAt({ step: 3900 }));
+  applyChanges(moved, changesBetween(history, { step: 3900 }, { step: 5 }));
+  expect(moved).toEqual({ n: 5, note: 'note 5' });
+  for (let step = 4000; step > 0; step -= 190)
+    expect(history.stateAt({ step })).toEqual({ n: step, note: `note ${step}` });
   const fork = history.fork(2500);
   fork.append({
     turn: 0,
@@ -109,6 +116,20 @@ test('a long history and its fork give the right state, plot and rows across che
   while (explorer.plot('n', 0, 4000, 2).partial || explorer.steps(0, 1, 'index>=3000').partial);
   expect(explorer.plot('n', 0, 4000, 2)).toEqual({ min: [1, 2001], max: [2000, 4000], last: [2000, 4000] });
   expect(explorer.timeline(0, 4000, 2, 'index>=3000').lanes[0].effects).toEqual([0, 1000]);
+});
+
+test('a filter on a number is answered without reading a long step', () => {
+  const amounts = [1e9, 1e9 + 1, 0.25, -40_000, 7];
+  const lines = new MemoryLines();
+  const history = new History({ game: 'long', seed: '0', generator: 'chacha8', rng: 0, state: {} }, lines);
+  for (const amount of amounts) {
+    const effect = { type: 'Pay', amount, padding: 'x'.repeat(20_000) };
+    history.append({ turn: 0, rng: 0, calls: [], effects: [{ effect, call: null, changes: [] }] });
+  }
+  const read = vi.spyOn(lines, 'line');
+  const steps = (filter) => [1, 2, 3, 4, 5].filter((step) => new Explorer(history).matchesIn(step, filter).length > 0);
+  expect(['amount>1000000000', 'amount<1', 'amount=0.25'].map(steps)).toEqual([[2], [3, 4], [3]]);
+  expect(read).not.toHaveBeenCalled();
 });
 
 test('a mutated trace is read, or refused with a ValueError', () => {

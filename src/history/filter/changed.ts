@@ -32,9 +32,10 @@ export function changedTest(history: History, query: Path, condition?: Condition
     const { log } = history;
     let grown = 0;
     let size = NaN;
-    for (let change = changeStarts.at(tick), end = changeStarts.at(tick + 1); change < end; change++) {
+    const end = changeStarts.at(tick + 1);
+    for (let change = changeStarts.at(tick); (change = log.seek(change, end, keys)) < end; change++) {
       const relation = log.relation(change, keys);
-      if (relation === 'none' || relation === 'shift') continue;
+      if (relation === 'shift') continue;
       const flags = log.flags.at(change);
       if (relation === 'size') {
         grown += flags & INSERT ? 1 : -1;

@@ -3,7 +3,7 @@ import { expandPath } from '../../values/parse-path.ts';
 import { ANY_KEY, MISSING, valueAt } from '../../values/path.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import { EDIT, FAILED, NO_EFFECT, REJECTED, type Sort } from '../catalog.ts';
-import { ABSENT, digestOf, DIGESTS, EXACT } from '../digest.ts';
+import { ABSENT, digestOf, DIGESTS, isExact } from '../digest.ts';
 import type { History } from '../history.ts';
 import { changedTest } from './changed.ts';
 import { conditionTest, globTest, numberIn, rangeIn, type Condition } from './condition.ts';
@@ -37,7 +37,7 @@ function compile(history: History, test: Test): TickTest {
       const verdicts: boolean[] = [];
       return (_tick, step) => {
         const id = catalog.commandIds.at(step);
-        return (verdicts[id] ??= fits(history.step(step).command?.type));
+        return (verdicts[id] ??= fits([...catalog.commands.keys()][id] || undefined));
       };
     }
     case 'word': {
@@ -116,7 +116,7 @@ function payloadTest(history: History, { path, condition }: Extract<Test, { kind
     if (id === NO_EFFECT || slot === undefined) return false;
     if (slot < DIGESTS) {
       const digest = digests[slot]!.at(tick);
-      if (Math.abs(digest) <= EXACT) return path.length === 1 && meets(digest);
+      if (isExact(digest)) return path.length === 1 && meets(digest);
       if (digest === ABSENT || !mayMeet(digest)) return false;
     }
     const effect = effectAt(history, tick, step);
