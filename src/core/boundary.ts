@@ -31,16 +31,15 @@ export function ruleOutput(output: unknown, rule: Decider): RawOutput {
   return output as RawOutput;
 }
 
-/** Copies of the effects or commands that a rule or reaction returned. */
-export function taggedList(list: unknown, what: 'effect' | 'command', from: Decider, data: GameData): Tagged[] {
-  if (!Array.isArray(list)) badReturn(list, from);
-  const copies = new Array<Tagged>(list.length);
-  for (let i = 0; i < copies.length; i++) {
-    const item: unknown = list[i];
-    if (!isTagged(item)) badOutput(from, `${formatValue(item)} as ${what}s[${i}], which has no string "type".`);
-    copies[i] = data.copyTagged(item, what);
-  }
-  return copies;
+/** The effects or commands that a rule or reaction returned. */
+export function returnedList(list: unknown, from: Decider): unknown[] {
+  return Array.isArray(list) ? list : badReturn(list, from);
+}
+
+export function taggedAt(list: unknown[], index: number, what: 'effect' | 'command', from: Decider): Tagged {
+  const item = list[index];
+  if (!isTagged(item)) badOutput(from, `${formatValue(item)} as ${what}s[${index}], which has no string "type".`);
+  return item;
 }
 
 export function presentationList(list: unknown, from: Decider, data: GameData): unknown[] {

@@ -84,6 +84,7 @@ export type RuleOutput<G extends GameTypes = GameTypes> =
 
 /** Decides what a command does, and changes nothing. */
 export type Rule<G extends GameTypes, T extends CommandType<G> = CommandType<G>> = (
+  this: void,
   command: DeepReadonly<OfType<G['command'], T>>,
   ctx: QueryContext<G>,
   rng: Rng,
@@ -91,6 +92,7 @@ export type Rule<G extends GameTypes, T extends CommandType<G> = CommandType<G>>
 
 /** Answers an applied effect with further effects, and changes nothing. */
 export type Reaction<G extends GameTypes, T extends EffectType<G> = EffectType<G>> = (
+  this: void,
   effect: DeepReadonly<OfType<G['effect'], T>>,
   ctx: QueryContext<G>,
   rng: Rng,
@@ -98,6 +100,7 @@ export type Reaction<G extends GameTypes, T extends EffectType<G> = EffectType<G
 
 /** Writes one effect into state, using nothing but the two. */
 export type Apply<G extends GameTypes, T extends EffectType<G> = EffectType<G>> = (
+  this: void,
   state: G['state'],
   effect: OfType<G['effect'], T>,
 ) => void;

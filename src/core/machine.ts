@@ -3,6 +3,7 @@ import { formatValue } from '../values/format.ts';
 import { kindOf, type Fields } from '../values/kind.ts';
 import { isTagged } from '../values/tagged.ts';
 import { CheckedStore } from './checked/checked-store.ts';
+import { EngineTrace } from './engine-trace.ts';
 import { refusePromise, VeraError, within } from './errors.ts';
 import { GameData } from './game-data.ts';
 import type { AnyTypes, Game } from './game.ts';
@@ -12,7 +13,6 @@ import { PlainStore } from './plain-store.ts';
 import { Dice } from './rng.ts';
 import { isPosition, readSave, writeSave, type Position } from './save.ts';
 import type { Store } from './store.ts';
-import { Trace } from './trace.ts';
 import { wire } from './wiring.ts';
 
 export interface MachineOptions {
@@ -26,7 +26,7 @@ export interface MachineOptions {
 /** What stands behind an `Engine`: it makes each dispatch and edit all or nothing. Tools reach its parts. */
 export class Machine {
   readonly game: Game<AnyTypes>;
-  readonly trace: Trace;
+  readonly trace: EngineTrace;
   readonly data: GameData;
   readonly dice: Dice;
   readonly store: Store;
@@ -41,7 +41,7 @@ export class Machine {
     const wiring = wire(game);
     this.game = game;
     this.checked = checked;
-    this.trace = new Trace({ enabled: trace });
+    this.trace = new EngineTrace({ enabled: trace });
     this.data = new GameData(game.classes);
     const position = from == null || isPosition(from) ? from : readSave(from, this.name, this.data);
     this.dice = new Dice(position?.seed ?? seed);
@@ -85,8 +85,9 @@ export class Machine {
     let result: DispatchResult;
     this.busy = true;
     dice.forced = forced && [...forced];
-    store.begin();
-    pipeline.begin(command);
+    const log = store.begin();
+    const start = log.end;
+    pipeline.begin(command, log);
     try {
       turn = this.turn();
       pipeline.observer?.beginDispatch(command, turn, forced);
@@ -99,7 +100,7 @@ export class Machine {
       throw this.fail(pipeline.failure(thrown, store.rollback()));
     }
     if (result.rejected === undefined) this.dispatches++;
-    if (this.trace.enabled) pipeline.traceInto(this.trace.entries, turn);
+    if (this.trace.enabled) this.trace.follow(log, start, turn);
     this.finish();
     return result;
   }

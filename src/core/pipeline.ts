@@ -1,13 +1,13 @@
 import type { Tagged } from '../values/tagged.ts';
-import { presentationList, ruleOutput, taggedList, validated } from './boundary.ts';
+import { presentationList, returnedList, ruleOutput, taggedAt, validated } from './boundary.ts';
+import type { EffectLog } from './effect-log.ts';
 import { VeraError, within, type ChainLink } from './errors.ts';
 import type { GameData } from './game-data.ts';
 import type { AnyTypes, Game, QueryContext } from './game.ts';
 import type { Failure, Observer } from './observer.ts';
 import type { Dice } from './rng.ts';
 import type { Store } from './store.ts';
-import type { TraceEntry } from './trace.ts';
-import { unknownCommand, unknownEffect, type Decider, type EffectWiring, type Wiring } from './wiring.ts';
+import { openOutlet, unknownCommand, type Decider, type EffectWiring, type Wiring } from './wiring.ts';
 
 /** What a dispatch gives back. */
 export interface DispatchResult<P = unknown> {
@@ -25,13 +25,31 @@ interface Frame {
 
 /** An effect of the running dispatch, with its causes. */
 interface Applied {
-  effect: Tagged;
+  /** The copy that apply may keep. */
+  own: Tagged;
+  /** The copy that reactions and an observer read, where there are any. */
+  effect: Tagged | undefined;
   wiring: EffectWiring;
   index: number;
+  next: Applied | undefined;
   from: Decider;
   trigger: Applied | undefined;
   generation: number;
   frame: Frame;
+}
+
+/** How far a dispatch has got. It is made anew each time, as a write into a young object is the cheaper kind. */
+interface Progress {
+  log: EffectLog;
+  work: number;
+  calls: number;
+  first: Applied | undefined;
+  last: Applied | undefined;
+  /** Follow-ups. A stack, not recursion: they may nest as deep as the work limit allows. */
+  waiting: Frame[] | undefined;
+  frame: Frame;
+  calling: Decider | undefined;
+  current: Applied | undefined;
 }
 
 // A runaway chain of follow-ups is told by its two ends.
@@ -48,13 +66,7 @@ export class Pipeline {
   private readonly maxDepth: number;
   private readonly maxWork: number;
 
-  private applied: Applied[] = [];
-  private work = 0;
-  private calls = 0;
-  // Where the dispatch has got to, for an error's chain.
-  private frame: Frame | undefined;
-  private calling: Decider | undefined;
-  private current: Applied | undefined;
+  private now!: Progress;
 
   constructor(game: Game<AnyTypes>, wiring: Wiring, store: Store, data: GameData, dice: Dice) {
     this.wiring = wiring;
@@ -66,135 +78,141 @@ export class Pipeline {
     this.maxWork = game.limits?.work ?? 100_000;
   }
 
-  begin(command: Tagged): void {
-    this.applied = [];
-    this.work = this.calls = 0;
-    this.frame = { command, parent: undefined, parentCall: -1 };
-    this.calling = this.current = undefined;
+  begin(command: Tagged, log: EffectLog): void {
+    const frame = { command, parent: undefined, parentCall: -1 };
+    this.now = {
+      log,
+      work: 0,
+      calls: 0,
+      first: undefined,
+      last: undefined,
+      waiting: undefined,
+      frame,
+      calling: undefined,
+      current: undefined,
+    };
   }
 
   run(): DispatchResult {
-    const first = this.frame!;
+    const { now } = this;
+    const first = now.frame;
     const result: DispatchResult = { presentation: [] };
-    // A stack, not recursion: follow-ups may nest as deep as the work limit allows.
-    const waiting: Frame[] = [];
-    for (let frame: Frame | undefined = first; frame; frame = waiting.pop()) this.runRule(frame, result, waiting);
-    this.frame = first;
+    for (let frame: Frame | undefined = first; frame; frame = now.waiting?.pop()) this.runRule(now, frame, result);
+    now.frame = first;
     return result;
   }
 
-  private runRule(frame: Frame, result: DispatchResult, waiting: Frame[]): void {
+  private runRule(now: Progress, frame: Frame, result: DispatchResult): void {
     const { command } = frame;
-    this.frame = frame;
-    const rule = this.wiring.rules.get(command.type) ?? unknownCommand(command.type, this.wiring.rules, 'Cannot run');
+    const { type } = command;
+    now.frame = frame;
+    const rule = this.wiring.rules.get(type) ?? unknownCommand(type, this.wiring.rules, 'Cannot run');
     const input = rule.schema ? validated(command, rule.schema) : command;
-    const call = this.calls++;
+    const call = now.calls++;
     const position = this.dice.position;
-    this.calling = rule;
+    now.calling = rule;
     this.observer?.rule(command, frame.parentCall);
     const output = ruleOutput(rule.run(this.store.lend(input, 'command'), this.ctx, this.dice.rng), rule);
+    const { effects, presentation, commands, rejected } = output;
 
-    const shown =
-      output.presentation === undefined ? undefined : presentationList(output.presentation, rule, this.data);
-    this.observer?.ruled(output.rejected, shown);
-    if (output.rejected !== undefined) {
-      this.dice.position = position;
-      if (!frame.parent) result.rejected = output.rejected;
-    }
+    const shown = presentation === undefined ? undefined : presentationList(presentation, rule, this.data);
+    this.observer?.ruled(rejected, shown);
     // A follow-up that is skipped shows nothing.
-    if (shown && (output.rejected === undefined || !frame.parent))
-      for (const cue of shown) result.presentation.push(cue);
-    if (output.rejected === undefined) {
-      const effects = taggedList(output.effects ?? [], 'effect', rule, this.data);
-      if (output.commands !== undefined) {
-        const commands = taggedList(output.commands, 'command', rule, this.data);
-        this.spend(commands.length);
-        for (let i = commands.length; i-- > 0;)
-          waiting.push({ command: commands[i]!, parent: frame, parentCall: call });
-      }
-      const start = this.applied.length;
-      this.applyAll(effects, rule, undefined);
+    if (shown && (rejected === undefined || !frame.parent)) for (const cue of shown) result.presentation.push(cue);
+    if (rejected !== undefined) {
+      this.dice.position = position;
+      if (!frame.parent) result.rejected = rejected;
+    } else {
+      const first = this.take(now, effects ?? [], rule, undefined);
+      if (commands !== undefined) this.queue(now, commands, rule, call);
+      this.applyFrom(now, first);
       // The list grows while it is walked, which makes the walk breadth-first.
-      for (let i = start; i < this.applied.length; i++) this.react(this.applied[i]!);
+      for (let link = first; link; link = link.next) if (link.wiring.reactions.length > 0) this.react(now, link);
     }
-    this.calling = this.current = undefined;
+    now.calling = now.current = undefined;
   }
 
-  private react(trigger: Applied): void {
+  private queue(now: Progress, returned: unknown, rule: Decider, parentCall: number): void {
+    const list = returnedList(returned, rule);
+    this.spend(now, list.length);
+    const commands = Array.from(list, (_, i) => this.data.copyTagged(taggedAt(list, i, 'command', rule), 'command'));
+    for (const command of commands.reverse()) (now.waiting ??= []).push({ command, parent: now.frame, parentCall });
+  }
+
+  private react(now: Progress, trigger: Applied): void {
     const { reactions } = trigger.wiring;
     for (let i = 0; i < reactions.length; i++) {
       const reaction = reactions[i]!;
-      this.calls++;
-      this.calling = reaction;
-      this.current = trigger;
+      now.calls++;
+      now.calling = reaction;
+      now.current = trigger;
       this.observer?.reaction(reaction.name, trigger.index);
-      const returned = reaction.run(this.store.lend(trigger.effect, 'effect'), this.ctx, this.dice.rng);
-      const effects = taggedList(returned, 'effect', reaction, this.data);
-      if (effects.length > 0 && trigger.generation >= this.maxDepth) {
+      const returned = reaction.run(this.store.lend(trigger.effect!, 'effect'), this.ctx, this.dice.rng);
+      const first = this.take(now, returned, reaction, trigger);
+      if (first && trigger.generation >= this.maxDepth) {
         const detail = `Reactions ran more than ${this.maxDepth} generations deep. Break the loop, or raise limits.depth.`;
         throw new VeraError('CASCADE_LIMIT', detail);
       }
-      this.applyAll(effects, reaction, trigger);
+      this.applyFrom(now, first);
     }
   }
 
-  private applyAll(effects: Tagged[], from: Decider, trigger: Applied | undefined): void {
-    this.spend(effects.length);
-    const table = this.wiring.effects;
+  /** Copies all that a call returned before any of it is applied. Gives the first. */
+  private take(now: Progress, returned: unknown, from: Decider, trigger: Applied | undefined): Applied | undefined {
+    const list = returnedList(returned, from);
+    const { log } = now;
     const generation = trigger ? trigger.generation + 1 : 0;
-    for (let i = 0; i < effects.length; i++) {
-      const effect = effects[i]!;
-      const wiring = table.get(effect.type);
-      const applied = {
-        effect,
-        wiring: wiring!,
-        index: this.applied.length,
-        from,
-        trigger,
-        generation,
-        frame: this.frame!,
-      };
-      this.applied.push(applied);
-      this.calling = undefined;
-      this.current = applied;
-      this.observer?.effect(effect);
-      this.store.apply(wiring ?? unknownEffect(effect.type, table, `The ${from.kind} ${from.name} returned`), effect);
+    const frame = now.frame;
+    let first: Applied | undefined;
+    this.spend(now, list.length);
+    for (let i = 0; i < list.length; i++) {
+      const given = taggedAt(list, i, 'effect', from);
+      const { type } = given;
+      const outlet = from.outlets.get(type) ?? openOutlet(from, type, this.wiring);
+      const { wiring } = outlet;
+      const { last } = now;
+      const index = last ? last.index + 1 : 0;
+      const kept = log.add(given, outlet, trigger ? index - trigger.index : 0);
+      const own = kept ? this.data.copy(kept, 'effect') : wiring.copy(given);
+      const effect = kept ?? (this.observer || wiring.reactions.length > 0 ? wiring.copy(given) : undefined);
+      const link = { own, effect, wiring, index, next: undefined, from, trigger, generation, frame };
+      if (last) last.next = link;
+      else now.first = link;
+      now.last = link;
+      first ??= link;
+    }
+    return first;
+  }
+
+  private applyFrom(now: Progress, first: Applied | undefined): void {
+    for (let link = first; link; link = link.next) {
+      now.calling = undefined;
+      now.current = link;
+      this.observer?.effect(link.effect!);
+      this.store.apply(link.wiring, link.own);
       this.observer?.written();
     }
   }
 
-  private spend(work: number): void {
-    this.work += work;
-    if (this.work <= this.maxWork) return;
+  private spend(now: Progress, work: number): void {
+    now.work += work;
+    if (now.work <= this.maxWork) return;
     const detail = `One dispatch made over ${this.maxWork} effects and follow-ups. Break the loop, or raise limits.work.`;
     throw new VeraError('WORK_LIMIT', detail);
   }
 
-  /** Adds the finished dispatch to a trace's entries. */
-  traceInto(entries: TraceEntry[], turn: number): void {
-    const base = entries.length;
-    for (const { effect, index, from, trigger } of this.applied) {
-      const { name } = from;
-      entries.push({
-        id: base + index,
-        turn,
-        effect,
-        parent: trigger ? base + trigger.index : null,
-        source: trigger ? { kind: 'reaction', name, trigger: trigger.effect } : from.source,
-      });
-    }
-  }
-
   /** The commands, rules, effects and reactions that led to `last`, or else to where the dispatch is now. */
-  chain(last = this.current): ChainLink[] {
+  chain(last = this.now?.current): ChainLink[] {
+    const { now } = this;
+    if (!now) return [];
     const links: ChainLink[] = [];
     const add = ({ kind, name }: ChainLink): number => links.push({ kind, name });
-    if (this.calling) add(this.calling);
+    if (now.calling) add(now.calling);
     for (let link = last; link; link = link.trigger) {
-      add({ kind: 'effect', name: link.effect.type });
+      add({ kind: 'effect', name: link.wiring.type });
       add(link.from);
     }
-    for (let frame = last?.frame ?? this.frame; frame; frame = frame.parent) {
+    for (let frame: Frame | undefined = last?.frame ?? now.frame; frame; frame = frame.parent) {
       add({ kind: 'command', name: frame.command.type });
       if (frame.parent) add({ kind: 'rule', name: frame.parent.command.type });
     }
@@ -204,8 +222,10 @@ export class Pipeline {
 
   /** Places what was thrown: at the effect that is `blamed`, or else where the dispatch is now. */
   failure(thrown: unknown, blamed: number | undefined): Failure {
-    const last = blamed === undefined ? this.current : this.applied[blamed];
+    const { now } = this;
+    let last = blamed === undefined ? now.current : now.first;
+    while (last && last.index < (blamed ?? 0)) last = last.next;
     const error = within(this.chain(last), thrown);
-    return this.calling ? { error, call: this.calls - 1 } : { error, effect: last?.index };
+    return now.calling ? { error, call: now.calls - 1 } : { error, effect: last?.index };
   }
 }

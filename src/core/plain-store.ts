@@ -1,14 +1,16 @@
 import { setField, type Fields } from '../values/kind.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { Derives } from './derives.ts';
+import { EffectLog, LOG_CELLS } from './effect-log.ts';
 import { refusePromise } from './errors.ts';
 import type { GameData } from './game-data.ts';
 import type { AnyTypes, Game } from './game.ts';
 import type { Store } from './store.ts';
 import type { EffectWiring } from './wiring.ts';
 
-const SHORTEST_LOG = 2048;
-// The log may grow to this many times the state: snapshots stay a small share of the work, and memory in proportion.
+// Logs are measured in cells, and copies in small objects.
+const CELLS_PER_COST = 4;
+// The logs may grow to this many times the state: snapshots stay a small share of the work, and memory in proportion.
 const LOG_PER_STATE = 8;
 
 /** State with no guards. It undoes by applying the effects since a snapshot to a copy of that snapshot. */
@@ -19,65 +21,84 @@ export class PlainStore implements Store {
   private readonly data: GameData;
   private readonly derives: Derives;
   private snapshot: Fields = {};
-  private handlers: EffectWiring[] = [];
-  private effects: Tagged[] = [];
+  /** The effects since the snapshot are those of `older`, and then those of `log` up to `committed`. */
+  private older: EffectLog[] = [];
+  private log: EffectLog;
   private committed = 0;
-  /** The log is full when its length, plus the running cost of copying large payloads, passes this. */
-  private fullAt = 0;
+  /** A snapshot is due when the length of `log`, plus the running cost of copies, passes this. */
+  private dueAt = 0;
+  private justTaken = false;
   private edited = false;
+  private written = false;
 
   constructor(game: Game<AnyTypes>, state: Fields, data: GameData) {
     this.state = this.raw = state;
     this.data = data;
+    this.log = new EffectLog(data);
     this.derives = new Derives(game, state);
     this.derived = this.derives.values;
     this.takeSnapshot();
   }
 
-  begin(): void {}
+  begin(): EffectLog {
+    if (this.justTaken || this.log.end > LOG_CELLS) this.turnPage();
+    this.committed = this.log.end;
+    return this.log;
+  }
+
+  private turnPage(): void {
+    const { log } = this;
+    if (!this.justTaken) {
+      this.older.push(log);
+      this.dueAt -= log.end;
+      log.held = true;
+    }
+    this.justTaken = false;
+    this.log = log.next();
+  }
 
   lend(input: Tagged): Tagged {
     return input;
   }
 
   apply(wiring: EffectWiring, effect: Tagged): void {
-    this.handlers.push(wiring);
-    this.effects.push(effect);
-    const result = wiring.apply(this.state, this.data.copyTagged(effect, 'effect'));
-    if (result !== undefined) refusePromise(result, `The apply handler of ${effect.type}`);
+    this.written = true;
+    const result = wiring.apply(this.state, effect);
+    if (result instanceof Promise) refusePromise(result, `The apply handler of ${wiring.type}`);
     this.derives.changed(wiring.derives);
   }
 
   edit(write: (state: Fields) => void): void {
-    this.edited = true;
+    this.edited = this.written = true;
     this.derives.uncached(() => write(this.state));
   }
 
   commit(): void {
-    if (this.edited || this.effects.length + this.data.cost > this.fullAt) this.takeSnapshot();
-    this.committed = this.effects.length;
+    if (this.edited || this.log.end + this.data.cost * CELLS_PER_COST > this.dueAt) this.takeSnapshot();
+    this.written = false;
   }
 
   rollback(): undefined {
-    if (!this.edited && this.effects.length === this.committed) return;
-    this.effects.length = this.handlers.length = this.committed;
-    this.edited = false;
+    const { state, data } = this;
+    this.log.end = this.committed;
+    if (!this.written) return;
+    this.edited = this.written = false;
     this.derives.reset();
-    const restored = this.data.copyState(this.snapshot);
-    for (const key of Object.keys(this.state)) delete this.state[key];
-    for (const key of Object.keys(restored)) setField(this.state, key, restored[key]);
-    for (let i = 0; i < this.committed; i++) {
-      this.handlers[i]!.apply(this.state, this.data.copyTagged(this.effects[i]!, 'effect'));
+    const restored = data.copyState(this.snapshot);
+    for (const key of Object.keys(state)) delete state[key];
+    for (const key of Object.keys(restored)) setField(state, key, restored[key]);
+    for (const log of [...this.older, this.log]) {
+      log.each(0, log.end, (effect, { wiring }) => wiring.apply(state, data.copyTagged(effect, 'effect')));
     }
   }
 
   private takeSnapshot(): void {
     const before = this.data.cost;
     this.snapshot = this.data.copyState(this.state);
-    this.fullAt = this.data.cost + Math.max(SHORTEST_LOG, (this.data.cost - before) * LOG_PER_STATE);
-    this.handlers = [];
-    this.effects = [];
-    this.committed = 0;
+    const { cost } = this.data;
+    this.dueAt = cost * CELLS_PER_COST + Math.max(LOG_CELLS, (cost - before) * CELLS_PER_COST * LOG_PER_STATE);
+    this.older = [];
+    this.justTaken = true;
     this.edited = false;
   }
 }

@@ -19,17 +19,30 @@ export interface TraceEntry<E = Tagged> {
 /** The effects that were applied, in order. An engine keeps one; a game with its own loop can keep its own. */
 export class Trace<E = Tagged> {
   enabled: boolean;
-  readonly entries: TraceEntry<E>[] = [];
-  private ids: WeakMap<object, number> | undefined;
+  declare readonly entries: TraceEntry<E>[];
+  readonly #entries: TraceEntry<E>[] = [];
+  #ids: WeakMap<object, number> | undefined;
+
+  // A field of each trace, so that printing and comparing traces sees it.
+  static readonly #field = {
+    enumerable: true,
+    get(this: Trace): TraceEntry[] {
+      this.catchUp?.(this.#entries);
+      return this.#entries;
+    },
+  };
+
+  protected catchUp?(entries: TraceEntry<E>[]): void;
 
   constructor({ enabled = false }: { enabled?: boolean } = {}) {
     this.enabled = enabled;
+    Object.defineProperty(this, 'entries', Trace.#field);
   }
 
   /** Adds a copy of `effect`, if enabled. Its parent is the entry made from the trigger, or else the latest equal one. */
   record(effect: E, source: TraceSource<E>, turn: number): void {
     if (!this.enabled) return;
-    const ids = (this.ids ??= new WeakMap());
+    const ids = (this.#ids ??= new WeakMap());
     const id = this.entries.length;
     let parent: number | null = null;
     if (source.kind === 'reaction') {

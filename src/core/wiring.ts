@@ -1,6 +1,8 @@
 import { isObject, type Fields } from '../values/kind.ts';
 import { didYouMean } from '../values/suggest.ts';
 import type { Tagged } from '../values/tagged.ts';
+import { copierAt, type Copier } from './copiers.ts';
+import type { Layout } from './effect-log.ts';
 import { VeraError } from './errors.ts';
 import type { AnyTypes, CommandSchema, Game, QueryContext } from './game.ts';
 import type { Rng } from './rng.ts';
@@ -13,14 +15,26 @@ export interface Decider {
   schema: CommandSchema | undefined;
   /** Shared by all the trace entries of a rule. */
   source: { kind: 'rule'; name: string };
+  /** By the types that it has returned. */
+  outlets: Map<string, Outlet>;
 }
 
 /** All that hangs on one effect type. */
 export interface EffectWiring {
+  type: string;
   apply: (state: Fields, effect: Tagged) => unknown;
   reactions: Decider[];
   /** The derives that name this type in `on`. */
   derives: string[];
+  copy: Copier;
+}
+
+/** The effects of one type that come from one rule or reaction. */
+export interface Outlet {
+  from: Decider;
+  wiring: EffectWiring;
+  /** That of the last one that held only atoms. */
+  layout: Layout | undefined;
 }
 
 /** A game's tables, checked once and keyed so that `constructor` is a type like any other. */
@@ -72,7 +86,7 @@ export function wire(game: Game<AnyTypes>): Wiring {
     rules.set(name, decider('rule', name, run));
   }
   for (const [type, apply] of functionsOf<EffectWiring['apply']>(game.apply, 'apply')) {
-    effects.set(type, { apply, reactions: [], derives: [] });
+    effects.set(type, effectWiring(type, apply, effects.size));
   }
   for (const [type, schema] of Object.entries(game.schemas ?? {})) {
     callable(schema?.['~standard']?.validate, `schemas.${type}["~standard"].validate`);
@@ -93,8 +107,21 @@ export function wire(game: Game<AnyTypes>): Wiring {
   return { rules, effects };
 }
 
+/** For the first time that `from` returns a type. One with no handler fails in its turn, so that a recording shows it. */
+export function openOutlet(from: Decider, type: string, { effects }: Wiring): Outlet {
+  const known = effects.get(type);
+  const refuse = (): never => unknownEffect(type, effects, `The ${from.kind} ${from.name} returned`);
+  const outlet = { from, wiring: known ?? effectWiring(type, refuse, 0), layout: undefined };
+  if (known) from.outlets.set(type, outlet);
+  return outlet;
+}
+
+function effectWiring(type: string, apply: EffectWiring['apply'], index: number): EffectWiring {
+  return { type, apply, reactions: [], derives: [], copy: copierAt(index) };
+}
+
 function decider(kind: Decider['kind'], name: string, run: Decider['run']): Decider {
-  return { kind, name, run, schema: undefined, source: { kind: 'rule', name } };
+  return { kind, name, run, schema: undefined, source: { kind: 'rule', name }, outlets: new Map() };
 }
 
 export function unknownCommand(type: string, rules: Wiring['rules'], lead: string): never {
@@ -102,7 +129,7 @@ export function unknownCommand(type: string, rules: Wiring['rules'], lead: strin
   throw new VeraError('UNKNOWN_COMMAND', `${lead} the command "${type}", which has no rule.${hint}`);
 }
 
-export function unknownEffect(type: string, effects: Wiring['effects'], lead: string): never {
+function unknownEffect(type: string, effects: Wiring['effects'], lead: string): never {
   const hint = didYouMean(type, effects.keys()) || ' Add one to "apply".';
   throw new VeraError('UNKNOWN_EFFECT', `${lead} the effect "${type}", which has no apply handler.${hint}`);
 }

@@ -31,7 +31,7 @@ describe.each([true, false])('checked: %s', (checked) => {
     const action = fc.record({
       edit: fc.boolean(),
       end: fc.constantFrom('ok', 'ok', 'reject', 'throw'),
-      times: fc.constantFrom(1, 3, 1500),
+      times: fc.constantFrom(1, 3, 6000),
     });
     const property = fc.property(fc.array(action, { maxLength: 10 }), (actions) => {
       const [tried, spared] = [0, 1].map(() => createEngine(game, { seed: 5, trace: true, checked }));
@@ -46,7 +46,7 @@ describe.each([true, false])('checked: %s', (checked) => {
       expect(JSON.stringify(tried.trace.entries)).toBe(JSON.stringify(spared.trace.entries));
       expect(tried.state).toBe(state);
     });
-    fc.assert(property, { seed: 2, numRuns: 25 });
+    fc.assert(property, { seed: 2, numRuns: 20 });
   });
 
   test('a resumed game goes on exactly as the saved one does', () => {
@@ -95,6 +95,15 @@ test('a version 1 save opens', () => {
   const engine = createEngine(game, { from });
   expect(engine.state).toEqual({ n: 3n, log: [new Map([[1, undefined]])] });
   expect(engine.save()).toBe(from);
+});
+
+test('plain mode undoes a failure from a log of many pages', () => {
+  const engine = createEngine(gameWith({ setup: () => ({ n: 0, log: [], map: Array(100_000).fill(0) }) }));
+  for (let round = 1; round <= 30; round++) {
+    engine.dispatch(doing(...Array(5000).fill({ type: 'Add', by: 2 })));
+    failureOf(() => engine.dispatch(doing('Add', 'Throw')));
+    expect(engine.state.n).toBe(round * 10_000);
+  }
 });
 
 test('plain mode keeps only a short log when payloads are as large as the state', () => {

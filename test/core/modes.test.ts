@@ -127,7 +127,7 @@ describe('a failure leaves the engine usable', () => {
     const engine = createEngine(gameWith({ apply: { Write: (state) => void (state.bad = () => {}) } }));
     engine.dispatch(WRITE);
     expect(failureOf(() => engine.dispatch(doing('Add', 'Throw'))).code).toBe('GAME_THREW');
-    expect(failureOf(() => engine.dispatch(doing(...Array(3000).fill('Add')))).detail).toContain('bad is a function');
+    expect(failureOf(() => engine.dispatch(doing(...Array(30_000).fill('Add')))).detail).toContain('bad is a function');
     engine.edit('mend', (state) => delete state.bad);
     engine.dispatch(doing('Add'));
     expect(engine.state.n).toBe(1);

@@ -1,6 +1,8 @@
+import { inspect } from 'node:util';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createEngine, Trace } from 'vera-kit';
-import { doing, gameWith } from './games.ts';
+import { doing, failureOf, gameWith } from './games.ts';
 
 const rule = { kind: 'rule', name: 'Attack' };
 
@@ -34,3 +36,49 @@ test('an engine traces only while its trace is enabled', () => {
     { id: 0, turn: 1, effect: { type: 'Add' }, parent: null, source: { kind: 'rule', name: 'Do' } },
   ]);
 });
+
+test.each([true, false])(
+  'entries are the effects as returned, whenever they are first read (checked: %s)',
+  (checked) => {
+    const payload = fc.dictionary(
+      fc.constantFrom('a', 'b', '0', '__proto__'),
+      fc.constantFrom(1, -0, 'x', undefined, 2n, [1]),
+      { noNullPrototype: true },
+    );
+    const step = fc.record({
+      payload,
+      times: fc.constantFrom(0, 1, 2, 2000),
+      end: fc.constantFrom('ok', 'ok', 'fail', 'off'),
+    });
+    const game = gameWith({
+      turn: (state) => state.n >> 2,
+      apply: { Note: (state, effect) => void (state.n++, (effect.a = 'written')), Echo() {} },
+      reactions: { Note: { echo: ({ a }) => [{ type: 'Echo', a }] } },
+    });
+    const text = (entries) =>
+      inspect(entries, { depth: 4, maxArrayLength: null, breakLength: Infinity, compact: true });
+    const property = fc.property(fc.array(step, { maxLength: 6 }), fc.nat(7), (steps, readAt) => {
+      const engine = createEngine(game, { trace: true, checked });
+      const expected = [];
+      let held;
+      steps.forEach(({ payload, times, end }, index) => {
+        if (index === readAt) held = engine.trace.entries;
+        const effects = Array(times).fill({ ...payload, type: 'Note' });
+        const [turn, base] = [engine.state.n >> 2, expected.length];
+        engine.trace.enabled = end !== 'off';
+        if (end === 'fail') failureOf(() => engine.dispatch(doing(...effects, 'Throw')));
+        else engine.dispatch(doing(...effects));
+        if (end !== 'ok') return;
+        const add = (effect, parent, source) => expected.push({ id: expected.length, turn, effect, parent, source });
+        for (const effect of effects) add(effect, null, { kind: 'rule', name: 'Do' });
+        effects.forEach((trigger, i) =>
+          add({ type: 'Echo', a: trigger.a }, base + i, { kind: 'reaction', name: 'echo', trigger }),
+        );
+      });
+      const entries = held ?? engine.trace.entries;
+      const sample = (all) => [all.length, ...all.filter((_, id) => id % 250 < 5 || id > all.length - 5)];
+      expect(text(sample(entries))).toBe(text(sample(expected)));
+    });
+    fc.assert(property, { seed: 4, numRuns: 60 });
+  },
+);

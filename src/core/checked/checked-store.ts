@@ -1,5 +1,6 @@
 import { kindOf, type Fields } from '../../values/kind.ts';
 import type { Tagged } from '../../values/tagged.ts';
+import { EffectLog, LOG_CELLS } from '../effect-log.ts';
 import { refusePromise, VeraError, within } from '../errors.ts';
 import type { GameData } from '../game-data.ts';
 import type { AnyTypes, Game } from '../game.ts';
@@ -34,10 +35,13 @@ export class CheckedStore implements Store {
   private untested = ALL_BITS;
   private blamed: number | undefined;
   private readonly types: string[] = [];
+  private log: EffectLog;
+  private costAtLog = 0;
 
   constructor(game: Game<AnyTypes>, state: Fields, data: GameData) {
     this.raw = state;
     this.data = data;
+    this.log = new EffectLog(data);
     this.guard = new Guard(state, data);
     this.state = this.guard.root.proxy as Fields;
     this.derives = new CheckedDerives(game, this.guard);
@@ -49,8 +53,14 @@ export class CheckedStore implements Store {
     }));
   }
 
-  begin(): void {
+  begin(): EffectLog {
     this.guard.refusal = undefined;
+    // Only a trace has a use for the effects of earlier dispatches, and it holds on to their logs itself.
+    if (this.log.end + this.data.cost - this.costAtLog > LOG_CELLS) {
+      this.log = this.log.next();
+      this.costAtLog = this.data.cost;
+    }
+    return this.log;
   }
 
   lend(input: Tagged, label: string): Tagged {
@@ -59,17 +69,18 @@ export class CheckedStore implements Store {
 
   apply(wiring: EffectWiring, effect: Tagged): void {
     const index = this.journal.length;
-    this.types[index] = effect.type;
-    const result = this.guard.write(wiring.apply, this.data.copyTagged(effect, 'effect'), this.journal);
+    const { type } = wiring;
+    this.types[index] = type;
+    const result = this.guard.write(wiring.apply, effect, this.journal);
     if (result !== undefined) {
-      const who = `The apply handler of ${effect.type}`;
+      const who = `The apply handler of ${type}`;
       refusePromise(result, who);
       if (this.journal[index]!.length === 0 && this.isNewState(result)) {
         throw new VeraError('BAD_VALUE', `${who} returned a new state, which is never used. Write to state in place.`);
       }
     }
     this.derives.changed(wiring.derives);
-    this.derives.written(this.journal[index]!, effect.type, index);
+    this.derives.written(this.journal[index]!, type, index);
   }
 
   edit(write: (state: Fields) => void): void {
