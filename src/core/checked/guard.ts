@@ -9,6 +9,8 @@ import { Touch } from './touch.ts';
 
 export type ReadListener = (node: Node, key: PathKey, value: unknown) => void;
 
+const MOST_PASSING = 2000;
+
 /** Stands between game code and the state: it hands out proxies, refuses stray writes and journals the rest. */
 export class Guard {
   readonly nodes = new WeakMap<object, Node>();
@@ -23,6 +25,10 @@ export class Guard {
   private readonly census: Census;
   private touches: Touch[] = [];
   private payload: unknown;
+  /** Whether the running effect may have changed which objects the state holds. */
+  private relinked = false;
+  /** Nodes of what is lent. Many last for one call, and a weak map would take six times as long over each. */
+  private readonly passing = new Map<object, Node>();
 
   constructor(state: Fields, data: GameData) {
     this.data = data;
@@ -39,6 +45,8 @@ export class Guard {
     this.payload = payload;
     this.onRead = undefined;
     this.writable = true;
+    this.relinked = false;
+    if (this.passing.size > MOST_PASSING) this.passing.clear();
     let result: unknown;
     try {
       result = run(this.root.proxy as Fields, payload as never);
@@ -46,13 +54,10 @@ export class Guard {
       this.writable = false;
       this.payload = undefined;
       this.onRead = onRead;
-      for (const touch of touches) {
-        touch.seal();
-        touch.node.touch = undefined;
-      }
+      for (const touch of touches) touch.seal();
     }
     try {
-      this.census.settle(touches);
+      if (this.relinked) this.census.settle(touches);
     } catch (error) {
       if (error instanceof ValueError) this.data.assert(this.root.target, '');
       throw error;
@@ -67,14 +72,16 @@ export class Guard {
 
   /** What game code gets for an object that it reached through `holder`. */
   wrap(value: object, holder: Node, key: PathKey): object {
-    let node = this.nodes.get(value);
+    let node = this.nodes.get(value) ?? (holder.lentAs ? this.passing.get(value) : undefined);
     if (!node) {
       // What a writer has just stored is its own until the effect ends.
       if ((this.writable && !holder.lentAs) || nodeBehind(value)) return value;
       const kind = kindOf(value);
       if (kind === 'instance' && !this.data.allows(value)) return value;
-      this.nodes.set(value, (node = new Node(this, value, kind)));
+      node = new Node(this, value, kind);
       node.lentAs = holder.lentAs;
+      // A derived value itself keeps its identity for as long as it is cached.
+      (holder.lentAs && (holder.via || isPayload(holder)) ? this.passing : this.nodes).set(value, node);
     }
     node.via = holder;
     node.key = key;
@@ -106,16 +113,23 @@ export class Guard {
   }
 
   /** The journal entry for a write to `node`, or `undefined` where the node is no longer in the state. */
-  touch(node: Node, key: PathKey, written = node): Touch | undefined {
-    if (node.touch || node.refs === 0) return node.touch;
+  touch(node: Node, key: PathKey, onlyAtoms = false): Touch | undefined {
+    if (!onlyAtoms) this.relinked = true;
+    return this.touchOf(node, key, node);
+  }
+
+  private touchOf(node: Node, key: PathKey, written: Node): Touch | undefined {
+    const { touches } = this;
+    if (node.slot < touches.length && touches[node.slot]!.node === node) return touches[node.slot];
+    if (node.refs === 0) return undefined;
     if (node.refs > 1) this.refuseShared(node, written, key);
     const holder = this.census.holderOf(node);
-    const above = holder && this.touch(holder, key, written);
+    const above = holder && this.touchOf(holder, key, written);
     const touch = new Touch(node);
-    // The stack can overflow at any call, and a touch that is not in the journal would never be taken off its node.
-    this.touches.push(touch);
-    if (above) (above.children ??= []).push(touch);
-    return (node.touch = touch);
+    node.slot = touches.push(touch) - 1;
+    if (above?.children) above.children.push(touch);
+    else if (above) above.children = [touch];
+    return touch;
   }
 
   /** The way to a node as it was last reached, starting with its label if it is outside the state. */

@@ -1,5 +1,5 @@
 import { putKey, removeKey } from '../../values/change.ts';
-import { isObject, type Fields, type Kind } from '../../values/kind.ts';
+import { isAtom, isObject, type Fields, type Kind } from '../../values/kind.ts';
 import { fieldKey, isIndex, MISSING, type PathKey } from '../../values/path.ts';
 import { hasFields, ownValue, shallowCopy } from './containers.ts';
 import type { Guard } from './guard.ts';
@@ -19,6 +19,8 @@ export function nodeBehind(value: unknown): Node | undefined {
 
 /** The guard's record of one object, and the handler of that object's proxy. */
 export class Node implements ProxyHandler<object> {
+  // A proxy looks its trap up afresh at each use, and finds a first field sooner than a method.
+  readonly get: (standIn: object, key: string | symbol) => unknown;
   readonly guard: Guard;
   readonly target: object;
   readonly kind: Kind;
@@ -33,10 +35,12 @@ export class Node implements ProxyHandler<object> {
   lentAs: string | undefined;
   /** A bit for each invariant that has read it. */
   readers = 0;
-  touch: Touch | undefined;
+  /** Where its touch stands among those of the running effect, if it has one. */
+  slot = 0;
   private made: object | undefined;
 
   constructor(guard: Guard, target: object, kind: Kind) {
+    this.get = kind === 'object' ? this.getField : kind === 'instance' ? this.getMember : this.getElement;
     this.guard = guard;
     this.target = target;
     this.kind = kind;
@@ -68,8 +72,10 @@ export class Node implements ProxyHandler<object> {
     if (Object.is(current, value)) return;
     const fixed = current === MISSING ? !Object.isExtensible(this.target) : Object.isFrozen(this.target);
     if (fixed && this.kind !== 'map' && this.kind !== 'set') this.guard.refuseFrozen(this, key);
-    this.guard.touch(this, key)?.willPut(key, current);
-    putKey(this.target, key, value);
+    const atoms = isAtom(value) && isAtom(key) && (current === MISSING || isAtom(current));
+    this.guard.touch(this, key, atoms)?.willPut(key, current);
+    if (this.kind === 'array') (this.target as unknown[])[key as number] = value;
+    else putKey(this.target, key, value);
   }
 
   drop(key: PathKey): boolean {
@@ -117,16 +123,24 @@ export class Node implements ProxyHandler<object> {
     return this.guard.touch(this, WHOLE);
   }
 
-  get(_: object, key: string | symbol): unknown {
+  private getField(standIn: object, key: string | symbol): unknown {
+    if (typeof key === 'symbol' || key === '__proto__') return this.getMember(standIn, key);
+    const value = (this.target as Fields)[key];
+    return typeof value === 'function' ? value : this.read(key, value);
+  }
+
+  private getMember(_: object, key: string | symbol): unknown {
+    if (key === NODE) return this;
+    const { target } = this;
+    const value: unknown = Reflect.get(target, key, this.proxy);
+    // A getter has made its own reads through the proxy, and what it built from them belongs to its caller.
+    const inherited = isObject(value) && !Object.hasOwn(target, key);
+    return inherited || typeof value === 'function' || typeof key === 'symbol' ? value : this.read(key, value);
+  }
+
+  private getElement(_: object, key: string | symbol): unknown {
     if (key === NODE) return this;
     const { kind, target } = this;
-    if (kind === 'object' || kind === 'instance') {
-      const value: unknown =
-        kind === 'object' ? (target as Fields)[key as string] : Reflect.get(target, key, this.proxy);
-      // A getter has made its own reads through the proxy, and what it built from them belongs to its caller.
-      const inherited = (kind === 'instance' || key === '__proto__') && isObject(value) && !Object.hasOwn(target, key);
-      return inherited || typeof value === 'function' || typeof key === 'symbol' ? value : this.read(key, value);
-    }
     // Only an index starts with a digit.
     if (typeof key === 'string' && key.charCodeAt(0) <= 57 && (kind === 'array' || kind === 'typed')) {
       return this.read(+key, (target as unknown[])[+key]);
