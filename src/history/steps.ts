@@ -37,7 +37,7 @@ function effectDetail({ effect, call, changes }: EffectRecord): EffectDetail {
 }
 
 /** What is left of `room` once every value inside `value` has taken one. It stops counting below zero. */
-function roomAfter(value: unknown, room: number): number {
+export function roomAfter(value: unknown, room: number): number {
   if (!isObject(value)) return room;
   for (const [, child] of entriesOf(value)) {
     room = roomAfter(child, room - 1);

@@ -19,6 +19,9 @@ export class GameOracle {
   private readonly stage: Stage;
   /** A `view` or `moves` that hung or crashed is not run again, as every later question would wait behind it. */
   private readonly hung = new Map<string, Problem>();
+  // Both hold for a whole step, so going through its effects need not take an engine to either end of it each time.
+  private readonly lastMoves = new LastAnswer<Pick<Scene, 'moves' | 'moveCount'>>();
+  private readonly lastReads = new LastAnswer<ReadsPage[]>();
 
   constructor(stage: Stage) {
     this.stage = stage;
@@ -33,8 +36,8 @@ export class GameOracle {
       if (problem) scene[`${name}Problem`] = problem;
       if (isFatal(problem)) this.hung.set(name, problem!);
     };
-    if (hasView) await part('view', async () => ({ view: await this.view(history, at) }));
     if (hasMoves) await part('moves', () => this.moves(history, at.step));
+    if (hasView) await part('view', async () => ({ view: await this.view(history, at) }));
     return scene;
   }
 
@@ -43,7 +46,9 @@ export class GameOracle {
   }
 
   moves(history: History, step: number, most = 500): Promise<Pick<Scene, 'moves' | 'moveCount'>> {
-    return this.ask(history, { step }, (call, seat) => call.moves(seat, most));
+    return this.lastMoves.of([history, step, most], () =>
+      this.ask(history, { step }, (call, seat) => call.moves(seat, most)),
+    );
   }
 
   derivedChildren(history: History, at: Cursor, path: Path, start: number, count: number): Promise<Page<ValueRow>> {
@@ -59,12 +64,24 @@ export class GameOracle {
     const step = history.step(number);
     if (!step.command) return [];
     if (isFatal(step.error)) fail('BAD_INPUT', 'This step hung or crashed the game, so it is not run again.');
-    const question: Question<{ bulk: string; pages: ReadsPage[] }> = (call) => call.reads(inputOf(step), start, count);
-    const { bulk, pages } = await this.ask(history, { step: number - 1 }, question, 'mirror');
-    const divergence = compareStepsFrom(() => history.stateAt({ step: number - 1 }), step, decodeStep(bulk));
-    if (divergence)
-      fail('BAD_INPUT', `Today's code runs this step differently, so its reads are unknown. ${divergence.summary}`);
-    return pages;
+    const { stage } = this;
+    const before = { step: number - 1 };
+    const runAgain: Question<ReadsPage[]> = async (call, seat) => {
+      try {
+        const { bulk, pages } = await call.reads(inputOf(step), start, count);
+        const divergence =
+          bulk !== history.store.line(number) &&
+          compareStepsFrom(() => history.stateAt(before), step, decodeStep(bulk));
+        if (divergence)
+          fail('BAD_INPUT', `Today's code runs this step differently, so its reads are unknown. ${divergence.summary}`);
+        stage.reached(history, seat, number);
+        return pages;
+      } catch (error) {
+        stage.forget(seat);
+        throw error;
+      }
+    };
+    return this.lastReads.of([history, number, start, count], () => this.ask(history, before, runAgain, 'mirror'));
   }
 
   private ask<T>(history: History, at: Cursor, question: Question<T>, only?: SeatName): Promise<T> {
@@ -84,5 +101,16 @@ export class GameOracle {
       }
     };
     return stage.queue.run(() => againIfCrashed(answer));
+  }
+}
+
+/** Gives the last answer again for as long as the question stays the same. A failure is not kept. */
+class LastAnswer<T> {
+  private last: { question: unknown[]; answer: T } | undefined;
+
+  async of(question: unknown[], ask: () => Promise<T>): Promise<T> {
+    if (!this.last?.question.every((part, index) => part === question[index]))
+      this.last = { question, answer: await ask() };
+    return this.last.answer;
   }
 }

@@ -2,11 +2,16 @@ import type { Cursor } from '../history/answers.ts';
 import { GAP } from '../history/catalog.ts';
 import { changesBetween } from '../history/changes.ts';
 import type { History } from '../history/history.ts';
+import { roomAfter } from '../history/steps.ts';
 import type { GameCalls, SeatName } from './child/main.ts';
 import { startGame, type GameOptions, type GameProcess } from './game-process.ts';
 import { fail } from './problem.ts';
 import { Queue } from './queue.ts';
 import type { Worker } from './worker.ts';
+
+/** To send and apply a change costs about as much as this many values of a whole state. */
+const VALUES_A_CHANGE = 4;
+const FEW_CHANGES = 1000;
 
 /** Where one of the process's engines stands. */
 interface Place {
@@ -40,7 +45,7 @@ export class Stage {
     return fail('CANCELLED', 'The game has been closed or reloaded.');
   }
 
-  /** Brings an engine to a moment: by changes where it is in that history already, and else by sending the state. */
+  /** Brings an engine to a moment: by changes where it is in that history already, or by sending the state. */
   async seat(name: SeatName, history: History, cursor: Cursor): Promise<Worker<GameCalls>> {
     const worker = await this.worker();
     if (this.isAt(name, history, cursor)) return worker;
@@ -50,10 +55,11 @@ export class Stage {
     const start = (): Promise<void> =>
       worker.call.start(name, { seed: history.header.seed, state: history.stateAt(cursor), rng, dispatches });
     this.places.delete(name);
+    const changes = from && changesBetween(history, from.cursor, cursor);
+    const isCheaper = ({ length }: unknown[]): boolean =>
+      length < FEW_CHANGES || roomAfter(history.stateAt(cursor), length * VALUES_A_CHANGE) < 0;
     // Changes can be refused, where they lead into an object that the engine holds at many paths.
-    await (from
-      ? worker.call.shift(name, changesBetween(history, from.cursor, cursor), rng, dispatches).catch(start)
-      : start());
+    await (changes && isCheaper(changes) ? worker.call.shift(name, changes, rng, dispatches).catch(start) : start());
     this.places.set(name, { history, cursor, dispatches });
     return worker;
   }
@@ -63,11 +69,10 @@ export class Stage {
     return cursor?.step === step && cursor.effect === effect;
   }
 
-  /** Notes that the `play` engine stands at the end of a history, having made its steps. */
-  reached(history: History): void {
-    const step = history.stepCount;
-    const dispatches = dispatchesAt(history, step, this.placeIn('play', history));
-    this.places.set('play', { history, cursor: { step }, dispatches });
+  /** Notes that an engine has played up to a step. */
+  reached(history: History, name: SeatName = 'play', step = history.stepCount): void {
+    const dispatches = dispatchesAt(history, step, this.placeIn(name, history));
+    this.places.set(name, { history, cursor: { step }, dispatches });
   }
 
   /** Takes the `play` engine over to a fork, which spares sending it the state. */

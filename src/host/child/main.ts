@@ -93,7 +93,7 @@ const calls = {
   reads(input: StepInput, start: number, count: number) {
     muted = true;
     try {
-      const step: Step = seats.mirror.rehearse(input);
+      const step: Step = seats.mirror.playWithReads(input);
       const pages = step.calls.map(({ reads = [] }) => ({
         total: reads.length,
         reads: reads.slice(start, start + count),

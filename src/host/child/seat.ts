@@ -4,7 +4,7 @@ import { captureReads } from '../../record/reads.ts';
 import { Replayer, type Start, type StepInput } from '../../runner/replay.ts';
 import type { Step, StepError } from '../../tracefile/step.ts';
 import { encodeHeader, encodeStep } from '../../tracefile/write.ts';
-import { applyChanges, revertChanges, type Change } from '../../values/change.ts';
+import { applyChanges, type Change } from '../../values/change.ts';
 import { placedAt, ProblemError } from '../problem.ts';
 import { explain, placeOfChain, type LoadedGame } from './load-game.ts';
 import { describeWorkWith, limited, limitedBatch, TimedOut } from './time-limit.ts';
@@ -50,10 +50,16 @@ export class Seat {
     return encodeHeader(this.replayer.watch.header);
   }
 
-  /** Goes to another moment by its changes. No game code runs. */
+  /** Goes to another moment by its changes. No game code runs, and as this edit is no step the recorder is not told. */
   shift(changes: Change[], rng: number, dispatches: number): void {
     const machine = machineOf(this.engine);
-    if (changes.length > 0) this.rewrite((state) => applyChanges(state, this.replayer.revive(changes)));
+    const { observer } = machine.pipeline;
+    machine.pipeline.observer = undefined;
+    try {
+      if (changes.length > 0) this.engine.edit('move', (state) => applyChanges(state, this.replayer.revive(changes)));
+    } finally {
+      machine.pipeline.observer = observer;
+    }
     machine.dice.position = rng;
     machine.dispatches = dispatches;
   }
@@ -98,36 +104,13 @@ export class Seat {
     return { ...played, error };
   }
 
-  /** Runs an input with its reads on record, and then puts everything back. */
-  rehearse(input: StepInput): Step {
-    const machine = machineOf(this.engine);
-    const { rng, dispatches } = machine.position();
+  /** Plays an input with its reads on record. */
+  playWithReads(input: StepInput): Step {
     captureReads(this.engine);
     try {
-      const step = guarded(this.loaded, 'command', () => this.replayer.play(input));
-      if (!step.error)
-        this.rewrite((state) =>
-          revertChanges(
-            state,
-            step.effects.flatMap(({ changes }) => changes),
-          ),
-        );
-      return step;
+      return guarded(this.loaded, 'command', () => this.replayer.play(input));
     } finally {
-      (machine.store as CheckedStore).guard.onRead = undefined;
-      this.shift([], rng, dispatches);
-    }
-  }
-
-  /** An edit that is no step, so it is hidden from the recorder. */
-  private rewrite(write: (state: unknown) => void): void {
-    const { pipeline } = machineOf(this.engine);
-    const { observer } = pipeline;
-    pipeline.observer = undefined;
-    try {
-      this.engine.edit('move', write);
-    } finally {
-      pipeline.observer = observer;
+      (machineOf(this.engine).store as CheckedStore).guard.onRead = undefined;
     }
   }
 }
