@@ -69,7 +69,6 @@ export function ask(trace: string, question: string, path: string | undefined, f
   if (!known.includes(question))
     throw new UserError(`Ask for one of: ${known.join(', ')}.${didYouMean(question, known)}`);
   if (path !== undefined && question !== 'derived') throw new UserError('Only "derived" takes a path.');
-  if (flags.step !== undefined && flags.effect !== undefined) throw new UserError('Give --step or --effect, not both.');
   const options = { ...gameOptions(flags.game, flags), onProgress: progress('Reading') };
   return reportingProblems(flags.game, flags, () =>
     withTraceAndGame(trace, flags.game, options, async ({ history, notices }, stage) => {

@@ -6,6 +6,7 @@ import { readTrace, type TraceReader } from '../host/traces/reader.ts';
 import { UserError } from '../host/user-error.ts';
 import { changeLines, stepLines } from '../text/step.ts';
 import type { Outcome } from '../tracefile/divergence.ts';
+import type { Change } from '../values/change.ts';
 import { printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
 import { colors, print, printJson, printNote, progress } from './output.ts';
@@ -38,8 +39,9 @@ function printOutcome(outcome: Outcome, names: [string, string], json: boolean):
   const { sides, state: changes, ...found } = outcome;
   const { step, summary } = found;
   if (json) {
-    const values = { a: found.a === undefined ? null : found.a, b: found.b === undefined ? null : found.b };
-    printJson({ same: false, ...found, ...values, state: changes.map(changeJson) });
+    const side = (value: unknown): unknown =>
+      value && found.kind === 'change' ? changeJson(value as Change) : (value ?? null);
+    printJson({ same: false, ...found, a: side(found.a), b: side(found.b), state: changes.map(changeJson) });
     return 1;
   }
   print(colors.bold(step === 0 ? 'The traces differ from the start.' : `The traces first differ at step ${step}.`));

@@ -100,12 +100,16 @@ export function addSubcommands(declare: Declare): void {
   )
     .requiredOption('--game <game>', 'the game module')
     .option('--step <n>', 'after this step (default: the last)', wholeNumber)
-    .option('--effect <id>', 'after this effect', wholeNumber);
+    .addOption(effectOption());
 }
 
 function withMoment(command: Command): Command {
   return command
     .option('--step <n>', 'after this step, not at the end; 0 is the start', wholeNumber)
-    .addOption(new Option('--effect <id>', 'after this effect').argParser(wholeNumber).conflicts('step'))
+    .addOption(effectOption())
     .option('--undone', 'with --effect in a failed step: count the effects that were undone');
+}
+
+function effectOption(): Option {
+  return new Option('--effect <id>', 'after this effect').argParser(wholeNumber).conflicts('step');
 }

@@ -40,7 +40,8 @@ test('diff names the first step that differs', async () => {
   expect((await vera(['diff', GOOD, GOOD], { cwd })).code).toBe(0);
   const input = readFileSync(join(cwd, GOOD), 'utf8').replace('["hp"],5,4', '["hp"],5,3');
   const { code, stdout } = await vera(['diff', GOOD, '-', '--json'], { cwd, input });
-  expect([code, JSON.parse(stdout)]).toMatchObject([1, { step: 5, kind: 'change', state: [{ path: 'hp', after: 3 }] }]);
+  const [a, b] = [4, 3].map((after) => ({ path: 'hp', after }));
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, { step: 5, kind: 'change', a, b, state: [b] }]);
 });
 
 test('a packed trace with a BOM, CRLF and blank lines reads the same', async () => {

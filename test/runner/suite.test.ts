@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CLI, jsonLines } from '../cli/vera.ts';
@@ -82,6 +82,14 @@ test('filter, shard and bail select, and selecting nothing fails', async () => {
   }
   for (const args of [['--shard', '0/2'], ['nowhere'], ['--reporter', 'junt']])
     expect((await veraTest(folder, args)).code).toBe(2);
+});
+
+test('a scenario behind a link runs once, from its own folder, and a path that gives none is named', async () => {
+  const folder = folderOf({ 'a.scenario.yaml': GOOD, 'deep/x.txt': '' });
+  symlinkSync(folder, join(folder, 'deep/up'), 'junction');
+  const { stdout, stderr } = await veraTest(folder, ['.', 'deep', 'tset/*.yaml', '--json']);
+  expect(JSON.parse(stdout).tests).toMatchObject([{ file: 'a.scenario.yaml', status: 'passed' }]);
+  expect(stderr).toBe('note: tset/*.yaml has no scenarios.\n');
 });
 
 test('reporters keep a name as text', async () => {

@@ -17,7 +17,7 @@ export function shown(path: string): string {
 
 /**
  * The scenario files that these files, folders and globs stand for, as `shown` gives them, in the same order on every
- * machine. `note` hears of each file that is passed over though its name is nearly right.
+ * machine. `note` hears of each file whose name is nearly right, and of a path among others that gives nothing.
  */
 export async function findScenarios(paths: readonly string[], note?: (message: string) => void): Promise<string[]> {
   const found = new Set<string>();
@@ -28,7 +28,7 @@ export async function findScenarios(paths: readonly string[], note?: (message: s
         ? 'Name it as the "golden" of a scenario, or use vera replay.'
         : 'Give a NAME.scenario.yaml or .json, or a folder.';
       if (!DOCUMENT.test(path)) throw new UserError(`${path} is not a scenario. ${remedy}`);
-      found.add(shown(path));
+      found.add(real(path));
       continue;
     }
     const { glob, isDynamicPattern } = await import('tinyglobby');
@@ -41,14 +41,22 @@ export async function findScenarios(paths: readonly string[], note?: (message: s
       caseSensitiveMatch: false,
       ignore: ['**/node_modules/**'],
     });
-    for (const file of files.map(shown)) {
-      if (SCENARIO.test(file)) found.add(file);
-      else if (didYouMean(/[._-](\w+)\.\w+$/.exec(file)?.[1] ?? '', ['scenario'])) {
-        note?.(`${file} is not run, since its name does not end in .scenario.yaml or .scenario.json.`);
-      }
-    }
+    const scenarios = files.filter((file) => SCENARIO.test(file));
+    for (const file of scenarios) found.add(real(file));
+    if (scenarios.length === 0 && paths.length > 1) note?.(`${path} has no scenarios.`);
+    for (const file of files.filter(isNearlyScenario))
+      note?.(`${shown(file)} is not run, since its name does not end in .scenario.yaml or .scenario.json.`);
   }
   return [...found].sort();
+}
+
+/** A scenario that is reached through a link runs once, and its paths start from where it really is. */
+function real(path: string): string {
+  return shown(realpathSync(path));
+}
+
+function isNearlyScenario(file: string): boolean {
+  return !SCENARIO.test(file) && didYouMean(/[._-](\w+)\.\w+$/.exec(file)?.[1] ?? '', ['scenario']) !== '';
 }
 
 /** Where to look for a game's scenarios: the nearest folder with a package.json. */
