@@ -5,7 +5,8 @@ import { GameOracle } from '../host/ask-game.ts';
 import { withTraceAndGame } from '../host/replay-trace.ts';
 import type { Stage } from '../host/stage.ts';
 import { UserError } from '../host/user-error.ts';
-import { formatPayload, formatValue, printable } from '../values/format.ts';
+import { describeRoll } from '../tracefile/describe.ts';
+import { describeTagged, formatValue, printable } from '../values/format.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { formatPath } from '../values/path.ts';
 import { didYouMean } from '../values/suggest.ts';
@@ -40,7 +41,7 @@ const QUESTIONS: Record<string, (asking: Asking) => Promise<[unknown, string[]]>
   async moves({ stage, oracle, history, at }) {
     if (!stage.game.outline.hasMoves) throw new UserError('The game has no "moves".');
     const { moves } = await oracle.moves(history, at.step, Infinity);
-    return [moves, moves.map((move) => `${printable(move.type)} ${formatPayload(move, ROOM)}`.trim())];
+    return [moves, moves.map((move) => describeTagged(move, ROOM))];
   },
 
   async derived({ oracle, history, at, path = '' }) {
@@ -58,7 +59,7 @@ const QUESTIONS: Record<string, (asking: Asking) => Promise<[unknown, string[]]>
       ...reads.map(
         ({ from, path, value }) => `  ${from === 'state' ? '' : 'derived '}${formatPath(path)} = ${formatValue(value)}`,
       ),
-      ...rolls.map(({ method, args, result }) => `  rolled ${method}(${args.join(', ')}) = ${formatValue(result)}`),
+      ...rolls.map((roll) => `  rolled ${describeRoll(roll)}`),
     ]);
     return [calls, lines];
   },

@@ -10,7 +10,7 @@ import { printable, describeTagged } from '../values/format.ts';
 import type { GameFlags } from './game-options.ts';
 import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
 import { colors, print, printJson, progress } from './output.ts';
-import { quoted } from './reporters/terminal.ts';
+import { quoted } from './quoted.ts';
 import { tallied, wiringJson, wiringLines } from './wiring-text.ts';
 
 interface CheckFlags extends GameFlags, CheckOptions {

@@ -9,8 +9,8 @@ import type { Outcome } from '../tracefile/divergence.ts';
 import type { Change } from '../values/change.ts';
 import { printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
+import { changeJson } from './entry-json.ts';
 import { colors, print, printJson, printNote, progress } from './output.ts';
-import { changeJson } from './show.ts';
 
 export async function diff(first: string, second: string, { json = false }: { json?: boolean }): Promise<number> {
   if (first === '-' && second === '-') throw new UserError('Only one of the two traces can be standard input.');

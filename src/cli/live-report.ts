@@ -7,8 +7,8 @@ import { entryOf } from '../tracefile/entries.ts';
 import type { Step } from '../tracefile/step.ts';
 import { encodeHeader, encodeStep } from '../tracefile/write.ts';
 import { printable } from '../values/format.ts';
+import { changeJson, entryJson } from './entry-json.ts';
 import { colors, print, printError, printJson } from './output.ts';
-import { changeJson, entryJson } from './show.ts';
 
 interface ReportOptions {
   json: boolean;

@@ -3,12 +3,12 @@ import { doubtAbout } from '../history/filter/doubts.ts';
 import { compileFilter } from '../history/filter/match.ts';
 import { parseFilter } from '../history/filter/parse.ts';
 import { readTrace } from '../host/traces/reader.ts';
-import { stepLines, unmetLines } from '../text/step.ts';
+import { missLines } from '../text/miss.ts';
+import { stepLines } from '../text/step.ts';
 import { entryOf, type PlacedStep } from '../tracefile/entries.ts';
-import { formatPath } from '../values/path.ts';
+import { entryJson } from './entry-json.ts';
 import { colors, drained, print, printJson, printNote, progress } from './output.ts';
 import { loadHistory } from './traces.ts';
-import type { Entry } from '../tracefile/entries.ts';
 
 interface ShowOptions {
   json?: boolean;
@@ -63,15 +63,9 @@ function printStep(placed: PlacedStep, { json, step }: ShowOptions, only?: Set<n
     return;
   }
   for (const line of stepLines(placed, { colors, only, mostChanges: step === undefined ? 50 : Infinity })) print(line);
-  for (const unmet of placed.step.unmet ?? []) for (const line of unmetLines(unmet, colors)) print(line);
+  for (const unmet of placed.step.unmet ?? []) {
+    const message = `${unmet.file}:${unmet.line}: ${unmet.message}`;
+    for (const line of missLines({ ...unmet, message }, colors)) print(line);
+  }
   if (step === undefined) print();
-}
-
-/** An effect as the command line's JSON has it, with each path as text that `state` and `why` take. */
-export function entryJson(entry: Entry): object {
-  return { ...entry, changes: entry.changes.map(changeJson) };
-}
-
-export function changeJson({ at, ...change }: Entry['changes'][number]): object {
-  return { ...change, path: formatPath(change.path) };
 }

@@ -9,8 +9,8 @@ import type { Change } from '../values/change.ts';
 import { formatValue, printable } from '../values/format.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { formatPath, MISSING } from '../values/path.ts';
+import { changeJson, entryJson } from './entry-json.ts';
 import { colors, print, printJson } from './output.ts';
-import { changeJson, entryJson } from './show.ts';
 import { cursorFor, loadHistory, requireState, type MomentOptions } from './traces.ts';
 
 interface WhyOptions extends MomentOptions {

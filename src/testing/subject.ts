@@ -1,10 +1,10 @@
 import { machineOf } from '../core/engine.ts';
 import type { AnyTypes, Game } from '../core/game.ts';
 import type { Trace, TraceEntry } from '../core/trace.ts';
-import { formatPayload, formatValue, printable } from '../values/format.ts';
+import { describeTagged, formatValue, printable } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
 import type { Occurrence } from '../values/match-effects.ts';
-import { isTagged, type Tagged } from '../values/tagged.ts';
+import { isTagged } from '../values/tagged.ts';
 
 /** The effects that a matcher was given. Only those of a trace know their sources. */
 export interface Subject {
@@ -26,7 +26,10 @@ export function subjectOf(received: unknown): Subject {
     ? trace.entries
     : (given.effects ?? (given.rejected === undefined ? received : []));
   if (Array.isArray(list) && list.every(isTagged) && !trace.enabled) {
-    const lines = given.rejected === undefined ? list.map(label) : [`rejected: ${formatValue(given.rejected)}`];
+    const lines =
+      given.rejected === undefined
+        ? list.map((effect) => describeTagged(effect))
+        : [`rejected: ${formatValue(given.rejected)}`];
     return { occurrences: list.map((effect) => ({ effect })), traced: list.length === 0, tree: () => lines };
   }
   if (!Array.isArray(list) || !list.every((entry: Partial<TraceEntry>) => isTagged(entry?.effect) && entry.source)) {
@@ -51,10 +54,6 @@ function gameOf(received: object): Game<AnyTypes> | undefined {
   }
 }
 
-function label(effect: Tagged): string {
-  return `${printable(effect.type)} ${formatPayload(effect)}`.trimEnd();
-}
-
 /** The latest effects, each under its rule or its trigger. */
 function treeOf(all: TraceEntry[]): string[] {
   const entries = all.slice(-MOST_LINES);
@@ -62,7 +61,7 @@ function treeOf(all: TraceEntry[]): string[] {
   const draw = (siblings: TraceEntry[], indent: string): string[] =>
     siblings.flatMap(({ id, effect, source }, i) => [
       ...(source.name === siblings[i - 1]?.source.name ? [] : [`${indent}${source.kind} ${printable(source.name)}`]),
-      `${indent}└─ #${id} ${label(effect)}`,
+      `${indent}└─ #${id} ${describeTagged(effect)}`,
       ...draw(
         entries.filter(({ parent }) => parent === id),
         `${indent}   `,

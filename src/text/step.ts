@@ -1,6 +1,6 @@
 import { describeChange, describeRoll } from '../tracefile/describe.ts';
 import type { PlacedStep } from '../tracefile/entries.ts';
-import type { Call, Step, StepError, Unmet } from '../tracefile/step.ts';
+import type { Call, Step, StepError } from '../tracefile/step.ts';
 import type { Change } from '../values/change.ts';
 import { formatPayload, formatValue, printable, describeTagged } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
@@ -50,13 +50,6 @@ export function errorLines({ code, message, chain, file, line }: StepError, { re
   if (chain.length > 0) lines.push(printable(`  in ${chain.map(({ kind, name }) => `${kind} ${name}`).join(' → ')}`));
   if (file) lines.push(printable(`  at ${file}${line === undefined ? '' : `:${line}`}`));
   return lines;
-}
-
-/** A scenario's check that failed at a step. */
-export function unmetLines({ message, file, line, ...sides }: Unmet, { red }: Colors = PLAIN): string[] {
-  const details = (['expected', 'actual', 'nearest'] as const).filter((side) => sides[side] !== undefined);
-  const lines = [`${file}:${line}: ${message}`, ...details.map((side) => `  ${side}: ${sides[side]}`)];
-  return lines.flatMap((text) => text.split('\n')).map((text) => red(printable(text)));
 }
 
 interface Branch {

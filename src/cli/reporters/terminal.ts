@@ -3,6 +3,7 @@ import type { Failure } from '../../runner/scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
 import { PLAIN, stepLines, type Colors } from '../../text/step.ts';
 import { printable } from '../../values/format.ts';
+import { quoted } from '../quoted.ts';
 import { tallied, wiringLines } from '../wiring-text.ts';
 import type { Summary } from './index.ts';
 
@@ -76,10 +77,4 @@ export function commandsFor({ file, trace, game }: ScenarioResult): { rerun: str
     rerun: `vera test ${quoted(file)}`,
     ...(trace && { open: `vera open ${quoted(trace)} --game ${quoted(game!)}` }),
   };
-}
-
-export function quoted(path: string): string {
-  const text = printable(path.startsWith('-') ? `./${path}` : path);
-  if (/^[\w./:@+-]+$/.test(text)) return text;
-  return process.platform === 'win32' ? `"${text}"` : `'${text.replaceAll("'", `'\\''`)}'`;
 }
