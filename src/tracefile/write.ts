@@ -1,12 +1,12 @@
 import type { Change } from '../values/change.ts';
 import { encode } from '../values/encode.ts';
-import type { Call, Header, Step, StepError } from './step.ts';
+import { JsonWriter } from './json-writer.ts';
+import type { Call, Header, Step, StepError, Unmet } from './step.ts';
 
 export const FORMAT = 'vera-trace';
 export const VERSION = 1;
 
-// Every object here is rebuilt field by field, so that equal steps give equal bytes however they were put together.
-// `JSON.stringify` leaves out the fields that are `undefined`.
+// Every object here is written field by field, so that equal steps give equal bytes however they were put together.
 
 /** A trace's first line, without its line break. */
 export function encodeHeader({ game, seed, generator, rng, dispatches, imported, state }: Header): string {
@@ -14,62 +14,95 @@ export function encodeHeader({ game, seed, generator, rng, dispatches, imported,
   return JSON.stringify({ ...fields, state: encode(state) });
 }
 
+/** The lines of many steps, which cost less together than apart. */
+export class StepLines {
+  private readonly out = new JsonWriter();
+  /** Where the last whole line ends. A step that throws, or is cut short, leaves a part of one. */
+  private end = 0;
+
+  add(step: Step): this {
+    this.out.length = this.end;
+    writeStep(this.end > 0 ? this.out.char('\n') : this.out, step);
+    this.end = this.out.length;
+    return this;
+  }
+
+  /** Those added since the last call, joined by line breaks. */
+  take(): string {
+    this.out.length = this.end;
+    this.end = 0;
+    return this.out.take();
+  }
+}
+
+let single: StepLines | undefined;
+
 /** A step's line, without its line break. */
 export function encodeStep(step: Step): string {
-  const { turn, rng, command, edit, forced, rejected, error, unmet, calls, effects } = step;
-  return JSON.stringify({
-    turn,
-    rng,
-    command: optional(command),
-    edit: edit && {
-      label: edit.label,
-      gap: edit.gap,
-      dispatches: edit.dispatches,
-      changes: edit.changes.map(encodeChange),
-    },
-    forced: optional(forced),
-    rejected,
-    error: error && encodeError(error),
-    unmet: unmet?.map(({ message, file, line, expected, actual, nearest }) => ({
-      message,
-      file,
-      line,
-      expected,
-      actual,
-      nearest,
-    })),
-    calls: calls.map(encodeCall),
-    effects: effects.map(({ effect, call, changes }) => ({
-      effect: encode(effect),
-      call,
-      changes: changes.map(encodeChange),
-    })),
-  });
+  const lines = single ?? new StepLines();
+  // Lent out meanwhile, in case a timeout comes between the two calls.
+  single = undefined;
+  const line = lines.add(step).take();
+  single = lines;
+  return line;
 }
 
-function optional(value: unknown): unknown {
-  return value === undefined ? undefined : encode(value);
+function writeStep(out: JsonWriter, step: Step): void {
+  const { edit, error, unmet } = step;
+  out.raw('{"turn":').value(step.turn).raw(',"rng":').value(step.rng).optional(',"command":', step.command);
+  if (edit) {
+    out.raw(',"edit":{"label":').value(edit.label);
+    writeChanges(out.optional(',"gap":', edit.gap).optional(',"dispatches":', edit.dispatches), edit.changes);
+  }
+  out.optional(',"forced":', step.forced).optional(',"rejected":', step.rejected);
+  if (error) out.optional(',"error":', errorFields(error));
+  if (unmet) out.optional(',"unmet":', unmet.map(unmetFields));
+  out.raw(',"calls":[');
+  for (const call of step.calls) writeCall(out, call).char(',');
+  out.close(']').raw(',"effects":[');
+  for (const { effect, call, changes } of step.effects) {
+    writeChanges(out.raw('{"effect":').value(effect).raw(',"call":').value(call), changes).char(',');
+  }
+  out.close(']').char('}');
 }
 
-function encodeChange({ op, path, before, after, at }: Change): unknown[] {
-  if (op === 'set') return [op, encode(path), encode(before), encode(after)];
-  const value = encode(op === 'insert' ? after : before);
-  return at === undefined ? [op, encode(path), value] : [op, encode(path), value, at];
+/** They come last in their object, which this ends. */
+function writeChanges(out: JsonWriter, changes: Change[]): JsonWriter {
+  out.raw(',"changes":[');
+  for (const { op, path, before, after, at } of changes) {
+    out.char('[').value(op).char(',').value(path);
+    if (op !== 'insert') out.char(',').value(before);
+    if (op !== 'remove') out.char(',').value(after);
+    if (op !== 'set') out.optional(',', at);
+    out.char(']').char(',');
+  }
+  return out.close(']').char('}');
 }
 
-function encodeCall(call: Call): object {
-  const { kind, name } = call;
-  const rolls = call.rolls?.map(({ method, args, result, forced }) => ({
-    method,
-    args: encode(args),
-    result: encode(result),
-    forced,
-  }));
-  if (kind === 'reaction') return { kind, name, trigger: call.trigger, guessed: call.guessed, rolls };
-  const { command, parent, rejected, presentation } = call;
-  return { kind, name, command: optional(command), parent, rejected, rolls, presentation: optional(presentation) };
+function writeCall(out: JsonWriter, call: Call): JsonWriter {
+  out.raw('{"kind":').value(call.kind).raw(',"name":').value(call.name);
+  if (call.kind === 'reaction') out.optional(',"trigger":', call.trigger).optional(',"guessed":', call.guessed);
+  else out.optional(',"command":', call.command).optional(',"parent":', call.parent).optional(',"rejected":', call.rejected);
+  if (call.rolls) {
+    out.raw(',"rolls":[');
+    for (const { method, args, result, forced } of call.rolls) {
+      out.raw('{"method":').value(method).raw(',"args":').value(args).raw(',"result":').value(result);
+      out.optional(',"forced":', forced).char('}').char(',');
+    }
+    out.close(']');
+  }
+  if (call.kind === 'rule') out.optional(',"presentation":', call.presentation);
+  return out.char('}');
 }
 
-function encodeError({ code, message, chain, effect, call, file, line }: StepError): StepError {
-  return { code, message, chain: chain.map(({ kind, name }) => ({ kind, name })), effect, call, file, line };
+function errorFields({ code, message, chain, effect, call, file, line }: StepError): object {
+  return defined({ code, message, chain: chain.map(({ kind, name }) => ({ kind, name })), effect, call, file, line });
+}
+
+function unmetFields({ message, file, line, expected, actual, nearest }: Unmet): object {
+  return defined({ message, file, line, expected, actual, nearest });
+}
+
+function defined(fields: object): object {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }
