@@ -3,6 +3,7 @@ import { isGameFile } from '../host/bundle.ts';
 import { runGame } from '../host/run-game.ts';
 import { readCommandsFile } from '../host/traces/commands-file.ts';
 import { UserError } from '../host/user-error.ts';
+import type { ScriptCommand } from '../tracefile/commands.ts';
 import { printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
 import type { GameFlags } from './game-options.ts';
@@ -24,13 +25,13 @@ export async function run(module: string, flags: RunFlags): Promise<number> {
   if (out !== undefined && (isGameFile(out) || resolve(out) === resolve(flags.commands ?? module))) {
     throw new UserError(`--out would write a trace over ${out}. Give a name that ends in .vera.jsonl.`);
   }
-  const script = flags.commands === undefined ? undefined : await readCommandsFile(flags.commands);
-  if (script?.length === 0) printNote(`${flags.commands} holds no commands.`);
-  const commands = script?.map(({ command }) => command) ?? random!;
+  let script: ScriptCommand[] | undefined;
+  const commands = random ?? (async () => (script = await readCommandsFile(flags.commands!)));
   const options = { ...gameOptions(module, flags), seed, commands, out, onProgress: progress('Running') };
   const result = await reportingProblems(module, flags, () => runGame(module, options));
   const { game, steps, effects, rejected, error } = result;
 
+  if (script?.length === 0) printNote(`${flags.commands} holds no commands.`);
   if (flags.json) printJson(out === undefined ? result : { ...result, out });
   else {
     print(

@@ -20,7 +20,9 @@ export interface Performance {
 }
 
 const FIRST_BATCH = 64;
-const LARGEST_BATCH = 4096;
+// The lines of a larger one would not fit in the pipe, and would wait there for the next batch to end.
+const LARGEST_BATCH = 700;
+const BATCHES_AHEAD = 4;
 
 /** Whether a step ended in a way that leaves its engine, or its whole process, unusable. */
 export function isFatal(error: { code: string } | undefined): boolean {
@@ -32,24 +34,34 @@ export function againIfCrashed<T>(ask: () => Promise<T>): Promise<T> {
   return ask().catch((error: unknown) => (problemOf(error).code === 'CRASH' ? ask() : Promise.reject(error)));
 }
 
+/** A batch that has been asked for. */
+interface Asked {
+  worker: Worker<GameCalls>;
+  end: number;
+  answer: Promise<Played>;
+}
+
 /**
- * Plays inputs in batches, asking for the next while the caller handles the last. If the process dies, the batch is
- * played again one input at a time, which loses no finished step and gives the fatal one a failed step of its own.
+ * Plays inputs in batches, with the next ones waiting in the game's process while the caller handles the last. If the
+ * process dies, the batch is played again one input at a time, which loses no finished step and gives the fatal one a
+ * failed step of its own.
  */
 export async function* perform(performance: Performance): AsyncGenerator<Played, void> {
   const { count, inputAt, before = 0, record = true } = performance;
   let done = 0;
   let size = FIRST_BATCH;
   let singlyUntil = count === 1 ? 1 : 0;
-  let ahead: ReturnType<typeof ask> | undefined;
+  let ahead: Asked[] = [];
 
-  function ask(worker: Worker<GameCalls>): { worker: Worker<GameCalls>; length: number; answer: Promise<Played> } {
-    const length = Math.min(size, count - done);
-    const inputs = inputAt ? Array.from({ length }, (_, i) => inputAt(done + i)) : length;
-    const answer = worker.call.play(inputs, before + done, record);
-    // The caller may stop before it is awaited.
-    answer.catch(() => {});
-    return { worker, length, answer };
+  function askAhead(worker: Worker<GameCalls>): void {
+    for (let start = ahead.at(-1)?.end ?? done; start < count && ahead.length < BATCHES_AHEAD;) {
+      const length = Math.min(size, count - start);
+      const inputs = inputAt ? Array.from({ length }, (_, i) => inputAt(start + i)) : length;
+      const answer = worker.call.play(inputs, before + start, record, ahead.length > 0);
+      // The caller may stop before it is awaited.
+      answer.catch(() => {});
+      ahead.push({ worker, end: (start += length), answer });
+    }
   }
 
   while (done < count) {
@@ -63,19 +75,22 @@ export async function* perform(performance: Performance): AsyncGenerator<Played,
       yield await playOne(worker, standing, input, before + done++);
       continue;
     }
-    const { worker, length, answer } = ahead ?? ask(await performance.ready());
-    ahead = undefined;
+    if (ahead.length === 0) askAhead(await performance.ready());
+    const { worker, end, answer } = ahead.shift()!;
     const played = await answer.catch((error: unknown) => {
       if (!isFatal(worker.death)) throw error;
     });
     if (!played) {
-      singlyUntil = done + length;
+      [singlyUntil, ahead] = [ahead.at(-1)?.end ?? end, []];
       continue;
     }
     if (played.steps === 0) return;
     done += played.steps;
-    size = Math.min(2 * played.steps, LARGEST_BATCH);
-    if (done < count && !played.error) ahead = ask(worker);
+    // The process passes over whatever was waiting behind a batch that ended early.
+    const whole = done === end && !played.error;
+    if (!whole) ahead = [];
+    size = Math.min(Math.ceil(whole ? 1.25 * size : 0.75 * played.steps), LARGEST_BATCH);
+    if (!played.error) askAhead(worker);
     yield played;
   }
 }
@@ -87,7 +102,7 @@ async function playOne(
   before: number,
 ): Promise<Played> {
   try {
-    return await worker.call.play([input], before, true);
+    return await worker.call.play([input], before, true, false);
   } catch (thrown) {
     if (!isFatal(worker.death)) throw thrown;
     const {

@@ -8,8 +8,8 @@ import { TraceWriter } from './traces/writer.ts';
 
 export interface RunOptions extends GameOptions {
   seed: string;
-  /** The commands to send, or how many random moves to play. */
-  commands: Tagged[] | number;
+  /** Reads the commands to send, while the game's process starts; or how many random moves to play. */
+  commands: (() => Promise<{ command: Tagged }[]>) | number;
   out?: string | undefined;
   onProgress?: (fraction: number) => void;
 }
@@ -26,13 +26,21 @@ export interface RunResult {
 
 /** Plays a game in a child process up to its first failure. However the run ends, the trace has every step so far. */
 export async function runGame(path: string, options: RunOptions): Promise<RunResult> {
-  const { seed, commands, out, onProgress } = options;
-  let game = await startGame(bundleGame(path), options);
+  const { seed, out, onProgress } = options;
+  const starting = startGame(bundleGame(path), options);
+  const [started, read] = await Promise.allSettled([
+    starting,
+    typeof options.commands === 'number' ? options.commands : options.commands(),
+  ]);
+  if (read.status === 'rejected' && started.status === 'fulfilled') await started.value.worker.finish();
+  if (read.status === 'rejected') throw read.reason;
+  const commands = read.value;
+  let game = await starting;
   const result: RunResult = { game: game.outline.name, seed, steps: 0, effects: 0, rejected: 0 };
   const random = typeof commands === 'number';
   const whole: Performance = {
     count: random ? commands : commands.length,
-    inputAt: random ? undefined : (index) => ({ command: commands[index]! }),
+    inputAt: random ? undefined : (index) => ({ command: commands[index]!.command }),
     record: out !== undefined,
     // No state is kept on this side, so a new process gets to where the last one died by playing again, in silence.
     async ready() {

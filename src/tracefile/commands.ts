@@ -1,7 +1,8 @@
-import { decode } from '../values/encode.ts';
+import { decode, hasTags } from '../values/encode.ts';
 import { formatValue } from '../values/format.ts';
-import { ValueError } from '../values/kind.ts';
+import { MAX_DEPTH, ValueError } from '../values/kind.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
+import { stringEnd } from './json-text.ts';
 
 /** A command and the line of the file on which it starts. */
 export interface ScriptCommand {
@@ -17,20 +18,21 @@ export function parseCommands(text: string): ScriptCommand[] {
   const commands: ScriptCommand[] = [];
   let line = 1;
   let place: 'lines' | 'array' | 'closed' = 'lines';
+  const tagged = hasTags(text);
   const refuse = (complaint: string): ValueError => new ValueError(`line ${line}: ${complaint}`);
 
   for (let at = 0; at < text.length; at++) {
     const char = text[at]!;
     if (breaksLine(text, at)) line++;
     else if (char === '{' && place !== 'closed') {
-      const { end, breaks } = objectEnd(text, at);
       try {
-        commands.push({ command: parseCommand(text.slice(at, end)), line });
+        const { end, breaks } = objectEnd(text, at);
+        commands.push({ command: parseCommand(text.slice(at, end), tagged), line });
+        line += breaks;
+        at = end - 1;
       } catch (error) {
         throw refuse((error as Error).message);
       }
-      line += breaks;
-      at = end - 1;
     } else if (char === '[' && place === 'lines' && commands.length === 0) place = 'array';
     else if (char === ']' && place === 'array') place = 'closed';
     else if (char !== ',' && char.trim()) {
@@ -43,7 +45,7 @@ export function parseCommands(text: string): ScriptCommand[] {
   return commands;
 }
 
-function parseCommand(source: string): Tagged {
+function parseCommand(source: string, tagged: boolean): Tagged {
   let json: unknown;
   try {
     json = JSON.parse(source);
@@ -51,7 +53,7 @@ function parseCommand(source: string): Tagged {
     const reason = (error as Error).message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
     throw new ValueError(`the command that starts here is not valid JSON (${reason})`);
   }
-  const command = decode(json);
+  const command = tagged || source.length > 2 * MAX_DEPTH ? decode(json) : json;
   if (!isTagged(command)) throw new ValueError(`a command needs a string "type", and ${formatValue(command)} has none`);
   return command;
 }
@@ -64,16 +66,17 @@ function breaksLine(text: string, at: number): boolean {
 function objectEnd(text: string, start: number): { end: number; breaks: number } {
   let depth = 0;
   let breaks = 0;
-  let quoted = false;
+  let lists = 0;
   for (let at = start; at < text.length; at++) {
     const char = text[at];
-    if (quoted) {
-      if (char === '\\') at++;
-      else quoted = char !== '"';
-    } else if (char === '"') quoted = true;
+    if (char === '"') at = stringEnd(text, at) - 1;
     else if (char === '{') depth++;
     else if (char === '}' && --depth === 0) return { end: at + 1, breaks };
+    else if (char === '[') lists++;
+    else if (char === ']') lists--;
     else if (breaksLine(text, at)) breaks++;
+    // `JSON.parse` would take all the memory that there is.
+    if (depth + lists > 4 * MAX_DEPTH) throw new ValueError(`the command nests deeper than ${MAX_DEPTH} levels`);
   }
   return { end: text.length, breaks };
 }

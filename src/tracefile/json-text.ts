@@ -50,7 +50,7 @@ export function nestsDeeperThan(text: string, most: number): boolean {
   return false;
 }
 
-function stringEnd(text: string, start: number): number {
+export function stringEnd(text: string, start: number): number {
   for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
     let before = at - 1;
     while (text[before] === '\\') before--;

@@ -46,14 +46,16 @@ export class JsonWriter {
 
   /** What `stringify` would give. */
   value(value: unknown, depth = 0): this {
-    if (typeof value === 'number' && value > 0 && value < 2 ** 30 && (value | 0) === value) return this.digits(value | 0);
+    if (typeof value === 'number' && value > 0 && value < 2 ** 30 && (value | 0) === value)
+      return this.digits(value | 0);
     return typeof value === 'string' && this.string(value) ? this : this.other(value, depth);
   }
 
   private other(value: unknown, depth: number): this {
     const start = this.length;
     if (isObject(value)) {
-      if (depth < DEEPEST && (Array.isArray(value) ? this.items(value, depth + 1) : this.fields(value, depth + 1))) return this;
+      if (depth < DEEPEST && (Array.isArray(value) ? this.items(value, depth + 1) : this.fields(value, depth + 1)))
+        return this;
     } else if (Object.is(value, 0)) return this.char('0');
     else if (typeof value === 'number' && value < 0 && value > -(2 ** 30)) return this.char('-').value(-value);
     else if (typeof value === 'boolean' || value === null) return this.raw(String(value));
@@ -98,7 +100,9 @@ export class JsonWriter {
     this.char('{');
     for (const key in fields) {
       if (key === '$' || !this.string(key)) return undefined;
-      this.char(':').value((fields as Fields)[key], depth).char(',');
+      this.char(':')
+        .value((fields as Fields)[key], depth)
+        .char(',');
     }
     return this.close('}');
   }

@@ -82,7 +82,11 @@ function writeChanges(out: JsonWriter, changes: Change[]): JsonWriter {
 function writeCall(out: JsonWriter, call: Call): JsonWriter {
   out.raw('{"kind":').value(call.kind).raw(',"name":').value(call.name);
   if (call.kind === 'reaction') out.optional(',"trigger":', call.trigger).optional(',"guessed":', call.guessed);
-  else out.optional(',"command":', call.command).optional(',"parent":', call.parent).optional(',"rejected":', call.rejected);
+  else
+    out
+      .optional(',"command":', call.command)
+      .optional(',"parent":', call.parent)
+      .optional(',"rejected":', call.rejected);
   if (call.rolls) {
     out.raw(',"rolls":[');
     for (const { method, args, result, forced } of call.rolls) {

@@ -63,7 +63,11 @@ test('vera-kit/record in a minified bundle records what vera run and replay agre
     for (const command of ${JSON.stringify(jsonLines(readFileSync(join(ROOT, script), 'utf8')))}) engine.dispatch(command);
     give(recording.text());`;
   let input = '';
-  runInNewContext((await bundle(program, { minify: true })).code, { give: (text: string) => (input = text) });
+  runInNewContext((await bundle(program, { minify: true })).code, {
+    give: (text: string) => (input = text),
+    TextEncoder,
+    TextDecoder,
+  });
   const out = join(scratch(), 'run.vera.jsonl');
   await vera(['run', game, '--seed', '42', '--commands', script, '--out', out]);
   expect((await vera(['diff', out, '-'], { input })).stdout).toContain('The traces are the same: 96 steps');

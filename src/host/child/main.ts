@@ -15,7 +15,7 @@ import { explain, loadGame, type LoadedGame } from './load-game.ts';
 import { serveParent } from './parent.ts';
 import { captureConsole, type Printed } from './printing.ts';
 import { derivedChildren, derivedValue, locationsOf, movesOf, outlineOf, viewOf } from './questions.ts';
-import { guarded, Seat } from './seat.ts';
+import { guarded, Seat, type Played } from './seat.ts';
 
 /** `play` stays at the end of the history. `mirror` follows the cursor, so that looking back disturbs nothing. */
 export type SeatName = 'play' | 'mirror';
@@ -35,6 +35,7 @@ const CHOOSER_SALT = 0x9e3779b97f4a7c15n;
 let loaded: LoadedGame;
 let chooser: Rng;
 let runningStep: number | undefined;
+let playedAll = false;
 let muted = false;
 const seats = {} as Record<SeatName, Seat>;
 
@@ -57,15 +58,23 @@ const calls = {
   shift: (name: SeatName, changes: Change[], rng: number, dispatches: number) =>
     seats[name].shift(changes, rng, dispatches),
 
-  /** Plays some of the inputs, or of that many random moves. `before` is the number of steps that came before. */
-  play(inputs: StepInput[] | number, before: number, record: boolean) {
+  /**
+   * Plays some of the inputs, or of that many random moves. `before` is the number of steps that came before. A batch
+   * that `follows` another was asked for before that one's answer came, and is played only if that one all was.
+   */
+  play(inputs: StepInput[] | number, before: number, record: boolean, follows: boolean): Played {
+    if (follows && !playedAll) return { bulk: '', steps: 0, effects: 0, rejected: 0 };
+    const count = typeof inputs === 'number' ? inputs : inputs.length;
     let taken = 0;
+    playedAll = false;
     try {
-      return seats.play.play(() => {
-        runningStep = before + taken + 1;
-        if (typeof inputs !== 'number') return inputs[taken++];
-        return taken++ < inputs ? randomMove() : undefined;
+      const played = seats.play.play(() => {
+        if (taken === count) return undefined;
+        runningStep = before + ++taken;
+        return typeof inputs === 'number' ? randomMove() : inputs[taken - 1];
       }, record);
+      playedAll = played.steps === count && !played.error;
+      return played;
     } finally {
       runningStep = undefined;
     }

@@ -3,7 +3,7 @@ import { machineOf, type Engine } from '../../core/engine.ts';
 import { captureReads } from '../../record/reads.ts';
 import { Replayer, type Start, type StepInput } from '../../runner/replay.ts';
 import type { Step, StepError } from '../../tracefile/step.ts';
-import { encodeHeader, encodeStep } from '../../tracefile/write.ts';
+import { encodeHeader, StepLines } from '../../tracefile/write.ts';
 import { applyChanges, type Change } from '../../values/change.ts';
 import { placedAt, ProblemError } from '../problem.ts';
 import { explain, placeOfChain, type LoadedGame } from './load-game.ts';
@@ -39,6 +39,7 @@ export class Seat {
   readonly engine: Engine;
   readonly replayer: Replayer;
   private readonly loaded: LoadedGame;
+  private readonly lines = new StepLines();
 
   constructor(loaded: LoadedGame, start: Start) {
     this.loaded = loaded;
@@ -68,7 +69,7 @@ export class Seat {
   play(next: () => StepInput | undefined, record: boolean): Played {
     const played: Played = { bulk: '', steps: 0, effects: 0, rejected: 0 };
     const keep = (step: Step): void => {
-      if (record) played.bulk += played.steps > 0 ? `\n${encodeStep(step)}` : encodeStep(step);
+      if (record) this.lines.add(step);
       played.steps++;
       played.effects += step.effects.length;
       if (step.rejected !== undefined) played.rejected++;
@@ -95,13 +96,13 @@ export class Seat {
       // No step was running. The steps before it are handed over first, and the next batch meets the fault again.
       if (!failed && played.steps === 0) throw new ProblemError(explain(error, loaded, choosing));
     }
-    if (!failed) return played;
+    if (!failed) return { ...played, bulk: this.lines.take() };
     if (thrown) failed.error = { ...failed.error, ...explain(thrown, loaded, failed.error!.chain) } as StepError;
     const error = failed.error!;
     keep(
       thrown instanceof TimedOut ? { ...failed, error: placedAt(error, placeOfChain(loaded, error.chain)) } : failed,
     );
-    return { ...played, error };
+    return { ...played, bulk: this.lines.take(), error };
   }
 
   /** Plays an input with its reads on record. */

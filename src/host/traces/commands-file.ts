@@ -1,6 +1,6 @@
 import { parseCommands, type ScriptCommand } from '../../tracefile/commands.ts';
-import { findRounded, nestsDeeperThan } from '../../tracefile/json-text.ts';
-import { MAX_DEPTH, ValueError } from '../../values/kind.ts';
+import { findRounded } from '../../tracefile/json-text.ts';
+import { ValueError } from '../../values/kind.ts';
 import { UserError } from '../user-error.ts';
 import { openBytes, wholeText } from './bytes.ts';
 import type { TraceInput } from './reader.ts';
@@ -9,7 +9,6 @@ import type { TraceInput } from './reader.ts';
 export async function readCommandsFile(input: TraceInput): Promise<ScriptCommand[]> {
   const path = typeof input === 'string' ? input : input.name;
   const text = await wholeText((await openBytes(input, path)).chunks, path);
-  if (nestsDeeperThan(text, 4 * MAX_DEPTH)) throw new UserError(`${path} nests deeper than ${MAX_DEPTH} levels.`);
   try {
     const commands = parseCommands(text);
     const rounded = findRounded(text);
