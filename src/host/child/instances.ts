@@ -18,7 +18,11 @@ export interface HostLab extends Lab {
 const IMPORT = /^(?:import|export \*)\s[^;'"`]*(?:"[^"\n]*"|'[^'\n]*');/gm;
 const EXPORTS = /^export (?:\{([^}]*)\}|default (.*));\n*$(?![^])/m;
 // It also keeps annotations such as `@__NO_SIDE_EFFECTS__`, in comments that look the same.
-const FILE_OR_VARIABLE = /^\/\/ (?!@__)(.+)|^var ([A-Za-z_$][\w$]*)/gm;
+const FILE_START = /^(?=\/\/ (?!@__).)/m;
+const VARIABLE = /(?<=^var )[A-Za-z_$][\w$]*/gm;
+const PACKAGE = /^.*node_modules\//;
+// Its top level takes longer than most scenarios, and holds nothing that play can change.
+const SHARED = /^.*node_modules\/zod\//;
 
 /**
  * Compiles a game once, as a function that holds its module's top level. An instance is then one call, and is
@@ -64,19 +68,20 @@ function actively<T>(job: () => T): T {
 
 /** Every line stays where it was, so that the source map still holds. */
 function asFactory(code: string): string {
-  const imports: string[] = [];
+  const once: string[] = [];
   let exported = '';
   const body = code
-    .replace(IMPORT, (statement) => (imports.push(statement), statement.replace(/[^\n]/g, ' ')))
+    .replace(IMPORT, (statement) => (once.push(statement), blank(statement)))
     .replace(EXPORTS, (_, list: string | undefined, value: string | undefined) => {
       exported = list?.replace(/(\S+) as ([^\s,]+)/g, '$2: $1') ?? `default: ${value}`;
       return '';
     });
-  let file = '';
-  const readers = [...body.matchAll(FILE_OR_VARIABLE)].flatMap(([, heading, name]) => {
-    file = heading ?? file;
-    const own = name && file && !file.includes('node_modules/');
-    return own ? [`${name}: typeof ${name} === 'undefined' ? undefined : ${name}`] : [];
-  });
-  return `export default async () => {${body}\nreturn [{${exported}}, () => ({${readers.join()}})] };\n${imports.join('\n')}`;
+  const [helpers, ...files] = `;${body}`.split(FILE_START);
+  const names = files.flatMap((file) => (PACKAGE.test(file) ? [] : (file.match(VARIABLE) ?? [])));
+  const readers = names.map((name) => `${name}: typeof ${name} === 'undefined' ? undefined : ${name}`);
+  const each = files.map((file) => (SHARED.test(file) ? (once.push(file), blank(file)) : file)).join('');
+  const result = `return [{${exported}}, () => ({${readers.join()}})]`;
+  return `${helpers}export default async () => {${each}\n${result} };\n${once.join('\n')}`;
 }
+
+const blank = (code: string): string => code.replace(/.+/g, '');
