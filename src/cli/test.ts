@@ -21,6 +21,12 @@ interface TestFlags extends GameFlags {
   reporter?: string[];
 }
 
+interface Selection {
+  names: string[];
+  matching: number;
+  chosen: number;
+}
+
 export async function test(given: string[], flags: TestFlags): Promise<number> {
   const paths = given.length > 0 ? given : ['.'];
   if (!flags.watch) return (await round(paths, flags)).summary.ok ? 0 : 1;
@@ -49,11 +55,14 @@ async function round(paths: string[], flags: TestFlags): Promise<{ summary: Summ
   try {
     // Loaded only now, so that the game's process starts meanwhile.
     const planner = new (await import('../host/suite/plan.ts')).Planner();
-    const { plans, error } = select(planner.plan(await findScenarios(paths, printNote)), paths, flags);
+    const files = await findScenarios(paths, printNote);
+    const selection: Selection = { names: [], matching: 0, chosen: 0 };
+    const plans = select(planner.plan(files), flags, selection);
     const results: ScenarioResult[] = [];
     const bail = new AbortController();
     await suite.run(plans, {
       goldens: goldenMode(flags),
+      count: files.length / (flags.shard?.count ?? 1),
       keepSteps: flags.coverage ?? false,
       signal: bail.signal,
       onResult(result) {
@@ -63,9 +72,12 @@ async function round(paths: string[], flags: TestFlags): Promise<{ summary: Summ
       },
     });
 
+    // After a bail, the rest are only counted.
+    while (!plans.next().done);
+    const error = selection.chosen === 0 ? `No tests found${whyNone(selection, paths, flags)}` : undefined;
     results.sort((a, b) => (a.file < b.file ? -1 : 1));
     const failed = results.filter(({ failures }) => failures.length > 0).length;
-    const counts = { passed: results.length - failed, failed, skipped: plans.length - results.length };
+    const counts = { passed: results.length - failed, failed, skipped: selection.chosen - results.length };
     const coverage = flags.coverage ? await covered(results, flags) : undefined;
     const summary = { ok: !error && failed === 0, ...counts, ms: performance.now() - began, error, coverage };
     if (error) printError(error);
@@ -83,22 +95,25 @@ async function covered(results: ScenarioResult[], flags: TestFlags): Promise<Sum
   });
 }
 
-function select(all: Plan[], paths: string[], { filter, shard }: TestFlags): { plans: Plan[]; error?: string } {
-  const none = (why: string) => ({ plans: [], error: `No tests found${why}` });
-  if (all.length === 0)
-    return none(` in ${paths.join(', ')}. Scenarios are files named NAME.scenario.yaml or NAME.scenario.json.`);
-  const text = filter?.toLowerCase() ?? '';
-  const matching = all.filter(
-    ({ name, file }) => name.toLowerCase().includes(text) || file.toLowerCase().includes(text),
-  );
-  if (matching.length === 0) {
-    const names = all.flatMap(({ name }) => [name, ...name.split(' ')]);
-    return none(`: none of the ${all.length} scenarios has "${filter}" in its name or path.${didYouMean(text, names)}`);
+/** Scenarios start to run while later files are still unread, so `selection` is filled in as it goes. */
+function* select(all: Iterable<Plan>, { filter = '', shard }: TestFlags, selection: Selection): Generator<Plan, void> {
+  const { index = 1, count = 1 } = shard ?? {};
+  for (const plan of all) {
+    selection.names.push(plan.name);
+    if (![plan.name, plan.file].some((text) => text.toLowerCase().includes(filter.toLowerCase()))) continue;
+    if (selection.matching++ % count !== index - 1) continue;
+    selection.chosen++;
+    yield plan;
   }
-  const plans = shard ? matching.filter((_, i) => i % shard.count === shard.index - 1) : matching;
-  return plans.length > 0
-    ? { plans }
-    : none(` in shard ${shard!.index}/${shard!.count}: there are only ${matching.length}. Use fewer shards.`);
+}
+
+function whyNone({ names, matching }: Selection, paths: string[], { filter = '', shard }: TestFlags): string {
+  if (names.length === 0)
+    return ` in ${paths.join(', ')}. Scenarios are files named NAME.scenario.yaml or NAME.scenario.json.`;
+  if (matching > 0) return ` in shard ${shard!.index}/${shard!.count}: there are only ${matching}. Use fewer shards.`;
+  const words = names.flatMap((name) => [name, ...name.split(' ')]);
+  const hint = didYouMean(filter.toLowerCase(), words);
+  return `: none of the ${names.length} scenarios has "${filter}" in its name or path.${hint}`;
 }
 
 function goldenMode({ update }: TestFlags): GoldenMode {

@@ -41,7 +41,7 @@ export function scenarioApi(workspace: Workspace): ScenarioApi {
           draft.name,
           writeScenario({ ...draft, expect: 'outcomes' }),
         );
-        return (await runRows(new Planner().plan([file])))[0] ?? { file, name: draft.name };
+        return (await runRows([...new Planner().plan([file])]))[0] ?? { file, name: draft.name };
       }),
   };
 }
@@ -52,7 +52,7 @@ export async function traceScenario(
   path: string,
   task: Task,
 ): Promise<{ trace: string; game: string }> {
-  const [result] = await run(workspace, new Planner().plan([shown(path)]), task, true);
+  const [result] = await run(workspace, [...new Planner().plan([shown(path)])], task, true);
   if (!result) fail('CANCELLED', 'Cancelled.');
   const { trace, game, failures } = result;
   if (trace && game) return { trace: resolve(trace), game: resolve(game) };
@@ -65,7 +65,7 @@ async function run(workspace: Workspace, plans: Plan[], task: Task, keepTraces =
   const suite = new Suite(workspace.gameOptions);
   try {
     const onResult = (result: ScenarioResult): void => task.report(results.push(result) / plans.length);
-    await suite.run(plans, { goldens: 'compare', keepTraces, signal: task.signal, onResult });
+    await suite.run(plans, { goldens: 'compare', count: plans.length, keepTraces, signal: task.signal, onResult });
     return results;
   } finally {
     suite.close();
@@ -75,9 +75,9 @@ async function run(workspace: Workspace, plans: Plan[], task: Task, keepTraces =
 /** A file that cannot be read names no game, so it counts where it lies beside this one. */
 async function plansOf(game: string): Promise<Plan[]> {
   const files = await findScenarios([projectOf(game)]);
-  return new Planner()
-    .plan(files)
-    .filter((plan) => (plan.game ? isSameFile(plan.game, game) : resolve(plan.file).startsWith(dirname(game))));
+  return [...new Planner().plan(files)].filter((plan) =>
+    plan.game ? isSameFile(plan.game, game) : resolve(plan.file).startsWith(dirname(game)),
+  );
 }
 
 function create(folder: string, name: string, text: string): string {

@@ -22,7 +22,7 @@ export async function playScenarios(module: string, options: CrewOptions & { ign
   );
   if (files.length === 0) return [];
   const [{ Planner }, { Suite }] = await Promise.all([import('../suite/plan.ts'), import('../suite/suite.ts')]);
-  const plans = new Planner().plan(files).flatMap((plan) => {
+  const plans = [...new Planner().plan(files)].flatMap((plan) => {
     return !plan.failure && isSameFile(plan.game, module)
       ? [{ ...plan, script: { ...plan.script, verify: [] }, golden: undefined }]
       : [];
@@ -32,7 +32,8 @@ export async function playScenarios(module: string, options: CrewOptions & { ign
   const suite = new Suite({ ...options, onOutput: undefined });
   try {
     const { signal = new AbortController().signal } = options;
-    await suite.run(plans, { goldens: 'compare', keepSteps: true, signal, onResult: (result) => results.push(result) });
+    const onResult = (result: ScenarioResult): number => results.push(result);
+    await suite.run(plans, { goldens: 'compare', count: plans.length, keepSteps: true, signal, onResult });
   } finally {
     suite.close();
   }

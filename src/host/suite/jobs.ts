@@ -1,9 +1,13 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Pool } from '../pool.ts';
 import { problemOf, type Problem } from '../problem.ts';
 import type { Worker } from '../worker.ts';
 
 interface Jobs<Remote extends object, Job> {
-  jobs: readonly Job[];
+  /** Each is asked for while the one before it runs. */
+  jobs: Iterator<Job, void>;
+  /** About how many there will be. */
+  count: number;
   /** Does one job. Results come in the order in which jobs finish. */
   perform(call: Worker<Remote>['call'], job: Job): Promise<void>;
   /** The job's process died under it, or `perform` threw. */
@@ -19,10 +23,12 @@ const MANY_JOBS = 200;
 /** Starts on one of the pool's processes, and takes on more while that would pay. */
 export async function runJobs<Remote extends object, Job>(
   pool: Pool<Remote>,
-  { jobs, perform, failed, signal }: Jobs<Remote, Job>,
+  { jobs, count, perform, failed, signal }: Jobs<Remote, Job>,
 ): Promise<void> {
   const lanes: Promise<void>[] = [];
-  let [next, done, since] = [0, 0, performance.now()];
+  let [begun, done, since] = [0, 0, performance.now()];
+  let ahead: IteratorResult<Job, void> | undefined;
+  const peek = (): IteratorResult<Job, void> => (ahead ??= jobs.next());
 
   async function attempt(job: Job): Promise<void> {
     let doubtful = false;
@@ -37,8 +43,10 @@ export async function runJobs<Remote extends object, Job>(
   }
 
   async function lane(): Promise<void> {
-    while (next < jobs.length && !signal?.aborted) {
-      await attempt(jobs[next++]!);
+    for (let next = peek(); !next.done && !signal?.aborted; next = peek()) {
+      ahead = undefined;
+      begun++;
+      await Promise.all([attempt(next.value), setImmediate().then(peek)]);
       if (done++ === 0) since = performance.now();
     }
   }
@@ -46,8 +54,8 @@ export async function runJobs<Remote extends object, Job>(
   function grow(): void {
     // The first job's time is mostly that of starting up, so it counts only once it is very long.
     const elapsed = performance.now() - since;
-    const left = done > 0 ? (elapsed / done) * (jobs.length - next) : elapsed / 4;
-    const worthIt = jobs.length - next > MANY_JOBS || (next < jobs.length && left > WORTH_A_PROCESS_MS);
+    const left = done > 0 ? (elapsed / done) * (count - begun) : elapsed / 4;
+    const worthIt = count - begun > MANY_JOBS || left > WORTH_A_PROCESS_MS;
     if (worthIt && lanes.length < pool.size) lanes.push(lane());
   }
 

@@ -25,10 +25,15 @@ export class Planner {
     return [...this.read.keys()];
   }
 
-  /** A file that only sets the scene for others among these is no test of its own, and is left out. */
-  plan(files: readonly string[]): Plan[] {
-    const plans = files.map((file) => this.planOne(file));
-    return plans.filter(({ file }) => !(this.idle.has(file) && this.extended.has(file)));
+  /** Reads each file when its plan is asked for. One that only sets the scene for others among these is left out. */
+  *plan(files: readonly string[]): Generator<Plan, void> {
+    const doubtful: Plan[] = [];
+    for (const file of files) {
+      const plan = this.planOne(file);
+      if (this.idle.has(file)) doubtful.push(plan);
+      else yield plan;
+    }
+    yield* doubtful.filter(({ file }) => !this.extended.has(file));
   }
 
   private planOne(file: string): Plan {

@@ -29,6 +29,8 @@ export interface ScenarioResult {
 
 export interface SuiteOptions {
   goldens: GoldenMode;
+  /** About how many plans there will be. */
+  count: number;
   keepSteps?: boolean;
   keepTraces?: boolean;
   signal?: AbortSignal;
@@ -46,7 +48,7 @@ export class Suite {
     this.pool = new Pool('suite-worker', { bundle: (game) => this.bundle(game) } satisfies SuiteParent, options);
   }
 
-  async run(plans: readonly Plan[], options: SuiteOptions): Promise<void> {
+  async run(plans: Iterable<Plan>, options: SuiteOptions): Promise<void> {
     const { signal, keepSteps = false, keepTraces = false } = options;
     const report = (plan: Plan, { failures, ...rest }: Omit<ScenarioResult, 'file' | 'name'>): void => {
       const { file, name, game } = plan;
@@ -54,11 +56,16 @@ export class Suite {
       if (!signal?.aborted)
         options.onResult({ file, name, ...(game && { game: shown(game) }), failures: placed, ...rest });
     };
-    const jobs = plans.flatMap((plan) => (plan.failure ? [] : [plan]));
-    for (const plan of plans) if (plan.failure) report(plan, { ms: 0, failures: [plan.failure] });
+    function* runnable(): Generator<Plan & { failure?: undefined }, void> {
+      for (const plan of plans) {
+        if (plan.failure) report(plan, { ms: 0, failures: [plan.failure] });
+        else yield plan;
+      }
+    }
 
     await runJobs(this.pool, {
-      jobs,
+      jobs: runnable(),
+      count: options.count,
       signal,
       perform: async (call, plan) => {
         const { file, game, script, golden } = plan;

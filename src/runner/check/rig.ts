@@ -19,6 +19,7 @@ export function ignoring(rig: Rig, names: readonly string[]): Rig {
 }
 
 export function without(instance: Instance, names: readonly string[]): Instance {
+  if (names.length === 0) return instance;
   const kept = Object.entries(instance.game.invariants ?? {}).filter(([name]) => !names.includes(name));
   return { ...instance, game: { ...instance.game, invariants: Object.fromEntries(kept) } };
 }

@@ -51,6 +51,7 @@ interface Counter extends Usage {
 /** Adds steps up into a `Wiring`. It runs no game code, so a loaded trace will do. */
 export class Tally {
   private steps = 0;
+  private lastExampleGame: number | undefined;
   private readonly kinds: Record<PartKind, Map<string, Counter>> = {
     command: new Map(),
     effect: new Map(),
@@ -126,21 +127,18 @@ export class Tally {
     return this.kinds.derive.has(derive);
   }
 
+  /** `game` must be the one that was counted last. */
   hasExampleIn(game: number): boolean {
-    return this.counters().some(({ example }) => example?.game === game);
+    return this.lastExampleGame === game;
   }
 
   wiring(): Wiring {
-    const counters = this.counters();
+    const counters = Object.values(this.kinds).flatMap((named) => [...named.values()]);
     return {
       steps: this.steps,
       parts: counters.map(({ out, ...usage }) => usage),
       links: counters.flatMap(({ out }) => [...out.values()].map((link) => ({ ...link }))),
     };
-  }
-
-  private counters(): Counter[] {
-    return Object.values(this.kinds).flatMap((named) => [...named.values()]);
   }
 
   private part(kind: PartKind, name: string): Counter {
@@ -150,7 +148,10 @@ export class Tally {
   }
 
   private count(part: Counter, useful: boolean, game: number, step: number, effect?: number): Counter {
-    if (part.count++ === 0 || (useful && part.useful === 0)) part.example = { game, step, effect };
+    if (part.count++ === 0 || (useful && part.useful === 0)) {
+      part.example = { game, step, effect };
+      this.lastExampleGame = game;
+    }
     if (useful) part.useful++;
     return part;
   }
