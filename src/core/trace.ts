@@ -1,6 +1,7 @@
 import { clone } from '../values/clone.ts';
 import { equal } from '../values/equal.ts';
 import type { Tagged } from '../values/tagged.ts';
+import type { DeepReadonly } from './game.ts';
 
 /** Where an effect came from. A reaction's `trigger` is the effect that it answered. */
 export type TraceSource<E = Tagged> = { kind: 'rule'; name: string } | { kind: 'reaction'; name: string; trigger: E };
@@ -54,7 +55,7 @@ export class Trace<E = Tagged> {
   }
 
   /** Whether an effect equal to this one, in every field, was applied. */
-  contains(effect: E): boolean {
+  contains(effect: E | DeepReadonly<E>): boolean {
     return this.entries.some((entry) => equal(entry.effect, effect));
   }
 

@@ -8,7 +8,7 @@ type Json = string | Json[] | { [key: string]: Json };
 interface Duel {
   state: { hp: number; bag: { id: string }[]; prices: Map<string, { n: number }>; tiles: Uint8Array; at: Date; notes?: Json; pair?: [number, string] };
   command: { type: 'Heal'; amount: number } | { type: 'Wait'; notes?: Json };
-  effect: { type: 'Player.Heal'; amount: number } | { type: 'Bag.Add'; item: { id: string } };
+  effect: { type: 'Player.Heal'; amount: number } | { type: 'Bag.Add'; item: { id: string }; rest?: { id: string }[] };
   presentation: { text: string };
   derived: { low: boolean[] };
 }
@@ -31,6 +31,7 @@ const game = defineGame<Duel>({
   derives: { low: { run: (state) => [state.hp < 2], on: ['Player.Heal'] } },
 });
 const engine = createEngine(game);
+engine.trace.contains({ type: 'Bag.Add', item: { id: 'a' }, rest: engine.state.bag });
 export const text: string | undefined = engine.dispatch({ type: 'Heal', amount: 1 }).presentation[0]?.text;
 `;
 
