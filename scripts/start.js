@@ -1,5 +1,6 @@
 // `npm start`: installs, builds and opens the debugger. Its arguments go to `vera open`.
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { downloadElectron } from './electron.js';
 import { install, node, root } from './setup.js';
 
@@ -8,7 +9,9 @@ node('scripts/build.js', 'node', 'renderer');
 
 const args = process.argv.slice(2);
 downloadElectron(join(root, 'node_modules/electron'), args);
-const example = args.length === 0 || args[0].startsWith('-') ? [join(root, 'fixtures/games/dungeon/game.ts')] : [];
+const withValue = ['seed', 'commands', 'game', 'port', 'timeout', 'memory'].map((name) => [name, { type: 'string' }]);
+const { positionals } = parseArgs({ args, options: Object.fromEntries(withValue), strict: false });
+const example = positionals.length === 0 ? [join(root, 'fixtures/games/dungeon/game.ts')] : [];
 // When npm is told to end, it tells only the shell that it started us with.
 const shell = process.ppid;
 if (process.env.npm_execpath) setInterval(() => process.ppid === shell || process.emit('SIGHUP'), 500).unref();
