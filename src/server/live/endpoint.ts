@@ -24,7 +24,7 @@ export interface Endpoint {
  * launch to launch so that a game finds a restarted debugger. Any page may post, as the token is what admits it.
  */
 export async function openEndpoint(home: string, receiver: Receiver, wantedPort?: number): Promise<Endpoint> {
-  const usual = usualAddress(home);
+  const usual = await usualAddress(home);
   const path = `/live/${usual.token}`;
   const server = createServer((request, response) => {
     response.setHeader('Access-Control-Allow-Origin', '*');
@@ -50,14 +50,27 @@ export async function openEndpoint(home: string, receiver: Receiver, wantedPort?
   };
 }
 
-function usualAddress(home: string): { port: number; token: string } {
+async function usualAddress(home: string): Promise<{ port: number; token: string }> {
   const file = join(home, 'live.json');
   const { port, token } = readRecord<{ port: number; token: string }>(file);
   if (Number.isInteger(port) && port! > 0 && port! < 2 ** 16 && /^[\w-]{22,}$/.test(token ?? ''))
     return { port: port!, token: token! };
-  const fresh = { port: randomInt(...PORTS), token: randomBytes(18).toString('base64url') };
+  const fresh = { port: await freePort(), token: randomBytes(18).toString('base64url') };
   writeRecord(file, fresh);
   return fresh;
+}
+
+/** A port that another program holds would be taken at every launch. */
+async function freePort(tries = 10): Promise<number> {
+  const port = randomInt(...PORTS);
+  const probe = createServer().listen(port, LOOPBACK);
+  try {
+    await once(probe, 'listening');
+    await once(probe.close(), 'close');
+    return port;
+  } catch {
+    return tries > 1 ? freePort(tries - 1) : port;
+  }
 }
 
 async function answer(request: IncomingMessage, response: ServerResponse, path: string, receiver: Receiver) {
