@@ -16,6 +16,10 @@ export interface Bundle {
 
 const MODULE = /\.[cm]?[jt]sx?$/;
 const META = '__veraMeta';
+const IMPORT_REMEDIES = [
+  ['Could not resolve', ' Check the path, or install the package.'],
+  ['No loader', ' A game can import code, JSON and .txt files. Import other assets where you draw, or use readFile.'],
+] as const;
 
 export function isGameFile(path: string): boolean {
   return MODULE.test(path);
@@ -95,10 +99,9 @@ function readModules(sources: Map<string, string>): Plugin {
 
 function buildProblem({ errors }: BuildFailure, folder: string): Problem {
   const { text, location } = errors[0]!;
-  const unresolved = text.startsWith('Could not resolve');
-  const remedy = unresolved ? ' Check the path, or install the package.' : '';
+  const remedy = IMPORT_REMEDIES.find(([start]) => text.startsWith(start))?.[1] ?? '';
   const others = errors.length > 1 ? ` (${errors.length - 1} more after this.)` : '';
-  const problem = { code: unresolved ? 'LOAD' : 'SYNTAX', message: `${text}.${remedy}${others}` };
+  const problem = { code: remedy ? 'LOAD' : 'SYNTAX', message: `${text}.${remedy}${others}` };
   if (!location) return problem;
   const file = relative(folder, resolve(folder, location.file)).replaceAll(sep, '/');
   return { ...problem, file, line: location.line };

@@ -160,6 +160,7 @@ describe('vera run', () => {
       2,
       { message: expect.stringContaining('export default game') },
     ],
+    ['an import of a picture', `export { default } from './hero.png';`, 2, { code: 'LOAD', line: 1 }],
     ['a throw at the top', '\n\nnull.x;', 2, { code: 'LOAD', line: 3 }],
     [
       'a name that vera-kit lacks',
@@ -184,7 +185,7 @@ describe('vera run', () => {
     ],
   ])('%s is reported in the terms of the game', async (_, text, exit, error) => {
     const folder = scratch();
-    writeGame(folder, { 'jeu é.ts': text });
+    writeGame(folder, { 'jeu é.ts': text, 'hero.png': '' });
     const { code, stdout, stderr } = await vera([
       'run',
       join(folder, 'jeu é.ts'),
