@@ -27,7 +27,7 @@ function cpuMs(text: string): number {
   globalThis.gc?.();
   const start = process.cpuUsage();
   try {
-    importRust(text);
+    for (const reading = importRust(text); !reading.next().done;);
   } catch {
     // A refusal is timed like any other answer.
   }

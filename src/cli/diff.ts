@@ -16,7 +16,8 @@ export async function diff(first: string, second: string, { json = false }: { js
   if (first === '-' && second === '-') throw new UserError('Only one of the two traces can be standard input.');
   const readers: TraceReader[] = [];
   try {
-    for (const path of [first, second]) readers.push(await readTrace(path));
+    for (const path of [first, second])
+      readers.push(await readTrace(path, { onProgress: progress(`Reading ${path}`) }));
     const outcome = await compareTraces(readers[0]!, readers[1]!, progress('Comparing'));
     for (const notice of new Set(readers.flatMap(({ notices }) => notices))) printNote(notice);
     return printOutcome(outcome, [first, second], json);

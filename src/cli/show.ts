@@ -18,8 +18,8 @@ interface ShowOptions {
 
 export async function show(path: string, options: ShowOptions): Promise<void> {
   if (options.filter?.trim()) return showMatches(path, options.filter, options);
-  const reader = await readTrace(path);
   const report = progress(`Reading ${path}`);
+  const reader = await readTrace(path, { onProgress: report });
   await reader.each(
     (placed) => {
       if (placed.number === (options.step ?? placed.number)) printStep(placed, options);

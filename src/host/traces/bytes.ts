@@ -20,7 +20,7 @@ export interface Bytes {
   /** Whether an offset in `chunks` is the same offset in the file. */
   seekable: boolean;
   /** The share of the file that has been read, from 0 to 1. */
-  fraction: number;
+  fraction: () => number;
   close(): void;
 }
 
@@ -29,7 +29,8 @@ export async function openBytes(source: string | { content: Content }, name: str
   let taken = 0;
   let size = 0;
   let stream: Readable | undefined;
-  const bytes: Bytes = { chunks: raw(), seekable: false, fraction: 0, close: () => void stream?.destroy() };
+  const fraction = (): number => (size > 0 ? Math.min(1, taken / size) : 0);
+  const bytes: Bytes = { chunks: raw(), seekable: false, fraction, close: () => void stream?.destroy() };
 
   async function* raw(): AsyncGenerator<Buffer, void> {
     try {
@@ -46,7 +47,6 @@ export async function openBytes(source: string | { content: Content }, name: str
       }
       for await (const chunk of stream as AsyncIterable<Buffer>) {
         taken += chunk.length;
-        if (size > 0) bytes.fraction = Math.min(1, taken / size);
         yield chunk;
       }
     } catch (error) {

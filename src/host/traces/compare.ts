@@ -23,7 +23,7 @@ export async function compareTraces(
     let found = !unequal ? undefined : compareStepsFrom(() => state, first.step, second.step);
     if (first && second && !found) {
       advance(a, state, first);
-      if (step % 64 === 0) onProgress(a.bytes.fraction);
+      if (step % 64 === 0) onProgress(a.bytes.fraction());
       continue;
     }
     const changes = diff(advance(a, clone(state), first), advance(b, state, second));

@@ -1,37 +1,48 @@
 import { setImmediate } from 'node:timers/promises';
 import { lineAt } from '../../tracefile/rust/clean.ts';
-import { importRust } from '../../tracefile/rust/index.ts';
-import type { Header, Step } from '../../tracefile/step.ts';
-import { encodeHeader, encodeStep } from '../../tracefile/write.ts';
+import { importRust, type RustImport } from '../../tracefile/rust/index.ts';
+import { encodeHeader } from '../../tracefile/write.ts';
 import { ValueError } from '../../values/kind.ts';
+import { fail } from '../problem.ts';
 import { UserError } from '../user-error.ts';
-import type { Content } from './bytes.ts';
+import { openBytes, type Bytes } from './bytes.ts';
+import type { ReadOptions } from './reader.ts';
 
-const ENCODED_AT_ONCE = 2 ** 18;
+/** Of the time that it takes to open such a trace. The rest goes on reading the steps that came of it. */
+const IMPORT_SHARE = 0.7;
 
 /** Turns text that does not start as a vera trace into one, or says what it is instead. */
-export function importText(text: string, name: string): { content: Content; notices: string[] } {
+export async function importText(
+  text: string,
+  name: string,
+  options: ReadOptions,
+): Promise<{ bytes: Bytes; notes: string[] }> {
   refuseMisplaced(text, name);
-  let imported;
+  const imported = await importInSlices(text, name, options);
+  if (!imported) throw new UserError(`${name} ${otherKind(text.trimStart())}`);
+  const { header, chunks, notes } = imported;
+
+  async function* content(): AsyncGenerator<Buffer, void> {
+    yield Buffer.from(`${encodeHeader(header)}\n`);
+    while (chunks.length > 0) yield await setImmediate(Buffer.from(chunks.shift()!));
+  }
+  const { length } = chunks;
+  const bytes = await openBytes({ content: content() }, name);
+  bytes.fraction = () => 1 - ((1 - IMPORT_SHARE) * chunks.length) / length;
+  return { bytes, notes };
+}
+
+async function importInSlices(text: string, name: string, options: ReadOptions): Promise<RustImport | undefined> {
   try {
-    imported = importRust(text);
+    for (const reading = importRust(text); ; await setImmediate()) {
+      if (options.signal?.aborted) fail('CANCELLED', 'Cancelled.');
+      const { done, value } = reading.next();
+      if (done) return value;
+      options.onProgress?.(IMPORT_SHARE * value);
+    }
   } catch (error) {
     throw error instanceof ValueError ? new UserError(`${name}: ${error.message}`) : error;
   }
-  if (!imported) throw new UserError(`${name} ${otherKind(text.trimStart())}`);
-  return { content: encoded(imported.header, imported.steps), notices: imported.notes };
-}
-
-/** Takes the steps out of their list as it goes, so that they and their text are not both held. */
-async function* encoded(header: Header, steps: Step[]): AsyncGenerator<Buffer, void> {
-  let text = `${encodeHeader(header)}\n`;
-  for (steps.reverse(); steps.length > 0;) {
-    text += `${encodeStep(steps.pop()!)}\n`;
-    if (text.length < ENCODED_AT_ONCE) continue;
-    yield await setImmediate(Buffer.from(text));
-    text = '';
-  }
-  yield Buffer.from(text);
 }
 
 /** Throws where text that does not start as a trace holds a trace's header all the same. */

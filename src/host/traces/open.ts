@@ -1,13 +1,6 @@
 import { History } from '../../history/history.ts';
 import { FileLines } from './file-lines.ts';
-import { readTrace, type TraceInput } from './reader.ts';
-
-export interface OpenOptions {
-  /** Awaited after each chunk of the file, with the share that has been read. */
-  onProgress?: (fraction: number) => unknown;
-  /** Stops the reading. The history keeps the steps that were read. */
-  signal?: AbortSignal;
-}
+import { readTrace, type ReadOptions, type TraceInput } from './reader.ts';
 
 export interface OpenTrace {
   name: string;
@@ -21,9 +14,13 @@ export interface OpenTrace {
   loaded: Promise<void>;
 }
 
-/** Resolves once the header and the first chunk of steps are in. A plain file is read in place, and never written. */
-export async function openTrace(input: TraceInput, { onProgress, signal }: OpenOptions = {}): Promise<OpenTrace> {
-  const reader = await readTrace(input);
+/**
+ * Resolves once the header and the first chunk of steps are in. A plain file is read in place, and never written.
+ * After that, an abort leaves the history with the steps that were read.
+ */
+export async function openTrace(input: TraceInput, options: ReadOptions = {}): Promise<OpenTrace> {
+  const { onProgress, signal } = options;
+  const reader = await readTrace(input, options);
   const { name, header, notices } = reader;
   const inPlace = reader.bytes.seekable;
   const lines = inPlace ? FileLines.over(name) : FileLines.temporary(header);

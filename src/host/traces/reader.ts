@@ -11,6 +11,12 @@ import { LineReader } from './line-reader.ts';
 /** A file's path, `-` for standard input, or content that was pasted or uploaded. */
 export type TraceInput = string | { name: string; content: Content };
 
+export interface ReadOptions {
+  /** Called now and then with the share that has been read. */
+  onProgress?: ((fraction: number) => void) | undefined;
+  signal?: AbortSignal | undefined;
+}
+
 interface Decoded {
   line: string;
   step: Step;
@@ -42,7 +48,7 @@ export class TraceReader {
     try {
       do {
         for (let placed; (placed = this.take());) if (visit(placed) === false) return;
-        await between?.(this.bytes.fraction);
+        await between?.(this.bytes.fraction());
       } while (await this.lines.more());
     } catch (error) {
       throw this.blame(error);
@@ -87,10 +93,16 @@ export class TraceReader {
   }
 }
 
-/** Reads as far as the header. Takes a vera trace or the text of a Rust one, either of them gzipped or not. */
-export async function readTrace(input: TraceInput): Promise<TraceReader> {
+/**
+ * Reads as far as the header. Takes a vera trace or the text of a Rust one, either of them gzipped or not.
+ * The latter is imported whole first, which is what `options` are for.
+ */
+export async function readTrace(input: TraceInput, options: ReadOptions = {}): Promise<TraceReader> {
   const name = typeof input !== 'string' ? input.name : input === '-' ? 'standard input' : input;
-  const bytes = await openBytes(input, name);
+  return start(await openBytes(input, name), name, options);
+}
+
+async function start(bytes: Bytes, name: string, options: ReadOptions): Promise<TraceReader> {
   try {
     // Kept only until the first line shows whether the text must be read again as a whole.
     let seen: Buffer[] | undefined = [];
@@ -112,9 +124,9 @@ export async function readTrace(input: TraceInput): Promise<TraceReader> {
       const { importText, refuseMisplaced } = await import('./foreign.ts');
       // The start is looked at first, since a trace behind other text can be far longer than the limit on text.
       refuseMisplaced(Buffer.concat(seen).toString(), name);
-      const { content, notices } = importText(await wholeText(prepend(seen, source), name), name);
-      const reader = await readTrace({ name, content });
-      reader.notices.splice(0, Infinity, ...notices);
+      const imported = await importText(await wholeText(prepend(seen, source), name), name, options);
+      const reader = await start(imported.bytes, name, options);
+      reader.notices.splice(0, Infinity, ...imported.notes);
       return reader;
     }
     seen = undefined;

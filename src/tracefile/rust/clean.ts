@@ -3,13 +3,19 @@ const COLOUR = /\u001b(?:\[[\d;?]*[A-Za-z]|\(B)/g;
 
 const TIME = String.raw`(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?`;
 const PREFIXES = [
-  String.raw`(?:[^\t\n]{1,200}\t[^\t\n]{1,200}\t)?\ufeff?${TIME}(?: \d\d[OE]\+?)?`, // GitHub Actions, GitLab
+  String.raw`\ufeff?${TIME}(?: \d\d[OE]\+?)?`, // GitHub Actions, GitLab
   String.raw`\[${TIME}[^\]\n]{0,200}\]`, // Jenkins, env_logger
   String.raw`[\w.-]{1,100} {1,40}\|`, // Docker Compose
   String.raw`#\d+ \d+\.\d+`, // BuildKit
   '>', // a quoted message
 ];
-const PREFIX = new RegExp(String.raw`(^|\n)(?:(?:${PREFIXES.join('|')})(?: |(?=\n))){1,4}`, 'g');
+const JOB_AND_STEP = String.raw`(?:[^\t\n]{1,200}\t[^\t\n]{1,200}\t)?`;
+
+/** Looking for the tabs of `gh run view --log` takes a pass over each line, so it is left out where there is none. */
+function prefixIn(text: string): RegExp {
+  const any = (text.includes('\t') ? JOB_AND_STEP : '') + PREFIXES.join('|');
+  return new RegExp(String.raw`(^|\n)(?:(?:${any})(?: |(?=\n))){1,4}`, 'g');
+}
 
 /**
  * The text without what terminals and logs add to each line, and with every line where it was. Values are safe from
@@ -20,7 +26,7 @@ export function clean(text: string): string {
     .replace(/^\ufeff/, '')
     .replace(/\r{1,2}\n|\r/g, '\n')
     .replace(COLOUR, '')
-    .replace(PREFIX, '$1');
+    .replace(prefixIn(text), '$1');
 }
 
 /** The number, from 1, of the line that holds a position. */

@@ -1,11 +1,18 @@
 import { equal } from '../../values/equal.ts';
 import { ENTRY_START, readEntry, type Entry } from './entry.ts';
-import { Fault, limitEntries, Scanner } from './scanner.ts';
+import { Fault, limitEntries, READ_AT_ONCE, Scanner, type Reading } from './scanner.ts';
+import { StepBuilder } from './steps.ts';
 
 /** One printing of a trace. Positions are in the text that it was found in. */
 export interface Dump {
-  /** Those before the first damage, if there is any. */
-  entries: Entry[];
+  /** Of the entries before the first damage, if there is any. */
+  count: number;
+  first?: Entry;
+  /** Held back from `steps`, since it may turn out to be cut short. */
+  last?: Entry | undefined;
+  steps: StepBuilder;
+  /** Of the effects in `steps`. */
+  types: Set<string>;
   start: number;
   /** The first entry that could not be read, and whether any came after it. */
   damage?: { start: number; fault: Fault; last: boolean };
@@ -16,16 +23,22 @@ export interface Dump {
   firstSkipped: number;
 }
 
+export interface Dumps {
+  count: number;
+  last: Dump;
+  previous: Dump | undefined;
+}
+
 const HEADING = /\btrace\b(?: for|.{0,80}:$)|^---- |^test |^running \d|panicked at/im;
 /** Tells a damaged entry from other JSON, and from Rust source that a compiler's warning quotes. */
 const SOURCE = /"(?:Rule|Reaction)"|(?<!::)\b(?:Rule|Reaction) \{\s*name: "/;
 const HALF_A_START = /^(?:T|Tur?|Turn(?: \d+(?::(?: \[\w*)?)?)?|\{(?:"\w*"?)?|TraceEntry)$/;
 
-/** Every dump in the text, in order. Entries are looked for one by one, so anything may stand around them. */
-export function findDumps(text: string): Dump[] {
+/** Entries are looked for one by one, so anything may stand around them. Only the last two dumps are kept. */
+export function* findDumps(text: string): Reading<Dumps | undefined> {
   const scanner = new Scanner(text);
   const starts = new RegExp(ENTRY_START);
-  const dumps: Dump[] = [];
+  let dumps: Dumps | undefined;
   let dump: Dump | undefined;
   let listed = false;
   let form = '';
@@ -35,6 +48,7 @@ export function findDumps(text: string): Dump[] {
   for (let match, count = 1; (match = starts.exec(text)); count++) {
     limitEntries(count);
     const start = match.index;
+    if (count % READ_AT_ONCE === 0) yield start / text.length;
     const entry = scanner.attempt(start, readEntry);
     const previous = form;
     const own = text[start] === '{' ? '{' : text.slice(start, start + 2);
@@ -52,18 +66,29 @@ export function findDumps(text: string): Dump[] {
     form = own;
     const opensList = form !== 'Tu' && gap.trimEnd().endsWith('[');
     if (!dump || form !== previous || opensList || (listed ? closesList(gap, dump) : startsAgain(gap, dump, entry))) {
-      dumps.push((dump = { entries: [], start, skipped: 0, firstSkipped: 0 }));
+      dump = { count: 0, steps: new StepBuilder(), types: new Set(), start, skipped: 0, firstSkipped: 0 };
+      dumps = { count: (dumps?.count ?? 0) + 1, last: dump, previous: dumps?.last };
       listed = opensList;
     } else
       countSkipped(dump, listed ? gap.replace(',', ' ') : linesOf(gap), end + (listed ? 0 : gap.indexOf('\n') + 1));
 
     if (dump.damage) dump.damage.last = false;
     else if (entry instanceof Fault) dump.damage = { start, fault: entry, last: true };
-    else dump.entries.push(entry);
+    else add(dump, entry);
     end = starts.lastIndex;
   }
   if (dump && !dump.damage) markCut(dump, text.slice(end), end, listed);
   return dumps;
+}
+
+function add(dump: Dump, entry: Entry): void {
+  if (dump.last) {
+    dump.steps.add(dump.last);
+    dump.types.add(dump.last.effect.type);
+  }
+  dump.count++;
+  dump.first ??= entry;
+  dump.last = entry;
 }
 
 const closesList = (gap: string, dump: Dump): boolean => !dump.damage && /^\s*(?:,\s*)?\]/.test(gap);
@@ -72,12 +97,12 @@ const closesList = (gap: string, dump: Dump): boolean => !dump.damage && /^\s*(?
 const linesOf = (gap: string): string => gap.slice(gap.indexOf('\n') + 1, gap.lastIndexOf('\n') + 1);
 
 /** Dumps with an entry on each line have no brackets to tell where one ends. */
-function startsAgain(gap: string, { entries }: Dump, entry: Entry | Fault): boolean {
+function startsAgain(gap: string, { first, last }: Dump, entry: Entry | Fault): boolean {
   const between = linesOf(gap).trim();
   if (between && HEADING.test(between)) return true;
-  if (entry instanceof Fault || entries.length === 0) return false;
-  const goesBack = entry.turn < entries.at(-1)!.turn;
-  return between ? goesBack || equal(entry, entries[0]) : goesBack && equal(entry, entries[0]);
+  if (entry instanceof Fault || !last) return false;
+  const goesBack = entry.turn < last.turn;
+  return between ? goesBack || equal(entry, first) : goesBack && equal(entry, first);
 }
 
 function countSkipped(dump: Dump, between: string, at: number): void {
@@ -91,11 +116,12 @@ function markCut(dump: Dump, tail: string, end: number, listed: boolean): void {
   if (listed ? !closesList(tail, dump) : HALF_A_START.test(tail.trim())) dump.cutAt = end + tail.search(/\S|$/);
   if (listed || tail.includes('\n')) return;
   // Cut within its name, `Keeper(Yawn)` would pass for an effect called `Keep`.
-  const { effect } = dump.entries.at(-1)!;
-  const earlier = dump.entries.slice(0, -1).map((entry) => entry.effect.type);
+  const { effect } = dump.last!;
+  const earlier = [...dump.types];
   const bare = Object.keys(effect).length === 1 && !effect.type.includes('.');
   if (bare && !earlier.includes(effect.type) && earlier.some((type) => type.startsWith(effect.type))) {
-    dump.entries.pop();
+    dump.last = undefined;
+    dump.count--;
     dump.cutAt = end;
   }
 }

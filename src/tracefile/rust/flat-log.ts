@@ -1,11 +1,13 @@
 import type { Tagged } from '../../values/tagged.ts';
 import { readEffect } from './effect.ts';
 import { LINE_END } from './entry.ts';
-import { Fault, limitEntries, MAX_ENTRIES, Scanner } from './scanner.ts';
+import { StepLines } from './lines.ts';
+import { Fault, limitEntries, MAX_ENTRIES, READ_AT_ONCE, Scanner, type Reading } from './scanner.ts';
 
 /** Effects that were printed bare, with no turn or source. */
 export interface FlatLog {
-  effects: Tagged[];
+  /** A step for each. */
+  lines: StepLines;
   /** Where each line that is not an effect starts. */
   skipped: number[];
 }
@@ -15,25 +17,31 @@ const CARGO =
   /(?:Compiling|Finished|Running|Doc-tests|running|test|----|thread|note:|error:|warning:|failures:|successes:)(?=\s)/y;
 
 /** Nothing marks such a log, so it is taken for one only if effects outnumber the lines that Cargo does not explain. */
-export function readFlatLog(text: string): FlatLog | undefined {
+export function* readFlatLog(text: string): Reading<FlatLog | undefined> {
   const scanner = new Scanner(text);
-  const log: FlatLog = { effects: [], skipped: [] };
-  while (scanner.peek()) {
+  const log: FlatLog = { lines: new StepLines(), skipped: [] };
+  let count = 0;
+  let hasShape = false;
+  for (let line = 1; scanner.peek(); line++) {
     const start = scanner.at;
+    if (line % READ_AT_ONCE === 0) yield start / text.length;
     const effects = scanner.match(CARGO) ? [] : scanner.attempt(start, readLine);
     if (effects instanceof Fault) {
       log.skipped.push(start);
       // An effect that was left open runs into the next line, which may well hold a sound one.
       const lineEnd = text.slice(start, effects.at).lastIndexOf('\n');
       scanner.at = lineEnd < 0 ? start : start + lineEnd;
-    } else for (const effect of effects) log.effects.push(effect);
-    limitEntries(log.effects.length);
+    } else {
+      limitEntries((count += effects.length));
+      hasShape ||= effects.some((effect) => effect.type.includes('.') || Object.keys(effect).length > 1);
+      for (const effect of effects)
+        log.lines.add({ turn: 0, rng: 0, calls: [], effects: [{ effect, call: null, changes: [] }] });
+    }
     // So many other lines could never be outnumbered.
     if (log.skipped.length > MAX_ENTRIES) return undefined;
     scanner.match(REST_OF_LINE);
   }
-  const hasShape = log.effects.some((effect) => effect.type.includes('.') || Object.keys(effect).length > 1);
-  return hasShape && log.effects.length > log.skipped.length ? log : undefined;
+  return hasShape && count > log.skipped.length ? log : undefined;
 }
 
 /** One effect, or a `Vec` of them. */

@@ -4,7 +4,11 @@ import { ValueError } from '../../values/kind.ts';
 /** Each level can become two in the result, which must stay within the depth that game data may have. */
 const MAX_NESTING = 200;
 
-/** The whole import is held in memory, at about 800 bytes an entry. */
+/** Long work, which yields the share of the text that it has read. */
+export type Reading<T> = Generator<number, T, undefined>;
+export const READ_AT_ONCE = 2048;
+
+/** The entries of one turn are held in memory together, at about 800 bytes each. */
 export const MAX_ENTRIES = 2_000_000;
 
 export function limitEntries(count: number): void {

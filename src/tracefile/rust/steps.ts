@@ -1,6 +1,8 @@
 import { isObject, type Fields } from '../../values/kind.ts';
+import type { Tagged } from '../../values/tagged.ts';
 import type { Call, ReactionCall, Step } from '../step.ts';
 import type { Entry } from './entry.ts';
+import { StepLines } from './lines.ts';
 
 /** The effects so far that are equal to a reaction's trigger: the first `count` of `equals`, which goes on growing. */
 interface Candidates {
@@ -12,29 +14,59 @@ interface Candidates {
  * Groups entries into steps: one rule's effects with the reactions that follow. A step reaches back over earlier
  * rules of its turn where one of its reactions has its trigger there, since a chain cannot cross steps.
  */
-export function toSteps(entries: Entry[]): Step[] {
-  const starts: number[] = [];
-  const candidates = new Array<Candidates | undefined>(entries.length);
-  let seen = new Map<string, number[]>();
-  let indexed = 0;
+export class StepBuilder {
+  /** How many effects have a guessed parent, an unknown one, or another turn than their entry's. */
+  readonly doubts = { guessed: 0, orphaned: 0, moved: 0 };
+  private readonly lines = new StepLines();
+  // All of these are of the turn in hand.
+  private entries: Entry[] = [];
+  private starts: number[] = [];
+  private candidates: (Candidates | undefined)[] = [];
+  private readonly seen = new Map<string, number[]>();
+  private indexed = 0;
 
-  entries.forEach(({ turn, name, trigger }, i) => {
-    const start = starts.at(-1);
-    const newTurn = start === undefined || entries[start]!.turn !== turn;
-    if (trigger && start !== undefined) {
-      for (; indexed < i; indexed++) append(seen, fingerprint(entries[indexed]!.effect), indexed);
-      const equals = seen.get(fingerprint(trigger));
-      // A rule that advances the turn may have its reactions recorded under the next one.
-      if (equals && (!newTurn || equals.at(-1)! >= start)) {
-        while (starts.at(-1)! > equals.at(-1)!) starts.pop();
-        candidates[i] = { equals, count: equals.length };
-        return;
-      }
+  add(entry: Entry): void {
+    const { turn, name, trigger } = entry;
+    const previous = this.entries.at(-1);
+    const newTurn = !previous || this.entries[0]!.turn !== turn;
+    const equals = trigger && previous && this.equalsOf(trigger);
+    // A rule that advances the turn may have its reactions recorded under the next one.
+    const joins = equals && (!newTurn || equals.at(-1)! >= this.starts.at(-1)!);
+    if (joins) while (this.starts.at(-1)! > equals.at(-1)!) this.starts.pop();
+    else {
+      if (newTurn) this.endTurn();
+      if (newTurn || (!trigger && (previous.trigger || previous.name !== name))) this.starts.push(this.entries.length);
     }
-    if (newTurn) [seen, indexed] = [seen.size > 0 ? new Map() : seen, i];
-    if (newTurn || (!trigger && (entries[i - 1]!.trigger || entries[i - 1]!.name !== name))) starts.push(i);
-  });
-  return starts.map((start, i) => toStep(entries, start, starts[i + 1] ?? entries.length, candidates));
+    this.candidates.push(joins ? { equals, count: equals.length } : undefined);
+    this.entries.push(entry);
+  }
+
+  finish(): Uint8Array[] {
+    this.endTurn();
+    return this.lines.flush();
+  }
+
+  private equalsOf(trigger: Tagged): number[] | undefined {
+    for (const { entries, seen } = this; this.indexed < entries.length; this.indexed++)
+      append(seen, fingerprint(entries[this.indexed]!.effect), this.indexed);
+    return this.seen.get(fingerprint(trigger));
+  }
+
+  private endTurn(): void {
+    const { entries, starts, candidates, doubts } = this;
+    starts.forEach((start, i) => {
+      const step = toStep(entries, start, starts[i + 1] ?? entries.length, candidates);
+      step.effects.forEach((record, index) => {
+        const call = step.calls[record.call!]!;
+        if (entries[start + index]!.turn !== step.turn) doubts.moved++;
+        if (call.kind === 'reaction' && call.guessed) doubts.guessed++;
+        if (call.kind === 'reaction' && call.trigger === null) doubts.orphaned++;
+      });
+      this.lines.add(step);
+    });
+    [this.entries, this.starts, this.candidates, this.indexed] = [[], [], [], 0];
+    if (this.seen.size > 0) this.seen.clear();
+  }
 }
 
 /** The same text for equal values only. Order is left out, since two equal `HashSet`s can print differently. */

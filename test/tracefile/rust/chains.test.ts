@@ -1,8 +1,7 @@
 import { createEngine, createRng } from 'vera-kit';
 import { expect, test } from 'vitest';
 import dungeon from '../../../fixtures/games/dungeon/game.ts';
-import { importRust } from '../../../src/tracefile/rust/index.ts';
-import { entriesOf, notesOf, parentsOf, reaction, rule, sample } from './samples.ts';
+import { entriesOf, notesOf, parentsOf, reaction, rule, sample, importRust } from './samples.ts';
 
 const sizes = (text) => importRust(text).steps.map((step) => step.effects.length);
 

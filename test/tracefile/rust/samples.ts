@@ -1,8 +1,17 @@
 import { readFileSync } from 'node:fs';
-import { importRust } from '../../../src/tracefile/rust/index.ts';
+import { finish } from '../../../src/history/task.ts';
+import { decodeStep } from '../../../src/tracefile/read.ts';
+import * as rust from '../../../src/tracefile/rust/index.ts';
 
 export const folder = new URL('../../../fixtures/rust/', import.meta.url);
 export const sample = (name) => readFileSync(new URL(name, folder), 'utf8');
+
+export function importRust(text) {
+  const imported = finish(rust.importRust(text));
+  if (!imported) return undefined;
+  const lines = Buffer.concat(imported.chunks).toString().split('\n').slice(0, -1);
+  return { ...imported, steps: lines.map((line) => decodeStep(line)) };
+}
 
 /** An import as flat entries, with parents by id across steps. */
 export function entriesOf(text) {

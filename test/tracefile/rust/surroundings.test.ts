@@ -2,10 +2,9 @@ import { readdirSync } from 'node:fs';
 import { createRng } from 'vera-kit';
 import { describe, expect, test } from 'vitest';
 import { decodeStep } from '../../../src/tracefile/read.ts';
-import { importRust } from '../../../src/tracefile/rust/index.ts';
 import { stringify } from '../../../src/values/encode.ts';
 import { ValueError } from '../../../src/values/kind.ts';
-import { effectsOf, entriesOf, folder, notesOf, rule, sample } from './samples.ts';
+import { effectsOf, entriesOf, folder, notesOf, rule, sample, importRust } from './samples.ts';
 
 const names = readdirSync(folder).filter((name) => !/^count-only|\.rs$/.test(name));
 const eachLine = (change) => (text) => text.trimEnd().split('\n').map(change).join('\n') + '\n';
