@@ -1,8 +1,8 @@
-import { isObject, type Fields } from '../../values/kind.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import type { Call, ReactionCall, Step } from '../step.ts';
 import type { Entry } from './entry.ts';
 import { StepLines } from './lines.ts';
+import { Twins } from './twins.ts';
 
 /** The effects so far that are equal to a reaction's trigger: the first `count` of `equals`, which goes on growing. */
 interface Candidates {
@@ -22,8 +22,7 @@ export class StepBuilder {
   private entries: Entry[] = [];
   private starts: number[] = [];
   private candidates: (Candidates | undefined)[] = [];
-  private readonly seen = new Map<string, number[]>();
-  private indexed = 0;
+  private seen: Twins | undefined;
 
   add(entry: Entry): void {
     const { turn, name, trigger } = entry;
@@ -47,9 +46,9 @@ export class StepBuilder {
   }
 
   private equalsOf(trigger: Tagged): number[] | undefined {
-    for (const { entries, seen } = this; this.indexed < entries.length; this.indexed++)
-      append(seen, fingerprint(entries[this.indexed]!.effect), this.indexed);
-    return this.seen.get(fingerprint(trigger));
+    const seen = (this.seen ??= new Twins());
+    while (seen.count < this.entries.length) seen.add(this.entries[seen.count]!.effect);
+    return seen.of(trigger);
   }
 
   private endTurn(): void {
@@ -64,19 +63,8 @@ export class StepBuilder {
       });
       this.lines.add(step);
     });
-    [this.entries, this.starts, this.candidates, this.indexed] = [[], [], [], 0];
-    if (this.seen.size > 0) this.seen.clear();
+    [this.entries, this.starts, this.candidates, this.seen] = [[], [], [], undefined];
   }
-}
-
-/** The same text for equal values only. Order is left out, since two equal `HashSet`s can print differently. */
-function fingerprint(value: unknown): string {
-  if (!isObject(value)) return typeof value === 'string' ? `"${value.length}:${value}` : String(value);
-  if (Array.isArray(value)) return `[${value.map(fingerprint).join()}]`;
-  if (value instanceof Map || value instanceof Set) return `<${[...value].map(fingerprint).sort().join()}>`;
-  let text = '{';
-  for (const key of Object.keys(value).sort()) text += `${key.length}:${key}${fingerprint((value as Fields)[key])},`;
-  return `${text}}`;
 }
 
 function append<K, V>(lists: Map<K, V[]>, key: K, item: V): void {
