@@ -53,6 +53,12 @@ export const unrecorded: Record<string, Contender> = {
   'hand-written loop': (game, seed) => looping(game, seed),
   'vera-kit, trace off': ours({ trace: false, checked: false }),
   'vera-kit, traced': ours({ trace: true, checked: false }),
+  // Entries are built when they are first read, and at each dispatch from then on.
+  'vera-kit, traced and read'(game, seed) {
+    const engine = createEngine(game, { seed, trace: true, checked: false });
+    void engine.trace.entries;
+    return { dispatch: engine.dispatch, state: () => engine.state };
+  },
   'vera-kit, traced and checked': ours({ trace: true, checked: true }),
 };
 

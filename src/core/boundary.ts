@@ -19,16 +19,21 @@ export interface RawOutput {
 const OUTPUT_KEYS = ['effects', 'presentation', 'commands', 'rejected'];
 
 export function ruleOutput(output: unknown, rule: Decider): RawOutput {
-  let known = 0;
-  if (isObject(output) && !Array.isArray(output)) {
+  let empty = true;
+  if (isObject(output)) {
     for (const key in output) {
-      if (key === 'effects' || key === 'presentation' || key === 'commands' || key === 'rejected') known++;
-      else badOutput(rule, `an unknown key "${key}".${didYouMean(key, OUTPUT_KEYS)}`);
+      if (key !== 'effects') checkOutputKey(output, key, rule);
+      empty = false;
     }
   }
-  const { rejected } = (known > 0 ? output : badReturn(output, rule)) as RawOutput;
-  if (rejected !== undefined && typeof rejected !== 'string') badOutput(rule, 'a "rejected" that is not a string.');
-  return output as RawOutput;
+  return empty ? badReturn(output, rule) : (output as RawOutput);
+}
+
+function checkOutputKey(output: RawOutput, key: string, rule: Decider): void {
+  if (Array.isArray(output)) badReturn(output, rule);
+  if (!OUTPUT_KEYS.includes(key)) badOutput(rule, `an unknown key "${key}".${didYouMean(key, OUTPUT_KEYS)}`);
+  if (output.rejected !== undefined && typeof output.rejected !== 'string')
+    badOutput(rule, 'a "rejected" that is not a string.');
 }
 
 /** The effects or commands that a rule or reaction returned. */
@@ -55,6 +60,14 @@ function badReturn(output: unknown, from: Decider): never {
 function badOutput({ kind, name }: Decider, what: string): never {
   const shape = kind === 'rule' ? `{ effects: […] } or { rejected: 'why' }` : 'an array of effects, [] for none';
   throw new VeraError('BAD_VALUE', `The ${kind} ${name} returned ${what} Return ${shape}.`);
+}
+
+/** JavaScript would let a misspelt option fall back to its default in silence. */
+export function knownOptions<T extends object>(options: T, names: string[]): T {
+  const unknown = isObject(options) ? Object.keys(options).find((name) => !names.includes(name)) : '';
+  if (unknown === undefined) return options;
+  const hint = (unknown && didYouMean(unknown, names)) || ` Give { ${names.join(', ')} }.`;
+  throw new TypeError(`There is no option ${formatValue(unknown || options)}.${hint}`);
 }
 
 /** The command as its schema reads it, with any defaults filled in. */

@@ -2,6 +2,7 @@ import { isFlat } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
 import { kindOf, type Fields } from '../values/kind.ts';
 import { isTagged } from '../values/tagged.ts';
+import { knownOptions } from './boundary.ts';
 import { CheckedStore } from './checked/checked-store.ts';
 import { EngineTrace } from './engine-trace.ts';
 import { refusePromise, VeraError, within } from './errors.ts';
@@ -10,6 +11,7 @@ import type { AnyTypes, Game } from './game.ts';
 import type { Failure } from './observer.ts';
 import { Pipeline, type DispatchResult } from './pipeline.ts';
 import { PlainStore } from './plain-store.ts';
+import { Progress } from './progress.ts';
 import { Dice } from './rng.ts';
 import { isPosition, readSave, writeSave, type Position } from './save.ts';
 import type { Store } from './store.ts';
@@ -35,9 +37,17 @@ export class Machine {
   /** Dispatches and edits since this machine was made, however they ended. */
   steps = 0;
   busy = false;
+  /** Of the running dispatch, or else the last. */
+  progress: Progress | undefined;
   readonly checked: boolean;
 
-  constructor(game: Game<AnyTypes>, { seed = 0, trace = false, checked = trace, from }: MachineOptions) {
+  constructor(game: Game<AnyTypes>, options: MachineOptions) {
+    const {
+      seed = 0,
+      trace = false,
+      checked = trace,
+      from,
+    } = knownOptions(options, ['seed', 'trace', 'checked', 'from']);
     const wiring = wire(game);
     this.game = game;
     this.checked = checked;
@@ -87,17 +97,17 @@ export class Machine {
     dice.forced = forced && [...forced];
     const log = store.begin();
     const start = log.end;
-    pipeline.begin(command, log);
+    const progress = (this.progress = new Progress(command, log));
     try {
       turn = this.turn();
       pipeline.observer?.beginDispatch(command, turn, forced);
-      result = pipeline.run();
+      result = pipeline.run(progress);
       if (forced) dice.assertDrawn();
       store.commit(result.rejected === undefined);
     } catch (thrown) {
       if (turn === undefined) pipeline.observer?.beginDispatch(command, this.dispatches, forced);
       dice.position = position;
-      throw this.fail(pipeline.failure(thrown, store.rollback()));
+      throw this.fail(progress.failure(thrown, store.rollback()));
     }
     if (result.rejected === undefined) this.dispatches++;
     if (this.trace.enabled) this.trace.follow(log, start, turn);

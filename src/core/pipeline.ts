@@ -1,13 +1,13 @@
 import type { Tagged } from '../values/tagged.ts';
 import { presentationList, returnedList, ruleOutput, taggedAt, validated } from './boundary.ts';
-import type { EffectLog } from './effect-log.ts';
-import { VeraError, within, type ChainLink } from './errors.ts';
+import { VeraError } from './errors.ts';
 import type { GameData } from './game-data.ts';
 import type { AnyTypes, Game, QueryContext } from './game.ts';
-import type { Failure, Observer } from './observer.ts';
+import type { Observer } from './observer.ts';
+import type { Applied, Frame, Progress } from './progress.ts';
 import type { Dice } from './rng.ts';
 import type { Store } from './store.ts';
-import { openOutlet, unknownCommand, type Decider, type EffectWiring, type Wiring } from './wiring.ts';
+import { openOutlet, unknownCommand, type Decider, type Wiring } from './wiring.ts';
 
 /** What a dispatch gives back. */
 export interface DispatchResult<P = unknown> {
@@ -15,45 +15,6 @@ export interface DispatchResult<P = unknown> {
   /** The rule's reason, where it turned the command down. */
   rejected?: string;
 }
-
-/** A command that is running or waiting, with the one whose rule returned it. */
-interface Frame {
-  command: Tagged;
-  parent: Frame | undefined;
-  parentCall: number;
-}
-
-/** An effect of the running dispatch, with its causes. */
-interface Applied {
-  /** The copy that apply may keep. */
-  own: Tagged;
-  /** The copy that reactions and an observer read, where there are any. */
-  effect: Tagged | undefined;
-  wiring: EffectWiring;
-  index: number;
-  next: Applied | undefined;
-  from: Decider;
-  trigger: Applied | undefined;
-  generation: number;
-  frame: Frame;
-}
-
-/** How far a dispatch has got. It is made anew each time, as a write into a young object is the cheaper kind. */
-interface Progress {
-  log: EffectLog;
-  work: number;
-  calls: number;
-  first: Applied | undefined;
-  last: Applied | undefined;
-  /** Follow-ups. A stack, not recursion: they may nest as deep as the work limit allows. */
-  waiting: Frame[] | undefined;
-  frame: Frame;
-  calling: Decider | undefined;
-  current: Applied | undefined;
-}
-
-// A runaway chain of follow-ups is told by its two ends.
-const CHAIN_ENDS = 24;
 
 /** Runs one command with its reactions and follow-ups. Committing or undoing the writes is the caller's job. */
 export class Pipeline {
@@ -66,8 +27,6 @@ export class Pipeline {
   private readonly maxDepth: number;
   private readonly maxWork: number;
 
-  private now!: Progress;
-
   constructor(game: Game<AnyTypes>, wiring: Wiring, store: Store, data: GameData, dice: Dice) {
     this.wiring = wiring;
     this.store = store;
@@ -78,23 +37,7 @@ export class Pipeline {
     this.maxWork = game.limits?.work ?? 100_000;
   }
 
-  begin(command: Tagged, log: EffectLog): void {
-    const frame = { command, parent: undefined, parentCall: -1 };
-    this.now = {
-      log,
-      work: 0,
-      calls: 0,
-      first: undefined,
-      last: undefined,
-      waiting: undefined,
-      frame,
-      calling: undefined,
-      current: undefined,
-    };
-  }
-
-  run(): DispatchResult {
-    const { now } = this;
+  run(now: Progress): DispatchResult {
     const first = now.frame;
     const result: DispatchResult = { presentation: [] };
     for (let frame: Frame | undefined = first; frame; frame = now.waiting?.pop()) this.runRule(now, frame, result);
@@ -160,9 +103,8 @@ export class Pipeline {
   /** Copies all that a call returned before any of it is applied. Gives the first. */
   private take(now: Progress, returned: unknown, from: Decider, trigger: Applied | undefined): Applied | undefined {
     const list = returnedList(returned, from);
-    const { log } = now;
+    const { log, frame } = now;
     const generation = trigger ? trigger.generation + 1 : 0;
-    const frame = now.frame;
     let first: Applied | undefined;
     this.spend(now, list.length);
     for (let i = 0; i < list.length; i++) {
@@ -199,33 +141,5 @@ export class Pipeline {
     if (now.work <= this.maxWork) return;
     const detail = `One dispatch made over ${this.maxWork} effects and follow-ups. Break the loop, or raise limits.work.`;
     throw new VeraError('WORK_LIMIT', detail);
-  }
-
-  /** The commands, rules, effects and reactions that led to `last`, or else to where the dispatch is now. */
-  chain(last = this.now?.current): ChainLink[] {
-    const { now } = this;
-    if (!now) return [];
-    const links: ChainLink[] = [];
-    const add = ({ kind, name }: ChainLink): number => links.push({ kind, name });
-    if (now.calling) add(now.calling);
-    for (let link = last; link; link = link.trigger) {
-      add({ kind: 'effect', name: link.wiring.type });
-      add(link.from);
-    }
-    for (let frame: Frame | undefined = last?.frame ?? now.frame; frame; frame = frame.parent) {
-      add({ kind: 'command', name: frame.command.type });
-      if (frame.parent) add({ kind: 'rule', name: frame.parent.command.type });
-    }
-    links.splice(CHAIN_ENDS, links.length - 2 * CHAIN_ENDS);
-    return links.reverse();
-  }
-
-  /** Places what was thrown: at the effect that is `blamed`, or else where the dispatch is now. */
-  failure(thrown: unknown, blamed: number | undefined): Failure {
-    const { now } = this;
-    let last = blamed === undefined ? now.current : now.first;
-    while (last && last.index < (blamed ?? 0)) last = last.next;
-    const error = within(this.chain(last), thrown);
-    return now.calling ? { error, call: now.calls - 1 } : { error, effect: last?.index };
   }
 }

@@ -1,6 +1,7 @@
 import { clone } from '../values/clone.ts';
 import { equal } from '../values/equal.ts';
 import type { Tagged } from '../values/tagged.ts';
+import { knownOptions } from './boundary.ts';
 import type { DeepReadonly } from './game.ts';
 
 /** Where an effect came from. A reaction's `trigger` is the effect that it answered. */
@@ -35,8 +36,8 @@ export class Trace<E = Tagged> {
 
   protected catchUp?(entries: TraceEntry<E>[]): void;
 
-  constructor({ enabled = false }: { enabled?: boolean } = {}) {
-    this.enabled = enabled;
+  constructor(options: { enabled?: boolean } = {}) {
+    this.enabled = knownOptions(options, ['enabled']).enabled ?? false;
     Object.defineProperty(this, 'entries', Trace.#field);
   }
 

@@ -56,7 +56,7 @@ export function watchEngine(engine: object, listener: StepListener, onLost?: (er
     interrupted(code, message) {
       const { step, call } = recorder;
       if (!step) return undefined;
-      const chain = step.edit ? [{ kind: 'edit', name: step.edit.label }] : pipeline.chain();
+      const chain = step.edit ? [{ kind: 'edit', name: step.edit.label }] : machine.progress!.chain();
       const place = call
         ? { call: step.calls.length - 1 }
         : step.effects.length > 0

@@ -1,6 +1,6 @@
 // A game that passes checked mode gives the same results unchecked, recorded and resumed.
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { clone, createEngine } from 'vera-kit';
+import { clone, createEngine, Trace } from 'vera-kit';
 import { record } from 'vera-kit/record';
 import { dump } from '../record/programs.ts';
 import { checkedEngine, doing, failureOf, gameWith } from './games.ts';
@@ -192,4 +192,48 @@ describe('mistakes that would pass in silence', () => {
     expect(failureOf(() => clone({ match: /x/ })).detail).toContain('value.match is an instance of RegExp');
     expect(clone(new Pack()).copied).toEqual([2, 1]);
   });
+});
+
+describe('the memory behind a typed array', () => {
+  const start = () => ({ tiles: new Uint8Array([1, 2, 3]) });
+
+  test.each([(s) => s.tiles.subarray(1), (s) => s.tiles.subarray(), (s) => new Int8Array(s.tiles.buffer)])(
+    'cannot be stored a second time: %s',
+    (view) => {
+      const engine = checkedEngine(start(), { write: (s) => void (s.part = [view(s)]) });
+      expect(failureOf(() => engine.dispatch(WRITE))).toMatchObject({
+        code: 'BAD_VALUE',
+        detail: expect.stringContaining('part[0] is a view'),
+      });
+      expect(clone(engine.state)).toEqual(start());
+    },
+  );
+
+  test('can be read by a rule, and not written', () => {
+    const read = ({ state }, { byte }) => new DataView(state.tiles.buffer).setUint8(1, byte);
+    const engine = checkedEngine(start(), { read, write: (s) => s.tiles[1]++ });
+    engine.dispatch({ type: 'Read', byte: 2 });
+    engine.dispatch(WRITE);
+    expect(failureOf(() => engine.dispatch({ type: 'Read', byte: 9 }))).toMatchObject({
+      code: 'IMPURE',
+      detail: expect.stringContaining('tiles[1] was written'),
+    });
+    expect([...engine.state.tiles]).toEqual([1, 3, 3]);
+  });
+
+  test('is read as it stands, in an edit and after a failure', () => {
+    const byte = ({ tiles }) => new Uint8Array(tiles.buffer)[0];
+    const parts = { derives: { byte: { run: byte } }, invariants: { low: (s) => byte(s) < 4 } };
+    const engine = checkedEngine(start(), { write: (s) => s.tiles[0]++, ...parts });
+    engine.edit('legacy', (s) => [1, 2].forEach(() => (s.tiles[0] = engine.derived.byte + 1)));
+    expect(failureOf(() => engine.dispatch(WRITE)).detail).toBe('The invariant low was broken by Write.');
+    engine.dispatch(doing());
+    expect(engine.derived.byte).toBe(3);
+  });
+});
+
+test('an option that does not exist is refused', () => {
+  expect(() => createEngine(gameWith(), { sead: 1 })).toThrow('There is no option "sead". Did you mean "seed"?');
+  expect(() => createEngine(gameWith(), 42)).toThrow('There is no option 42. Give { seed, trace, checked, from }.');
+  expect(() => new Trace(true)).toThrow('Give { enabled }');
 });

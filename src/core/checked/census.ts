@@ -1,4 +1,4 @@
-import { isAtom, kindOf, MAX_DEPTH, refuseDepth, ValueError } from '../../values/kind.ts';
+import { isAtom, kindOf, MAX_DEPTH, refuseDepth, ValueError, type TypedArray } from '../../values/kind.ts';
 import type { GameData } from '../game-data.ts';
 import { mapChildren } from './containers.ts';
 import type { Guard } from './guard.ts';
@@ -67,6 +67,7 @@ export class Census {
       if (this.data.problemOf(value)) throw new ValueError('a value is not game data');
       if (depth > MAX_DEPTH) refuseDepth();
       if (!node) this.guard.nodes.set(value, (node = new Node(this.guard, value, kindOf(value))));
+      if (node.kind === 'typed' && this.guard.buffers.isView(value as TypedArray)) this.guard.refuseView(value);
     }
     node.holderSum += holderId;
     if (node.refs++ > 0) this.gainedAgain.push(node);

@@ -93,6 +93,7 @@ export class CheckedStore implements Store {
   }
 
   commit(accepted: boolean): void {
+    this.guard.buffers.verify();
     if (this.guard.refusal) throw this.guard.refusal;
     this.derives.verifyAll();
     for (const touches of this.journal)
@@ -107,6 +108,7 @@ export class CheckedStore implements Store {
   rollback(): number | undefined {
     const blamed = this.blamed ?? this.derives.blamed;
     this.blamed = this.derives.blamed = undefined;
+    this.guard.buffers.copies.clear();
     if (this.journal.length === 0) return undefined;
     while (this.journal.length > 0) this.undoLast();
     this.guard.recount();
@@ -116,6 +118,7 @@ export class CheckedStore implements Store {
   }
 
   private undoLast(): void {
+    this.guard.buffers.copies.clear();
     for (const touch of this.journal.pop()!) touch.undo(touch.node.target);
   }
 

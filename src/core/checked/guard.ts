@@ -3,6 +3,7 @@ import { isObject, kindOf, ValueError, type Fields } from '../../values/kind.ts'
 import { entriesOf, formatPath, type PathKey } from '../../values/path.ts';
 import { VeraError, type ErrorCode } from '../errors.ts';
 import type { GameData } from '../game-data.ts';
+import { Buffers } from './buffers.ts';
 import { Census } from './census.ts';
 import { Node, nodeBehind, WHOLE } from './node.ts';
 import { Touch } from './touch.ts';
@@ -14,6 +15,7 @@ const MOST_PASSING = 2000;
 /** Stands between game code and the state: it hands out proxies, refuses stray writes and journals the rest. */
 export class Guard {
   readonly nodes = new WeakMap<object, Node>();
+  readonly buffers = new Buffers();
   readonly root: Node;
   writable = false;
   /** The bit of the invariant that is running. */
@@ -39,6 +41,7 @@ export class Guard {
 
   /** Lets `run` write, and adds its touches to `journal` even if it throws. The root's touch comes first. */
   write(run: (state: Fields, payload: never) => unknown, payload: unknown, journal: Touch[][]): unknown {
+    this.buffers.verify();
     const touches: Touch[] = (this.touches = []);
     const { onRead } = this;
     journal.push(touches);
@@ -114,6 +117,7 @@ export class Guard {
 
   /** The journal entry for a write to `node`, or `undefined` where the node is no longer in the state. */
   touch(node: Node, key: PathKey, onlyAtoms = false): Touch | undefined {
+    if (node.kind === 'typed' && this.buffers.copies.size > 0) this.buffers.copies.clear();
     if (!onlyAtoms) this.relinked = true;
     return this.touchOf(node, key, node);
   }
@@ -151,6 +155,11 @@ export class Guard {
 
   refuseFrozen(node: Node, key: PathKey): never {
     this.refuse('IMPURE', `${this.place(node, key)} was written, but is part of a frozen constant. Store a clone.`);
+  }
+
+  refuseView(view: object): never {
+    const detail = `${pathsTo(view, this.root.target)[0]} is a view of another typed array of the state.`;
+    this.refuse('BAD_VALUE', `${detail} Store a slice(), not a subarray().`);
   }
 
   /** Call when a search for `sought` found nothing. */

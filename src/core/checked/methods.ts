@@ -134,12 +134,9 @@ const splice: Body = (node, args) => {
   return node.splice(indexIn(node.target as unknown[], start), args.length === 1 ? Infinity : count!, items);
 };
 
-/** A typed array to take views of. Nothing can watch a view, so a reader gets a copy and a writer a full journal entry. */
 function exposed(node: Node): TypedArray {
   node.read(WHOLE);
-  if (!node.guard.writable) return (node.target as TypedArray).slice();
-  node.rewrite();
-  return node.target as TypedArray;
+  return node.guard.buffers.expose(node);
 }
 
 const subarray: Body = (node, args, name) => {

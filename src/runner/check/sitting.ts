@@ -32,7 +32,7 @@ export class Sitting {
       return [name, { ...derive, run }] as const;
     });
     this.game = { ...instance.game, derives: Object.fromEntries(derives) };
-    if (entering) this.game = announcing(this.game, () => entering(machineOf(this.engine).pipeline.chain()));
+    if (entering) this.game = announcing(this.game, () => entering(machineOf(this.engine).progress?.chain() ?? []));
   }
 
   get engine(): Engine {
