@@ -4,7 +4,7 @@
   import { SvelteMap } from 'svelte/reactivity';
   import type { StepDetail } from '../../src/server/api.ts';
   import type { Link } from '../../src/values/causes.ts';
-  import { clamp } from '../state/viewport.svelte.ts';
+  import { clamp } from '../state/clamp.ts';
   import { beforePaint } from '../widgets/before-paint.svelte.ts';
   import { layOutTree, linkPath, type Box } from './tree-layout.ts';
   import { foldedChildren, keyOf, lineageOf, treeOf, type TreeNode } from './tree-model.ts';

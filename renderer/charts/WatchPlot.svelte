@@ -25,6 +25,6 @@
   height={PLOT}
   draw={(pen) => {
     const plot = valueOf(answer.value);
-    if (plot) drawPlot({ pen, x, width, height: PLOT }, plot, answer.args![2], answer.args![3]);
+    if (plot?.last.length) drawPlot({ pen, x, width, height: PLOT }, plot, answer.args![2], answer.args![3]);
   }}
 />

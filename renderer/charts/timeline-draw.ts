@@ -1,6 +1,7 @@
 import { scaleLinear, type ScaleLinear } from 'd3-scale';
 import type { Plot, Timeline } from '../../src/server/api.ts';
 import type { DomainColors } from '../state/domain-colors.ts';
+import { clamp } from '../state/clamp.ts';
 import { textWidth } from './text-width.ts';
 import { themeColor } from './theme-color.ts';
 
@@ -28,14 +29,16 @@ export function drawTurns(surface: Surface, data: Timeline): void {
   const marks = data.turns.map(({ at, turn }) => ({ left: x(at), turn }));
   if (data.turnBefore !== undefined) marks.unshift({ left: Math.min(0, x(data.from)), turn: data.turnBefore });
   const dense = marks.length > width / 8;
+  const badges = data.failures.map(({ at }) => x(at));
   let free = 0;
   marks.forEach(({ left, turn }, index) => {
     const right = marks[index + 1]?.left ?? x(data.to);
     pen.fillStyle = themeColor('--bar');
     if (!dense && turn % 2 !== 0) pen.fillRect(left, 0, right - left, height);
     const label = `Turn ${turn}`;
-    const start = Math.max(0, left) + 5;
+    const start = Math.max(0, left) + (badges.some((badge) => Math.abs(badge - left) < 1) ? 11 : 5);
     const end = start + labelWidth(label);
+    if (badges.some((badge) => badge > start - 8 && badge < end + 7)) return;
     if (start < free || (left <= 0 && end + 5 > right && (!dense || index === 0))) return;
     pen.fillStyle = themeColor('--dim');
     pen.fillText(label, start, 13);
@@ -104,9 +107,16 @@ export function drawEvents({ pen, x, height }: Surface, data: Timeline): void {
 }
 
 export function drawPlot(surface: Surface, plot: Plot, from: number, to: number): void {
-  const { pen, height } = surface;
+  const { pen, width, height } = surface;
+  pen.fillStyle = themeColor('--line');
+  pen.fillRect(0, 0, width, 1);
+  pen.font = RULER_FONT;
+  pen.textBaseline = 'middle';
+  pen.fillStyle = themeColor('--dim');
   const known = [...plot.min, ...plot.max].filter(Number.isFinite);
-  const y = scaleLinear([Math.min(...known), Math.max(...known)], [height - 5, 5]);
+  if (known.length === 0) return pen.fillText('No number here to plot', 5, height / 2);
+  const [least, most] = [Math.min(...known), Math.max(...known)];
+  const y = scaleLinear([least, most], [height - 5, 6]);
   const edge = edges(surface, from, to, plot.last.length);
   pen.strokeStyle = themeColor('--good');
   pen.lineWidth = 1.3;
@@ -119,6 +129,14 @@ export function drawPlot(surface: Surface, plot: Plot, from: number, to: number)
     pen.lineTo(edge(bucket + 1), y(last));
   });
   pen.stroke();
+  pen.strokeStyle = themeColor('--ground');
+  pen.lineWidth = 6;
+  pen.lineJoin = 'round';
+  for (const value of new Set([least, most])) {
+    const label = [value.toLocaleString('en'), 5, clamp(y(value), 8, height - 7)] as const;
+    pen.strokeText(...label);
+    pen.fillText(...label);
+  }
 }
 
 export function drawOverview(surface: Surface, data: Timeline, colors: DomainColors): void {
@@ -126,14 +144,14 @@ export function drawOverview(surface: Surface, data: Timeline, colors: DomainCol
   const edge = edges(surface, data.from, data.to, data.buckets);
   // Each bar stacks its domains, so that the shape of a run shows even where every bucket is equally full.
   const unit = (height - 10) / ((data.to - data.from) / data.buckets);
-  const across = Math.max(1, edge(1) - edge(0) - 1);
+  const across = clamp(edge(1) - edge(0) - 1, 1, 5);
   const tops = Array<number>(data.buckets).fill(height - 5);
-  pen.globalAlpha = 0.42;
+  pen.globalAlpha = 0.55;
   for (const { domain, effects } of data.lanes) {
     pen.fillStyle = themeColor(colors.variableOf(domain));
     effects.forEach((count, bucket) => {
       const tall = Math.min(tops[bucket]! - 5, count * unit);
-      if (tall > 0) pen.fillRect(edge(bucket), (tops[bucket]! -= tall), across, tall);
+      if (tall > 0) pen.fillRect(edge(bucket + 0.5) - across / 2, (tops[bucket]! -= tall), across, tall);
     });
   }
   pen.globalAlpha = 1;

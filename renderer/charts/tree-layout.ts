@@ -112,7 +112,7 @@ export function linkPath({ x, y, height, parent }: Box): string {
   const source: [number, number] = [x - COLUMN_GAP, from.y + from.height / 2];
   const lead = `M${right},${source[1]}H${source[0]}`;
   // A far child is reached down a trunk: a curve that long would brush every box on the way.
-  if (target[1] - source[1] < 70) return lead + curve({ source, target })!;
+  if (target[1] - source[1] < 30) return lead + curve({ source, target })!;
   const trunk = x - COLUMN_GAP / 2;
   return `${lead}H${trunk - 6}q6,0 6,6V${target[1] - 6}q0,6 6,6H${x}`;
 }

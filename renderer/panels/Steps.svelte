@@ -107,4 +107,8 @@
     max-width: 48%;
     font-variant-numeric: tabular-nums;
   }
+  .bad .verdict {
+    flex: 0 9 auto;
+    max-width: none;
+  }
 </style>

@@ -1,19 +1,21 @@
 <script lang="ts">
   import { scaleLinear } from 'd3-scale';
+  import { innerHeight } from 'svelte/reactivity/window';
   import Canvas from '../charts/Canvas.svelte';
   import { dragging, zoomable } from '../charts/gestures.ts';
   import { drawEvents, drawLanes, drawOverview, drawTurns, PLOT, RULER } from '../charts/timeline-draw.ts';
   import WatchPlot from '../charts/WatchPlot.svelte';
   import { useSession } from '../state/context.ts';
-  import { clamp } from '../state/viewport.svelte.ts';
+  import { clamp } from '../state/clamp.ts';
   import { cursorText } from '../state/words.ts';
 
   const OVERVIEW = 26;
+  const LANES_SHARE = 0.13;
   const session = useSession();
   const { viewport, selection, filter, probes, colors } = session;
   let width = $state(0);
   const { id, effects, domains } = $derived(session.branch);
-  const lane = $derived(domains.length > 12 ? 11 : domains.length > 6 ? 14 : 17);
+  const lane = $derived(clamp(Math.floor((innerHeight.current! * LANES_SHARE) / domains.length), 11, 17));
   const height = $derived(RULER + Math.max(2, domains.length) * lane + 3);
   const x = $derived(scaleLinear([viewport.from, viewport.to], [0, width]));
   const wholeX = $derived(scaleLinear([0, viewport.whole], [0, width]));
@@ -27,8 +29,7 @@
   const lanes = session.ask('timeline', () => (width > 0 ? [id, ...range, filter.active] : undefined), length);
   const overview = session.ask(
     'timeline',
-    () =>
-      width > 0 ? [id, 0, effects, Math.ceil(Math.min(wholeX(effects) / 4, effects / 3)), filter.active] : undefined,
+    () => (width > 0 ? [id, 0, effects, Math.ceil(wholeX(effects) / 4), filter.active] : undefined),
     length,
   );
 

@@ -1,4 +1,4 @@
-import type { BranchId, Outcome } from '../../src/server/api.ts';
+import type { Outcome } from '../../src/server/api.ts';
 import { refusal } from './outcome.ts';
 import type { Session } from './session.svelte.ts';
 import type { FilePurpose } from './shell.ts';
@@ -37,13 +37,12 @@ export function openDropped(workspace: Workspace, file: File): void {
   else openContent(workspace, file.name, file);
 }
 
-export async function exportBranch({ workspace, info }: Session, branch: BranchId): Promise<void> {
+export async function exportBranch({ workspace, branch }: Session): Promise<void> {
   if (!window.veraShell) {
-    Object.assign(document.createElement('a'), { href: `export?branch=${branch}`, download: '' }).click();
+    Object.assign(document.createElement('a'), { href: `export?branch=${branch.id}`, download: '' }).click();
     return;
   }
-  const suggested = `${info.name.replace(/[^\p{L}\p{N}_-]+/gu, '-')}.vera.jsonl`;
-  const path = await window.veraShell.chooseSavePath({ title: 'Export trace', suggested });
-  const written = path && (await workspace.attempt(() => workspace.server.exportTo(branch, path)));
+  const path = await window.veraShell.chooseSavePath({ title: 'Export trace', suggested: branch.fileName });
+  const written = path && (await workspace.attempt(() => workspace.server.exportTo(branch.id, path)));
   if (written) workspace.note = `Exported to ${written}.`;
 }

@@ -1,3 +1,4 @@
+import { SvelteMap } from 'svelte/reactivity';
 import type { Cursor, Landing, Outcome } from '../../src/server/api.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 import { breakpointText } from './probes.svelte.ts';
@@ -8,6 +9,8 @@ const BEAT_MS = 180;
 
 /** Moves the game on: by playing the history, running to a breakpoint, or sending commands. */
 export class Player {
+  /** By type, the last command that was sent by hand. */
+  readonly sent = new SvelteMap<string, Tagged>();
   /** Identifies the current spell of play, so that an older loop sees that it has been stopped. */
   #run = $state.raw<object>();
   #sending: Promise<unknown> = Promise.resolve();
@@ -30,7 +33,7 @@ export class Player {
     const { selection } = this.#session;
     const run = (this.#run = {});
     if (selection.atTail && selection.cursor.effect === undefined && !this.#scriptNext) selection.select({ step: 0 });
-    while (this.#run === run && (await this.#beat())) await new Promise((resume) => setTimeout(resume, BEAT_MS));
+    while (this.#run === run && (await this.#beat(run))) await new Promise((resume) => setTimeout(resume, BEAT_MS));
     if (this.#run === run) this.pause();
   }
 
@@ -53,6 +56,7 @@ export class Player {
 
   send(command: Tagged): Promise<Outcome<Landing>> {
     const { workspace, selection } = this.#session;
+    this.sent.set(command.type, command);
     return this.land(() => workspace.server.send(command, selection.place.step));
   }
 
@@ -66,10 +70,11 @@ export class Player {
   }
 
   /** Goes one effect on, or at the tail sends the script's next command. False where play should stop. */
-  async #beat(): Promise<boolean> {
+  async #beat(run: object): Promise<boolean> {
     const { selection } = this.#session;
     const from = selection.cursor;
     await selection.move('effect', 1);
+    if (this.#run !== run) return false;
     const stuck = compareCursors(from, selection.cursor) >= 0;
     const sent = stuck && selection.atTail && this.#scriptNext && (await this.sendScript(1));
     const hit = await this.#nextHit(from, 1);

@@ -1,4 +1,3 @@
-import { on } from 'svelte/events';
 import type { BranchInfo, Cursor, StepDetail, Unit } from '../../src/server/api.ts';
 import type { Session } from './session.svelte.ts';
 import { causeOf, consequenceOf, type Place } from './step-links.ts';
@@ -23,13 +22,6 @@ export class Selection {
   constructor(session: Session) {
     this.#session = session;
     this.place = opening(session.branch);
-    const key = `place ${location.pathname} ${session.info.id}`;
-    const run = (): string => [session.branch.id, session.branch.revision].join();
-    const kept = JSON.parse(sessionStorage.getItem(key) ?? 'null') as { place: Place; run: string } | null;
-    if (kept?.run === run()) this.select(kept.place);
-    $effect(() =>
-      on(window, 'pagehide', () => sessionStorage.setItem(key, JSON.stringify({ place: this.place, run: run() }))),
-    );
     this.#detail = session.ask('step', () => (this.place.step > 0 ? [session.branch.id, this.place.step] : undefined));
   }
 

@@ -1,10 +1,9 @@
 import type { Unit } from '../../src/server/api.ts';
-import { promptForTest } from '../panels/scenarios/save.ts';
 import type { Handler, Handlers } from './actions.svelte.ts';
 import { Checking } from './checking.svelte.ts';
 import { chooseFile, exportBranch } from './files.ts';
 import type { Tab } from './inspection.svelte.ts';
-import { promptForPlace, promptForSeed, revise } from './prompts.ts';
+import { promptForPlace, promptForSeed, promptForTest, revise } from './prompts.ts';
 import type { Session } from './session.svelte.ts';
 
 /** What the actions of the table do while something is open. */
@@ -32,7 +31,7 @@ export function sessionActions(session: Session): Handlers {
       run: () => chooseFile(workspace, 'Load a command script', 'script', server.loadScript),
       enabled: playable,
     },
-    export: { run: () => exportBranch(session, session.branch.id) },
+    export: { run: () => exportBranch(session) },
     'save-test': { run: () => promptForTest(session), enabled: () => playable() && hasSteps() },
     scenarios: { run: () => (workspace.dialog = { kind: 'scenarios' }), enabled: playable },
     compare: { run: () => (workspace.dialog = { kind: 'compare' }) },

@@ -1,5 +1,6 @@
 import type { BranchId, BranchInfo, Cursor, ServerApi, SessionInfo } from '../../src/server/api.ts';
 import type { Path } from '../../src/values/path.ts';
+import { keepBookmark } from './bookmark.ts';
 import { DomainColors } from './domain-colors.ts';
 import { Filter } from './filter.svelte.ts';
 import { Inspection } from './inspection.svelte.ts';
@@ -56,6 +57,7 @@ export class Session {
       this.player = new Player(this);
       this.scene = this.ask('scene', () => (this.playable ? [this.branch.id, this.selection.cursor] : undefined));
       this.#locations = this.ask('locations', () => (this.info.game ? [] : undefined));
+      return keepBookmark(this);
     });
   }
 

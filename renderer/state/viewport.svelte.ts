@@ -1,4 +1,5 @@
 import { untrack } from 'svelte';
+import { clamp } from './clamp.ts';
 import type { Session } from './session.svelte.ts';
 
 const NARROWEST = 16;
@@ -6,10 +7,6 @@ const OPENING_SPAN = 160;
 const SHORTEST_RUN = 32;
 // Room past the last effect, as a share of the span, so that the cursor at the tail is not on the edge.
 const SLACK = 0.03;
-
-export function clamp(value: number, low: number, high: number): number {
-  return Math.max(low, Math.min(high, value));
-}
 
 /** The part of the run that the timeline shows, in effect ids. Selecting may pan it, but never zooms. */
 export class Viewport {
@@ -19,9 +16,12 @@ export class Viewport {
 
   constructor(session: Session) {
     this.#session = session;
-    const cursor = $derived(this.cursor);
+    const { selection } = session;
+    // Where a step ends is not known until its details are here.
+    const cursor = $derived(selection.detail || selection.place.step === 0 ? this.cursor : undefined);
     $effect(() => {
       const at = cursor;
+      if (at === undefined) return;
       untrack(() => {
         if (at < this.from) this.show(at - this.span * 0.2, this.span);
         else if (at > this.to) this.show(at - this.span * 0.8, this.span);

@@ -1,11 +1,12 @@
 <script lang="ts">
-  import type { SourceLocation } from '../../src/server/api.ts';
+  import type { Problem, SourceLocation } from '../../src/server/api.ts';
   import { useSession } from '../state/context.ts';
-  import { problemOf, valueOf } from '../state/outcome.ts';
+  import { problemOf, settle, valueOf } from '../state/outcome.ts';
 
   let { at, height }: { at: SourceLocation; height: string } = $props();
   const session = useSession();
-  const { workspace } = session;
+  const { server } = session.workspace;
+  let unopened = $state.raw<Problem>();
   const source = session.ask(
     'source',
     () => [at],
@@ -15,13 +16,16 @@
 
   function showLine(line: HTMLElement): void {
     void excerpt;
-    line.closest('pre')!.scrollTop = line.offsetTop - 24;
+    line.closest('pre')!.scrollTop = line.offsetTop - 3;
   }
 </script>
 
 {#if excerpt}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
-  <pre style:max-height={height} tabindex="0"><code
+  <pre
+    style:max-height={height}
+    style:--gutter="{String(excerpt.firstLine + excerpt.lines.length).length + 2}ch"
+    tabindex="0"><code
       >{#each excerpt.lines as text, index (index)}{const number = $derived(excerpt.firstLine + index)}<span
           class={{ marked: number === excerpt.line }}
           data-line={number}
@@ -33,10 +37,11 @@
 {/if}
 <div class="row">
   <span class="grow clip dim mono">{at.file}:{at.line}</span>
-  <button class="quiet" onclick={() => workspace.attempt(() => workspace.server.openInEditor(at))}>
+  <button class="quiet" onclick={async () => (unopened = problemOf(await settle(() => server.openInEditor(at))))}>
     Open in editor ↗
   </button>
 </div>
+{#if unopened}<p class="warn small wrap" role="alert">{unopened.message}</p>{/if}
 
 <style>
   pre {
@@ -56,16 +61,16 @@
   }
   /* Long lines wrap, as the pane is narrow and a fault is as often at the end of one. */
   code span {
-    padding-left: 58px;
-    text-indent: -58px;
+    padding-left: calc(var(--gutter) + 3ch);
+    text-indent: calc(-1 * var(--gutter) - 3ch);
     white-space: pre-wrap;
     overflow-wrap: anywhere;
   }
   code span::before {
     content: attr(data-line);
     display: inline-block;
-    width: 40px;
-    padding-right: 10px;
+    width: var(--gutter);
+    padding-right: 1ch;
     color: var(--dim);
     text-align: right;
     text-indent: 0;

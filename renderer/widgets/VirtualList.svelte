@@ -6,7 +6,7 @@
 <script lang="ts" generics="Row">
   import { untrack, type Snippet } from 'svelte';
   import type { HTMLAttributes } from 'svelte/elements';
-  import { clamp } from '../state/viewport.svelte.ts';
+  import { clamp } from '../state/clamp.ts';
   import { beforePaint } from './before-paint.svelte.ts';
   import { rowOffsets } from './row-offsets.ts';
 

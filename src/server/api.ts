@@ -6,7 +6,7 @@
  *
  * - `rpc` is a WebSocket: `createBirpc<ServerApi, WindowApi>` with `stringify` and `parse` from `values/encode.ts`.
  * - `POST upload?name=NAME`, with a file or pasted text as the body, opens it as a trace and answers with an `Outcome`
- *   in JSON. With `&compare`, it is added as `addComparison` does. With `&script`, it is loaded as `loadScript` does.
+ *   in JSON.
  * - `GET export?branch=ID` downloads a branch as `NAME.vera.jsonl`.
  *
  * A call that returns an `Outcome` reports the user's and the game's faults there. Other calls reject, with the message

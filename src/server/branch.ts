@@ -53,6 +53,10 @@ export class Branch {
     return this.run.history;
   }
 
+  get fileName(): string {
+    return `${this.history.header.game.slice(0, 80).replace(/[^\p{L}\p{N}_-]+/gu, '-') || 'trace'}.vera.jsonl`;
+  }
+
   /** Gives the run that it had, which the caller drops or keeps. */
   swap(run: Run): Run {
     const old = this.run;
@@ -62,10 +66,10 @@ export class Branch {
   }
 
   info(): BranchInfo {
-    const { id, name, revision, history, forkedFrom, reloaded, feed } = this;
+    const { id, name, fileName, revision, history, forkedFrom, reloaded, feed } = this;
     const { header, stepCount: steps, effectCount: effects, domains, firstFailure } = history;
     return {
-      ...{ id, name, revision, seed: header.seed, steps, effects, domains },
+      ...{ id, name, fileName, revision, seed: header.seed, steps, effects, domains },
       hasState: !header.imported,
       loading: this.loading !== undefined,
       ...(firstFailure !== undefined && { firstFailure }),

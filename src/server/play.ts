@@ -1,26 +1,25 @@
-import { checkForced } from '../core/rng.ts';
-import type { History } from '../history/history.ts';
-import { explainMissing } from '../history/places.ts';
-import { beginHistory, extendHistory, replayOf, type Extension } from '../host/extend.ts';
+import { beginHistory, extendHistory, type Extension } from '../host/extend.ts';
 import { isFatal } from '../host/perform.ts';
 import { fail } from '../host/problem.ts';
 import { parseSeed } from '../host/seed.ts';
 import type { Stage } from '../host/stage.ts';
-import type { StepInput } from '../runner/replay.ts';
-import type { Change } from '../values/change.ts';
-import { equal } from '../values/equal.ts';
+import { readCommandsFile } from '../host/traces/commands-file.ts';
 import { formatValue } from '../values/format.ts';
-import { isObject } from '../values/kind.ts';
-import { childAt, formatPath, MISSING, valueAt, type Path } from '../values/path.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
-import type { Landing, Revision } from './api.ts';
+import type { Landing } from './api.ts';
 import type { Run } from './branch.ts';
+import { shownPath } from './picker.ts';
 import type { Session } from './session.ts';
 import type { Task } from './tasks.ts';
 
 export function send(session: Session, task: Task, command: Tagged, after?: number): Promise<Landing> {
   const input = { command: checkedCommand(command) };
   return playAfter(session, task, after, { count: 1, inputAt: () => input });
+}
+
+export async function readScript(path: string): Promise<NonNullable<Session['script']>> {
+  const commands = (await readCommandsFile(path)).map(({ command }) => command);
+  return { path: shownPath(path), commands, sent: 0 };
 }
 
 export function sendScript(session: Session, task: Task, most: number, after?: number): Promise<Landing> {
@@ -36,22 +35,6 @@ export function sendScript(session: Session, task: Task, most: number, after?: n
       return error !== undefined;
     },
   });
-}
-
-export async function revise(session: Session, task: Task, revision: Revision): Promise<Landing> {
-  await session.current.loading;
-  const { history } = session.current;
-  const { step } = revision;
-  const kept = revision.kind === 'value' ? step : step - 1;
-  const first = revisedInputs(history, revision);
-  const replay = replayOf(history, step, first);
-  const { branch } = await playAfter(session, task, kept, replay, branchName(revision));
-  const left = kept + replay.count - session.current.history.stepCount;
-  if (left > 0)
-    session.notices.push(
-      `On "${session.current.name}" the game hung or crashed, so the last ${left} steps were not recomputed.`,
-    );
-  return { branch, step: kept + first.length };
 }
 
 export async function restart(session: Session, text: string): Promise<Landing> {
@@ -97,7 +80,7 @@ export function extendRun(stage: Stage, run: Run, extension: Extension, task: Ta
 }
 
 /** Plays after a step of the current branch. Before its last step, or on a record of other code, that starts a new one. */
-async function playAfter(
+export async function playAfter(
   session: Session,
   task: Task,
   after: number | undefined,
@@ -128,44 +111,7 @@ async function playAfter(
   });
 }
 
-function checkedCommand(command: unknown): Tagged {
+export function checkedCommand(command: unknown): Tagged {
   if (isTagged(command)) return command;
   return fail('INVALID_COMMAND', `A command is an object with a string "type", not ${formatValue(command)}.`);
-}
-
-function revisedInputs(history: History, revision: Revision): StepInput[] {
-  if (revision.kind === 'value') {
-    const changes = valueChanges(history.stateAt({ step: revision.step }), revision.path, revision.value);
-    return [{ edit: { label: formatPath(revision.path), changes } }];
-  }
-  const { command, calls } = history.step(revision.step);
-  if (revision.kind === 'skip') return [];
-  if (revision.kind === 'command') return [{ command: checkedCommand(revision.command) }];
-  // Later rolls may differ once this one has, but the first that is changed can be refused before a branch is made.
-  const rolls = calls.flatMap((call) => call.rolls ?? []);
-  const changed = revision.rolls.findIndex((value, index) => value !== null && !equal(value, rolls[index]?.result));
-  if (rolls[changed]) checkForced(rolls[changed], revision.rolls[changed]);
-  return command ? [{ command, forced: revision.rolls }] : fail('BAD_INPUT', 'An edit has no rolls to force.');
-}
-
-function valueChanges(state: unknown, path: Path, after: unknown): Change[] {
-  const holder = path.slice(0, -1);
-  const parent = valueAt(state, holder);
-  if (path.length === 0 || isObject(path.at(-1)))
-    fail('BAD_INPUT', 'That cannot be set by itself. Edit a field in it, or the value that holds it.');
-  if (!isObject(parent)) fail('BAD_INPUT', explainMissing(state, path));
-  const before = childAt(parent, path.at(-1));
-  if (before === MISSING && valueAt(state, path) !== MISSING)
-    fail('BAD_INPUT', 'A length cannot be set. Edit the collection.');
-  if (before === MISSING) return [{ op: 'insert', path, after }];
-  if (!(parent instanceof Set)) return [{ op: 'set', path, before, after }];
-  return [
-    { op: 'remove', path, before },
-    { op: 'insert', path: [...holder, after], after },
-  ];
-}
-
-function branchName(revision: Revision): string {
-  if (revision.kind === 'value') return `${formatPath(revision.path)} set after step ${revision.step}`;
-  return `step ${revision.step} ${{ skip: 'skipped', command: 'changed', rolls: 'rolled' }[revision.kind]}`;
 }

@@ -3,17 +3,20 @@ import sirv from 'sirv';
 import type { Limits } from '../host/limits.ts';
 import { ownFile } from '../host/own-files.ts';
 import { problemOf, type Problem } from '../host/problem.ts';
-import { gameApi, playApi, readScript, workspaceApi } from './actions-api.ts';
 import type { ServerApi } from './api.ts';
 import { checkApi } from './check-api.ts';
+import { gameApi } from './game-api.ts';
 import { historyApi } from './history-api.ts';
 import { listen } from './http.ts';
 import { startReceiving, type LiveOptions, type Receiving } from './live/start.ts';
 import { openPath } from './opening.ts';
 import { attemptAsync } from './outcome.ts';
-import { scenarioApi } from './scenarios.ts';
+import { playApi } from './play-api.ts';
+import { readScript } from './play.ts';
+import { scenarioApi } from './scenario-api.ts';
 import { defaultHome } from './settings.ts';
 import { download, upload } from './transfers.ts';
+import { workspaceApi } from './workspace-api.ts';
 import { Workspace } from './workspace.ts';
 
 export interface ServerOptions {

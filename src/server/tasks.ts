@@ -7,10 +7,11 @@ export interface Task {
 }
 
 const REPORT_MS = 100;
+const SHOWN_AFTER_MS = 200;
 
-/** The long work in hand. Work that ends within a moment is never reported. */
+/** The long work in hand. Work that ends within a moment is never shown. */
 export class Tasks {
-  private readonly running = new Map<AbortController, Progress & { shown?: true }>();
+  private readonly running = new Map<AbortController, { progress: Progress; reports: number }>();
   private readonly changed: () => void;
 
   constructor(changed: () => void) {
@@ -26,12 +27,13 @@ export class Tasks {
   ): Promise<T> {
     const abort = (): void => controller.abort();
     owner.addEventListener('abort', abort);
-    const progress: Progress & { shown?: true } = { label };
+    const progress: Progress = { label };
+    const entry = { progress, reports: 0 };
     const timer = setInterval(() => {
-      progress.shown = true;
+      entry.reports++;
       this.changed();
     }, REPORT_MS);
-    this.running.set(controller, progress);
+    this.running.set(controller, entry);
     try {
       return await work({ signal: controller.signal, report: (fraction) => void (progress.fraction = fraction) });
     } finally {
@@ -43,10 +45,7 @@ export class Tasks {
   }
 
   get progress(): Progress | undefined {
-    const found = [...this.running.values()].findLast(({ shown }) => shown);
-    if (!found) return undefined;
-    const { shown, ...progress } = found;
-    return progress;
+    return [...this.running.values()].findLast(({ reports }) => reports * REPORT_MS >= SHOWN_AFTER_MS)?.progress;
   }
 
   cancel(): void {

@@ -1,6 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { finished, pipeline } from 'node:stream/promises';
-import { addComparison, loadScript } from './actions-api.ts';
 import { openContent } from './opening.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -14,8 +13,7 @@ export async function upload(
   response: ServerResponse,
 ): Promise<void> {
   const input = { name: query.get('name') || 'pasted text', content: request.iterator({ destroyOnReturn: false }) };
-  const take = query.has('script') ? loadScript : query.has('compare') ? addComparison : openContent;
-  const outcome = await take(workspace, input);
+  const outcome = await openContent(workspace, input);
   if (outcome.ok) await workspace.session?.current.loading;
   await input.content.return?.();
   await finished(request.resume());
@@ -25,13 +23,11 @@ export async function upload(
 export async function download(workspace: Workspace, query: URLSearchParams, response: ServerResponse): Promise<void> {
   const branch = workspace.opened().branch(Number(query.get('branch') ?? workspace.opened().current.id));
   await branch.loading;
-  const { history } = branch;
-  const name = `${history.header.game.slice(0, 80).replace(/[^\p{L}\p{N}_-]+/gu, '-') || 'trace'}.vera.jsonl`;
   response.writeHead(200, {
     'Content-Type': 'application/jsonl; charset=utf-8',
-    'Content-Disposition': `attachment; filename*=UTF-8''${encodeURIComponent(name)}`,
+    'Content-Disposition': `attachment; filename*=UTF-8''${encodeURIComponent(branch.fileName)}`,
   });
-  await pipeline(chunksOf(history.lines()), response);
+  await pipeline(chunksOf(branch.history.lines()), response);
 }
 
 function* chunksOf(lines: Iterable<string>): Generator<string> {

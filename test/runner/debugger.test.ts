@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { playApi, workspaceApi } from '../../src/server/actions-api.ts';
+import { playApi } from '../../src/server/play-api.ts';
 import { historyApi } from '../../src/server/history-api.ts';
-import { scenarioApi } from '../../src/server/scenarios.ts';
+import { scenarioApi } from '../../src/server/scenario-api.ts';
+import { workspaceApi } from '../../src/server/workspace-api.ts';
 import { Workspace } from '../../src/server/workspace.ts';
 import { scratch } from '../cli/vera.ts';
 import { folderOf, report, scenario } from './folder.ts';

@@ -57,8 +57,7 @@ export async function launch(args: string[], { home = scratch(), env = {}, subco
       return valueOf(await rpc.value(id, { state: { step } }, []));
     },
     exported: async (id = status.session.branch) => (await fetch(new URL(`export?branch=${id}`, url))).text(),
-    upload: async (body, query = 'name=pasted') =>
-      (await fetch(new URL(`upload?${query}`, url), { method: 'POST', body })).json(),
+    upload: async (body) => (await fetch(new URL('upload?name=pasted', url), { method: 'POST', body })).json(),
   };
 }
 
@@ -67,7 +66,7 @@ export function valueOf<T>(outcome: Outcome<T>): T {
   return outcome.value;
 }
 
-export function eventually(check: () => unknown) {
+export function eventually<T>(check: () => T) {
   return vi.waitFor(check, { timeout: 40_000, interval: 20 });
 }
 

@@ -51,8 +51,6 @@ test('uploads open, and a bad one leaves what was open', async () => {
   await eventually(() =>
     expect([branch().steps, status().session.notices]).toEqual([2999, [expect.stringContaining('cut short')]]),
   );
-  valueOf(await upload('[{"type":"Add"}]', 'name=s.json&script'));
-  await eventually(() => expect(status().session.script).toMatchObject({ path: 's.json', length: 1 }));
 });
 
 test('first launch offers the examples, recent files and a picker', async () => {

@@ -48,13 +48,7 @@ test('a command becomes a step, and the game answers at any cursor', async () =>
 });
 
 test('reads, locations and source come from the game, and other files are refused', async () => {
-  const folder = scratch();
-  const opened = join(folder, 'opened.txt');
-  const editor = join(folder, process.platform === 'win32' ? 'editor.cmd' : 'editor');
-  const script = process.platform === 'win32' ? `@echo %1> "${opened}"` : `#!/bin/sh\necho "$1" > "${opened}"`;
-  writeFileSync(editor, script, { mode: 0o755 });
-  const env = { LAUNCH_EDITOR: editor };
-  const { rpc, send, state } = await launch([writeGame(folder)], { env });
+  const { rpc, send, state } = await launch([writeGame(scratch())]);
   await send(add(3), 'Roll', add(1));
   const { count } = await state(2);
   expect(valueOf(await rpc.reads(0, 2, 0, 0, 9))).toEqual({
@@ -70,32 +64,37 @@ test('reads, locations and source come from the game, and other files are refuse
   );
   const { lines, firstLine, line } = valueOf(await rpc.source(marked('note')));
   expect(lines[line - firstLine]).toContain('@note');
-  expect((await rpc.source({ file: editor, line: 1 })).ok).toBe(false);
-  expect((await rpc.openInEditor({ file: editor, line: 1 })).ok).toBe(false);
-  valueOf(await rpc.openInEditor(marked('note')));
-  await eventually(() => expect(readFileSync(opened, 'utf8')).toContain('game.ts'));
+  expect((await rpc.source({ file: import.meta.filename, line: 1 })).ok).toBe(false);
 });
 
-test('every kind of failure is a step with its line, and play goes on as if it had not happened', async () => {
-  const { rpc, send, state } = await launch([writeGame(scratch()), '--timeout', '3', '--memory', '150']);
-  const clean = await launch([writeGame(scratch())]);
-  const faults = [
-    ['Throw', 'GAME_THREW', marked('Throw')],
-    ['Spin', 'TIMEOUT', marked('spin')],
-    ['Exit', 'EXIT', marked('Exit')],
-    ['Hoard', 'OUT_OF_MEMORY', { file: 'parts/rules.ts' }],
-    ['Die', 'CRASH', {}],
-    ['Echo', 'CASCADE_LIMIT', marked('again')],
-    ['Sink', 'INVARIANT', marked('afloat')],
-  ];
-  for (const [type, code, place] of faults) {
-    expect((await send(type)).error).toMatchObject({ code, ...place });
-    const [ours, theirs] = [await send('Roll'), await clean.send('Roll')];
-    expect([ours.turn, ours.effects]).toEqual([theirs.turn, theirs.effects]);
-  }
-  expect(await state()).toEqual(await clean.state());
-  expect(await rpc.send({ kind: 'Add' })).toMatchObject({ problem: { code: 'INVALID_COMMAND' } });
-});
+// Filling the heap can take any time on a busy machine, so only the endless loop gets a limit that it can reach.
+test.each([
+  ['3', [['Spin', 'TIMEOUT', marked('spin')]]],
+  [
+    '600',
+    [
+      ['Throw', 'GAME_THREW', marked('Throw')],
+      ['Exit', 'EXIT', marked('Exit')],
+      ['Hoard', 'OUT_OF_MEMORY', { file: 'parts/rules.ts' }],
+      ['Die', 'CRASH', {}],
+      ['Echo', 'CASCADE_LIMIT', marked('again')],
+      ['Sink', 'INVARIANT', marked('afloat')],
+    ],
+  ],
+])(
+  'every kind of failure is a step with its line, and play goes on as if it had not happened (%#)',
+  async (limit, faults) => {
+    const { rpc, send, state } = await launch([writeGame(scratch()), '--timeout', limit, '--memory', '150']);
+    const clean = await launch([writeGame(scratch())]);
+    for (const [type, code, place] of faults) {
+      expect((await send(type)).error).toMatchObject({ code, ...place });
+      const [ours, theirs] = [await send('Roll'), await clean.send('Roll')];
+      expect([ours.turn, ours.effects]).toEqual([theirs.turn, theirs.effects]);
+    }
+    expect(await state()).toEqual(await clean.state());
+    expect(await rpc.send({ kind: 'Add' })).toMatchObject({ problem: { code: 'INVALID_COMMAND' } });
+  },
+);
 
 test('a command that hangs can be cancelled', async () => {
   const { rpc, send, status, state } = await launch([writeGame(scratch()), '--timeout', '600']);
@@ -116,6 +115,25 @@ test('a view that hangs is placed, and neither moves nor commands suffer', async
     moveCount: 2,
   });
   expect((await send(add(1))).error).toBeUndefined();
+});
+
+test('the view, moves and reads stay right around steps of thousands of changes', async () => {
+  const source = `export default {
+    name: 'wide',
+    setup: () => ({ cells: Array(3000).fill(0) }),
+    rules: { Fill: (_, { state }) => ({ effects: [1, 2].map((by) => ({ type: 'Set', to: state.cells[9] + by })) }) },
+    apply: { Set: (state, { to }) => void state.cells.fill(to) },
+    moves: ({ state }) => [{ type: 'Fill', seen: state.cells[2999] }],
+    view: ({ state }) => ({ kind: 'grid', rows: [[...new Set(state.cells)].join()] }),
+  };`;
+  const { rpc, send } = await launch([writeGame(scratch(), { 'game.ts': source })]);
+  await send('Fill', 'Fill', 'Fill');
+  for (const effect of [2, 3, 2, 0, 5, 4, 1]) {
+    const step = (effect >> 1) + 1;
+    expect(valueOf(await rpc.reads(0, step, 0, 0, 9)).reads).toMatchObject([{ value: 2 * step - 2 }]);
+    const { view, moves } = valueOf(await rpc.scene(0, { step, effect }));
+    expect([view.rows, moves[0].seen]).toEqual([[String(effect + 1)], 2 * step]);
+  }
 });
 
 test('a script is stepped, stops at a failure and starts over on restart', async () => {

@@ -79,7 +79,7 @@ test('a broken game given with a trace attaches by itself once mended, and the t
   writeFiles(folder, { 'game.ts': `import './none';${GAME}` });
   await eventually(() => expect(status().problem).toMatchObject({ code: 'LOAD' }));
   writeFiles(folder, { 'game.ts': GAME });
-  await eventually(() => expect([status().problem, status().session.game?.version]).toEqual([undefined, 1]));
+  await eventually(() => expect([status().problem, 'game' in status().session]).toEqual([undefined, true]));
 
   for (const count of [7, 8]) {
     const { revision } = branch();

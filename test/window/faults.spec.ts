@@ -4,27 +4,34 @@ import { expect, test } from './debugger.ts';
 const place = (name) => `${marked(name).file}:${marked(name).line}`;
 
 test('each way of going wrong shows in place, and play carries on', async ({ vera }) => {
-  await vera.open([writeGame(vera.folder), '--timeout', '2', '--memory', '128']);
+  await vera.open([writeGame(vera.folder), '--timeout', '3']);
   const faults = [
     ['Throw', 'GAME_THREW', 'Throw'],
     ['Spin', 'TIMEOUT', 'spin'],
     ['Echo', 'CASCADE_LIMIT', 'again'],
     ['Exit', 'EXIT', 'Exit'],
     ['Sink', 'INVARIANT', 'afloat'],
-    ['Hoard', 'OUT_OF_MEMORY'],
   ];
   for (const [index, [type, code, mark]] of faults.entries()) {
     await vera.send({ type });
     const alert = vera.pane('Source tree').getByRole('alert');
-    await expect(alert).toContainText(type === 'Hoard' ? /OUT_OF_MEMORY|TIMEOUT/ : code);
-    if (mark) await expect(alert).toContainText(place(mark));
+    await expect(alert).toContainText(code);
+    await expect(alert).toContainText(place(mark));
     await vera.send({ type: 'Add' });
     await expect(vera.group('This step')).toContainText(new RegExp(`count\\s+${index}\\s*→\\s*${index + 1}`));
   }
   await vera.press('x');
-  await vera.expectStep(1, 12);
+  await vera.expectStep(1, 10);
   await vera.button(place('Throw')).click();
   await expect(vera.dialog()).toContainText("throw new Error('boom')");
+});
+
+test('running out of memory shows in place too', async ({ vera }) => {
+  await vera.open([writeGame(vera.folder), '--timeout', '600', '--memory', '128']);
+  await vera.send({ type: 'Hoard' });
+  await expect(vera.pane('Source tree').getByRole('alert')).toContainText('OUT_OF_MEMORY');
+  await vera.button('Add 1').click();
+  await vera.expectStep(2, 2);
 });
 
 test('a game that does not load says where, and opens once it is mended', async ({ vera, page }) => {

@@ -55,6 +55,10 @@ test('a game with no moves, schemas or view is fully usable', async ({ vera }) =
   await vera.button('Send').click();
   await expect(vera.group('This step')).toContainText(/n\s+0\s*→\s*1/);
   await expect(vera.pane('Game')).toContainText('went up');
+  await vera.send({ type: 'Up', far: true });
+  await vera.press('Home');
+  await vera.button('Up…').click();
+  await expect(vera.dialog().getByRole('textbox', { name: 'JSON' })).toHaveValue(/"far": true/);
 });
 
 test('keys move by effect, step, turn and cause, and do nothing while typing', async ({ vera, page }) => {
@@ -123,8 +127,13 @@ test('the user’s place survives stepping and a reload of the page', async ({ v
   await vera.button('player').click();
   await vera.goTo('#22');
   await expect(vera.button('player.xp is 25. Why?')).toBeVisible();
+  await vera.press('w', 'w');
+  const cursor = page.getByRole('slider', { name: 'Cursor' });
+  const to = await cursor.getAttribute('data-to');
   await page.reload();
   await expect(vera.selected()).toContainText(/Player.GainXp\s+amount 20/);
+  await expect(vera.button('player.xp is 25. Why?')).toBeVisible();
+  await expect(cursor).toHaveAttribute('data-to', to);
 });
 
 test('a card in the zones view sends its command or explains its path', async ({ vera, page }) => {

@@ -90,14 +90,15 @@ test('sending in the past, skipping, forcing a roll and editing a value each mak
 
   await vera.goTo('1');
   await vera.button('Skip').click();
-  await expect(vera.pane('Steps')).toContainText('of 2');
+  await vera.expectStep(0, 2);
   await expectEnd(16);
 
   await vera.press('Home', '2');
   await vera.button('count is 0. Why?').hover();
   await vera.button('Edit count').click();
   await vera.answer('100');
-  await expect(vera.pane('Steps')).toContainText('of 3');
+  await vera.expectStep(1, 3);
+  await expect(vera.dialog()).toBeHidden();
   await expectEnd(116);
 
   await vera.goTo('1');

@@ -42,6 +42,7 @@ test('an exported trace opens on its failure with no code, and plays on once its
   await vera.expectStep(2, 3);
 
   await vera.pane('Send').getByRole('button', { name: 'Choose the game' }).click();
+  await expect(vera.dialog().getByRole('textbox', { name: 'Path' })).not.toBeEmpty();
   await vera.add('Path', game);
   await vera.button('Add 2').click();
   await expect(vera.group('This step')).toContainText(/count\s+1\s*→\s*3/);
@@ -72,6 +73,27 @@ test('pasted Rust text shows its chains and its guesses, and that it has no stat
   );
   await deliver(page, 'paste', rust('ambiguous.display.txt'));
   await expect(vera.box('its trigger is a guess').first()).toBeVisible();
+});
+
+test('each domain of a game has a colour of its own, and keeps it in the game’s other files', async ({ vera }) => {
+  // The hash of each of these names gives the same colour.
+  const domains = ['A', 'L', 'W', 'b'];
+  const game = `export default { name: 'hues', setup: () => ({}), rules: { Go: ({ to }) => ({ effects: to.map((type) => ({ type })) }) },
+    apply: Object.fromEntries(${JSON.stringify(domains)}.map((type) => [type, () => {}])) };`;
+  writeFiles(vera.folder, { 'game.mjs': game });
+  const colorsAfter = async (to) => {
+    await vera.open([join(vera.folder, 'game.mjs')]);
+    await vera.send({ type: 'Go', to });
+    // The server has kept the colours by the time that it answers a later call.
+    await vera.send({ type: 'Go', to });
+    const labels = to.map((domain) => vera.pane('Timeline').getByText(domain, { exact: true }));
+    const colors = await Promise.all(labels.map((label) => label.evaluate((p) => getComputedStyle(p).color)));
+    await vera.stop();
+    return colors;
+  };
+  const first = await colorsAfter(domains);
+  expect(new Set(first).size).toBe(4);
+  expect(await colorsAfter(['b', 'L'])).toEqual([first[3], first[1]]);
 });
 
 test('5,000 effects, 65,536 changes and a long array are drawn a screen at a time', async ({ vera, page }) => {

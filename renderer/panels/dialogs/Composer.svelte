@@ -15,9 +15,15 @@
   const commands = $derived(session.info.game?.commands ?? []);
   const fieldsFor = (type: string | undefined): Field[] =>
     fieldsOf(commands.find((each) => each.type === type)?.schema);
-  const offered = (type: string): Tagged | undefined =>
-    valueOf(session.scene.value)?.moves.find((move) => move.type === type);
-  const fresh = (type: string): Tagged => ({ type, ...initialPayload(fieldsFor(type)), ...offered(type) });
+  /** A command to take the payload from, which without a schema is all that says what the fields are. */
+  const example = (type: string): Tagged | undefined =>
+    [
+      ...(valueOf(session.scene.value)?.moves ?? []),
+      session.player.sent.get(type),
+      session.selection.detail?.command,
+      session.info.script?.next,
+    ].find((command) => command?.type === type);
+  const fresh = (type: string): Tagged => ({ type, ...initialPayload(fieldsFor(type)), ...example(type) });
   let text = $state(
     untrack(() =>
       jsonText(dialog.step === undefined ? fresh(dialog.command?.type ?? commands[0]?.type ?? '') : dialog.command),

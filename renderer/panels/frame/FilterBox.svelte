@@ -3,6 +3,7 @@
 
   const session = useSession();
   const { filter, workspace, selection } = session;
+  const domain = $derived(session.branch.domains[0]);
   let input: HTMLInputElement;
   workspace.actions.provide({ search: { run: () => (input.focus(), input.select()) } });
 
@@ -17,7 +18,7 @@
     type="search"
     aria-label="Filter"
     aria-invalid={filter.hint !== undefined}
-    placeholder="Filter: domain:{session.branch.domains[0] ?? 'Combat'} turn>5"
+    placeholder="Filter: {domain ? `domain:${domain} ` : ''}turn>5"
     title="Enter goes to the next match, and Shift Enter to the one before"
     spellcheck="false"
     bind:this={input}

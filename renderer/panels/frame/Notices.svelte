@@ -12,15 +12,6 @@
   const dismissed = new SvelteSet<string>();
   const reloadKey = $derived(`reload ${session?.branch.id} ${session?.branch.revision}`);
   const notices = $derived((session?.info.notices ?? []).filter((text) => !dismissed.has(text)));
-  const working = $derived(workspace.progress !== undefined);
-  let slow = $state(false);
-
-  $effect(() => {
-    slow = false;
-    if (!working) return;
-    const timer = setTimeout(() => (slow = true), 200);
-    return () => clearTimeout(timer);
-  });
 </script>
 
 {#snippet close(run: () => unknown)}<button class="quiet" aria-label="Dismiss" onclick={run}>✕</button>{/snippet}
@@ -62,7 +53,7 @@
       <span class="grow wrap">{text}</span>{@render close(() => dismissed.add(text))}
     </p>
   {/each}
-  {#if slow && workspace.progress}
+  {#if workspace.progress}
     {const { label, fraction } = $derived(workspace.progress)}
     <div class="progress floating row" role="status">
       <span class="clip">{label}</span>

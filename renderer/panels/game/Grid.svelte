@@ -4,11 +4,14 @@
   import type { Tagged } from '../../../src/values/tagged.ts';
   import Canvas from '../../charts/Canvas.svelte';
   import { drawGrid } from '../../charts/grid-draw.ts';
-  import { clamp } from '../../state/viewport.svelte.ts';
+  import { clamp } from '../../state/clamp.ts';
+  import { beforePaint } from '../../widgets/before-paint.svelte.ts';
   import Target from './Target.svelte';
 
   let { view }: { view: GridView<Tagged> } = $props();
-  const [SMALLEST, LARGEST, MOST_TARGETS] = [12, 34, 400];
+  const [SMALLEST, READABLE, LARGEST] = [12, 20, 34];
+  const LEAST_ROWS = 9;
+  const MOST_TARGETS = 400;
   let element: HTMLDivElement;
   let roomX = $state(0);
   let roomY = $state(0);
@@ -19,7 +22,11 @@
   const columns = $derived(
     view.rows.reduce((most, row) => (row.length > most ? Math.max(most, [...row].length) : most), 1),
   );
-  const tile = $derived(clamp(Math.floor(Math.min(roomX / columns, roomY / view.rows.length)), SMALLEST, LARGEST));
+  const tile = $derived.by(() => {
+    const fitting = Math.floor(Math.min(roomX / columns, roomY / view.rows.length));
+    // A map that must scroll in any case is drawn large enough to read.
+    return fitting >= SMALLEST ? Math.min(fitting, LARGEST) : clamp(Math.floor(roomY / LEAST_ROWS), SMALLEST, READABLE);
+  });
   const width = $derived(Math.min(roomX, columns * tile));
   const height = $derived(Math.min(roomY, view.rows.length * tile));
   const targets = $derived.by(() => {
@@ -33,7 +40,7 @@
   const focusY = $derived(view.focus && (view.focus.y - origin.y + 0.5) * tile);
   const onscroll = (): void => void ([left, top] = [element.scrollLeft, element.scrollTop]);
 
-  $effect(() => {
+  beforePaint(() => {
     if (focusX === undefined || focusY === undefined) return;
     element.scrollLeft = clamp(element.scrollLeft, focusX - width * 0.7, focusX - width * 0.3);
     element.scrollTop = clamp(element.scrollTop, focusY - height * 0.7, focusY - height * 0.3);

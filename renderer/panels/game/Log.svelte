@@ -37,7 +37,11 @@
 <TabSet name="Log" {tabs} bind:value={tab}>
   {#snippet panel(id)}
     {#if id === 'presentation'}
-      {#if cues.length === 0}<Empty title="No presentation">This step’s rules returned no cues.</Empty>{/if}
+      {#if cues.length === 0}<Empty title="No presentation">
+          {selection.place.step === 0
+            ? 'The cues that a command’s rules return show here.'
+            : 'This step’s rules returned no cues.'}
+        </Empty>{/if}
       <div class="lines">
         <Capped items={cues} first={50}>
           {#snippet item(cue)}

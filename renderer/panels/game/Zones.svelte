@@ -46,7 +46,7 @@
   }
   .zone {
     display: grid;
-    grid-template-columns: 72px minmax(0, 1fr);
+    grid-template-columns: 92px minmax(0, 1fr);
     gap: 8px;
     padding: 4px 0;
     border-top: 1px solid var(--line);

@@ -68,6 +68,7 @@
   .key {
     flex: none;
     max-width: 62%;
+    outline-offset: 1px;
   }
   .leaf {
     padding-left: 14px;

@@ -97,7 +97,4 @@
     flex: none;
     width: 60px;
   }
-  .good {
-    color: var(--good);
-  }
 </style>

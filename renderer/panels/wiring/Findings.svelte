@@ -78,9 +78,6 @@
   strong {
     font-weight: 600;
   }
-  .good {
-    color: var(--good);
-  }
   li {
     align-items: baseline;
   }

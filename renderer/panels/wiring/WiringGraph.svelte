@@ -26,7 +26,7 @@
   <div class="heads">
     <span class="caption" style:left="{columns.command}px">Commands and rules</span>
     <span class="caption" style:left="{columns.effect}px">Effects</span>
-    <span class="caption" style:left="{columns.reaction}px">Reactions, and what they return</span>
+    <span class="caption" style:left="{columns.reaction}px">Reactions → effects</span>
   </div>
   <div class="graph" role="group" aria-label="Wiring graph" style:height="{height}px">
     <svg width={columns.returns} {height} aria-hidden="true">

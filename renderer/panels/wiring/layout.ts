@@ -1,5 +1,6 @@
 import type { Audit, Link, Part } from '../../../src/server/api.ts';
 import { domainOf } from '../../../src/values/tagged.ts';
+import { clamp } from '../../state/clamp.ts';
 
 /** A part's box. `y` is its middle. */
 export interface Box {
@@ -39,10 +40,7 @@ export function layOut({ parts, links }: Audit, available: number): Layout {
   const widthOf = (kind: Part['kind'], extra: number): number =>
     Math.min(280, extra + 6.8 * Math.max(6, ...ofKind(kind).map(({ name }) => name.length)));
   const widths = { command: widthOf('command', 102), effect: widthOf('effect', 72), reaction: widthOf('reaction', 68) };
-  const spare = Math.max(
-    130,
-    Math.min(330, available - MARGIN - widths.command - widths.effect - widths.reaction - 150),
-  );
+  const spare = clamp(available - MARGIN - widths.command - widths.effect - widths.reaction - 150, 80, 330);
   const effect = MARGIN + widths.command + spare * 0.62;
   const reaction = effect + widths.effect + spare * 0.38;
   const columns = { command: MARGIN, effect, reaction, returns: reaction + widths.reaction + 8 };
@@ -68,7 +66,7 @@ export function layOut({ parts, links }: Audit, available: number): Layout {
     const wanted = ofKind(kind)
       .map((part) => ({ part, y: level(part) }))
       .sort((a, b) => a.y - b.y);
-    const room = kind === 'command' ? Math.max(ROW + 6, Math.min(2 * ROW, y / wanted.length)) : ROW;
+    const room = kind === 'command' ? clamp(y / wanted.length, ROW + 6, 2 * ROW) : ROW;
     spread(
       wanted.map((each) => each.y),
       room,

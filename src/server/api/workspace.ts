@@ -13,7 +13,7 @@ export interface Status {
   session?: SessionInfo;
   /** Why the last attempt to open something failed, until the next action. What was open before is still open. */
   problem?: Problem;
-  /** Long work that `cancel` stops. Show it once it has lasted 200 ms. */
+  /** Work that has lasted 200 ms. `cancel` stops it. */
   progress?: Progress;
   /** Histories left by a debugger that did not close normally, until they are recovered or discarded. */
   recoverable: Recoverable[];
@@ -83,6 +83,8 @@ export type BranchId = number;
 export interface BranchInfo {
   id: BranchId;
   name: string;
+  /** What an export is called by default. */
+  fileName: string;
   /** Changes when the steps are replaced (restart, reload). While it stands, steps are only added: cache by it. */
   revision: number;
   /** Decimal. */

@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { basename } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { problemOf } from '../host/problem.ts';
+import { openTrace } from '../host/traces/open.ts';
+import type { TraceInput } from '../host/traces/reader.ts';
+import type { Branch } from './branch.ts';
+import type { Session } from './session.ts';
+import type { Task } from './tasks.ts';
+import type { Workspace } from './workspace.ts';
+
+/** A trace that is read within this time opens whole, or not at all. A longer one is shown as it comes. */
+const FIRST_SCREEN_MS = 150;
+/** A file whose first chunk is less than this share of it is too long to wait for. */
+const LEAST_SHARE = 0.02;
+
+/** Adds a trace as a branch, and goes on reading it. With `salvage`, even a short one is kept up to a damaged line. */
+export async function addTrace(
+  workspace: Workspace,
+  session: Session,
+  name: string,
+  input: TraceInput,
+  salvage = false,
+): Promise<Branch> {
+  const label = `Reading ${typeof input === 'string' ? basename(input) : input.name}`;
+  let branch: Branch | undefined;
+  let begun!: () => void;
+  const first = new Promise<void>((resolve) => (begun = resolve));
+  const read = async ({ signal, report }: Task): Promise<void> => {
+    const aborted = once(signal, 'abort');
+    let seenLong!: () => void;
+    const long = new Promise<void>((resolve) => (seenLong = resolve));
+    const onProgress = async (share: number): Promise<void> => {
+      report(share);
+      if (share > 0 && share < LEAST_SHARE) seenLong();
+      if (workspace.session === session) await Promise.race([workspace.windows.started, aborted]);
+    };
+    const { history, lines, notices, loaded } = await openTrace(input, { signal, onProgress });
+    try {
+      await Promise.race([salvage ? undefined : loaded, long, setTimeout(FIRST_SCREEN_MS, undefined, { ref: false })]);
+    } catch (error) {
+      lines.close();
+      throw error;
+    }
+    branch = session.add(name, { history, lines, own: false });
+    branch.loading = reading.catch(() => {});
+    begun();
+    await loaded.catch((error: unknown) => notices.push(problemOf(error).message));
+    if (signal.aborted) notices.push(`Reading was cancelled, so only the first ${history.stepCount} steps are here.`);
+    session.notices.push(...notices);
+    branch.loading = undefined;
+  };
+  const reading: Promise<void> = workspace.tasks.run(label, read, session.ended.signal);
+  await Promise.race([first, reading]);
+  return branch!;
+}

@@ -1,0 +1,68 @@
+import { checkForced } from '../core/rng.ts';
+import type { History } from '../history/history.ts';
+import { explainMissing } from '../history/places.ts';
+import { replayOf } from '../host/extend.ts';
+import { fail } from '../host/problem.ts';
+import type { StepInput } from '../runner/replay.ts';
+import type { Change } from '../values/change.ts';
+import { equal } from '../values/equal.ts';
+import { isObject } from '../values/kind.ts';
+import { childAt, formatPath, MISSING, valueAt, type Path } from '../values/path.ts';
+import type { Landing, Revision } from './api.ts';
+import { checkedCommand, playAfter } from './play.ts';
+import type { Session } from './session.ts';
+import type { Task } from './tasks.ts';
+
+/** Changes the past, and recomputes the steps after it on a new branch. */
+export async function revise(session: Session, task: Task, revision: Revision): Promise<Landing> {
+  await session.current.loading;
+  const { history } = session.current;
+  const { step } = revision;
+  const kept = revision.kind === 'value' ? step : step - 1;
+  const first = revisedInputs(history, revision);
+  const replay = replayOf(history, step, first);
+  const { branch } = await playAfter(session, task, kept, replay, branchName(revision));
+  const left = kept + replay.count - session.current.history.stepCount;
+  if (left > 0)
+    session.notices.push(
+      `On "${session.current.name}" the game hung or crashed, so the last ${left} steps were not recomputed.`,
+    );
+  return { branch, step: kept + first.length };
+}
+
+function revisedInputs(history: History, revision: Revision): StepInput[] {
+  if (revision.kind === 'value') {
+    const changes = valueChanges(history.stateAt({ step: revision.step }), revision.path, revision.value);
+    return [{ edit: { label: formatPath(revision.path), changes } }];
+  }
+  const { command, calls } = history.step(revision.step);
+  if (revision.kind === 'skip') return [];
+  if (revision.kind === 'command') return [{ command: checkedCommand(revision.command) }];
+  // Later rolls may differ once this one has, but the first that is changed can be refused before a branch is made.
+  const rolls = calls.flatMap((call) => call.rolls ?? []);
+  const changed = revision.rolls.findIndex((value, index) => value !== null && !equal(value, rolls[index]?.result));
+  if (rolls[changed]) checkForced(rolls[changed], revision.rolls[changed]);
+  return command ? [{ command, forced: revision.rolls }] : fail('BAD_INPUT', 'An edit has no rolls to force.');
+}
+
+function valueChanges(state: unknown, path: Path, after: unknown): Change[] {
+  const holder = path.slice(0, -1);
+  const parent = valueAt(state, holder);
+  if (path.length === 0 || isObject(path.at(-1)))
+    fail('BAD_INPUT', 'That cannot be set by itself. Edit a field in it, or the value that holds it.');
+  if (!isObject(parent)) fail('BAD_INPUT', explainMissing(state, path));
+  const before = childAt(parent, path.at(-1));
+  if (before === MISSING && valueAt(state, path) !== MISSING)
+    fail('BAD_INPUT', 'A length cannot be set. Edit the collection.');
+  if (before === MISSING) return [{ op: 'insert', path, after }];
+  if (!(parent instanceof Set)) return [{ op: 'set', path, before, after }];
+  return [
+    { op: 'remove', path, before },
+    { op: 'insert', path: [...holder, after], after },
+  ];
+}
+
+function branchName(revision: Revision): string {
+  if (revision.kind === 'value') return `${formatPath(revision.path)} set after step ${revision.step}`;
+  return `step ${revision.step} ${{ skip: 'skipped', command: 'changed', rolls: 'rolled' }[revision.kind]}`;
+}
