@@ -1,7 +1,8 @@
 import { VeraError } from '../core/errors.ts';
+import { canCopy } from '../core/game-data.ts';
 import type { AnyTypes, GameTypes, QueryContext } from '../core/game.ts';
 import { clone } from '../values/clone.ts';
-import { isObject, kindOf, setField, type Fields } from '../values/kind.ts';
+import { isObject, kindOf, MAX_DEPTH, refuseDepth, setField, type Fields } from '../values/kind.ts';
 import { entriesOf, fieldKey, formatPath, type Path } from '../values/path.ts';
 import { didYouMean } from '../values/suggest.ts';
 
@@ -30,7 +31,7 @@ export function testContext<G extends GameTypes = AnyTypes>(): TestContext<G> {
   const builder = (given: Fields): TestContext<G> => ({
     state: (state) => builder(merged(given, { state }) as Fields),
     derived: (derived) => builder(merged(given, { derived }) as Fields),
-    build: () => guarded(clone(given), []) as QueryContext<G>,
+    build: () => guarded(given, []) as QueryContext<G>,
   });
   return builder({ state: {}, derived: {} });
 }
@@ -51,10 +52,20 @@ const WRITERS = {
   typed: /^(set|fill|sort|reverse|copyWithin)$/,
 };
 
-/** Takes over `value`, and puts a guard round it and each object in it. */
-function guarded(value: unknown, path: Path): unknown {
-  if (!isObject(value)) return value;
+function shallowCopy(value: object): object {
   const kind = kindOf(value);
+  if (kind === 'array') return [...(value as unknown[])];
+  if (value instanceof Map) return new Map(value);
+  if (kind !== 'object' && kind !== 'instance') return clone(value);
+  return Object.setPrototypeOf({ ...value }, Object.getPrototypeOf(value) as object | null) as object;
+}
+
+/** A copy with a guard round each object in it. A derived value need not be game data: what cannot be copied stays. */
+function guarded(given: unknown, path: Path): unknown {
+  const kind = kindOf(given);
+  if (!isObject(given) || (kind === 'instance' && !canCopy(Object.getPrototypeOf(given) as object))) return given;
+  if (path.length > MAX_DEPTH) refuseDepth();
+  const value = shallowCopy(given);
   const writers = WRITERS[kind as keyof typeof WRITERS] as RegExp | undefined;
   const absent = new Set<string>();
   if (value instanceof Map) for (const [key, item] of value) value.set(key, guarded(item, [...path, key]));

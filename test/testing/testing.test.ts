@@ -30,6 +30,23 @@ test('a context names what was not given, and refuses writes', () => {
   expect(() => ctx.state.stock.clear()).toThrow('read-only');
 });
 
+test('a context takes any derived value that an engine does, and leaves what it was given alone', () => {
+  class Index {
+    #size = 2;
+    get double() {
+      return this.#size * 2;
+    }
+  }
+  const state = Object.freeze({ bag: Object.freeze([{ id: 1 }]), pet: undefined });
+  const ctx = testContext()
+    .state(state)
+    .derived({ grid: { at: (x) => x + 1 }, index: new Index(), word: /a/ })
+    .build();
+  const { grid, index, word } = ctx.derived;
+  expect([grid.at(1), index.double, word.test('a'), ctx.state.bag[0].id]).toEqual([2, 4, true, 1]);
+  expect(Object.keys(state)).toEqual(['bag', 'pet']);
+});
+
 test('forced rolls must be possible, enough, and drawn', () => {
   const rng = testRng([20, true, 1]);
   expect([rng.int(1, 20), rng.chance(0.1)]).toEqual([20, true]);
