@@ -65,7 +65,9 @@ test.each([
     const replayer = new Replayer(game, { seed: start });
     const rng = createRng(seed);
     const steps = [
-      replayer.play({ edit: { label: 'x', changes: [{ op: 'insert', path: ['a, b'], after: new Map([[1n, NaN]]) }] } }),
+      replayer.play({
+        edit: { label: 'x', changes: [{ op: 'insert', path: ['a, b'], after: new Map([[1n, { '<<': NaN }]]) }] },
+      }),
     ];
     for (let i = 0; i < 120; i++) steps.push(replayer.play({ command: rng.pick(game.moves(replayer.engine)) }));
     steps.push(replayer.play({ command: { type: 'StartTurn' } }), replayer.play({ command: { type: 'Attack' } }));

@@ -30,6 +30,10 @@ test('true expectations pass', async () => {
     `${hit('ok: true')}seed: 18446744073709551615\nverify: [determinism, resume]`,
     '\ufeff{\r\n\t"game": "game.js",\r\n\t"steps": [{ "do": "Hit", "expect": { "ok": true } }]\r\n}',
     'game: game.js\nsteps: [\n  { do: Hit, expect: { ok: true } },\n]',
+    scenario(
+      'set: { pet: &cat { hp: 1, age: 2 }, marks: { <<: *cat, hp: 3, "<<": 4 } }',
+      'expect: { state: { marks: { eq: { age: 2, hp: 3, "<<": 4 } } } }',
+    ),
     // Each has a module of its own, so each is the first to count.
     ...Array(3).fill(scenario('do: Count, expect: { state: { hp: 6 } }')),
   ]);

@@ -4,6 +4,7 @@ import {
   EVENT_ID,
   getScalarValue,
   intCoreTag,
+  mergeTag,
   parseEvents,
   YAMLException,
   type Event,
@@ -17,8 +18,8 @@ const MAX_NESTING = 100;
 /** With every alias written out. */
 const MAX_VALUES = 5_000_000;
 
-/** YAML 1.2, which has no `yes`, `no` or dates, and with no digit of a large integer lost. */
-const SCHEMA = CORE_SCHEMA.withTags({
+/** YAML 1.2, which has no `yes`, `no` or dates, with `<<` merges and with no digit of a large integer lost. */
+const SCHEMA = CORE_SCHEMA.withTags(mergeTag, {
   ...intCoreTag,
   resolve(source, explicit, tag) {
     const value = intCoreTag.resolve(source, explicit, tag);
