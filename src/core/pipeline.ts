@@ -1,4 +1,3 @@
-import type { Tagged } from '../values/tagged.ts';
 import { presentationList, returnedList, ruleOutput, taggedAt, validated } from './boundary.ts';
 import { VeraError } from './errors.ts';
 import type { GameData } from './game-data.ts';
