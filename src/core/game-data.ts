@@ -60,9 +60,12 @@ export class GameData {
       else if (path.length > MAX_DEPTH) problem = `nested over ${MAX_DEPTH} levels deep. Flatten it into a list`;
       if (problem) throw new VeraError('BAD_VALUE', `${formatPath(path.slice(0, 24)) || 'The state'} is ${problem}.`);
       finished.set(value, false);
-      for (const [childKey, child] of entriesOf(value)) {
-        visit(childKey, childKey);
-        visit(child, childKey);
+      if (Array.isArray(value)) for (let i = 0; i < value.length; i++) visit(value[i], i);
+      else if (!ArrayBuffer.isView(value)) {
+        for (const [childKey, child] of entriesOf(value)) {
+          visit(childKey, childKey);
+          visit(child, childKey);
+        }
       }
       finished.set(value, true);
       path.pop();

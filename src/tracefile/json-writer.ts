@@ -5,9 +5,11 @@ const QUOTE = 34;
 const COMMA = 44;
 const ZERO = 48;
 const BACKSLASH = 92;
-// Past these, `JSON.stringify` has made up for what it costs to call.
+// Past these, built-in functions have made up for what they cost to call.
 const LONGEST_STRING = 80;
 const DEEPEST = 6;
+// What JSON writes as an escape, and whole surrogate pairs too.
+const ESCAPED = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 const FIRST_ROOM = 2 ** 12;
 const MOST_ROOM_KEPT = 2 ** 22;
 
@@ -59,7 +61,8 @@ export class JsonWriter {
     } else if (Object.is(value, 0)) return this.char('0');
     else if (typeof value === 'number' && value < 0 && value > -(2 ** 30)) return this.char('-').value(-value);
     else if (typeof value === 'boolean' || value === null) return this.raw(String(value));
-    const text = JSON.stringify(encode(value, depth));
+    const plain = typeof value === 'string' && !ESCAPED.test(value);
+    const text = plain ? `"${value}"` : JSON.stringify(encode(value, depth));
     this.length = start;
     this.length += this.encoder.encodeInto(text, this.room(3 * text.length).subarray(start)).written;
     return this;

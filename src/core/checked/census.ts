@@ -15,6 +15,7 @@ export class Census {
   private live: (Node | undefined)[] = [undefined];
   private freeIds: number[] = [];
   private gainedAgain: Node[] = [];
+  private trusting = false;
 
   constructor(guard: Guard, data: GameData) {
     this.guard = guard;
@@ -26,11 +27,14 @@ export class Census {
     return this.live[node.holderSum];
   }
 
+  /** `root` is known to be game data. */
   recount(root: object): void {
     for (const node of this.live) if (node) node.refs = node.holderSum = 0;
     this.live = [undefined];
     this.freeIds = [];
+    this.trusting = true;
     this.gain(root, 0, 0);
+    this.trusting = false;
     this.gainedAgain = [];
   }
 
@@ -51,7 +55,8 @@ export class Census {
 
   private readonly lost = (value: unknown, holder: Node): void => {
     if (isAtom(value)) return;
-    const node = this.guard.nodes.get(this.guard.unwrap(value) as object)!;
+    const { nodes } = this.guard;
+    const node = nodes.get(value as object) ?? nodes.get(this.guard.unwrap(value) as object)!;
     node.holderSum -= holder.id;
     if (--node.refs > 0) return;
     mapChildren(node.target, node.kind, (child) => (this.lost(child, node), child));
@@ -64,7 +69,7 @@ export class Census {
     const value = this.guard.unwrap(given) as object;
     let node = this.guard.nodes.get(value);
     if (!node || node.refs === 0) {
-      if (this.data.problemOf(value)) throw new ValueError('a value is not game data');
+      if (!this.trusting && this.data.problemOf(value)) throw new ValueError('a value is not game data');
       if (depth > MAX_DEPTH) refuseDepth();
       if (!node) this.guard.nodes.set(value, (node = new Node(this.guard, value, kindOf(value))));
       if (node.kind === 'typed' && this.guard.buffers.isView(value as TypedArray)) this.guard.refuseView(value);

@@ -35,12 +35,14 @@ export function mapChildren(target: object, kind: Kind, visit: (child: unknown) 
     for (const [key, child] of mapped) putKey(target, key, child);
   } else if (kind === 'array' || hasFields(kind)) {
     const fields = target as Record<string | number, unknown>;
-    for (const key of kind === 'array' ? (target as unknown[]).keys() : Object.keys(target)) {
-      const child = fields[key];
+    const keys = kind === 'array' ? undefined : Object.keys(target);
+    // A frozen holder keeps the proxy that it was given.
+    let frozen: boolean | undefined;
+    for (let i = 0, { length } = keys ?? (target as unknown[]); i < length; i++) {
+      const child = keys ? fields[keys[i]!] : fields[i];
       if (isAtom(child)) continue;
       const mapped = visit(child);
-      // A frozen holder refuses, and keeps the proxy that it was given.
-      if (mapped !== child) Reflect.set(fields, key, mapped);
+      if (mapped !== child && !(frozen ??= Object.isFrozen(target))) fields[keys ? keys[i]! : i] = mapped;
     }
   }
 }
