@@ -29,7 +29,7 @@
   title={name}
   {onclick}
 >
-  <span class="title clip" style:color={kind === 'effect' && !failed ? colors.ofEffect(title) : undefined}>
+  <span class="title clip" style:color={kind === 'effect' && !failed && !faint ? colors.ofEffect(title) : undefined}>
     <span class="prefix">{prefix}</span>{label}
   </span>
   {#if payload}<span class="payload mono dim">{payload}</span>{/if}
@@ -103,7 +103,12 @@
     background: var(--ground);
   }
   .faint {
-    opacity: 0.5;
+    border-color: var(--line);
+    background: none;
+    color: var(--dim);
+  }
+  .faint .title {
+    font-weight: 400;
   }
   .lit {
     border-color: var(--accent);

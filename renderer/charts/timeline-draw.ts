@@ -39,7 +39,7 @@ export function drawTurns(surface: Surface, data: Timeline): void {
     const start = Math.max(0, left) + (badges.some((badge) => Math.abs(badge - left) < 1) ? 11 : 5);
     const end = start + labelWidth(label);
     if (badges.some((badge) => badge > start - 8 && badge < end + 7)) return;
-    if (start < free || (left <= 0 && end + 5 > right && (!dense || index === 0))) return;
+    if (start < free || (left <= 0 && end + 5 > right && !dense)) return;
     pen.fillStyle = themeColor('--dim');
     pen.fillText(label, start, 13);
     free = end + 14;
@@ -60,7 +60,8 @@ export function drawLanes(surface: Surface, data: Timeline, lane: number, colors
       if (count === 0) return;
       const left = edge(bucket) + (pitch - mark) / 2;
       pen.globalAlpha = 0.4 + 0.6 * Math.sqrt(Math.min(1, count / each));
-      if (mark < 3.5) return pen.fillRect(left, y, mark, tall);
+      // Edges between pixels would show as stripes.
+      if (mark < 3.5) return pen.fillRect(Math.round(left), y, Math.round(left + mark) - Math.round(left), tall);
       pen.beginPath();
       pen.roundRect(left + 0.5, y + 0.5, mark - 1, tall - 1, 1.5);
       if (reactions[bucket]! < count) pen.fill();

@@ -26,14 +26,17 @@
   const theirStep = session.ask('step', () => (step > 0 && step <= theirs.steps ? [other, step] : undefined), lengths);
   const difference = session.ask('compareState', () => [other, session.branch.id, step, ...page], lengths);
   const first = $derived(comparison.value?.step);
-  const marked = $derived<Link>(first === step ? { effect: comparison.value?.effect } : {});
+  const agreeAt = (index: number): boolean =>
+    equal(theirStep.value?.effects[index]?.effect, selection.detail?.effects[index]?.effect);
+  const marked = $derived.by((): Link => {
+    const unlike = selection.detail?.effects.findIndex((_, index) => !agreeAt(index)) ?? -1;
+    return first === step ? { effect: comparison.value?.effect ?? (unlike < 0 ? undefined : unlike) } : {};
+  });
   const own = $derived((selection.within.effect ?? selection.within.call) === undefined ? marked : selection.within);
 
   /** The effects that are not the same on both sides, so that the rest can fade. */
   function differing({ effects, firstEffect }: StepDetail): Set<number> | undefined {
-    const [a, b] = [theirStep.value?.effects ?? [], selection.detail?.effects ?? []];
-    const same = (index: number): boolean => equal(a[index]?.effect, b[index]?.effect);
-    const ids = effects.flatMap((_, index) => (same(index) ? [] : firstEffect + index));
+    const ids = effects.flatMap((_, index) => (agreeAt(index) ? [] : firstEffect + index));
     return ids.length > 0 ? new Set(ids) : undefined;
   }
 </script>

@@ -3,7 +3,7 @@
   import TreeChart from '../charts/TreeChart.svelte';
   import { useSession } from '../state/context.ts';
   import { placeOf } from '../state/step-links.ts';
-  import { count } from '../state/words.ts';
+  import { count, figure } from '../state/words.ts';
   import ActionButton from '../widgets/ActionButton.svelte';
   import Empty from '../widgets/Empty.svelte';
   import Panel from '../widgets/Panel.svelte';
@@ -22,7 +22,7 @@
     const answered = new Set(detail.effects.map(({ call }) => call));
     const reactions = detail.calls.filter(({ kind }, index) => kind === 'reaction' && answered.has(index)).length;
     const cascade = reactions > 0 ? ` · ${count(reactions, 'reaction')} · depth ${depthOf(detail)}` : '';
-    return `step ${detail.step} · ${count(detail.effects.length, 'effect')}${cascade}`;
+    return `step ${figure(detail.step)} · ${count(detail.effects.length, 'effect')}${cascade}`;
   });
 </script>
 

@@ -35,7 +35,7 @@
     </button>
     <span class="clip">{figure(selection.place.step)} of {figure(length())}</span>{/snippet}
   {#if filter.active}
-    <p class="line small warn">
+    <p class="line small warn hides">
       <span class="grow">The filter hides {count(hidden, 'step')}{answer.value?.partial ? ' so far' : ''}.</span>
       <button class="quiet" onclick={() => (filter.text = '')}>Clear</button>
     </p>
@@ -49,7 +49,11 @@
           : 'This trace holds none.'}
     </Empty>
   {/if}
+  <!-- The arrow keys choose a step, so Tab stops once here and not at each of what may be a million. -->
   <VirtualList
+    role="group"
+    aria-label="List of steps"
+    tabindex={total > 0 ? 0 : -1}
     {total}
     {rows}
     {start}
@@ -64,6 +68,7 @@
       {#if step.startsTurn}<h3 class="line turn dim small">Turn {step.turn}</h3>{/if}
       <button
         class={['line step', { bad: failed, dim: step.rejected !== undefined, warn: step.gap !== undefined }]}
+        tabindex="-1"
         aria-current={step.step === selection.place.step}
         aria-label="Step {step.step}: {step.name} {step.payload} ({verdict})"
         title="Step {step.step}: {step.name} {step.payload} ({verdict})"
@@ -84,6 +89,9 @@
   .line {
     flex: none;
     gap: 6px;
+  }
+  .hides {
+    padding-bottom: 4px;
   }
   .step {
     padding-left: 22px;

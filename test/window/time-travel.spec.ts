@@ -63,6 +63,7 @@ test('a filter says what it hides, and a half-typed one gets a hint', async ({ v
   await expect(vera.pane('Steps')).toContainText('hides 95 steps');
   await filter.press('Shift+Enter');
   await expect(vera.selected()).toContainText('Player.LevelUp');
+  await vera.expectAccessible();
   await filter.fill('amount>');
   await expect(filter).toHaveAttribute('aria-invalid', 'true');
   await expect(vera.pane('Steps')).toContainText('hides 95 steps');
@@ -128,4 +129,5 @@ test('a save replays the commands, keeps the place and shows old beside new', as
   await expect(vera.selected('Steps')).toContainText('differs');
   await vera.button('Show old beside new').click();
   await expect(vera.pane('Compare').getByRole('button', { name: 'effect Count.Add' })).toHaveText([/by 1/, /by 50/]);
+  await vera.expectAccessible();
 });

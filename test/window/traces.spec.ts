@@ -133,4 +133,7 @@ test('a long list of steps scrolls to either end, and to a step far inside', asy
   await expect(row(3000)).toBeInViewport();
   await vera.goTo('1500');
   await expect(row(1500)).toBeInViewport();
+  await row(1500).click();
+  await page.keyboard.press('Tab');
+  await expect(page.getByRole('separator', { name: 'Resize panes' }).first()).toBeFocused();
 });

@@ -53,6 +53,6 @@
     break-inside: avoid;
   }
   .row {
-    min-height: 22px;
+    min-height: 20px;
   }
 </style>

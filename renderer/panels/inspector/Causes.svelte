@@ -34,6 +34,7 @@
           <div class="line source">
             <button
               class="grow clip dim"
+              title={source.name}
               onclick={() => (go(placeOf(detail, { call })), (session.inspection.tab = 'rule'))}
             >
               {source.kind}
