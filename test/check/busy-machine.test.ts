@@ -28,10 +28,9 @@ function rigPausedAfter(pieces: number) {
     isTimeout: (thrown) => thrown instanceof Timeout,
     fresh: async () => ({ game, variables: () => ({}), explain: (error, chain) => ({ code: error?.code, chain }) }),
     run(work, hurriedMs) {
-      for (;;) {
-        const { done, value } = work.next();
-        if (hurriedMs && --pieces === 0) throw new Timeout();
-        if (done) return value;
+      for (let result; ; result = work.next()) {
+        if (hurriedMs && pieces-- === 0) throw new Timeout();
+        if (result?.done) return result.value;
       }
     },
   };
@@ -50,13 +49,13 @@ async function report(pieces: number) {
 test('a timer that goes off between calls of game code changes nothing in the report', async () => {
   const expected = await report(Infinity);
   expect(expected.faults.map(({ code }) => code)).toEqual(['WORK_LIMIT']);
-  for (let pieces = 1; pieces <= 24; pieces++) expect(await report(pieces), `after ${pieces}`).toEqual(expected);
+  for (let pieces = 0; pieces <= 24; pieces++) expect(await report(pieces), `after ${pieces}`).toEqual(expected);
 });
 
 test('nor does it change the verdict of a trial', async () => {
   const commands = ['Add', 'Add', 'Add', 'Spin'].map((type) => ({ type }));
   const fault = { cause: 'WORK_LIMIT Spin', error: { code: 'WORK_LIMIT' }, seed: '0', commands, ignoring: [] };
-  for (let pieces = 1; pieces <= 5; pieces++)
+  for (let pieces = 0; pieces <= 5; pieces++)
     expect((await trial(rigPausedAfter(pieces), fault, { hurry: true })).shown, `after ${pieces}`).toMatchObject({
       step: 4,
     });

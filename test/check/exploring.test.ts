@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { counter, project, summary } from './games.ts';
+import { adding, counter, project, summary } from './games.ts';
 
 describe.concurrent('steering', () => {
   // Even play would open it about once in 260,000 commands.
@@ -50,6 +50,13 @@ describe.concurrent('with schemas and no moves', () => {
     ],
   ])('takes ids and places from the state, by %s', async (_, schema) => {
     expect((await project(game(schema)).check()).faults.map(summary)).toEqual(['INVARIANT diesOnce: Shoot Shoot']);
+  });
+
+  test('shrinks a number to the least that shows the fault', async () => {
+    const more = `${adding('command.by')} moves: undefined, schemas: { Add: z.object({ by: z.int().min(0).max(900) }) },
+      invariants: { small: ({ n }) => n < 137 },`;
+    const { faults } = await project(counter(more, `import { z } from 'zod';`)).check('--runs', '8', '--steps', '1');
+    expect(faults.map(({ commands }) => commands)).toEqual([[{ type: 'Add', by: 137 }]]);
   });
 
   test('every kind of field is filled so as to pass', async () => {

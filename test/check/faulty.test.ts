@@ -38,7 +38,7 @@ function copy() {
 }
 
 async function check(cwd: string, ...more: string[]) {
-  const args = ['check', 'game.ts', '--json', '--runs', '24', '--timeout', '1', '--out', 'found', ...more];
+  const args = ['check', 'game.ts', '--json', '--runs', '24', '--timeout', '2', '--out', 'found', ...more];
   const { code, stdout } = await vera(args, { cwd });
   expect(code).toBe(1);
   const report = JSON.parse(stdout);
@@ -67,7 +67,7 @@ describe('the faulty game', { timeout: 180_000 }, () => {
       return mended;
     });
     const run = async (paths) =>
-      JSON.parse((await vera(['test', ...paths, '--json', '--timeout', '1'], { cwd })).stdout);
+      JSON.parse((await vera(['test', ...paths, '--json', '--timeout', '2'], { cwd })).stdout);
     expect(await run(folders)).toMatchObject({ passed: faults.length, failed: 0 });
     const before = await run(['found']);
     expect(before).toMatchObject({ passed: 0, failed: faults.length });

@@ -82,7 +82,7 @@ class Lane {
   private seed = '';
   private sent: Tagged[] = [];
   private ignored: string[] = [];
-  private sitting!: Sitting;
+  private sitting: Sitting;
 
   constructor(rig: Rig, job: LaneJob, events: LaneEvents, rng: Rng, screen: Screen) {
     this.rig = rig;
@@ -92,6 +92,7 @@ class Lane {
     this.inventor = new Inventor(screen.instance.game, rig.forms, this.rng);
     this.steering = new Steering(this.rng, this.inventor.types);
     this.screen = screen;
+    this.sitting = new Sitting(rig, screen.instance, this.tally);
   }
 
   async explore(): Promise<Explored> {
@@ -105,8 +106,10 @@ class Lane {
         whole = rig.run(this.playToNextOfNote(), job.patient ? undefined : HURRIED_MS);
       } catch (thrown) {
         if (thrown !== STALLED && !rig.isTimeout(thrown)) throw thrown;
-        if (thrown === STALLED) this.stall(this.sitting.cutShort(''));
-        else this.stall(this.sitting.cutShort(thrown.message), this.sitting.running ? undefined : BUSY_MACHINE);
+        const between = thrown !== STALLED && !this.sitting.running;
+        this.stall(this.sitting.cutShort(thrown === STALLED ? '' : thrown.message), between ? BUSY_MACHINE : undefined);
+        // The lane's own work was stopped at some line or other, so nothing of it can be relied on.
+        if (between && !job.patient) break;
       }
       const { sitting, number, seed, ignored } = this;
       if (sitting.steps.length + Number(whole) > 0 && this.survives()) {

@@ -88,9 +88,15 @@ export async function shrink(
       if (!schemaTypes.includes(best.commands[at]!.type)) continue;
       for (const [key, value] of Object.entries(best.commands[at]!)) {
         if (typeof value !== 'number' || value === 0) continue;
-        for (const simpler of [0, 1].filter((each) => each < Math.abs(value))) {
+        const holds = async (simpler: number): Promise<boolean> => {
           const command = best.commands[at];
-          if (command && (await attempt(best.commands.with(at, { ...command, [key]: simpler })))) break;
+          return command?.[key] !== undefined && attempt(best.commands.with(at, { ...command, [key]: simpler }));
+        };
+        if ((await holds(0)) || Math.abs(value) <= 1 || (await holds(1)) || !Number.isSafeInteger(value)) continue;
+        for (let [sound, faulty] = [0, value]; Math.abs(faulty - sound) > 1;) {
+          const middle = Math.trunc((sound + faulty) / 2);
+          if (await holds(middle)) faulty = middle;
+          else sound = middle;
         }
       }
     }
