@@ -122,8 +122,10 @@ export class Touch {
     if (node.kind === 'typed') return;
     if (splice) {
       const { start, removed, count } = splice;
-      for (const item of side === 'lost' ? removed : (node.target as unknown[]).slice(start, start + count))
-        visit(item, node);
+      const added = (node.target as unknown[]).slice(start, start + count);
+      const { left, came, length } = slidingRun(removed, added);
+      const [items, from] = side === 'lost' ? [removed, left] : [added, came];
+      for (let i = 0; i < items.length; i++) if (i < from || i >= from + length) visit(items[i], node);
     } else if (old) {
       for (const [key, before] of old) {
         const value = side === 'lost' ? before : ownValue(node, key);
@@ -133,4 +135,14 @@ export class Touch {
       }
     }
   }
+}
+
+/** Elements that only slid, as in a queue that lost its head and gained a tail: where they start in each list, and how many. */
+function slidingRun(before: unknown[], after: unknown[]): { left: number; came: number; length: number } {
+  const left = Math.max(0, before.indexOf(after[0]));
+  const came = left > 0 ? 0 : Math.max(0, after.indexOf(before[0]));
+  const most = Math.min(before.length - left, after.length - came);
+  let length = 0;
+  while (length < most && before[left + length] === after[came + length]) length++;
+  return { left, came, length };
 }
