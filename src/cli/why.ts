@@ -66,9 +66,8 @@ export async function why(trace: string, text: string, options: WhyOptions): Pro
 
 function describe(history: History, { tick, path, before, after }: Touch) {
   const { step, effect: id = null } = history.cursorAt(tick);
-  const { turn, edit, effects } = history.step(step);
-  const by =
-    id === null ? `the edit ${formatValue(edit?.label)}` : effects[id - history.firstEffect(step)]!.effect.type;
+  const { turn, name } = history.summary(step);
+  const by = id === null ? `the edit ${formatValue(name)}` : history.catalog.sortAt(tick).type;
   const change: Change =
     before === MISSING
       ? { op: 'insert', path, after }

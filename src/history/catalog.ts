@@ -88,6 +88,10 @@ export class Catalog {
     return catalog;
   }
 
+  sortAt(tick: number): Sort {
+    return this.sorts[this.sortIds.at(tick)]!;
+  }
+
   stepOfTick(tick: number): number {
     return this.tickEnds.countUpTo(tick);
   }

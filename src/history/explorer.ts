@@ -129,8 +129,8 @@ export class Explorer {
   private write({ tick, path, before, after }: Touch): Answer.Write {
     const cursor = this.history.cursorAt(tick);
     const { turn, kind, name } = this.history.summary(cursor.step);
-    const { sorts, sortIds } = this.history.catalog;
-    const write: Answer.Write = { cursor, turn, path, name: kind === 'edit' ? name : sorts[sortIds.at(tick)]!.type };
+    const { type } = this.history.catalog.sortAt(tick);
+    const write: Answer.Write = { cursor, turn, path, name: kind === 'edit' ? name : type };
     if (before !== MISSING) write.before = previewOf(before);
     if (after !== MISSING) write.after = previewOf(after);
     return write;

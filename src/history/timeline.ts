@@ -78,10 +78,10 @@ export class Timelines {
   }
 
   private totalsOf(search: Search | undefined): RunningTotals {
-    const { sorts, sortIds } = this.history.catalog;
+    const { catalog } = this.history;
     const totals =
       this.totalsBySearch.get(search ?? this) ??
-      new RunningTotals((index) => sorts[sortIds.at(search ? search.ticks.at(index) : index)]!.lane);
+      new RunningTotals((index) => catalog.sortAt(search ? search.ticks.at(index) : index).lane);
     this.totalsBySearch.set(search ?? this, totals);
     return totals;
   }

@@ -1,6 +1,10 @@
 // Checks on JSON text for what `JSON.parse` would get wrong or choke on.
 
 const LONG = 16;
+const QUOTE = 0x22;
+// The codes of the braces, which are 32 above those of the square brackets.
+const OPEN = 0x7b;
+const CLOSE = 0x7d;
 const TOKEN_START = /["\d]/g;
 const NUMBER = /[\d.eE+-]+/y;
 
@@ -42,10 +46,10 @@ function isExact(digits: string): boolean {
 
 export function nestsDeeperThan(text: string, most: number): boolean {
   for (let at = 0, depth = 0; at < text.length; at++) {
-    const char = text[at];
-    if (char === '"') at = stringEnd(text, at) - 1;
-    else if (char === ']' || char === '}') depth--;
-    else if ((char === '[' || char === '{') && ++depth > most) return true;
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) at = stringEnd(text, at) - 1;
+    else if ((code | 32) === CLOSE) depth--;
+    else if ((code | 32) === OPEN && ++depth > most) return true;
   }
   return false;
 }

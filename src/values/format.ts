@@ -3,10 +3,13 @@ import { kindOf, type Fields, type TypedArray } from './kind.ts';
 
 // Control characters, line separators and direction overrides: all that can move a cursor or reorder text.
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const BEYOND_ASCII = /[^ -~]/;
 const DEEPEST_SHOWN = 32;
 
 /** Text that is safe to print: every character that a terminal would act on is written as its escape. */
 export function printable(text: string): string {
+  // Nearly all text is plain, and a test is far quicker than a replacement that finds nothing.
+  if (!BEYOND_ASCII.test(text)) return text;
   return text.replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 

@@ -33,7 +33,7 @@ export class TraceWriter {
   /** Adds a line from `encodeHeader` or `encodeStep`. It reaches the file at the next `flush` at the latest. */
   write(line: string): void {
     this.text += `${line}\n`;
-    if (this.text.length >= BUFFERED) this.flush();
+    if (this.text.length + this.unwritten.length >= BUFFERED) this.flush();
   }
 
   /** Adds bytes as they are, and flushes. */

@@ -57,6 +57,18 @@ test('a history keeps its lines through a full disk, and writes them once there 
   expect(readFileSync(path, 'utf8')).toBe(FAILING);
 });
 
+test('lines that are read back as they are added still reach the disk as they go', () => {
+  const path = join(scratch(), 'a.vera.jsonl');
+  const lines = FileLines.create(path, decodeHeader(LINES[0]));
+  const line = LINES[1].padEnd(10_000, 'x');
+  for (let step = 1; step <= 200; step++) {
+    lines.add(line);
+    expect(lines.line(step)).toBe(line);
+  }
+  expect(readFileSync(path).length).toBeGreaterThan(1_500_000);
+  lines.close();
+});
+
 test('an export replaces a file whole, or leaves it as it was', async () => {
   const folder = scratch();
   const path = join(folder, 'a.vera.jsonl.gz');
