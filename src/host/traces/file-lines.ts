@@ -11,7 +11,7 @@ import { fileError, UserError } from '../user-error.ts';
 import { TraceWriter } from './writer.ts';
 
 const BLOCK = 2 ** 16;
-const COPIED_AT_ONCE = 2 ** 22;
+const COPIED_AT_ONCE = 2 ** 20;
 
 /** A history's lines in a plain trace file. Only their offsets stay in memory. */
 export class FileLines implements LineStore {
@@ -81,10 +81,8 @@ export class FileLines implements LineStore {
     if (start < block.start || end > block.start + block.bytes.length) {
       // Aligned blocks serve a walk backwards as well as one forwards.
       const from = start - (start % BLOCK);
-      block = this.block = {
-        start: from,
-        bytes: this.read(from, Math.min(Math.max(end, from + BLOCK), this.ends.last)),
-      };
+      const to = Math.min(Math.max(end, from + BLOCK), this.ends.last);
+      block = this.block = { start: from, bytes: this.read(from, Buffer.allocUnsafe(to - from)) };
     }
     return block.bytes.toString('utf8', start - block.start, end - block.start).trim();
   }
@@ -98,11 +96,12 @@ export class FileLines implements LineStore {
     const writer = new TraceWriter(path);
     try {
       const end = this.ends.at(steps);
+      const buffer = Buffer.allocUnsafe(Math.min(end, COPIED_AT_ONCE));
       for (let at = 0; at < end; at += COPIED_AT_ONCE) {
         if (at > 0) await setImmediate();
         if (task?.signal.aborted) fail('CANCELLED', 'Cancelled.');
         task?.report(at / end);
-        writer.copy(this.read(at, Math.min(end, at + COPIED_AT_ONCE)));
+        writer.copy(this.read(at, buffer.subarray(0, end - at)));
       }
       writer.copy(Buffer.from('\n'));
     } catch (error) {
@@ -125,10 +124,10 @@ export class FileLines implements LineStore {
     this.writer?.close();
   }
 
-  private read(start: number, end: number): Buffer<ArrayBuffer> {
+  /** Fills `bytes`, and gives them back. */
+  private read(start: number, bytes: Buffer<ArrayBuffer>): Buffer<ArrayBuffer> {
     // Its descriptor may belong to another file by now.
     if (this.closed) throw new UserError(`${this.path} has been closed.`);
-    const bytes = Buffer.allocUnsafe(end - start);
     let length = readSync(this.fd, bytes, 0, bytes.length, start);
     if (length < bytes.length && this.writer)
       length += this.writer.unflushed().copy(bytes, length, Math.max(0, start - this.writer.written));
