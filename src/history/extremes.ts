@@ -8,7 +8,7 @@ interface Level {
 }
 
 /** The least and the greatest of some numbers, leaving out `NaN`. Both are `NaN` where there is no other. */
-export class Span {
+class Span {
   min = NaN;
   max = NaN;
 

@@ -60,3 +60,11 @@ export function changesOf({ edit, effects }: Step): readonly Change[] {
   for (const { changes } of effects) for (const change of changes) all.push(change);
   return all;
 }
+
+/** The presentation that `dispatch` returned: a follow-up that was skipped shows nothing. */
+export function cuesOf({ calls, error }: Step): unknown[] {
+  if (error) return [];
+  return calls.flatMap((call) =>
+    call.kind === 'rule' && call.rejected === undefined ? (call.presentation ?? []) : [],
+  );
+}

@@ -44,6 +44,15 @@ function isExact(digits: string): boolean {
   return String(number) === digits || (Number.isFinite(number) && BigInt(number) === BigInt(digits));
 }
 
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function nestsDeeperThan(text: string, most: number): boolean {
   for (let at = 0, depth = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);

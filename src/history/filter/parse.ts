@@ -5,8 +5,8 @@ import type { Path } from '../../values/path.ts';
 import { didYouMean } from '../../values/suggest.ts';
 import { numberIn, rangeIn, type Condition, type Operator } from './condition.ts';
 
-export const NAME_KEYS = ['type', 'domain', 'source', 'rule', 'reaction', 'command'] as const;
-export const NUMBER_KEYS = ['turn', 'step', 'effect'] as const;
+const NAME_KEYS = ['type', 'domain', 'source', 'rule', 'reaction', 'command'] as const;
+const NUMBER_KEYS = ['turn', 'step', 'effect'] as const;
 const MARKS = ['failed', 'undone', 'rejected', 'edit', 'noop', 'rule', 'reaction'] as const;
 export const FILTER_KEYS: readonly string[] = [...NAME_KEYS, ...NUMBER_KEYS, 'changed', 'is'];
 

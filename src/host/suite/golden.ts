@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { firstDivergence } from '../../history/compare.ts';
 import { History } from '../../history/history.ts';
+import { finish } from '../../history/task.ts';
 import type { Failure, Placed } from '../../runner/scenario/model.ts';
 import type { Header, Step } from '../../tracefile/step.ts';
 import { encodeHeader, encodeStep } from '../../tracefile/write.ts';
@@ -44,11 +45,9 @@ async function compare(golden: Placed<string>, header: Header, steps: Step[]): P
     await stored.loaded;
     const now = new History(header);
     for (const step of steps) now.append(step);
-    const task = firstDivergence(stored.history, now);
-    let turn = task.next();
-    while (!turn.done) turn = task.next();
-    if (!turn.value) return undefined;
-    const { step, summary, a, b } = turn.value;
+    const found = finish(firstDivergence(stored.history, now));
+    if (!found) return undefined;
+    const { step, summary, a, b } = found;
     const where = `The golden trace ${shown(golden.value)} (first) and this run (second) part at ${step > 0 ? `step ${step}` : 'the start'}.`;
     const message = `${where}\n${summary}\nIf the change is meant, run with --update.`;
     return {

@@ -1,5 +1,6 @@
 import { open, stat } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
+import { isJson } from '../../tracefile/json-text.ts';
 import { fileError, UserError } from '../user-error.ts';
 import { isGzip } from './bytes.ts';
 
@@ -83,18 +84,9 @@ export async function* withLinesEnded(chunks: AsyncIterable<Buffer>, file: Growi
       !packed &&
       file.caughtUp &&
       chunk.toString('latin1', chunk.length - 1) === '}' &&
-      isJson(Buffer.concat(open).toString());
+      isJson(Buffer.concat(open).toString().trim());
     if (!lent) continue;
     open = [];
     yield Buffer.from('\n');
-  }
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text.trim());
-    return true;
-  } catch {
-    return false;
   }
 }

@@ -1,5 +1,5 @@
 import type { PlacedStep } from '../../tracefile/entries.ts';
-import { findRounded } from '../../tracefile/json-text.ts';
+import { findRounded, isJson } from '../../tracefile/json-text.ts';
 import { decodeHeader, decodeStep, isTooDeep, NewerVersionError } from '../../tracefile/read.ts';
 import type { Header, Step } from '../../tracefile/step.ts';
 import { ValueError } from '../../values/kind.ts';
@@ -163,13 +163,7 @@ function exact<T>(line: string, decoded: T): T {
 
 /** A last line that is whole JSON, or could never have become a step, is damaged rather than cut. */
 function isCut(lines: LineReader, line: string): boolean {
-  if (!lines.unfinished || !line.startsWith('{') || isTooDeep(line)) return false;
-  try {
-    JSON.parse(line);
-    return false;
-  } catch {
-    return true;
-  }
+  return lines.unfinished && line.startsWith('{') && !isTooDeep(line) && !isJson(line);
 }
 
 function damaged(name: string, line: number, { message }: ValueError): UserError {

@@ -3,7 +3,7 @@ import type { AnyTypes, Game } from '../../core/game.ts';
 import type { Step, StepError } from '../../tracefile/step.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import { Replayer, type Start, type StepInput } from '../replay.ts';
-import type { Instance, Question } from '../verify/lab.ts';
+import { playStep, type Instance, type Question } from '../verify/lab.ts';
 import type { Rig } from './rig.ts';
 import type { Tally } from './wiring.ts';
 
@@ -48,11 +48,9 @@ export class Sitting {
     if ('command' in input) this.doing = input.command;
     this.rig.outside.seek(0, this.steps.length + 1);
     this.running = true;
-    const step = this.replayer.play(input);
+    const step = playStep(this.instance, this.replayer, input);
     this.running = false;
-    const { error } = this.replayer;
     if (!step.error) this.steps.push(step);
-    else if (error) step.error = { ...step.error, ...this.instance.explain(error, step.error.chain) };
     return step;
   }
 

@@ -1,3 +1,4 @@
+import { cuesOf } from '../../tracefile/entries.ts';
 import type { Step } from '../../tracefile/step.ts';
 import { formatValue } from '../../values/format.ts';
 import { isObject, type Fields } from '../../values/kind.ts';
@@ -34,14 +35,6 @@ export function occurrencesOf({ effects, calls, error }: Step): Occurrence[] {
       cause: source.kind === 'reaction' ? effects[source.trigger!]!.effect : undefined,
     };
   });
-}
-
-/** What `dispatch` returned: a follow-up that was skipped shows nothing. */
-function cuesOf({ calls, error }: Step): unknown[] {
-  if (error) return [];
-  return calls.flatMap((call) =>
-    call.kind === 'rule' && call.rejected === undefined ? (call.presentation ?? []) : [],
-  );
 }
 
 export function occurrenceFailures({ effects, presentation }: Expect, step: Step): Failure[] {

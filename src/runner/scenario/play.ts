@@ -4,12 +4,13 @@ import type { AnyTypes, Game } from '../../core/game.ts';
 import type { Step } from '../../tracefile/step.ts';
 import { ValueError } from '../../values/kind.ts';
 import { Replayer, type StepInput } from '../replay.ts';
+import { playStep } from '../verify/lab.ts';
 import { editOf, misfit } from './edits.ts';
 import type { Failure, Place, Run, ScenarioStep } from './model.ts';
 import { absenceJudge, occurrenceFailures } from './occurred.ts';
 import { errorFailure, outcomeFailure } from './outcome.ts';
 import { PayloadWatch } from './payload.ts';
-import { playStep, type Venue } from './venue.ts';
+import type { Venue } from './venue.ts';
 import { Sightings, valueFailures } from './values.ts';
 
 /** Plays the steps up to the first that fails. `start` is the line to blame if the game cannot start. */

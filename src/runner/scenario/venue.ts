@@ -1,5 +1,4 @@
-import type { Step } from '../../tracefile/step.ts';
-import type { Replayer, StepInput } from '../replay.ts';
+import type { Replayer } from '../replay.ts';
 import type { Instance, Work } from '../verify/lab.ts';
 
 /** Where a scenario is played: on a module of its own, with the real clock and `Math.random`. */
@@ -8,10 +7,4 @@ export interface Venue extends Pick<Instance, 'game' | 'explain'> {
   run<T>(work: Work<T>): T;
   /** Told of the engine that is about to play. */
   playing?(replayer: Replayer): void;
-}
-
-/** A step whose error, if it has one, is placed in the game's code. */
-export function playStep(venue: Venue, replayer: Replayer, input: StepInput): Step {
-  const step = replayer.play(input);
-  return step.error ? { ...step, error: { ...step.error, ...venue.explain(replayer.error, step.error.chain) } } : step;
 }

@@ -45,6 +45,13 @@ export interface Recording extends Script {
   saves: Map<number, string>;
 }
 
+/** A step whose error, if it has one, is placed in the game's code. */
+export function playStep({ explain }: Pick<Instance, 'explain'>, replayer: Replayer, input: StepInput): Step {
+  const step = replayer.play(input);
+  if (!step.error || !replayer.error) return step;
+  return { ...step, error: { ...step.error, ...explain(replayer.error, step.error.chain) } };
+}
+
 export function* record(lab: Lab, game: Game<AnyTypes>, script: Script, saveEach = false): Work<Recording> {
   lab.outside.seek(0, 0);
   const replayer = new Replayer(game, script.start);

@@ -1,5 +1,6 @@
 import { startEngine, type Engine } from '../../core/engine.ts';
 import type { AnyTypes, Game } from '../../core/game.ts';
+import { cuesOf } from '../../tracefile/entries.ts';
 import type { Step } from '../../tracefile/step.ts';
 import { applyChanges } from '../../values/change.ts';
 import { equal } from '../../values/equal.ts';
@@ -43,7 +44,8 @@ export function* playUnchecked(
   return undefined;
 }
 
-function repeats(engine: Engine, { command, forced, edit, error, rejected, calls, effects }: Step): boolean {
+function repeats(engine: Engine, step: Step): boolean {
+  const { command, forced, edit, error, rejected, effects } = step;
   // What the guards refused would go through here.
   if (error) return true;
   if (!command) return (engine.edit(edit!.label, (state) => applyChanges(state, edit!.changes)), true);
@@ -52,10 +54,5 @@ function repeats(engine: Engine, { command, forced, edit, error, rejected, calls
   const result = engine.dispatch(command, forced && { rolls: forced });
   if (result.rejected !== rejected || entries.length !== before + effects.length) return false;
   if (!effects.every(({ effect }, i) => equal(effect, entries[before + i]!.effect))) return false;
-  let shown = 0;
-  for (const call of calls) {
-    if (call.kind !== 'rule' || !call.presentation || call.rejected !== undefined) continue;
-    for (const cue of call.presentation) if (!equal(cue, result.presentation[shown++])) return false;
-  }
-  return shown === result.presentation.length;
+  return equal(cuesOf(step), result.presentation);
 }
