@@ -9,7 +9,7 @@ export interface Layout {
   keys: readonly string[] | undefined;
 }
 
-/** The effect is to be read only. `back` is how many effects earlier its trigger came, or 0. */
+/** The effect is a copy. `back` is how many effects earlier its trigger came, or 0. */
 type Visit = (effect: Tagged, outlet: Outlet, back: number) => void;
 
 /** A store goes on to another log at about this length, since growing one array means copying it. */
@@ -81,7 +81,7 @@ export class EffectLog {
     for (let at = start; at < end;) {
       const { outlet, keys } = cells[at++] as Layout;
       const back = outlet.from.kind === 'reaction' ? (cells[at++] as number) : 0;
-      const effect = (keys ? {} : cells[at++]) as Fields;
+      const effect = (keys ? {} : this.data.copy(cells[at++], 'effect')) as Fields;
       if (keys) for (const key of keys) effect[key] = key === 'type' ? outlet.wiring.type : cells[at++];
       visit(effect as Tagged, outlet, back);
     }

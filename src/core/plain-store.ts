@@ -88,7 +88,7 @@ export class PlainStore implements Store {
     for (const key of Object.keys(state)) delete state[key];
     for (const key of Object.keys(restored)) setField(state, key, restored[key]);
     for (const log of [...this.older, this.log]) {
-      log.each(0, log.end, (effect, { wiring }) => wiring.apply(state, data.copyTagged(effect, 'effect')));
+      log.each(0, log.end, (effect, { wiring }) => wiring.apply(state, effect));
     }
   }
 

@@ -82,3 +82,11 @@ test.each([true, false])(
     fc.assert(property, { seed: 4, numRuns: 60 });
   },
 );
+
+test('a write into an entry does not reach the state by way of a rollback', () => {
+  const engine = createEngine(gameWith(), { trace: true, checked: false });
+  engine.dispatch(doing({ type: 'Log', text: { words: 1 } }));
+  engine.trace.entries[0].effect.text.words = 9;
+  failureOf(() => engine.dispatch(doing('Throw')));
+  expect(engine.state.log).toEqual([{ words: 1 }]);
+});
