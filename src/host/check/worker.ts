@@ -1,5 +1,6 @@
 // A process that plays a check's games. It keeps nothing from one call to the next but the compiled game.
 import { closeSync, openSync, writeSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { declaredBy } from '../../runner/check/declared.ts';
 import type { Fault } from '../../runner/check/fault.ts';
 import { follow } from '../../runner/check/follow.ts';
@@ -61,6 +62,8 @@ async function withJournal<T>(path: string, work: (note: (value: unknown) => voi
   }
 }
 
+// V8 would take an engine for long-lived, and short games would then spend a quarter of their time on collection.
+setFlagsFromString('--no-allocation-site-pretenuring');
 // Thousands of games' worth of printing would bury the report.
 for (const method of ['log', 'info', 'debug', 'warn', 'error', 'dir', 'trace', 'table'] as const)
   console[method] = () => {};
