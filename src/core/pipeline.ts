@@ -77,8 +77,10 @@ export class Pipeline {
   private queue(now: Progress, returned: unknown, rule: Decider, parentCall: number): void {
     const list = returnedList(returned, rule);
     this.spend(now, list.length);
-    const commands = Array.from(list, (_, i) => this.data.copyTagged(taggedAt(list, i, 'command', rule), 'command'));
-    for (const command of commands.reverse()) (now.waiting ??= []).push({ command, parent: now.frame, parentCall });
+    for (let i = list.length; i-- > 0;) {
+      const command = this.data.copyTagged(taggedAt(list, i, 'command', rule), 'command');
+      (now.waiting ??= []).push({ command, parent: now.frame, parentCall });
+    }
   }
 
   private react(now: Progress, trigger: Applied): void {
