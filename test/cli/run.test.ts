@@ -27,6 +27,25 @@ describe('vera run', () => {
     );
   });
 
+  test('each command is played once and in order, however slow ones break up the batches', async () => {
+    const rule = `Refuse({ n, slow }) {
+      if (slow) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 45);
+      return { effects: [{ type: 'Count.Add', by: n }] };
+    },`;
+    const folder = scratch();
+    const [game, out] = [
+      writeGame(folder, { 'parts/rules.ts': RULES.replace(/Refuse.*/, rule) }),
+      join(folder, 'out.jsonl'),
+    ];
+    const slow = [1, 2, 64, 65, 300, 301, 302, 1500, 2999];
+    const commands = Array.from({ length: 3000 }, (_, i) => ({ type: 'Refuse', n: i + 1, slow: slow.includes(i + 1) }));
+    await vera(['run', game, '--commands', '-', '--out', out], { input: JSON.stringify(commands) });
+    const counts = traceIn(out)
+      .slice(1)
+      .map(({ effects }) => effects[1].effect.count);
+    expect(counts).toEqual(commands.map(({ n }) => (n * (n + 1)) / 2));
+  });
+
   test('what the game prints goes to standard error', async () => {
     const { stdout, stderr, code } = await vera(['run', writeGame(scratch()), '--commands', '-', '--json'], {
       ...script('Say', 'Refuse'),
