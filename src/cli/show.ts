@@ -1,6 +1,6 @@
 import { noSuchStep } from '../history/history.ts';
 import { doubtAbout } from '../history/filter/doubts.ts';
-import { compileFilter } from '../history/filter/match.ts';
+import { compileFilter, type TickTest } from '../history/filter/match.ts';
 import { parseFilter } from '../history/filter/parse.ts';
 import { readTrace } from '../host/traces/reader.ts';
 import { missLines } from '../text/miss.ts';
@@ -34,20 +34,23 @@ export async function show(path: string, options: ShowOptions): Promise<void> {
 
 async function showMatches(path: string, text: string, options: ShowOptions): Promise<void> {
   const filter = parseFilter(text);
-  const history = await loadHistory(path);
-  checkStep(options.step, history.stepCount);
-  const test = compileFilter(history, filter);
-  const { tickEnds } = history.catalog;
+  let test: TickTest | undefined;
+  let step = Math.max(1, options.step ?? 1);
   let matched = false;
-  for (let step = options.step ?? 1; step <= (options.step ?? history.stepCount); step++) {
-    const first = tickEnds.at(step - 1);
-    const only = new Set<number>();
-    for (let tick = first; tick < tickEnds.at(step); tick++) if (test(tick, step)) only.add(tick - first);
-    if (only.size === 0) continue;
-    matched = true;
-    printStep(history.placed(step), options, only);
-    await drained();
-  }
+  const history = await loadHistory(path, {}, async (history) => {
+    const { tickEnds } = history.catalog;
+    test ??= compileFilter(history, filter);
+    for (; step <= Math.min(options.step ?? Infinity, history.stepCount); step++) {
+      const first = tickEnds.at(step - 1);
+      const only = new Set<number>();
+      for (let tick = first; tick < tickEnds.at(step); tick++) if (test(tick, step)) only.add(tick - first);
+      if (only.size === 0) continue;
+      matched = true;
+      printStep(history.placed(step), options, only);
+      await drained();
+    }
+  });
+  checkStep(options.step, history.stepCount);
   if (!matched) printNote(`Nothing matches the filter. ${doubtAbout(history, filter) ?? ''}`.trim());
 }
 

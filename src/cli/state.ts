@@ -63,7 +63,7 @@ async function streamState(trace: string, { step: last, effect, undone }: StateO
 }
 
 async function printSeries(trace: string, query: Path, options: StateOptions): Promise<void> {
-  const history = await loadHistory(trace);
+  const history = await loadHistory(trace, options);
   requireState(history.header, trace);
   const path = resolvePath(history.header.state, query);
   const watch = new Watch(history, path);

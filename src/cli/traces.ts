@@ -13,9 +13,25 @@ export interface MomentOptions {
   undone?: boolean;
 }
 
-export async function loadHistory(path: string): Promise<History> {
-  const { history, notices, loaded } = await openTrace(path, { onProgress: progress(`Reading ${path}`) });
+/** Reads no further than it must to reach the moment. `grown` is awaited as steps come in, and at the end. */
+export async function loadHistory(
+  path: string,
+  { step, effect }: MomentOptions,
+  grown?: (history: History) => Promise<void>,
+): Promise<History> {
+  const report = progress(`Reading ${path}`);
+  const enough = new AbortController();
+  // The first call comes before there is a history to look at.
+  let look = async (): Promise<void> => {};
+  const onProgress = (fraction: number): Promise<void> => (report(fraction), look());
+  const { history, notices, loaded } = await openTrace(path, { onProgress, signal: enough.signal });
+  look = async () => {
+    const reached = effect === undefined ? history.stepCount >= (step ?? Infinity) : history.effectCount > effect;
+    if (reached) enough.abort();
+    await grown?.(history);
+  };
   await loaded;
+  await look();
   for (const notice of notices) printNote(notice);
   return history;
 }

@@ -22,7 +22,7 @@ const WRITES_LISTED = 10;
 
 export async function why(trace: string, text: string, options: WhyOptions): Promise<void> {
   const query = parsePath(text);
-  const history = await loadHistory(trace);
+  const history = await loadHistory(trace, options);
   requireState(history.header, trace);
   const cursor = cursorFor(history, options);
   const state = history.stateAt(cursor);

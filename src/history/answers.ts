@@ -147,9 +147,6 @@ export interface WhyAnswer {
   writes: Write[];
   /** There are earlier writes than those given. */
   more: boolean;
-  /** The command of the newest write, and its effect followed by that effect's causes. */
-  command?: Tagged;
-  chain: { id: number; effect: Tagged; source: { kind: 'rule' | 'reaction'; name: string } | null }[];
 }
 
 /** An effect that matches a filter, or a path that changes (`player.hp`) or meets a condition (`player.hp < 5`). */

@@ -1,7 +1,7 @@
 import type { Call, Step } from '../tracefile/step.ts';
 import { domainOf, type Tagged } from '../values/tagged.ts';
 import { Column } from './column.ts';
-import { ABSENT, digestOf, DIGESTS, wideDigestOf } from './digest.ts';
+import { ABSENT, digestOf, DIGESTS } from './digest.ts';
 
 export const FAILED = 1;
 export const REJECTED = 2;
@@ -9,8 +9,6 @@ export const EDIT = 4;
 export const GAP = 8;
 /** The sort of a tick that stands for a step with no effects. */
 export const NO_EFFECT = 0;
-/** A line of more characters is too slow to read for the sake of one field, or of one row in a list. */
-export const LONG_LINE = 2 ** 14;
 
 /** Effects of one type from one rule or reaction. */
 export interface Sort {
@@ -57,7 +55,7 @@ export class Catalog {
     for (const { effect, call, changes } of effects) {
       const id = this.sortOf(effect.type, call === null ? undefined : calls[call]);
       this.addTick(id, changes.length);
-      this.digest(effect, this.sorts[id]!, size > LONG_LINE ? wideDigestOf : digestOf);
+      this.digest(effect, this.sorts[id]!);
     }
     if (effects.length === 0) this.addTick(NO_EFFECT, edit?.changes.length ?? 0);
     const name = command?.type ?? '';
@@ -116,14 +114,14 @@ export class Catalog {
     for (const column of this.digests) column.push(ABSENT);
   }
 
-  private digest(effect: Tagged, { domain, fields }: Sort, digest: (value: unknown) => number): void {
+  private digest(effect: Tagged, { domain, fields }: Sort): void {
     const tick = this.sortIds.length - 1;
     if (!this.domains.has(domain)) this.domains.set(domain, tick);
     for (const name in effect) {
       if (name === 'type') continue;
       let slot = fields.get(name);
       if (slot === undefined) fields.set(name, (slot = fields.size));
-      if (slot < DIGESTS) this.digests[slot]!.last = digest(effect[name]);
+      if (slot < DIGESTS) this.digests[slot]!.last = digestOf(effect[name]);
     }
   }
 

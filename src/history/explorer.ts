@@ -1,4 +1,3 @@
-import { chainOf } from '../tracefile/entries.ts';
 import type { Change } from '../values/change.ts';
 import { ValueError } from '../values/kind.ts';
 import { expandPath, parsePath } from '../values/parse-path.ts';
@@ -96,17 +95,9 @@ export class Explorer {
 
   /** With `removed`, it is about the value that was removed from `path` at the cursor: see `writesTo`. */
   async why(at: Cursor, path: Path, count: number, removed = false): Promise<Answer.WhyAnswer> {
-    const { history } = this;
-    const touches = await finishInSlices(writesTo(history, at, path, count + 1, removed));
+    const touches = await finishInSlices(writesTo(this.history, at, path, count + 1, removed));
     const writes = touches.slice(0, count).map((touch) => this.write(touch));
-    const answer: Answer.WhyAnswer = { writes, more: touches.length > count, chain: [] };
-    if (!touches[0]) return answer;
-    const { step: number, effect: id } = history.cursorAt(touches[0].tick);
-    const placed = history.placed(number);
-    if (placed.step.command) answer.command = placed.step.command;
-    if (id === undefined) return answer;
-    answer.chain = chainOf(placed, id - placed.firstEffect).map(({ id, effect, source }) => ({ id, effect, source }));
-    return answer;
+    return { writes, more: touches.length > count };
   }
 
   /** The ids of one step's effects that match. */

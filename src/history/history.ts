@@ -6,12 +6,15 @@ import type { Change } from '../values/change.ts';
 import { ValueError } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';
 import type { Cursor } from './answers.ts';
-import { Catalog, FAILED, LONG_LINE, NO_EFFECT } from './catalog.ts';
+import { Catalog, FAILED, NO_EFFECT } from './catalog.ts';
 import { ChangeLog } from './change-log.ts';
 import { Draft } from './draft.ts';
 import { MemoryLines, StepCache, type LineStore } from './lines.ts';
 import { Snapshots } from './snapshots.ts';
 import { summaryOf, type Summary } from './summary.ts';
+
+/** A line of more characters is too slow to read for the sake of one row in a list. */
+const LONG_LINE = 2 ** 14;
 
 /**
  * One line of play, built from its steps alone. It can be asked while it grows. The steps and states that it gives

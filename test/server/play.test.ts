@@ -26,7 +26,7 @@ test('a command becomes a step, and the game answers at any cursor', async () =>
   expect((await rpc.changes(0, { effect: 2 }, 0, 9)).rows).toMatchObject([
     { path: ['count'], before: { value: 2 }, after: { value: 7 } },
   ]);
-  expect((await rpc.why(0, { step: 3 }, ['log', 1], 5)).chain.map(({ id }) => id)).toEqual([3, 2]);
+  expect((await rpc.why(0, { step: 3 }, ['log', 1], 5)).writes[0].cursor.effect).toBe(3);
 
   for (const [at, count] of [
     [{ step: 3 }, 7],

@@ -7,6 +7,7 @@ import { fileError } from '../user-error.ts';
 import { shown } from './find.ts';
 
 const LARGEST_MB = 32;
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 /** A scenario that is ready to run, or else the reason why it cannot. `game` and `golden` are absolute paths. */
 export type Plan = { file: string; name: string; game?: string } & (
@@ -101,7 +102,7 @@ function pathOf({ value, at }: Placed<string>): string {
 function textOf(file: string, askedAt: Place): string {
   try {
     if (statSync(file).size > LARGEST_MB * 2 ** 20) throw new Error(`${file} is over ${LARGEST_MB} MB. Split it.`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    return UTF8.decode(readFileSync(file));
   } catch (error) {
     const undecoded = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
     const { message } = fileError(error, 'read', file) as Error;
