@@ -36,6 +36,18 @@ test('a hanging or crashing scenario fails alone', async () => {
   expect(tests[0].failures[0].message).toContain('rule Hang');
 });
 
+test('a crash among many quick scenarios takes none of its neighbours with it', async () => {
+  const texts = Array.from({ length: 60 }, (_, i) =>
+    i % 25 === 20 ? scenario('do: Die, expect: { ok: true }') : GOOD,
+  );
+  const { tests } = await report(
+    folderOf(Object.fromEntries(texts.map((text, i) => [`${10 + i}.scenario.yaml`, text]))),
+  );
+  expect(tests.map(({ failures }) => failures[0]?.code)).toEqual(
+    texts.map((text) => (text === GOOD ? undefined : 'CRASH')),
+  );
+});
+
 test('extends runs the base first, and refuses a cycle', async () => {
   const folder = folderOf({
     'base.scenario.yaml': scenario('set: { hp: 9 }'),

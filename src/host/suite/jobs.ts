@@ -4,11 +4,11 @@ import { problemOf, type Problem } from '../problem.ts';
 import type { Worker } from '../worker.ts';
 
 interface Jobs<Remote extends object, Job> {
-  /** Each is asked for while the one before it runs. */
+  /** Each is asked for while those before it run. */
   jobs: Iterator<Job, void>;
   /** About how many there will be. */
   count: number;
-  /** Does one job. Results come in the order in which jobs finish. */
+  /** Does one job. A process may be given several at once, and must take them in turn. */
   perform(call: Worker<Remote>['call'], job: Job): Promise<void>;
   /** The job's process died under it, or `perform` threw. */
   failed(job: Job, problem: Problem): void;
@@ -19,6 +19,9 @@ interface Jobs<Remote extends object, Job> {
 // About what it costs to start a process and load a game in it.
 const WORTH_A_PROCESS_MS = 500;
 const MANY_JOBS = 200;
+// Quick jobs go in batches, or each process would spend much of its time waiting to be woken.
+const BATCH_MS = 60;
+const LARGEST_BATCH = 16;
 
 /** Starts on one of the pool's processes, and takes on more while that would pay. */
 export async function runJobs<Remote extends object, Job>(
@@ -26,28 +29,40 @@ export async function runJobs<Remote extends object, Job>(
   { jobs, count, perform, failed, signal }: Jobs<Remote, Job>,
 ): Promise<void> {
   const lanes: Promise<void>[] = [];
+  const ahead: Job[] = [];
   let [begun, done, since] = [0, 0, performance.now()];
-  let ahead: IteratorResult<Job, void> | undefined;
-  const peek = (): IteratorResult<Job, void> => (ahead ??= jobs.next());
 
-  async function attempt(job: Job): Promise<void> {
-    let doubtful = false;
-    try {
-      await pool.use((worker, fresh) => perform(worker.call, job).finally(() => (doubtful = !fresh && !!worker.death)));
-    } catch (thrown) {
-      if (signal?.aborted) return;
-      // What an earlier job left behind, such as a timer or a full heap, may be to blame: try again on a new process.
-      if (doubtful) return attempt(job);
-      failed(job, problemOf(thrown));
-    }
+  function readAhead(wanted: number): void {
+    for (let next; ahead.length < wanted && !(next = jobs.next()).done;) ahead.push(next.value);
+  }
+
+  async function attempt(batch: Job[]): Promise<void> {
+    const doubtful: Job[] = [];
+    const blame = (job: Job, thrown: unknown): unknown => signal?.aborted || failed(job, problemOf(thrown));
+    const performAll = (worker: Worker<Remote>, fresh: boolean): Promise<unknown>[] =>
+      batch.map((job) =>
+        perform(worker.call, job).catch((thrown: unknown) =>
+          // Another job may have killed it, if only by leaving a timer or a full heap: try again on a new process.
+          worker.death && !(fresh && batch.length === 1) ? doubtful.push(job) : blame(job, thrown),
+        ),
+      );
+    await pool
+      .use((worker, fresh) => Promise.all(performAll(worker, fresh)))
+      .catch((thrown: unknown) => batch.forEach((job) => blame(job, thrown)));
+    for (const job of doubtful) if (!signal?.aborted) await attempt([job]);
   }
 
   async function lane(): Promise<void> {
-    for (let next = peek(); !next.done && !signal?.aborted; next = peek()) {
-      ahead = undefined;
-      begun++;
-      await Promise.all([attempt(next.value), setImmediate().then(peek)]);
-      if (done++ === 0) since = performance.now();
+    for (let size = 1; !signal?.aborted;) {
+      readAhead(size);
+      const batch = ahead.splice(0, size);
+      if (batch.length === 0) return;
+      begun += batch.length;
+      const began = performance.now();
+      await Promise.all([attempt(batch), setImmediate().then(() => readAhead(size * lanes.length))]);
+      size = Math.min(Math.ceil((BATCH_MS * size) / (performance.now() - began + 1)), 2 * size, LARGEST_BATCH);
+      if (done === 0) since = performance.now();
+      done += batch.length;
     }
   }
 

@@ -69,14 +69,13 @@ export class Suite {
       signal,
       perform: async (call, plan) => {
         const { file, game, script, golden } = plan;
-        const began = performance.now();
         const trace = tracePathOf(file);
         if (existsSync(trace)) rmSync(trace);
-        const [run] = await Promise.all([
+        const [{ ms, ...run }] = await Promise.all([
           call.run(game, script, keepSteps || keepTraces || !!golden),
           this.bundle(game),
         ]);
-        const result: Omit<ScenarioResult, 'file' | 'name'> = { ms: performance.now() - began, failures: run.failures };
+        const result: Omit<ScenarioResult, 'file' | 'name'> = { ms, failures: run.failures };
         if (golden && run.failures.length === 0) {
           const { checkGolden } = await import('./golden.ts');
           const verdict = await checkGolden(golden, run.header!, run.steps, options.goldens);
