@@ -1,3 +1,4 @@
+import { textCost } from '../values/clone.ts';
 import { isAtom, type Fields } from '../values/kind.ts';
 import type { Tagged } from '../values/tagged.ts';
 import type { GameData } from './game-data.ts';
@@ -55,7 +56,8 @@ export class EffectLog {
       count++;
       if (key === 'type') continue;
       const value = effect[key];
-      if (!isAtom(value)) return this.addWhole(effect, outlet, values);
+      if (typeof value === 'string') this.data.cost += textCost(value);
+      else if (!isAtom(value)) return this.addWhole(effect, outlet, values);
       cells[at++] = value;
     }
     if (Object.getPrototypeOf(effect) !== Object.prototype) return this.addWhole(effect, outlet, values);

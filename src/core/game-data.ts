@@ -26,6 +26,10 @@ export class GameData {
     return this.options.cost;
   }
 
+  set cost(cost: number) {
+    this.options.cost = cost;
+  }
+
   /** A copy that is free of proxies. `label` starts the path in an error. */
   copy<T>(value: T, label: string, seen?: Map<unknown, unknown>): T {
     this.options.seen = seen;

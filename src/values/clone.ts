@@ -5,8 +5,13 @@ export interface CopyOptions {
   allows?: (prototype: object) => boolean;
   /** Originals to their copies. With it, an object that stands at many paths is copied once. */
   seen?: Map<unknown, unknown> | undefined;
-  /** Grows by the cost of what is copied, where a small object costs 1. */
+  /** Grows by the size of what is copied, where a small object counts 1. */
   cost: number;
+}
+
+/** What a string adds to a cost. Copies share it, but keep it in memory. */
+export function textCost(atom: unknown): number {
+  return typeof atom === 'string' ? atom.length >> 6 : 0;
 }
 
 /** A deep copy, free of proxies, of what is known to be game data. */
@@ -21,7 +26,7 @@ export function isFlat(value: object): boolean {
 }
 
 export function copy<T>(value: T, options: CopyOptions, depth: number): T {
-  if (isAtom(value)) return value;
+  if (isAtom(value)) return ((options.cost += textCost(value)), value);
   if (depth > MAX_DEPTH) refuseDepth();
   let result = options.seen?.get(value);
   if (!result) {
@@ -36,7 +41,11 @@ function copyObject(value: unknown, options: CopyOptions, depth: number): unknow
   options.cost += 1 + (kind === 'array' || kind === 'typed' ? (value as unknown[]).length / 16 : 0);
   if (kind === 'array') {
     const items = [...(value as unknown[])];
-    for (let i = 0; i < items.length; i++) if (!isAtom(items[i])) items[i] = copy(items[i], options, depth);
+    for (let i = 0; i < items.length; i++) {
+      const item = items[i];
+      if (typeof item === 'string') options.cost += textCost(item);
+      else if (!isAtom(item)) items[i] = copy(item, options, depth);
+    }
     return items;
   }
   if (kind === 'map') {
@@ -60,8 +69,9 @@ function copyObject(value: unknown, options: CopyOptions, depth: number): unknow
   }
   const fields: Fields = { ...(value as Fields) };
   for (const key in fields) {
-    options.cost += 0.25;
-    if (!isAtom(fields[key])) setField(fields, key, copy(fields[key], options, depth));
+    const field = fields[key];
+    options.cost += 0.25 + textCost(field);
+    if (!isAtom(field)) setField(fields, key, copy(field, options, depth));
   }
   return prototype === Object.prototype ? fields : Object.setPrototypeOf(fields, prototype);
 }

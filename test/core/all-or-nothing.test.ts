@@ -106,12 +106,21 @@ test('plain mode undoes a failure from a log of many pages', () => {
   }
 });
 
-test('plain mode keeps only a short log when payloads are as large as the state', () => {
+const page = (i) => String(i).repeat(2 ** 20);
+
+test.each([
+  ['a list', (i) => Array(65536).fill(i)],
+  ['a string', page],
+  ['a string in a list', (i) => [page(i)]],
+  ['a string in an object', (i) => ({ text: page(i) })],
+  ['a string in a Map', (i) => new Map([[1, page(i)]])],
+])('plain mode keeps only a short log when payloads are as large as the state: %s', (_, make) => {
   let applied = 0;
   const Replace = (state, { map }) => void (applied++, (state.map = map));
-  const engine = createEngine(gameWith({ setup: () => ({ map: Array(65536).fill(0) }), apply: { Replace } }));
-  for (let i = 0; i < 100; i++) engine.dispatch(doing({ type: 'Replace', map: Array(65536).fill(i) }));
+  const engine = createEngine(gameWith({ setup: () => ({ map: make(0) }), apply: { Replace } }));
+  for (let i = 0; i < 100; i++) engine.dispatch(doing({ type: 'Replace', map: make(i % 10) }));
   applied = 0;
   failureOf(() => engine.dispatch(doing('Throw')));
-  expect([engine.state.map[9], applied < 10]).toEqual([99, true]);
+  expect(applied).toBeLessThan(10);
+  expect(engine.state.map).toEqual(make(9));
 });

@@ -36,7 +36,6 @@ export class CheckedStore implements Store {
   private blamed: number | undefined;
   private readonly types: string[] = [];
   private log: EffectLog;
-  private costAtLog = 0;
 
   constructor(game: Game<AnyTypes>, state: Fields, data: GameData) {
     this.raw = state;
@@ -56,10 +55,7 @@ export class CheckedStore implements Store {
   begin(): EffectLog {
     this.guard.refusal = undefined;
     // Only a trace has a use for the effects of earlier dispatches, and it holds on to their logs itself.
-    if (this.log.end + this.data.cost - this.costAtLog > LOG_CELLS) {
-      this.log = this.log.next();
-      this.costAtLog = this.data.cost;
-    }
+    if (!this.log.held || this.log.end > LOG_CELLS) this.log = this.log.next();
     return this.log;
   }
 
