@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers/promises';
 import type { Pool } from '../pool.ts';
 import { problemOf, type Problem } from '../problem.ts';
@@ -18,7 +19,9 @@ interface Jobs<Remote extends object, Job> {
 
 // About what it costs to start a process and load a game in it.
 const WORTH_A_PROCESS_MS = 500;
-const MANY_JOBS = 200;
+// Reading the jobs takes a core too. Once it takes this share of one, more processes would only wait for it.
+const BUSY_READING = 0.45;
+const LEAST_WATCHED_MS = 200;
 // Quick jobs go in batches, or each process would spend much of its time waiting to be woken.
 const BATCH_MS = 60;
 const LARGEST_BATCH = 16;
@@ -30,7 +33,7 @@ export async function runJobs<Remote extends object, Job>(
 ): Promise<void> {
   const lanes: Promise<void>[] = [];
   const ahead: Job[] = [];
-  let [begun, done, since] = [0, 0, performance.now()];
+  let [begun, done, since] = [0, 0, performance.eventLoopUtilization()];
 
   function readAhead(wanted: number): void {
     for (let next; ahead.length < wanted && !(next = jobs.next()).done;) ahead.push(next.value);
@@ -61,17 +64,18 @@ export async function runJobs<Remote extends object, Job>(
       const began = performance.now();
       await Promise.all([attempt(batch), setImmediate().then(() => readAhead(size * lanes.length))]);
       size = Math.min(Math.ceil((BATCH_MS * size) / (performance.now() - began + 1)), 2 * size, LARGEST_BATCH);
-      if (done === 0) since = performance.now();
+      if (done === 0) since = performance.eventLoopUtilization();
       done += batch.length;
     }
   }
 
   function grow(): void {
+    const { idle, active, utilization } = performance.eventLoopUtilization(since);
+    const elapsed = idle + active;
+    if (elapsed < LEAST_WATCHED_MS || utilization > BUSY_READING) return;
     // The first job's time is mostly that of starting up, so it counts only once it is very long.
-    const elapsed = performance.now() - since;
     const left = done > 0 ? (elapsed / done) * (count - begun) : elapsed / 4;
-    const worthIt = count - begun > MANY_JOBS || left > WORTH_A_PROCESS_MS;
-    if (worthIt && lanes.length < pool.size) lanes.push(lane());
+    if (left > WORTH_A_PROCESS_MS && lanes.length < pool.size) lanes.push(lane());
   }
 
   const stop = (): void => void pool.close();
@@ -79,7 +83,6 @@ export async function runJobs<Remote extends object, Job>(
   const timer = setInterval(grow, 100);
   try {
     lanes.push(lane());
-    grow();
     for (const running of lanes) await running;
   } finally {
     clearInterval(timer);
