@@ -1,5 +1,5 @@
 /** A plain launch, which a running app can take over, or a command line for `vera`. */
-export type Launch = { kind: 'window'; path?: string | undefined } | { kind: 'command'; args: string[] };
+type Launch = { kind: 'window'; path?: string | undefined } | { kind: 'command'; args: string[] };
 
 const OWN_SWITCHES = ['--help', '-h', '--version', '-V'];
 

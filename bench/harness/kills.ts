@@ -10,7 +10,7 @@ import { writeIn } from './scratch.ts';
 import { askProcess, SMALL, walks, writeWalkers } from './walkers.ts';
 
 /** A page that can be killed. It gives the number of steps that it showed, and then that a new page shows. */
-export type KillPage = (vera: Debugger, moment: () => Promise<void>) => Promise<{ before: number; after: number }>;
+type KillPage = (vera: Debugger, moment: () => Promise<void>) => Promise<{ before: number; after: number }>;
 
 const LATEST_MS = 400;
 

@@ -3,7 +3,7 @@ import { valueOf, type Debugger } from './debugger.ts';
 import { heldBytes } from './measure.ts';
 import { writeIn } from './scratch.ts';
 
-export interface Size {
+interface Size {
   width: number;
   entities: number;
 }

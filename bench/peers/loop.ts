@@ -7,7 +7,7 @@ export type State = AnyTypes['state'];
 /** How a contender turns writes into the next state. It is called once for each batch of effects. */
 export type Write = (state: State, recipe: (draft: State) => void) => State;
 
-export interface Loop {
+interface Loop {
   run(state: State, command: Tagged): State;
   forgetDerived(): void;
   effects: number;

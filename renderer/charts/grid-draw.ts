@@ -4,7 +4,7 @@ import type { GridView, TileLook } from '../../src/core/view.ts';
 const [GROUND, INK] = ['#101217', '#aab2c0'];
 
 /** The part of a grid that is in sight, in pixels from its top left corner. */
-export interface Sight {
+interface Sight {
   left: number;
   top: number;
   width: number;

@@ -11,7 +11,7 @@ const RULER_FONT = '11px "Inter Variable", sans-serif';
 const labelWidth = textWidth(RULER_FONT);
 
 /** A canvas in CSS pixels, with effect ids along `x`. */
-export interface Surface {
+interface Surface {
   pen: CanvasRenderingContext2D;
   width: number;
   height: number;

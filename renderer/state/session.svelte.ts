@@ -17,7 +17,7 @@ type Args<Name extends keyof ServerApi> = Parameters<ServerApi[Name]>;
 type Answer<Name extends keyof ServerApi> = Query<Args<Name>, Awaited<ReturnType<ServerApi[Name]>>>;
 
 /** What the middle of the window shows. */
-export type Centre = { kind: 'step' | 'wiring' } | { kind: 'compare'; other: BranchId };
+type Centre = { kind: 'step' | 'wiring' } | { kind: 'compare'; other: BranchId };
 
 /** One opened game or trace, with the user's place in it. */
 export class Session {

@@ -1,5 +1,5 @@
 /** Where rows stand in a list of equal rows, some of which have a heading above them. */
-export interface RowOffsets {
+interface RowOffsets {
   /** The top of a row, or of its heading. */
   topOf(row: number): number;
   rowAt(y: number): number;

@@ -9,7 +9,7 @@ import type { GameData } from './game-data.ts';
 import type { CommandSchema, SchemaResult } from './game.ts';
 import type { Decider } from './wiring.ts';
 
-export interface RawOutput {
+interface RawOutput {
   effects?: unknown;
   presentation?: unknown;
   commands?: unknown;

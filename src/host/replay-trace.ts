@@ -27,7 +27,7 @@ export async function withTraceAndGame<T>(
   }
 }
 
-export interface ReplayOptions {
+interface ReplayOptions {
   /** Start from the recorded state, and not from today's `setup`. */
   keepStart?: boolean | undefined;
   /** Asked after each batch of steps. */

@@ -6,7 +6,7 @@ import { perform, type Performance } from './perform.ts';
 import { fail } from './problem.ts';
 import { TraceWriter } from './traces/writer.ts';
 
-export interface RunOptions extends GameOptions {
+interface RunOptions extends GameOptions {
   seed: string;
   /** Reads the commands to send, while the game's process starts; or how many random moves to play. */
   commands: (() => Promise<{ command: Tagged }[]>) | number;
@@ -14,7 +14,7 @@ export interface RunOptions extends GameOptions {
   onProgress?: (fraction: number) => void;
 }
 
-export interface RunResult {
+interface RunResult {
   game: string;
   seed: string;
   steps: number;

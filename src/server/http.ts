@@ -6,12 +6,12 @@ import { WebSocketServer, type WebSocket } from 'ws';
 import { UserError } from '../host/user-error.ts';
 
 /** What is done for a request that has passed every check. Its `url` has lost the token. */
-export interface Handlers {
+interface Handlers {
   request(request: IncomingMessage, response: ServerResponse): void;
   socket(socket: WebSocket): void;
 }
 
-export interface Listening {
+interface Listening {
   /** Holds the token, so whoever has it can run code as this user. */
   url: string;
   close(): void;

@@ -7,7 +7,7 @@ import type { Recoverable } from './api.ts';
 import { readRecord, writeRecord } from './json-file.ts';
 
 /** What is needed to open a session again, beside its branches' files. */
-export interface SessionRecord {
+interface SessionRecord {
   name: string;
   game: string | undefined;
   /** Those that have been played on, with the current one marked. A reload leaves a `fixed` one alone. */

@@ -19,7 +19,7 @@ import { download, upload } from './transfers.ts';
 import { workspaceApi } from './workspace-api.ts';
 import { Workspace } from './workspace.ts';
 
-export interface ServerOptions {
+interface ServerOptions {
   /** By default, any that is free. */
   port?: number | undefined;
   limits?: Limits | undefined;
@@ -37,7 +37,7 @@ export interface Opening {
   game?: string | undefined;
 }
 
-export interface Server {
+interface Server {
   /** The window's address. It holds the token, so whoever has it can run code as this user. */
   readonly url: string;
   /** Gives the problem, if there is one. The window shows it too. */

@@ -7,7 +7,7 @@ import type { Occurrence } from '../values/match-effects.ts';
 import { isTagged } from '../values/tagged.ts';
 
 /** The effects that a matcher was given. Only those of a trace know their sources. */
-export interface Subject {
+interface Subject {
   occurrences: Occurrence[];
   traced: boolean;
   /** Known where the subject is an engine. */

@@ -8,7 +8,7 @@ import { counted } from '../values/plural.ts';
 type Paint = (text: string) => string;
 export type Colors = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan' | 'magenta', Paint>;
 
-export interface TextOptions {
+interface TextOptions {
   colors?: Colors;
   /** Indexes in `effects`: only these are drawn, with what caused them. */
   only?: ReadonlySet<number> | undefined;

@@ -5,7 +5,7 @@ import { isAtom, isObject, type Fields } from './kind.ts';
 export type Origins = ReadonlyMap<unknown, unknown>;
 
 /** What to do next while walking two arrays: compare the two elements, or take one from a single side. */
-export type Move = 'pair' | 'remove' | 'insert';
+type Move = 'pair' | 'remove' | 'insert';
 
 const LONGEST_SLIDE = 8;
 

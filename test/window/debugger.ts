@@ -19,7 +19,7 @@ export const tour = (name: string) => [
 ];
 
 /** The window as its user meets it: by role and name. */
-export class Debugger {
+class Debugger {
   readonly page: Page;
   /** An empty folder for the test's own files. */
   readonly folder = mkdtempSync(join(tmpdir(), 'vera-window-'));

@@ -18,7 +18,7 @@ export interface Edge {
   inCycle: boolean;
 }
 
-export interface Layout {
+interface Layout {
   boxes: Box[];
   edges: Edge[];
   /** Each column's left side. What a reaction returns is written in the last, so that its edges need not be followed. */

@@ -20,7 +20,7 @@ export interface Summary {
   coverage?: Coverage[] | undefined;
 }
 
-export interface Reporter {
+interface Reporter {
   result(result: ScenarioResult): void;
   end(summary: Summary, results: readonly ScenarioResult[]): void;
 }

@@ -3,7 +3,7 @@ import { putKey } from '../../values/change.ts';
 import { isAtom, type Fields, type Kind } from '../../values/kind.ts';
 import { MISSING, type PathKey } from '../../values/path.ts';
 
-export interface Container {
+interface Container {
   readonly kind: Kind;
   readonly target: object;
 }

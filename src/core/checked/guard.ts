@@ -8,7 +8,7 @@ import { Census } from './census.ts';
 import { Node, nodeBehind, WHOLE } from './node.ts';
 import { Touch } from './touch.ts';
 
-export type ReadListener = (node: Node, key: PathKey, value: unknown) => void;
+type ReadListener = (node: Node, key: PathKey, value: unknown) => void;
 
 const MOST_PASSING = 2000;
 

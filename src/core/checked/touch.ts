@@ -4,7 +4,7 @@ import { hasFields, ownValue } from './containers.ts';
 import type { Node } from './node.ts';
 
 /** A stretch of a list that was rewritten: `removed` stood at `start`, where `count` elements stand now. */
-export interface Splice {
+interface Splice {
   start: number;
   removed: unknown[];
   count: number;

@@ -1,11 +1,10 @@
 import type { Cursor } from '../../history/answers.ts';
 import type { Audit, Part } from '../../runner/check/audit.ts';
 import type { Report } from '../../runner/check/check.ts';
-import type { Finding } from '../../runner/check/findings.ts';
 import type { Link } from '../../runner/check/wiring.ts';
 import type { BranchId, Outcome } from './workspace.ts';
 
-export type { Audit, Finding, Link, Part };
+export type { Audit, Link, Part };
 
 export interface CheckResult extends Report {
   /** The version of the game that was checked. */

@@ -12,7 +12,7 @@ import { Refusal, type Receiver } from './receiver.ts';
 // Below the ports that systems hand out for outgoing connections.
 const PORTS = [20_000, 32_000] as const;
 
-export interface Endpoint {
+interface Endpoint {
   address: string;
   /** Says why the address is not the usual one. */
   notice?: string;

@@ -21,7 +21,7 @@ export class Refusal extends Error {
 }
 
 /** One request. `live/protocol.ts` says what its parts mean. */
-export interface Delivery {
+interface Delivery {
   run: string;
   from: number;
   lines: string[];
