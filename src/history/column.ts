@@ -57,7 +57,7 @@ export class Column {
   /** In a column that never falls: how many numbers are at most `value`. */
   countUpTo(value: number): number {
     let low = 0;
-    for (let high = this.length; low < high; ) {
+    for (let high = this.length; low < high;) {
       const middle = (low + high) >>> 1;
       if (this.at(middle) <= value) low = middle + 1;
       else high = middle;
