@@ -20,9 +20,8 @@ export interface Performance {
 }
 
 const FIRST_BATCH = 64;
-// The lines of a larger one would not fit in the pipe, and would wait there for the next batch to end.
-const LARGEST_BATCH = 700;
-const BATCHES_AHEAD = 4;
+const LARGEST_BATCH = 3000;
+const BATCHES_AHEAD = 2;
 
 /** Whether a step ended in a way that leaves its engine, or its whole process, unusable. */
 export function isFatal(error: { code: string } | undefined): boolean {
@@ -42,7 +41,7 @@ interface Asked {
 }
 
 /**
- * Plays inputs in batches, with the next ones waiting in the game's process while the caller handles the last. If the
+ * Plays inputs in batches, with the next one waiting in the game's process while the caller handles the last. If the
  * process dies, the batch is played again one input at a time, which loses no finished step and gives the fatal one a
  * failed step of its own.
  */
