@@ -13,8 +13,8 @@ export interface Layout {
 /** The effect is a copy. `back` is how many effects earlier its trigger came, or 0. */
 type Visit = (effect: Tagged, outlet: Outlet, back: number) => void;
 
-/** A store goes on to another log at about this length, since growing one array means copying it. */
-export const LOG_CELLS = 20_000;
+/** A store goes on to another log at about this length, since a long array is slower to make and to grow. */
+export const LOG_CELLS = 8000;
 
 /**
  * Effects as they were when their rule or reaction returned. A record is a run of cells in one array: a layout, `back`

@@ -10,6 +10,7 @@ import type { EffectWiring } from './wiring.ts';
 
 // Logs are measured in cells, and copies in small objects.
 const CELLS_PER_COST = 4;
+const FEWEST_CELLS = 3 * LOG_CELLS;
 // The logs may grow to this many times the state: snapshots stay a small share of the work, and memory in proportion.
 const LOG_PER_STATE = 8;
 
@@ -96,7 +97,7 @@ export class PlainStore implements Store {
     const before = this.data.cost;
     this.snapshot = this.data.copyState(this.state);
     const { cost } = this.data;
-    this.dueAt = cost * CELLS_PER_COST + Math.max(LOG_CELLS, (cost - before) * CELLS_PER_COST * LOG_PER_STATE);
+    this.dueAt = cost * CELLS_PER_COST + Math.max(FEWEST_CELLS, (cost - before) * CELLS_PER_COST * LOG_PER_STATE);
     this.older = [];
     this.justTaken = true;
     this.edited = false;
