@@ -5,7 +5,7 @@ import { fail } from '../problem.ts';
 import { withCrew, type CrewOptions } from './crew.ts';
 import { playScenarios } from './scenarios.ts';
 
-export interface CheckGameOptions extends CheckOptions, CrewOptions {
+interface CheckGameOptions extends CheckOptions, CrewOptions {
   /** A folder whose scenarios do not count, as they are the check's own. */
   ignore?: string;
   onProgress: (phase: Phase, fraction: number) => void;

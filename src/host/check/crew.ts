@@ -17,7 +17,7 @@ export interface CrewOptions extends PoolOptions {
   signal?: AbortSignal | undefined;
 }
 
-export interface HostCrew extends Crew {
+interface HostCrew extends Crew {
   /** What these games reach. They are numbered below zero, apart from the random ones. */
   follow(scripts: Script[]): Promise<Explored>;
 }

@@ -27,7 +27,7 @@ export interface ScenarioResult {
   wrote?: string;
 }
 
-export interface SuiteOptions {
+interface SuiteOptions {
   goldens: GoldenMode;
   /** About how many plans there will be. */
   count: number;

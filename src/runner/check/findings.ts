@@ -33,7 +33,7 @@ export interface Court {
   autopsy(fault: Fault): Promise<StepError>;
 }
 
-export interface Circumstances {
+interface Circumstances {
   /** What `confirm` made of a stall. */
   truth: StepError | undefined;
   /** The game is known to have an endless loop, which any trial may run into. */

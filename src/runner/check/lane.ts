@@ -36,7 +36,7 @@ export interface Explored {
   games: Map<number, Script>;
 }
 
-export interface LaneEvents {
+interface LaneEvents {
   /** Game code is about to be called, for this time in the lane. */
   calling?: ((count: number) => void) | undefined;
   played(games: number): void;

@@ -12,7 +12,7 @@ import type { Sitting } from './sitting.ts';
 
 type Found = Omit<Fault, 'ignoring'>;
 
-export interface Ended {
+interface Ended {
   seed: string;
   number: number;
   /** False if it was cut short, which leaves no engine to save. */

@@ -7,7 +7,7 @@ import { noSuchPath, reach, type Reached } from './places.ts';
 
 const ROOM = 300;
 
-export type Roots = Record<ValueCheck['of'], unknown>;
+type Roots = Record<ValueCheck['of'], unknown>;
 
 const nameOf = ({ path }: ValueCheck): string => formatPath(path.map((key) => (isObject(key) ? ANY_KEY : key)));
 const nounOf = ({ of }: ValueCheck): string => (of === 'state' ? 'state' : 'derived value');

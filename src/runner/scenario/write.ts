@@ -8,7 +8,7 @@ import { formatPath } from '../../values/path.ts';
 import type { Property } from '../verify/index.ts';
 import { occurrencesOf } from './occurred.ts';
 
-export interface ScenarioDraft {
+interface ScenarioDraft {
   name: string;
   /** The game module's path from the scenario's folder, with forward slashes. */
   game: string;

@@ -34,7 +34,7 @@ const EXPLANATIONS = {
   ],
 };
 
-export type Replay = keyof typeof EXPLANATIONS;
+type Replay = keyof typeof EXPLANATIONS;
 
 /** How two plays of the step numbered `step` differ, if they do. */
 export function mismatchBetween(probe: Replay, step: number, first: Step, second: Step): Mismatch | undefined {

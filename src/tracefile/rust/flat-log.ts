@@ -5,7 +5,7 @@ import { StepLines } from './lines.ts';
 import { Fault, limitEntries, MAX_ENTRIES, READ_AT_ONCE, Scanner, type Reading } from './scanner.ts';
 
 /** Effects that were printed bare, with no turn or source. */
-export interface FlatLog {
+interface FlatLog {
   /** A step for each. */
   lines: StepLines;
   /** Where each line that is not an effect starts. */
