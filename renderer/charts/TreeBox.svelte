@@ -32,7 +32,7 @@
   <span class="title clip" style:color={kind === 'effect' && !failed && !faint ? colors.ofEffect(title) : undefined}>
     <span class="prefix">{prefix}</span>{label}
   </span>
-  {#if payload}<span class="payload mono dim">{payload}</span>{/if}
+  {#if payload}<span class="payload mono dim" style:-webkit-line-clamp={box.lines}>{payload}</span>{/if}
 </button>
 
 <style>
@@ -54,12 +54,12 @@
     line-height: 18px;
   }
   .payload {
-    display: block;
-    max-height: calc(100% - 18px);
+    display: -webkit-box;
+    -webkit-box-orient: vertical;
     overflow: hidden;
     font-size: 11.5px;
     line-height: 16px;
-    word-break: break-all;
+    overflow-wrap: anywhere;
   }
   .inline {
     display: flex;
@@ -71,7 +71,7 @@
     flex: none;
   }
   .inline .payload {
-    max-height: none;
+    display: block;
     text-overflow: ellipsis;
     white-space: nowrap;
   }

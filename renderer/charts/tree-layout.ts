@@ -12,6 +12,8 @@ export interface Box {
   parent: Box | undefined;
   /** Its payload stands beside its title. */
   inline: boolean;
+  /** How many lines its payload has beneath the title. */
+  lines?: number;
 }
 
 const [MARGIN, ROW_GAP, COLUMN_GAP, INDENT] = [14, 7, 24, 20];
@@ -23,14 +25,17 @@ const payloadWidth = textWidth('11.5px "JetBrains Mono Variable", monospace');
 const isPill = ({ kind }: TreeNode): boolean => kind === 'rule' || kind === 'reaction';
 
 /** A box is one line if that is no wider than `longest`. */
-function sizeOf(node: TreeNode, longest: number): Pick<Box, 'width' | 'height' | 'inline'> {
+function sizeOf(node: TreeNode, longest: number): Pick<Box, 'width' | 'height' | 'inline' | 'lines'> {
   const title = titleWidth(labelOf(node).join('')) + PADDING;
   if (isPill(node)) return { width: Math.min(WIDEST, title - 4), height: PILL, inline: false };
   const payload = payloadWidth(node.payload);
   const line = title + (payload && payload + INLINE_GAP);
   if (line < longest) return { width: line, height: ONE_LINE - 2, inline: true };
   const width = Math.max(90, Math.min(title, 1.5 * WIDEST), Math.min(WIDEST, payload + PADDING));
-  return { width, height: ONE_LINE + LINE * Math.min(3, Math.ceil(payload / (width - PADDING))), inline: false };
+  const filled = payload / (width - PADDING);
+  // Lines break between words, which leaves a part of each unused.
+  const lines = Math.min(3, Math.ceil(filled > 1.001 ? 1.25 * filled : Math.min(1, filled)));
+  return { width, height: ONE_LINE + LINE * lines, inline: false, lines };
 }
 
 type Branch = HierarchyNode<TreeNode>;
@@ -85,12 +90,12 @@ export function layOutTree(
   const boxes: Box[] = [];
   /** Returns the first free y. */
   function place(branch: Branch, x: number, y: number, parent: Box | undefined): number {
-    const { width, height, inline } = known.get(branch)!;
+    const { width, height, inline, lines } = known.get(branch)!;
     const { data: node, children = [] } = branch;
     const beside = children.length > 0 && choose(branch, room - MARGIN - x).beside;
     // A pill is centred on the first box that it points to.
     const drop = underCommand(branch) ? 6 : beside && isPill(node) ? (known.get(children[0]!)!.height - height) / 2 : 0;
-    const box = { node, x, y: y + drop, width, height, parent, inline };
+    const box = { node, x, y: y + drop, width, height, parent, inline, lines };
     boxes.push(box);
     const bottom = box.y + height + gap;
     let next = !beside ? bottom : underCommand(branch) ? parent!.y : y;

@@ -57,7 +57,8 @@ const QUESTIONS: Record<string, (asking: Asking) => Promise<[unknown, string[]]>
     const lines = calls.flatMap(({ kind, name, reads, rolls }) => [
       colors.bold(`${kind} ${printable(name)}`),
       ...reads.map(
-        ({ from, path, value }) => `  ${from === 'state' ? '' : 'derived '}${formatPath(path)} = ${formatValue(value)}`,
+        ({ from, path, value, whole }) =>
+          `  ${from === 'state' ? '' : 'derived '}${formatPath(path)}${whole ? ', all of it' : ` = ${formatValue(value)}`}`,
       ),
       ...rolls.map((roll) => `  rolled ${describeRoll(roll)}`),
     ]);

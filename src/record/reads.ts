@@ -29,6 +29,6 @@ export function captureReads(engine: object): void {
     const name = from + formatPath(path);
     if (seen.has(name)) return;
     seen.add(name);
-    (call.reads ??= []).push({ from, path, value });
+    (call.reads ??= []).push(key === WHOLE ? { from, path, whole: true } : { from, path, value });
   };
 }

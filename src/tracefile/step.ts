@@ -95,7 +95,9 @@ export interface EffectRecord {
 export interface Read {
   from: 'state' | 'derived';
   path: Path;
-  value: unknown;
+  value?: unknown;
+  /** In place of `value`, for a collection that was searched or copied. */
+  whole?: true;
 }
 
 /** Holds no stack, absolute path or time, so that equal runs give equal files. */

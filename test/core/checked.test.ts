@@ -1,3 +1,6 @@
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { inspect } from 'node:util';
 import { describe, expect, test, vi } from 'vitest';
 import { clone, createEngine } from 'vera-kit';
@@ -226,4 +229,18 @@ describe('derives and invariants', () => {
     engine.edit('grow', (state) => state.inner.list.push(1, 2));
     expect(failureOf(() => engine.dispatch(doing('Write'))).detail).toContain('before this command');
   });
+});
+
+test('what was lent to a call is not kept after it', async () => {
+  setFlagsFromString('--expose-gc');
+  const made = [];
+  const run = () => ({ grid: ((grid) => (made.push(new WeakRef(grid)), grid))([0]) });
+  const read = ({ derived }) => expect(derived.paths.grid).toBe(derived.paths.grid);
+  const engine = checkedEngine({ n: 0 }, { read, derives: { paths: { run } } });
+  for (let i = 0; i < 50; i++) engine.dispatch({ ...doing('Add'), commands: [{ type: 'Read' }] });
+  await setImmediate();
+  runInNewContext('gc')();
+  expect(made).toHaveLength(50);
+  expect(made.filter((each) => each.deref()).length).toBeLessThan(10);
+  expect(engine.state.n).toBe(50);
 });

@@ -4,7 +4,7 @@ import { captureReads } from '../../src/record/reads.ts';
 import { watchEngine } from '../../src/record/watch.ts';
 import { formatValue } from '../../src/values/format.ts';
 import { formatPath } from '../../src/values/path.ts';
-import { doing, failureOf, gameWith } from '../core/games.ts';
+import { checkedEngine, doing, failureOf, gameWith } from '../core/games.ts';
 
 const world = () => ({
   player: { hp: 5, xp: 0 },
@@ -113,4 +113,13 @@ test('a call’s reads are its own, and a derive’s are not among them', () => 
     'derived stats.total 5',
     'state prices[8] 2',
   ]);
+});
+
+test('a list that was searched is one read, with no value', () => {
+  const engine = checkedEngine({ ids: [4, 5] }, { read: ({ state }) => state.ids.includes(5) });
+  const steps = [];
+  watchEngine(engine, (step) => steps.push(step));
+  captureReads(engine);
+  engine.dispatch({ type: 'Read' });
+  expect(steps[0].calls[0].reads).toStrictEqual([{ from: 'state', path: ['ids'], whole: true }]);
 });

@@ -78,7 +78,7 @@
             <span class="grow clip">
               {#if read.from === 'derived'}<span class="dim">derived.</span>{/if}{path}
             </span>
-            <span>{formatValue(read.value, 18)}</span>
+            {#if read.whole}<span class="dim">all of it</span>{:else}<span>{formatValue(read.value, 18)}</span>{/if}
           </button>
         {/snippet}
       </VirtualList>

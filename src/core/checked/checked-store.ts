@@ -54,6 +54,7 @@ export class CheckedStore implements Store {
 
   begin(): EffectLog {
     this.guard.refusal = undefined;
+    this.guard.forgetLent();
     // Only a trace has a use for the effects of earlier dispatches, and it holds on to their logs itself.
     if (!this.log.held || this.log.end > LOG_CELLS) this.log = this.log.next();
     return this.log;

@@ -10,8 +10,6 @@ import { Touch } from './touch.ts';
 
 type ReadListener = (node: Node, key: PathKey, value: unknown) => void;
 
-const MOST_PASSING = 2000;
-
 /** Stands between game code and the state: it hands out proxies, refuses stray writes and journals the rest. */
 export class Guard {
   readonly nodes = new WeakMap<object, Node>();
@@ -49,7 +47,7 @@ export class Guard {
     this.onRead = undefined;
     this.writable = true;
     this.relinked = false;
-    if (this.passing.size > MOST_PASSING) this.passing.clear();
+    this.forgetLent();
     let result: unknown;
     try {
       result = run(this.root.proxy as Fields, payload as never);
@@ -66,6 +64,11 @@ export class Guard {
       throw error;
     }
     return result;
+  }
+
+  /** Call between calls of game code, which is when nothing can tell a new proxy from the last. */
+  forgetLent(): void {
+    if (this.passing.size > 0) this.passing.clear();
   }
 
   /** Call after writes were undone behind the guard's back. */
