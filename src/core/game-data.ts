@@ -43,8 +43,8 @@ export class GameData {
     }
   }
 
-  copyTagged(tagged: Tagged, label: 'command' | 'effect'): Tagged {
-    return isFlat(tagged) ? { ...tagged } : this.copy(tagged, label);
+  copyCommand(command: Tagged): Tagged {
+    return isFlat(command) ? { ...command } : this.copy(command, 'command');
   }
 
   /** A copy of a whole state, in which an object that stood at many paths still does. */

@@ -89,7 +89,7 @@ export class Machine {
     }
     const { dice, pipeline, store } = this;
     // Only a recording keeps the command, and only an object inside it could be told from its copy.
-    const command = !pipeline.observer && isFlat(input) ? input : this.data.copyTagged(input, 'command');
+    const command = !pipeline.observer && isFlat(input) ? input : this.data.copyCommand(input);
     const position = dice.position;
     let turn: number | undefined;
     let result: DispatchResult;

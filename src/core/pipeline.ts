@@ -78,7 +78,7 @@ export class Pipeline {
     const list = returnedList(returned, rule);
     this.spend(now, list.length);
     for (let i = list.length; i-- > 0;) {
-      const command = this.data.copyTagged(taggedAt(list, i, 'command', rule), 'command');
+      const command = this.data.copyCommand(taggedAt(list, i, 'command', rule));
       (now.waiting ??= []).push({ command, parent: now.frame, parentCall });
     }
   }

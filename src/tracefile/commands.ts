@@ -2,7 +2,7 @@ import { decode, hasTags } from '../values/encode.ts';
 import { formatValue } from '../values/format.ts';
 import { MAX_DEPTH, ValueError } from '../values/kind.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
-import { stringEnd } from './json-text.ts';
+import { nestsDeeperThan, stringEnd } from './json-text.ts';
 
 /** A command and the line of the file on which it starts. */
 export interface ScriptCommand {
@@ -46,6 +46,10 @@ export function parseCommands(text: string): ScriptCommand[] {
 }
 
 function parseCommand(source: string, tagged: boolean): Tagged {
+  const long = source.length > 2 * MAX_DEPTH;
+  // `JSON.parse` would take all the memory that there is.
+  if (long && nestsDeeperThan(source, 4 * MAX_DEPTH))
+    throw new ValueError(`the command nests deeper than ${MAX_DEPTH} levels`);
   let json: unknown;
   try {
     json = JSON.parse(source);
@@ -53,7 +57,7 @@ function parseCommand(source: string, tagged: boolean): Tagged {
     const reason = (error as Error).message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
     throw new ValueError(`the command that starts here is not valid JSON (${reason})`);
   }
-  const command = tagged || source.length > 2 * MAX_DEPTH ? decode(json) : json;
+  const command = tagged || long ? decode(json) : json;
   if (!isTagged(command)) throw new ValueError(`a command needs a string "type", and ${formatValue(command)} has none`);
   return command;
 }
@@ -66,17 +70,12 @@ function breaksLine(text: string, at: number): boolean {
 function objectEnd(text: string, start: number): { end: number; breaks: number } {
   let depth = 0;
   let breaks = 0;
-  let lists = 0;
   for (let at = start; at < text.length; at++) {
     const char = text[at];
     if (char === '"') at = stringEnd(text, at) - 1;
     else if (char === '{') depth++;
     else if (char === '}' && --depth === 0) return { end: at + 1, breaks };
-    else if (char === '[') lists++;
-    else if (char === ']') lists--;
     else if (breaksLine(text, at)) breaks++;
-    // `JSON.parse` would take all the memory that there is.
-    if (depth + lists > 4 * MAX_DEPTH) throw new ValueError(`the command nests deeper than ${MAX_DEPTH} levels`);
   }
   return { end: text.length, breaks };
 }

@@ -75,7 +75,7 @@ export class Sitting {
 
   /** A command that is safe to keep. */
   own(command: Tagged): Tagged {
-    return machineOf(this.engine).data.copyTagged(command, 'command');
+    return machineOf(this.engine).data.copyCommand(command);
   }
 
   /**
