@@ -7,17 +7,27 @@ import ts from 'typescript-eslint';
 
 const portable = {
   values: [],
+  match: ['values'],
   core: ['values'],
-  tracefile: ['values'],
-  record: ['core', 'tracefile', 'values'],
-  live: ['record', 'tracefile'],
-  text: ['tracefile', 'values'],
-  history: ['tracefile', 'values'],
-  testing: ['core', 'text', 'values'],
+  trace: ['values'],
+  record: ['core', 'trace', 'values'],
+  live: ['record', 'trace'],
+  text: ['match', 'trace', 'values'],
+  testing: ['core', 'match', 'text', 'values'],
+  history: ['match', 'trace', 'values'],
+  queries: ['history', 'match', 'trace', 'values'],
+  sandbox: ['core', 'record', 'trace', 'values'],
+  scenario: ['core', 'match', 'sandbox', 'testing', 'trace', 'values'],
+  check: ['core', 'sandbox', 'trace', 'values'],
 };
-portable.runner = Object.keys(portable);
-const host = Object.keys(portable);
-const onNode = { host, server: [...host, 'host'], cli: [...host, 'host', 'server'] };
+portable.session = Object.keys(portable);
+const allPortable = Object.keys(portable);
+const onNode = {
+  node: [...allPortable, 'game-host'],
+  'game-host': [...allPortable, 'node'],
+  server: [...allPortable, 'node', 'game-host'],
+  cli: [...allPortable, 'node', 'game-host', 'server'],
+};
 const folders = [...Object.keys(portable), ...Object.keys(onNode)];
 
 /** Holds one row of the import table in docs/architecture.md. */
@@ -73,7 +83,7 @@ export default defineConfig(
     ...layer(['renderer/**'], ['values'], {
       node: false,
       prefix: 'src/',
-      typesFrom: ['server', 'tracefile', 'history', 'core', 'runner'],
+      typesFrom: ['server', 'session', 'queries', 'trace', 'history', 'core', 'scenario', 'check'],
     }),
     ignores: ['renderer/*.config.*'],
   },

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { Explorer } from '../src/history/explorer.ts';
-import { openTrace } from '../src/host/traces/open.ts';
+import { openTrace } from '../src/node/traces/open.ts';
 import { parsePath } from '../src/values/parse-path.ts';
 import { CLI, heldBytes, percentile, rounded } from './harness/measure.ts';
 import { scratchFolder } from './harness/scratch.ts';

@@ -1,7 +1,7 @@
 // `vera run --out` beside Immer writing its patches, each as a whole process; then the memory that a history holds.
 import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { openTrace } from '../src/host/traces/open.ts';
+import { openTrace } from '../src/node/traces/open.ts';
 import { stringify } from '../src/values/encode.ts';
 import { CLI, heldBytes, runNode } from './harness/measure.ts';
 import { scratchFolder } from './harness/scratch.ts';

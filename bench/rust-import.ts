@@ -1,5 +1,5 @@
 // How the Rust import's time grows: each input at a tenth of its size and in full. A ratio near 10 is linear.
-import { importRust } from '../src/tracefile/rust/index.ts';
+import { importRust } from '../src/trace/rust/index.ts';
 
 const size = Number(process.argv[2] ?? 300_000);
 const lines = (count: number, line: (i: number) => string, separator = '\n'): string =>

@@ -14,7 +14,7 @@ const requireCommonJs = {
   name: 'require',
   setup(build) {
     build.onResolve({ filter: /^(commander|esbuild|ws)$/ }, ({ path, importer }) =>
-      /[\\/]src[\\/](cli|host|server)[\\/]/.test(importer) ? { path, namespace: 'require' } : undefined,
+      /[\\/]src[\\/](cli|game-host|node|server)[\\/]/.test(importer) ? { path, namespace: 'require' } : undefined,
     );
     build.onLoad({ filter: /./, namespace: 'require' }, ({ path }) => ({
       contents: `import { createRequire } from 'node:module';
@@ -37,10 +37,10 @@ const parts = {
         'testing-vitest': 'src/testing/vitest.ts',
         cli: 'src/cli/main.ts',
         electron: 'electron/main.ts',
-        'game-process': 'src/host/child/main.ts',
-        'suite-worker': 'src/host/child/suite-worker.ts',
-        watchdog: 'src/host/child/watchdog.ts',
-        'check-process': 'src/host/check/worker.ts',
+        'game-process': 'src/game-host/child/main.ts',
+        'suite-worker': 'src/game-host/child/suite-worker.ts',
+        watchdog: 'src/game-host/child/watchdog.ts',
+        'check-process': 'src/game-host/check/worker.ts',
       },
       outdir: 'dist',
       chunkNames: 'chunks/[name]-[hash]',

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { createRng } from '../../src/core/rng.ts';
-import { decodeStep } from '../../src/tracefile/read.ts';
+import { decodeStep } from '../../src/trace/read.ts';
 import { startDebugger, valueOf, type Debugger } from './debugger.ts';
 import { CLI, runNode } from './measure.ts';
 import { writeIn } from './scratch.ts';

@@ -1,5 +1,5 @@
 import { createEngine, createRng } from '../../src/core/index.ts';
-import { TraceWriter } from '../../src/host/traces/writer.ts';
+import { TraceWriter } from '../../src/node/traces/writer.ts';
 import { record } from '../../src/record/index.ts';
 import type { Shape } from './games.ts';
 

@@ -1,11 +1,11 @@
 import type { View } from '../core/view.ts';
 import type { Cursor } from '../history/answers.ts';
 import type { History } from '../history/history.ts';
-import { GameOracle } from '../host/ask-game.ts';
-import { withTraceAndGame } from '../host/replay-trace.ts';
-import type { Stage } from '../host/stage.ts';
-import { UserError } from '../host/user-error.ts';
-import { describeRoll } from '../tracefile/describe.ts';
+import { GameOracle } from '../game-host/ask-game.ts';
+import { withTraceAndGame } from '../game-host/replay-trace.ts';
+import type { Stage } from '../game-host/stage.ts';
+import { UserError } from '../values/user-error.ts';
+import { describeRoll } from '../trace/describe.ts';
 import { describeTagged, formatValue, printable } from '../values/format.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { formatPath } from '../values/path.ts';

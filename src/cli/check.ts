@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { bundleGame } from '../host/bundle.ts';
-import { checkGame } from '../host/check/check-game.ts';
-import { writeProofs, type ProofFiles } from '../host/check/proof-files.ts';
-import { UserError } from '../host/user-error.ts';
-import type { Report } from '../runner/check/check.ts';
-import type { Finding } from '../runner/check/findings.ts';
-import { MOST_STEPS, type CheckOptions } from '../runner/check/plan.ts';
+import { bundleGame } from '../game-host/bundle.ts';
+import { checkGame } from '../game-host/check/check-game.ts';
+import { writeProofs, type ProofFiles } from '../game-host/check/proof-files.ts';
+import { UserError } from '../values/user-error.ts';
+import type { Report } from '../check/check.ts';
+import type { Finding } from '../check/findings.ts';
+import { MOST_STEPS, type CheckOptions } from '../check/plan.ts';
 import { printable, describeTagged } from '../values/format.ts';
 import type { GameFlags } from './game-options.ts';
 import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';

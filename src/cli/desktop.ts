@@ -1,8 +1,8 @@
 // What Electron's shell takes from the command line.
-import { useSpawn, type Spawn } from '../host/spawn.ts';
+import { useSpawn, type Spawn } from '../game-host/spawn.ts';
 import { useWindow, type ShowWindow } from './launch.ts';
 
-export { ownFile } from '../host/own-files.ts';
+export { ownFile } from '../game-host/own-files.ts';
 export { invitation } from './electron-window.ts';
 export type { Spawn };
 

@@ -1,11 +1,11 @@
 import { outcomeOf } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { finish } from '../history/task.ts';
-import { compareTraces } from '../host/traces/compare.ts';
-import { readTrace, type TraceReader } from '../host/traces/reader.ts';
-import { UserError } from '../host/user-error.ts';
+import { compareTraces } from '../node/traces/compare.ts';
+import { readTrace, type TraceReader } from '../node/traces/reader.ts';
+import { UserError } from '../values/user-error.ts';
 import { changeLines, stepLines } from '../text/step.ts';
-import type { Outcome } from '../tracefile/divergence.ts';
+import type { Outcome } from '../trace/divergence.ts';
 import type { Change } from '../values/change.ts';
 import { printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';

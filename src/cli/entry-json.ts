@@ -1,4 +1,4 @@
-import type { Entry } from '../tracefile/entries.ts';
+import type { Entry } from '../trace/entries.ts';
 import type { Change } from '../values/change.ts';
 import { formatPath } from '../values/path.ts';
 

@@ -1,17 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { isGameFile } from '../host/bundle.ts';
-import type { GameOptions } from '../host/game-process.ts';
-import type { Limits } from '../host/limits.ts';
-import { ProblemError, type Problem } from '../host/problem.ts';
-import { UserError } from '../host/user-error.ts';
+import { isGameFile } from '../game-host/bundle.ts';
+import type { GameOptions } from '../game-host/game-process.ts';
+import type { Limits } from '../game-host/limits.ts';
+import { UserError, type Problem } from '../values/user-error.ts';
 import { errorLines } from '../text/step.ts';
 import type { GameFlags } from './game-options.ts';
 import { printJson, printNote } from './output.ts';
-
-// With these there is no game yet that could be said to have failed.
-const UNREADABLE = ['BAD_INPUT', 'SYNTAX', 'LOAD', 'INVALID_GAME'];
 
 export function limitsOf({ timeout, memory }: GameFlags): Limits {
   return { timeoutMs: Math.round(timeout * 1000), memoryMb: Math.round(memory) };
@@ -38,9 +34,9 @@ export async function reportingProblems<T>(module: string, { json }: GameFlags, 
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof ProblemError)) throw error;
+    if (!(error instanceof UserError)) throw error;
     if (json) printJson({ error: error.problem });
-    throw new UserError(describeProblem(error.problem, module), UNREADABLE.includes(error.problem.code) ? 2 : 1);
+    throw new UserError({ code: error.problem.code, message: describeProblem(error.problem, module) });
   }
 }
 

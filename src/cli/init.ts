@@ -1,7 +1,8 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ownFile } from '../host/own-files.ts';
-import { fileError, UserError } from '../host/user-error.ts';
+import { ownFile } from '../game-host/own-files.ts';
+import { fileError } from '../node/file-error.ts';
+import { UserError } from '../values/user-error.ts';
 import { printable } from '../values/format.ts';
 import { print, printJson } from './output.ts';
 

@@ -1,4 +1,4 @@
-import { UserError } from '../host/user-error.ts';
+import { UserError } from '../values/user-error.ts';
 import { startReceiving, type Receiving } from '../server/live/start.ts';
 import { defaultHome } from '../server/settings.ts';
 import { startServer } from '../server/start.ts';

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
-import { TraceWriter } from '../host/traces/writer.ts';
-import { UserError } from '../host/user-error.ts';
+import { TraceWriter } from '../node/traces/writer.ts';
+import { UserError } from '../values/user-error.ts';
 import type { Feed, FeedListener } from '../server/live/feeds.ts';
 import { stepLines } from '../text/step.ts';
-import { entryOf } from '../tracefile/entries.ts';
-import type { Step } from '../tracefile/step.ts';
-import { encodeHeader, encodeStep } from '../tracefile/write.ts';
+import { entryOf } from '../trace/entries.ts';
+import type { Step } from '../trace/step.ts';
+import { encodeHeader, encodeStep } from '../trace/write.ts';
 import { printable } from '../values/format.ts';
 import { changeJson, entryJson } from './entry-json.ts';
 import { colors, print, printError, printJson } from './output.ts';

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isGameFile } from '../host/bundle.ts';
-import { UserError } from '../host/user-error.ts';
+import { isGameFile } from '../game-host/bundle.ts';
+import { UserError } from '../values/user-error.ts';
 import type { Receiving } from '../server/live/start.ts';
 import { startServer, type Opening } from '../server/start.ts';
 import type { GameFlags } from './game-options.ts';

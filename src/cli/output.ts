@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import picocolors from 'picocolors';
-import { fileError } from '../host/user-error.ts';
+import { fileError } from '../node/file-error.ts';
 import { stringify } from '../values/encode.ts';
 import { printable } from '../values/format.ts';
 

@@ -1,10 +1,11 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { UserError } from '../host/user-error.ts';
-import { ValueError } from '../values/kind.ts';
+import { UserError } from '../values/user-error.ts';
 import { flushOutput, printError, watchPipes } from './output.ts';
 import { addSubcommands } from './subcommands.ts';
 
+// With these there is no game yet that could be said to have failed.
+const UNREADABLE = ['BAD_INPUT', 'SYNTAX', 'LOAD', 'INVALID_GAME'];
 const VERDICTS = ['run', 'diff', 'replay', 'test', 'check'];
 
 /** Runs one `vera` command line, given without the program's name, and gives its exit code. */
@@ -35,9 +36,9 @@ export async function runCli(args: readonly string[]): Promise<number> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    if (!(error instanceof UserError || error instanceof ValueError)) throw error;
+    if (!(error instanceof UserError)) throw error;
     printError(error.message);
-    return error instanceof UserError ? error.exitCode : 2;
+    return UNREADABLE.includes(error.problem.code) ? 2 : 1;
   } finally {
     await flushOutput();
   }

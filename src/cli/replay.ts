@@ -1,9 +1,9 @@
 import { divergenceAt } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
-import { replayHistory, withTraceAndGame } from '../host/replay-trace.ts';
-import { exportTrace } from '../host/traces/writer.ts';
-import { UserError } from '../host/user-error.ts';
-import { compareHeaders } from '../tracefile/divergence.ts';
+import { replayHistory, withTraceAndGame } from '../game-host/replay-trace.ts';
+import { exportTrace } from '../node/traces/writer.ts';
+import { fail, UserError } from '../values/user-error.ts';
+import { compareHeaders } from '../trace/divergence.ts';
 import { printComparison } from './diff.ts';
 import type { GameFlags } from './game-options.ts';
 import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
@@ -33,9 +33,9 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
       });
       if (update && replayed.stepCount < history.stepCount) {
         const problem = describeProblem(replayed.step(replayed.stepCount).error!, game);
-        throw new UserError(
+        fail(
+          'REPLAY_STOPPED',
           `${path} is left as it was, since the replay stopped at step ${replayed.stepCount}.\n${problem}`,
-          1,
         );
       }
       const exitCode = printComparison(history, replayed, [path, `replayed on ${game}`], Boolean(flags.json));

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { isGameFile } from '../host/bundle.ts';
-import { runGame } from '../host/run-game.ts';
-import { readCommandsFile } from '../host/traces/commands-file.ts';
-import { UserError } from '../host/user-error.ts';
-import type { ScriptCommand } from '../tracefile/commands.ts';
+import { isGameFile } from '../game-host/bundle.ts';
+import { runGame } from '../game-host/run-game.ts';
+import { readCommandsFile } from '../node/traces/commands-file.ts';
+import { UserError } from '../values/user-error.ts';
+import type { ScriptCommand } from '../trace/commands.ts';
 import { printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
 import type { GameFlags } from './game-options.ts';

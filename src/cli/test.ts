@@ -1,9 +1,8 @@
-import { ProblemError } from '../host/problem.ts';
-import { findScenarios } from '../host/suite/find.ts';
-import type { GoldenMode } from '../host/suite/golden.ts';
-import type { Plan } from '../host/suite/plan.ts';
-import { Suite, type ScenarioResult } from '../host/suite/suite.ts';
-import { UserError } from '../host/user-error.ts';
+import { UserError } from '../values/user-error.ts';
+import { findScenarios } from '../node/find-scenarios.ts';
+import type { GoldenMode } from '../game-host/suite/golden.ts';
+import type { Plan } from '../game-host/suite/plan.ts';
+import { Suite, type ScenarioResult } from '../game-host/suite/suite.ts';
 import { printable } from '../values/format.ts';
 import { didYouMean } from '../values/suggest.ts';
 import type { GameFlags } from './game-options.ts';
@@ -30,7 +29,7 @@ interface Selection {
 export async function test(given: string[], flags: TestFlags): Promise<number> {
   const paths = given.length > 0 ? given : ['.'];
   if (!flags.watch) return (await round(paths, flags)).summary.ok ? 0 : 1;
-  const { watchRounds } = await import('../host/suite/watch.ts');
+  const { watchRounds } = await import('../node/watch-scenarios.ts');
   let read: string[] | undefined;
   return watchRounds(paths, async () => {
     try {
@@ -54,7 +53,7 @@ async function round(paths: string[], flags: TestFlags): Promise<{ summary: Summ
   });
   try {
     // Loaded only now, so that the game's process starts meanwhile.
-    const planner = new (await import('../host/suite/plan.ts')).Planner();
+    const planner = new (await import('../game-host/suite/plan.ts')).Planner();
     const files = await findScenarios(paths, printNote);
     const selection: Selection = { names: [], matching: 0, chosen: 0 };
     const plans = select(planner.plan(files), flags, selection);
@@ -89,9 +88,9 @@ async function round(paths: string[], flags: TestFlags): Promise<{ summary: Summ
 }
 
 async function covered(results: ScenarioResult[], flags: TestFlags): Promise<Summary['coverage']> {
-  const { coverageOf } = await import('../host/check/scenarios.ts');
+  const { coverageOf } = await import('../game-host/check/scenarios.ts');
   return coverageOf(results, { limits: limitsOf(flags) }).catch((error: unknown) => {
-    throw error instanceof ProblemError ? new UserError(`Cannot measure coverage: ${error.message}`) : error;
+    throw error instanceof UserError ? new UserError(`Cannot measure coverage: ${error.message}`) : error;
   });
 }
 

@@ -1,8 +1,8 @@
 import type { Cursor } from '../history/answers.ts';
 import type { History } from '../history/history.ts';
-import { openTrace } from '../host/traces/open.ts';
-import { UserError } from '../host/user-error.ts';
-import type { Header } from '../tracefile/step.ts';
+import { openTrace } from '../node/traces/open.ts';
+import { UserError } from '../values/user-error.ts';
+import type { Header } from '../trace/step.ts';
 import { printNote, progress } from './output.ts';
 
 export interface MomentOptions {

@@ -1,5 +1,5 @@
-import { unwired, type Audit, type Part } from '../runner/check/audit.ts';
-import type { PartKind } from '../runner/check/wiring.ts';
+import { unwired, type Audit, type Part } from '../check/audit.ts';
+import type { PartKind } from '../check/wiring.ts';
 import type { Colors } from '../text/step.ts';
 import { formatValue, printable } from '../values/format.ts';
 import { plural } from '../values/plural.ts';

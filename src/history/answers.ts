@@ -1,4 +1,4 @@
-import type { Call, StepError, Unmet } from '../tracefile/step.ts';
+import type { Call, StepError, Unmet } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import type { Kind } from '../values/kind.ts';
 import type { Path } from '../values/path.ts';

@@ -1,4 +1,4 @@
-import type { Call, Step } from '../tracefile/step.ts';
+import type { Call, Step } from '../trace/step.ts';
 import { domainOf, type Tagged } from '../values/tagged.ts';
 import { Column } from './column.ts';
 import { ABSENT, digestOf, DIGESTS } from './digest.ts';

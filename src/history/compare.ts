@@ -1,11 +1,5 @@
-import {
-  compareHeaders,
-  compareLengths,
-  compareSteps,
-  type Divergence,
-  type Outcome,
-} from '../tracefile/divergence.ts';
-import type { Step } from '../tracefile/step.ts';
+import { compareHeaders, compareLengths, compareSteps, type Divergence, type Outcome } from '../trace/divergence.ts';
+import type { Step } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import { diff } from '../values/diff.ts';
 import { identical } from '../values/equal.ts';

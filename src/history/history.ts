@@ -1,7 +1,7 @@
-import { changesOf, type PlacedStep } from '../tracefile/entries.ts';
-import { decodeHeader, decodeStep } from '../tracefile/read.ts';
-import type { Header, Step } from '../tracefile/step.ts';
-import { encodeHeader, encodeStep } from '../tracefile/write.ts';
+import { changesOf, type PlacedStep } from '../trace/entries.ts';
+import { decodeHeader, decodeStep } from '../trace/read.ts';
+import type { Header, Step } from '../trace/step.ts';
+import { encodeHeader, encodeStep } from '../trace/write.ts';
 import type { Change } from '../values/change.ts';
 import { ValueError } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';

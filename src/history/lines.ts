@@ -1,5 +1,5 @@
-import { decodeStep } from '../tracefile/read.ts';
-import type { Step } from '../tracefile/step.ts';
+import { decodeStep } from '../trace/read.ts';
+import type { Step } from '../trace/step.ts';
 
 /** Where a history keeps the text of its steps, which count from 1. */
 export interface LineStore {

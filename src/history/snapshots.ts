@@ -1,5 +1,5 @@
-import { changesOf } from '../tracefile/entries.ts';
-import type { Step } from '../tracefile/step.ts';
+import { changesOf } from '../trace/entries.ts';
+import type { Step } from '../trace/step.ts';
 import { invertChange } from '../values/change.ts';
 import { identical } from '../values/equal.ts';
 import { sizeOf } from '../values/path.ts';

@@ -2,7 +2,7 @@ import { formatValue } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
 import { entriesOf } from '../values/path.ts';
 import type { EffectDetail, StepDetail, StepRow } from './answers.ts';
-import type { EffectRecord } from '../tracefile/step.ts';
+import type { EffectRecord } from '../trace/step.ts';
 import type { History } from './history.ts';
 
 const MOST_VALUES = 2000;

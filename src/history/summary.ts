@@ -1,4 +1,4 @@
-import type { Step } from '../tracefile/step.ts';
+import type { Step } from '../trace/step.ts';
 import { formatPayload } from '../values/format.ts';
 import type { StepRow } from './answers.ts';
 

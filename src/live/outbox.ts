@@ -1,6 +1,6 @@
 import { gaugeOf, headerOf, watchEngine, type Gauge, type Watch } from '../record/watch.ts';
-import type { Header, Step } from '../tracefile/step.ts';
-import { encodeHeader, encodeStep } from '../tracefile/write.ts';
+import type { Header, Step } from '../trace/step.ts';
+import { encodeHeader, encodeStep } from '../trace/write.ts';
 
 // In characters. Two stretches of steps are held at most, so the newest are there however long nobody takes them.
 const STRETCH = 8 * 2 ** 20;

@@ -1,7 +1,7 @@
-import { encodeHeader, encodeStep } from '../tracefile/write.ts';
+import { encodeHeader, encodeStep } from '../trace/write.ts';
 import { watchEngine } from './watch.ts';
 
-export type { Header, Step } from '../tracefile/step.ts';
+export type { Header, Step } from '../trace/step.ts';
 
 export interface RecordOptions {
   /** Is given each line of the trace, with its line break, as it is made. The recording then keeps none itself. */

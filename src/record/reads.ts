@@ -1,7 +1,7 @@
 import type { CheckedStore } from '../core/checked/checked-store.ts';
 import { SHAPE, WHOLE } from '../core/checked/node.ts';
 import { machineOf } from '../core/engine.ts';
-import type { Call, Read } from '../tracefile/step.ts';
+import type { Call, Read } from '../trace/step.ts';
 import { isAtom, isObject } from '../values/kind.ts';
 import { formatPath } from '../values/path.ts';
 import type { Recorder } from './recorder.ts';

@@ -2,7 +2,7 @@ import type { CheckedStore } from '../core/checked/checked-store.ts';
 import type { VeraError } from '../core/errors.ts';
 import type { Machine } from '../core/machine.ts';
 import type { Failure, Observer } from '../core/observer.ts';
-import type { Call, RuleCall, Step, StepError } from '../tracefile/step.ts';
+import type { Call, RuleCall, Step, StepError } from '../trace/step.ts';
 import { applyChanges, revertChanges, type Change } from '../values/change.ts';
 import { clone } from '../values/clone.ts';
 import { diff } from '../values/diff.ts';

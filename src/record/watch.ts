@@ -1,6 +1,6 @@
 import { machineOf } from '../core/engine.ts';
 import type { Machine } from '../core/machine.ts';
-import type { Header, Step } from '../tracefile/step.ts';
+import type { Header, Step } from '../trace/step.ts';
 import { clone } from '../values/clone.ts';
 import { Recorder, type StepListener } from './recorder.ts';
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { assertPlayable } from '../host/extend.ts';
-import { problemOf, type Problem } from '../host/problem.ts';
+import { assertPlayable } from '../game-host/extend.ts';
+import { problemOf, type Problem } from '../values/user-error.ts';
 import type { GameLink } from './game-link.ts';
 import { reload } from './reload.ts';
 import type { Session } from './session.ts';

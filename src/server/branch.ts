@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { Explorer } from '../history/explorer.ts';
 import type { History } from '../history/history.ts';
-import type { FileLines } from '../host/traces/file-lines.ts';
-import type { StepError } from '../tracefile/step.ts';
+import type { FileLines } from '../node/traces/file-lines.ts';
+import type { StepError } from '../trace/step.ts';
 import type { BranchInfo } from './api.ts';
 
 /** A history with its file. `own` is a file in the session's folder; any other was opened, and is never written to. */

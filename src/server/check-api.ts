@@ -2,14 +2,14 @@ import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Cursor } from '../history/answers.ts';
 import type { History } from '../history/history.ts';
-import { fail } from '../host/problem.ts';
-import { parseSeed } from '../host/seed.ts';
-import { audit, type Audit } from '../runner/check/audit.ts';
-import type { Checked, Phase } from '../runner/check/check.ts';
-import type { Declared } from '../runner/check/declared.ts';
-import type { Proof } from '../runner/check/findings.ts';
-import { Tally, type Occurrence } from '../runner/check/wiring.ts';
-import { decodeHeader } from '../tracefile/read.ts';
+import { fail } from '../values/user-error.ts';
+import { parseSeed } from '../game-host/seed.ts';
+import { audit, type Audit } from '../check/audit.ts';
+import type { Checked, Phase } from '../check/check.ts';
+import type { Declared } from '../check/declared.ts';
+import type { Proof } from '../check/findings.ts';
+import { Tally, type Occurrence } from '../check/wiring.ts';
+import { decodeHeader } from '../trace/read.ts';
 import type { BranchId, CheckApi } from './api.ts';
 import type { Branch, Run } from './branch.ts';
 import { attemptAsync } from './outcome.ts';
@@ -80,7 +80,7 @@ export function checkApi(workspace: Workspace): CheckApi {
         const { version } = session.game!;
         if (runs !== undefined && !(Number.isSafeInteger(runs) && runs > 0))
           fail('BAD_INPUT', 'Play at least one game.');
-        const { checkGame } = await import('../host/check/check-game.ts');
+        const { checkGame } = await import('../game-host/check/check-game.ts');
         const work = ({ signal, report }: Task): Promise<Checked> =>
           checkGame(bundle.entry, bundle, {
             ...{ seed: parseSeed(seed), runs, signal, limits: workspace.limits },
@@ -114,7 +114,7 @@ export function checkApi(workspace: Workspace): CheckApi {
     saveFinding: (index) =>
       attemptAsync(async () => {
         const { path } = workspace.opened().game!;
-        const { writeProofs } = await import('../host/check/proof-files.ts');
+        const { writeProofs } = await import('../game-host/check/proof-files.ts');
         const [files] = await writeProofs([proofAt(index)], path, dirname(path), false);
         return shownPath(files!.scenario ?? files!.trace!);
       }),

@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { existsSync } from 'node:fs';
-import { fail } from '../host/problem.ts';
+import { fail } from '../values/user-error.ts';
 
 // The launcher reports only failure, and an editor that is missing fails at once.
 const FAILS_WITHIN_MS = 300;

@@ -1,4 +1,4 @@
-import { fail } from '../host/problem.ts';
+import { fail } from '../values/user-error.ts';
 import type { BranchId, GameApi } from './api.ts';
 import { openEditor } from './editor.ts';
 import type { GameLink } from './game-link.ts';

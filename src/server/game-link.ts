@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { GameOracle } from '../host/ask-game.ts';
-import { bundleGame } from '../host/bundle.ts';
-import { startGame, type GameOptions } from '../host/game-process.ts';
-import { fail, problemOf, type Problem, type SourceLocation } from '../host/problem.ts';
-import { Stage } from '../host/stage.ts';
-import { SourceWatcher } from '../host/watch-sources.ts';
+import { GameOracle } from '../game-host/ask-game.ts';
+import { bundleGame } from '../game-host/bundle.ts';
+import { startGame, type GameOptions } from '../game-host/game-process.ts';
+import { fail, problemOf, type Problem, type SourceLocation } from '../values/user-error.ts';
+import { Stage } from '../game-host/stage.ts';
+import { SourceWatcher } from '../node/watch-sources.ts';
 import type { GameStatus, SourceExcerpt } from './api.ts';
 import { shownPath } from './picker.ts';
 

@@ -6,7 +6,7 @@ import type { History } from '../history/history.ts';
 import { explainMissing } from '../history/places.ts';
 import { childrenOf } from '../history/state-tree.ts';
 import { finishInSlices } from '../history/task.ts';
-import { fail } from '../host/problem.ts';
+import { fail } from '../values/user-error.ts';
 import { MISSING, valueAt } from '../values/path.ts';
 import type { BranchId, HistoryApi, Root } from './api.ts';
 import { attempt, attemptAsync } from './outcome.ts';

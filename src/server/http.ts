@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { WebSocketServer, type WebSocket } from 'ws';
-import { UserError } from '../host/user-error.ts';
+import { UserError } from '../values/user-error.ts';
 
 /** What is done for a request that has passed every check. Its `url` has lost the token. */
 interface Handlers {

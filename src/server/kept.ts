@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { fail } from '../host/problem.ts';
-import { fileError } from '../host/user-error.ts';
+import { fail } from '../values/user-error.ts';
+import { fileError } from '../node/file-error.ts';
 import type { Recoverable } from './api.ts';
 import { readRecord, writeRecord } from './json-file.ts';
 

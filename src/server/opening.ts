@@ -1,9 +1,9 @@
 import { basename, resolve } from 'node:path';
-import { isGameFile } from '../host/bundle.ts';
-import { fail, problemOf } from '../host/problem.ts';
-import { parseSeed } from '../host/seed.ts';
-import { isScenarioFile } from '../host/suite/find.ts';
-import type { TraceInput } from '../host/traces/reader.ts';
+import { isGameFile } from '../game-host/bundle.ts';
+import { fail, problemOf } from '../values/user-error.ts';
+import { parseSeed } from '../game-host/seed.ts';
+import { isScenarioFile } from '../node/find-scenarios.ts';
+import type { TraceInput } from '../node/traces/reader.ts';
 import type { Outcome } from './api.ts';
 import { attachGame, isMendable, watchForSaves } from './attaching.ts';
 import { discardKept, readKept } from './kept.ts';

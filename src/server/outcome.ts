@@ -1,4 +1,4 @@
-import { problemOf } from '../host/problem.ts';
+import { problemOf } from '../values/user-error.ts';
 import type { Outcome } from './api.ts';
 
 export function attempt<T>(work: () => T): Outcome<T> {

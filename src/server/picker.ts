@@ -2,9 +2,9 @@ import { statSync, type Dirent } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
-import { isGameFile } from '../host/bundle.ts';
-import { ownFile } from '../host/own-files.ts';
-import { fileError } from '../host/user-error.ts';
+import { isGameFile } from '../game-host/bundle.ts';
+import { ownFile } from '../game-host/own-files.ts';
+import { fileError } from '../node/file-error.ts';
 import type { FileEntry, Folder } from './api.ts';
 
 const TRACE = /\.(jsonl?|gz|txt|log)$/i;

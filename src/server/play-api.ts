@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { fail } from '../host/problem.ts';
+import { fail } from '../values/user-error.ts';
 import type { PlayApi } from './api.ts';
 import { readScript, restart, send, sendScript } from './play.ts';
 import { addTrace } from './reading.ts';

@@ -1,9 +1,9 @@
-import { beginHistory, extendHistory, type Extension } from '../host/extend.ts';
-import { isFatal } from '../host/perform.ts';
-import { fail } from '../host/problem.ts';
-import { parseSeed } from '../host/seed.ts';
-import type { Stage } from '../host/stage.ts';
-import { readCommandsFile } from '../host/traces/commands-file.ts';
+import { beginHistory, extendHistory, type Extension } from '../game-host/extend.ts';
+import { isFatal } from '../game-host/perform.ts';
+import { fail } from '../values/user-error.ts';
+import { parseSeed } from '../game-host/seed.ts';
+import type { Stage } from '../game-host/stage.ts';
+import { readCommandsFile } from '../node/traces/commands-file.ts';
 import { formatValue } from '../values/format.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
 import type { Landing } from './api.ts';

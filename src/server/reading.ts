@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { problemOf } from '../host/problem.ts';
-import { openTrace } from '../host/traces/open.ts';
-import type { TraceInput } from '../host/traces/reader.ts';
+import { problemOf } from '../values/user-error.ts';
+import { openTrace } from '../node/traces/open.ts';
+import type { TraceInput } from '../node/traces/reader.ts';
 import type { Branch } from './branch.ts';
 import type { Session } from './session.ts';
 import type { Task } from './tasks.ts';

@@ -1,9 +1,9 @@
 import { firstDivergence } from '../history/compare.ts';
 import { finish } from '../history/task.ts';
-import { replayOf } from '../host/extend.ts';
-import { ProblemError } from '../host/problem.ts';
-import type { Stage } from '../host/stage.ts';
-import { startOf } from '../runner/replay.ts';
+import { replayOf } from '../game-host/extend.ts';
+import { UserError } from '../values/user-error.ts';
+import type { Stage } from '../game-host/stage.ts';
+import { startOf } from '../sandbox/replay.ts';
 import type { Outcome } from './api.ts';
 import { dropRun, type Branch, type Run } from './branch.ts';
 import type { GameLink } from './game-link.ts';
@@ -60,7 +60,7 @@ async function replay(session: Session, branch: Branch, stage: Stage, task: Task
       const error = run.hangs?.get(done);
       if (!steps.stop(done, error)) return run;
       const { effect, call, ...problem } = error!;
-      throw new ProblemError({ ...problem, message: `At step ${done} of the replay: ${problem.message}` });
+      throw new UserError({ ...problem, message: `At step ${done} of the replay: ${problem.message}` });
     } catch (error) {
       dropRun(run);
       throw error;

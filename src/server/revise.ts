@@ -1,9 +1,9 @@
 import { checkForced } from '../core/rng.ts';
 import type { History } from '../history/history.ts';
 import { explainMissing } from '../history/places.ts';
-import { replayOf } from '../host/extend.ts';
-import { fail } from '../host/problem.ts';
-import type { StepInput } from '../runner/replay.ts';
+import { replayOf } from '../game-host/extend.ts';
+import { fail } from '../values/user-error.ts';
+import type { StepInput } from '../sandbox/replay.ts';
 import type { Change } from '../values/change.ts';
 import { equal } from '../values/equal.ts';
 import { isObject } from '../values/kind.ts';

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { fail } from '../host/problem.ts';
-import { findScenarios, isSameFile, projectOf, shown } from '../host/suite/find.ts';
-import { Planner, type Plan } from '../host/suite/plan.ts';
-import { Suite, type ScenarioResult } from '../host/suite/suite.ts';
-import { fileError } from '../host/user-error.ts';
-import { writeScenario } from '../runner/scenario/write.ts';
+import { fail } from '../values/user-error.ts';
+import { findScenarios, isSameFile, projectOf, shown } from '../node/find-scenarios.ts';
+import { Planner, type Plan } from '../game-host/suite/plan.ts';
+import { Suite, type ScenarioResult } from '../game-host/suite/suite.ts';
+import { fileError } from '../node/file-error.ts';
+import { writeScenario } from '../scenario/write.ts';
 import type { ScenarioApi, ScenarioRow } from './api.ts';
 import { attemptAsync } from './outcome.ts';
 import type { Task } from './tasks.ts';

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { History } from '../history/history.ts';
-import { assertPlayable } from '../host/extend.ts';
-import { fail } from '../host/problem.ts';
-import { Queue } from '../host/queue.ts';
-import { FileLines } from '../host/traces/file-lines.ts';
-import type { Header } from '../tracefile/step.ts';
+import { assertPlayable } from '../game-host/extend.ts';
+import { fail } from '../values/user-error.ts';
+import { Queue } from '../game-host/queue.ts';
+import { FileLines } from '../node/traces/file-lines.ts';
+import type { Header } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
 import type { BranchId, SessionInfo } from './api.ts';
 import { Branch, closeRun, dropRun, type Run } from './branch.ts';

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import sirv from 'sirv';
-import type { Limits } from '../host/limits.ts';
-import { ownFile } from '../host/own-files.ts';
-import { problemOf, type Problem } from '../host/problem.ts';
+import type { Limits } from '../game-host/limits.ts';
+import { ownFile } from '../game-host/own-files.ts';
+import { problemOf, type Problem } from '../values/user-error.ts';
 import type { ServerApi } from './api.ts';
 import { checkApi } from './check-api.ts';
 import { gameApi } from './game-api.ts';

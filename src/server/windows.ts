@@ -1,6 +1,6 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { WebSocket } from 'ws';
-import { problemOf } from '../host/problem.ts';
+import { problemOf } from '../values/user-error.ts';
 import { parse, stringify } from '../values/encode.ts';
 import type { ServerApi, WindowApi } from './api.ts';
 

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
-import { isGameFile } from '../host/bundle.ts';
-import { fail } from '../host/problem.ts';
-import { exportTrace } from '../host/traces/writer.ts';
+import { isGameFile } from '../game-host/bundle.ts';
+import { fail } from '../values/user-error.ts';
+import { exportTrace } from '../node/traces/writer.ts';
 import type { WorkspaceApi } from './api.ts';
 import { attachGame } from './attaching.ts';
 import { discardKept } from './kept.ts';

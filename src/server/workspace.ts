@@ -1,6 +1,6 @@
-import type { GameOptions } from '../host/game-process.ts';
-import type { Limits } from '../host/limits.ts';
-import { fail, type Problem } from '../host/problem.ts';
+import type { GameOptions } from '../game-host/game-process.ts';
+import type { Limits } from '../game-host/limits.ts';
+import { fail, type Problem } from '../values/user-error.ts';
 import type { LiveInfo, Outcome, Recoverable, Status } from './api.ts';
 import { ConsoleLog } from './console-log.ts';
 import { GameLink } from './game-link.ts';

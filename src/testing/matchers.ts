@@ -1,7 +1,7 @@
 import { missLines } from '../text/miss.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject, type Fields } from '../values/kind.ts';
-import { flawIn, matches } from '../values/match.ts';
+import { flawIn, matches } from '../match/match.ts';
 import {
   allowsNone,
   countProblem,
@@ -9,7 +9,7 @@ import {
   EFFECTS,
   firstMiss,
   type EffectPattern,
-} from '../values/match-effects.ts';
+} from '../match/match-effects.ts';
 import { didYouMean } from '../values/suggest.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { nameProblems } from './names.ts';

@@ -1,6 +1,6 @@
 import type { AnyTypes, Game } from '../core/game.ts';
 import { formatValue } from '../values/format.ts';
-import type { EffectPattern } from '../values/match-effects.ts';
+import type { EffectPattern } from '../match/match-effects.ts';
 import { didYouMean } from '../values/suggest.ts';
 
 type Problems = Record<'effect' | 'from' | 'causedBy', string | undefined>;

@@ -3,7 +3,7 @@ import type { AnyTypes, Game } from '../core/game.ts';
 import type { Trace, TraceEntry } from '../core/trace.ts';
 import { describeTagged, formatValue, printable } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
-import type { Occurrence } from '../values/match-effects.ts';
+import type { Occurrence } from '../match/match-effects.ts';
 import { isTagged } from '../values/tagged.ts';
 
 /** The effects that a matcher was given. Only those of a trace know their sources. */

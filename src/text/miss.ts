@@ -1,5 +1,5 @@
 import { printable } from '../values/format.ts';
-import type { Miss } from '../values/match-effects.ts';
+import type { Miss } from '../match/match-effects.ts';
 import { PLAIN } from './step.ts';
 
 /** A failed check: what went wrong, then what was expected, what was there, and what came nearest. */

@@ -1,6 +1,6 @@
-import { describeChange, describeRoll } from '../tracefile/describe.ts';
-import type { PlacedStep } from '../tracefile/entries.ts';
-import type { Call, Step, StepError } from '../tracefile/step.ts';
+import { describeChange, describeRoll } from '../trace/describe.ts';
+import type { PlacedStep } from '../trace/entries.ts';
+import type { Call, Step, StepError } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import { formatPayload, formatValue, printable, describeTagged } from '../values/format.ts';
 import { counted } from '../values/plural.ts';

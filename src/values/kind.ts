@@ -1,3 +1,5 @@
+import { UserError } from './user-error.ts';
+
 export type TypedArray = (typeof TYPED_ARRAYS)[keyof typeof TYPED_ARRAYS]['prototype'];
 
 /** An object whose own enumerable keys are its content: a plain object or an instance of a class. */
@@ -56,7 +58,7 @@ export function setField(target: object, key: string | number, value: unknown): 
 }
 
 /** Game data, a path or a change that cannot be used. The message says why. */
-export class ValueError extends Error {}
+export class ValueError extends UserError {}
 
 export function refuseDepth(): never {
   throw new ValueError(`a value holds a cycle, or nests deeper than ${MAX_DEPTH} levels`);

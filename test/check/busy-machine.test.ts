@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { check } from '../../src/runner/check/check.ts';
-import { declaredBy } from '../../src/runner/check/declared.ts';
-import { follow } from '../../src/runner/check/follow.ts';
-import { explore } from '../../src/runner/check/lane.ts';
-import { trial } from '../../src/runner/check/trial.ts';
+import { check } from '../../src/check/check.ts';
+import { declaredBy } from '../../src/check/declared.ts';
+import { follow } from '../../src/check/follow.ts';
+import { explore } from '../../src/check/lane.ts';
+import { trial } from '../../src/check/trial.ts';
 
 const game = {
   name: 'runaway',

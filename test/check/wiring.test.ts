@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import cards from '../../fixtures/games/cards/game.ts';
 import { createEngine, createRng } from '../../src/core/index.ts';
 import { watchEngine } from '../../src/record/watch.ts';
-import { audit } from '../../src/runner/check/audit.ts';
-import { Tally } from '../../src/runner/check/wiring.ts';
+import { audit } from '../../src/check/audit.ts';
+import { Tally } from '../../src/check/wiring.ts';
 
 test("a tally of steps, whole or merged from halves, agrees with the engine's own trace", () => {
   fc.assert(

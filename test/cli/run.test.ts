@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { GAME, marked, RULES, writeFiles, writeGame } from '../host/faulty-game.ts';
+import { GAME, marked, RULES, writeFiles, writeGame } from '../game-host/faulty-game.ts';
 import { jsonLines, scratch, vera } from './vera.ts';
 
 const script = (...types: string[]) => ({ input: JSON.stringify(types.map((type) => ({ type }))) });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { FAILING } from '../history/scripted.ts';
-import { folderOf, scenario } from '../runner/folder.ts';
+import { folderOf, scenario } from '../scenario/folder.ts';
 import { CLI, scratch, vera } from './vera.ts';
 
 const BAD = '\u001b]0;x\u0007\u009b2J\r\u202e';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { History } from '../../src/history/history.ts';
-import { decodeHeader } from '../../src/tracefile/read.ts';
+import { decodeHeader } from '../../src/trace/read.ts';
 
 export const HEADER = { game: 'scripted', seed: '0', generator: 'chacha8', rng: 0, state: {} } as const;
 

@@ -9,7 +9,7 @@ import { createRng } from '../../src/core/index.ts';
 import { History } from '../../src/history/history.ts';
 import { attach } from '../../src/live/index.ts';
 import { record } from '../../src/record/index.ts';
-import { decodeHeader } from '../../src/tracefile/read.ts';
+import { decodeHeader } from '../../src/trace/read.ts';
 import { parse } from '../../src/values/encode.ts';
 import { jsonLines, ROOT, scratch, vera } from '../cli/vera.ts';
 import { eventually } from '../server/debugger.ts';

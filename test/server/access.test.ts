@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { scratch } from '../cli/vera.ts';
-import { writeGame } from '../host/faulty-game.ts';
+import { writeGame } from '../game-host/faulty-game.ts';
 import { launch } from './debugger.ts';
 
 test('only a request with the token, our Host and our Origin gets anything', async () => {

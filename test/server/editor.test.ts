@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratch } from '../cli/vera.ts';
-import { marked, writeGame } from '../host/faulty-game.ts';
+import { marked, writeGame } from '../game-host/faulty-game.ts';
 import { eventually, isRunning, launch, valueOf } from './debugger.ts';
 
 test('an editor is given the file and line, and vera ends while it stays open', async () => {

@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { listKept, SessionFolder } from '../../src/server/kept.ts';
 import { jsonLines, scratch, vera } from '../cli/vera.ts';
-import { RULES, writeGame } from '../host/faulty-game.ts';
+import { RULES, writeGame } from '../game-host/faulty-game.ts';
 import { eventually, isRunning, launch, valueOf } from './debugger.ts';
 
 async function recorded(steps = 20) {

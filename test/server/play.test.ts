@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from '../../src/values/encode.ts';
 import { scratch, vera } from '../cli/vera.ts';
-import { GAME, marked, writeGame } from '../host/faulty-game.ts';
+import { GAME, marked, writeGame } from '../game-host/faulty-game.ts';
 import { eventually, launch, valueOf } from './debugger.ts';
 
 const add = (by) => ({ type: 'Add', by });

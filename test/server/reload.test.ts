@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratch, vera } from '../cli/vera.ts';
-import { GAME, marked, RULES, writeFiles, writeGame } from '../host/faulty-game.ts';
+import { GAME, marked, RULES, writeFiles, writeGame } from '../game-host/faulty-game.ts';
 import { eventually, launch, valueOf } from './debugger.ts';
 
 test('a save replays the commands, and keeps the old run beside the new', async () => {

@@ -1,4 +1,4 @@
-import { marked, RULES, writeFiles, writeGame } from '../host/faulty-game.ts';
+import { marked, RULES, writeFiles, writeGame } from '../game-host/faulty-game.ts';
 import { expect, test } from './debugger.ts';
 
 const place = (name) => `${marked(name).file}:${marked(name).line}`;

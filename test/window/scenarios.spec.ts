@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { writeFiles, writeGame } from '../host/faulty-game.ts';
+import { writeFiles, writeGame } from '../game-host/faulty-game.ts';
 import { expect, test } from './debugger.ts';
 
 const FAILING = `name: counts to nine

@@ -1,7 +1,7 @@
 // The page's side of the desktop bridge, with the shell stood in for.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeGame } from '../host/faulty-game.ts';
+import { writeGame } from '../game-host/faulty-game.ts';
 import { expect, test } from './debugger.ts';
 
 test('the shell’s menu, dialogs and opened files drive the page', async ({ vera, page }) => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { writeFiles, writeGame } from '../host/faulty-game.ts';
+import { writeFiles, writeGame } from '../game-host/faulty-game.ts';
 import { expect, test, tour } from './debugger.ts';
 
 test('a move shows its source tree, changes, view and presentation', async ({ vera }) => {

@@ -1,4 +1,4 @@
-import { writeFiles, writeGame } from '../host/faulty-game.ts';
+import { writeFiles, writeGame } from '../game-host/faulty-game.ts';
 import { expect, test } from './debugger.ts';
 
 test('one click on a value reaches the effect that wrote it, and each read leads on', async ({ vera }) => {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFiles, writeGame } from '../host/faulty-game.ts';
+import { writeFiles, writeGame } from '../game-host/faulty-game.ts';
 import { CLI, expect, ROOT, test } from './debugger.ts';
 
 const rust = (name) => readFileSync(join(ROOT, 'fixtures/rust', name), 'utf8');

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Read } from '../../../src/tracefile/step.ts';
+  import type { Read } from '../../../src/trace/step.ts';
   import { formatValue } from '../../../src/values/format.ts';
   import { formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';

@@ -1,6 +1,6 @@
 <!-- @component What a scenario expected in vain. -->
 <script lang="ts">
-  import type { Unmet } from '../../../src/tracefile/step.ts';
+  import type { Unmet } from '../../../src/trace/step.ts';
 
   let { unmet }: { unmet: Unmet[] } = $props();
 </script>

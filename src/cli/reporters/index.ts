@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Coverage } from '../../host/check/scenarios.ts';
-import type { ScenarioResult } from '../../host/suite/suite.ts';
-import { fileError, UserError } from '../../host/user-error.ts';
+import type { Coverage } from '../../game-host/check/scenarios.ts';
+import type { ScenarioResult } from '../../game-host/suite/suite.ts';
+import { fileError } from '../../node/file-error.ts';
+import { UserError } from '../../values/user-error.ts';
 import { didYouMean } from '../../values/suggest.ts';
 import { colors, print } from '../output.ts';
 import { githubReport, jsonReport, junitReport } from './machine.ts';

@@ -1,5 +1,5 @@
-import type { ScenarioResult } from '../../host/suite/suite.ts';
-import type { Failure } from '../../runner/scenario/model.ts';
+import type { ScenarioResult } from '../../game-host/suite/suite.ts';
+import type { Failure } from '../../scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
 import { PLAIN, stepLines, type Colors } from '../../text/step.ts';
 import { printable } from '../../values/format.ts';

@@ -1,7 +1,7 @@
 import type { Cursor } from '../../history/answers.ts';
-import type { Audit, Part } from '../../runner/check/audit.ts';
-import type { Report } from '../../runner/check/check.ts';
-import type { Link } from '../../runner/check/wiring.ts';
+import type { Audit, Part } from '../../check/audit.ts';
+import type { Report } from '../../check/check.ts';
+import type { Link } from '../../check/wiring.ts';
 import type { BranchId, Outcome } from './workspace.ts';
 
 export type { Audit, Link, Part };

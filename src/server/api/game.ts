@@ -1,5 +1,5 @@
-import type { GameLocations, ReadsPage, Scene } from '../../host/game-answers.ts';
-import type { SourceLocation } from '../../host/problem.ts';
+import type { GameLocations, ReadsPage, Scene } from '../../game-host/game-answers.ts';
+import type { SourceLocation } from '../../values/user-error.ts';
 import type { Path } from '../../values/path.ts';
 import type { Tagged } from '../../values/tagged.ts';
 

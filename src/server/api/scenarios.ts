@@ -1,4 +1,4 @@
-import type { Failure } from '../../runner/scenario/model.ts';
+import type { Failure } from '../../scenario/model.ts';
 import type { BranchId, Outcome } from './workspace.ts';
 
 /** One scenario file. It has `failures`, if only an empty list, once it has been run or found unreadable. */

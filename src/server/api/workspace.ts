@@ -1,5 +1,5 @@
-import type { CommandInfo } from '../../host/game-answers.ts';
-import type { Problem } from '../../host/problem.ts';
+import type { CommandInfo } from '../../game-host/game-answers.ts';
+import type { Problem } from '../../values/user-error.ts';
 import type { Tagged } from '../../values/tagged.ts';
 
 export type { CommandInfo, Problem };

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { randomBytes, randomInt } from 'node:crypto';
 import { join } from 'node:path';
-import { UserError } from '../../host/user-error.ts';
+import { UserError } from '../../values/user-error.ts';
 import { LARGEST_REQUEST, UNUSABLE } from '../../live/protocol.ts';
 import { isOurHost, LOOPBACK, startsWithSecret } from '../http.ts';
 import { readRecord, writeRecord } from '../json-file.ts';

@@ -1,5 +1,5 @@
-import { fail } from '../../host/problem.ts';
-import type { Header, Step } from '../../tracefile/step.ts';
+import { fail } from '../../values/user-error.ts';
+import type { Header, Step } from '../../trace/step.ts';
 import type { FeedInfo } from '../api.ts';
 import { attachOrComplain } from '../attaching.ts';
 import type { Branch, Run } from '../branch.ts';

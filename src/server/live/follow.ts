@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
-import { problemOf } from '../../host/problem.ts';
-import { isGzip, LONGEST_TEXT, tooLong } from '../../host/traces/bytes.ts';
-import { GrowingFile, withLinesEnded } from '../../host/traces/growing.ts';
-import { openTrace } from '../../host/traces/open.ts';
-import { isHeaderLine, readTrace } from '../../host/traces/reader.ts';
+import { problemOf } from '../../values/user-error.ts';
+import { isGzip, LONGEST_TEXT, tooLong } from '../../node/traces/bytes.ts';
+import { GrowingFile, withLinesEnded } from '../../node/traces/growing.ts';
+import { openTrace } from '../../node/traces/open.ts';
+import { isHeaderLine, readTrace } from '../../node/traces/reader.ts';
 import type { Run } from '../branch.ts';
 import type { Feed, Feeds } from './feeds.ts';
 

@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
 import { HEARTBEAT_MS, OUT_OF_STEP, UNUSABLE } from '../../live/protocol.ts';
-import { Queue } from '../../host/queue.ts';
-import { decodeHeader, NewerVersionError } from '../../tracefile/read.ts';
-import type { Step } from '../../tracefile/step.ts';
+import { Queue } from '../../game-host/queue.ts';
+import { decodeHeader, NewerVersionError } from '../../trace/read.ts';
+import type { Step } from '../../trace/step.ts';
 import { diff } from '../../values/diff.ts';
 import { ValueError } from '../../values/kind.ts';
 import type { Feed, Feeds } from './feeds.ts';

@@ -1,0 +1,74 @@
+import type { Step, StepError } from '../trace/step.ts';
+import type { Tagged } from '../values/tagged.ts';
+import type { Question, Script } from '../sandbox/lab.ts';
+import type { Probe } from '../sandbox/mismatch.ts';
+
+/** A game from its seed. */
+export interface Case {
+  seed: string;
+  commands: Tagged[];
+}
+
+/** Something wrong, with a game that shows it and the way to look for it again. */
+export interface Fault extends Case {
+  /** The same for all that has one cause, whatever the numbers and names in the message. */
+  cause: string;
+  error: StepError;
+  /** It shows in this experiment of `verify`. */
+  probe?: Probe | undefined;
+  /** It shows when this is asked, after the last command. */
+  question?: Question | undefined;
+  /** Game code did not finish at once. Only a trial with the whole time limit can tell why. */
+  stall?: true | undefined;
+  /** Invariants that `setup` breaks. They were switched off, or no command could have got past them. */
+  ignoring: string[];
+}
+
+// More work than this in one step is a runaway, which a timer may stop at any of its calls.
+const BUSY = 1000;
+
+export function scriptOf({ seed, commands }: Case): Script {
+  return { start: { seed }, inputs: commands.map((command) => ({ command })) };
+}
+
+/** The cause of an error that has its place filled in. */
+export function causeOf({ code, message, chain, file, line }: StepError, step?: Step): string {
+  const last = chain.at(-1);
+  const culprit = last ? `${last.kind} ${last.name}` : '';
+  if (code === 'CASCADE_LIMIT') return `${code} ${leader(chain.filter(({ kind }) => kind === 'reaction'))}`;
+  if (code === 'WORK_LIMIT') return `${code} ${step && step.calls.length > BUSY ? leader(step.calls) : culprit}`;
+  // One invariant can be broken, and one derive left stale, by two effects that have nothing to do with each other.
+  if (code === 'INVARIANT') return `${code} ${culprit} ${step?.effects[step.error?.effect ?? -1]?.effect.type ?? ''}`;
+  if (code === 'STALE_DERIVE') return `${code} ${culprit} ${/Add "(.*)" to its/.exec(message)?.[1]}`;
+  // A loop is stopped at whichever of its lines it had got to.
+  if (['TIMEOUT', 'OUT_OF_MEMORY', 'CRASH'].includes(code)) return `${code} ${culprit}`;
+  return `${code} ${culprit} ${file}:${line}`;
+}
+
+/** The cause of a stall, as far as it can be told without letting it run its course. */
+export function stallCause(doing: string, cutShort: Step | undefined): string {
+  const calm =
+    cutShort && cutShort.calls.length + cutShort.effects.length < BUSY && cutShort.error?.code !== 'WORK_LIMIT';
+  const last = calm ? cutShort.error?.chain.at(-1) : undefined;
+  return last ? `stall ${last.kind} ${last.name}` : `stall ${doing}`;
+}
+
+/** A loop is entered and stopped at any of its members, so it is named by the first, in the alphabet, of the busiest. */
+function leader(members: readonly { name: string }[]): string {
+  const counts = new Map<string, number>();
+  for (const { name } of members) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const most = Math.max(...counts.values());
+  return [...counts.keys()].filter((name) => counts.get(name)! > most / 2).sort()[0] ?? '';
+}
+
+export function isBrokenBySetup({ code, effect, message }: StepError): boolean {
+  return code === 'INVARIANT' && (effect === undefined || message.includes('before this command'));
+}
+
+/** Keeps the best case of each cause. What differs when played twice is bound to differ when resumed too. */
+export function keep(faults: Map<string, Fault>, fault: Fault): void {
+  const rank = ({ probe, ignoring }: Fault): number => (probe === 'resume' ? 1 : 0) + 2 * ignoring.length;
+  const known = faults.get(fault.cause);
+  const better = !known || (rank(fault) - rank(known) || fault.commands.length - known.commands.length) < 0;
+  if (better) faults.set(fault.cause, fault);
+}

@@ -1,0 +1,114 @@
+import type { AnyTypes, CommandSchema, Game, SchemaResult } from '../core/game.ts';
+import type { Rng } from '../core/rng.ts';
+import { clone } from '../values/clone.ts';
+import { isObject, setField, type Fields } from '../values/kind.ts';
+import { valueAt } from '../values/path.ts';
+import type { Tagged } from '../values/tagged.ts';
+import { fromJsonSchema, type JsonSchema, type Makings } from './from-json-schema.ts';
+import { literalsIn, Samples } from './samples.ts';
+
+/** What is known of one command type's payload. */
+interface Recipe {
+  json: JsonSchema | undefined;
+  literals: unknown[];
+  /** For a schema with no JSON form: the fields that its validator has read, and the last payload that it passed. */
+  fields: Set<string>;
+  passed: Fields;
+}
+
+const TRIES = 8;
+const BLIND_TRIES = 60;
+const ANYTHING: JsonSchema = {
+  type: ['integer', 'integer', 'integer', 'string', 'string', 'boolean', 'object', 'array'],
+};
+
+/** Makes commands that fit a game's schemas. */
+export class Inventor {
+  private readonly rng: Rng;
+  private readonly recipes = new Map<string, Recipe>();
+  private readonly matching = new Map<string, string[]>();
+
+  /** `forms` has the schemas that can be given as JSON Schema. */
+  constructor(game: Game<AnyTypes>, forms: ReadonlyMap<string, JsonSchema | undefined>, rng: Rng) {
+    this.rng = rng;
+    for (const [type, schema] of Object.entries(game.schemas ?? {})) {
+      const json = forms.get(type);
+      const literals = literalsIn(`${game.rules[type]} ${json ? '' : schema!['~standard'].validate}`);
+      this.recipes.set(type, { json, literals, fields: new Set(), passed: {} });
+    }
+  }
+
+  get types(): string[] {
+    return [...this.recipes.keys()];
+  }
+
+  /** Call once, first. fast-check is slow to load, so that waits for a schema with a pattern. */
+  async prepare(): Promise<void> {
+    const patterns = new Set<string>();
+    JSON.stringify([...this.recipes.values()], (key, value: unknown) => {
+      if (key === 'pattern' && typeof value === 'string') patterns.add(value);
+      return value;
+    });
+    for (const pattern of patterns) {
+      const { sample, stringMatching } = await import('fast-check');
+      try {
+        this.matching.set(pattern, sample(stringMatching(new RegExp(pattern)), { seed: this.rng.u32(), numRuns: 64 }));
+      } catch {
+        // It knows no lookahead or back reference. Strings from the state may still match.
+      }
+    }
+  }
+
+  /** `roots` are where to look for values that mean something: the state, and the module's variables. */
+  invent(type: string, schema: CommandSchema, roots: readonly unknown[]): Tagged | undefined {
+    const { rng, matching } = this;
+    const recipe = this.recipes.get(type)!;
+    const makings = { rng, matching, root: recipe.json ?? {}, samples: new Samples(rng, roots, recipe.literals) };
+    if (!recipe.json) return this.grope(type, schema, recipe, makings);
+    for (let i = 0; i < TRIES; i++) {
+      const payload = fromJsonSchema(recipe.json, '', makings);
+      if (isObject(payload) && !issuesOf(schema, payload)) return { type, ...payload };
+    }
+    return undefined;
+  }
+
+  /** With only a validator to go by, it changes a field, and then whichever fields the validator objects to. */
+  private grope(type: string, schema: CommandSchema, recipe: Recipe, makings: Makings): Tagged | undefined {
+    const { fields, literals } = recipe;
+    const payload = clone(recipe.passed);
+    const note = (key: string | symbol): unknown => typeof key === 'string' && !(key in {}) && fields.add(key);
+    const watched = new Proxy(payload, {
+      get: (target, key) => (note(key), Reflect.get(target, key)),
+      has: (target, key) => (note(key), key in target),
+    });
+    const some = (): PropertyKey[][] => [...fields].filter(() => this.rng.chance(0.6)).map((field) => [field]);
+    let paths = some();
+    for (let i = 0; i < BLIND_TRIES; i++) {
+      for (const path of paths) {
+        const [holder, key] = [valueAt(payload, path.slice(0, -1)), String(path.at(-1))];
+        if (isObject(holder))
+          setField(holder, key, key === 'type' && holder === payload ? type : fromJsonSchema(ANYTHING, key, makings));
+      }
+      const issues = issuesOf(schema, watched);
+      if (!issues) return { type, ...clone((recipe.passed = payload)) };
+      // A message often lists the values that would do.
+      for (const { message } of literals.length < 100 ? issues : [])
+        for (const literal of literalsIn(String(message))) if (!literals.includes(literal)) literals.push(literal);
+      paths = issues.flatMap(({ path }) =>
+        path?.length ? [path.map((part) => (isObject(part) ? part.key : part))] : some(),
+      );
+    }
+    return undefined;
+  }
+}
+
+/** A validator that throws or is async is at fault itself, which the dispatch will report. */
+function issuesOf(schema: CommandSchema, payload: object): SchemaResult['issues'] {
+  try {
+    const result = schema['~standard'].validate(payload);
+    if (!(result instanceof Promise)) return result.issues;
+    result.catch(() => {});
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,126 @@
+import { machineOf, type Engine } from '../core/engine.ts';
+import type { AnyTypes, Game } from '../core/game.ts';
+import type { Step, StepError } from '../trace/step.ts';
+import type { Tagged } from '../values/tagged.ts';
+import { Replayer, type Start, type StepInput } from '../sandbox/replay.ts';
+import { playStep, type Instance, type Question } from '../sandbox/lab.ts';
+import type { Rig } from './rig.ts';
+import type { Tally } from './wiring.ts';
+
+/** One game being played in world 0. Call it from within `rig.run`. Each error that it gives has its place. */
+export class Sitting {
+  /** The steps that did not fail. */
+  readonly steps: Step[] = [];
+  /** What is running, or ran last. */
+  doing: 'setup' | Question | Tagged = 'setup';
+  /** False between calls, when `doing` is over. */
+  running = false;
+  replayer!: Replayer;
+  private readonly rig: Rig;
+  private readonly instance: Instance;
+  private readonly game: Game<AnyTypes>;
+  private readonly entering: ((chain: StepError['chain']) => void) | undefined;
+  private prying = false;
+
+  /** `tally` hears of the derives that the game reads, and `entering` of each function that is about to run. */
+  constructor(rig: Rig, instance: Instance, tally: Tally, entering?: (chain: StepError['chain']) => void) {
+    this.entering = entering;
+    this.rig = rig;
+    this.instance = instance;
+    const derives = Object.entries(instance.game.derives ?? {}).map(([name, derive]) => {
+      const run: typeof derive.run = (state) => (this.prying || tally.computed(name), derive.run(state));
+      return [name, { ...derive, run }] as const;
+    });
+    this.game = { ...instance.game, derives: Object.fromEntries(derives) };
+    if (entering) this.game = announcing(this.game, () => entering(machineOf(this.engine).progress?.chain() ?? []));
+  }
+
+  get engine(): Engine {
+    return this.replayer.engine;
+  }
+
+  begin(start: Start): StepError | undefined {
+    this.rig.outside.seek(0, 0);
+    return this.attempt(() => (this.replayer = new Replayer(this.game, start)));
+  }
+
+  play(input: StepInput): Step {
+    if ('command' in input) this.doing = input.command;
+    this.rig.outside.seek(0, this.steps.length + 1);
+    this.running = true;
+    const step = playStep(this.instance, this.replayer, input);
+    this.running = false;
+    if (!step.error) this.steps.push(step);
+    return step;
+  }
+
+  /** Asks a question that the game may not have. `hear` is given the moves, which may hold guarded state. */
+  ask(question: Question, hear?: (moves: readonly Tagged[]) => void): StepError | undefined {
+    this.doing = question;
+    this.rig.outside.seek(0, this.steps.length + 1);
+    return this.attempt(() => {
+      if (question === 'view') return this.game.view && this.rig.view(this.game, this.engine);
+      const moves = this.rig.moves(this.game, this.engine);
+      hear?.(moves);
+    });
+  }
+
+  /** Computes a derive, so that the next step can leave it stale. This is not a read of the game's. */
+  prime(derive: string): StepError | undefined {
+    this.prying = true;
+    const error = this.attempt(() => this.engine.derived[derive]);
+    this.prying = false;
+    return error;
+  }
+
+  /** A command that is safe to keep. */
+  own(command: Tagged): Tagged {
+    return machineOf(this.engine).data.copyCommand(command);
+  }
+
+  /**
+   * What was running when the time was up, with the step if it was one. It is placed at the head of its function,
+   * as the line at which a loop was stopped is not the same twice.
+   */
+  cutShort(message: string): { error: StepError; step?: Step } {
+    const step = typeof this.doing === 'string' ? undefined : this.replayer.watch.interrupted('TIMEOUT', message);
+    const placed = this.instance.explain(undefined, step?.error?.chain ?? this.chain());
+    const error = { ...step?.error, ...placed, code: 'TIMEOUT', message };
+    return step ? { error, step: { ...step, error } } : { error };
+  }
+
+  /** What is running, as one name. */
+  task(): string {
+    return typeof this.doing === 'string' ? this.doing : `command ${this.doing.type}`;
+  }
+
+  private chain(): StepError['chain'] {
+    const { doing } = this;
+    return [
+      typeof doing === 'string'
+        ? { kind: doing, name: String(this.game.name ?? 'game') }
+        : { kind: 'command', name: doing.type },
+    ];
+  }
+
+  private attempt(job: () => unknown): StepError | undefined {
+    this.entering?.(this.chain());
+    this.running = true;
+    try {
+      job();
+      this.running = false;
+      return undefined;
+    } catch (thrown) {
+      this.running = false;
+      return this.instance.explain(thrown, this.chain());
+    }
+  }
+}
+
+function announcing(game: Game<AnyTypes>, announce: () => void): Game<AnyTypes> {
+  const each = <T, U>(table: Record<string, T> = {}, change: (entry: T) => U): Record<string, U> =>
+    Object.fromEntries(Object.entries(table).map(([name, entry]) => [name, change(entry)]));
+  const wrap = <F extends (...args: never[]) => unknown>(run: F): F => ((...args) => (announce(), run(...args))) as F;
+  const reactions = each(game.reactions, (named) => each(named, wrap));
+  return { ...game, rules: each(game.rules, wrap), apply: each(game.apply, wrap), reactions };
+}

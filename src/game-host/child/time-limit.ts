@@ -1,0 +1,137 @@
+import { writeSync } from 'node:fs';
+import { Script } from 'node:vm';
+import { Worker } from 'node:worker_threads';
+import { LAST_WORDS, timeoutMessage, type Death } from '../limits.ts';
+import { ownFile } from '../own-files.ts';
+import type { Problem, SourceLocation } from '../../values/user-error.ts';
+import { gameFrames } from './locate.ts';
+import { launch } from './parent.ts';
+import type { WatchdogData } from './watchdog.ts';
+
+/** Game code ran too long. No `catch` or `finally` of its ran, so whatever engine it was using is of no further use. */
+export class TimedOut extends Error {
+  /** The loop, as near as samples of the stack tell. */
+  readonly place: SourceLocation | undefined = stuckAt.at(-1);
+
+  constructor() {
+    super(timeoutMessage(limits));
+  }
+}
+
+const { limits } = launch;
+// A timer costs about 50 µs to set, so one covers all the work that starts within this time.
+const BATCH_MS = 40;
+const BEAT_MS = 50;
+// For what the timer cannot stop: a loop in a callback, or a blocking call.
+const PATIENCE_MS = 2 * limits.timeoutMs + 5000;
+// A timer that goes off in the middle of a sample ends the sample, and the game runs on.
+const UNSAMPLED_MS = 250;
+
+const hooks = { job: (): unknown => undefined, sample };
+const HOOKS = `globalThis[Symbol.for('vera-kit.hooks')]`;
+const runJob = new Script(`${HOOKS}.job()`);
+const pulse = new Int32Array(new SharedArrayBuffer(8));
+const sampleUntil = new Float64Array(new SharedArrayBuffer(8)).fill(Infinity);
+// Game code may be given another clock.
+const { now } = Date;
+/** The frames, outermost first, that every sample has shared since the last beat. */
+let stuckAt: SourceLocation[] = [];
+let sampled = false;
+let describeWork = (): Problem['chain'] => undefined;
+let startOf: ((chain: NonNullable<Problem['chain']>) => SourceLocation | undefined) | undefined;
+
+Object.defineProperty(globalThis, Symbol.for('vera-kit.hooks'), { value: hooks });
+pulse[1] = PATIENCE_MS;
+setInterval(beat, BEAT_MS).unref();
+new Worker(ownFile('dist', 'watchdog.js'), {
+  workerData: { ...launch, pulse, sampleUntil, sample: `${HOOKS}.sample()` } satisfies WatchdogData,
+}).unref();
+
+/** Runs game code, or throws `TimedOut`. */
+export function limited<T>(job: () => T, extraMs = 0): T {
+  beat();
+  hooks.job = job;
+  const timeout = limits.timeoutMs + extraMs;
+  sampleUntil[0] = now() + timeout - UNSAMPLED_MS;
+  try {
+    return runJob.runInThisContext({ timeout, displayErrors: false }) as T;
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
+      ? new TimedOut()
+      : error;
+  } finally {
+    sampleUntil[0] = Infinity;
+    beat();
+  }
+}
+
+/** Calls `next` for a few milliseconds, each call with the whole limit to itself. False once `next` has said so. */
+export function limitedBatch(next: () => boolean, limitMs = limits.timeoutMs): boolean {
+  const end = performance.now() + BATCH_MS;
+  return limited(
+    () => {
+      while (next()) if (performance.now() >= end) return true;
+      return false;
+    },
+    BATCH_MS + Math.min(0, limitMs - limits.timeoutMs),
+  );
+}
+
+/** Takes work to its end, each piece with the whole limit to itself. */
+export function limitedWork<T>(work: Pick<Iterator<void, T>, 'next'>, limitMs?: number): T {
+  let result!: IteratorResult<void, T>;
+  while (limitedBatch(() => !(result = work.next()).done, limitMs));
+  return result.value as T;
+}
+
+/** Awaits game code. If it blocks for too long the process is ended, as nothing less can stop a module's top level. */
+export async function limitedAsync<T>(job: () => Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<never>((_, reject) => (timer = setTimeout(() => reject(new TimedOut()), limits.timeoutMs)));
+  beat();
+  Atomics.store(pulse, 1, limits.timeoutMs);
+  try {
+    return await Promise.race([job(), late]);
+  } finally {
+    clearTimeout(timer);
+    Atomics.store(pulse, 1, PATIENCE_MS);
+  }
+}
+
+/** Names the chain that is running, for the parent to report if the process dies. */
+export function describeWorkWith(chain: () => Problem['chain'], start?: typeof startOf): void {
+  [describeWork, startOf] = [chain, start];
+}
+
+function beat(): void {
+  Atomics.add(pulse, 0, 1);
+  if (sampled) tellParent({});
+  sampled = false;
+  stuckAt = [];
+}
+
+function sample(): void {
+  // It may have waited for its turn.
+  if (now() > sampleUntil[0]!) return;
+  const frames = gameFrames(new Error()).reverse();
+  if (frames.length === 0) return;
+  const split = stuckAt.findIndex(({ file, line }, i) => frames[i]?.file !== file || frames[i].line !== line);
+  if (!sampled) stuckAt = frames;
+  else if (split >= 0) {
+    // Two lines of one function: the loop starts at or before the earlier.
+    const [old, fresh] = [stuckAt[split]!, frames[split]];
+    stuckAt.length = split;
+    if (fresh?.file === old.file) stuckAt.push(fresh.line < old.line ? fresh : old);
+  }
+  sampled = true;
+  const chain = describeWork();
+  tellParent({ chain, start: chain && startOf?.(chain), ...stuckAt.at(-1) });
+}
+
+function tellParent(words: Partial<Death>): void {
+  try {
+    writeSync(2, `${LAST_WORDS}${JSON.stringify(words)}\n`);
+  } catch {
+    // The pipe is full of the game's own output. The next sample will try again.
+  }
+}

@@ -1,0 +1,25 @@
+import type { Problem, SourceLocation } from '../values/user-error.ts';
+
+/** What game code may use before it is stopped. */
+export interface Limits {
+  /** For one dispatch, and for loading, `setup`, `view` or `moves`. */
+  timeoutMs: number;
+  /** The heap of the game's process. Typed arrays and buffers may take as much again. */
+  memoryMb: number;
+}
+
+export const DEFAULT_LIMITS: Limits = { timeoutMs: 5000, memoryMb: 1024 };
+
+/** Starts a line on a child's stderr that holds a `Problem` in JSON: what to report should the child now die. */
+export const LAST_WORDS = '\u0000vera:';
+
+/** `file` and `line` come from samples of the stack. `start` is that of the running function, which is always the same. */
+export type Death = Problem & { start?: SourceLocation | undefined };
+
+export function timeoutMessage({ timeoutMs }: Limits): string {
+  return `The game was stopped after running for ${timeoutMs / 1000} s. Look for an endless loop, or raise --timeout.`;
+}
+
+export function memoryMessage({ memoryMb }: Limits): string {
+  return `The game ran out of memory (${memoryMb} MB). Look for something that grows without end, or raise --memory.`;
+}

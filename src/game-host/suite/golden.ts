@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { firstDivergence } from '../../history/compare.ts';
+import { History } from '../../history/history.ts';
+import { finish } from '../../history/task.ts';
+import type { Failure, Placed } from '../../scenario/model.ts';
+import type { Header, Step } from '../../trace/step.ts';
+import { encodeHeader, encodeStep } from '../../trace/write.ts';
+import { formatValue } from '../../values/format.ts';
+import { openTrace } from '../../node/traces/open.ts';
+import { exportTrace } from '../../node/traces/writer.ts';
+import { shown } from '../../node/find-scenarios.ts';
+
+/** `create` writes a golden that is missing, `update` also one that differs, and `compare` writes none. */
+export type GoldenMode = 'compare' | 'create' | 'update';
+
+export function traceLines(header: Header, steps: readonly Step[]): string[] {
+  return [encodeHeader(header), ...steps.map(encodeStep)];
+}
+
+export async function checkGolden(
+  golden: Placed<string>,
+  header: Header,
+  steps: Step[],
+  mode: GoldenMode,
+): Promise<Failure | 'same' | 'written'> {
+  const stored = existsSync(golden.value);
+  const failure = stored
+    ? await compare(golden, header, steps).catch((error: Error) => refusal(golden, error.message))
+    : refusal(golden, `The golden trace ${shown(golden.value)} is missing. Write it with --update, and commit it.`);
+  if (!failure) return 'same';
+  if (mode === 'compare' || (stored && mode === 'create')) return failure;
+  return exportTrace(golden.value, traceLines(header, steps)).then(
+    () => 'written',
+    (error: Error) => refusal(golden, error.message),
+  );
+}
+
+function refusal({ at }: Placed<string>, message: string): Failure {
+  return { kind: 'golden', message, ...at };
+}
+
+async function compare(golden: Placed<string>, header: Header, steps: Step[]): Promise<Failure | undefined> {
+  const stored = await openTrace(golden.value);
+  try {
+    await stored.loaded;
+    const now = new History(header);
+    for (const step of steps) now.append(step);
+    const found = finish(firstDivergence(stored.history, now));
+    if (!found) return undefined;
+    const { step, summary, a, b } = found;
+    const where = `The golden trace ${shown(golden.value)} (first) and this run (second) part at ${step > 0 ? `step ${step}` : 'the start'}.`;
+    const message = `${where}\n${summary}\nIf the change is meant, run with --update.`;
+    return {
+      ...refusal(golden, message),
+      expected: formatValue(a, 200),
+      actual: formatValue(b, 200),
+      ...(step > 0 && { step }),
+    };
+  } finally {
+    stored.lines.close();
+  }
+}

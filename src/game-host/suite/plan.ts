@@ -1,0 +1,111 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { ScenarioError, type Failure, type Place, type Placed, type Scenario } from '../../scenario/model.ts';
+import { checksSomething, readScenario, stemOf } from '../../scenario/read.ts';
+import type { WholeScenario } from '../../scenario/run.ts';
+import { fileError } from '../../node/file-error.ts';
+import { shown } from '../../node/find-scenarios.ts';
+
+const LARGEST_MB = 32;
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
+
+/** A scenario that is ready to run, or else the reason why it cannot. `game` and `golden` are absolute paths. */
+export type Plan = { file: string; name: string; game?: string } & (
+  | { game: string; script: WholeScenario; golden: Placed<string> | undefined; failure?: undefined }
+  | { failure: Failure }
+);
+
+/** Reads scenarios and those that they extend, each file once. */
+export class Planner {
+  private readonly read = new Map<string, Scenario | ScenarioError>();
+  private readonly extended = new Set<string>();
+  private readonly idle = new Set<string>();
+
+  /** Every file that was asked for, as `shown` gives it. */
+  get files(): string[] {
+    return [...this.read.keys()];
+  }
+
+  /** Reads each file when its plan is asked for. One that only sets the scene for others among these is left out. */
+  *plan(files: readonly string[]): Generator<Plan, void> {
+    const doubtful: Plan[] = [];
+    for (const file of files) {
+      const plan = this.planOne(file);
+      if (this.idle.has(file)) doubtful.push(plan);
+      else yield plan;
+    }
+    yield* doubtful.filter(({ file }) => !this.extended.has(file));
+  }
+
+  private planOne(file: string): Plan {
+    const known: { file: string; name: string; game?: string } = { file, name: stemOf(file) };
+    try {
+      const top = { file, line: 1 };
+      const own = this.scenario(file, top);
+      known.name = own.name;
+      const chain = this.chainOf(own);
+      const named = chain.findLast(({ game }) => game)?.game;
+      if (named) known.game = pathOf(named);
+      if (!checksSomething(own)) {
+        this.idle.add(file);
+        const remedy = `Add an "expect" to a step${own.extends ? ' of its own' : ''}, or "verify" or "golden".`;
+        throw new ScenarioError(`This scenario checks nothing. ${remedy}`, own.steps.at(-1)?.at ?? top);
+      }
+      if (!named) throw new ScenarioError('The scenario names no game. Add a line such as "game: ../game.ts".', top);
+      const steps = chain.flatMap((scenario) => scenario.steps);
+      if (steps.length === 0) throw new ScenarioError('This scenario has no "steps", so it checks nothing.', top);
+      const seed = chain.findLast((scenario) => scenario.seed !== undefined)?.seed ?? 0n;
+      const golden = own.golden && { ...own.golden, value: pathOf(own.golden) };
+      return { ...known, game: pathOf(named), script: { seed, steps, verify: own.verify, at: named.at }, golden };
+    } catch (error) {
+      if (!(error instanceof ScenarioError)) throw error;
+      return { ...known, failure: error.failure };
+    }
+  }
+
+  /** From the first to run to `own`. */
+  private chainOf(own: Scenario): Scenario[] {
+    const chain = [own];
+    for (let link = own.extends; link; link = chain[0]!.extends) {
+      const base = this.scenario(shown(pathOf(link)), link.at);
+      this.extended.add(base.file);
+      if (chain.some(({ file }) => realpathSync(file) === realpathSync(base.file))) {
+        const cycle = [base, ...chain].map(({ file }) => file).reverse();
+        throw new ScenarioError(`"extends" runs in a cycle: ${cycle.join(' → ')}.`, link.at);
+      }
+      chain.unshift(base);
+    }
+    return chain;
+  }
+
+  private scenario(file: string, askedAt: Place): Scenario {
+    let scenario = this.read.get(file);
+    if (!scenario) {
+      const text = textOf(file, askedAt);
+      try {
+        scenario = readScenario(text, file);
+      } catch (error) {
+        if (!(error instanceof ScenarioError)) throw error;
+        scenario = error;
+      }
+      this.read.set(file, scenario);
+    }
+    if (scenario instanceof ScenarioError) throw scenario;
+    return scenario;
+  }
+}
+
+function pathOf({ value, at }: Placed<string>): string {
+  return resolve(dirname(at.file), value.replaceAll('\\', '/'));
+}
+
+function textOf(file: string, askedAt: Place): string {
+  try {
+    if (statSync(file).size > LARGEST_MB * 2 ** 20) throw new Error(`${file} is over ${LARGEST_MB} MB. Split it.`);
+    return UTF8.decode(readFileSync(file));
+  } catch (error) {
+    const undecoded = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
+    const { message } = fileError(error, 'read', file) as Error;
+    throw new ScenarioError(undecoded ? `${file} is not UTF-8 text. Save it as UTF-8.` : message, askedAt);
+  }
+}

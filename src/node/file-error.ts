@@ -1,0 +1,15 @@
+import { getSystemErrorMap } from 'node:util';
+import { UserError } from '../values/user-error.ts';
+
+const REASONS: Record<string, string> = {
+  ENOSPC: 'the disk is full. Free some space, or choose another disk',
+  EDQUOT: 'the disk quota is full. Free some space, or choose another disk',
+  EISDIR: 'it is a folder, not a file',
+};
+
+/** The system's refusal to read or write `path`, as a `UserError`. Any other error is given back as it is. */
+export function fileError(error: unknown, verb: 'read' | 'write', path: string): unknown {
+  const { code, errno, syscall } = error as NodeJS.ErrnoException;
+  if (!code || !errno || !syscall) return error;
+  return new UserError(`Cannot ${verb} ${path}: ${REASONS[code] ?? getSystemErrorMap().get(errno)?.[1] ?? code}.`);
+}

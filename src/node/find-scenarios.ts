@@ -1,0 +1,73 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { didYouMean } from '../values/suggest.ts';
+import { UserError } from '../values/user-error.ts';
+
+const SCENARIO = /\.scenario\.(ya?ml|json)$/i;
+const DOCUMENT = /\.(ya?ml|json)$/i;
+
+export function isScenarioFile(path: string): boolean {
+  return SCENARIO.test(path) || /\.ya?ml$/i.test(path);
+}
+
+/** A path as it is shown: from the working folder, with forward slashes. */
+export function shown(path: string): string {
+  return relative('.', path).replaceAll(sep, '/') || '.';
+}
+
+/**
+ * The scenario files that these files, folders and globs stand for, as `shown` gives them, in the same order on every
+ * machine. `note` hears of each file whose name is nearly right, and of a path among others that gives nothing.
+ */
+export async function findScenarios(paths: readonly string[], note?: (message: string) => void): Promise<string[]> {
+  const found = new Set<string>();
+  for (const path of paths) {
+    const entry = statSync(path, { throwIfNoEntry: false });
+    if (entry?.isFile()) {
+      const remedy = path.includes('.jsonl')
+        ? 'Name it as the "golden" of a scenario, or use vera replay.'
+        : 'Give a NAME.scenario.yaml or .json, or a folder.';
+      if (!DOCUMENT.test(path)) throw new UserError(`${path} is not a scenario. ${remedy}`);
+      found.add(real(path));
+      continue;
+    }
+    const { glob, isDynamicPattern } = await import('tinyglobby');
+    const pattern = entry ? '**/*.{yaml,yml,json}' : path.replaceAll(sep, '/');
+    if (!entry && !isDynamicPattern(pattern)) throw new UserError(`There is no file or folder at ${path}.`);
+    const cwd = resolve(entry ? path : '.');
+    const files = await glob(pattern, {
+      cwd,
+      absolute: true,
+      caseSensitiveMatch: false,
+      ignore: ['**/node_modules/**'],
+    });
+    const scenarios = files.filter((file) => SCENARIO.test(file));
+    for (const file of scenarios) found.add(real(file));
+    if (scenarios.length === 0 && paths.length > 1) note?.(`${path} has no scenarios.`);
+    for (const file of files.filter(isNearlyScenario))
+      note?.(`${shown(file)} is not run, since its name does not end in .scenario.yaml or .scenario.json.`);
+  }
+  return [...found].sort();
+}
+
+/** A scenario that is reached through a link runs once, and its paths start from where it really is. */
+function real(path: string): string {
+  return shown(realpathSync(path));
+}
+
+function isNearlyScenario(file: string): boolean {
+  return !SCENARIO.test(file) && didYouMean(/[._-](\w+)\.\w+$/.exec(file)?.[1] ?? '', ['scenario']) !== '';
+}
+
+/** Where to look for a game's scenarios: the nearest folder with a package.json. */
+export function projectOf(module: string): string {
+  const own = dirname(resolve(module));
+  for (let folder = own; folder !== dirname(folder); folder = dirname(folder))
+    if (existsSync(join(folder, 'package.json'))) return folder;
+  // Without one, the working folder counts only if the game is just below it.
+  return dirname(own) === resolve('.') ? '.' : own;
+}
+
+export function isSameFile(a: string, b: string): boolean {
+  return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
+}

@@ -1,0 +1,114 @@
+import { isUtf8 } from 'node:buffer';
+import { open } from 'node:fs/promises';
+import { pipeline, Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import { fileError } from '../file-error.ts';
+import { UserError } from '../../values/user-error.ts';
+
+const MB = 2 ** 20;
+/** The most that is held as one string: a line of a trace, a commands file or a Rust trace. */
+export const LONGEST_TEXT = 128 * MB;
+// Traces shrink 10 to 50 times, and one that repeats a single step about 300 times. Deflate's own ceiling is 1,032.
+const MOST_EXPANSION = 500;
+const FREE_EXPANSION = 64 * MB;
+const CHUNK = MB / 4;
+
+export type Content = string | Buffer | AsyncIterable<Buffer>;
+
+/** A file's content, unpacked if it is gzip. */
+export interface Bytes {
+  chunks: AsyncGenerator<Buffer, void>;
+  /** Whether an offset in `chunks` is the same offset in the file. */
+  seekable: boolean;
+  /** The share of the file that has been read, from 0 to 1. */
+  fraction: () => number;
+  close(): void;
+}
+
+/** Opens a file by its path, standard input for `-`, or content that is already at hand. */
+export async function openBytes(source: string | { content: Content }, name: string): Promise<Bytes> {
+  let taken = 0;
+  let size = 0;
+  let stream: Readable | undefined;
+  const fraction = (): number => (size > 0 ? Math.min(1, taken / size) : 0);
+  const bytes: Bytes = { chunks: raw(), seekable: false, fraction, close: () => void stream?.destroy() };
+
+  async function* raw(): AsyncGenerator<Buffer, void> {
+    try {
+      if (typeof source !== 'string') {
+        const content = typeof source.content === 'string' ? Buffer.from(source.content) : source.content;
+        size = Buffer.isBuffer(content) ? content.length : 0;
+        stream = Readable.from(Buffer.isBuffer(content) ? pieces(content) : content);
+      } else if (source === '-') stream = process.stdin;
+      else {
+        const file = await open(source);
+        stream = file.createReadStream({ highWaterMark: CHUNK });
+        const stats = await file.stat();
+        [size, bytes.seekable] = [stats.size, stats.isFile()];
+      }
+      for await (const chunk of stream as AsyncIterable<Buffer>) {
+        taken += chunk.length;
+        yield chunk;
+      }
+    } catch (error) {
+      throw fileError(error, 'read', name);
+    }
+  }
+
+  async function* unpacked(packed: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
+    const { createGunzip, constants } = await import('node:zlib');
+    // A flush in place of the finish hands over all that a cut stream holds; its last line then tells of the cut.
+    const gunzip = createGunzip({ chunkSize: CHUNK, finishFlush: constants.Z_SYNC_FLUSH });
+    let given = 0;
+    try {
+      for await (const chunk of pipeline(packed, gunzip, () => {}) as AsyncIterable<Buffer>) {
+        given += chunk.length;
+        if (given > FREE_EXPANSION + MOST_EXPANSION * gunzip.bytesWritten) {
+          throw new UserError(`${name} unpacks to over ${MOST_EXPANSION} times its size. If you trust it, unzip it.`);
+        }
+        yield chunk;
+      }
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      throw code?.startsWith('Z_') ? new UserError(`${name} is a damaged gzip file (${message}).`) : error;
+    }
+  }
+
+  const rest = bytes.chunks;
+  let { value: first } = await rest.next();
+  // Gzip is told by two bytes, and a pipe may hand them over one at a time.
+  if (first?.length === 1 && first[0] === 0x1f)
+    first = Buffer.concat([first, (await rest.next()).value ?? Buffer.of()]);
+  bytes.chunks = prepend(first ? [first] : [], rest);
+  if (first && isGzip(first)) [bytes.chunks, bytes.seekable] = [unpacked(bytes.chunks), false];
+  return bytes;
+}
+
+export function isGzip(start: Buffer): boolean {
+  return start[0] === 0x1f && start[1] === 0x8b;
+}
+
+async function* pieces(content: Buffer): AsyncGenerator<Buffer, void> {
+  for (let at = 0; at < content.length; at += CHUNK) yield await setImmediate(content.subarray(at, at + CHUNK));
+}
+
+export async function* prepend(first: Buffer[], rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
+  yield* first;
+  yield* rest;
+}
+
+export function tooLong(what: string): UserError {
+  return new UserError(`${what} is longer than the limit of ${LONGEST_TEXT / MB} MB.`);
+}
+
+export async function wholeText(chunks: AsyncIterable<Buffer>, name: string): Promise<string> {
+  const parts: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of chunks) {
+    if ((length += chunk.length) > LONGEST_TEXT) throw tooLong(name);
+    parts.push(chunk);
+  }
+  const whole = Buffer.concat(parts);
+  if (!isUtf8(whole) || whole.includes(0)) throw new UserError(`${name} is not UTF-8 text. Save it as UTF-8.`);
+  return new TextDecoder().decode(whole);
+}

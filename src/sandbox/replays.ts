@@ -1,0 +1,89 @@
+import { machineOf } from '../core/engine.ts';
+import { VeraError } from '../core/errors.ts';
+import { GameData } from '../core/game-data.ts';
+import type { AnyTypes, Game } from '../core/game.ts';
+import { readSave } from '../core/save.ts';
+import { compareHeaders } from '../trace/divergence.ts';
+import { changesOf } from '../trace/entries.ts';
+import type { Step } from '../trace/step.ts';
+import { invertChange, type Change } from '../values/change.ts';
+import { Replayer } from './replay.ts';
+import type { Lab, Recording, Work } from './lab.ts';
+import { chainOf, mismatchAt, mismatchBetween, type Mismatch } from './mismatch.ts';
+
+/** Plays a recording again from its start. A step that differs is put right, so that it hides no later one. */
+export function* playAgain(
+  lab: Lab,
+  game: Game<AnyTypes>,
+  first: Recording,
+  probe: 'world' | 'repeat',
+  world: number,
+): Work<Mismatch[]> {
+  const inSetup = (detail: string): Mismatch =>
+    mismatchAt(probe, 0, [{ kind: 'setup', name: first.header.game }], detail);
+  let replayer: Replayer;
+  lab.outside.seek(world, 0);
+  try {
+    replayer = new Replayer(game, first.start);
+  } catch (thrown) {
+    return [inSetup(`The second time it failed: ${detailOf(thrown)}`)];
+  }
+  const found: Mismatch[] = [];
+  const opening = compareHeaders(first.header, replayer.watch.header);
+  if (opening) {
+    found.push(inSetup(opening.summary));
+    replayer = new Replayer(game, first.header);
+  }
+  const machine = machineOf(replayer.engine);
+  for (const [index, expected] of first.steps.entries()) {
+    yield;
+    const { dispatches } = machine;
+    lab.outside.seek(world, index + 1);
+    const actual = replayer.play(first.inputs[index]!);
+    const mismatch = mismatchBetween(probe, index + 1, expected, actual);
+    if (mismatch) found.push(mismatch);
+    else if (!expected.error === !actual.error) continue;
+    const changes = [...keptChanges(actual).map(invertChange).reverse(), ...keptChanges(expected)];
+    if (replayer.play({ edit: { label: probe, changes } }).error) break;
+    machine.dice.position = expected.rng;
+    machine.dispatches = dispatches + (expected.command && !expected.error && expected.rejected === undefined ? 1 : 0);
+  }
+  return found;
+}
+
+/**
+ * Plays each step from the save before it, in a module whose `setup` has never run. The last step goes first, or
+ * whatever the module keeps by itself would build up just as it did the first time.
+ */
+export function* playResumed(lab: Lab, game: Game<AnyTypes>, first: Recording): Work<Mismatch[]> {
+  const data = new GameData(game.classes);
+  const found: Mismatch[] = [];
+  for (let index = first.steps.length; index >= 0; index--) {
+    yield;
+    const save = first.saves.get(index)!;
+    const expected = first.steps[index];
+    const chain = expected ? chainOf(expected, { call: 0 }) : [{ kind: 'save', name: 'at the end' }];
+    const fail = (detail: string): number =>
+      found.push(mismatchAt('resume', Math.min(index + 1, first.steps.length), chain, detail));
+    lab.outside.seek(0, index + 1);
+    try {
+      const { seed, ...position } = readSave(save, first.header.game, data);
+      const replayer = new Replayer(game, { ...position, seed: String(seed) });
+      if (replayer.engine.save() !== save) fail('Saving the resumed game gave another save.');
+      const mismatch = expected && mismatchBetween('resume', index + 1, expected, replayer.play(first.inputs[index]!));
+      if (mismatch) found.push(mismatch);
+    } catch (thrown) {
+      fail(`Resuming failed: ${detailOf(thrown)}`);
+    }
+  }
+  return found.reverse();
+}
+
+function keptChanges(step: Step): readonly Change[] {
+  return step.error ? [] : changesOf(step);
+}
+
+function detailOf(thrown: unknown): string {
+  if (thrown instanceof VeraError) return thrown.detail;
+  throw thrown;
+}

@@ -1,0 +1,47 @@
+import { isObject, kindOf } from '../values/kind.ts';
+import type { Instance } from './lab.ts';
+
+/** Notices writes to a module's top-level variables, and into what they hold. */
+export class Variables {
+  private readonly instance: Instance;
+  private readonly prints = new Map<string, unknown[]>();
+
+  /** Watches the variables that are named, or else all. */
+  constructor(instance: Instance, names?: readonly string[]) {
+    this.instance = instance;
+    const variables = instance.variables();
+    for (const name of names ?? Object.keys(variables)) this.prints.set(name, this.print(variables[name]));
+  }
+
+  /** The names of those that were written since the last call. */
+  changed(): string[] {
+    const variables = this.instance.variables();
+    const names: string[] = [];
+    for (const [name, before] of this.prints) {
+      const now = this.print(variables[name]);
+      if (now.length === before.length && now.every((item, i) => Object.is(item, before[i]))) continue;
+      this.prints.set(name, now);
+      names.push(name);
+    }
+    return names;
+  }
+
+  /** All that can be reached from a value without running code, as one flat list. */
+  private print(root: unknown): unknown[] {
+    const items = [root];
+    const seen = new Set<unknown>([globalThis]);
+    for (let i = 0; i < items.length; i++) {
+      const value = items[i];
+      // A schema fills in caches of its own as it is used.
+      if (!isObject(value) || seen.has(value) || '~standard' in value) continue;
+      seen.add(value);
+      const kind = kindOf(value);
+      if (kind === 'date') items.push((value as Date).getTime());
+      else if (kind === 'map') for (const [key, item] of value as Map<unknown, unknown>) items.push(key, item);
+      else if (kind !== 'object' && kind !== 'instance') for (const item of value as unknown[]) items.push(item);
+      else if (!(value instanceof RegExp))
+        for (const key of Object.keys(value)) items.push(key, Object.getOwnPropertyDescriptor(value, key)!.value);
+    }
+    return items;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Edit } from '../trace/step.ts';
+import type { Change } from '../values/change.ts';
+import { formatValue } from '../values/format.ts';
+import { kindOf, type Fields, type TypedArray } from '../values/kind.ts';
+import { fieldKey, formatPath, isSizeKey, MISSING, valueAt } from '../values/path.ts';
+import type { Failure, Write } from './model.ts';
+import { noSuchPath, reach } from './places.ts';
+
+export function editOf(writes: readonly Write[], state: unknown): Edit {
+  const changes = writes.map(({ op, path, value }): Change => {
+    if (op !== 'set') return { op, path, after: value };
+    return { op, path, after: inKindOf(valueAt(state, path), value, valueAt(state, path.slice(0, -1))) };
+  });
+  return { label: writes.map(({ path }) => formatPath(path)).join(', '), changes };
+}
+
+/** YAML has only lists, mappings, text and numbers. What they replace says which kind of value they stand for. */
+function inKindOf(old: unknown, value: unknown, parent: unknown): unknown {
+  const [was, given] = [kindOf(old), kindOf(value)];
+  if (typeof old === 'bigint' && Number.isInteger(value)) return BigInt(value as number);
+  if (typeof old === 'number' && typeof value === 'bigint' && kindOf(parent) === 'typed') return Number(value);
+  if (was === 'date' && typeof value === 'string' && !Number.isNaN(Date.parse(value))) return new Date(value);
+  if (was === 'set' && given === 'array') return new Set(value as unknown[]);
+  if (was === 'typed' && given === 'array' && (value as unknown[]).every(Number.isFinite)) {
+    const Typed = (old as TypedArray).constructor as Int8ArrayConstructor;
+    return Typed.from(value as number[], Typed.name.startsWith('Big') ? (BigInt as never) : Number);
+  }
+  if (given !== 'object') return value;
+  if (was === 'instance') return Object.setPrototypeOf({ ...(value as Fields) }, Object.getPrototypeOf(old) as object);
+  if (was !== 'map') return value;
+  const textKeys = typeof (old as Map<unknown, unknown>).keys().next().value === 'string';
+  return new Map(Object.entries(value as Fields).map(([key, item]) => [textKeys ? key : fieldKey(key), item]));
+}
+
+/** The write that an edit failed on, where it was one that does not fit the state. */
+export function misfit(writes: readonly Write[], state: unknown, error: string): Failure | undefined {
+  const write = writes.find(({ op, path }) => error.includes(`cannot ${op} ${formatPath(path)}:`));
+  if (!write) return undefined;
+  const { op, path, at } = write;
+  const place = reach(state, path)[0]!;
+  const name = formatPath(path);
+  let message = `Cannot ${op} ${name}, which is ${formatValue(place.value)}.`;
+  if (place.value === MISSING) {
+    const addable = op === 'set' && place.path.length === path.length;
+    message = noSuchPath('state', place) + (addable ? ' To add it, use "insert".' : '');
+  } else if (op === 'insert') message = `The state already has ${name}. To replace it, use "set".`;
+  else if (isSizeKey(place.parent, path.at(-1))) message = `Cannot ${op} ${name}. Set the whole collection.`;
+  return { kind: 'invalid', message, ...at };
+}

@@ -1,0 +1,106 @@
+import type { Header, Step } from '../trace/step.ts';
+import type { Change } from '../values/change.ts';
+import type { EffectPattern, Miss } from '../match/match-effects.ts';
+import type { Path } from '../values/path.ts';
+import type { Tagged } from '../values/tagged.ts';
+import type { Property } from '../sandbox/index.ts';
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
+/** One scenario file, read and found well-formed. Paths are as written, relative to `file`. */
+export interface Scenario {
+  name: string;
+  file: string;
+  game?: Placed<string>;
+  seed?: bigint;
+  extends?: Placed<string>;
+  steps: ScenarioStep[];
+  verify: Placed<Property>[];
+  golden?: Placed<string>;
+}
+
+export interface Placed<T> {
+  value: T;
+  at: Place;
+}
+
+/** Its writes come first, as one edit, then its command, then its checks. */
+export interface ScenarioStep {
+  at: Place;
+  writes: Write[];
+  command?: Placed<Tagged>;
+  rolls?: Placed<unknown[]>;
+  expect: Expect;
+}
+
+export interface Write {
+  op: Change['op'];
+  path: Path;
+  value?: unknown;
+  at: Place;
+}
+
+export interface Expect {
+  ok?: Placed<true>;
+  /** `true` for any reason, `false` for accepted, or else a pattern for the reason. */
+  rejected?: Placed<unknown>;
+  /** The code `none` stands for any outcome but an error. */
+  error?: Placed<{ code?: string; message?: unknown }>;
+  /** An empty list stands for `none`. */
+  effects?: Placed<EffectCheck[]>;
+  presentation?: Placed<CueCheck[]>;
+  values: ValueCheck[];
+}
+
+export interface EffectCheck extends EffectPattern {
+  at: Place;
+  /** Where each name is written. */
+  places: { effect: Place; from: Place; causedBy: Place };
+}
+
+export interface CueCheck {
+  cue: unknown;
+  count?: unknown;
+  at: Place;
+}
+
+export interface ValueCheck {
+  of: 'state' | 'derived';
+  path: Path;
+  pattern: unknown;
+  /** Set in place of a pattern. */
+  exists?: boolean;
+  at: Place;
+}
+
+/** Why a scenario did not pass, placed in the scenario's own text. */
+export interface Failure extends Miss, Place {
+  /** `invalid`: the scenario is at fault. `error`: the game failed, or rejected a command, unexpectedly. */
+  kind: 'invalid' | 'expectation' | 'error' | Property | 'golden';
+  /** An error's code, such as `INVARIANT` or `TIMEOUT`. */
+  code?: string;
+  /** The step of the run's trace that it is about, counted from 1. */
+  step?: number;
+  /** The game's own line, relative to the game module's folder. */
+  source?: Place;
+}
+
+/** All that one pass over a scenario did. It has no header where the game never started. */
+export interface Run {
+  header?: Header;
+  steps: Step[];
+  failures: Failure[];
+}
+
+/** A scenario that cannot be read, or that names what its game does not have. */
+export class ScenarioError extends Error {
+  readonly failure: Failure;
+
+  constructor(message: string, at: Place) {
+    super(message);
+    this.failure = { kind: 'invalid', message, ...at };
+  }
+}

@@ -1,0 +1,101 @@
+import { machineOf } from '../core/engine.ts';
+import { VeraError, within } from '../core/errors.ts';
+import type { AnyTypes, Game } from '../core/game.ts';
+import type { Step } from '../trace/step.ts';
+import { ValueError } from '../values/kind.ts';
+import { Replayer, type StepInput } from '../sandbox/replay.ts';
+import { playStep } from '../sandbox/lab.ts';
+import { editOf, misfit } from './edits.ts';
+import type { Failure, Place, Run, ScenarioStep } from './model.ts';
+import { absenceJudge, occurrenceFailures } from './occurred.ts';
+import { errorFailure, outcomeFailure } from './outcome.ts';
+import { PayloadWatch } from './payload.ts';
+import type { Venue } from './venue.ts';
+import { Sightings, valueFailures } from './values.ts';
+
+/** Plays the steps up to the first that fails. `start` is the line to blame if the game cannot start. */
+export function play(script: readonly ScenarioStep[], seed: bigint, venue: Venue, start: Place): Run {
+  const run: Run = { steps: [], failures: [] };
+  const payloads = new PayloadWatch(venue.game);
+  const sightings = new Sightings(script.flatMap(({ expect }) => expect.values));
+  /** How many steps the run had at the end of each of the scenario's. */
+  const ends: number[] = [];
+  let replayer: Replayer | undefined;
+  let at = start;
+
+  const roots = () => ({ state: machineOf(replayer!.engine).store.raw, derived: replayer!.engine.derived });
+  const take = (input: StepInput): Step => {
+    const step = playStep(venue, replayer!, input);
+    run.steps.push(step);
+    sightings.look(roots());
+    return step;
+  };
+
+  function failuresOf(scripted: ScenarioStep): Failure[] {
+    const { writes, command, rolls, expect } = scripted;
+    at = scripted.at;
+    if (writes.length > 0) {
+      const { error } = take({ edit: editOf(writes, roots().state) });
+      if (error) return [misfit(writes, roots().state, error.message) ?? errorFailure(error, at)];
+    }
+    let step: Step | undefined;
+    if (command) {
+      at = command.at;
+      payloads.begin(command.value);
+      step = take({ command: command.value, forced: rolls?.value });
+      const message = payloads.misspelling(command.value);
+      const failure = message ? { kind: 'invalid' as const, message, ...at } : outcomeFailure(scripted, step);
+      if (failure) return [failure];
+    } else if (expect.ok) assertInvariants(venue.game, replayer!);
+    return [
+      ...(step ? occurrenceFailures(expect, step) : []),
+      ...expect.values.flatMap((check) => valueFailures(check, roots())),
+    ];
+  }
+
+  function* work(): Generator<void, Failure[]> {
+    replayer = new Replayer(payloads.game, { seed: String(seed) });
+    run.header = replayer.watch.header;
+    venue.playing?.(replayer);
+    sightings.look(roots());
+    for (const scripted of script) {
+      yield;
+      const failures = failuresOf(scripted);
+      if (failures.length > 0) return failures;
+      ends.push(run.steps.length);
+    }
+    return [];
+  }
+
+  let failures: Failure[];
+  try {
+    failures = venue.run(work());
+  } catch (thrown) {
+    const cut = replayer?.watch.interrupted('', '');
+    const error = venue.explain(thrown, cut?.error!.chain ?? []);
+    if (cut) run.steps.push({ ...cut, error: { ...cut.error!, ...error } });
+    failures = [
+      thrown instanceof ValueError ? { kind: 'invalid', message: thrown.message, ...at } : errorFailure(error, at),
+    ];
+  }
+  run.failures = atStep(failures, run.steps.length);
+  if (failures.length > 0) return run;
+
+  const judge = absenceJudge(run.steps);
+  run.failures = script.flatMap(({ expect }, i) => {
+    return atStep([...judge(expect), ...expect.values.flatMap((check) => sightings.failures(check))], ends[i]!);
+  });
+  return run;
+}
+
+function atStep(failures: Failure[], step: number): Failure[] {
+  return step > 0 ? failures.map((failure) => ({ ...failure, step })) : failures;
+}
+
+/** The engine tests them after a command. This is for a step that has none. */
+function assertInvariants({ invariants = {} }: Game<AnyTypes>, { engine }: Replayer): void {
+  for (const [name, holds] of Object.entries(invariants)) {
+    if (holds(engine.state)) continue;
+    throw within([{ kind: 'invariant', name }], new VeraError('INVARIANT', `The invariant ${name} does not hold.`));
+  }
+}

@@ -1,0 +1,110 @@
+import schema from '../../schemas/scenario.schema.json' with { type: 'json' };
+import { formatValue } from '../values/format.ts';
+import { kindOf, type Fields } from '../values/kind.ts';
+import { flawIn } from '../match/match.ts';
+import { countProblem } from '../match/match-effects.ts';
+import { ANY_KEY } from '../values/path.ts';
+import { didYouMean } from '../values/suggest.ts';
+import type { Spot } from './document.ts';
+import type { CueCheck, EffectCheck, Expect, Placed, ValueCheck } from './model.ts';
+import { dataOf, pathOf, placed, taggedOf } from './read-data.ts';
+
+const { expect: EXPECT, effectCheck: EFFECT, error: ERROR, code: CODE } = schema.definitions;
+
+/** What `[*]` is in a check's path, since a symbol cannot be sent to another process. */
+const EACH = { each: true };
+
+export function readExpect(spot: Spot, hasCommand: boolean): Expect {
+  if (spot.value === null || (kindOf(spot.value) === 'object' && Object.keys(spot.value as Fields).length === 0)) {
+    spot.refuse('This "expect" is empty, so it checks nothing. Check the indentation of what follows it.');
+  }
+  const { ok, rejected, error, effects, presentation, state, derived } = spot.fields(EXPECT.properties);
+  const aboutCommand = rejected ?? error ?? effects ?? presentation;
+  if (!hasCommand)
+    aboutCommand?.refuse(`${aboutCommand.label} is about a command: put it in the step that has the "do".`);
+  const [, second] = [ok, rejected?.value === false ? undefined : rejected, error].filter(Boolean);
+  second?.refuse('A step has one outcome: give only one of "ok", "rejected" and "error".');
+
+  const expect: Expect = { values: [...readValues('state', state), ...readValues('derived', derived)] };
+  if (ok)
+    expect.ok = placed(
+      ok,
+      ok.value === true || ok.refuse('"ok" can only be true. Expect "rejected" or "error" instead.'),
+    );
+  if (rejected)
+    expect.rejected = placed(rejected, typeof rejected.value === 'boolean' ? rejected.value : readText(rejected));
+  if (error) expect.error = placed(error, readError(error));
+  if (effects) expect.effects = readList(effects, readEffect);
+  if (presentation) expect.presentation = readList(presentation, readCue);
+  return expect;
+}
+
+function readText(spot: Spot): unknown {
+  const usage = 'the whole text, or an operator such as { contains: wall }';
+  if (typeof spot.value === 'string') return spot.value;
+  spot.entries(usage);
+  const flaw = flawIn(spot.value, ['text']);
+  return flaw ? spot.refuse(flaw) : spot.value;
+}
+
+function readError(spot: Spot): { code?: string; message?: unknown } {
+  if (spot.value === 'none') return { code: 'none' };
+  if (kindOf(spot.value) !== 'object') return { code: readCode(spot) };
+  const { code, message } = spot.fields(ERROR.properties);
+  return { ...(code && { code: readCode(code) }), ...(message && { message: readText(message) }) };
+}
+
+function readCode(spot: Spot): string {
+  const code = spot.text('an error code, such as INVARIANT');
+  if (CODE.enum.includes(code)) return code;
+  const hint = didYouMean(code, CODE.enum) || ` The codes are ${CODE.enum.join(', ')}.`;
+  spot.refuse(`${formatValue(code)} is not an error code that a scenario can expect.${hint}`);
+}
+
+function readList<T>(spot: Spot, read: (item: Spot) => T): Placed<T[]> {
+  if (spot.value === 'none') return placed(spot, []);
+  if (Array.isArray(spot.value) && spot.value.length === 0) {
+    spot.refuse(
+      `An empty list checks nothing. To say that there must be none, write ${spot.label.slice(1, -1)}: none.`,
+    );
+  }
+  return placed(spot, spot.items('a list of patterns, or the word none').map(read));
+}
+
+function readEffect(spot: Spot): EffectCheck {
+  const stray = (key: string): string => (key === 'type' ? ' Write { effect: { type: … } }.' : '');
+  const { effect, from, causedBy, count } = spot.fields(EFFECT.properties, stray);
+  const first =
+    effect ?? from ?? causedBy ?? spot.refuse('Say which effects to count: give "effect", "from" or "causedBy".');
+  const placeOf = (named = first) => (kindOf(named.value) === 'object' ? named.child('type') : named).at;
+  return {
+    effect: effect ? taggedOf(effect) : {},
+    ...(from && { from: from.text('the name of a rule or reaction') }),
+    ...(causedBy && { causedBy: taggedOf(causedBy) }),
+    ...(count && { count: readCount(count) }),
+    at: spot.at,
+    places: { effect: placeOf(effect), from: placeOf(from), causedBy: placeOf(causedBy) },
+  };
+}
+
+function readCue(spot: Spot): CueCheck {
+  const keys = kindOf(spot.value) === 'object' ? Object.keys(spot.value as Fields).sort() : [];
+  if (keys.join() !== 'count,cue') return { cue: dataOf(spot), at: spot.at };
+  return { cue: dataOf(spot.child('cue')), count: readCount(spot.child('count')), at: spot.at };
+}
+
+function readCount(spot: Spot): unknown {
+  const problem = countProblem(spot.value);
+  return problem ? spot.refuse(problem) : spot.value;
+}
+
+function readValues(of: ValueCheck['of'], spot: Spot | undefined): ValueCheck[] {
+  const entries = spot?.entries('paths and their patterns, such as { player.hp: 10 }, or it checks nothing') ?? [];
+  return entries.map(([text, entry]) => {
+    const path = pathOf(text, entry).map((key) => (key === ANY_KEY ? EACH : key));
+    const pattern = dataOf(entry);
+    const { exists, ...others } = kindOf(pattern) === 'object' ? (pattern as Fields) : {};
+    const check = { of, path, pattern, at: entry.at };
+    return typeof exists === 'boolean' && Object.keys(others).length === 0 ? { ...check, exists } : check;
+  });
+}

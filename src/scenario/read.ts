@@ -1,0 +1,112 @@
+import schema from '../../schemas/scenario.schema.json' with { type: 'json' };
+import { formatValue } from '../values/format.ts';
+import { ANY_KEY } from '../values/path.ts';
+import { didYouMean } from '../values/suggest.ts';
+import { isTagged } from '../values/tagged.ts';
+import type { Property } from '../sandbox/index.ts';
+import { readDocument, type Spot } from './document.ts';
+import type { Scenario, ScenarioStep, Write } from './model.ts';
+import { dataOf, pathOf, placed, taggedOf } from './read-data.ts';
+import { readExpect } from './read-expect.ts';
+
+// The keys come from the schema that editors use, so that the two cannot drift apart.
+const { step: STEP, expect: EXPECT } = schema.definitions;
+const ENDING = /(\.scenario)?\.(ya?ml|json)$/i;
+
+/** Reads a scenario's text, and refuses all that is wrong whatever the game. Throws a `ScenarioError`. */
+export function readScenario(text: string, file: string): Scenario {
+  const root = readDocument(text, file);
+  const fields = root.fields(schema.properties, (key) =>
+    key in STEP.properties ? ' Put it in one of the "steps".' : '',
+  );
+  const stem = stemOf(file);
+  const scenario: Scenario = {
+    name: typeof fields.name?.value === 'number' ? String(fields.name.value) : (fields.name?.text('some text') ?? stem),
+    file,
+    steps: fields.steps?.items('a list of at least one step, or the scenario checks nothing').map(readStep) ?? [],
+    verify: fields.verify?.items('a list such as [determinism, resume]').map(readVerify) ?? [],
+  };
+  if (fields.game) scenario.game = placed(fields.game, fields.game.text('the path of a game module'));
+  if (fields.extends) scenario.extends = placed(fields.extends, fields.extends.text('the path of one scenario'));
+  if (fields.seed) scenario.seed = readSeed(fields.seed);
+  if (fields.golden) scenario.golden = placed(fields.golden, readGolden(fields.golden, stem));
+  return scenario;
+}
+
+/** A scenario file's name, without its folder and ending. */
+export function stemOf(file: string): string {
+  return file.replace(/.*[\\/]/, '').replace(ENDING, '');
+}
+
+/** Whether a scenario has a check of its own. Those of the scenario that it extends are that one's. */
+export function checksSomething({ steps, verify, golden }: Scenario): boolean {
+  const expects = steps.some(({ expect: { values, ...others } }) => values.length + Object.keys(others).length > 0);
+  return expects || verify.length > 0 || golden !== undefined;
+}
+
+function readSeed(spot: Spot): bigint {
+  const { value } = spot;
+  const digits =
+    typeof value === 'object' || (typeof value === 'number' && !Number.isSafeInteger(value)) ? '' : String(value);
+  if (/^\d+$/.test(digits) && BigInt(digits) < 2n ** 64n) return BigInt(digits);
+  spot.needs('a whole number from 0 to 18446744073709551615, written out in digits');
+}
+
+function readGolden(spot: Spot, stem: string): string {
+  if (spot.value === true) return `${stem}.vera.jsonl`;
+  // `--update` writes to this path, so it must never be able to name another kind of file.
+  const usage = 'true, or a path that ends in .vera.jsonl';
+  return /\.vera\.jsonl(\.gz)?$/.test(spot.text(usage)) ? (spot.value as string) : spot.needs(usage);
+}
+
+function readVerify(spot: Spot): Scenario['verify'][number] {
+  const known = schema.properties.verify.items.enum;
+  const name = spot.text(known.join(' or '));
+  if (known.includes(name)) return placed(spot, name as Property);
+  spot.refuse(`Cannot verify ${formatValue(name)}.${didYouMean(name, known) || ` Choose from ${known.join(', ')}.`}`);
+}
+
+function readStep(spot: Spot): ScenarioStep {
+  const fields = spot.fields(STEP.properties, (key) => (key in EXPECT.properties ? ' Put it under "expect".' : ''));
+  const keys = Object.keys(fields);
+  const writes = keys.flatMap((key) => (isWrite(key) ? readWrites(key, fields[key]!) : []));
+  const late = fields.do && keys.slice(keys.indexOf('do')).find(isWrite);
+  if (late) fields[late]!.refuse(`"${late}" runs before "do". Write it first, or start a new step with it.`);
+
+  const step: ScenarioStep = {
+    at: spot.at,
+    writes,
+    expect: fields.expect ? readExpect(fields.expect, !!fields.do) : { values: [] },
+  };
+  if (fields.do) {
+    const command = taggedOf(fields.do);
+    if (isTagged(command)) step.command = placed(fields.do.child('type'), command);
+    else
+      fields.do.refuse(
+        `The command has no "type".${didYouMean('type', Object.keys(command)) && ' Check its spelling.'}`,
+      );
+  }
+  if (fields.rolls) {
+    if (!fields.do) fields.rolls.refuse('These rolls are never drawn: put them in the step that has the "do".');
+    const rolls = fields.rolls.items('a list of results, such as [20]').map(dataOf);
+    if (rolls.every((roll) => roll === null)) fields.rolls.refuse('These rolls force nothing.');
+    step.rolls = placed(fields.rolls, rolls);
+  }
+  return step;
+}
+
+function isWrite(key: string): key is Write['op'] {
+  return key === 'set' || key === 'insert' || key === 'remove';
+}
+
+function readWrites(op: Write['op'], spot: Spot): Write[] {
+  const entries: [string, Spot][] =
+    op === 'remove'
+      ? spot.items('a list of paths').map((item) => [item.text('a path'), item])
+      : spot.entries('paths and their values, such as { player.hp: 1 }');
+  return entries.map(([text, entry]) => {
+    const path = pathOf(text, entry);
+    if (path.includes(ANY_KEY)) entry.refuse(`"${op}" takes one place, so it cannot have [*].`);
+    return { op, path, value: op === 'remove' ? undefined : dataOf(entry), at: entry.at };
+  });
+}

@@ -1,0 +1,52 @@
+import type { Header, Step } from '../trace/step.ts';
+import { inputOf } from '../sandbox/replay.ts';
+import { verify, type Lab } from '../sandbox/index.ts';
+import type { Failure, Place, Run, Scenario, ScenarioStep } from './model.ts';
+import { unknownNames } from './names.ts';
+import { errorFailure } from './outcome.ts';
+import { play } from './play.ts';
+import type { Venue } from './venue.ts';
+
+/** A scenario with the steps of those that it extends put before its own. */
+export interface WholeScenario extends Pick<Scenario, 'verify'> {
+  seed: bigint;
+  steps: ScenarioStep[];
+  /** The line that names the game. */
+  at: Place;
+}
+
+/** Plays a scenario and tests all that it asks for, but for its golden trace. Every fault is in the result. */
+export async function runScenario(script: WholeScenario, venue: Venue, lab: Lab): Promise<Run> {
+  const unknown = unknownNames(script.steps, venue.game);
+  if (unknown.length > 0) return { steps: [], failures: unknown };
+  const run = play(script.steps, script.seed, venue, script.at);
+  // Where chance decides a step, its checks fail at random. Naming the cause is then of more use than they are.
+  if (!run.header || run.failures.some(({ kind, code }) => kind === 'invalid' || code === 'TIMEOUT')) return run;
+
+  for (const { value: kind, at } of script.verify) {
+    try {
+      const found = await verify(kind, { seed: String(script.seed) }, run.steps.map(inputOf), lab);
+      if (!found) continue;
+      const failure: Failure = { ...errorFailure(found, at), kind, ...(found.step > 0 && { step: found.step }) };
+      return { ...run, failures: [failure, ...run.failures] };
+    } catch (thrown) {
+      return { ...run, failures: [...run.failures, errorFailure(venue.explain(thrown, []), at)] };
+    }
+  }
+  return run;
+}
+
+/** The run's steps, with its first failure, and any others at that step, noted on the step that they are about. */
+export function withFailures(header: Header, { steps, failures }: Run): Step[] {
+  const number = failures[0]?.step;
+  const unmet = failures.filter(({ step }) => step === number);
+  if (unmet.length === 0) return steps;
+  if (number !== undefined && number <= steps.length) return steps.with(number - 1, { ...steps[number - 1]!, unmet });
+  const edit = { label: 'expect', changes: [] };
+  if (number === undefined)
+    return [{ turn: steps[0]?.turn ?? 0, rng: header.rng, edit, calls: [], effects: [], unmet }, ...steps];
+  return [
+    ...steps,
+    { turn: steps.at(-1)?.turn ?? 0, rng: steps.at(-1)?.rng ?? header.rng, edit, calls: [], effects: [], unmet },
+  ];
+}

@@ -1,0 +1,67 @@
+import { formatValue } from '../values/format.ts';
+import { isObject } from '../values/kind.ts';
+import { mismatch } from '../match/match.ts';
+import { ANY_KEY, formatPath, MISSING } from '../values/path.ts';
+import type { Failure, ValueCheck } from './model.ts';
+import { noSuchPath, reach, type Reached } from './places.ts';
+
+const ROOM = 300;
+
+type Roots = Record<ValueCheck['of'], unknown>;
+
+const nameOf = ({ path }: ValueCheck): string => formatPath(path.map((key) => (isObject(key) ? ANY_KEY : key)));
+const nounOf = ({ of }: ValueCheck): string => (of === 'state' ? 'state' : 'derived value');
+
+export function valueFailures(check: ValueCheck, roots: Roots): Failure[] {
+  const reached = reach(roots[check.of], check.path);
+  if (reached.length === 0) {
+    return [
+      { kind: 'invalid', message: `${nameOf(check)} stands for nothing here, so it checks nothing.`, ...check.at },
+    ];
+  }
+  return reached.flatMap((place) => failureAt(check, place) ?? []).slice(0, 1);
+}
+
+function failureAt(check: ValueCheck, place: Reached): Failure | undefined {
+  const { exists, pattern, at } = check;
+  const failed = { kind: 'expectation' as const, expected: formatValue(pattern, ROOM), ...at };
+  if (place.value === MISSING) {
+    return exists === false ? undefined : { ...failed, message: noSuchPath(nounOf(check), place), actual: 'nothing' };
+  }
+  if (exists === false) {
+    return { ...failed, message: `${formatPath(place.path)} is still there.`, actual: formatValue(place.value, ROOM) };
+  }
+  const found = exists ? undefined : mismatch(pattern, place.value);
+  if (!found) return undefined;
+  const missing = found.actual === MISSING;
+  const name = formatPath([...place.path, ...(missing ? found.path.slice(0, -1) : found.path)]);
+  if (missing) return { ...failed, message: `${name}: ${found.flaw}`, actual: formatValue(place.value, ROOM) };
+  const message = found.flaw ? `${name}: ${found.flaw}` : `${name} is not as expected.`;
+  return { ...failed, message, expected: formatValue(found.expected, ROOM), actual: formatValue(found.actual, ROOM) };
+}
+
+/** A path that is expected to be gone must be there at some point in the run, or any misspelling of it would pass. */
+export class Sightings {
+  private readonly unseen: Map<ValueCheck, string>;
+
+  constructor(checks: readonly ValueCheck[]) {
+    this.unseen = new Map(checks.filter(({ exists }) => exists === false).map((check) => [check, '']));
+  }
+
+  look(roots: Roots): void {
+    for (const [check, before] of this.unseen) {
+      const reached = reach(roots[check.of], check.path);
+      if (reached.some(({ value }) => value !== MISSING)) this.unseen.delete(check);
+      else if (reached[0] && !before.includes('Did you mean'))
+        this.unseen.set(check, noSuchPath(nounOf(check), reached[0]));
+    }
+  }
+
+  failures(check: ValueCheck): Failure[] {
+    const hint = this.unseen.get(check);
+    if (hint === undefined) return [];
+    const advice = / Did you mean.*/.exec(hint)?.[0] ?? ' Check what holds it instead, with {} or { length: 2 }.';
+    const message = `${nameOf(check)} is never there in this run, so that it is gone proves nothing.${advice}`;
+    return [{ kind: 'invalid', message, ...check.at }];
+  }
+}

@@ -1,0 +1,127 @@
+import { COLLECTION_STYLE, dump, type Node } from 'js-yaml';
+import schema from '../../schemas/scenario.schema.json' with { type: 'json' };
+import type { Step } from '../trace/step.ts';
+import type { Change } from '../values/change.ts';
+import { encode } from '../values/encode.ts';
+import { isAtom, kindOf, type Fields } from '../values/kind.ts';
+import { formatPath } from '../values/path.ts';
+import type { Property } from '../sandbox/index.ts';
+import { occurrencesOf } from './occurred.ts';
+
+interface ScenarioDraft {
+  name: string;
+  /** The game module's path from the scenario's folder, with forward slashes. */
+  game: string;
+  seed: string | number | bigint;
+  steps: readonly Step[];
+  /**
+   * `outcomes` expects all that the steps did, their errors included, and so passes at once. `ok` expects only that each
+   * command goes through, or is rejected as it was, and so fails for as long as one of them fails.
+   */
+  expect: 'outcomes' | 'ok';
+  verify?: readonly Property[];
+  /** A derive to read before the last step. */
+  read?: string | undefined;
+  description?: string;
+}
+
+// Enough to pin a step down and still be read.
+const MOST_CHECKS = 12;
+const LONGEST_VALUE = 80;
+
+/** A scenario, in YAML, that plays the same steps. */
+export function writeScenario({ name, description, game, seed, steps, expect, verify, read }: ScenarioDraft): string {
+  const written = steps.flatMap((step) => {
+    // A step that was cut short, as by a timeout, cannot be expected. It was undone, so the rest play without it.
+    if (expect === 'outcomes' && step.error && !schema.definitions.code.enum.includes(step.error.code)) return [];
+    if (step.command) return [commandStep(step, expect)];
+    return step.error ? [] : editSteps(step.edit?.changes ?? []);
+  });
+  if (expect === 'ok' && written.at(-1)?.do) {
+    // To reject the command that fails is as good a fix as any.
+    const last = { ...written.pop(), expect: { error: 'none' } };
+    if (read) written.push({ expect: { derived: { [formatPath([read])]: { exists: true } } } });
+    written.push(last, { expect: { ok: true } });
+  }
+  if (!written.some((step) => step.expect)) written.push({ expect: { ok: true } });
+  const exact = Number.isSafeInteger(Number(seed)) ? Number(seed) : String(seed);
+  const scenario = { name, ...(description && { description }), game, seed: exact, steps: written };
+  return dump(verify?.length ? { ...scenario, verify } : scenario, {
+    noRefs: true,
+    lineWidth: -1,
+    flowBracketPadding: true,
+    transform: ([document]) => layOut(document!.contents!),
+  });
+}
+
+/** The scenario's own structure goes in blocks, and each command, check and value on a line. */
+function layOut(node: Node, key = 'steps', depth = 0): void {
+  if (node.kind !== 'mapping' && node.kind !== 'sequence') return;
+  const block = ['steps', 'expect', 'effects', 'state', 'set', 'insert'].includes(key) && depth < 5;
+  if (!block) return void (node.style = COLLECTION_STYLE.FLOW);
+  if (node.kind === 'sequence') for (const item of node.items) layOut(item, key === 'steps' ? key : '', depth + 1);
+  else {
+    const structure = key === 'steps' || key === 'expect';
+    for (const { key: name, value } of node.items)
+      layOut(value, structure && name.kind === 'scalar' ? name.value : '', depth + 1);
+  }
+}
+
+/** Changes apply in order, so a step holds only a run of one kind, and each path once. */
+function editSteps(changes: readonly Change[]): Fields[] {
+  const runs: { op: Change['op']; values: Map<string, unknown> }[] = [];
+  for (const { op, path, after } of changes) {
+    const name = formatPath(path);
+    if (runs.at(-1)?.op !== op || runs.at(-1)!.values.has(name)) runs.push({ op, values: new Map() });
+    runs.at(-1)!.values.set(name, op === 'remove' ? null : encode(after));
+  }
+  return runs.map(({ op, values }) => ({ [op]: op === 'remove' ? [...values.keys()] : Object.fromEntries(values) }));
+}
+
+function commandStep(step: Step, mode: ScenarioDraft['expect']): Fields {
+  const { command, forced, rejected, error } = step;
+  const rolls = forced?.some((roll) => roll !== null) && error?.code !== 'BAD_ROLL' ? { rolls: encode(forced) } : {};
+  let expect: Fields = { ok: true };
+  if (rejected !== undefined) expect = { rejected };
+  else if (mode === 'outcomes') expect = error ? { error: error.code } : (outcomesOf(step) ?? expect);
+  return { do: encode(command), ...rolls, expect };
+}
+
+function outcomesOf(step: Step): Fields | undefined {
+  const effects = occurrencesOf(step)
+    .slice(0, MOST_CHECKS)
+    .map(({ effect, from, cause }) => ({
+      effect: Object.fromEntries(
+        Object.entries(effect).flatMap(([key, value]) => patternEntry(key, value, key === 'type')),
+      ),
+      from,
+      ...(cause && { causedBy: cause.type }),
+    }));
+  const state = settled(step).flatMap(({ path, after }) => patternEntry(formatPath(path), after));
+  if (effects.length === 0) return undefined;
+  return state.length > 0 ? { effects, state: Object.fromEntries(state.slice(0, MOST_CHECKS)) } : { effects };
+}
+
+/** Nothing, for a value that is too long to read, or that a pattern would not take at its word. */
+function patternEntry(key: string, value: unknown, always = false): [string, unknown][] {
+  const json = encode(value);
+  const literal = isAtom(value) || (json === value && (kindOf(value) === 'array' || !('exists' in (value as Fields))));
+  return always || (literal && JSON.stringify(json).length <= LONGEST_VALUE) ? [[key, json]] : [];
+}
+
+/** The writes whose value still stands at their path when the step is over. */
+function settled({ effects }: Step): Change[] {
+  const kept: Change[] = [];
+  const overwritten = new Set<string>();
+  const writtenInside = new Set<string>();
+  for (const change of effects.flatMap(({ changes }) => changes).reverse()) {
+    const { op, path } = change;
+    const prefixes = path.map((_, i) => formatPath(path.slice(0, i + 1)));
+    const stands = !prefixes.some((prefix) => overwritten.has(prefix)) && !writtenInside.has(prefixes.at(-1)!);
+    if (stands && op !== 'remove') kept.push(change);
+    // An insert or a removal at an index moves all that follows it.
+    overwritten.add(prefixes.at(op !== 'set' && typeof path.at(-1) === 'number' ? -2 : -1) ?? '');
+    for (const prefix of prefixes) writtenInside.add(prefix);
+  }
+  return kept.reverse();
+}

@@ -1,0 +1,36 @@
+/** A line of the game's own code. The file is relative to the game module's folder, with forward slashes. */
+export interface SourceLocation {
+  file: string;
+  line: number;
+}
+
+/** Something that went wrong, as data that can be sent and shown in place. All of it is plain text. */
+export interface Problem extends Partial<SourceLocation> {
+  /** A `VeraError` code, or `SYNTAX`, `LOAD`, `TIMEOUT`, `EXIT`, `OUT_OF_MEMORY`, `CRASH`, `BAD_INPUT`, `CANCELLED`. */
+  code: string;
+  /** What happened, and the remedy where one is known. */
+  message: string;
+  chain?: { kind: string; name: string }[];
+}
+
+/** A mistake in what the user gave, asked for or wrote. Anything else that the tools throw is a bug in vera-kit. */
+export class UserError extends Error {
+  readonly problem: Problem;
+
+  /** A message alone has the code `BAD_INPUT`. */
+  constructor(problem: string | Problem) {
+    const whole = typeof problem === 'string' ? { code: 'BAD_INPUT', message: problem } : problem;
+    super(whole.message);
+    this.problem = whole;
+  }
+}
+
+export function fail(code: string, message: string): never {
+  throw new UserError({ code, message });
+}
+
+/** Any other error is taken to be about the input, as those of files and paths are. */
+export function problemOf(thrown: unknown): Problem {
+  if (thrown instanceof UserError) return thrown.problem;
+  return { code: 'BAD_INPUT', message: thrown instanceof Error ? thrown.message : String(thrown) };
+}
