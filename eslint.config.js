@@ -13,7 +13,7 @@ const portable = {
   record: ['core', 'trace', 'values'],
   live: ['record', 'trace'],
   text: ['match', 'trace', 'values'],
-  testing: ['core', 'match', 'text', 'values'],
+  testing: ['core', 'match', 'text', 'trace', 'values'],
   history: ['match', 'trace', 'values'],
   queries: ['history', 'match', 'trace', 'values'],
   sandbox: ['core', 'record', 'trace', 'values'],
@@ -80,10 +80,10 @@ export default defineConfig(
   // The page declares what it needs of a shell.
   layer(['electron/**'], ['server', 'cli'], { node: true, prefix: 'src/', pageTypes: true }),
   {
-    ...layer(['renderer/**'], ['values'], {
+    ...layer(['renderer/**'], ['trace', 'values'], {
       node: false,
       prefix: 'src/',
-      typesFrom: ['server', 'session', 'queries', 'trace', 'history', 'core', 'scenario', 'check'],
+      typesFrom: ['server', 'session', 'queries', 'history', 'core', 'scenario', 'check'],
     }),
     ignores: ['renderer/*.config.*'],
   },

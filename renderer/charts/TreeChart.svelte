@@ -3,7 +3,7 @@
   import { untrack } from 'svelte';
   import { SvelteMap } from 'svelte/reactivity';
   import type { StepDetail } from '../../src/server/api.ts';
-  import type { Link } from '../../src/values/causes.ts';
+  import type { Link } from '../../src/trace/causes.ts';
   import { clamp } from '../state/clamp.ts';
   import { beforePaint } from '../widgets/before-paint.svelte.ts';
   import { layOutTree, linkPath, type Box } from './tree-layout.ts';

@@ -1,6 +1,6 @@
 import type { StepDetail } from '../../src/server/api.ts';
 import { formatPayload, printable } from '../../src/values/format.ts';
-import type { Link } from '../../src/values/causes.ts';
+import type { Link } from '../../src/trace/causes.ts';
 import { count, figure } from '../state/words.ts';
 
 /** One box of the source tree. `rule` is the step's own; a follow-up shows its command and its rule as one. */

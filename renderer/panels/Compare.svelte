@@ -1,7 +1,7 @@
 <!-- @component Two branches at the selected step: their trees side by side, and the difference in state. -->
 <script lang="ts">
   import type { BranchId, StepDetail } from '../../src/server/api.ts';
-  import type { Link } from '../../src/values/causes.ts';
+  import type { Link } from '../../src/trace/causes.ts';
   import { equal } from '../../src/values/equal.ts';
   import TreeChart from '../charts/TreeChart.svelte';
   import { useSession } from '../state/context.ts';

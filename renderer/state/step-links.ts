@@ -1,5 +1,5 @@
 import type { Cursor, GameLocations, SourceLocation, StepDetail } from '../../src/server/api.ts';
-import { causesOf, triggerOf, type Link } from '../../src/values/causes.ts';
+import { causesOf, triggerOf, type Link } from '../../src/trace/causes.ts';
 
 /** A moment, or one run of a rule or reaction: an index into the step's calls. */
 export interface Place extends Cursor {

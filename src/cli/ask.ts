@@ -1,5 +1,5 @@
 import type { View } from '../core/view.ts';
-import type { Cursor } from '../history/answers.ts';
+import type { Cursor } from '../queries/answers.ts';
 import type { History } from '../history/history.ts';
 import { GameOracle } from '../game-host/ask-game.ts';
 import { withTraceAndGame } from '../game-host/replay-trace.ts';

@@ -1,7 +1,7 @@
 import { outcomeOf } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { finish } from '../history/task.ts';
-import { compareTraces } from '../node/traces/compare.ts';
+import { compareTraces } from '../node/traces/tail.ts';
 import { readTrace, type TraceReader } from '../node/traces/reader.ts';
 import { UserError } from '../values/user-error.ts';
 import { changeLines, stepLines } from '../text/step.ts';
@@ -9,7 +9,7 @@ import type { Outcome } from '../trace/divergence.ts';
 import type { Change } from '../values/change.ts';
 import { printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
-import { changeJson } from './entry-json.ts';
+import { changeJson } from '../queries/json.ts';
 import { colors, print, printJson, printNote, progress } from './output.ts';
 
 export async function diff(first: string, second: string, { json = false }: { json?: boolean }): Promise<number> {

@@ -7,7 +7,7 @@ import { entryOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
 import { encodeHeader, encodeStep } from '../trace/write.ts';
 import { printable } from '../values/format.ts';
-import { changeJson, entryJson } from './entry-json.ts';
+import { changeJson, entryJson } from '../queries/json.ts';
 import { colors, print, printError, printJson } from './output.ts';
 
 interface ReportOptions {

@@ -1,12 +1,12 @@
 import { noSuchStep } from '../history/history.ts';
-import { doubtAbout } from '../history/filter/doubts.ts';
-import { compileFilter, type TickTest } from '../history/filter/match.ts';
+import { hintAbout } from '../history/filter/hints.ts';
+import { compileFilter, type PositionTest } from '../history/filter/match.ts';
 import { parseFilter } from '../history/filter/parse.ts';
 import { readTrace } from '../node/traces/reader.ts';
 import { missLines } from '../text/miss.ts';
 import { stepLines } from '../text/step.ts';
 import { entryOf, type PlacedStep } from '../trace/entries.ts';
-import { entryJson } from './entry-json.ts';
+import { entryJson } from '../queries/json.ts';
 import { colors, drained, print, printJson, printNote, progress } from './output.ts';
 import { loadHistory } from './traces.ts';
 
@@ -34,16 +34,17 @@ export async function show(path: string, options: ShowOptions): Promise<void> {
 
 async function showMatches(path: string, text: string, options: ShowOptions): Promise<void> {
   const filter = parseFilter(text);
-  let test: TickTest | undefined;
+  let test: PositionTest | undefined;
   let step = Math.max(1, options.step ?? 1);
   let matched = false;
   const history = await loadHistory(path, {}, async (history) => {
-    const { tickEnds } = history.catalog;
+    const { positionEnds } = history.stepIndex;
     test ??= compileFilter(history, filter);
     for (; step <= Math.min(options.step ?? Infinity, history.stepCount); step++) {
-      const first = tickEnds.at(step - 1);
+      const first = positionEnds.at(step - 1);
       const only = new Set<number>();
-      for (let tick = first; tick < tickEnds.at(step); tick++) if (test(tick, step)) only.add(tick - first);
+      for (let position = first; position < positionEnds.at(step); position++)
+        if (test(position, step)) only.add(position - first);
       if (only.size === 0) continue;
       matched = true;
       printStep(history.placed(step), options, only);
@@ -51,7 +52,7 @@ async function showMatches(path: string, text: string, options: ShowOptions): Pr
     }
   });
   checkStep(options.step, history.stepCount);
-  if (!matched) printNote(`Nothing matches the filter. ${doubtAbout(history, filter) ?? ''}`.trim());
+  if (!matched) printNote(`Nothing matches the filter. ${hintAbout(history, filter) ?? ''}`.trim());
 }
 
 function checkStep(step: number | undefined, count: number): void {

@@ -1,8 +1,8 @@
 import { noSuchEffect, noSuchStep } from '../history/history.ts';
 import { explainMissing, lookUp, resolvePath } from '../history/places.ts';
-import { searchState } from '../history/state-tree.ts';
+import { searchState } from '../queries/previews.ts';
 import { finish } from '../history/task.ts';
-import { Watch } from '../history/watch.ts';
+import { Series } from '../history/series.ts';
 import { readTrace } from '../node/traces/reader.ts';
 import { UserError } from '../values/user-error.ts';
 import { valueLines } from '../text/value.ts';
@@ -66,13 +66,13 @@ async function printSeries(trace: string, query: Path, options: StateOptions): P
   const history = await loadHistory(trace, options);
   requireState(history.header, trace);
   const path = resolvePath(history.header.state, query);
-  const watch = new Watch(history, path);
+  const watch = new Series(history, path);
   finish(watch.run());
-  const end = history.tickOf(cursorFor(history, options));
+  const end = history.positionOf(cursorFor(history, options));
   let previous: unknown = MISSING;
   let printed = false;
-  for (let point = -1, count = watch.ticks.countUpTo(end); point < count; point++) {
-    const cursor = history.cursorAt(point < 0 ? -1 : watch.ticks.at(point));
+  for (let point = -1, count = watch.positions.countUpTo(end); point < count; point++) {
+    const cursor = history.cursorAt(point < 0 ? -1 : watch.positions.at(point));
     const value = lookUp(history.stateAt(cursor), path);
     if (identical(value, previous)) continue;
     [previous, printed] = [value, true];

@@ -1,4 +1,4 @@
-import type { Cursor } from '../history/answers.ts';
+import type { Cursor } from '../queries/answers.ts';
 import type { History } from '../history/history.ts';
 import { openTrace } from '../node/traces/open.ts';
 import { UserError } from '../values/user-error.ts';

@@ -1,7 +1,7 @@
 import type { History } from '../history/history.ts';
 import { explainMissing, lookUp, resolvePath } from '../history/places.ts';
 import { finish } from '../history/task.ts';
-import { writesTo, type Touch } from '../history/why.ts';
+import { writesTo, type ValueWrite } from '../history/why.ts';
 import { UserError } from '../values/user-error.ts';
 import { changeText, stepLines } from '../text/step.ts';
 import { chainOf } from '../trace/entries.ts';
@@ -9,7 +9,7 @@ import type { Change } from '../values/change.ts';
 import { formatValue, printable } from '../values/format.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { formatPath, MISSING } from '../values/path.ts';
-import { changeJson, entryJson } from './entry-json.ts';
+import { changeJson, entryJson } from '../queries/json.ts';
 import { colors, print, printJson } from './output.ts';
 import { cursorFor, loadHistory, requireState, type MomentOptions } from './traces.ts';
 
@@ -30,7 +30,10 @@ export async function why(trace: string, text: string, options: WhyOptions): Pro
   const name = formatPath(path);
   const most = options.all ? Infinity : WRITES_LISTED;
   const touches = finish(writesTo(history, cursor, path, most + 1, options.removed));
-  if (options.removed && (touches[0]?.after !== MISSING || history.cursorAt(touches[0].tick).step !== cursor.step)) {
+  if (
+    options.removed &&
+    (touches[0]?.after !== MISSING || history.cursorAt(touches[0].position).step !== cursor.step)
+  ) {
     throw new UserError(`Step ${cursor.step} removed nothing from ${name}. Name the removal with --step or --effect.`);
   }
   const value = options.removed ? MISSING : lookUp(state, path);
@@ -64,10 +67,10 @@ export async function why(trace: string, text: string, options: WhyOptions): Pro
   if (more) print('  … add --all for the earlier ones');
 }
 
-function describe(history: History, { tick, path, before, after }: Touch) {
-  const { step, effect: id = null } = history.cursorAt(tick);
+function describe(history: History, { position, path, before, after }: ValueWrite) {
+  const { step, effect: id = null } = history.cursorAt(position);
   const { turn, name } = history.summary(step);
-  const by = id === null ? `the edit ${formatValue(name)}` : history.catalog.sortAt(tick).type;
+  const by = id === null ? `the edit ${formatValue(name)}` : history.stepIndex.kindAt(position).type;
   const change: Change =
     before === MISSING
       ? { op: 'insert', path, after }

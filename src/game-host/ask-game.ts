@@ -1,4 +1,4 @@
-import type { Cursor, Page, ValueRow } from '../history/answers.ts';
+import type { Cursor, Page, ValueRow } from '../queries/answers.ts';
 import { compareStepsFrom } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { inputOf } from '../sandbox/replay.ts';
@@ -87,7 +87,7 @@ export class GameOracle {
   private ask<T>(history: History, at: Cursor, question: Question<T>, only?: SeatName): Promise<T> {
     const { stage } = this;
     assertPlayable(history);
-    history.tickOf(at);
+    history.positionOf(at);
     // After a step's last effect is after the step, which is where the `play` engine usually stands.
     const isEnd = at.effect === history.firstEffect(at.step + 1) - 1 && !history.failed(at.step);
     const cursor = isEnd ? { step: at.step } : at;

@@ -1,8 +1,8 @@
-import type { Cursor } from '../history/answers.ts';
-import { GAP } from '../history/catalog.ts';
-import { changesBetween } from '../history/changes.ts';
+import type { Cursor } from '../queries/answers.ts';
+import { GAP } from '../history/step-index.ts';
+import { changesBetween } from '../queries/changes.ts';
 import type { History } from '../history/history.ts';
-import { roomAfter } from '../history/steps.ts';
+import { roomAfter } from '../queries/steps.ts';
 import type { GameCalls, SeatName } from './child/main.ts';
 import { startGame, type GameOptions, type GameProcess } from './game-process.ts';
 import { fail } from '../values/user-error.ts';
@@ -103,11 +103,11 @@ export class Stage {
 
 /** Counts on from a known place, so that the cost follows the distance and not the history. */
 function dispatchesAt(history: History, step: number, known: Place | undefined): number {
-  const { header, catalog } = history;
+  const { header, stepIndex } = history;
   const from = known?.cursor.step ?? 0;
   let accepted = 0;
   for (let i = Math.max(from, step); i > Math.min(from, step); i--) {
-    const status = catalog.statuses.at(i);
+    const status = stepIndex.statuses.at(i);
     if (status === 0) accepted++;
     const afterGap = status & GAP ? history.step(i).edit!.dispatches : undefined;
     if (afterGap !== undefined) return step < from ? dispatchesAt(history, step, undefined) : afterGap + accepted;

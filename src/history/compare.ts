@@ -4,7 +4,7 @@ import type { Change } from '../values/change.ts';
 import { diff } from '../values/diff.ts';
 import { identical } from '../values/equal.ts';
 import { ValueError } from '../values/kind.ts';
-import type { Comparison } from './answers.ts';
+import type { Comparison } from '../queries/answers.ts';
 import { Draft } from './draft.ts';
 import type { History } from './history.ts';
 import type { Task } from './task.ts';

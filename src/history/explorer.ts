@@ -2,21 +2,21 @@ import type { Change } from '../values/change.ts';
 import { ValueError } from '../values/kind.ts';
 import { expandPath, parsePath } from '../values/parse-path.ts';
 import { MISSING, type Path } from '../values/path.ts';
-import type * as Answer from './answers.ts';
-import type { Cursor, Page } from './answers.ts';
-import { changePage, netChanges, recordedChanges } from './changes.ts';
-import { compileFilter, type TickTest } from './filter/match.ts';
+import type * as Answer from '../queries/answers.ts';
+import type { Cursor, Page } from '../queries/answers.ts';
+import { changePage, netChanges, recordedChanges } from '../queries/changes.ts';
+import { compileFilter, type PositionTest } from './filter/match.ts';
 import { parseFilter, type Filter } from './filter/parse.ts';
 import type { History } from './history.ts';
-import { move } from './move.ts';
+import { move } from '../queries/move.ts';
 import { resolvePath } from './places.ts';
 import { nextBreak, Search } from './search.ts';
-import { previewOf, rowAt, searchState } from './state-tree.ts';
-import { stepDetail, stepRow } from './steps.ts';
+import { previewOf, rowAt, searchState } from '../queries/previews.ts';
+import { stepDetail, stepRow } from '../queries/steps.ts';
 import { finishInSlices, runFor } from './task.ts';
 import { Buckets, Timelines } from './timeline.ts';
-import { Watch } from './watch.ts';
-import { writesTo, type Touch } from './why.ts';
+import { Series } from './series.ts';
+import { writesTo, type ValueWrite } from './why.ts';
 
 /** How long a filter or a plot is worked on before the answer so far is given, marked `partial`. */
 const PATIENCE_MS = 10;
@@ -31,7 +31,7 @@ export class Explorer {
   readonly history: History;
   private readonly timelines: Timelines;
   private readonly searches = new Map<string, Search>();
-  private readonly watches = new Map<string, Watch>();
+  private readonly watches = new Map<string, Series>();
   private readonly ranges = new Map<string, Change[]>();
 
   constructor(history: History) {
@@ -88,7 +88,7 @@ export class Explorer {
   }
 
   plot(path: string, from: number, to: number, buckets: number): Answer.Plot {
-    const watch = recall(this.watches, path, WATCHES_KEPT, () => new Watch(this.history, parsePath(path)));
+    const watch = recall(this.watches, path, WATCHES_KEPT, () => new Series(this.history, parsePath(path)));
     runFor(watch.run(), PATIENCE_MS);
     return watch.plot(from, to, buckets);
   }
@@ -105,7 +105,7 @@ export class Explorer {
     const test = this.test(filter);
     const first = this.history.firstEffect(step);
     const ids = Array.from({ length: this.history.summary(step).effects }, (_, index) => first + index);
-    return ids.filter((effect) => test?.(this.history.tickOf({ step, effect }), step) ?? true);
+    return ids.filter((effect) => test?.(this.history.positionOf({ step, effect }), step) ?? true);
   }
 
   nextBreak(
@@ -117,17 +117,17 @@ export class Explorer {
     return finishInSlices(nextBreak(this.history, from, direction, breakpoints), signal);
   }
 
-  private write({ tick, path, before, after }: Touch): Answer.Write {
-    const cursor = this.history.cursorAt(tick);
+  private write({ position, path, before, after }: ValueWrite): Answer.Write {
+    const cursor = this.history.cursorAt(position);
     const { turn, kind, name } = this.history.summary(cursor.step);
-    const { type } = this.history.catalog.sortAt(tick);
+    const { type } = this.history.stepIndex.kindAt(position);
     const write: Answer.Write = { cursor, turn, path, name: kind === 'edit' ? name : type };
     if (before !== MISSING) write.before = previewOf(before);
     if (after !== MISSING) write.after = previewOf(after);
     return write;
   }
 
-  private test(text: string | undefined): TickTest | undefined {
+  private test(text: string | undefined): PositionTest | undefined {
     const filter = readable(text);
     return filter && compileFilter(this.history, filter);
   }

@@ -5,13 +5,13 @@ import { encodeHeader, encodeStep } from '../trace/write.ts';
 import type { Change } from '../values/change.ts';
 import { ValueError } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';
-import type { Cursor } from './answers.ts';
-import { Catalog, FAILED, NO_EFFECT } from './catalog.ts';
+import type { Cursor } from '../queries/answers.ts';
+import { StepIndex, FAILED, NO_EFFECT } from './step-index.ts';
 import { ChangeLog } from './change-log.ts';
 import { Draft } from './draft.ts';
 import { MemoryLines, StepCache, type LineStore } from './lines.ts';
 import { Snapshots } from './snapshots.ts';
-import { summaryOf, type Summary } from './summary.ts';
+import { summaryOf, type StepSummary } from './summary.ts';
 
 /** A line of more characters is too slow to read for the sake of one row in a list. */
 const LONG_LINE = 2 ** 14;
@@ -23,13 +23,13 @@ const LONG_LINE = 2 ** 14;
 export class History {
   readonly header: Header;
   readonly store: LineStore;
-  catalog = new Catalog();
+  stepIndex = new StepIndex();
   log = new ChangeLog();
   firstFailure: number | undefined;
   private snapshots: Snapshots;
   private readonly cache: StepCache;
   /** Of the steps with long lines. */
-  private summaries = new Map<number, Summary>();
+  private summaries = new Map<number, StepSummary>();
   /** The last state asked for inside a step, and the number of the change that comes next. */
   private inside: { step: number; change: number; state: unknown } | undefined;
 
@@ -48,20 +48,20 @@ export class History {
   }
 
   get stepCount(): number {
-    return this.catalog.turns.length - 1;
+    return this.stepIndex.turns.length - 1;
   }
 
   get effectCount(): number {
-    return this.catalog.effectEnds.last;
+    return this.stepIndex.effectEnds.last;
   }
 
-  get tickCount(): number {
-    return this.catalog.tickEnds.last;
+  get positionCount(): number {
+    return this.stepIndex.positionEnds.last;
   }
 
   /** Effect domains, in order of first appearance. */
   get domains(): string[] {
-    return [...this.catalog.domains.keys()];
+    return [...this.stepIndex.domains.keys()];
   }
 
   /** Whether the changes' `before` values can be trusted to undo them. */
@@ -76,13 +76,13 @@ export class History {
   append(given: Step | string): Step {
     const line = typeof given === 'string' ? given : encodeStep(given);
     const step = typeof given === 'string' ? decodeStep(given) : given;
-    this.index(step, line.length);
+    this.addToIndex(step, line.length);
     this.store.add(line);
     return step;
   }
 
   /** Adds a step whose line, of `size` characters, the caller puts in the store. */
-  index(step: Step, size: number): void {
+  addToIndex(step: Step, size: number): void {
     const { log, stepCount } = this;
     const changes = log.length;
     try {
@@ -92,9 +92,9 @@ export class History {
       this.snapshots = this.snapshots.prefix(stepCount, this.stateAt({ step: stepCount }));
       throw error;
     }
-    this.catalog.add(step, size);
+    this.stepIndex.add(step, size);
     if (size > LONG_LINE) this.summaries.set(stepCount + 1, summaryOf(step));
-    this.snapshots.considerCheckpoint(this.catalog);
+    this.snapshots.considerCheckpoint(this.stepIndex);
     // The errors before a scenario's failed check are those that it expected.
     if (step.unmet) this.firstFailure = stepCount + 1;
     else if (step.error) this.firstFailure ??= stepCount + 1;
@@ -105,8 +105,8 @@ export class History {
     const fork = new History(this.header, store);
     fork.snapshots = this.snapshots.prefix(steps, this.stateAt({ step: steps }));
     fork.summaries = new Map([...this.summaries].filter(([step]) => step <= steps));
-    fork.catalog = this.catalog.prefix(steps);
-    fork.log = this.log.prefix(fork.catalog.changeStarts.last);
+    fork.stepIndex = this.stepIndex.prefix(steps);
+    fork.log = this.log.prefix(fork.stepIndex.changeStarts.last);
     if (this.firstFailure !== undefined && this.firstFailure <= steps) fork.firstFailure = this.firstFailure;
     return fork;
   }
@@ -123,7 +123,7 @@ export class History {
     return this.cache.get(number);
   }
 
-  summary(number: number): Summary {
+  summary(number: number): StepSummary {
     return this.summaries.get(number) ?? summaryOf(this.step(number));
   }
 
@@ -133,55 +133,55 @@ export class History {
 
   /** The id of the step's first effect, or of the next effect where it has none. */
   firstEffect(step: number): number {
-    return this.catalog.effectEnds.at(step - 1);
+    return this.stepIndex.effectEnds.at(step - 1);
   }
 
   failed(step: number): boolean {
-    return (this.catalog.statuses.at(step) & FAILED) !== 0;
+    return (this.stepIndex.statuses.at(step) & FAILED) !== 0;
   }
 
   cursorOf(effect: number): Cursor {
     if (!isIndex(effect, this.effectCount)) throw noSuchEffect(effect, this.effectCount);
-    return { step: this.catalog.effectEnds.countUpTo(effect), effect };
+    return { step: this.stepIndex.effectEnds.countUpTo(effect), effect };
   }
 
-  /** The last tick that has happened at the cursor: -1 at the start. */
-  tickOf({ step, effect }: Cursor): number {
+  /** The last position that has happened at the cursor: -1 at the start. */
+  positionOf({ step, effect }: Cursor): number {
     if (!isIndex(step, this.stepCount + 1)) throw noSuchStep(step, this.stepCount);
-    if (effect === undefined) return this.catalog.tickEnds.at(step) - 1;
+    if (effect === undefined) return this.stepIndex.positionEnds.at(step) - 1;
     if (this.cursorOf(effect).step !== step) throw new ValueError(`Effect ${effect} is not in step ${step}.`);
-    return this.catalog.tickEnds.at(step - 1) + effect - this.firstEffect(step);
+    return this.stepIndex.positionEnds.at(step - 1) + effect - this.firstEffect(step);
   }
 
-  cursorAt(tick: number): Cursor {
-    if (tick < 0) return { step: 0 };
-    const step = this.catalog.stepOfTick(tick);
-    if (this.catalog.sortIds.at(tick) === NO_EFFECT) return { step };
-    return { step, effect: this.firstEffect(step) + tick - this.catalog.tickEnds.at(step - 1) };
+  cursorAt(position: number): Cursor {
+    if (position < 0) return { step: 0 };
+    const step = this.stepIndex.stepOfPosition(position);
+    if (this.stepIndex.kindIds.at(position) === NO_EFFECT) return { step };
+    return { step, effect: this.firstEffect(step) + position - this.stepIndex.positionEnds.at(step - 1) };
   }
 
-  changesAt(tick: number): Change[] {
-    const step = this.catalog.stepOfTick(tick);
+  changesAt(position: number): Change[] {
+    const step = this.stepIndex.stepOfPosition(position);
     const { edit, effects } = this.step(step);
-    return (edit ?? effects[tick - this.catalog.tickEnds.at(step - 1)])?.changes ?? [];
+    return (edit ?? effects[position - this.stepIndex.positionEnds.at(step - 1)])?.changes ?? [];
   }
 
   /** A change by its number in the log. */
   change(number: number): Change {
-    const tick = this.catalog.tickOfChange(number);
-    return this.changesAt(tick)[number - this.catalog.changeStarts.at(tick)]!;
+    const position = this.stepIndex.positionOfChange(number);
+    return this.changesAt(position)[number - this.stepIndex.changeStarts.at(position)]!;
   }
 
   /** After a failed step, the state is as it was before; after one of its effects, it is as that effect left it. */
   stateAt(cursor: Cursor): unknown {
-    const tick = this.tickOf(cursor);
-    if (cursor.effect !== undefined) return this.stateBefore(this.catalog.changeStarts.at(tick + 1), cursor.step);
+    const position = this.positionOf(cursor);
+    if (cursor.effect !== undefined) return this.stateBefore(this.stepIndex.changeStarts.at(position + 1), cursor.step);
     return this.snapshots.after(cursor.step, this);
   }
 
   /** The state part-way through a step, just before the change with this number. */
   stateBefore(change: number, step: number): unknown {
-    const first = this.catalog.changesUpTo(step - 1);
+    const first = this.stepIndex.changesUpTo(step - 1);
     let from = this.inside;
     if (from?.step !== step || from.change > change) {
       from = { step, change: first, state: this.stateAt({ step: step - 1 }) };

@@ -3,7 +3,7 @@ import type { Step } from '../trace/step.ts';
 import { invertChange } from '../values/change.ts';
 import { identical } from '../values/equal.ts';
 import { sizeOf } from '../values/path.ts';
-import type { Catalog } from './catalog.ts';
+import type { StepIndex } from './step-index.ts';
 import { IN_ARRAY, LOGGED, REMOVE, UNDONE, type ChangeLog } from './change-log.ts';
 import { Column } from './column.ts';
 import { Draft } from './draft.ts';
@@ -21,7 +21,7 @@ const USUAL_KEYS = 100;
 
 /** What replaying needs of a history. */
 interface Source {
-  catalog: Catalog;
+  stepIndex: StepIndex;
   log: ChangeLog;
   step(number: number): Step;
 }
@@ -67,7 +67,7 @@ export class Snapshots {
   }
 
   /** Keeps the state after the newest step, if enough has been recorded since the last checkpoint to pay for it. */
-  considerCheckpoint({ textEnds }: Catalog): void {
+  considerCheckpoint({ textEnds }: StepIndex): void {
     const { costEnds, copied, steps } = this;
     if (costEnds.last - costEnds.at(steps.last) < Math.max(LEAST_COST, copied * COST_PER_BYTE)) return;
     if (textEnds.last - textEnds.at(steps.last) < copied * TEXT_PER_BYTE) return;
@@ -125,31 +125,32 @@ function bytesOf(container: object): number {
 // Each of these is about the steps after `low`, up to and including `high`.
 
 function redo(source: Source, low: number, high: number, draft: Draft): void {
-  const { catalog, log } = source;
-  for (let change = catalog.changesUpTo(low), end = catalog.changesUpTo(high); change < end;) {
+  const { stepIndex, log } = source;
+  for (let change = stepIndex.changesUpTo(low), end = stepIndex.changesUpTo(high); change < end;) {
     const flags = log.flags.at(change);
     if (flags & UNDONE) change++;
     else if (flags & LOGGED) log.replay(change++, draft);
     else {
-      const step = catalog.stepOfTick(catalog.tickOfChange(change));
+      const step = stepIndex.stepOfPosition(stepIndex.positionOfChange(change));
       const changes = changesOf(source.step(step));
-      for (let i = change - catalog.changesUpTo(step - 1); i < changes.length; i++, change++) draft.apply(changes[i]!);
+      for (let i = change - stepIndex.changesUpTo(step - 1); i < changes.length; i++, change++)
+        draft.apply(changes[i]!);
     }
   }
 }
 
 function undo(source: Source, low: number, high: number, draft: Draft): void {
   for (let step = high; step > low; step--) {
-    if (!source.catalog.changesState(step)) continue;
+    if (!source.stepIndex.changesState(step)) continue;
     for (const change of changesOf(source.step(step)).toReversed()) draft.apply(invertChange(change));
   }
 }
 
 /** It stops counting past `limit`. */
-function costOfUndoing({ catalog, log }: Source, low: number, high: number, limit: number): number {
-  let cost = catalog.textEnds.at(high) - catalog.textEnds.at(low);
+function costOfUndoing({ stepIndex, log }: Source, low: number, high: number, limit: number): number {
+  let cost = stepIndex.textEnds.at(high) - stepIndex.textEnds.at(low);
   for (
-    let change = catalog.changesUpTo(low), end = catalog.changesUpTo(high);
+    let change = stepIndex.changesUpTo(low), end = stepIndex.changesUpTo(high);
     change < end && cost <= limit;
     change++
   ) {

@@ -1,12 +1,12 @@
 import type { Step } from '../trace/step.ts';
 import { formatPayload } from '../values/format.ts';
-import type { StepRow } from './answers.ts';
+import type { StepRow } from '../queries/answers.ts';
 
 /** What a list of steps says of one, wherever it stands. */
-export type Summary = Omit<StepRow, 'step' | 'startsTurn' | 'firstEffect'>;
+export type StepSummary = Omit<StepRow, 'step' | 'startsTurn' | 'firstEffect'>;
 
-export function summaryOf({ turn, command, edit, effects, calls, rejected, error, unmet }: Step): Summary {
-  const summary: Summary = {
+export function summaryOf({ turn, command, edit, effects, calls, rejected, error, unmet }: Step): StepSummary {
+  const summary: StepSummary = {
     turn,
     kind: command ? 'command' : edit ? 'edit' : 'imported',
     name: command?.type ?? edit?.label ?? calls[0]?.name ?? effects[0]?.effect.type ?? '',

@@ -1,5 +1,5 @@
-import type { Timeline } from './answers.ts';
-import { EDIT, FAILED, GAP, REJECTED } from './catalog.ts';
+import type { Timeline } from '../queries/answers.ts';
+import { EDIT, FAILED, GAP, REJECTED } from './step-index.ts';
 import { Column } from './column.ts';
 import type { History } from './history.ts';
 import type { Search } from './search.ts';
@@ -53,12 +53,12 @@ export class Timelines {
 
   private lanes(buckets: Buckets, search: Search | undefined): Timeline['lanes'] {
     const { history } = this;
-    const { effectEnds, tickEnds, laneIds } = history.catalog;
+    const { effectEnds, positionEnds, laneIds } = history.stepIndex;
     const totals = this.totalsOf(search);
     const countBefore = (id: number, counts: Uint32Array): void => {
       const earlier = effectEnds.countUpTo(id) - 1;
-      const tick = Math.min(tickEnds.at(earlier) + id - effectEnds.at(earlier), history.tickCount);
-      totals.countBefore(search ? search.ticks.countUpTo(tick - 1) : tick, counts);
+      const position = Math.min(positionEnds.at(earlier) + id - effectEnds.at(earlier), history.positionCount);
+      totals.countBefore(search ? search.positions.countUpTo(position - 1) : position, counts);
     };
     const lanes: Timeline['lanes'] = history.domains.map((domain) => ({ domain, effects: [], reactions: [] }));
     const ids = lanes.map(({ domain }) => laneIds.get(domain)!);
@@ -78,17 +78,17 @@ export class Timelines {
   }
 
   private totalsOf(search: Search | undefined): RunningTotals {
-    const { catalog } = this.history;
+    const { stepIndex } = this.history;
     const totals =
       this.totalsBySearch.get(search ?? this) ??
-      new RunningTotals((index) => catalog.sortAt(search ? search.ticks.at(index) : index).lane);
+      new RunningTotals((index) => stepIndex.kindAt(search ? search.positions.at(index) : index).lane);
     this.totalsBySearch.set(search ?? this, totals);
     return totals;
   }
 
   private marks(buckets: Buckets): Marks {
     const { history, marked } = this;
-    const { effectEnds, turns, statuses } = history.catalog;
+    const { effectEnds, turns, statuses } = history.stepIndex;
     while (this.stepsSeen < history.stepCount) {
       const step = ++this.stepsSeen;
       const status = statuses.at(step);

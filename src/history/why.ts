@@ -1,7 +1,7 @@
 import { strangers } from '../values/align.ts';
 import { identical } from '../values/equal.ts';
 import { ANY_KEY, MISSING, valueAt, type Path, type PathKey } from '../values/path.ts';
-import type { Cursor } from './answers.ts';
+import type { Cursor } from '../queries/answers.ts';
 import { IN_ARRAY, INSERT, REMOVE, UNDONE, type Relation } from './change-log.ts';
 import { findMove, originOf } from './follow.ts';
 import type { History } from './history.ts';
@@ -9,8 +9,8 @@ import { lookUp } from './places.ts';
 import type { Task } from './task.ts';
 
 /** What one effect or edit did to a value. `before` and `after` are `MISSING` where there was none. */
-export interface Touch {
-  tick: number;
+export interface ValueWrite {
+  position: number;
   /** Where the value stood then. For a container, it is the last place inside it that was written. */
   path: Path;
   before: unknown;
@@ -25,15 +25,21 @@ const SCANNED_AT_ONCE = 2 ** 17;
  * The newest `count` writes to the value that is at `path` at the cursor, newest first. With `removed`, the value is
  * the one that the cursor's effect or step removed from there, and not the one that slid into its place.
  */
-export function* writesTo(history: History, at: Cursor, path: Path, count: number, removed = false): Task<Touch[]> {
-  const writes: Touch[] = [];
-  let open: Touch | undefined;
+export function* writesTo(
+  history: History,
+  at: Cursor,
+  path: Path,
+  count: number,
+  removed = false,
+): Task<ValueWrite[]> {
+  const writes: ValueWrite[] = [];
+  let open: ValueWrite | undefined;
   const close = (): void => {
     if (open && (open.partial || !identical(open.before, open.after))) writes.push(open);
   };
   for (const touch of new Tracker(history, at, path).touches(removed)) {
     if (!touch) yield;
-    else if (touch.tick !== open?.tick) {
+    else if (touch.position !== open?.position) {
       close();
       if (writes.length >= count) return writes;
       open = touch;
@@ -58,18 +64,18 @@ class Tracker {
   private lastMove = -1;
 
   constructor(history: History, at: Cursor, path: Path) {
-    const { changeStarts, tickEnds } = history.catalog;
+    const { changeStarts, positionEnds } = history.stepIndex;
     this.history = history;
     this.path = [...path];
     this.keys = history.log.keysOf(path);
     this.follows = !path.includes(ANY_KEY);
-    this.change = changeStarts.at(history.tickOf(at) + 1) - 1;
-    this.stepStart = changeStarts.at(tickEnds.at(Math.max(0, at.step - 1)));
+    this.change = changeStarts.at(history.positionOf(at) + 1) - 1;
+    this.stepStart = changeStarts.at(positionEnds.at(Math.max(0, at.step - 1)));
     this.undoneFrom = at.effect === undefined ? Infinity : this.stepStart;
   }
 
   /** Yields `undefined` where it can be paused. */
-  *touches(removed: boolean): Generator<Touch | undefined> {
+  *touches(removed: boolean): Generator<ValueWrite | undefined> {
     const { log } = this.history;
     if (removed) yield this.removal();
     let looked = 0;
@@ -87,7 +93,7 @@ class Tracker {
   }
 
   /** The path may go on into the removed element. */
-  private removal(): Touch | undefined {
+  private removal(): ValueWrite | undefined {
     const { log } = this.history;
     for (let change = this.change; change >= this.stepStart; change--) {
       const flags = log.flags.at(change);
@@ -106,7 +112,7 @@ class Tracker {
     return (this.history.log.flags.at(change) & UNDONE) !== 0 && change < this.undoneFrom;
   }
 
-  private look(relation: Relation): Touch | undefined {
+  private look(relation: Relation): ValueWrite | undefined {
     const { history, change } = this;
     const flags = history.log.flags.at(change);
     const depth = history.log.depth(change);
@@ -129,7 +135,7 @@ class Tracker {
   }
 
   /** The value at the path's first `depth` keys went from `before` to `after`. */
-  private replaced(depth: number, before: unknown, after: unknown): Touch {
+  private replaced(depth: number, before: unknown, after: unknown): ValueWrite {
     const rest = this.path.slice(depth);
     // An element with another id is new, and what was written to the one before it is no part of its story.
     const isNew = rest.length > 0 && typeof this.path[depth - 1] === 'number' && strangers(before, after);
@@ -141,7 +147,7 @@ class Tracker {
   }
 
   /** An element was put into, or taken from, the array that holds the path's key number `depth`. */
-  private resized(depth: number, inserted: boolean): Touch | undefined {
+  private resized(depth: number, inserted: boolean): ValueWrite | undefined {
     const { log } = this.history;
     const index = this.keys[depth - 1]!;
     const edited = log.lastKey(this.change);
@@ -153,34 +159,37 @@ class Tracker {
   }
 
   /** The array became too short to have the index. What stood there before this effect's edits is what went. */
-  private vanished(depth: number): Touch {
+  private vanished(depth: number): ValueWrite {
     const { history } = this;
-    const { catalog, log } = history;
-    const tick = catalog.tickOfChange(this.change);
-    const first = catalog.changeStarts.at(tick);
+    const { stepIndex, log } = history;
+    const position = stepIndex.positionOfChange(this.change);
+    const first = stepIndex.changeStarts.at(position);
     const isInArray = (change: number): boolean =>
       log.depth(change) >= depth && log.shared(change, this.keys) >= depth - 1;
     while (this.change > first && isInArray(this.change - 1)) this.change--;
-    return this.touch(valueAt(history.stateBefore(this.change, catalog.stepOfTick(tick)), this.path), MISSING);
+    return this.touch(
+      valueAt(history.stateBefore(this.change, stepIndex.stepOfPosition(position)), this.path),
+      MISSING,
+    );
   }
 
   /** The element was inserted here: it is new, unless the same effect took it from elsewhere in the array. */
-  private arrived(depth: number): Touch {
+  private arrived(depth: number): ValueWrite {
     const { history } = this;
-    const tick = history.catalog.tickOfChange(this.change);
-    const changes = history.changesAt(tick);
+    const position = history.stepIndex.positionOfChange(this.change);
+    const changes = history.changesAt(position);
     const insert = history.change(this.change);
     // A removal can come after its insertion, and following a second one could then go round for ever.
-    const moved = tick === this.lastMove ? -1 : findMove(changes, insert);
+    const moved = position === this.lastMove ? -1 : findMove(changes, insert);
     const removal = changes[moved];
     if (!removal) {
       const touch = this.touch(MISSING, valueAt(insert.after, this.path.slice(depth)));
       this.change = 0;
       return touch;
     }
-    this.lastMove = tick;
-    this.change = history.catalog.changeStarts.at(tick) + moved;
-    const touch = { ...this.replaced(depth, removal.before, insert.after), tick };
+    this.lastMove = position;
+    this.change = history.stepIndex.changeStarts.at(position) + moved;
+    const touch = { ...this.replaced(depth, removal.before, insert.after), position };
     this.moveTo(depth - 1, removal.path[depth - 1] as number);
     return touch;
   }
@@ -189,7 +198,7 @@ class Tracker {
     this.path[depth] = this.keys[depth] = index;
   }
 
-  private touch(before: unknown, after: unknown): Touch {
-    return { tick: this.history.catalog.tickOfChange(this.change), path: [...this.path], before, after };
+  private touch(before: unknown, after: unknown): ValueWrite {
+    return { position: this.history.stepIndex.positionOfChange(this.change), path: [...this.path], before, after };
   }
 }

@@ -16,13 +16,13 @@ import type { Path } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
 import type { CheckApi } from './api/check.ts';
 import type { GameLocations, Landing, ReadsPage, Revision, Scene, SourceExcerpt, SourceLocation } from './api/game.ts';
-import type * as H from '../history/answers.ts';
+import type * as H from '../queries/answers.ts';
 import type { ScenarioApi } from './api/scenarios.ts';
 import type { BranchId, ConsoleLine, Folder, Home, Outcome, Status } from './api/workspace.ts';
 
 export type * from './api/check.ts';
 export type * from './api/game.ts';
-export type * from '../history/answers.ts';
+export type * from '../queries/answers.ts';
 export type * from './api/scenarios.ts';
 export type * from './api/workspace.ts';
 

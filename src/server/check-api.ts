@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { Cursor } from '../history/answers.ts';
+import type { Cursor } from '../queries/answers.ts';
 import type { History } from '../history/history.ts';
 import { fail } from '../values/user-error.ts';
 import { parseSeed } from '../game-host/seed.ts';

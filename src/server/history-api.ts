@@ -1,10 +1,10 @@
-import { changePage } from '../history/changes.ts';
+import { changePage } from '../queries/changes.ts';
 import { compareHistories, compareStates } from '../history/compare.ts';
-import { doubtAbout } from '../history/filter/doubts.ts';
+import { hintAbout } from '../history/filter/hints.ts';
 import { parseFilter } from '../history/filter/parse.ts';
 import type { History } from '../history/history.ts';
 import { explainMissing } from '../history/places.ts';
-import { childrenOf } from '../history/state-tree.ts';
+import { childrenOf } from '../queries/previews.ts';
 import { finishInSlices } from '../history/task.ts';
 import { fail } from '../values/user-error.ts';
 import { MISSING, valueAt } from '../values/path.ts';
@@ -35,7 +35,7 @@ export function historyApi(workspace: Workspace): HistoryApi {
     checkFilter: (text, id) =>
       attempt(() => {
         const filter = parseFilter(text);
-        return id === undefined ? undefined : doubtAbout(history(id), filter);
+        return id === undefined ? undefined : hintAbout(history(id), filter);
       }),
     matchesIn: (id, ...rest) => explorer(id).matchesIn(...rest),
     compare: (a, b) => finishInSlices(compareHistories(history(a), history(b))),

@@ -92,7 +92,7 @@ export async function playAfter(
   await from.loading;
   const { history } = from;
   const step = after ?? history.stepCount;
-  history.tickOf({ step });
+  history.positionOf({ step });
   return stage.queue.run(async () => {
     const branches = step < history.stepCount || from.version !== session.game!.version;
     if (branches || !from.run.own) {

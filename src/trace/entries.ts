@@ -1,4 +1,4 @@
-import { causesOf, triggerOf } from '../values/causes.ts';
+import { causesOf, triggerOf } from './causes.ts';
 import type { Change } from '../values/change.ts';
 import type { Tagged } from '../values/tagged.ts';
 import type { Call, Step } from './step.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { createEngine } from '../../src/core/index.ts';
-import { changesBetween } from '../../src/history/changes.ts';
+import { changesBetween } from '../../src/queries/changes.ts';
 import { Explorer } from '../../src/history/explorer.ts';
 import { History } from '../../src/history/history.ts';
 import { MemoryLines } from '../../src/history/lines.ts';

@@ -1,6 +1,6 @@
 <!-- @component The chain from an effect or a call up to its command. -->
 <script lang="ts">
-  import { causesOf, type Link } from '../../../src/values/causes.ts';
+  import { causesOf, type Link } from '../../../src/trace/causes.ts';
   import { describeTagged } from '../../../src/values/format.ts';
   import type { StepDetail } from '../../../src/server/api.ts';
   import { useSession } from '../../state/context.ts';

@@ -7,14 +7,14 @@ import { lookUp, resolvePath } from '../places.ts';
 import { conditionTest, type Condition } from './condition.ts';
 
 /**
- * Whether a tick changed the value at `query`, or something in it. With a condition, the value that it left there
+ * Whether a position changed the value at `query`, or something in it. With a condition, the value that it left there
  * must meet that. An element that only slid along its array has not changed.
  */
-export function changedTest(history: History, query: Path, condition?: Condition): (tick: number) => boolean {
+export function changedTest(history: History, query: Path, condition?: Condition): (position: number) => boolean {
   const path = resolvePath(history.header.state, query);
   const keys = history.log.keysOf(path);
   const meets = condition && conditionTest(condition);
-  const { changeStarts } = history.catalog;
+  const { changeStarts } = history.stepIndex;
 
   const written = (change: number): boolean => {
     const { op, path: place, before, after } = history.change(change);
@@ -28,12 +28,12 @@ export function changedTest(history: History, query: Path, condition?: Condition
     });
   };
 
-  return (tick) => {
+  return (position) => {
     const { log } = history;
     let grown = 0;
     let size = NaN;
-    const end = changeStarts.at(tick + 1);
-    for (let change = changeStarts.at(tick); (change = log.seek(change, end, keys)) < end; change++) {
+    const end = changeStarts.at(position + 1);
+    for (let change = changeStarts.at(position); (change = log.seek(change, end, keys)) < end; change++) {
       const relation = log.relation(change, keys);
       if (relation === 'shift') continue;
       const flags = log.flags.at(change);

@@ -2,11 +2,11 @@ import { formatValue } from '../../values/format.ts';
 import { isObject } from '../../values/kind.ts';
 import { MISSING } from '../../values/path.ts';
 
-export type Operator = '=' | '!=' | '<' | '<=' | '>' | '>=' | '~';
+export type ConditionOperator = '=' | '!=' | '<' | '<=' | '>' | '>=' | '~';
 
 /** A test of one value. With several operands, meeting any is enough. */
 export interface Condition {
-  operator: Operator;
+  operator: ConditionOperator;
   operands: string[];
 }
 
@@ -45,7 +45,7 @@ export function conditionTest({ operator, operands }: Condition): (value: unknow
   return (value) => value !== MISSING && any(value) !== (operator === '!=');
 }
 
-function operandTest(operator: Exclude<Operator, '!='>, operand: string): (value: unknown) => boolean {
+function operandTest(operator: Exclude<ConditionOperator, '!='>, operand: string): (value: unknown) => boolean {
   if (operator === '~') {
     const part = operand.toLowerCase();
     return (value) => (typeof value === 'string' ? value : formatValue(value, Infinity)).toLowerCase().includes(part);

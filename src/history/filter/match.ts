@@ -2,65 +2,65 @@ import { formatValue } from '../../values/format.ts';
 import { expandPath } from '../../values/parse-path.ts';
 import { ANY_KEY, MISSING, valueAt } from '../../values/path.ts';
 import type { Tagged } from '../../values/tagged.ts';
-import { EDIT, FAILED, NO_EFFECT, REJECTED, type Sort } from '../catalog.ts';
+import { EDIT, FAILED, NO_EFFECT, REJECTED, type EffectKind } from '../step-index.ts';
 import { ABSENT, digestOf, DIGESTS, isExact } from '../digest.ts';
 import type { History } from '../history.ts';
 import { changedTest } from './changed.ts';
 import { conditionTest, globTest, numberIn, rangeIn, type Condition } from './condition.ts';
 import type { Filter, Mark, NameKey, Test } from './parse.ts';
 
-/** Whether a tick, which is in the given step, passes. */
-export type TickTest = (tick: number, step: number) => boolean;
+/** Whether a position, which is in the given step, passes. */
+export type PositionTest = (position: number, step: number) => boolean;
 
 /** Terms that the index answers go first, so that a step is read only when all of those hold. */
-export function compileFilter(history: History, filter: Filter): TickTest {
+export function compileFilter(history: History, filter: Filter): PositionTest {
   const cost = ({ kind }: Test): number => ['payload', 'changed', 'text'].indexOf(kind);
   const tests = filter
     .toSorted((a, b) => cost(a) - cost(b))
-    .map((term): TickTest => {
+    .map((term): PositionTest => {
       const test = compile(history, term);
-      return term.negated ? (tick, step) => !test(tick, step) : test;
+      return term.negated ? (position, step) => !test(position, step) : test;
     });
-  return (tick, step) => {
-    for (let i = 0; i < tests.length; i++) if (!tests[i]!(tick, step)) return false;
+  return (position, step) => {
+    for (let i = 0; i < tests.length; i++) if (!tests[i]!(position, step)) return false;
     return true;
   };
 }
 
-function compile(history: History, test: Test): TickTest {
-  const { catalog } = history;
+function compile(history: History, test: Test): PositionTest {
+  const { stepIndex } = history;
   switch (test.kind) {
     case 'name': {
       const fits = nameTest(test.condition);
       const { key } = test;
-      if (key !== 'command') return bySort(history, (sort) => fits(nameIn(sort, key)));
+      if (key !== 'command') return byKind(history, (kind) => fits(nameIn(kind, key)));
       const verdicts: boolean[] = [];
       return (_tick, step) => {
-        const id = catalog.commandIds.at(step);
-        return (verdicts[id] ??= fits([...catalog.commands.keys()][id] || undefined));
+        const id = stepIndex.commandIds.at(step);
+        return (verdicts[id] ??= fits([...stepIndex.commands.keys()][id] || undefined));
       };
     }
     case 'word': {
       const fits = globTest(`*${test.text.toLowerCase()}*`);
-      return bySort(history, ({ type, source }) => fits(type.toLowerCase()) || fits(source?.name.toLowerCase() ?? ''));
+      return byKind(history, ({ type, source }) => fits(type.toLowerCase()) || fits(source?.name.toLowerCase() ?? ''));
     }
     case 'number': {
       const meets = conditionTest(test.condition);
-      if (test.key === 'turn') return (_tick, step) => meets(catalog.turns.at(step));
+      if (test.key === 'turn') return (_tick, step) => meets(stepIndex.turns.at(step));
       if (test.key === 'step') return (_tick, step) => meets(step);
-      return (tick, step) =>
-        catalog.sortIds.at(tick) !== NO_EFFECT &&
-        meets(history.firstEffect(step) + tick - catalog.tickEnds.at(step - 1));
+      return (position, step) =>
+        stepIndex.kindIds.at(position) !== NO_EFFECT &&
+        meets(history.firstEffect(step) + position - stepIndex.positionEnds.at(step - 1));
     }
     case 'is': {
       const marks = test.marks.map((mark) => markTest(history, mark));
-      return (tick, step) => marks.some((has) => has(tick, step));
+      return (position, step) => marks.some((has) => has(position, step));
     }
     case 'text': {
       const text = test.text.toLowerCase();
-      return (tick, step) =>
-        catalog.sortIds.at(tick) !== NO_EFFECT &&
-        formatValue(effectAt(history, tick, step), Infinity)
+      return (position, step) =>
+        stepIndex.kindIds.at(position) !== NO_EFFECT &&
+        formatValue(effectAt(history, position, step), Infinity)
           .toLowerCase()
           .includes(text);
     }
@@ -71,7 +71,7 @@ function compile(history: History, test: Test): TickTest {
   }
 }
 
-export function nameIn({ type, domain, source }: Sort, key: Exclude<NameKey, 'command'>): string | undefined {
+export function nameIn({ type, domain, source }: EffectKind, key: Exclude<NameKey, 'command'>): string | undefined {
   if (key === 'type') return type;
   if (key === 'domain') return domain;
   return key === 'source' || key === source?.kind ? source?.name : undefined;
@@ -83,43 +83,44 @@ export function nameTest({ operator, operands }: Condition): (name: string | und
   return (name) => meets(name?.toLowerCase() ?? MISSING);
 }
 
-function bySort({ catalog }: History, test: (sort: Sort) => boolean): TickTest {
+function byKind({ stepIndex }: History, test: (kind: EffectKind) => boolean): PositionTest {
   const verdicts = [false];
-  return (tick) => {
-    const id = catalog.sortIds.at(tick);
-    return (verdicts[id] ??= test(catalog.sorts[id]!));
+  return (position) => {
+    const id = stepIndex.kindIds.at(position);
+    return (verdicts[id] ??= test(stepIndex.kinds[id]!));
   };
 }
 
-function markTest(history: History, mark: Mark): TickTest {
-  const { statuses, changeStarts, sortIds } = history.catalog;
-  if (mark === 'rule' || mark === 'reaction') return bySort(history, ({ source }) => source?.kind === mark);
+function markTest(history: History, mark: Mark): PositionTest {
+  const { statuses, changeStarts, kindIds } = history.stepIndex;
+  if (mark === 'rule' || mark === 'reaction') return byKind(history, ({ source }) => source?.kind === mark);
   if (mark === 'noop') {
-    return (tick) => sortIds.at(tick) !== NO_EFFECT && changeStarts.at(tick) === changeStarts.at(tick + 1);
+    return (position) =>
+      kindIds.at(position) !== NO_EFFECT && changeStarts.at(position) === changeStarts.at(position + 1);
   }
   const status = mark === 'edit' ? EDIT : mark === 'rejected' ? REJECTED : FAILED;
   return (_tick, step) => (statuses.at(step) & status) !== 0;
 }
 
-function effectAt(history: History, tick: number, step: number): Tagged {
-  return history.step(step).effects[tick - history.catalog.tickEnds.at(step - 1)]!.effect;
+function effectAt(history: History, position: number, step: number): Tagged {
+  return history.step(step).effects[position - history.stepIndex.positionEnds.at(step - 1)]!.effect;
 }
 
-function payloadTest(history: History, { path, condition }: Extract<Test, { kind: 'payload' }>): TickTest {
-  const { sorts, sortIds, digests } = history.catalog;
+function payloadTest(history: History, { path, condition }: Extract<Test, { kind: 'payload' }>): PositionTest {
+  const { kinds, kindIds, digests } = history.stepIndex;
   const meets = conditionTest(condition);
   const mayMeet = path.length > 1 ? () => true : digestTest(condition);
   const field = path[0] === ANY_KEY || path[0] === 'type' ? undefined : String(path[0]);
-  return (tick, step) => {
-    const id = sortIds.at(tick);
-    const slot = field === undefined ? DIGESTS : sorts[id]!.fields.get(field);
+  return (position, step) => {
+    const id = kindIds.at(position);
+    const slot = field === undefined ? DIGESTS : kinds[id]!.fields.get(field);
     if (id === NO_EFFECT || slot === undefined) return false;
     if (slot < DIGESTS) {
-      const digest = digests[slot]!.at(tick);
+      const digest = digests[slot]!.at(position);
       if (isExact(digest)) return path.length === 1 && meets(digest);
       if (digest === ABSENT || !mayMeet(digest)) return false;
     }
-    const effect = effectAt(history, tick, step);
+    const effect = effectAt(history, position, step);
     return expandPath(effect, path).some((each) => meets(valueAt(effect, each)));
   };
 }

@@ -3,7 +3,7 @@ import { ValueError } from '../../values/kind.ts';
 import { parsePath } from '../../values/parse-path.ts';
 import type { Path } from '../../values/path.ts';
 import { didYouMean } from '../../values/suggest.ts';
-import { numberIn, rangeIn, type Condition, type Operator } from './condition.ts';
+import { numberIn, rangeIn, type Condition, type ConditionOperator } from './condition.ts';
 
 const NAME_KEYS = ['type', 'domain', 'source', 'rule', 'reaction', 'command'] as const;
 const NUMBER_KEYS = ['turn', 'step', 'effect'] as const;
@@ -97,7 +97,7 @@ class Parser {
     if (!sign) return undefined;
     // A comparison may follow the colon, as in `turn:>3`.
     const meant = (sign === ':' && this.take(OPERATOR)?.trim()) || sign;
-    const operator = meant.replace(/:|=+/, '=') as Operator;
+    const operator = meant.replace(/:|=+/, '=') as ConditionOperator;
     const ordered = /[<>]/.test(operator);
     const operands: string[] = [];
     do {

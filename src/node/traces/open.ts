@@ -29,7 +29,7 @@ export async function openTrace(input: TraceInput, options: ReadOptions = {}): P
 
   const loaded = reader.each(({ step }) => {
     if (signal?.aborted) return false;
-    history.index(step, reader.line.length);
+    history.addToIndex(step, reader.line.length);
     return inPlace ? lines.found(reader.lines.end) : lines.add(reader.line);
   }, onProgress);
   // The caller may attach its handler some turns of the event loop later.

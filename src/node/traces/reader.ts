@@ -121,7 +121,7 @@ async function start(bytes: Bytes, name: string, options: ReadOptions): Promise<
     if (first === undefined) throw new UserError(`${name} is empty. Record a trace with: vera run GAME --out FILE`);
 
     if (!isHeaderLine(first)) {
-      const { importText, refuseMisplaced } = await import('./foreign.ts');
+      const { importText, refuseMisplaced } = await import('./import-rust.ts');
       // The start is looked at first, since a trace behind other text can be far longer than the limit on text.
       refuseMisplaced(Buffer.concat(seen).toString(), name);
       const imported = await importText(await wholeText(prepend(seen, source), name), name, options);

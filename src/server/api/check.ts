@@ -1,4 +1,4 @@
-import type { Cursor } from '../../history/answers.ts';
+import type { Cursor } from '../../queries/answers.ts';
 import type { Audit, Part } from '../../check/audit.ts';
 import type { Report } from '../../check/check.ts';
 import type { Link } from '../../check/wiring.ts';

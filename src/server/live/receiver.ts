@@ -112,7 +112,7 @@ function catchUp(run: LiveRun, line: string, at: number): void {
   const { turn } = JSON.parse(line) as { turn?: number };
   advance(
     run,
-    { turn: Number.isFinite(turn) ? turn! : history.catalog.turns.last, rng, edit, calls: [], effects: [] },
+    { turn: Number.isFinite(turn) ? turn! : history.stepIndex.turns.last, rng, edit, calls: [], effects: [] },
     at,
   );
 }

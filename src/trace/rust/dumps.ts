@@ -1,21 +1,21 @@
 import { equal } from '../../values/equal.ts';
-import { ENTRY_START, readEntry, type Entry } from './entry.ts';
-import { Fault, limitEntries, READ_AT_ONCE, Scanner, type Reading } from './scanner.ts';
+import { ENTRY_START, readEntry, type RustEntry } from './entry.ts';
+import { ScanError, limitEntries, READ_AT_ONCE, Scanner, type Reading } from './scanner.ts';
 import { StepBuilder } from './steps.ts';
 
 /** One printing of a trace. Positions are in the text that it was found in. */
 export interface Dump {
   /** Of the entries before the first damage, if there is any. */
   count: number;
-  first?: Entry;
+  first?: RustEntry;
   /** Held back from `steps`, since it may turn out to be cut short. */
-  last?: Entry | undefined;
+  last?: RustEntry | undefined;
   steps: StepBuilder;
   /** Of the effects in `steps`. */
   types: Set<string>;
   start: number;
   /** The first entry that could not be read, and whether any came after it. */
-  damage?: { start: number; fault: Fault; last: boolean };
+  damage?: { start: number; fault: ScanError; last: boolean };
   /** It stops where more was due. */
   cutAt?: number;
   /** How many lines of other output stood between its entries, and where the first did. */
@@ -53,7 +53,7 @@ export function* findDumps(text: string): Reading<Dumps | undefined> {
     const previous = form;
     const own = text[start] === '{' ? '{' : text.slice(start, start + 2);
     starts.lastIndex = scanner.at;
-    if (entry instanceof Fault) {
+    if (entry instanceof ScanError) {
       // An entry that was left open runs on into sound ones. Going back only once over any text keeps the time linear.
       const lineEnd = start < reread ? -1 : text.slice(start, entry.at).indexOf('\n');
       starts.lastIndex = lineEnd < 0 ? Math.max(entry.at, start + 1) : start + lineEnd;
@@ -73,7 +73,7 @@ export function* findDumps(text: string): Reading<Dumps | undefined> {
       countSkipped(dump, listed ? gap.replace(',', ' ') : linesOf(gap), end + (listed ? 0 : gap.indexOf('\n') + 1));
 
     if (dump.damage) dump.damage.last = false;
-    else if (entry instanceof Fault) dump.damage = { start, fault: entry, last: true };
+    else if (entry instanceof ScanError) dump.damage = { start, fault: entry, last: true };
     else add(dump, entry);
     end = starts.lastIndex;
   }
@@ -81,7 +81,7 @@ export function* findDumps(text: string): Reading<Dumps | undefined> {
   return dumps;
 }
 
-function add(dump: Dump, entry: Entry): void {
+function add(dump: Dump, entry: RustEntry): void {
   if (dump.last) {
     dump.steps.add(dump.last);
     dump.types.add(dump.last.effect.type);
@@ -97,10 +97,10 @@ const closesList = (gap: string, dump: Dump): boolean => !dump.damage && /^\s*(?
 const linesOf = (gap: string): string => gap.slice(gap.indexOf('\n') + 1, gap.lastIndexOf('\n') + 1);
 
 /** Dumps with an entry on each line have no brackets to tell where one ends. */
-function startsAgain(gap: string, { first, last }: Dump, entry: Entry | Fault): boolean {
+function startsAgain(gap: string, { first, last }: Dump, entry: RustEntry | ScanError): boolean {
   const between = linesOf(gap).trim();
   if (between && HEADING.test(between)) return true;
-  if (entry instanceof Fault || !last) return false;
+  if (entry instanceof ScanError || !last) return false;
   const goesBack = entry.turn < last.turn;
   return between ? goesBack || equal(entry, first) : goesBack && equal(entry, first);
 }

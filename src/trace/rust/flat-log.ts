@@ -1,13 +1,13 @@
 import type { Tagged } from '../../values/tagged.ts';
 import { readEffect } from './effect.ts';
 import { LINE_END } from './entry.ts';
-import { StepLines } from './lines.ts';
-import { Fault, limitEntries, MAX_ENTRIES, READ_AT_ONCE, Scanner, type Reading } from './scanner.ts';
+import { StepChunks } from './step-chunks.ts';
+import { ScanError, limitEntries, MAX_ENTRIES, READ_AT_ONCE, Scanner, type Reading } from './scanner.ts';
 
 /** Effects that were printed bare, with no turn or source. */
 interface FlatLog {
   /** A step for each. */
-  lines: StepLines;
+  lines: StepChunks;
   /** Where each line that is not an effect starts. */
   skipped: number[];
 }
@@ -19,14 +19,14 @@ const CARGO =
 /** Nothing marks such a log, so it is taken for one only if effects outnumber the lines that Cargo does not explain. */
 export function* readFlatLog(text: string): Reading<FlatLog | undefined> {
   const scanner = new Scanner(text);
-  const log: FlatLog = { lines: new StepLines(), skipped: [] };
+  const log: FlatLog = { lines: new StepChunks(), skipped: [] };
   let count = 0;
   let hasShape = false;
   for (let line = 1; scanner.peek(); line++) {
     const start = scanner.at;
     if (line % READ_AT_ONCE === 0) yield start / text.length;
     const effects = scanner.match(CARGO) ? [] : scanner.attempt(start, readLine);
-    if (effects instanceof Fault) {
+    if (effects instanceof ScanError) {
       log.skipped.push(start);
       // An effect that was left open runs into the next line, which may well hold a sound one.
       const lineEnd = text.slice(start, effects.at).lastIndexOf('\n');

@@ -32,13 +32,13 @@ export function* importRust(printed: string): Reading<RustImport | undefined> {
   return { header, chunks: found.chunks, notes: [NO_STATE, ...found.notes] };
 }
 
-type Found = Omit<RustImport, 'header'>;
+type ImportedSteps = Omit<RustImport, 'header'>;
 
 function skippedNote(text: string, count: number, first: number): string {
   return `Skipped ${counted(count, 'line')} of other output, starting with line ${lineAt(text, first)}.`;
 }
 
-function fromDumps(text: string, { count, last, previous }: Dumps): Found {
+function fromDumps(text: string, { count, last, previous }: Dumps): ImportedSteps {
   const isCut = ({ damage }: Dump): boolean => damage !== undefined && damage.last && !damage.fault.pastLimit;
   // A dump that was cut within its first entry has nothing to show, and the one before it may.
   const dump = previous && last.count === 0 && isCut(last) ? previous : last;
@@ -61,10 +61,10 @@ function fromDumps(text: string, { count, last, previous }: Dumps): Found {
   }
   if (dump.skipped > 0) notes.push(skippedNote(text, dump.skipped, dump.firstSkipped));
   if (dump.last) steps.add(dump.last);
-  return { chunks: steps.finish(), notes: [...notes, ...chainNotes(steps.doubts)] };
+  return { chunks: steps.finish(), notes: [...notes, ...chainNotes(steps.uncertain)] };
 }
 
-function chainNotes({ guessed, orphaned, moved }: StepBuilder['doubts']): string[] {
+function chainNotes({ guessed, orphaned, moved }: StepBuilder['uncertain']): string[] {
   const notes: [number, string][] = [
     [guessed, 'The parent is guessed for %, since several equal effects could have been the trigger.'],
     [orphaned, 'The parent is unknown for %, since the trigger is not among the earlier effects of that turn.'],
@@ -73,7 +73,7 @@ function chainNotes({ guessed, orphaned, moved }: StepBuilder['doubts']): string
   return notes.filter(([count]) => count > 0).map(([count, note]) => note.replace('%', counted(count, 'effect')));
 }
 
-function* fromOtherText(text: string): Reading<Found | undefined> {
+function* fromOtherText(text: string): Reading<ImportedSteps | undefined> {
   const refuse = (pattern: RegExp, complaint: string): void => {
     const at = text.search(pattern);
     if (at >= 0) throw new ValueError(`line ${lineAt(text, at)}: this Rust trace holds no entries${complaint}`);

@@ -18,7 +18,7 @@ export function limitEntries(count: number): void {
 }
 
 /** Text that stops making sense at `at`. Not an `Error`: noise throws many, and their stacks would be the main cost. */
-export class Fault {
+export class ScanError {
   readonly reason: string;
   readonly at: number;
   /** The text is well formed but past a limit, so it cannot be taken for a dump that was cut off. */
@@ -48,13 +48,13 @@ export class Scanner {
   }
 
   /** Runs `read` from a position, and gives back its result or its fault. */
-  attempt<T>(at: number, read: (scanner: this) => T): T | Fault {
+  attempt<T>(at: number, read: (scanner: this) => T): T | ScanError {
     this.at = at;
     this.depth = 0;
     try {
       return read(this);
     } catch (thrown) {
-      if (thrown instanceof Fault) return thrown;
+      if (thrown instanceof ScanError) return thrown;
       throw thrown;
     }
   }
@@ -84,12 +84,13 @@ export class Scanner {
 
   fail(expected: string): never {
     const [ahead] = this.text.slice(this.at, this.at + 12).split('\n');
-    throw new Fault(`expected ${expected} but found ${ahead ? formatValue(ahead) : 'nothing more'}`, this.at);
+    throw new ScanError(`expected ${expected} but found ${ahead ? formatValue(ahead) : 'nothing more'}`, this.at);
   }
 
   /** Calls `item` for each member of a list with commas, whose opening bracket has been read. */
   each(close: string, item: () => void): void {
-    if (++this.depth > MAX_NESTING) throw new Fault(`a value nests deeper than ${MAX_NESTING} levels`, this.at, true);
+    if (++this.depth > MAX_NESTING)
+      throw new ScanError(`a value nests deeper than ${MAX_NESTING} levels`, this.at, true);
     while (!this.take(close)) {
       item();
       if (!this.take(',') && this.peek() !== close) this.fail(`"," or "${close}"`);

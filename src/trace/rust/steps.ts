@@ -1,8 +1,8 @@
 import type { Tagged } from '../../values/tagged.ts';
 import type { Call, ReactionCall, Step } from '../step.ts';
-import type { Entry } from './entry.ts';
-import { StepLines } from './lines.ts';
-import { Twins } from './twins.ts';
+import type { RustEntry } from './entry.ts';
+import { StepChunks } from './step-chunks.ts';
+import { EqualEffects } from './equal-effects.ts';
 
 /** The effects so far that are equal to a reaction's trigger: the first `count` of `equals`, which goes on growing. */
 interface Candidates {
@@ -16,15 +16,15 @@ interface Candidates {
  */
 export class StepBuilder {
   /** How many effects have a guessed parent, an unknown one, or another turn than their entry's. */
-  readonly doubts = { guessed: 0, orphaned: 0, moved: 0 };
-  private readonly lines = new StepLines();
+  readonly uncertain = { guessed: 0, orphaned: 0, moved: 0 };
+  private readonly lines = new StepChunks();
   // All of these are of the turn in hand.
-  private entries: Entry[] = [];
+  private entries: RustEntry[] = [];
   private starts: number[] = [];
   private candidates: (Candidates | undefined)[] = [];
-  private seen: Twins | undefined;
+  private seen: EqualEffects | undefined;
 
-  add(entry: Entry): void {
+  add(entry: RustEntry): void {
     const { turn, name, trigger } = entry;
     const previous = this.entries.at(-1);
     const newTurn = !previous || this.entries[0]!.turn !== turn;
@@ -46,20 +46,20 @@ export class StepBuilder {
   }
 
   private equalsOf(trigger: Tagged): number[] | undefined {
-    const seen = (this.seen ??= new Twins());
+    const seen = (this.seen ??= new EqualEffects());
     while (seen.count < this.entries.length) seen.add(this.entries[seen.count]!.effect);
     return seen.of(trigger);
   }
 
   private endTurn(): void {
-    const { entries, starts, candidates, doubts } = this;
+    const { entries, starts, candidates, uncertain } = this;
     starts.forEach((start, i) => {
       const step = toStep(entries, start, starts[i + 1] ?? entries.length, candidates);
       step.effects.forEach((record, index) => {
         const call = step.calls[record.call!]!;
-        if (entries[start + index]!.turn !== step.turn) doubts.moved++;
-        if (call.kind === 'reaction' && call.guessed) doubts.guessed++;
-        if (call.kind === 'reaction' && call.trigger === null) doubts.orphaned++;
+        if (entries[start + index]!.turn !== step.turn) uncertain.moved++;
+        if (call.kind === 'reaction' && call.guessed) uncertain.guessed++;
+        if (call.kind === 'reaction' && call.trigger === null) uncertain.orphaned++;
       });
       this.lines.add(step);
     });
@@ -73,7 +73,7 @@ function append<K, V>(lists: Map<K, V[]>, key: K, item: V): void {
   else lists.set(key, [item]);
 }
 
-function toStep(entries: Entry[], start: number, end: number, candidates: (Candidates | undefined)[]): Step {
+function toStep(entries: RustEntry[], start: number, end: number, candidates: (Candidates | undefined)[]): Step {
   const parents = chooseParents(entries, start, end, candidates);
   const step: Step = { turn: entries[start]!.turn, rng: 0, calls: [], effects: [] };
   for (let i = start; i < end; i++) {
@@ -100,7 +100,7 @@ function sameCall(a: Call | undefined, b: Call): boolean {
  * entries outnumber the effects, the reaction returned several each time, and they are shared out evenly.
  */
 function chooseParents(
-  entries: Entry[],
+  entries: RustEntry[],
   start: number,
   end: number,
   candidates: (Candidates | undefined)[],

@@ -4,7 +4,7 @@ import { encodeStep } from '../write.ts';
 const CHUNK = 2 ** 18;
 
 /** The lines of steps, as UTF-8. They take a fifth of the room that the steps would, and none of it on the heap. */
-export class StepLines {
+export class StepChunks {
   private readonly chunks: Uint8Array[] = [];
   private text = '';
 

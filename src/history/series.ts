@@ -1,5 +1,5 @@
 import { ANY_KEY, valueAt, type Path } from '../values/path.ts';
-import type { Plot } from './answers.ts';
+import type { Plot } from '../queries/answers.ts';
 import { amountOf, IN_ARRAY, IN_COLLECTION, INSERT, REMOVE, UNDONE } from './change-log.ts';
 import { Column } from './column.ts';
 import { Extremes } from './extremes.ts';
@@ -14,9 +14,9 @@ const SCANNED_AT_ONCE = 2 ** 14;
  * The course of whatever is at one path, as far as `run` has been taken. It stays at the path when an array shifts.
  * A path with `[*]` has a point for each value that is written at any of its places.
  */
-export class Watch {
+export class Series {
   /** A point for each effect or edit that may have changed the value. Undone ones have none. */
-  readonly ticks = new Column();
+  readonly positions = new Column();
   /** The id of that effect. An edit counts with the effect after it. */
   private readonly effects = new Column();
   private readonly amounts = new Column();
@@ -27,8 +27,8 @@ export class Watch {
   private readonly many: boolean;
   private readonly start: number;
   private scanned = 0;
-  // The tick and step of the last change that counted.
-  private tick = 0;
+  // The position and step of the last change that counted.
+  private position = 0;
   private step = 1;
 
   constructor(history: History, path: Path) {
@@ -54,37 +54,37 @@ export class Watch {
   /** Stops early after a change that cost a look at the state. */
   private scan(end: number): void {
     const { history, keys } = this;
-    const { log, catalog } = history;
+    const { log, stepIndex } = history;
     for (; (this.scanned = log.seek(this.scanned, end, keys)) < end; this.scanned++) {
       const change = this.scanned;
       const flags = log.flags.at(change);
       const relation = log.relation(change, keys);
       const depth = log.depth(change);
       if (flags & UNDONE || (relation === 'shift' && log.lastKey(change) > keys[depth - 1]!)) continue;
-      while (catalog.changeStarts.at(this.tick + 1) <= change) this.tick++;
-      while (catalog.tickEnds.at(this.step) <= this.tick) this.step++;
+      while (stepIndex.changeStarts.at(this.position + 1) <= change) this.position++;
+      while (stepIndex.positionEnds.at(this.step) <= this.position) this.step++;
 
       const resized = relation === 'under' && depth === keys.length + 1 && flags & (IN_ARRAY | IN_COLLECTION);
       const set = relation === 'at' && !(flags & (INSERT | REMOVE));
       if (set || resized || relation === 'size') this.add(log.amounts.at(change));
       else if (relation === 'under' || this.many) this.add(this.amountBefore(this.amounts.length));
       else {
-        const last = history.cursorAt(this.tick);
+        const last = history.cursorAt(this.position);
         this.add(amountOf(valueAt(history.stateAt(last), this.path)));
-        this.scanned = catalog.changeStarts.at(this.tick + 1);
+        this.scanned = stepIndex.changeStarts.at(this.position + 1);
         return;
       }
     }
   }
 
   private add(amount: number): void {
-    const { tick, step, history } = this;
-    if (this.ticks.length > 0 && this.ticks.last === tick && !this.many) {
+    const { position, step, history } = this;
+    if (this.positions.length > 0 && this.positions.last === position && !this.many) {
       this.amounts.last = amount;
       return;
     }
-    this.ticks.push(tick);
-    this.effects.push(history.firstEffect(step) + tick - history.catalog.tickEnds.at(step - 1));
+    this.positions.push(position);
+    this.effects.push(history.firstEffect(step) + position - history.stepIndex.positionEnds.at(step - 1));
     this.amounts.push(amount);
   }
 

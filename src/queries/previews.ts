@@ -2,7 +2,7 @@ import { formatValue } from '../values/format.ts';
 import { isObject, kindOf } from '../values/kind.ts';
 import { entriesOf, sizeOf, valueAt, type Path, type PathKey } from '../values/path.ts';
 import type { Page, Preview, ValueRow } from './answers.ts';
-import type { Task } from './task.ts';
+import type { Task } from '../history/task.ts';
 
 const ROOM = 120;
 const SEARCHED_AT_ONCE = 2048;

@@ -3,14 +3,14 @@ import { isObject } from '../values/kind.ts';
 import { entriesOf } from '../values/path.ts';
 import type { EffectDetail, StepDetail, StepRow } from './answers.ts';
 import type { EffectRecord } from '../trace/step.ts';
-import type { History } from './history.ts';
+import type { History } from '../history/history.ts';
 
 const MOST_VALUES = 2000;
 
 /** `above` is the step of the row above, or 0. */
 export function stepRow(history: History, number: number, above: number): StepRow {
   const summary = history.summary(number);
-  const startsTurn = above === 0 || history.catalog.turns.at(above) !== summary.turn;
+  const startsTurn = above === 0 || history.stepIndex.turns.at(above) !== summary.turn;
   return { step: number, ...summary, startsTurn, firstEffect: history.firstEffect(number) };
 }
 

@@ -7,11 +7,11 @@ export const FAILED = 1;
 export const REJECTED = 2;
 export const EDIT = 4;
 export const GAP = 8;
-/** The sort of a tick that stands for a step with no effects. */
+/** The kind of a position that stands for a step with no effects. */
 export const NO_EFFECT = 0;
 
 /** Effects of one type from one rule or reaction. */
-export interface Sort {
+export interface EffectKind {
   type: string;
   domain: string;
   /** Its domain's number in `laneIds`, plus 1 for a reaction's. */
@@ -22,42 +22,42 @@ export interface Sort {
 }
 
 /**
- * What is known of each step and effect without reading it. A tick is one effect, or a step that has none, so that
+ * What is known of each step and effect without reading it. A position is one effect, or a step that has none, so that
  * edits, rejections and failures have a place in order too. Columns by step have an entry 0 for the start, and those
- * named `…Ends` hold running totals: step `n` has the ticks from `tickEnds[n - 1]` up to `tickEnds[n]`.
+ * named `…Ends` hold running totals: step `n` has the positions from `positionEnds[n - 1]` up to `positionEnds[n]`.
  */
-export class Catalog {
+export class StepIndex {
   turns = new Column(0);
   statuses = new Column(0);
   commandIds = new Column(0);
   effectEnds = new Column(0);
-  tickEnds = new Column(0);
+  positionEnds = new Column(0);
   /** The length of the lines, which is what reading them costs. */
   textEnds = new Column(0);
 
-  sortIds = new Column();
+  kindIds = new Column();
   digests = Array.from({ length: DIGESTS }, () => new Column());
-  /** By tick, with one more entry at the end: the number of its first change. */
+  /** By position, with one more entry at the end: the number of its first change. */
   changeStarts = new Column(0);
 
   // A fork shares these tables, which only grow.
-  sorts: Sort[] = [{ type: '', domain: '', lane: 0, source: undefined, fields: new Map() }];
+  kinds: EffectKind[] = [{ type: '', domain: '', lane: 0, source: undefined, fields: new Map() }];
   commands = new Map<string, number>([['', 0]]);
   /** An even number from 2 for each domain. */
   laneIds = new Map<string, number>();
-  private sortsByType = new Map<string, Map<string | undefined, number>[]>();
+  private kindsByType = new Map<string, Map<string | undefined, number>[]>();
 
-  /** Each domain in order of first appearance, with that tick. */
+  /** Each domain in order of first appearance, with that position. */
   domains = new Map<string, number>();
 
   add(step: Step, size: number): void {
     const { turn, command, edit, effects, calls, error, rejected } = step;
     for (const { effect, call, changes } of effects) {
-      const id = this.sortOf(effect.type, call === null ? undefined : calls[call]);
-      this.addTick(id, changes.length);
-      this.digest(effect, this.sorts[id]!);
+      const id = this.kindIdOf(effect.type, call === null ? undefined : calls[call]);
+      this.addPosition(id, changes.length);
+      this.digest(effect, this.kinds[id]!);
     }
-    if (effects.length === 0) this.addTick(NO_EFFECT, edit?.changes.length ?? 0);
+    if (effects.length === 0) this.addPosition(NO_EFFECT, edit?.changes.length ?? 0);
     const name = command?.type ?? '';
     if (!this.commands.has(name)) this.commands.set(name, this.commands.size);
     this.commandIds.push(this.commands.get(name)!);
@@ -69,38 +69,38 @@ export class Catalog {
         (edit?.gap === undefined ? 0 : GAP),
     );
     this.effectEnds.push(this.effectEnds.last + effects.length);
-    this.tickEnds.push(this.sortIds.length);
+    this.positionEnds.push(this.kindIds.length);
     this.textEnds.push(this.textEnds.last + size);
   }
 
-  prefix(steps: number): Catalog {
-    const catalog = Object.assign(new Catalog(), this);
-    const ticks = this.tickEnds.at(steps);
-    for (const name of ['turns', 'statuses', 'commandIds', 'effectEnds', 'tickEnds', 'textEnds'] as const) {
-      Object.assign(catalog, { [name]: this[name].prefix(steps + 1) });
+  prefix(steps: number): StepIndex {
+    const stepIndex = Object.assign(new StepIndex(), this);
+    const positions = this.positionEnds.at(steps);
+    for (const name of ['turns', 'statuses', 'commandIds', 'effectEnds', 'positionEnds', 'textEnds'] as const) {
+      Object.assign(stepIndex, { [name]: this[name].prefix(steps + 1) });
     }
-    catalog.sortIds = this.sortIds.prefix(ticks);
-    catalog.digests = this.digests.map((column) => column.prefix(ticks));
-    catalog.changeStarts = this.changeStarts.prefix(ticks + 1);
-    catalog.domains = new Map([...this.domains].filter(([, tick]) => tick < ticks));
-    return catalog;
+    stepIndex.kindIds = this.kindIds.prefix(positions);
+    stepIndex.digests = this.digests.map((column) => column.prefix(positions));
+    stepIndex.changeStarts = this.changeStarts.prefix(positions + 1);
+    stepIndex.domains = new Map([...this.domains].filter(([, position]) => position < positions));
+    return stepIndex;
   }
 
-  sortAt(tick: number): Sort {
-    return this.sorts[this.sortIds.at(tick)]!;
+  kindAt(position: number): EffectKind {
+    return this.kinds[this.kindIds.at(position)]!;
   }
 
-  stepOfTick(tick: number): number {
-    return this.tickEnds.countUpTo(tick);
+  stepOfPosition(position: number): number {
+    return this.positionEnds.countUpTo(position);
   }
 
-  tickOfChange(change: number): number {
+  positionOfChange(change: number): number {
     return this.changeStarts.countUpTo(change) - 1;
   }
 
   /** How many changes the steps up to this one hold, undone ones included. */
   changesUpTo(step: number): number {
-    return this.changeStarts.at(this.tickEnds.at(step));
+    return this.changeStarts.at(this.positionEnds.at(step));
   }
 
   /** Whether the state after the step can differ from the state before it. */
@@ -108,15 +108,15 @@ export class Catalog {
     return !(this.statuses.at(step) & FAILED) && this.changesUpTo(step) > this.changesUpTo(step - 1);
   }
 
-  private addTick(sort: number, changes: number): void {
-    this.sortIds.push(sort);
+  private addPosition(kind: number, changes: number): void {
+    this.kindIds.push(kind);
     this.changeStarts.push(this.changeStarts.last + changes);
     for (const column of this.digests) column.push(ABSENT);
   }
 
-  private digest(effect: Tagged, { domain, fields }: Sort): void {
-    const tick = this.sortIds.length - 1;
-    if (!this.domains.has(domain)) this.domains.set(domain, tick);
+  private digest(effect: Tagged, { domain, fields }: EffectKind): void {
+    const position = this.kindIds.length - 1;
+    if (!this.domains.has(domain)) this.domains.set(domain, position);
     for (const name in effect) {
       if (name === 'type') continue;
       let slot = fields.get(name);
@@ -125,18 +125,18 @@ export class Catalog {
     }
   }
 
-  private sortOf(type: string, call: Call | undefined): number {
-    let byKind = this.sortsByType.get(type);
-    if (!byKind) this.sortsByType.set(type, (byKind = [new Map(), new Map()]));
+  private kindIdOf(type: string, call: Call | undefined): number {
+    let byKind = this.kindsByType.get(type);
+    if (!byKind) this.kindsByType.set(type, (byKind = [new Map(), new Map()]));
     const byName = byKind[call?.kind === 'reaction' ? 1 : 0]!;
     let id = byName.get(call?.name);
     if (id === undefined) {
-      byName.set(call?.name, (id = this.sorts.length));
+      byName.set(call?.name, (id = this.kinds.length));
       const source = call && { kind: call.kind, name: call.name };
       const domain = domainOf(type);
       if (!this.laneIds.has(domain)) this.laneIds.set(domain, 2 * this.laneIds.size + 2);
       const lane = this.laneIds.get(domain)! + (call?.kind === 'reaction' ? 1 : 0);
-      this.sorts.push({ type, domain, lane, source, fields: new Map() });
+      this.kinds.push({ type, domain, lane, source, fields: new Map() });
     }
     return id;
   }

@@ -2,7 +2,7 @@ import { equal } from '../../values/equal.ts';
 import { isObject, type Fields } from '../../values/kind.ts';
 
 /** Finds the numbers of the values that equal a given one. Order is left out: equal `HashSet`s can print differently. */
-export class Twins {
+export class EqualEffects {
   count = 0;
   private readonly byHash = new Map<number, { value: unknown; numbers: number[] }[]>();
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Explorer } from '../../src/history/explorer.ts';
 import { History } from '../../src/history/history.ts';
-import { HEADER } from './scripted.ts';
+import { HEADER } from '../history/scripted.ts';
 
 const list = (state) => state.team.list;
 const bump = (items, n) => items.map((item, i) => ({ ...item, hp: item.hp + (i === n ? 1 : 0) }));

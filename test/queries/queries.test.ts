@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { createRng } from '../../src/core/index.ts';
 import { Explorer } from '../../src/history/explorer.ts';
 import { History } from '../../src/history/history.ts';
-import { searchState } from '../../src/history/state-tree.ts';
-import { FAILING, HEADER, historyOf } from './scripted.ts';
+import { searchState } from '../../src/queries/previews.ts';
+import { FAILING, HEADER, historyOf } from '../history/scripted.ts';
 
 const explorer = new Explorer(historyOf(FAILING));
 const label = ({ step, effect }) => (effect === undefined ? `${step}` : `${step}#${effect}`);

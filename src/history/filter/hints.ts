@@ -7,19 +7,19 @@ import { nameIn, nameTest } from './match.ts';
 import { FILTER_KEYS, type Filter } from './parse.ts';
 
 /** Why a filter may match nothing: the first name, field or path in it that this history does not have. */
-export function doubtAbout(history: History, filter: Filter): string | undefined {
-  const { commands } = history.catalog;
-  const sorts = history.catalog.sorts.slice(1);
+export function hintAbout(history: History, filter: Filter): string | undefined {
+  const { commands } = history.stepIndex;
+  const kinds = history.stepIndex.kinds.slice(1);
   for (const term of filter) {
     if (term.kind === 'name') {
       const { key, condition } = term;
-      const names = key === 'command' ? [...commands.keys()] : sorts.flatMap((sort) => nameIn(sort, key) ?? []);
+      const names = key === 'command' ? [...commands.keys()] : kinds.flatMap((kind) => nameIn(kind, key) ?? []);
       const [first = ''] = condition.operands;
       if (names.some(nameTest(condition))) continue;
       return `No ${key} here is ${formatValue(first)}.${didYouMean(first, names.filter(Boolean))}`;
     }
     if (term.kind === 'payload' && term.path[0] !== ANY_KEY) {
-      const fields = sorts.flatMap((sort) => [...sort.fields.keys()]);
+      const fields = kinds.flatMap((kind) => [...kind.fields.keys()]);
       const field = String(term.path[0]);
       if (fields.includes(field)) continue;
       const inState = lookUp(history.header.state, term.path) !== MISSING;
