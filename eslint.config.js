@@ -19,11 +19,12 @@ const portable = {
   sandbox: ['core', 'record', 'trace', 'values'],
   scenario: ['core', 'match', 'sandbox', 'testing', 'trace', 'values'],
   check: ['core', 'sandbox', 'trace', 'values'],
+  'game-client': ['check', 'core', 'history', 'queries', 'sandbox', 'scenario', 'trace', 'values'],
 };
 portable.session = Object.keys(portable);
 const allPortable = Object.keys(portable);
 const onNode = {
-  node: [...allPortable, 'game-host'],
+  node: allPortable,
   'game-host': [...allPortable, 'node'],
   server: [...allPortable, 'node', 'game-host'],
   cli: [...allPortable, 'node', 'game-host', 'server'],
@@ -83,7 +84,7 @@ export default defineConfig(
     ...layer(['renderer/**'], ['trace', 'values'], {
       node: false,
       prefix: 'src/',
-      typesFrom: ['server', 'session', 'queries', 'history', 'core', 'scenario', 'check'],
+      typesFrom: ['server', 'session', 'queries', 'history', 'core', 'scenario', 'check', 'game-client'],
     }),
     ignores: ['renderer/*.config.*'],
   },

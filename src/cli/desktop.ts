@@ -2,7 +2,7 @@
 import { useSpawn, type Spawn } from '../game-host/spawn.ts';
 import { useWindow, type ShowWindow } from './launch.ts';
 
-export { ownFile } from '../game-host/own-files.ts';
+export { ownFile } from '../node/own-files.ts';
 export { invitation } from './electron-window.ts';
 export type { Spawn };
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { findElectron } from '../game-host/electron-binary.ts';
-import { ownFile } from '../game-host/own-files.ts';
+import { findElectron } from '../node/electron-binary.ts';
+import { ownFile } from '../node/own-files.ts';
 
 /** What `vera open` tells the window that it starts. */
 interface Invitation {

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { DEFAULT_LIMITS } from '../game-host/limits.ts';
-import { parseSeed } from '../game-host/seed.ts';
+import { parseSeed } from '../values/seed.ts';
 
 /** The options of every subcommand that runs game code. */
 export interface GameFlags {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { isGameFile } from '../game-host/bundle.ts';
+import { isGameFile } from '../node/file-kinds.ts';
 import type { GameOptions } from '../game-host/game-process.ts';
 import type { Limits } from '../game-host/limits.ts';
-import { UserError, type Problem } from '../values/user-error.ts';
+import { problemOf, UserError, type Problem } from '../values/user-error.ts';
 import { errorLines } from '../text/step.ts';
 import type { GameFlags } from './game-options.ts';
 import { printJson, printNote } from './output.ts';
@@ -24,7 +24,7 @@ export function gameOptions(module: string, flags: GameFlags): GameOptions {
 
 /** The message, the chain, and the place as a path from the working folder, which terminals make a link of. */
 export function describeProblem({ chain = [], file, ...problem }: Problem, module: string): string {
-  if (problem.code === 'BAD_INPUT') return problem.message;
+  if (problem.code === 'BAD_INPUT' || problem.code === 'INTERNAL') return problem.message;
   const place = file ? { file: relative('', resolve(dirname(module), file)) } : {};
   return errorLines({ ...problem, chain, ...place }).join('\n');
 }
@@ -34,9 +34,9 @@ export async function reportingProblems<T>(module: string, { json }: GameFlags, 
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    if (json) printJson({ error: error.problem });
-    throw new UserError({ code: error.problem.code, message: describeProblem(error.problem, module) });
+    const problem = problemOf(error);
+    if (json) printJson({ error: problem });
+    throw new UserError({ code: problem.code, message: describeProblem(problem, module) });
   }
 }
 

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ownFile } from '../game-host/own-files.ts';
+import { ownFile } from '../node/own-files.ts';
 import { fileError } from '../node/file-error.ts';
 import { UserError } from '../values/user-error.ts';
 import { printable } from '../values/format.ts';

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isGameFile } from '../game-host/bundle.ts';
+import { isGameFile } from '../node/file-kinds.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Receiving } from '../server/live/start.ts';
 import { startServer, type Opening } from '../server/start.ts';

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { UserError } from '../values/user-error.ts';
+import { problemOf } from '../values/user-error.ts';
 import { flushOutput, printError, watchPipes } from './output.ts';
 import { addSubcommands } from './subcommands.ts';
 
@@ -36,9 +36,10 @@ export async function runCli(args: readonly string[]): Promise<number> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    if (!(error instanceof UserError)) throw error;
-    printError(error.message);
-    return UNREADABLE.includes(error.problem.code) ? 2 : 1;
+    const { code, message } = problemOf(error);
+    printError(message);
+    if (code === 'INTERNAL') return 3;
+    return UNREADABLE.includes(code) ? 2 : 1;
   } finally {
     await flushOutput();
   }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { isGameFile } from '../game-host/bundle.ts';
+import { isGameFile } from '../node/file-kinds.ts';
 import { runGame } from '../game-host/run-game.ts';
 import { readCommandsFile } from '../node/traces/commands-file.ts';
 import { UserError } from '../values/user-error.ts';

@@ -1,8 +1,9 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure, Loader, Plugin } from 'esbuild';
-import { ownRequire } from './own-files.ts';
+import { entryAt, isGameFile } from '../node/file-kinds.ts';
+import { ownRequire } from '../node/own-files.ts';
 import { fail, UserError, type Problem } from '../values/user-error.ts';
 
 /** A game with all that it imports, as one ES module. It is plain data, so it can be sent to a child. */
@@ -14,23 +15,18 @@ export interface Bundle {
   map: string;
 }
 
-const MODULE = /\.[cm]?[jt]sx?$/;
 const META = '__veraMeta';
 const IMPORT_REMEDIES = [
   ['Could not resolve', ' Check the path, or install the package.'],
   ['No loader', ' A game can import code, JSON and .txt files. Import other assets where you draw, or use readFile.'],
 ] as const;
 
-export function isGameFile(path: string): boolean {
-  return MODULE.test(path);
-}
-
 /**
  * Bundles a game from any folder, with or without `node_modules`. Throws a `UserError`.
  * `sources` is filled with the text of each file that was read, by absolute path, even when bundling fails.
  */
 export async function bundleGame(path: string, sources = new Map<string, string>()): Promise<Bundle> {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) fail('BAD_INPUT', `There is no game module at ${path}.`);
+  if (!entryAt(path)?.isFile()) fail('BAD_INPUT', `There is no game module at ${path}.`);
   if (!isGameFile(path)) fail('BAD_INPUT', `${path} is not a game module: expected a TypeScript or JavaScript file.`);
   const entry = realpathSync(path);
   const folder = dirname(entry);
@@ -87,7 +83,7 @@ function readModules(sources: Map<string, string>): Plugin {
       build.onLoad({ filter: /\.([cm]?[jt]sx?|json|txt)$/, namespace: 'file' }, ({ path }) => {
         const text = new TextDecoder().decode(readFileSync(path));
         sources.set(path, text);
-        if (!MODULE.test(path)) return undefined;
+        if (!isGameFile(path)) return undefined;
         const loader = extname(path).replace(/^\.[cm]?/, '') as Loader;
         if (!/import\.meta|__dirname|__filename/.test(text)) return { contents: text, loader };
         const meta = JSON.stringify({ url: pathToFileURL(path).href, dirname: dirname(path), filename: path });

@@ -6,7 +6,7 @@ import { roomAfter } from '../queries/steps.ts';
 import type { GameCalls, SeatName } from './child/main.ts';
 import { startGame, type GameOptions, type GameProcess } from './game-process.ts';
 import { fail } from '../values/user-error.ts';
-import { Queue } from './queue.ts';
+import { Queue } from '../game-client/queue.ts';
 import type { Worker } from './worker.ts';
 
 /** To send and apply a change costs about as much as this many values of a whole state. */

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import type { BirpcReturn } from 'birpc';
 import { openChannel } from './channel.ts';
 import { DEFAULT_LIMITS, LAST_WORDS, memoryMessage, type Death, type Limits } from './limits.ts';
-import { ownFile } from './own-files.ts';
+import { ownFile } from '../node/own-files.ts';
 import { UserError, type Problem } from '../values/user-error.ts';
 import { spawn } from './spawn.ts';
 

@@ -1,7 +1,8 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { didYouMean } from '../values/suggest.ts';
 import { UserError } from '../values/user-error.ts';
+import { entryAt } from './file-kinds.ts';
 
 const SCENARIO = /\.scenario\.(ya?ml|json)$/i;
 const DOCUMENT = /\.(ya?ml|json)$/i;
@@ -22,7 +23,7 @@ export function shown(path: string): string {
 export async function findScenarios(paths: readonly string[], note?: (message: string) => void): Promise<string[]> {
   const found = new Set<string>();
   for (const path of paths) {
-    const entry = statSync(path, { throwIfNoEntry: false });
+    const entry = entryAt(path);
     if (entry?.isFile()) {
       const remedy = path.includes('.jsonl')
         ? 'Name it as the "golden" of a scenario, or use vera replay.'

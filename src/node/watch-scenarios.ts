@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { watch } from 'chokidar';
-import { isGameFile } from '../game-host/bundle.ts';
+import { isGameFile } from './file-kinds.ts';
 
 const SETTLE_MS = 50;
 

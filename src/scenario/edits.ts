@@ -1,7 +1,8 @@
 import type { Edit } from '../trace/step.ts';
-import type { Change } from '../values/change.ts';
+import { applyChange, type Change } from '../values/change.ts';
+import { clone } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
-import { kindOf, type Fields, type TypedArray } from '../values/kind.ts';
+import { kindOf, ValueError, type Fields, type TypedArray } from '../values/kind.ts';
 import { fieldKey, formatPath, isSizeKey, MISSING, valueAt } from '../values/path.ts';
 import type { Failure, Write } from './model.ts';
 import { noSuchPath, reach } from './places.ts';
@@ -32,9 +33,10 @@ function inKindOf(old: unknown, value: unknown, parent: unknown): unknown {
   return new Map(Object.entries(value as Fields).map(([key, item]) => [textKeys ? key : fieldKey(key), item]));
 }
 
-/** The write that an edit failed on, where it was one that does not fit the state. */
-export function misfit(writes: readonly Write[], state: unknown, error: string): Failure | undefined {
-  const write = writes.find(({ op, path }) => error.includes(`cannot ${op} ${formatPath(path)}:`));
+/** Explains the first of a failed edit's writes that does not fit the state, if that is why it failed. */
+export function misfit(writes: readonly Write[], { changes }: Edit, before: unknown): Failure | undefined {
+  const state = clone(before);
+  const write = writes.find((_, index) => !applies(state, changes[index]!));
   if (!write) return undefined;
   const { op, path, at } = write;
   const place = reach(state, path)[0]!;
@@ -46,4 +48,14 @@ export function misfit(writes: readonly Write[], state: unknown, error: string):
   } else if (op === 'insert') message = `The state already has ${name}. To replace it, use "set".`;
   else if (isSizeKey(place.parent, path.at(-1))) message = `Cannot ${op} ${name}. Set the whole collection.`;
   return { kind: 'invalid', message, ...at };
+}
+
+function applies(state: unknown, change: Change): boolean {
+  try {
+    applyChange(state, change);
+    return true;
+  } catch (error) {
+    if (error instanceof ValueError) return false;
+    throw error;
+  }
 }

@@ -3,6 +3,7 @@ import type { Change } from '../values/change.ts';
 import type { EffectPattern, Miss } from '../match/match-effects.ts';
 import type { Path } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
+import { UserError } from '../values/user-error.ts';
 import type { Property } from '../sandbox/index.ts';
 
 export interface Place {
@@ -15,7 +16,7 @@ export interface Scenario {
   name: string;
   file: string;
   game?: Placed<string>;
-  seed?: bigint;
+  seed?: string;
   extends?: Placed<string>;
   steps: ScenarioStep[];
   verify: Placed<Property>[];
@@ -96,11 +97,11 @@ export interface Run {
 }
 
 /** A scenario that cannot be read, or that names what its game does not have. */
-export class ScenarioError extends Error {
+export class ScenarioError extends UserError {
   readonly failure: Failure;
 
   constructor(message: string, at: Place) {
-    super(message);
+    super({ code: 'BAD_INPUT', message, ...at });
     this.failure = { kind: 'invalid', message, ...at };
   }
 }

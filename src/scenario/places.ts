@@ -2,7 +2,7 @@ import { formatValue } from '../values/format.ts';
 import { isObject, kindOf } from '../values/kind.ts';
 import { keyNames } from '../match/match.ts';
 import { entriesOf, formatPath, MISSING, sizeOf, valueAt, type Path } from '../values/path.ts';
-import { didYouMean } from '../values/suggest.ts';
+import { nearestName } from '../values/suggest.ts';
 
 /** One place that a path stands for. Where `value` is `MISSING`, the path ends at the first key that is not there. */
 export interface Reached {
@@ -26,18 +26,24 @@ export function reach(root: unknown, query: Path): Reached[] {
 }
 
 /** Says that a path leads nowhere, and what is there instead. */
-export function noSuchPath(what: string, { path, parent }: Reached): string {
+export function noSuchPath(what: string, place: Reached): string {
+  const { path, parent } = place;
   const lead = `The ${what} has no ${formatPath(path)}.`;
   const above = formatPath(path.slice(0, -1)) || `The ${what}`;
-  const kind = kindOf(parent);
-  const key = String(path.at(-1));
-  const list = kind === 'array' || kind === 'typed';
-  const sizeKey = list ? ['length'] : kind === 'map' || kind === 'set' ? ['size'] : [];
-  const names = [...(list ? [] : keyNames(parent)), ...sizeKey];
-  const meant = /"(.*)"/.exec(typeof path.at(-1) === 'string' ? didYouMean(key, names) : '')?.[1];
-  if (meant !== undefined && meant !== key)
-    return `${lead} Did you mean "${formatPath([...path.slice(0, -1), meant])}"?`;
-  if (list) return `${lead} ${above} has a length of ${sizeOf(parent)}.`;
+  const hint = spellingHint(place);
+  if (hint) return lead + hint;
+  if (isList(parent)) return `${lead} ${above} has a length of ${sizeOf(parent)}.`;
   const keys = Array.from(entriesOf(parent), ([name]) => name);
   return `${lead} ${above} ${keys.length > 0 ? `has the keys ${formatValue(keys, 160)}` : `is ${formatValue(parent)}`}.`;
 }
+
+/** A sentence that names the path which was probably meant, if one is spelt nearly like this missing one. */
+export function spellingHint({ path, parent }: Reached): string | undefined {
+  const key = path.at(-1);
+  const sizeKey = parent instanceof Map || parent instanceof Set ? ['size'] : [];
+  const meant =
+    typeof key === 'string' && nearestName(key, isList(parent) ? ['length'] : [...keyNames(parent), ...sizeKey]);
+  return meant && meant !== key ? ` Did you mean "${formatPath([...path.slice(0, -1), meant])}"?` : undefined;
+}
+
+const isList = (value: unknown): boolean => ['array', 'typed'].includes(kindOf(value));

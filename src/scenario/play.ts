@@ -14,7 +14,7 @@ import type { Venue } from './venue.ts';
 import { Sightings, valueFailures } from './values.ts';
 
 /** Plays the steps up to the first that fails. `start` is the line to blame if the game cannot start. */
-export function play(script: readonly ScenarioStep[], seed: bigint, venue: Venue, start: Place): Run {
+export function play(script: readonly ScenarioStep[], seed: string, venue: Venue, start: Place): Run {
   const run: Run = { steps: [], failures: [] };
   const payloads = new PayloadWatch(venue.game);
   const sightings = new Sightings(script.flatMap(({ expect }) => expect.values));
@@ -35,8 +35,9 @@ export function play(script: readonly ScenarioStep[], seed: bigint, venue: Venue
     const { writes, command, rolls, expect } = scripted;
     at = scripted.at;
     if (writes.length > 0) {
-      const { error } = take({ edit: editOf(writes, roots().state) });
-      if (error) return [misfit(writes, roots().state, error.message) ?? errorFailure(error, at)];
+      const edit = editOf(writes, roots().state);
+      const { error } = take({ edit });
+      if (error) return [misfit(writes, edit, roots().state) ?? errorFailure(error, at)];
     }
     let step: Step | undefined;
     if (command) {
@@ -54,7 +55,7 @@ export function play(script: readonly ScenarioStep[], seed: bigint, venue: Venue
   }
 
   function* work(): Generator<void, Failure[]> {
-    replayer = new Replayer(payloads.game, { seed: String(seed) });
+    replayer = new Replayer(payloads.game, { seed });
     run.header = replayer.watch.header;
     venue.playing?.(replayer);
     sightings.look(roots());

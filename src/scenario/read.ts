@@ -1,6 +1,7 @@
 import schema from '../../schemas/scenario.schema.json' with { type: 'json' };
 import { formatValue } from '../values/format.ts';
 import { ANY_KEY } from '../values/path.ts';
+import { SEED_RANGE, toSeed } from '../values/seed.ts';
 import { didYouMean } from '../values/suggest.ts';
 import { isTagged } from '../values/tagged.ts';
 import type { Property } from '../sandbox/index.ts';
@@ -28,7 +29,8 @@ export function readScenario(text: string, file: string): Scenario {
   };
   if (fields.game) scenario.game = placed(fields.game, fields.game.text('the path of a game module'));
   if (fields.extends) scenario.extends = placed(fields.extends, fields.extends.text('the path of one scenario'));
-  if (fields.seed) scenario.seed = readSeed(fields.seed);
+  if (fields.seed)
+    scenario.seed = toSeed(fields.seed.value) ?? fields.seed.needs(`${SEED_RANGE}, written out in digits`);
   if (fields.golden) scenario.golden = placed(fields.golden, readGolden(fields.golden, stem));
   return scenario;
 }
@@ -42,14 +44,6 @@ export function stemOf(file: string): string {
 export function checksSomething({ steps, verify, golden }: Scenario): boolean {
   const expects = steps.some(({ expect: { values, ...others } }) => values.length + Object.keys(others).length > 0);
   return expects || verify.length > 0 || golden !== undefined;
-}
-
-function readSeed(spot: Spot): bigint {
-  const { value } = spot;
-  const digits =
-    typeof value === 'object' || (typeof value === 'number' && !Number.isSafeInteger(value)) ? '' : String(value);
-  if (/^\d+$/.test(digits) && BigInt(digits) < 2n ** 64n) return BigInt(digits);
-  spot.needs('a whole number from 0 to 18446744073709551615, written out in digits');
 }
 
 function readGolden(spot: Spot, stem: string): string {

@@ -9,7 +9,7 @@ import type { Venue } from './venue.ts';
 
 /** A scenario with the steps of those that it extends put before its own. */
 export interface WholeScenario extends Pick<Scenario, 'verify'> {
-  seed: bigint;
+  seed: string;
   steps: ScenarioStep[];
   /** The line that names the game. */
   at: Place;
@@ -25,7 +25,7 @@ export async function runScenario(script: WholeScenario, venue: Venue, lab: Lab)
 
   for (const { value: kind, at } of script.verify) {
     try {
-      const found = await verify(kind, { seed: String(script.seed) }, run.steps.map(inputOf), lab);
+      const found = await verify(kind, { seed: script.seed }, run.steps.map(inputOf), lab);
       if (!found) continue;
       const failure: Failure = { ...errorFailure(found, at), kind, ...(found.step > 0 && { step: found.step }) };
       return { ...run, failures: [failure, ...run.failures] };

@@ -3,7 +3,7 @@ import { isObject } from '../values/kind.ts';
 import { mismatch } from '../match/match.ts';
 import { ANY_KEY, formatPath, MISSING } from '../values/path.ts';
 import type { Failure, ValueCheck } from './model.ts';
-import { noSuchPath, reach, type Reached } from './places.ts';
+import { noSuchPath, reach, spellingHint, type Reached } from './places.ts';
 
 const ROOM = 300;
 
@@ -42,25 +42,24 @@ function failureAt(check: ValueCheck, place: Reached): Failure | undefined {
 
 /** A path that is expected to be gone must be there at some point in the run, or any misspelling of it would pass. */
 export class Sightings {
-  private readonly unseen: Map<ValueCheck, string>;
+  /** The checks whose path has not been there yet, each with a hint if it looks misspelt. */
+  private readonly unseen: Map<ValueCheck, string | undefined>;
 
   constructor(checks: readonly ValueCheck[]) {
-    this.unseen = new Map(checks.filter(({ exists }) => exists === false).map((check) => [check, '']));
+    this.unseen = new Map(checks.filter(({ exists }) => exists === false).map((check) => [check, undefined]));
   }
 
   look(roots: Roots): void {
-    for (const [check, before] of this.unseen) {
+    for (const [check, hint] of this.unseen) {
       const reached = reach(roots[check.of], check.path);
       if (reached.some(({ value }) => value !== MISSING)) this.unseen.delete(check);
-      else if (reached[0] && !before.includes('Did you mean'))
-        this.unseen.set(check, noSuchPath(nounOf(check), reached[0]));
+      else if (reached[0]) this.unseen.set(check, hint ?? spellingHint(reached[0]));
     }
   }
 
   failures(check: ValueCheck): Failure[] {
-    const hint = this.unseen.get(check);
-    if (hint === undefined) return [];
-    const advice = / Did you mean.*/.exec(hint)?.[0] ?? ' Check what holds it instead, with {} or { length: 2 }.';
+    if (!this.unseen.has(check)) return [];
+    const advice = this.unseen.get(check) ?? ' Check what holds it instead, with {} or { length: 2 }.';
     const message = `${nameOf(check)} is never there in this run, so that it is gone proves nothing.${advice}`;
     return [{ kind: 'invalid', message, ...check.at }];
   }

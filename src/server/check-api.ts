@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Cursor } from '../queries/answers.ts';
 import type { History } from '../history/history.ts';
 import { fail } from '../values/user-error.ts';
-import { parseSeed } from '../game-host/seed.ts';
+import { parseSeed } from '../values/seed.ts';
 import { audit, type Audit } from '../check/audit.ts';
 import type { Checked, Phase } from '../check/check.ts';
 import type { Declared } from '../check/declared.ts';

@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
-import { isGameFile } from '../game-host/bundle.ts';
+import { isGameFile } from '../node/file-kinds.ts';
 import { fail, problemOf } from '../values/user-error.ts';
-import { parseSeed } from '../game-host/seed.ts';
+import { parseSeed } from '../values/seed.ts';
 import { isScenarioFile } from '../node/find-scenarios.ts';
 import type { TraceInput } from '../node/traces/reader.ts';
 import type { Outcome } from './api.ts';

@@ -2,8 +2,8 @@ import { statSync, type Dirent } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
-import { isGameFile } from '../game-host/bundle.ts';
-import { ownFile } from '../game-host/own-files.ts';
+import { isGameFile } from '../node/file-kinds.ts';
+import { ownFile } from '../node/own-files.ts';
 import { fileError } from '../node/file-error.ts';
 import type { FileEntry, Folder } from './api.ts';
 

@@ -1,7 +1,7 @@
 import { beginHistory, extendHistory, type Extension } from '../game-host/extend.ts';
 import { isFatal } from '../game-host/perform.ts';
 import { fail } from '../values/user-error.ts';
-import { parseSeed } from '../game-host/seed.ts';
+import { parseSeed } from '../values/seed.ts';
 import type { Stage } from '../game-host/stage.ts';
 import { readCommandsFile } from '../node/traces/commands-file.ts';
 import { formatValue } from '../values/format.ts';

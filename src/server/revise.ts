@@ -1,8 +1,9 @@
+import { VeraError } from '../core/errors.ts';
 import { checkForced } from '../core/rng.ts';
 import type { History } from '../history/history.ts';
 import { explainMissing } from '../history/places.ts';
 import { replayOf } from '../game-host/extend.ts';
-import { fail } from '../values/user-error.ts';
+import { fail, UserError } from '../values/user-error.ts';
 import type { StepInput } from '../sandbox/replay.ts';
 import type { Change } from '../values/change.ts';
 import { equal } from '../values/equal.ts';
@@ -41,7 +42,11 @@ function revisedInputs(history: History, revision: Revision): StepInput[] {
   // Later rolls may differ once this one has, but the first that is changed can be refused before a branch is made.
   const rolls = calls.flatMap((call) => call.rolls ?? []);
   const changed = revision.rolls.findIndex((value, index) => value !== null && !equal(value, rolls[index]?.result));
-  if (rolls[changed]) checkForced(rolls[changed], revision.rolls[changed]);
+  try {
+    if (rolls[changed]) checkForced(rolls[changed], revision.rolls[changed]);
+  } catch (error) {
+    throw error instanceof VeraError ? new UserError(error.detail) : error;
+  }
   return command ? [{ command, forced: revision.rolls }] : fail('BAD_INPUT', 'An edit has no rolls to force.');
 }
 

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { History } from '../history/history.ts';
 import { assertPlayable } from '../game-host/extend.ts';
 import { fail } from '../values/user-error.ts';
-import { Queue } from '../game-host/queue.ts';
+import { Queue } from '../game-client/queue.ts';
 import { FileLines } from '../node/traces/file-lines.ts';
 import type { Header } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';

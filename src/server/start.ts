@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import sirv from 'sirv';
 import type { Limits } from '../game-host/limits.ts';
-import { ownFile } from '../game-host/own-files.ts';
+import { ownFile } from '../node/own-files.ts';
 import { problemOf, type Problem } from '../values/user-error.ts';
 import type { ServerApi } from './api.ts';
 import { checkApi } from './check-api.ts';

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { isGameFile } from '../game-host/bundle.ts';
+import { isGameFile } from '../node/file-kinds.ts';
 import { fail } from '../values/user-error.ts';
 import { exportTrace } from '../node/traces/writer.ts';
 import type { WorkspaceApi } from './api.ts';

@@ -6,7 +6,10 @@ export interface SourceLocation {
 
 /** Something that went wrong, as data that can be sent and shown in place. All of it is plain text. */
 export interface Problem extends Partial<SourceLocation> {
-  /** A `VeraError` code, or `SYNTAX`, `LOAD`, `TIMEOUT`, `EXIT`, `OUT_OF_MEMORY`, `CRASH`, `BAD_INPUT`, `CANCELLED`. */
+  /**
+   * A `VeraError` code; `SYNTAX`, `LOAD`, `TIMEOUT`, `EXIT`, `OUT_OF_MEMORY` or `CRASH` for the game's process;
+   * `BAD_INPUT`; `CANCELLED`; or `INTERNAL` for a bug of ours.
+   */
   code: string;
   /** What happened, and the remedy where one is known. */
   message: string;
@@ -29,8 +32,9 @@ export function fail(code: string, message: string): never {
   throw new UserError({ code, message });
 }
 
-/** Any other error is taken to be about the input, as those of files and paths are. */
+/** What was thrown, as data. Anything but a `UserError` has the code `INTERNAL`, and its stack in the message. */
 export function problemOf(thrown: unknown): Problem {
   if (thrown instanceof UserError) return thrown.problem;
-  return { code: 'BAD_INPUT', message: thrown instanceof Error ? thrown.message : String(thrown) };
+  const detail = thrown instanceof Error ? (thrown.stack ?? thrown.message) : String(thrown);
+  return { code: 'INTERNAL', message: `This is a bug in vera-kit. Please report it, with these lines:\n${detail}` };
 }

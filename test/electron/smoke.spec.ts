@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { _electron, expect, test } from '@playwright/test';
 import { globSync } from 'tinyglobby';
-import { findElectron } from '../../src/game-host/electron-binary.ts';
+import { findElectron } from '../../src/node/electron-binary.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 const GAME = join(ROOT, 'fixtures/games/starter/game.ts');

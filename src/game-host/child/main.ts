@@ -113,7 +113,7 @@ const calls = {
     }
   },
 
-  declared: () => declaredBy(loaded.game),
+  declared: () => guarded(loaded, 'intended', () => declaredBy(loaded.game)),
 
   locations: () => locationsOf(loaded),
 };

@@ -3,7 +3,7 @@ import type { Run } from '../../scenario/model.ts';
 import { runScenario, type WholeScenario } from '../../scenario/run.ts';
 import type { Venue } from '../../scenario/venue.ts';
 import type { Bundle } from '../bundle.ts';
-import { Queue } from '../queue.ts';
+import { Queue } from '../../game-client/queue.ts';
 import { openLab, type HostLab } from './instances.ts';
 import { explain } from './load-game.ts';
 import { serveParent } from './parent.ts';

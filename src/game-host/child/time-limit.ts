@@ -2,7 +2,7 @@ import { writeSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { Worker } from 'node:worker_threads';
 import { LAST_WORDS, timeoutMessage, type Death } from '../limits.ts';
-import { ownFile } from '../own-files.ts';
+import { ownFile } from '../../node/own-files.ts';
 import type { Problem, SourceLocation } from '../../values/user-error.ts';
 import { gameFrames } from './locate.ts';
 import { launch } from './parent.ts';

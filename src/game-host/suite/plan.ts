@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { ScenarioError, type Failure, type Place, type Placed, type Scenario } from '../../scenario/model.ts';
 import { checksSomething, readScenario, stemOf } from '../../scenario/read.ts';
 import type { WholeScenario } from '../../scenario/run.ts';
+import { UserError } from '../../values/user-error.ts';
 import { fileError } from '../../node/file-error.ts';
 import { shown } from '../../node/find-scenarios.ts';
 
@@ -54,7 +55,7 @@ export class Planner {
       if (!named) throw new ScenarioError('The scenario names no game. Add a line such as "game: ../game.ts".', top);
       const steps = chain.flatMap((scenario) => scenario.steps);
       if (steps.length === 0) throw new ScenarioError('This scenario has no "steps", so it checks nothing.', top);
-      const seed = chain.findLast((scenario) => scenario.seed !== undefined)?.seed ?? 0n;
+      const seed = chain.findLast((scenario) => scenario.seed !== undefined)?.seed ?? '0';
       const golden = own.golden && { ...own.golden, value: pathOf(own.golden) };
       return { ...known, game: pathOf(named), script: { seed, steps, verify: own.verify, at: named.at }, golden };
     } catch (error) {
@@ -101,11 +102,12 @@ function pathOf({ value, at }: Placed<string>): string {
 
 function textOf(file: string, askedAt: Place): string {
   try {
-    if (statSync(file).size > LARGEST_MB * 2 ** 20) throw new Error(`${file} is over ${LARGEST_MB} MB. Split it.`);
+    if (statSync(file).size > LARGEST_MB * 2 ** 20) throw new UserError(`${file} is over ${LARGEST_MB} MB. Split it.`);
     return UTF8.decode(readFileSync(file));
   } catch (error) {
     const undecoded = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
-    const { message } = fileError(error, 'read', file) as Error;
-    throw new ScenarioError(undecoded ? `${file} is not UTF-8 text. Save it as UTF-8.` : message, askedAt);
+    if (undecoded) throw new ScenarioError(`${file} is not UTF-8 text. Save it as UTF-8.`, askedAt);
+    const refusal = fileError(error, 'read', file);
+    throw refusal instanceof UserError ? new ScenarioError(refusal.message, askedAt) : refusal;
   }
 }

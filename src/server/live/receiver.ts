@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { HEARTBEAT_MS, OUT_OF_STEP, UNUSABLE } from '../../live/protocol.ts';
-import { Queue } from '../../game-host/queue.ts';
+import { Queue } from '../../game-client/queue.ts';
 import { decodeHeader, NewerVersionError } from '../../trace/read.ts';
 import type { Step } from '../../trace/step.ts';
 import { diff } from '../../values/diff.ts';

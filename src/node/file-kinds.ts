@@ -1,0 +1,16 @@
+import { statSync, type Stats } from 'node:fs';
+import { fileError } from './file-error.ts';
+
+/** Whether a path is named like a TypeScript or JavaScript module. */
+export function isGameFile(path: string): boolean {
+  return /\.[cm]?[jt]sx?$/.test(path);
+}
+
+/** What is at a path that the user gave, if anything is. Throws a `UserError` where the system will not say. */
+export function entryAt(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    throw fileError(error, 'read', path);
+  }
+}
