@@ -76,6 +76,11 @@ export default defineConfig(
     files: ['src/**/*.ts', 'electron/**/*.ts', 'renderer/**/*.ts'],
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
+  {
+    // The window's calls, and the status that it is sent, are declared once: their types are inferred from the code.
+    files: ['src/server/{api,history-api,checking,scenarios,workspace}.ts', 'src/session/{api,branch,session}.ts'],
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'off' },
+  },
   sourceLayers(portable, false),
   sourceLayers(onNode, true),
   // The page declares what it needs of a shell.

@@ -1,7 +1,7 @@
 // The debugger's server over its socket, with no page: a command, a reload, and playing on from a long trace.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startDebugger, valueOf } from './harness/debugger.ts';
+import { startDebugger } from './harness/debugger.ts';
 import { CLI, millisecondsUntil, percentile, rounded, runNode } from './harness/measure.ts';
 import { scratchFolder } from './harness/scratch.ts';
 import { LARGE, sizeName, SMALL, walks, writeWalkers } from './harness/walkers.ts';
@@ -20,7 +20,7 @@ async function measure(label: string, runs: number, once: (run: number) => Promi
 /** A command and what a window then asks for, but not the game's own `view`: this is our share. */
 function command(after?: number): Promise<number> {
   return millisecondsUntil(async () => {
-    const { branch, step } = valueOf(await rpc.send(walks(1)[0]!, after));
+    const { branch, step } = await rpc.send(walks(1)[0]!, after);
     await Promise.all([
       rpc.step(branch, step),
       rpc.steps(branch, step - 30, 30),
@@ -33,7 +33,7 @@ function command(after?: number): Promise<number> {
 
 for (const size of [SMALL, LARGE]) {
   const [name, game] = [sizeName(size), writeWalkers(folder, size)];
-  valueOf(await rpc.open(game));
+  await rpc.open(game);
   await measure(`${name}: a command in a new game`, 300, () => command());
   await vera.play(walks(9700));
   await measure(`${name}: reload, 10,000 commands`, 3, (run) =>
@@ -48,9 +48,9 @@ cpSync('fixtures/games/dungeon', join(folder, 'dungeon'), { recursive: true });
 const dungeon = join(folder, 'dungeon', 'game.ts');
 const trace = join(folder, 'dungeon.vera.jsonl');
 runNode([CLI, 'run', dungeon, '--random', '10000', '--out', trace]);
-valueOf(await rpc.open(trace));
+await rpc.open(trace);
 await vera.loaded();
-valueOf(await rpc.attachGame(dungeon));
+await rpc.attachGame(dungeon);
 await measure(`dungeon: reload, ${vera.branch().steps} commands`, 3, () =>
   vera.reloadAfter(() => writeFileSync(dungeon, readFileSync(dungeon))),
 );

@@ -1,7 +1,7 @@
 // The window in Chromium, on the real server. npm run bench -- window [play | trace | shapes [PART OF A NAME]]
 import { join, resolve } from 'node:path';
 import type { Tagged } from '../src/values/tagged.ts';
-import { startDebugger, valueOf } from './harness/debugger.ts';
+import { startDebugger } from './harness/debugger.ts';
 import { millisecondsUntil, percentile, rounded } from './harness/measure.ts';
 import { launchBrowser, MOVE, Screen, type Gesture } from './harness/page.ts';
 import { scratchFolder, writeIn } from './harness/scratch.ts';
@@ -39,7 +39,7 @@ async function measure(label: string, runs: number, once: (run: number) => Promi
 }
 
 async function open(path: string): Promise<void> {
-  valueOf(await vera.rpc.open(path));
+  await vera.rpc.open(path);
   await vera.loaded();
   await screen.show(vera.url);
   await screen.drawn();
@@ -137,14 +137,9 @@ async function longTrace(): Promise<void> {
     async (run) => (await screen.time({ key: 'End' }), screen.time(why(`foes[${run * 7}].hp`))),
   );
   const code = `export { long as default } from ${JSON.stringify(resolve('bench/shapes/traces.ts'))};`;
-  valueOf(await vera.rpc.attachGame(writeIn(folder, 'long.ts', code)));
+  await vera.rpc.attachGame(writeIn(folder, 'long.ts', code));
   await measure('the first command, which copies the file', 1, () =>
-    millisecondsUntil(() =>
-      vera.rpc
-        .send({ type: 'Go', n: 1 } as Tagged)
-        .then(valueOf)
-        .then(() => screen.drawn()),
-    ),
+    millisecondsUntil(() => vera.rpc.send({ type: 'Go', n: 1 } as Tagged).then(() => screen.drawn())),
   );
   print('a trace of a million effects: ms to the screen (frames come 16.7 ms apart at best)');
 }
@@ -160,7 +155,7 @@ async function awkward(): Promise<void> {
     const code = `import * as all from ${source}; export default { ...all.shapes, ...all.hugeSteps }[${JSON.stringify(name)}].game;`;
     writeTrace(trace, game, Math.max(10, commands / 5));
     row.open = Math.round(await millisecondsUntil(() => open(trace)));
-    valueOf(await vera.rpc.attachGame(writeIn(folder, `shape-${Object.keys(rows).length}.ts`, code)));
+    await vera.rpc.attachGame(writeIn(folder, `shape-${Object.keys(rows).length}.ts`, code));
     await page.locator('[aria-label=Send] .moves button').waitFor();
     await median('command', () => screen.time(MOVE));
     await median('step', () => screen.time({ key: 'ArrowUp' }));

@@ -18,7 +18,7 @@
   let dragging = $state(false);
 
   actions.provide({
-    open: { run: () => chooseFile(workspace, 'Open a game or a trace', 'any', workspace.server.open) },
+    open: { run: () => chooseFile(workspace, 'Open a game or a trace', 'any', workspace.api.open) },
     attach: { run: () => (workspace.dialog = { kind: 'attach' }), enabled: () => workspace.live },
     palette: { run: () => (workspace.dialog = { kind: 'palette' }) },
     help: { run: () => (workspace.dialog = { kind: 'help' }) },
@@ -51,6 +51,8 @@
 
 <svelte:head><title>{title}</title></svelte:head>
 <svelte:window
+  onerror={(event) => 'error' in event && event.error && workspace.report(event.error)}
+  onunhandledrejection={({ reason }) => workspace.report(reason)}
   onkeydown={(event) => actions.press(event)}
   ondragleave={(event) => (dragging = event.relatedTarget !== null)}
   {ondragover}

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { createBirpc } from 'birpc';
 import { WebSocket } from 'ws';
-import type { BranchInfo, Outcome, ServerApi, Status, WindowApi } from '../../src/server/api.ts';
+import type { BranchInfo, ServerApi, Status, WindowApi } from '../../src/server/api.ts';
 import { parse, stringify } from '../../src/values/encode.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 import { CLI, heldBytes, millisecondsUntil } from './measure.ts';
@@ -17,11 +17,6 @@ const PROBE = `process.on('message', (what) => {
   process.send(what === 'held' ? (${heldBytes})() : (user + system) / 1000);
 });
 process.channel.unref();`;
-
-export function valueOf<T>(outcome: Outcome<T>): T {
-  if (!outcome.ok) throw new Error(outcome.problem.message);
-  return outcome.value;
-}
 
 /** Runs the built `vera` with its home in `folder`, and connects to it as a page does. */
 export async function startDebugger(folder: string, args = ['open']) {
@@ -70,8 +65,8 @@ export async function startDebugger(folder: string, args = ['open']) {
     loaded: () => until(() => !branch().loading),
     exported: async () => (await fetch(new URL('export', url))).text(),
     async play(commands: Tagged[]): Promise<void> {
-      valueOf(await rpc.loadScript(writeIn(folder, 'script.json', JSON.stringify(commands))));
-      valueOf(await rpc.sendScript(commands.length));
+      await rpc.loadScript(writeIn(folder, 'script.json', JSON.stringify(commands)));
+      await rpc.sendScript(commands.length);
     },
     /** The milliseconds from a save to the status that tells of it. */
     reloadAfter(save: () => unknown): Promise<number> {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { createRng } from '../../src/core/rng.ts';
 import { decodeStep } from '../../src/trace/read.ts';
-import { startDebugger, valueOf, type Debugger } from './debugger.ts';
+import { startDebugger, type Debugger } from './debugger.ts';
 import { CLI, runNode } from './measure.ts';
 import { writeIn } from './scratch.ts';
 import { askProcess, SMALL, walks, writeWalkers } from './walkers.ts';
@@ -55,7 +55,7 @@ export async function killAtRandom(folder: string, seed: number, rounds: number,
       await busyUntil(() => moment().then(() => vera.stop('SIGKILL')), true);
       const { steps } = vera.branch();
       vera = await startDebugger(folder);
-      valueOf(await vera.rpc.recover(vera.status().recoverable[0]!.id));
+      await vera.rpc.recover(vera.status().recoverable[0]!.id);
       await expectAtLeast(steps);
 
       if (!killPage) continue;

@@ -1,5 +1,5 @@
 import type { Tagged } from '../../src/values/tagged.ts';
-import { valueOf, type Debugger } from './debugger.ts';
+import type { Debugger } from './debugger.ts';
 import { heldBytes } from './measure.ts';
 import { writeIn } from './scratch.ts';
 
@@ -53,5 +53,5 @@ export function writeWalkers(folder: string, { width, entities }: Size, damage =
 /** What the walkers' own process says of itself. */
 export async function askProcess({ rpc, branch }: Debugger, what: 'pid' | 'held'): Promise<number> {
   const { id, steps } = branch();
-  return valueOf(await rpc.value(id, { derived: { step: steps } }, [what])) as number;
+  return (await rpc.value(id, { derived: { step: steps } }, [what])) as number;
 }

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ScaleLinear } from 'd3-scale';
   import { useSession } from '../state/context.ts';
-  import { valueOf } from '../state/outcome.ts';
+  import ProblemBox from '../widgets/ProblemBox.svelte';
   import Canvas from './Canvas.svelte';
   import { drawPlot, PLOT } from './timeline-draw.ts';
 
@@ -20,11 +20,11 @@
   );
 </script>
 
-<Canvas
-  {width}
-  height={PLOT}
-  draw={(pen) => {
-    const plot = valueOf(answer.value);
-    if (plot?.last.length) drawPlot({ pen, x, width, height: PLOT }, plot, answer.args![2], answer.args![3]);
-  }}
-/>
+{#if answer.problem}<ProblemBox problem={answer.problem} brief />{:else}<Canvas
+    {width}
+    height={PLOT}
+    draw={(pen) => {
+      const plot = answer.value;
+      if (plot?.last.length) drawPlot({ pen, x, width, height: PLOT }, plot, answer.args![2], answer.args![3]);
+    }}
+  />{/if}

@@ -44,7 +44,7 @@
 {#snippet side(name: string, detail: StepDetail | undefined, selected: Link, onpick: (link: Link) => void)}
   <div class="column side" role="group" aria-label={name}>
     <h3 class="line clip">{name}</h3>
-    {#if detail?.error}<ProblemBox problem={detail.error} />{/if}
+    <ProblemBox problem={detail?.error} />
     {#if detail?.rejected !== undefined}<p class="line warn">Rejected: {detail.rejected}</p>{/if}
     {#if detail}<TreeChart {detail} matches={differing(detail)} {selected} {onpick} />{:else}
       <Empty title={step === 0 ? 'The start' : 'No such step'}>
@@ -63,10 +63,11 @@
       ✕
     </button>
   {/snippet}
+  <ProblemBox problem={comparison.problem ?? theirStep.problem ?? selection.problem ?? difference.problem} />
   <p class="summary wrap" role="status">{comparison.value?.summary}</p>
   <div class="sides">
     {@render side(theirs.name, theirStep.value, marked, () =>
-      session.workspace.attempt(() => session.workspace.server.selectBranch(other)),
+      session.workspace.attempt(() => session.workspace.api.selectBranch(other)),
     )}
     {@render side(session.branch.name, selection.detail, own, (link) =>
       selection.select(placeOf(selection.detail!, link)),

@@ -2,7 +2,6 @@
   import { describeTagged } from '../../src/values/format.ts';
   import type { Tagged } from '../../src/values/tagged.ts';
   import { useSession } from '../state/context.ts';
-  import { valueOf } from '../state/outcome.ts';
   import { briefPayload, count, figure } from '../state/words.ts';
   import ActionButton from '../widgets/ActionButton.svelte';
   import { beforePaint } from '../widgets/before-paint.svelte.ts';
@@ -11,7 +10,7 @@
   const session = useSession();
   const { workspace, selection, player } = session;
   const { game, script } = $derived(session.info);
-  const scene = $derived(valueOf(session.scene.value));
+  const scene = $derived(session.scene.value);
   const remark = $derived.by(() => {
     if (workspace.note) return workspace.note;
     if (!session.branch.hasState) return 'This trace has effects only, so play cannot go on from it.';

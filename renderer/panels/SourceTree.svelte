@@ -14,7 +14,7 @@
   const { selection, filter } = session;
   const detail = $derived(selection.detail);
   const found = session.ask('matchesIn', () =>
-    detail && filter.active ? [session.branch.id, detail.step, filter.active] : undefined,
+    selection.place.step > 0 && filter.active ? [session.branch.id, selection.place.step, filter.active] : undefined,
   );
   const matches = $derived(found.value && new Set(found.value));
   const summary = $derived.by(() => {
@@ -34,11 +34,9 @@
       <ActionButton action="skip-step" class="quiet">Skip</ActionButton>
     {/if}
   {/snippet}
+  <ProblemBox problem={selection.problem ?? found.problem} />
   {#if detail}
-    {#if detail.error}<ProblemBox
-        problem={detail.error}
-        note="This step was undone. The tree shows how far it got."
-      />{/if}
+    <ProblemBox problem={detail.error} note="This step was undone. The tree shows how far it got." />
     {#if detail.unmet}<div class="unmet"><UnmetBox unmet={detail.unmet} /></div>{/if}
     {#if detail.rejected !== undefined}<p class="remark warn wrap">Rejected: {detail.rejected}</p>{/if}
     {#if detail.edit?.gap !== undefined}

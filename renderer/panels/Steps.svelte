@@ -4,6 +4,7 @@
   import { count, figure } from '../state/words.ts';
   import Empty from '../widgets/Empty.svelte';
   import Panel from '../widgets/Panel.svelte';
+  import ProblemBox from '../widgets/ProblemBox.svelte';
   import VirtualList, { FIRST_PAGE } from '../widgets/VirtualList.svelte';
 
   const session = useSession();
@@ -40,6 +41,7 @@
       <button class="quiet" onclick={() => (filter.text = '')}>Clear</button>
     </p>
   {/if}
+  <ProblemBox problem={answer.problem ?? filteredRow.problem} />
   {#if length() === 0}
     <Empty title="No steps yet">
       {session.branch.feed?.connected

@@ -8,6 +8,7 @@
   import { useSession } from '../state/context.ts';
   import { clamp } from '../state/clamp.ts';
   import { cursorText } from '../state/words.ts';
+  import ProblemBox from '../widgets/ProblemBox.svelte';
 
   const OVERVIEW = 26;
   const LANES_SHARE = 0.13;
@@ -105,6 +106,7 @@
     <div class="cursor" style:left="{x(viewport.cursor)}px"></div>
   </div>
 </section>
+<ProblemBox problem={lanes.problem ?? overview.problem} />
 
 <style>
   section {

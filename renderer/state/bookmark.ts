@@ -18,15 +18,15 @@ function bookmarkOf({ branch, selection, inspection, filter, viewport }: Session
 export function keepBookmark(session: Session): () => void {
   const { branch, selection, inspection, filter, viewport } = session;
   const key = `place ${location.pathname} ${session.info.id}`;
-  const kept = parse(sessionStorage.getItem(key) ?? 'null') as ReturnType<typeof bookmarkOf> | null;
-  if (kept) {
-    Object.assign(inspection, kept.inspector);
-    for (const row of kept.expanded) inspection.expanded.add(row);
-    filter.text = kept.filter;
+  const saved = parse(sessionStorage.getItem(key) ?? 'null') as ReturnType<typeof bookmarkOf> | null;
+  if (saved) {
+    Object.assign(inspection, saved.inspector);
+    for (const row of saved.expanded) inspection.expanded.add(row);
+    filter.text = saved.filter;
   }
-  if (kept?.run === [branch.id, branch.revision].join()) {
-    selection.select(kept.place);
-    viewport.show(kept.view.from, kept.view.span);
+  if (saved?.run === [branch.id, branch.revision].join()) {
+    selection.select(saved.place);
+    viewport.show(saved.view.from, saved.view.span);
   }
   return on(window, 'pagehide', () => sessionStorage.setItem(key, stringify(bookmarkOf(session))));
 }

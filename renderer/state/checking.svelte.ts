@@ -1,7 +1,7 @@
-import type { CheckResult, Cursor, Outcome, Part } from '../../src/server/api.ts';
+import type { CheckResult, Cursor, Part } from '../../src/server/api.ts';
 import type { Session } from './session.svelte.ts';
 
-const kept = new WeakMap<Session, Checking>();
+const bySession = new WeakMap<Session, Checking>();
 
 /** The Wiring view's state, which outlasts the view itself: a check goes on while the user looks at a step. */
 export class Checking {
@@ -15,13 +15,13 @@ export class Checking {
   readonly #session: Session;
 
   static of(session: Session): Checking {
-    if (!kept.has(session)) kept.set(session, new Checking(session));
-    return kept.get(session)!;
+    if (!bySession.has(session)) bySession.set(session, new Checking(session));
+    return bySession.get(session)!;
   }
 
   private constructor(session: Session) {
     this.#session = session;
-    void session.workspace.server.lastCheck().then((result) => this.#show(result));
+    session.workspace.api.lastCheck().then((result) => this.#show(result), session.workspace.report);
   }
 
   async run(): Promise<void> {
@@ -29,23 +29,23 @@ export class Checking {
     this.#session.centre = { kind: 'wiring' };
     this.running = true;
     this.#show(
-      await workspace.attempt(() => workspace.server.runCheck({ seed: this.seed, runs: this.runs ?? undefined })),
+      await workspace.attempt(() => workspace.api.runCheck({ seed: this.seed, runs: this.runs ?? undefined })),
     );
     this.running = false;
   }
 
   openFinding(index: number): Promise<void> {
-    return this.#go(() => this.#session.workspace.server.openFinding(index));
+    return this.#go(() => this.#session.workspace.api.openFinding(index));
   }
 
   openPart({ id }: Part): Promise<void> {
     const { workspace, branch } = this.#session;
-    return this.#go(() => workspace.server.openPart(id, this.source === 'branch' ? branch.id : undefined));
+    return this.#go(() => workspace.api.openPart(id, this.source === 'branch' ? branch.id : undefined));
   }
 
   async saveFinding(index: number): Promise<void> {
     const { workspace } = this.#session;
-    const path = await workspace.attempt(() => workspace.server.saveFinding(index));
+    const path = await workspace.attempt(() => workspace.api.saveFinding(index));
     if (path) workspace.note = `Wrote ${path}`;
   }
 
@@ -55,7 +55,7 @@ export class Checking {
     this.source = 'check';
   }
 
-  async #go(find: () => Promise<Outcome<Cursor>>): Promise<void> {
+  async #go(find: () => Promise<Cursor>): Promise<void> {
     const cursor = await this.#session.workspace.attempt(find);
     if (!cursor) return;
     this.#session.centre = { kind: 'step' };

@@ -1,8 +1,8 @@
-import type { Outcome, ScenarioRow, SourceLocation } from '../../src/server/api.ts';
+import type { ScenarioRow, SourceLocation } from '../../src/server/api.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 import type { FilePurpose } from './shell.ts';
 
-/** Asks for one piece of text, and stays open while `submit` refuses it. */
+/** Asks for one piece of text, and stays open if `submit` throws or rejects. */
 export interface PromptDialog {
   kind: 'prompt';
   title: string;
@@ -11,7 +11,7 @@ export interface PromptDialog {
   hint: string;
   verb: string;
   multiline?: boolean;
-  submit(text: string): Promise<Outcome<unknown>> | Outcome<unknown>;
+  submit(text: string): unknown;
 }
 
 export interface PickerDialog {

@@ -1,5 +1,5 @@
 import { domainOf } from '../../src/values/tagged.ts';
-import type { Shelf } from './shelf.ts';
+import type { PreferenceStore } from './preferences.ts';
 
 // One for each of the theme's colours. The last is a grey, which no hash gives.
 const COMMON = ['Player', 'Combat', 'Item', 'Quest', 'Map', 'Status', 'Enemy', 'Card', 'Unit', 'Deck', 'Board', 'Turn'];
@@ -13,10 +13,10 @@ export class DomainColors {
   readonly #keep: () => void;
   readonly #inUse: () => readonly string[];
 
-  constructor(game: string, shelf: Shelf, inUse: () => readonly string[]) {
+  constructor(game: string, preferences: PreferenceStore, inUse: () => readonly string[]) {
     const key = `colors ${game}`;
-    this.#slots = new Map(JSON.parse(shelf.getItem(key) ?? '[]') as [string, number][]);
-    this.#keep = () => shelf.setItem(key, JSON.stringify([...this.#slots]));
+    this.#slots = new Map(JSON.parse(preferences.getItem(key) ?? '[]') as [string, number][]);
+    this.#keep = () => preferences.setItem(key, JSON.stringify([...this.#slots]));
     this.#inUse = inUse;
   }
 

@@ -1,5 +1,4 @@
-import type { Outcome } from '../../src/server/api.ts';
-import { refusal } from './outcome.ts';
+import { UserError } from '../../src/values/user-error.ts';
 import type { Session } from './session.svelte.ts';
 import type { FilePurpose } from './shell.ts';
 import type { Workspace } from './workspace.svelte.ts';
@@ -9,7 +8,7 @@ export function chooseFile(
   workspace: Workspace,
   title: string,
   purpose: FilePurpose,
-  use: (path: string) => Promise<Outcome<unknown>>,
+  use: (path: string) => Promise<unknown>,
 ): void {
   const submit = (path: string | undefined): void => void (path && workspace.attempt(() => use(path)));
   if (window.veraShell) void window.veraShell.chooseFile({ title, purpose }).then(submit);
@@ -17,17 +16,18 @@ export function chooseFile(
 }
 
 export function openPath(workspace: Workspace, path: string): void {
-  void workspace.attempt(() => workspace.server.open(path));
+  void workspace.attempt(() => workspace.api.open(path));
 }
 
 /** Opens a trace from its content, which is all that a browser knows of a dropped file. */
 export function openContent(workspace: Workspace, name: string, body: Blob | string): void {
-  void workspace.attempt(async () => {
+  void workspace.attempt(() => {
     if (/\.[cm]?[jt]sx?$/i.test(name)) {
-      return refusal(`A browser does not say where ${name} is, and a game needs its imports. Choose it with Open.`);
+      throw new UserError(
+        `A browser does not say where ${name} is, and a game needs its imports. Choose it with Open.`,
+      );
     }
-    const response = await fetch(`upload?name=${encodeURIComponent(name)}`, { method: 'POST', body });
-    return (await response.json()) as Outcome;
+    return workspace.backend.upload(name, body);
   });
 }
 
@@ -38,11 +38,8 @@ export function openDropped(workspace: Workspace, file: File): void {
 }
 
 export async function exportBranch({ workspace, branch }: Session): Promise<void> {
-  if (!window.veraShell) {
-    Object.assign(document.createElement('a'), { href: `export?branch=${branch.id}`, download: '' }).click();
-    return;
-  }
+  if (!window.veraShell) return workspace.backend.download(branch.id);
   const path = await window.veraShell.chooseSavePath({ title: 'Export trace', suggested: branch.fileName });
-  const written = path && (await workspace.attempt(() => workspace.server.exportTo(branch.id, path)));
+  const written = path && (await workspace.attempt(() => workspace.api.exportTo(branch.id, path)));
   if (written) workspace.note = `Exported to ${written}.`;
 }

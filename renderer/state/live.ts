@@ -4,7 +4,7 @@ import type { Session } from './session.svelte.ts';
 /** Goes to the tail of a run, from where the window follows it. */
 export async function showRun(session: Session, id: BranchId): Promise<void> {
   const { workspace, selection } = session;
-  await workspace.attempt(() => workspace.server.selectBranch(id));
+  await workspace.attempt(() => workspace.api.selectBranch(id));
   if (session.branch.id === id) selection.select({ step: session.branch.steps });
 }
 

@@ -1,5 +1,5 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { Cursor, Landing, Outcome } from '../../src/server/api.ts';
+import type { Cursor, StepRef } from '../../src/server/api.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 import { breakpointText } from './probes.svelte.ts';
 import type { Session } from './session.svelte.ts';
@@ -44,25 +44,25 @@ export class Player {
   }
 
   /** Does something that adds steps, and goes to where it ended. Each waits for the last, so quick clicks line up. */
-  land(work: () => Promise<Outcome<Landing>>): Promise<Outcome<Landing>> {
-    const landed = this.#sending.then(async () => {
-      const outcome = await work();
-      if (outcome.ok) this.#session.selection.select({ step: outcome.value.step });
-      return outcome;
+  addSteps(work: () => Promise<StepRef>): Promise<StepRef> {
+    const done = this.#sending.then(async () => {
+      const end = await work();
+      this.#session.selection.select({ step: end.step });
+      return end;
     });
-    this.#sending = landed.catch(() => {});
-    return landed;
+    this.#sending = done.catch(() => {});
+    return done;
   }
 
-  send(command: Tagged): Promise<Outcome<Landing>> {
+  send(command: Tagged): Promise<StepRef> {
     const { workspace, selection } = this.#session;
     this.sent.set(command.type, command);
-    return this.land(() => workspace.server.send(command, selection.place.step));
+    return this.addSteps(() => workspace.api.send(command, selection.place.step));
   }
 
-  sendScript(count: number): Promise<Landing | undefined> {
+  sendScript(count: number): Promise<StepRef | undefined> {
     const { workspace, selection } = this.#session;
-    return workspace.attempt(() => this.land(() => workspace.server.sendScript(count, selection.place.step)));
+    return workspace.attempt(() => this.addSteps(() => workspace.api.sendScript(count, selection.place.step)));
   }
 
   get #scriptNext(): Tagged | undefined {
@@ -86,7 +86,7 @@ export class Player {
   async #nextHit(from: Cursor, direction: 1 | -1): Promise<{ cursor: Cursor; breakpoint: number } | undefined> {
     const { workspace, branch, probes } = this.#session;
     if (probes.breakpoints.length === 0) return undefined;
-    return workspace.attempt(() => workspace.server.nextBreak(branch.id, from, direction, probes.breakpoints));
+    return workspace.attempt(() => workspace.api.nextBreak(branch.id, from, direction, probes.breakpoints));
   }
 
   #stopAt({ cursor, breakpoint }: { cursor: Cursor; breakpoint: number }): void {

@@ -1,15 +1,15 @@
 import type { Breakpoint } from '../../src/server/api.ts';
-import type { Shelf } from './shelf.ts';
+import type { PreferenceStore } from './preferences.ts';
 
 /** Watches and breakpoints, kept by the game's name. */
 export class Probes {
   watches = $state.raw<string[]>([]);
   breakpoints = $state.raw<Breakpoint[]>([]);
 
-  constructor(game: string, shelf: Shelf) {
+  constructor(game: string, preferences: PreferenceStore) {
     const key = `probes ${game}`;
-    Object.assign(this, JSON.parse(shelf.getItem(key) ?? '{}'));
-    $effect(() => shelf.setItem(key, JSON.stringify({ watches: this.watches, breakpoints: this.breakpoints })));
+    Object.assign(this, JSON.parse(preferences.getItem(key) ?? '{}'));
+    $effect(() => preferences.setItem(key, JSON.stringify({ watches: this.watches, breakpoints: this.breakpoints })));
   }
 
   toggleWatch(path: string): void {

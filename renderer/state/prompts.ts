@@ -1,8 +1,9 @@
-import type { Revision } from '../../src/server/api.ts';
-import { encode, parse } from '../../src/values/encode.ts';
+import type { Revision, StepRef } from '../../src/server/api.ts';
+import { encode } from '../../src/values/encode.ts';
 import { formatPath, type Path } from '../../src/values/path.ts';
 import type { Roll } from '../../src/values/tagged.ts';
-import { refusal } from './outcome.ts';
+import { UserError } from '../../src/values/user-error.ts';
+import { parseTyped } from './problems.ts';
 import type { Session } from './session.svelte.ts';
 import { count, rollText } from './words.ts';
 
@@ -10,8 +11,8 @@ export function jsonText(value: unknown): string {
   return JSON.stringify(encode(value), null, 2);
 }
 
-export function revise(session: Session, revision: Revision): ReturnType<Session['player']['land']> {
-  return session.player.land(() => session.workspace.server.revise(revision));
+export function revise(session: Session, revision: Revision): Promise<StepRef> {
+  return session.player.addSteps(() => session.workspace.api.revise(revision));
 }
 
 export function promptForSeed({ workspace, branch, player }: Session): void {
@@ -22,7 +23,7 @@ export function promptForSeed({ workspace, branch, player }: Session): void {
     initial: branch.seed,
     hint: 'A whole number. The run so far is kept as a branch.',
     verb: 'Restart',
-    submit: (seed) => player.land(() => workspace.server.restart(seed.trim())),
+    submit: (seed) => player.addSteps(() => workspace.api.restart(seed.trim())),
   };
 }
 
@@ -38,10 +39,11 @@ export function promptForPlace({ workspace, branch, selection }: Session): void 
       const [, isEffect, digits] = /^(#?)(\d+)$/.exec(text.replace(/[\s,]/g, '')) ?? [];
       const number = Number(digits);
       if (!(number <= (isEffect ? branch.effects - 1 : branch.steps))) {
-        return refusal(`This run has ${count(branch.steps, 'step')}, and ${count(branch.effects, 'effect')} from #0.`);
+        throw new UserError(
+          `This run has ${count(branch.steps, 'step')}, and ${count(branch.effects, 'effect')} from #0.`,
+        );
       }
-      selection.jump(isEffect ? await workspace.server.cursorOf(branch.id, number) : { step: number });
-      return { ok: true, value: undefined };
+      selection.jump(isEffect ? await workspace.api.cursorOf(branch.id, number) : { step: number });
     },
   };
 }
@@ -49,8 +51,8 @@ export function promptForPlace({ workspace, branch, selection }: Session): void 
 export async function promptForValue(session: Session, path: Path): Promise<void> {
   const { workspace, branch, selection } = session;
   const { step } = selection.place;
-  const value = await workspace.attempt(() => workspace.server.value(branch.id, { state: { step } }, path));
-  if (workspace.problem) return;
+  const value = await workspace.attempt(() => workspace.api.value(branch.id, { state: { step } }, path));
+  if (workspace.problem || workspace.disconnected) return;
   workspace.dialog = {
     kind: 'prompt',
     title: `Edit ${formatPath(path)}`,
@@ -59,7 +61,7 @@ export async function promptForValue(session: Session, path: Path): Promise<void
     multiline: typeof value === 'object' && value !== null,
     hint: `The edit becomes a step after step ${step}. Any later steps are run again on a new branch.`,
     verb: 'Apply',
-    submit: (text) => revise(session, { kind: 'value', step, path, value: parse(text) }),
+    submit: (text) => revise(session, { kind: 'value', step, path, value: parseTyped(text) }),
   };
 }
 
@@ -75,7 +77,7 @@ export function promptForRoll(session: Session, step: number, rolls: Roll[], ind
     verb: 'Force',
     submit(text) {
       const earlier = rolls.slice(0, index).map((other) => (other.forced ? other.result : null));
-      return revise(session, { kind: 'rolls', step, rolls: [...earlier, parse(text)] });
+      return revise(session, { kind: 'rolls', step, rolls: [...earlier, parseTyped(text)] });
     },
   };
 }
@@ -91,10 +93,8 @@ export function promptForTest({ workspace, branch, selection }: Session): void {
     hint: `Writes the first ${count(steps, 'step')}, with what each did, as a scenario in the game’s tests folder.`,
     verb: 'Save',
     async submit(name) {
-      const outcome = await workspace.server.saveScenario(branch.id, steps, name);
-      // The prompt closes itself once this returns.
-      if (outcome.ok) setTimeout(() => (workspace.dialog = { kind: 'scenarios', saved: outcome.value }));
-      return outcome;
+      const saved = await workspace.api.saveScenario(branch.id, steps, name);
+      workspace.dialog = { kind: 'scenarios', saved };
     },
   };
 }

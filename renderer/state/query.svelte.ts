@@ -1,9 +1,12 @@
 import { untrack } from 'svelte';
 import { stringify } from '../../src/values/encode.ts';
+import { problemOf, type Problem } from '../../src/values/user-error.ts';
 
 /** The latest answer to a question that changes with the selection. */
 export interface Query<Args, Value> {
   readonly value: Value | undefined;
+  /** Why there is no value. Show it where the value would be. */
+  readonly problem: Problem | undefined;
   /** What `value` answers, which lags behind the question while a reply is on its way. */
   readonly args: Args | undefined;
 }
@@ -12,6 +15,7 @@ export interface Query<Args, Value> {
  * Asks again whenever the arguments or the version change. Invariants:
  * - One request is in flight at most, so replies cannot cross, and a scrub costs no more than the server can answer.
  * - The last answer stays until the next arrives, so panes do not flash empty.
+ * - A failure takes the answer's place, unless the question has changed meanwhile or the connection is lost.
  * - An answer that is marked `partial` is asked for again until it is whole.
  */
 export function query<Args, Value>(
@@ -19,7 +23,7 @@ export function query<Args, Value>(
   version: () => unknown,
   fetch: (args: Args) => Promise<Value>,
 ): Query<Args, Value> {
-  let answer = $state.raw<{ args: Args; value: Value }>();
+  let answer = $state.raw<{ args: Args; value?: Value; problem?: Problem }>();
   let wanted: Args | undefined;
   let waiting = false;
   let busy = false;
@@ -34,8 +38,9 @@ export function query<Args, Value>(
         const value = await fetch(args);
         if (wanted !== undefined) answer = { args, value };
         waiting ||= isPartial(value);
-      } catch {
-        // The branch or step has gone. The status that says so changes the question.
+      } catch (error) {
+        const problem = problemOf(error);
+        if (!waiting && wanted !== undefined && problem.code !== 'DISCONNECTED') answer = { args, problem };
       }
     }
     busy = false;
@@ -56,6 +61,9 @@ export function query<Args, Value>(
     get value() {
       return answer?.value;
     },
+    get problem() {
+      return answer?.problem;
+    },
     get args() {
       return answer?.args;
     },
@@ -63,6 +71,5 @@ export function query<Args, Value>(
 }
 
 function isPartial(answer: unknown): boolean {
-  const { partial, value } = (answer ?? {}) as { partial?: unknown; value?: { partial?: unknown } };
-  return partial === true || value?.partial === true;
+  return (answer as { partial?: unknown } | undefined)?.partial === true;
 }

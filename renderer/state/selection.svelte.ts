@@ -1,5 +1,5 @@
-import type { BranchInfo, Cursor, StepDetail, Unit } from '../../src/server/api.ts';
-import type { Session } from './session.svelte.ts';
+import type { BranchInfo, Cursor, Problem, StepDetail, Unit } from '../../src/server/api.ts';
+import type { Answer, Session } from './session.svelte.ts';
 import { causeOf, consequenceOf, type Place } from './step-links.ts';
 
 /** The one selection that drives every pane. It holds ids only. */
@@ -11,7 +11,7 @@ export class Selection {
   trail = $state.raw<Place[]>([]);
   readonly cursor: Cursor = $derived({ step: this.place.step, effect: this.place.effect });
   readonly #session: Session;
-  readonly #detail: { readonly value: StepDetail | undefined };
+  readonly #detail: Answer<'step'>;
   /** Until the user moves, a loading trace decides where the cursor is. */
   #touched = false;
   /** Counts direct choices, each of which cancels the moves that are still on their way. */
@@ -28,6 +28,11 @@ export class Selection {
   /** The selected step, or for a moment the one selected before it. */
   get detail(): StepDetail | undefined {
     return this.#detail.value;
+  }
+
+  /** Why there is no `detail`. */
+  get problem(): Problem | undefined {
+    return this.#detail.problem;
   }
 
   /** The selection within `detail`, as indexes into its lists. */
@@ -58,9 +63,8 @@ export class Selection {
 
   /** Jumps to a place that the server must find, unless the user has gone elsewhere by then. */
   async jumpWhenKnown(find: () => Promise<Place | undefined>, arrived?: () => void): Promise<void> {
-    const choice = ++this.#choices;
-    const place = await find().catch(() => undefined);
-    if (!place || choice !== this.#choices) return;
+    const place = await this.#find(++this.#choices, find);
+    if (!place) return;
     this.jump(place);
     arrived?.();
   }
@@ -72,7 +76,7 @@ export class Selection {
     void this.#queue(async () => {
       const id = this.#scrubbed;
       this.#scrubbed = undefined;
-      return id === undefined ? undefined : workspace.server.cursorOf(branch.id, id);
+      return id === undefined ? undefined : workspace.api.cursorOf(branch.id, id);
     });
   }
 
@@ -84,13 +88,14 @@ export class Selection {
 
   move(unit: Unit, direction: 1 | -1): Promise<unknown> {
     const { workspace, branch, filter } = this.#session;
-    return this.#queue(() => workspace.server.move(branch.id, this.cursor, unit, direction, filter.active));
+    return this.#queue(() => workspace.api.move(branch.id, this.cursor, unit, direction, filter.active));
   }
 
   followLink(link: 'cause' | 'consequence'): void {
     const { workspace, branch } = this.#session;
     void this.#queue(async () => {
-      const detail = await workspace.server.step(branch.id, this.place.step);
+      if (this.place.step === 0) return undefined;
+      const detail = await workspace.api.step(branch.id, this.place.step);
       return (link === 'cause' ? causeOf : consequenceOf)(detail, this.place);
     });
   }
@@ -114,7 +119,7 @@ export class Selection {
     this.select({ step });
     if (offset === undefined || step > branch.steps) return;
     void this.#queue(async () => {
-      const { firstEffect, effects } = await workspace.server.step(branch.id, step);
+      const { firstEffect, effects } = await workspace.api.step(branch.id, step);
       return offset < effects.length ? { step, effect: firstEffect + offset } : undefined;
     });
   }
@@ -129,10 +134,18 @@ export class Selection {
   #queue(find: () => Promise<Place | undefined>): Promise<unknown> {
     const choice = this.#choices;
     this.#moves = this.#moves.then(async () => {
-      const place = choice === this.#choices ? await find().catch(() => undefined) : undefined;
-      if (place && choice === this.#choices) this.#set(place);
+      const place = choice === this.#choices && (await this.#find(choice, find));
+      if (place) this.#set(place);
     });
     return this.#moves;
+  }
+
+  /** Once the user has made a later choice, neither the place nor a failure to find it matters. */
+  async #find(choice: number, find: () => Promise<Place | undefined>): Promise<Place | undefined> {
+    const place = await find().catch(
+      (error) => void (choice === this.#choices && this.#session.workspace.report(error)),
+    );
+    return choice === this.#choices ? place : undefined;
   }
 }
 

@@ -9,7 +9,7 @@ import type { Session } from './session.svelte.ts';
 /** What the actions of the table do while something is open. */
 export function sessionActions(session: Session): Handlers {
   const { workspace, selection, viewport, player, inspection, probes } = session;
-  const { server } = workspace;
+  const { api } = workspace;
   const playable = (): boolean => session.playable;
   const hasSteps = (): boolean => session.branch.steps > 0;
   const move = (unit: Unit, direction: 1 | -1): Handler => ({
@@ -24,18 +24,18 @@ export function sessionActions(session: Session): Handlers {
 
   return {
     'choose-game': {
-      run: () => chooseFile(workspace, 'Choose the game that made this trace', 'game', server.attachGame),
+      run: () => chooseFile(workspace, 'Choose the game that made this trace', 'game', api.attachGame),
       enabled: () => session.info.kind === 'trace' && session.branch.hasState,
     },
     'load-script': {
-      run: () => chooseFile(workspace, 'Load a command script', 'script', server.loadScript),
+      run: () => chooseFile(workspace, 'Load a command script', 'script', api.loadScript),
       enabled: playable,
     },
     export: { run: () => exportBranch(session) },
     'save-test': { run: () => promptForTest(session), enabled: () => playable() && hasSteps() },
     scenarios: { run: () => (workspace.dialog = { kind: 'scenarios' }), enabled: playable },
     compare: { run: () => (workspace.dialog = { kind: 'compare' }) },
-    close: { run: () => server.close() },
+    close: { run: () => api.close() },
 
     'previous-effect': move('effect', -1),
     'next-effect': move('effect', 1),
@@ -76,7 +76,7 @@ export function sessionActions(session: Session): Handlers {
       enabled: () => playable() && selection.place.step > 0,
     },
     check: { run: () => Checking.of(session).run(), enabled: () => playable() && !Checking.of(session).running },
-    reload: { run: () => workspace.attempt(() => server.reload()), enabled: playable },
+    reload: { run: () => workspace.attempt(() => api.reload()), enabled: playable },
     restart: { run: () => promptForSeed(session), enabled: playable },
 
     'zoom-in': { run: () => viewport.zoom(1.6) },

@@ -5,7 +5,6 @@ import { DomainColors } from './domain-colors.ts';
 import { Filter } from './filter.svelte.ts';
 import { Inspection } from './inspection.svelte.ts';
 import { runToShow, showRun } from './live.ts';
-import { valueOf } from './outcome.ts';
 import { Player } from './player.svelte.ts';
 import { Probes } from './probes.svelte.ts';
 import { query, type Query } from './query.svelte.ts';
@@ -14,7 +13,7 @@ import { Viewport } from './viewport.svelte.ts';
 import type { Workspace } from './workspace.svelte.ts';
 
 type Args<Name extends keyof ServerApi> = Parameters<ServerApi[Name]>;
-type Answer<Name extends keyof ServerApi> = Query<Args<Name>, Awaited<ReturnType<ServerApi[Name]>>>;
+export type Answer<Name extends keyof ServerApi> = Query<Args<Name>, Awaited<ReturnType<ServerApi[Name]>>>;
 
 /** What the middle of the window shows. */
 type Centre = { kind: 'step' | 'wiring' } | { kind: 'compare'; other: BranchId };
@@ -33,30 +32,30 @@ export class Session {
   viewport!: Viewport;
   player!: Player;
   scene!: Answer<'scene'>;
-  #locations!: Answer<'locations'>;
+  locationsAnswer!: Answer<'locations'>;
   readonly dispose: () => void;
 
   readonly branch: BranchInfo = $derived.by(() => this.branchById(this.info.branch)!);
   /** Whether commands can be sent. */
   readonly playable = $derived.by(() => this.info.game !== undefined && this.branch.hasState);
-  readonly locations = $derived.by(() => valueOf(this.#locations.value));
+  readonly locations = $derived.by(() => this.locationsAnswer.value);
   readonly #version = $derived.by(() =>
-    [this.workspace.connection.opened, this.branch.revision, this.info.game?.path, this.info.game?.version].join(),
+    [this.workspace.connections, this.branch.revision, this.info.game?.path, this.info.game?.version].join(),
   );
 
   constructor(workspace: Workspace, info: SessionInfo) {
     this.workspace = workspace;
     this.info = $state.raw(info);
-    this.colors = new DomainColors(info.name, workspace.shelf, () => this.branch.domains);
+    this.colors = new DomainColors(info.name, workspace.preferences, () => this.branch.domains);
     this.dispose = $effect.root(() => {
       this.filter = new Filter(this);
       this.selection = new Selection(this);
       this.inspection = new Inspection(this);
-      this.probes = new Probes(info.name, workspace.shelf);
+      this.probes = new Probes(info.name, workspace.preferences);
       this.viewport = new Viewport(this);
       this.player = new Player(this);
       this.scene = this.ask('scene', () => (this.playable ? [this.branch.id, this.selection.cursor] : undefined));
-      this.#locations = this.ask('locations', () => (this.info.game ? [] : undefined));
+      this.locationsAnswer = this.ask('locations', () => (this.info.game ? [] : undefined));
       return keepBookmark(this);
     });
   }
@@ -71,7 +70,7 @@ export class Session {
     args: () => Args<Name> | undefined,
     dependsOn?: () => unknown,
   ): Answer<Name> {
-    const call = this.workspace.server[name] as unknown as (
+    const call = this.workspace.api[name] as unknown as (
       ...args: Args<Name>
     ) => Promise<NonNullable<Answer<Name>['value']>>;
     return query(
@@ -99,7 +98,7 @@ export class Session {
     const { selection, inspection } = this;
     inspection.showWhy(path, at, removed);
     const findWriter = async (): Promise<Cursor | undefined> => {
-      const { writes } = await this.workspace.server.why(this.branch.id, at, path, 1, removed);
+      const { writes } = await this.workspace.api.why(this.branch.id, at, path, 1, removed);
       return writes[0]?.cursor;
     };
     // Pinned along with the jump, or Why would be asked and drawn again for the place jumped to.
@@ -110,7 +109,7 @@ export class Session {
   compareWith(other: BranchId): void {
     this.centre = { kind: 'compare', other };
     void this.selection.jumpWhenKnown(async () => {
-      const { step } = await this.workspace.server.compare(other, this.branch.id);
+      const { step } = await this.workspace.api.compare(other, this.branch.id);
       return step === undefined ? undefined : { step };
     });
   }

@@ -1,20 +1,28 @@
-import type { ConsoleLine, LiveInfo, Outcome, Problem, Progress, Recoverable, Status } from '../../src/server/api.ts';
+// The window's state. A `Workspace` lasts as long as the page, and holds a `Session` for what is open. Neither holds a
+// history: the backend pushes a small `Status` after every change, and each pane asks for just the rows that it shows
+// (`Session.ask`). What the user does goes through `attempt`, which shows a failure above the panes.
+import type { ConsoleLine, LiveInfo, Progress, SavedSession, Status } from '../../src/server/api.ts';
+import { equal } from '../../src/values/equal.ts';
+import { problemOf, type Problem } from '../../src/values/user-error.ts';
 import { Actions } from './actions.svelte.ts';
-import { Connection, type Server } from './connection.svelte.ts';
+import type { Api, Backend, BackendListener } from './backend.ts';
 import type { Dialog } from './dialog.ts';
-import { problemOf, settle, valueOf } from './outcome.ts';
+import { preferenceStore, type PreferenceStore } from './preferences.ts';
 import { Session } from './session.svelte.ts';
-import { serverShelf, type Shelf } from './shelf.ts';
 
 const KEPT_LINES = 1000;
 
-/** What outlives one opened game or trace: the server, the actions, the dialog and the messages. */
+/** What outlives one opened game or trace: the backend, the actions, the dialog and the messages. */
 export class Workspace {
-  readonly connection: Connection;
-  readonly server: Server;
+  readonly backend: Backend;
+  readonly api: Api;
   readonly actions = new Actions();
-  /** False until the server has said what is open. */
+  /** False until the backend has said what is open. */
   ready = $state(false);
+  /** The backend cannot be reached. What is on screen stays meanwhile. */
+  disconnected = $state(false);
+  /** Counts the times that the backend has connected. */
+  connections = $state(0);
   session = $state.raw<Session>();
   progress = $state.raw<Progress>();
   live = $state.raw<LiveInfo>();
@@ -24,50 +32,59 @@ export class Workspace {
   note = $state('');
   printed = $state.raw<ConsoleLine[]>([]);
   dialog = $state.raw<Dialog>();
-  recoverable = $state.raw<Recoverable[]>([]);
-  shelf: Shelf = sessionStorage;
-  #greeted = false;
-  #lastProblem: string | undefined;
+  recoverable = $state.raw<SavedSession[]>([]);
+  preferences: PreferenceStore = sessionStorage;
+  /** The problem in the last status, which stays dismissed until another comes. */
+  #pushedProblem: Problem | undefined;
 
-  constructor() {
-    this.connection = new Connection(
-      {
-        status: (status) => this.#update(status),
-        printed: (lines) => void (this.printed = [...this.printed, ...lines].slice(-KEPT_LINES)),
-      },
-      () => void this.#greet().catch(() => {}),
-    );
-    this.server = this.connection.server;
+  constructor(connect: (listener: BackendListener) => Backend) {
+    this.backend = connect({
+      status: (status) => void (this.ready && this.#update(status)),
+      printed: (lines) => void (this.printed = [...this.printed, ...lines].slice(-KEPT_LINES)),
+      connected: () => void this.#greet().catch(this.report),
+      disconnected: () => void (this.disconnected = true),
+    });
+    this.api = this.backend.api;
   }
 
   /** Does something for the user, and shows its problem where it has one. */
-  async attempt<T>(work: () => Promise<Outcome<T>>): Promise<T | undefined> {
+  async attempt<T>(work: () => Promise<T> | T): Promise<T | undefined> {
     this.note = '';
-    const outcome = await settle(work);
-    const problem = problemOf(outcome);
-    this.problem = problem?.code === 'CANCELLED' ? undefined : problem;
-    return valueOf(outcome);
+    try {
+      const value = await work();
+      this.problem = undefined;
+      return value;
+    } catch (error) {
+      this.problem = undefined;
+      this.report(error);
+    }
   }
 
+  /** Shows a failure above the panes. The user knows of a cancellation, and a lost connection has its own notice. */
+  readonly report = (error: unknown): void => {
+    const problem = problemOf(error);
+    if (problem.code !== 'CANCELLED' && problem.code !== 'DISCONNECTED') this.problem = problem;
+  };
+
   async #greet(): Promise<void> {
+    this.disconnected = false;
+    this.connections++;
     // Answers come in order, so the status is as new as any that was pushed before it.
-    const [preferences, status] = await Promise.all([this.server.preferences(), this.server.status()]);
-    this.shelf = serverShelf(this.server, preferences);
-    this.#greeted = true;
+    const [preferences, status] = await Promise.all([this.api.preferences(), this.api.status()]);
+    this.preferences = preferenceStore(this.api, preferences);
+    this.ready = true;
     this.#update(status);
   }
 
   #update({ session: info, progress, problem, live, recoverable }: Status): void {
-    if (!this.#greeted) return;
     this.recoverable = recoverable;
-    this.ready = true;
     this.progress = progress;
     this.live = live;
-    if (problem?.message !== this.#lastProblem) this.problem = problem;
-    this.#lastProblem = problem?.message;
+    if (!equal(problem, this.#pushedProblem)) this.problem = problem;
+    this.#pushedProblem = problem;
     if (info && info.id === this.session?.info.id) return this.session.update(info);
     this.session?.dispose();
     this.session = info && new Session(this, info);
-    if (info) void this.server.printed().then((lines) => (this.printed = lines));
+    if (info) this.api.printed().then((lines) => (this.printed = lines), this.report);
   }
 }

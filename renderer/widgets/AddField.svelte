@@ -1,22 +1,23 @@
 <!-- @component A one-line field that clears when its text is accepted, and gives the reason when it is not. -->
 <script lang="ts">
-  import type { Outcome } from '../../src/server/api.ts';
-  import { problemOf, settle } from '../state/outcome.ts';
+  import type { Problem } from '../../src/server/api.ts';
+  import { problemIn } from '../state/problems.ts';
+  import ProblemBox from './ProblemBox.svelte';
 
   interface Props {
     label: string;
     placeholder: string;
-    submit: (text: string) => Promise<Outcome<unknown>> | Outcome<unknown>;
+    submit: (text: string) => unknown;
   }
   let { label, placeholder, submit }: Props = $props();
   let text = $state('');
-  let hint = $state<string>();
+  let hint = $state.raw<Problem>();
 
   async function onsubmit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     const sent = text;
     if (!sent.trim()) return;
-    hint = problemOf(await settle(() => submit(sent.trim())))?.message;
+    hint = await problemIn(() => submit(sent.trim()));
     if (!hint && text === sent) text = '';
   }
 </script>
@@ -31,7 +32,7 @@
     bind:value={text}
     oninput={() => (hint = undefined)}
   />
-  {#if hint}<p class="warn small wrap" role="alert">{hint}</p>{/if}
+  <ProblemBox problem={hint} brief />
 </form>
 
 <style>

@@ -1,7 +1,8 @@
-<!-- @component Keeps data that cannot be drawn, such as a malformed view, from taking the whole window down. -->
+<!-- @component Keeps an error in drawing one pane from taking the whole window down. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import Empty from './Empty.svelte';
+  import { problemOf } from '../../src/values/user-error.ts';
+  import ProblemBox from './ProblemBox.svelte';
 
   let { children }: { children: Snippet } = $props();
 </script>
@@ -9,9 +10,8 @@
 <svelte:boundary>
   {@render children()}
   {#snippet failed(error, reset)}
-    <Empty title="This could not be drawn">
-      {String(error)}
-      {#snippet next()}<button class="button" onclick={reset}>Try again</button>{/snippet}
-    </Empty>
+    <ProblemBox problem={problemOf(error)} note="This pane could not be drawn.">
+      <button class="button" onclick={reset}>Try again</button>
+    </ProblemBox>
   {/snippet}
 </svelte:boundary>

@@ -1,26 +1,38 @@
+<!-- @component A problem, if there is one. The message of a bug of ours has its stack, so that is never brief. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Problem } from '../../src/server/api.ts';
   import SourceLink from './SourceLink.svelte';
 
-  let { problem, note, children }: { problem: Problem; note?: string; children?: Snippet } = $props();
-  const { code, message, file, line, chain } = $derived(problem);
-  const links = $derived((chain ?? []).map(({ kind, name }) => `${kind} ${name}`));
+  interface Props {
+    problem: Problem | undefined;
+    note?: string;
+    /** Shows a mistake as one line, as suits a field that is being typed in. */
+    brief?: boolean;
+    children?: Snippet;
+  }
+  let { problem, note, brief = false, children }: Props = $props();
+  const links = $derived((problem?.chain ?? []).map(({ kind, name }) => `${kind} ${name}`));
   const route = $derived((links.length > 8 ? [...links.slice(0, 4), '…', ...links.slice(-3)] : links).join(' → '));
 </script>
 
-<div class="problem" role="alert">
-  <div class="grow">
-    <p class="wrap">
-      {#if code !== 'BAD_INPUT'}<strong class="bad mono">{code}</strong>{/if}
-      {message}
-    </p>
-    {#if route}<p class="dim small">{route}</p>{/if}
-    {#if note}<p class="dim small">{note}</p>{/if}
+{#if problem && brief && problem.code !== 'INTERNAL'}
+  <p class="warn small wrap" role="alert">{problem.message}</p>
+{:else if problem}
+  {const { code, message, file, line } = $derived(problem)}
+  <div class="problem" role="alert">
+    <div class="grow">
+      <p class="wrap">
+        {#if code !== 'BAD_INPUT'}<strong class="bad mono">{code}</strong>{/if}
+        {message}
+      </p>
+      {#if route}<p class="dim small">{route}</p>{/if}
+      {#if note}<p class="dim small">{note}</p>{/if}
+    </div>
+    {#if file}<SourceLink at={{ file, line: line ?? 1 }} whole />{/if}
+    {@render children?.()}
   </div>
-  {#if file}<SourceLink at={{ file, line: line ?? 1 }} whole />{/if}
-  {@render children?.()}
-</div>
+{/if}
 
 <style>
   .problem {

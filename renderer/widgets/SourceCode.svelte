@@ -1,18 +1,19 @@
 <script lang="ts">
   import type { Problem, SourceLocation } from '../../src/server/api.ts';
   import { useSession } from '../state/context.ts';
-  import { problemOf, settle, valueOf } from '../state/outcome.ts';
+  import { problemIn } from '../state/problems.ts';
+  import ProblemBox from './ProblemBox.svelte';
 
   let { at, height }: { at: SourceLocation; height: string } = $props();
   const session = useSession();
-  const { server } = session.workspace;
+  const { api } = session.workspace;
   let unopened = $state.raw<Problem>();
   const source = session.ask(
     'source',
     () => [at],
-    () => session.info.game?.problem?.message,
+    () => session.info.game?.problem,
   );
-  const excerpt = $derived(valueOf(source.value));
+  const excerpt = $derived(source.value);
 
   function showLine(line: HTMLElement): void {
     void excerpt;
@@ -33,15 +34,15 @@
         >{/each}</code
     ></pre>
 {:else}
-  <p class="dim">{problemOf(source.value)?.message}</p>
+  <ProblemBox problem={source.problem} brief />
 {/if}
 <div class="row">
   <span class="grow clip dim mono">{at.file}:{at.line}</span>
-  <button class="quiet" onclick={async () => (unopened = problemOf(await settle(() => server.openInEditor(at))))}>
+  <button class="quiet" onclick={async () => (unopened = await problemIn(() => api.openInEditor(at)))}>
     Open in editor ↗
   </button>
 </div>
-{#if unopened}<p class="warn small wrap" role="alert">{unopened.message}</p>{/if}
+<ProblemBox problem={unopened} brief />
 
 <style>
   pre {

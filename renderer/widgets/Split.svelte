@@ -11,10 +11,10 @@
     parts: [Snippet, number][];
   }
   let { name, direction, parts }: Props = $props();
-  const { shelf } = useWorkspace();
+  const { preferences } = useWorkspace();
 </script>
 
-<PaneGroup {direction} autoSaveId={name} storage={shelf} keyboardResizeBy={3}>
+<PaneGroup {direction} autoSaveId={name} storage={preferences} keyboardResizeBy={3}>
   {#each parts as [part, size], index (index)}
     {#if index > 0}<PaneResizer class="divider" aria-label="Resize {name}" />{/if}
     <Pane defaultSize={size} minSize={12} class="column">{@render part()}</Pane>

@@ -5,6 +5,13 @@ import { printNote } from './output.ts';
 /** Resolves when the user has closed the window. Rejects, with the reason as its message, if it cannot be shown. */
 export type ShowWindow = (url: string, stop: AbortSignal) => Promise<void>;
 
+/** The flags of the subcommands that show a window. */
+export interface WindowFlags {
+  launch: boolean;
+  browser?: boolean;
+  port?: number;
+}
+
 let showWindow: ShowWindow = showInElectron;
 
 export function useWindow(show: ShowWindow): void {
@@ -16,22 +23,18 @@ export function stopSignal(): Promise<unknown> {
 }
 
 /** Shows a server's page until the user closes its window or `stopped` resolves. A browser's closing is not seen. */
-export async function showDebugger(
-  url: string,
-  { launch, browser }: { launch: boolean; browser?: boolean | undefined },
-  stopped: Promise<unknown>,
-): Promise<void> {
+export async function showDebugger(url: string, flags: WindowFlags, stopped: Promise<unknown>): Promise<void> {
   const stop = new AbortController();
   const ended = once(stop.signal, 'abort');
   void stopped.then(() => stop.abort());
-  if (launch && !browser) {
+  if (flags.launch && !flags.browser) {
     try {
       return void (await Promise.race([showWindow(url, stop.signal), ended]));
     } catch (error) {
       printNote(`Opening a browser. ${(error as Error).message}`);
     }
   }
-  if (launch) await openBrowser(url);
+  if (flags.launch) await openBrowser(url);
   await ended;
 }
 

@@ -1,19 +1,16 @@
 import { UserError } from '../values/user-error.ts';
-import { startReceiving, type Receiving } from '../server/live/start.ts';
+import { startReceiving } from '../server/live/start.ts';
 import { defaultHome } from '../server/settings.ts';
-import { startServer } from '../server/start.ts';
+import { serve } from '../server/serve.ts';
 import { Workspace } from '../server/workspace.ts';
 import type { GameFlags } from './game-options.ts';
 import { assertGame, limitsOf } from './game-problems.ts';
-import { showDebugger, stopSignal } from './launch.ts';
+import { showDebugger, stopSignal, type WindowFlags } from './launch.ts';
 import { LiveReport } from './live-report.ts';
 import { flushOutput, print, printJson, printNote } from './output.ts';
 
-interface ListenFlags extends GameFlags {
-  launch: boolean;
-  browser?: boolean;
+interface ListenFlags extends GameFlags, WindowFlags {
   headless?: boolean;
-  port?: number;
   game?: string;
   out?: string;
 }
@@ -26,25 +23,21 @@ export async function listen(flags: ListenFlags): Promise<number> {
   if (game !== undefined) assertGame(game);
   const stopped = stopSignal();
   const report = new LiveReport({ json, steps: headless || json, out });
-  const options = { port, game, expected: true, listener: report };
-  const server = headless ? undefined : await startServer({ limits: limitsOf(flags) });
-  const workspace = headless ? new Workspace(defaultHome(), undefined) : undefined;
-  let receiving: Receiving | undefined;
+  const workspace = new Workspace(defaultHome(), limitsOf(flags));
   try {
-    receiving = await (server ? server.receive(options) : startReceiving(workspace!, options));
-    const { address, notice } = receiving;
+    const url = headless ? undefined : await serve(workspace);
+    const { address, notice } = await startReceiving(workspace, { port, game, expected: true, listener: report });
     if (notice) printNote(notice);
-    if (json) printJson({ event: 'listening', address, ...(server && { url: server.url }) });
+    if (json) printJson({ event: 'listening', address, ...(url && { url }) });
     else {
       print("Add these lines to the game, after it has made its engine:\n\n  import { attach } from 'vera-kit/live';");
       print(`  attach(engine, '${address}');\n`);
-      if (server) print(`The window: ${server.url}`);
+      if (url) print(`The window: ${url}`);
     }
     await flushOutput();
-    await (server ? showDebugger(server.url, flags, stopped) : stopped);
+    await (url ? showDebugger(url, flags, stopped) : stopped);
   } finally {
-    receiving?.close();
-    await (server ?? workspace)!.close();
+    await workspace.stop();
     report.close();
   }
   return report.failed ? 2 : 0;

@@ -1,21 +1,19 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isGameFile } from '../node/file-kinds.ts';
-import { UserError } from '../values/user-error.ts';
-import type { Receiving } from '../server/live/start.ts';
-import { startServer, type Opening } from '../server/start.ts';
+import { problemOf, UserError } from '../values/user-error.ts';
+import { startReceiving } from '../server/live/start.ts';
+import { openPath, type Opening } from '../server/opening.ts';
+import { serve } from '../server/serve.ts';
+import { defaultHome } from '../server/settings.ts';
+import { Workspace } from '../server/workspace.ts';
+import { isMendable } from '../session/reload.ts';
 import type { GameFlags } from './game-options.ts';
 import { assertGame, describeProblem, limitsOf } from './game-problems.ts';
-import { showDebugger, stopSignal } from './launch.ts';
+import { showDebugger, stopSignal, type WindowFlags } from './launch.ts';
 import { flushOutput, print, printJson, printNote } from './output.ts';
 
-interface OpenFlags extends GameFlags {
-  launch: boolean;
-  browser?: boolean;
-  port?: number;
-  seed?: string;
-  commands?: string;
-  game?: string;
+interface OpenFlags extends GameFlags, WindowFlags, Omit<Opening, 'path'> {
   follow?: boolean;
 }
 
@@ -24,23 +22,23 @@ export async function open(path: string | undefined, flags: OpenFlags): Promise<
   const asked = openingOf(path, flags);
   const follow = flags.follow ? followed(asked) : undefined;
   const opening = follow ? undefined : asked;
-  const server = await startServer({ port: flags.port, limits: limitsOf(flags) });
-  let receiving: Receiving | undefined;
+  const workspace = new Workspace(defaultHome(), limitsOf(flags));
   try {
+    const url = await serve(workspace, flags.port);
     const stopped = stopSignal();
-    const problem = opening && (await Promise.race([server.open(opening), stopped.then(() => null)]));
+    const problem =
+      opening && (await Promise.race([openPath(workspace, opening).catch(problemOf), stopped.then(() => null)]));
     if (problem === null) return;
     // A game that does not load can be mended while the window waits. A file that cannot be read cannot.
-    if (problem?.code === 'BAD_INPUT') throw new UserError(problem.message);
+    if (problem && !isMendable(problem)) throw new UserError(problem);
     if (problem) printNote(describeProblem(problem, flags.game ?? path!));
-    receiving = await server.receive({ ...follow, onProblem: printNote });
-    if (flags.json) printJson({ url: server.url, address: receiving.address });
-    else print(server.url);
+    const { address } = await startReceiving(workspace, { ...follow, onProblem: printNote });
+    if (flags.json) printJson({ url, address });
+    else print(url);
     await flushOutput();
-    await showDebugger(server.url, flags, stopped);
+    await showDebugger(url, flags, stopped);
   } finally {
-    receiving?.close();
-    await server.close();
+    await workspace.stop();
   }
 }
 

@@ -1,135 +1,97 @@
-/**
- * The contract between the server and the window. This file and those in `api/` hold types only.
- *
- * The page is served at `http://127.0.0.1:PORT/TOKEN/`. The token is the first part of every path, so the page presents
- * it by using relative addresses for everything, its own assets included:
- *
- * - `rpc` is a WebSocket: `createBirpc<ServerApi, WindowApi>` with `stringify` and `parse` from `values/encode.ts`.
- * - `POST upload?name=NAME`, with a file or pasted text as the body, opens it as a trace and answers with an `Outcome`
- *   in JSON.
- * - `GET export?branch=ID` downloads a branch as `NAME.vera.jsonl`.
- *
- * A call that returns an `Outcome` reports the user's and the game's faults there. Other calls reject, with the message
- * as a string, only on a branch, step or effect that does not exist, as may happen just after a restart.
- */
-import type { Path } from '../values/path.ts';
-import type { Tagged } from '../values/tagged.ts';
-import type { CheckApi } from './api/check.ts';
-import type { GameLocations, Landing, ReadsPage, Revision, Scene, SourceExcerpt, SourceLocation } from './api/game.ts';
-import type * as H from '../queries/answers.ts';
-import type { ScenarioApi } from './api/scenarios.ts';
-import type { BranchId, ConsoleLine, Folder, Home, Outcome, Status } from './api/workspace.ts';
+// The server puts a session (src/session) on disk and in child processes, and serves it to pages. This file is every
+// call that a page can make. The functions are the declarations: `ServerApi` is inferred from them. A call that fails
+// rejects with its `Problem`. Paths are absolute, or relative to where `vera` was started.
+import { basename, dirname, resolve } from 'node:path';
+import { isGameFile } from '../node/file-kinds.ts';
+import { exportTrace } from '../node/traces/writer.ts';
+import { action, sessionApi } from '../session/api.ts';
+import type { BranchId } from '../session/branch.ts';
+import { attachGame } from '../session/reload.ts';
+import { fail, type SourceLocation } from '../values/user-error.ts';
+import { checkApi } from './checking.ts';
+import { openEditor } from './editor.ts';
+import { historyApi } from './history-api.ts';
+import { openPath, recover } from './opening.ts';
+import { fileEntry, listExamples, listFolder } from './picker.ts';
+import { addTrace, readScript } from './reading.ts';
+import { discardSaved } from './saved-sessions.ts';
+import { scenarioApi } from './scenarios.ts';
+import type { Workspace } from './workspace.ts';
 
-export type * from './api/check.ts';
-export type * from './api/game.ts';
+// The types that the window names.
+export type { Audit, Part } from '../check/audit.ts';
+export type { Link } from '../check/wiring.ts';
+export type * from '../game-host/game-answers.ts';
 export type * from '../queries/answers.ts';
-export type * from './api/scenarios.ts';
-export type * from './api/workspace.ts';
+export type { Progress } from '../session/activity.ts';
+export type { BranchId, BranchInfo, StepRef } from '../session/branch.ts';
+export type { Revision } from '../session/revise.ts';
+export type { SessionInfo } from '../session/session.ts';
+export type { Problem, SourceLocation } from '../values/user-error.ts';
+export type { CheckResult } from './checking.ts';
+export type { ConsoleLine } from './console-log.ts';
+export type { FileEntry, Folder } from './picker.ts';
+export type { SavedSession } from './saved-sessions.ts';
+export type { ScenarioRow } from './scenarios.ts';
+export type { WindowApi } from './windows.ts';
+export type { LiveInfo, Status } from './workspace.ts';
 
-/** Pushed to every connected page, with no answer awaited. A call's `status` arrives before its result. */
-export interface WindowApi {
-  status(status: Status): void;
-  printed(lines: ConsoleLine[]): void;
-}
+export type ServerApi = ReturnType<typeof serverApi>;
 
-export type ServerApi = WorkspaceApi & PlayApi & HistoryApi & GameApi & ScenarioApi & CheckApi;
+export function serverApi(workspace: Workspace) {
+  const { opened, settings } = workspace;
+  return {
+    ...sessionApi(opened),
+    ...historyApi(workspace),
+    ...scenarioApi(workspace),
+    ...checkApi(workspace),
 
-/** Opening and saving. Paths are absolute, or relative to where `vera` was started. */
-export interface WorkspaceApi {
-  status(): Status;
-  home(): Promise<Home>;
-  /** For the file picker. By default, the folder of what is open. */
-  folder(path?: string): Promise<Outcome<Folder>>;
-  /** A game module by its extension, and otherwise a trace. It answers once a first screen can be shown. */
-  open(path: string, options?: { seed?: string }): Promise<Outcome>;
-  /** Lets a trace be viewed and played on with this game. */
-  attachGame(path: string): Promise<Outcome>;
-  recover(id: string): Promise<Outcome>;
-  discard(id: string): Promise<void>;
-  close(): Promise<void>;
-  /** Stops what `Status.progress` shows. A trace keeps the steps that were read. */
-  cancel(): void;
-  /** Writes a branch to a file, atomically; a name ending in `.gz` is compressed. Gives the absolute path. */
-  exportTo(branch: BranchId, path: string): Promise<Outcome<string>>;
-  /** The last 1,000 lines that the game printed. */
-  printed(): ConsoleLine[];
-  /** Small values that outlast a launch, as the page's own storage does not: its port changes. */
-  preferences(): Record<string, unknown>;
-  setPreference(key: string, value: unknown): void;
-}
+    status: () => workspace.status(),
+    printed: () => workspace.log.recent(),
+    cancel: () => workspace.activity.cancel(),
+    close: () => workspace.closeSession(),
+    /** Small values that outlast a launch, as the page's own storage does not: its port changes. */
+    preferences: () => settings.read().preferences,
+    setPreference: (key: string, value: unknown) => settings.setPreference(key, value),
 
-/** Actions on the current branch. A command that fails or is rejected is still a step, and its outcome is `ok`. */
-export interface PlayApi {
-  /** Runs a command after the step `after`, by default the last. Before the last, that starts a branch. */
-  send(command: Tagged, after?: number): Promise<Outcome<Landing>>;
-  /** Starts again on a new branch, which keeps the run so far; a branch with no steps is replaced. */
-  restart(seed: string): Promise<Outcome<Landing>>;
-  loadScript(path: string): Promise<Outcome>;
-  /** Sends the script's next `count` commands, stopping at a failure. */
-  sendScript(count: number, after?: number): Promise<Outcome<Landing>>;
-  revise(revision: Revision): Promise<Outcome<Landing>>;
-  /** A branch that was made before the last reload is replayed on the new code first. */
-  selectBranch(branch: BranchId): Promise<Outcome>;
-  /** Does what a save does, for a file that is not watched. */
-  reload(): Promise<Outcome>;
-  /** The only branch cannot be removed. */
-  removeBranch(branch: BranchId): Promise<Outcome>;
-  /** Reads another trace as a branch, to compare with. The current branch stays. */
-  addComparison(path: string): Promise<Outcome<BranchId>>;
-}
+    /** What the first screen offers. */
+    home: async () => ({
+      recent: settings.recent().map(fileEntry),
+      examples: await listExamples(),
+      recoverable: workspace.listSaved(),
+    }),
+    folder: (path?: string) => listFolder(path ?? dirname(workspace.session?.opened.path ?? '.')),
+    open: (path: string) => openPath(workspace, { path }),
+    recover: (id: string) => recover(workspace, id),
+    discard(id: string) {
+      discardSaved(workspace.home, id);
+      workspace.listSaved();
+      workspace.publish();
+    },
 
-/** Questions that need no game. `filter` is the text of the filter box; one that cannot be read is ignored. */
-export interface HistoryApi {
-  /** Rows by position from 0. Without a filter, position `i` is step `i + 1`. */
-  steps(branch: BranchId, start: number, count: number, filter?: string): H.StepRows;
-  /** The position among those rows of `step`, or of the nearest row before it. */
-  rowOf(branch: BranchId, step: number, filter?: string): number;
-  step(branch: BranchId, step: number): H.StepDetail;
-  cursorOf(branch: BranchId, effect: number): H.Cursor;
-  /** One unit on or back, or the same cursor at either end. With a filter, effects and steps go by its matches. */
-  move(branch: BranchId, from: H.Cursor, unit: H.Unit, direction: 1 | -1, filter?: string): Promise<H.Cursor>;
-  timeline(branch: BranchId, from: number, to: number, buckets: number, filter?: string): H.Timeline;
-  changes(branch: BranchId, scope: H.ChangeScope, start: number, count: number): H.Page<H.ChangeRow>;
-  /** A page of the children of a value. Nothing at the path gives no rows. */
-  children(
-    branch: BranchId,
-    root: H.Root,
-    path: Path,
-    start: number,
-    count: number,
-  ): Promise<Outcome<H.Page<H.ValueRow>>>;
-  /** The whole value at a path, to copy or edit. */
-  value(branch: BranchId, root: H.Root, path: Path): Promise<Outcome<unknown>>;
-  /** The first 200 places in state whose key or value holds the text. */
-  searchState(branch: BranchId, at: H.Cursor, text: string): Promise<H.Page<H.ValueRow>>;
-  /** What a watch such as `player.hp` or `enemies[*].hp` stands for: the first 50 places. */
-  watch(branch: BranchId, at: H.Cursor, path: string): Outcome<H.Page<H.ValueRow>>;
-  plot(branch: BranchId, path: string, from: number, to: number, buckets: number): Outcome<H.Plot>;
-  /** With `removed`, it is about the value that was removed from `path` at the cursor. */
-  why(branch: BranchId, at: H.Cursor, path: Path, count: number, removed?: boolean): Promise<H.WhyAnswer>;
-  /** A hint where the filter cannot be read. With a branch, the value says what it names that the branch lacks. */
-  checkFilter(filter: string, branch?: BranchId): Outcome<string | undefined>;
-  /** The ids of one step's effects that match. */
-  matchesIn(branch: BranchId, step: number, filter: string): number[];
-  /** The nearest hit strictly beyond `from`, with the index of the breakpoint that hit. */
-  nextBreak(
-    branch: BranchId,
-    from: H.Cursor,
-    direction: 1 | -1,
-    breakpoints: H.Breakpoint[],
-  ): Promise<Outcome<{ cursor: H.Cursor; breakpoint: number } | undefined>>;
-  compare(a: BranchId, b: BranchId): Promise<H.Comparison>;
-  /** From `a`'s state to `b`'s, each after `step` or at its end if it is shorter. */
-  compareState(a: BranchId, b: BranchId, step: number, start: number, count: number): H.Page<H.ChangeRow>;
-}
+    attachGame: action(opened, 'Loading the game', (session, op, path: string) =>
+      attachGame(session, op, workspace.watchGame(path)),
+    ),
+    loadScript: action(opened, 'Reading the script', async (session, _op, path: string) => {
+      session.script = await readScript(path);
+    }),
+    /** Reads another trace as a branch, to compare with. The current branch stays. */
+    addComparison: action(opened, 'Opening', async (session, _op, path: string) => {
+      const branch = await addTrace(workspace, session, basename(path), resolve(path));
+      branch.version = undefined;
+      await branch.loading;
+      return branch.id;
+    }),
+    /** A name that ends in `.gz` is compressed. Gives the absolute path. */
+    exportTo: action(opened, 'Exporting', async (session, op, id: BranchId, path: string) => {
+      if (isGameFile(path))
+        fail('BAD_INPUT', `A trace would replace the code in ${path}. End the name in .vera.jsonl.`);
+      await session.branch(id).loading;
+      await exportTrace(resolve(path), session.branch(id).history.lines(), op.signal);
+      return resolve(path);
+    }),
 
-/** Questions for the game's process. Without a game, each gives a problem that says so. */
-export interface GameApi {
-  scene(branch: BranchId, at: H.Cursor): Promise<Outcome<Scene>>;
-  /** What `calls[call]` of a step read, found by running the step again. */
-  reads(branch: BranchId, step: number, call: number, start: number, count: number): Promise<Outcome<ReadsPage>>;
-  locations(): Promise<Outcome<GameLocations>>;
-  /** Only files of the game are given or opened. */
-  source(at: SourceLocation): Promise<Outcome<SourceExcerpt>>;
-  openInEditor(at: SourceLocation): Promise<Outcome>;
+    source: (at: SourceLocation) => workspace.gameAt(at).excerpt(at),
+    openInEditor: (at: SourceLocation) => openEditor(workspace.gameAt(at).fileOf(at), Number(at.line)),
+  };
 }

@@ -1,13 +1,20 @@
-import type { ConsoleLine } from './api.ts';
+export interface ConsoleLine {
+  /** Counts up through a launch. */
+  id: number;
+  level: 'log' | 'warn' | 'error';
+  text: string;
+  /** The step that was running, where one was. */
+  step?: number;
+}
 
-const KEPT = 1000;
+const MOST_LINES = 1000;
 const LONGEST = 10_000;
 const GATHER_MS = 15;
 
 /** What the game has printed lately. */
 export class ConsoleLog {
+  nextId = 0;
   private lines: ConsoleLine[] = [];
-  private nextId = 0;
   private sentId = 0;
   private timer: NodeJS.Timeout | undefined;
   private readonly send: (lines: ConsoleLine[]) => void;
@@ -17,8 +24,8 @@ export class ConsoleLog {
   }
 
   add(level: ConsoleLine['level'], text: string, step?: number): void {
-    const line = { id: this.nextId++, level, text: text.slice(0, LONGEST) };
-    if (this.lines.push(step === undefined ? line : { ...line, step }) >= 2 * KEPT) this.lines = this.recent();
+    const line = { id: this.nextId++, level, text: text.slice(0, LONGEST), step };
+    if (this.lines.push(line) >= 2 * MOST_LINES) this.lines = this.recent();
     this.timer ??= setTimeout(() => {
       this.send(this.recent().filter(({ id }) => id >= this.sentId));
       this.sentId = this.nextId;
@@ -27,15 +34,10 @@ export class ConsoleLog {
   }
 
   recent(): ConsoleLine[] {
-    return this.lines.slice(-KEPT);
+    return this.lines.slice(-MOST_LINES);
   }
 
-  /** The id that the next line will have. */
-  get mark(): number {
-    return this.nextId;
-  }
-
-  dropBefore(mark: number): void {
-    this.lines = this.lines.filter(({ id }) => id >= mark);
+  dropBefore(firstId: number): void {
+    this.lines = this.lines.filter(({ id }) => id >= firstId);
   }
 }

@@ -1,23 +1,11 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { UserError } from '../values/user-error.ts';
 
-/** What is done for a request that has passed every check. Its `url` has lost the token. */
-interface Handlers {
-  request(request: IncomingMessage, response: ServerResponse): void;
-  socket(socket: WebSocket): void;
-}
-
-interface Listening {
-  /** Holds the token, so whoever has it can run code as this user. */
-  url: string;
-  close(): void;
-}
-
-export const LOOPBACK = '127.0.0.1';
+const LOOPBACK = '127.0.0.1';
 const HOSTS = [LOOPBACK, 'localhost'];
 const LONGEST_MESSAGE = 2 ** 27;
 
@@ -40,8 +28,26 @@ export function isOurHost({ headers, socket }: IncomingMessage): boolean {
   return HOSTS.some((name) => headers.host === `${name}:${socket.localPort}`);
 }
 
-/** Listens on loopback only. A request needs the token, our own Host against DNS rebinding, and no foreign Origin. */
-export async function listen(handlers: Handlers, port: number): Promise<Listening> {
+/** Listens on loopback only, until `stop`. Gives the origin. Port 0 is any that is free. */
+export async function listen(server: Server, port: number, stop: AbortSignal): Promise<string> {
+  if (port > 65_535) throw new UserError('A port is a number up to 65535.');
+  await once(server.listen(port, LOOPBACK), 'listening').catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(`Cannot listen on port ${port} (${error.code}). Choose another, or leave out --port.`);
+  });
+  stop.addEventListener('abort', () => server.close().closeAllConnections());
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
+}
+
+/**
+ * Gives an address with a new token. A request needs that token, our own Host against DNS rebinding, and no foreign
+ * Origin. It is then handed on without the token in its `url`.
+ */
+export async function listenForPages(
+  port: number,
+  stop: AbortSignal,
+  onRequest: RequestListener,
+  onSocket: (socket: WebSocket) => void,
+): Promise<string> {
   const prefix = `/${randomBytes(24).toString('base64url')}/`;
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LONGEST_MESSAGE });
 
@@ -54,7 +60,7 @@ export async function listen(handlers: Handlers, port: number): Promise<Listenin
 
   const server = createServer({ requestTimeout: 0 }, (request, response) => {
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
-    if (admit(request)) handlers.request(request, response);
+    if (admit(request)) onRequest(request, response);
     else
       response
         .writeHead(403, { 'Content-Type': 'text/plain', Connection: 'close' })
@@ -62,19 +68,9 @@ export async function listen(handlers: Handlers, port: number): Promise<Listenin
   });
   server.on('upgrade', (request, socket, head) => {
     socket.on('error', () => socket.destroy());
-    if (admit(request) && request.url === '/rpc') sockets.handleUpgrade(request, socket, head, handlers.socket);
+    if (admit(request) && request.url === '/rpc') sockets.handleUpgrade(request, socket, head, onSocket);
     else socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
   });
-
-  if (port > 65_535) throw new UserError('A port is a number up to 65535.');
-  await once(server.listen(port, LOOPBACK), 'listening').catch((error: NodeJS.ErrnoException) => {
-    throw new UserError(`Cannot listen on port ${port} (${error.code}). Choose another, or leave out --port.`);
-  });
-  return {
-    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}${prefix}`,
-    close() {
-      for (const socket of sockets.clients) socket.terminate();
-      server.close().closeAllConnections();
-    },
-  };
+  stop.addEventListener('abort', () => sockets.clients.forEach((socket) => socket.terminate()));
+  return (await listen(server, port, stop)) + prefix;
 }

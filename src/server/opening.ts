@@ -1,77 +1,83 @@
 import { basename, resolve } from 'node:path';
 import { isGameFile } from '../node/file-kinds.ts';
-import { fail, problemOf } from '../values/user-error.ts';
 import { parseSeed } from '../values/seed.ts';
 import { isScenarioFile } from '../node/find-scenarios.ts';
 import type { TraceInput } from '../node/traces/reader.ts';
-import type { Outcome } from './api.ts';
-import { attachGame, isMendable, watchForSaves } from './attaching.ts';
-import { discardKept, readKept } from './kept.ts';
-import { attemptAsync } from './outcome.ts';
+import type { Operation } from '../session/activity.ts';
+import { begin } from '../session/play.ts';
+import { attachGame, isMendable, loadGame } from '../session/reload.ts';
+import type { Session } from '../session/session.ts';
+import { fail, problemOf } from '../values/user-error.ts';
 import { shownPath } from './picker.ts';
-import { beginRun } from './play.ts';
-import { addTrace } from './reading.ts';
-import { traceScenario } from './scenario-api.ts';
-import { Session } from './session.ts';
-import type { Task } from './tasks.ts';
+import { addTrace, readScript } from './reading.ts';
+import { discardSaved, readSaved } from './saved-sessions.ts';
+import { traceScenario } from './scenarios.ts';
+import type { WatchedGame } from './watched-game.ts';
 import type { Workspace } from './workspace.ts';
 
-/** `prepare` is given the session before it is shown, and again whenever a game that would not load is tried anew. */
-export function openPath(
-  workspace: Workspace,
-  given: string,
-  seed = '0',
-  prepare?: (session: Session) => void,
-): Promise<Outcome> {
-  const path = resolve(given);
-  const session = new Session(workspace.home, isGameFile(path) ? 'game' : 'trace', shownPath(path));
-  prepare?.(session);
-  const retry = (): unknown => workspace.session ?? openPath(workspace, path, seed, prepare);
-  const fill = async (task: Task): Promise<void> => {
-    if (isScenarioFile(path)) {
-      const { trace, game } = await traceScenario(workspace, path, task);
-      const branch = await addTrace(workspace, session, 'main', trace);
-      await branch.loading;
-      await attachGame(workspace, session, task, game);
-    } else if (session.kind === 'trace') await addTrace(workspace, session, 'main', path);
-    else {
-      const start = { seed: parseSeed(seed) };
-      const game = (session.game = workspace.link(path));
-      session.add('main', await game.load(task.signal, (stage) => beginRun(session, stage, start)));
-    }
+export interface Opening {
+  path: string;
+  seed?: string;
+  /** A script to load. */
+  commands?: string;
+  /** The game to attach to a trace. */
+  game?: string;
+}
+
+/** Opens a game module or a scenario by its extension, and otherwise a trace. It ends once a first screen can be shown. */
+export async function openPath(workspace: Workspace, opening: Opening): Promise<void> {
+  const path = resolve(opening.path);
+  const game = isGameFile(path) ? workspace.watchGame(path) : undefined;
+  const session = workspace.newSession(game ? 'game' : 'trace', shownPath(path));
+  // A game that does not load opens by itself once it is mended, unless something else is open by then.
+  if (game) game.onSave = () => void (workspace.session ?? openPath(workspace, opening).catch(() => {}));
+  const fill = async (op: Operation): Promise<void> => {
+    if (opening.commands !== undefined) session.script = await readScript(opening.commands);
+    if (game) {
+      const start = { seed: parseSeed(opening.seed ?? '0') };
+      session.add('main', await loadGame(session, op, game, (client) => begin(session, client, start)));
+    } else if (isScenarioFile(path)) {
+      const played = await traceScenario(workspace, path, op);
+      await (
+        await addTrace(workspace, session, 'main', played.trace)
+      ).loading;
+      await attachGame(session, op, workspace.watchGame(played.game));
+    } else await addTrace(workspace, session, 'main', path);
     workspace.settings.opened(path);
   };
-  return open(workspace, session, fill, retry);
+  await open(workspace, session, fill, game);
+  if (opening.game !== undefined)
+    await session.act('Loading the game', (op) => attachGame(session, op, workspace.watchGame(opening.game!)));
 }
 
-export function openContent(workspace: Workspace, input: Exclude<TraceInput, string>): Promise<Outcome> {
-  const session = new Session(workspace.home, 'trace', input.name);
-  return open(workspace, session, async () => void (await addTrace(workspace, session, 'main', input)));
+export function openContent(workspace: Workspace, input: Exclude<TraceInput, string>): Promise<void> {
+  const session = workspace.newSession('trace', input.name);
+  return open(workspace, session, () => addTrace(workspace, session, 'main', input));
 }
 
-/** Copies a kept session into a new one, and only then lets go of the old. */
-export function recover(workspace: Workspace, id: string): Promise<Outcome> {
-  const session = new Session(workspace.home, 'trace', 'recovered history');
-  return open(workspace, session, async (task) => {
-    const record = readKept(workspace.home, id);
-    for (const { name, file, current, fixed } of record.branches) {
+/** Copies a saved session into a new one, and only then lets go of the old. */
+export function recover(workspace: Workspace, id: string): Promise<void> {
+  const session = workspace.newSession('trace', 'recovered history');
+  return open(workspace, session, async (op) => {
+    const { branches, game } = readSaved(workspace.home, id);
+    for (const { name, file, current, fixed } of branches) {
       const branch = await addTrace(workspace, session, name, file, true);
       await branch.loading;
-      if (task.signal.aborted) fail('CANCELLED', 'Cancelled.');
-      session.drop(branch.swap(await session.forkRun(branch.run, branch.history.stepCount, task)));
+      if (op.signal.aborted) fail('CANCELLED', 'Cancelled.');
+      session.replaceHistory(branch, await session.store.fork(branch.history, branch.history.stepCount, op));
       if (fixed) branch.version = undefined;
       if (current) session.current = branch;
     }
     try {
-      if (record.game) await attachGame(workspace, session, task, record.game);
-      if (record.game) Object.assign(session, { kind: 'game', path: shownPath(record.game) });
+      if (game) await attachGame(session, op, workspace.watchGame(game));
+      if (game) session.opened = { kind: 'game', path: shownPath(game) };
     } catch (error) {
-      if (task.signal.aborted) throw error;
+      if (op.signal.aborted) throw error;
       session.notices.push(`The game did not load, so the history was opened without it. ${problemOf(error).message}`);
     }
-    session.describe();
-    discardKept(workspace.home, id);
-    workspace.kept();
+    session.store.record(session);
+    discardSaved(workspace.home, id);
+    workspace.listSaved();
   });
 }
 
@@ -79,34 +85,29 @@ export function recover(workspace: Workspace, id: string): Promise<Outcome> {
 function open(
   workspace: Workspace,
   session: Session,
-  fill: (task: Task) => Promise<void>,
-  retry?: () => void,
-): Promise<Outcome> {
-  const controller = new AbortController();
-  const earlier = workspace.opening;
+  fill: (op: Operation) => Promise<unknown>,
+  game?: WatchedGame,
+): Promise<void> {
+  const { activity, log, opening: earlier } = workspace;
   earlier?.controller.abort();
-  const work = async (task: Task): Promise<undefined> => {
+  const work = async (op: Operation): Promise<void> => {
     await earlier?.settled;
-    const { mark } = workspace.log;
+    const firstLine = log.nextId;
     try {
-      await fill(task);
-      if (task.signal.aborted && session.game) fail('CANCELLED', 'Cancelled.');
+      await fill(op);
+      if (op.signal.aborted && session.game) fail('CANCELLED', 'Cancelled.');
     } catch (error) {
-      const { game } = session;
       const problem = problemOf(error);
-      const mendable = game && retry && isMendable(problem);
-      if (mendable) [game.onSave, session.game] = [retry, undefined];
-      if (problem.code !== 'CANCELLED') workspace.setFailure({ problem, game: mendable ? game : undefined });
+      if (problem.code !== 'CANCELLED') activity.setFailure({ problem, game });
+      if (!isMendable(problem)) game?.close();
       await session.close();
       throw error;
     }
-    if (session.game) watchForSaves(workspace, session.game);
-    workspace.log.dropBefore(mark);
-    await workspace.replace(session);
+    log.dropBefore(firstLine);
+    await workspace.show(session);
   };
-  const settled = attemptAsync(() =>
-    workspace.tasks.run(`Opening ${basename(session.path)}`, work, new AbortController().signal, controller),
-  );
-  workspace.opening = { controller, settled };
-  return settled;
+  const controller = new AbortController();
+  const opened = activity.run(`Opening ${basename(session.opened.path)}`, work, undefined, controller);
+  workspace.opening = { controller, settled: opened.catch(() => {}) };
+  return opened;
 }

@@ -5,7 +5,20 @@ import { glob } from 'tinyglobby';
 import { isGameFile } from '../node/file-kinds.ts';
 import { ownFile } from '../node/own-files.ts';
 import { fileError } from '../node/file-error.ts';
-import type { FileEntry, Folder } from './api.ts';
+
+export interface FileEntry {
+  name: string;
+  /** Absolute. */
+  path: string;
+  kind: 'folder' | 'game' | 'trace' | 'other';
+}
+
+export interface Folder {
+  path: string;
+  parent?: string;
+  /** Folders first. Hidden files and `node_modules` are left out. */
+  entries: FileEntry[];
+}
 
 const TRACE = /\.(jsonl?|gz|txt|log)$/i;
 const byName = new Intl.Collator(undefined, { numeric: true });

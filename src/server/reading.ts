@@ -1,12 +1,13 @@
 import { once } from 'node:events';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { problemOf } from '../values/user-error.ts';
+import { readCommandsFile } from '../node/traces/commands-file.ts';
 import { openTrace } from '../node/traces/open.ts';
 import type { TraceInput } from '../node/traces/reader.ts';
-import type { Branch } from './branch.ts';
-import type { Session } from './session.ts';
-import type { Task } from './tasks.ts';
+import type { Operation } from '../session/activity.ts';
+import type { Branch } from '../session/branch.ts';
+import type { Session } from '../session/session.ts';
+import { problemOf } from '../values/user-error.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A trace that is read within this time opens whole, or not at all. A longer one is shown as it comes. */
@@ -26,7 +27,7 @@ export async function addTrace(
   let branch: Branch | undefined;
   let begun!: () => void;
   const first = new Promise<void>((resolve) => (begun = resolve));
-  const read = async ({ signal, report }: Task): Promise<void> => {
+  const read = async ({ signal, report }: Operation): Promise<void> => {
     const aborted = once(signal, 'abort');
     let seenLong!: () => void;
     const long = new Promise<void>((resolve) => (seenLong = resolve));
@@ -42,7 +43,7 @@ export async function addTrace(
       lines.close();
       throw error;
     }
-    branch = session.add(name, { history, lines, own: false });
+    branch = session.add(name, history);
     branch.loading = reading.catch(() => {});
     begun();
     await loaded.catch((error: unknown) => notices.push(problemOf(error).message));
@@ -50,7 +51,11 @@ export async function addTrace(
     session.notices.push(...notices);
     branch.loading = undefined;
   };
-  const reading: Promise<void> = workspace.tasks.run(label, read, session.ended.signal);
+  const reading: Promise<void> = workspace.activity.run(label, read, session.closed);
   await Promise.race([first, reading]);
   return branch!;
+}
+
+export async function readScript(path: string): Promise<Session['script']> {
+  return { commands: (await readCommandsFile(resolve(path))).map(({ command }) => command), sent: 0 };
 }

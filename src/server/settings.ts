@@ -32,16 +32,12 @@ export class Settings {
     writeRecord(this.path, { ...stored, recent: [...new Set([path, ...stored.recent])].slice(0, MOST_RECENT) });
   }
 
-  preferences(): Record<string, unknown> {
-    return this.read().preferences;
-  }
-
   setPreference(key: string, value: unknown): void {
     const stored = this.read();
     writeRecord(this.path, { ...stored, preferences: { ...stored.preferences, [key]: value } });
   }
 
-  private read(): Stored {
+  read(): Stored {
     const { recent, preferences } = readRecord<Stored>(this.path);
     return { recent: Array.isArray(recent) ? recent : [], preferences: { ...preferences } };
   }

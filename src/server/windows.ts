@@ -2,7 +2,15 @@ import { createBirpc, type BirpcReturn } from 'birpc';
 import type { WebSocket } from 'ws';
 import { problemOf } from '../values/user-error.ts';
 import { parse, stringify } from '../values/encode.ts';
-import type { ServerApi, WindowApi } from './api.ts';
+import type { ServerApi } from './api.ts';
+import type { ConsoleLine } from './console-log.ts';
+import type { Status } from './workspace.ts';
+
+/** Pushed to every connected page, with no answer awaited. A call's `status` arrives before its result. */
+export interface WindowApi {
+  status(status: Status): void;
+  printed(lines: ConsoleLine[]): void;
+}
 
 const FIRST_DRAW_MS = 300;
 const LONGEST_START_MS = 2000;
@@ -23,8 +31,7 @@ export class Windows {
     const rpc = createBirpc<WindowApi, ServerApi>(api, {
       post: (text: string) => socket.send(text),
       on: (listener) => void socket.on('message', (data: Buffer) => listener(data.toString())),
-      serialize: (message: { e?: unknown }) =>
-        stringify(message.e ? { ...message, e: problemOf(message.e).message } : message),
+      serialize: (message: { e?: unknown }) => stringify(message.e ? { ...message, e: problemOf(message.e) } : message),
       deserialize(text: string) {
         const message = parse(text) as { m?: unknown } | undefined;
         return typeof message?.m === 'string' ? message : {};

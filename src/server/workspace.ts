@@ -1,37 +1,50 @@
 import type { GameOptions } from '../game-host/game-process.ts';
 import type { Limits } from '../game-host/limits.ts';
-import { fail, type Problem } from '../values/user-error.ts';
-import type { LiveInfo, Outcome, Recoverable, Status } from './api.ts';
+import { Activity } from '../session/activity.ts';
+import { Session } from '../session/session.ts';
+import { fail, type Problem, type SourceLocation } from '../values/user-error.ts';
 import { ConsoleLog } from './console-log.ts';
-import { GameLink } from './game-link.ts';
-import { listKept } from './kept.ts';
-import { attemptAsync } from './outcome.ts';
-import type { Session } from './session.ts';
+import { listSaved, SessionFolder, type SavedSession } from './saved-sessions.ts';
 import { Settings } from './settings.ts';
-import { Tasks, type Task } from './tasks.ts';
+import { WatchedGame } from './watched-game.ts';
 import { Windows } from './windows.ts';
+
+export type Status = ReturnType<Workspace['status']>;
+
+/** How a running game reaches this debugger. */
+export interface LiveInfo {
+  /** What `attach` is given. It only receives steps. */
+  address: string;
+  /** Why the address is not the usual one. */
+  notice?: string;
+  /** The debugger was started to wait for a game. */
+  expected?: boolean;
+  /** The file that is followed, and why it cannot be read at present. */
+  following?: string;
+  fileProblem?: string;
+}
 
 /** All that one running debugger holds. Every connected page shows the same. */
 export class Workspace {
   readonly home: string;
-  readonly limits: Limits | undefined;
   readonly settings: Settings;
+  readonly gameOptions: GameOptions;
   readonly windows = new Windows();
-  readonly tasks = new Tasks(() => this.publish());
+  readonly activity = new Activity();
   readonly log = new ConsoleLog((lines) => this.windows.each((window) => window.printed(lines)));
   session: Session | undefined;
-  /** The last attempt to open something, if it failed. A game is kept for its source, and to hear when it is saved. */
-  failure: { problem: Problem; game?: GameLink | undefined } | undefined;
   /** The attempt to open something that is under way. */
   opening: { controller: AbortController; settled: Promise<unknown> } | undefined;
   live: LiveInfo | undefined;
-  private crashed: Recoverable[] = [];
-  readonly gameOptions: GameOptions;
+  private crashed: SavedSession[] = [];
+  private readonly stopping = new AbortController();
+  /** Aborted when the debugger stops. Whatever listens on a port or follows a file ends with it. */
+  readonly stopped = this.stopping.signal;
 
-  constructor(home: string, limits: Limits | undefined) {
+  constructor(home: string, limits?: Limits) {
     this.home = home;
-    this.limits = limits;
     this.settings = new Settings(home);
+    this.activity.onChange = () => this.publish();
     const complain = ({ message, file, line }: Problem): void =>
       this.log.add('error', file ? `${message} (${file}${line ? `:${line}` : ''})` : message);
     this.gameOptions = {
@@ -41,74 +54,71 @@ export class Workspace {
       onDeath: complain,
       strayError: complain,
     };
-    this.kept();
+    this.listSaved();
   }
 
-  status(): Status {
-    const { progress } = this.tasks;
-    return {
-      ...(this.session && { session: this.session.info() }),
-      ...(this.failure && { problem: this.failure.problem }),
-      ...(progress && { progress }),
-      ...(this.live && { live: this.live }),
-      recoverable: this.crashed,
-    };
+  /** All that the window needs outside its panes. Its size does not follow the state or the history. */
+  status() {
+    const { session, activity, live, crashed } = this;
+    const { failure, progress } = activity;
+    return { session: session?.info(), problem: failure?.problem, progress, live, recoverable: crashed };
   }
 
   publish(): void {
-    this.session?.describe();
+    this.session?.store.record(this.session);
     const status = this.status();
     this.windows.each((window) => window.status(status));
   }
 
-  opened(): Session {
-    return this.session ?? fail('BAD_INPUT', 'Nothing is open.');
+  readonly opened = (): Session => this.session ?? fail('BAD_INPUT', 'Nothing is open.');
+
+  /** It is not shown until it is given to `show`. */
+  newSession(kind: 'game' | 'trace', path: string): Session {
+    return new Session({ kind, path }, new SessionFolder(this.home), this.activity);
   }
 
-  /** Runs a change to the open session after those before it, with progress, and then tells the pages. */
-  act<T>(
-    label: string,
-    work: (session: Session, task: Task) => Promise<T>,
-    controller?: AbortController,
-  ): Promise<Outcome<T>> {
-    return attemptAsync(async () => {
-      const session = this.opened();
-      return session.queue.run(() => {
-        if (session.ended.signal.aborted) fail('CANCELLED', 'Something else has been opened.');
-        this.setFailure(undefined);
-        return this.tasks.run(label, (task) => work(session, task), session.ended.signal, controller);
-      });
-    });
+  watchGame(path: string): WatchedGame {
+    return new WatchedGame(path, this.gameOptions);
   }
 
-  link(path: string): GameLink {
-    return new GameLink(path, this.gameOptions);
+  /** The game whose code a place is in: one that did not load, if that is where its problem is, or else the open one. */
+  gameAt({ file }: SourceLocation): WatchedGame {
+    const {
+      session,
+      activity: { failure },
+    } = this;
+    const broken = failure?.problem.file === file ? (failure.game ?? session?.awaited) : undefined;
+    return (
+      ((broken ?? session?.game?.host) as WatchedGame) ??
+      fail('BAD_INPUT', 'Source is shown only once the game is attached.')
+    );
   }
 
-  /** Reads the list of kept histories afresh. */
-  kept(): Recoverable[] {
-    const kept = listKept(this.home);
-    this.crashed = kept.filter(({ crashed }) => crashed);
-    return kept;
-  }
-
-  setFailure(failure: Workspace['failure']): void {
-    if (this.failure?.game !== failure?.game) void this.failure?.game?.close();
-    this.failure = failure;
+  /** Reads the list afresh. Those that a crash left are offered in every status. */
+  listSaved(): SavedSession[] {
+    const saved = listSaved(this.home);
+    this.crashed = saved.filter(({ crashed }) => crashed);
+    return saved;
   }
 
   /** Puts another session, or none, in place of the open one. */
-  async replace(session: Session | undefined): Promise<void> {
+  async show(session: Session | undefined): Promise<void> {
     const old = this.session;
     this.session = session;
-    this.setFailure(undefined);
+    this.activity.setFailure(undefined);
+    this.publish();
     await old?.close();
   }
 
-  async close(): Promise<void> {
-    this.tasks.cancel();
+  async closeSession(): Promise<void> {
+    this.activity.cancel();
     await this.opening?.settled;
-    await this.replace(undefined);
-    this.publish();
+    await this.show(undefined);
+  }
+
+  /** Resolves once every game's process has ended. */
+  stop(): Promise<void> {
+    this.stopping.abort();
+    return this.closeSession();
   }
 }

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { LARGEST_REQUEST } from '../../src/live/protocol.ts';
 import { record } from '../../src/record/index.ts';
 import { ROOT, scratch, vera } from '../cli/vera.ts';
-import { eventually, launch, valueOf } from '../server/debugger.ts';
+import { eventually, launch, refusal } from '../server/debugger.ts';
 import { attached, earn, GAME_SOURCE, listen, newEngine, warnings } from './helpers.ts';
 
 function traceLines(steps: number, skipped = 0): string[] {
@@ -68,8 +68,8 @@ test('runs arrive beside an open game, get its view, and are not written to by t
   await eventually(() => expect(app.branch(2).feed).toEqual({ source: 'game', connected: false }));
   expect([stepsOf(app), app.status().session.branch]).toEqual([[2, 3, 4], 0]);
 
-  valueOf(await app.rpc.selectBranch(1));
-  expect(valueOf(await app.rpc.scene(1, { step: 3 })).view.stats[0].value).toBe(engines[0].state.gold);
+  await app.rpc.selectBranch(1);
+  expect((await app.rpc.scene(1, { step: 3 })).view.stats[0].value).toBe(engines[0].state.gold);
   await app.send('Earn');
   earn(engines[0], 1);
   await links[0].flush();
@@ -86,7 +86,7 @@ test('play goes on from beyond a gap as the game itself does', async () => {
   for (const command of [{ type: 'Spoil' }, { type: 'Earn' }, { type: 'Refuse' }, { type: 'Note', size: 1 }])
     engine.dispatch(command);
   await live.stop();
-  valueOf(await app.rpc.selectBranch(1));
+  await app.rpc.selectBranch(1);
   expect((await app.rpc.steps(1, 0, 9)).rows).toMatchObject([{ gap: 4, turn: 3 }]);
   expect((await app.rpc.timeline(1, 0, 9, 9)).gaps).toEqual([{ at: 0, step: 1 }]);
   const { turn } = await app.send('Earn');
@@ -97,10 +97,8 @@ test('play goes on from beyond a gap as the game itself does', async () => {
 test("another game's run is not given to the game that is open", async () => {
   const app = await launch([join(ROOT, 'fixtures/games/starter/game.ts')]);
   await attached(newEngine(), app.status().live.address).flush();
-  valueOf(await app.rpc.selectBranch(1));
-  expect(await app.rpc.scene(1, { step: 0 })).toMatchObject({
-    problem: { message: expect.stringContaining('another game') },
-  });
+  await app.rpc.selectBranch(1);
+  expect((await refusal(app.rpc.scene(1, { step: 0 }))).message).toContain('another game');
 });
 
 test('a run outlives a killed debugger', async () => {
@@ -111,7 +109,7 @@ test('a run outlives a killed debugger', async () => {
   await live.stop();
   await stop('SIGKILL');
   const app = await launch([], { home });
-  valueOf(await app.rpc.recover(app.status().recoverable[0].id));
+  await app.rpc.recover(app.status().recoverable[0].id);
   expect(await app.exported()).toBe(traceLines(3).join(''));
 });
 

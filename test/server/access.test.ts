@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { scratch } from '../cli/vera.ts';
 import { writeGame } from '../game-host/faulty-game.ts';
-import { launch } from './debugger.ts';
+import { launch, refusal } from './debugger.ts';
 
 test('only a request with the token, our Host and our Origin gets anything', async () => {
   const { url, send } = await launch([writeGame(scratch())]);
@@ -53,7 +53,7 @@ test('malformed messages and calls leave the server running', async () => {
     '{"t":"q","m":"send","a":7,"i":2}',
   ])
     socket.send(text);
-  await expect(rpc.step(0, 99)).rejects.toContain('no step 99');
-  await expect(rpc.steps(5, 0, 1)).rejects.toContain('no longer open');
+  expect((await refusal(rpc.step(0, 99))).message).toContain('no step 99');
+  expect((await refusal(rpc.steps(5, 0, 1))).message).toContain('no longer open');
   expect((await send('Add')).step).toBe(1);
 });

@@ -3,28 +3,28 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { adding, counter, project } from '../check/games.ts';
 import { ROOT } from '../cli/vera.ts';
-import { eventually, launch, valueOf } from './debugger.ts';
+import { eventually, launch, refusal } from './debugger.ts';
 
 test('a finding opens on a branch of its own, at the effect to blame, and can be saved', async () => {
   const { cwd } = project(counter('invariants: { small: ({ n }) => n < 3 },'));
   const { rpc, branch, status } = await launch([join(cwd, 'game.ts')]);
-  const result = valueOf(await rpc.runCheck({ seed: '0', runs: 2 }));
+  const result = await rpc.runCheck({ seed: '0', runs: 2 });
   expect(result.faults).toMatchObject([{ code: 'INVARIANT', step: 3 }]);
   expect(await rpc.lastCheck()).toEqual(result);
 
-  for (let i = 0; i < 2; i++) expect(valueOf(await rpc.openFinding(0))).toEqual({ step: 3, effect: 2 });
+  for (let i = 0; i < 2; i++) expect(await rpc.openFinding(0)).toEqual({ step: 3, effect: 2 });
   expect(branch()).toMatchObject({ name: 'fault 1', steps: 3, firstFailure: 3 });
   expect(status().session.branches).toHaveLength(2);
-  expect(existsSync(valueOf(await rpc.saveFinding(0)))).toBe(true);
+  expect(existsSync(await rpc.saveFinding(0))).toBe(true);
 });
 
 test('each part that a check reached leads to a step in which it ran', async () => {
   const { rpc, branch } = await launch([join(ROOT, 'fixtures/games/dungeon/game.ts')]);
-  const { wiring } = valueOf(await rpc.runCheck({ seed: '0', runs: 4 }));
+  const { wiring } = await rpc.runCheck({ seed: '0', runs: 4 });
   const reached = wiring.parts.filter(({ example }) => example);
   expect(reached.length).toBeGreaterThan(40);
   for (const { id, kind, name } of reached) {
-    const cursor = valueOf(await rpc.openPart(id));
+    const cursor = await rpc.openPart(id);
     const { effects, calls, firstEffect } = await rpc.step(branch().id, cursor.step);
     if (kind === 'effect') expect(effects[cursor.effect - firstEffect].effect.type).toBe(name);
     else expect(calls.map((call) => call.name)).toContain(name);
@@ -34,8 +34,8 @@ test('each part that a check reached leads to a step in which it ran', async () 
 test.each(['dungeon', 'rust'])('a trace has wiring without its game: %s', async (kind) => {
   const played = await launch([join(ROOT, 'fixtures/games/dungeon/game.ts')]);
   await played.send('EndTurn');
-  if (kind === 'rust') valueOf(await played.rpc.open(join(ROOT, 'fixtures/rust/kill-chain.debug.txt')));
-  else valueOf(await played.upload(await played.exported()));
+  if (kind === 'rust') await played.rpc.open(join(ROOT, 'fixtures/rust/kill-chain.debug.txt'));
+  else await played.upload(await played.exported());
   const { parts } = await played.rpc.wiring(played.branch().id);
   const effects = parts.filter((part) => part.kind === 'effect');
   expect(effects.reduce((sum, { count }) => sum + count, 0)).toBe(played.branch().effects);
@@ -49,6 +49,6 @@ test('a check shows progress and can be cancelled, while play goes on', async ()
   await eventually(() => expect(status().progress).toMatchObject({ label: 'Checking', fraction: expect.any(Number) }));
   expect((await send('Add')).effects).toHaveLength(1);
   await rpc.cancel();
-  expect(await checking).toMatchObject({ ok: false, problem: { code: 'CANCELLED' } });
+  expect(await refusal(checking)).toMatchObject({ code: 'CANCELLED' });
   expect(await rpc.lastCheck()).toBeUndefined();
 });

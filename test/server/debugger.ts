@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { createBirpc } from 'birpc';
 import { expect, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import type { ConsoleLine, Outcome, ServerApi, Status } from '../../src/server/api.ts';
+import type { ConsoleLine, Problem, ServerApi, Status } from '../../src/server/api.ts';
 import { parse, stringify } from '../../src/values/encode.ts';
 import { CLI, scratch } from '../cli/vera.ts';
 
@@ -49,21 +49,27 @@ export async function launch(args: string[], { home = scratch(), env = {}, subco
     stderr: () => stderr,
     /** Sends commands, given whole or by type, and gives the last one's step. */
     async send(...commands) {
-      let landing;
-      for (const each of commands) landing = valueOf(await rpc.send(typeof each === 'string' ? { type: each } : each));
-      return rpc.step(landing.branch, landing.step);
+      let end;
+      for (const each of commands) end = await rpc.send(typeof each === 'string' ? { type: each } : each);
+      return rpc.step(end.branch, end.step);
     },
     async state(step = branch().steps, id = status.session.branch) {
-      return valueOf(await rpc.value(id, { state: { step } }, []));
+      return await rpc.value(id, { state: { step } }, []);
     },
     exported: async (id = status.session.branch) => (await fetch(new URL(`export?branch=${id}`, url))).text(),
-    upload: async (body) => (await fetch(new URL('upload?name=pasted', url), { method: 'POST', body })).json(),
+    async upload(body) {
+      const response = await fetch(new URL('upload?name=pasted', url), { method: 'POST', body });
+      if (!response.ok) throw await response.json();
+    },
   };
 }
 
-export function valueOf<T>(outcome: Outcome<T>): T {
-  if (!outcome.ok) throw new Error(JSON.stringify(outcome.problem));
-  return outcome.value;
+/** The problem that a call is refused with. */
+export function refusal(call: Promise<unknown>): Promise<Problem> {
+  return call.then(
+    () => expect.unreachable('The call succeeded.'),
+    (problem) => problem,
+  );
 }
 
 export function eventually<T>(check: () => T) {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratch } from '../cli/vera.ts';
 import { marked, writeGame } from '../game-host/faulty-game.ts';
-import { eventually, isRunning, launch, valueOf } from './debugger.ts';
+import { eventually, isRunning, launch, refusal } from './debugger.ts';
 
 test('an editor is given the file and line, and vera ends while it stays open', async () => {
   const folder = scratch();
@@ -15,10 +15,10 @@ test('an editor is given the file and line, and vera ends while it stays open', 
   );
   const env = { LAUNCH_EDITOR: `'${process.execPath}' '${editor}' --wait` };
   const { rpc, stop } = await launch([writeGame(folder)], { env });
-  expect((await rpc.openInEditor({ file: editor, line: 1 })).problem.message).toContain('not a file of this game');
+  expect((await refusal(rpc.openInEditor({ file: editor, line: 1 }))).message).toContain('not a file of this game');
 
   const at = marked('note');
-  valueOf(await rpc.openInEditor(at));
+  await rpc.openInEditor(at);
   const [pid, ...given] = await eventually(() => JSON.parse(readFileSync(told, 'utf8')));
   onTestFinished(() => void process.kill(pid));
   expect(given.slice(0, 3)).toEqual(['--wait', expect.stringMatching(/game\.ts$/), String(at.line)]);
@@ -31,7 +31,7 @@ test('a missing editor or file is reported', async () => {
   const { rpc } = await launch([writeGame(folder)], { env: { LAUNCH_EDITOR: join(folder, 'none') } });
   // On Windows a shell is started first, and may report too late.
   if (process.platform !== 'win32')
-    expect((await rpc.openInEditor(marked('note'))).problem.message).toContain('Set LAUNCH_EDITOR');
+    expect((await refusal(rpc.openInEditor(marked('note')))).message).toContain('Set LAUNCH_EDITOR');
   rmSync(join(folder, 'game.ts'));
-  expect((await rpc.openInEditor(marked('note'))).problem.message).toContain('no longer there');
+  expect((await refusal(rpc.openInEditor(marked('note')))).message).toContain('no longer there');
 });

@@ -1,11 +1,12 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { listKept, SessionFolder } from '../../src/server/kept.ts';
+import { listSaved } from '../../src/server/saved-sessions.ts';
+import { Workspace } from '../../src/server/workspace.ts';
 import { jsonLines, scratch, vera } from '../cli/vera.ts';
 import { RULES, writeGame } from '../game-host/faulty-game.ts';
-import { eventually, isRunning, launch, valueOf } from './debugger.ts';
+import { eventually, isRunning, launch, refusal } from './debugger.ts';
 
 async function recorded(steps = 20) {
   const folder = scratch();
@@ -18,36 +19,36 @@ test('a trace opens without its game, and with it plays on, leaving the file alo
   const { folder, game, trace, text } = await recorded();
   const { rpc, send, state, status, branch, exported } = await launch([trace]);
   expect([status().session.game, branch().steps]).toEqual([undefined, 20]);
-  expect((await rpc.send({ type: 'Add' })).problem.message).toContain('Attach');
+  expect((await refusal(rpc.send({ type: 'Add' }))).message).toContain('Attach');
 
-  valueOf(await rpc.attachGame(game));
+  await rpc.attachGame(game);
   const { count } = await state();
-  expect(valueOf(await rpc.scene(0, { step: 20 })).view.rows).toEqual([String(count)]);
+  expect((await rpc.scene(0, { step: 20 })).view.rows).toEqual([String(count)]);
   await send('Add');
   expect((await state()).count).toBe(count + 1);
   expect(readFileSync(trace, 'utf8')).toBe(text);
 
-  const path = valueOf(await rpc.exportTo(0, join(folder, 'out.vera.jsonl.gz')));
+  const path = await rpc.exportTo(0, join(folder, 'out.vera.jsonl.gz'));
   expect(String(gunzipSync(readFileSync(path)))).toBe(await exported());
-  expect((await rpc.exportTo(0, game)).ok).toBe(false);
+  expect(await refusal(rpc.exportTo(0, game))).toMatchObject({ code: 'BAD_INPUT' });
   expect((await vera(['replay', path, '--game', game])).code).toBe(0);
-  expect((await rpc.compare(0, valueOf(await rpc.addComparison(trace)))).step).toBe(21);
+  expect((await rpc.compare(0, await rpc.addComparison(trace))).step).toBe(21);
 });
 
 test('uploads open, and a bad one leaves what was open', async () => {
   const { text } = await recorded(3000);
   const { upload, status, branch, exported } = await launch([]);
-  valueOf(await upload(gzipSync(text)));
+  await upload(gzipSync(text));
   expect(await exported()).toBe(text);
   for (const [body, message] of [
     ['', 'empty'],
     ['{"a":1}', 'another kind'],
     [text.replace('\n', '\n{oops}\n'), 'line 2'],
   ]) {
-    expect((await upload(body)).problem.message).toContain(message);
+    expect((await refusal(upload(body))).message).toContain(message);
     expect(branch().steps).toBe(3000);
   }
-  valueOf(await upload(text.slice(0, -20)));
+  await upload(text.slice(0, -20));
   await eventually(() =>
     expect([branch().steps, status().session.notices]).toEqual([2999, [expect.stringContaining('cut short')]]),
   );
@@ -62,9 +63,9 @@ test('first launch offers the examples, recent files and a picker', async () => 
   const { recent, examples, recoverable } = await rpc.home();
   expect([recent.map(({ path }) => path), recoverable]).toEqual([[trace], []]);
   expect(await rpc.preferences()).toEqual({ watches: new Set(['count']) });
-  expect(valueOf(await rpc.folder(folder)).entries.map(({ kind }) => kind)).toEqual(['folder', 'game', 'trace']);
-  valueOf(await rpc.open(examples.find(({ name }) => name === 'dungeon').path));
-  expect((await rpc.open(join(folder, 'none.ts'))).ok).toBe(false);
+  expect((await rpc.folder(folder)).entries.map(({ kind }) => kind)).toEqual(['folder', 'game', 'trace']);
+  await rpc.open(examples.find(({ name }) => name === 'dungeon').path);
+  expect(await refusal(rpc.open(join(folder, 'none.ts')))).toMatchObject({ code: 'BAD_INPUT' });
   expect(status().session.name).toBe('dungeon');
 });
 
@@ -74,7 +75,7 @@ test('after a kill in the middle of an endless loop, no process is left and the 
   const game = writeGame(folder, { 'parts/rules.ts': rules });
   const first = await launch([game, '--timeout', '600']);
   await first.send('Roll', 'Roll', 'Roll');
-  valueOf(await first.rpc.send({ type: 'Add' }, 1));
+  await first.rpc.send({ type: 'Add' }, 1);
   const texts = [await first.exported(0), await first.exported(1)];
   expect((await launch([], { home: first.home })).status().recoverable).toEqual([]);
   void first.rpc.send({ type: 'Spin' });
@@ -84,25 +85,21 @@ test('after a kill in the middle of an endless loop, no process is left and the 
 
   const { rpc, status, exported, send } = await launch([], { home: first.home });
   expect(status().recoverable).toMatchObject([{ name: 'counter', crashed: true }]);
-  valueOf(await rpc.recover(status().recoverable[0].id));
+  await rpc.recover(status().recoverable[0].id);
   expect([await exported(0), await exported()]).toEqual(texts);
   expect([(await send('Add')).step, status().recoverable]).toEqual([3, []]);
 });
 
-test('only the newest kept histories stay', () => {
+test('only the newest kept histories stay', async () => {
   const home = scratch();
   for (let i = 0; i < 14; i++) {
-    const folder = new SessionFolder(home);
-    writeFileSync(folder.file('1.vera.jsonl'), 'x');
-    folder.describe({
-      name: 'g',
-      game: undefined,
-      closed: false,
-      branches: [{ name: 'main', file: '1.vera.jsonl', current: true }],
-    });
-    folder.close();
+    const session = new Workspace(home).newSession('trace', 'g');
+    const history = session.store.create({ game: 'g', seed: '0', generator: 'chacha8', rng: 0, state: {} });
+    history.append({ turn: 1, rng: 0, command: { type: 'Wait' }, calls: [], effects: [] });
+    session.add('main', history);
+    await session.close();
   }
-  expect([listKept(home).length, readdirSync(join(home, 'histories')).length]).toEqual([10, 10]);
+  expect([listSaved(home).length, readdirSync(join(home, 'histories')).length]).toEqual([10, 10]);
 });
 
 test.each([
@@ -121,11 +118,11 @@ test('filters, watches and breakpoints work on a trace with no game', async () =
   const steps = jsonLines(text).slice(1);
   const rolls = steps.flatMap(({ command }, i) => (command.type === 'Roll' ? [i + 1] : []));
   expect((await rpc.steps(0, 0, 99, 'source:Roll')).rows.map(({ step }) => step)).toEqual(rolls);
-  expect(valueOf(await rpc.checkFilter('source:Rol', 0))).toContain('Roll');
-  expect((await rpc.checkFilter('turn>')).ok).toBe(false);
+  expect(await rpc.checkFilter('source:Rol', 0)).toContain('Roll');
+  expect(await refusal(rpc.checkFilter('turn>'))).toMatchObject({ code: 'BAD_INPUT' });
 
   const { log } = await state();
-  expect(valueOf(await rpc.plot(0, 'count', 0, 40, 20)).last).toEqual(log);
-  const hit = valueOf(await rpc.nextBreak(0, { step: 0 }, 1, [{ path: 'count > 20' }]));
+  expect((await rpc.plot(0, 'count', 0, 40, 20)).last).toEqual(log);
+  const hit = await rpc.nextBreak(0, { step: 0 }, 1, [{ path: 'count > 20' }]);
   expect(hit.cursor.step).toBe(log.findIndex((count) => count > 20) + 1);
 });

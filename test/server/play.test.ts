@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { stringify } from '../../src/values/encode.ts';
 import { scratch, vera } from '../cli/vera.ts';
 import { GAME, marked, writeGame } from '../game-host/faulty-game.ts';
-import { eventually, launch, valueOf } from './debugger.ts';
+import { eventually, launch, refusal } from './debugger.ts';
 
 const add = (by) => ({ type: 'Add', by });
 
@@ -34,10 +34,10 @@ test('a command becomes a step, and the game answers at any cursor', async () =>
     [{ step: 3, effect: 2 }, 7],
     [{ step: 2 }, 2],
   ]) {
-    const scene = valueOf(await rpc.scene(0, at));
+    const scene = await rpc.scene(0, at);
     expect([scene.view.rows, scene.moves[0]]).toEqual([[String(count)], add((count % 3) + 1)]);
-    expect(valueOf(await rpc.value(0, { derived: at }, ['double', 'value']))).toBe(2 * count);
-    expect(valueOf(await rpc.children(0, { derived: at }, [], 0, 9)).rows).toMatchObject([
+    expect(await rpc.value(0, { derived: at }, ['double', 'value'])).toBe(2 * count);
+    expect((await rpc.children(0, { derived: at }, [], 0, 9)).rows).toMatchObject([
       { text: `{ value: ${2 * count} }` },
     ]);
   }
@@ -51,20 +51,20 @@ test('reads, locations and source come from the game, and other files are refuse
   const { rpc, send, state } = await launch([writeGame(scratch())]);
   await send(add(3), 'Roll', add(1));
   const { count } = await state(2);
-  expect(valueOf(await rpc.reads(0, 2, 0, 0, 9))).toEqual({
+  expect(await rpc.reads(0, 2, 0, 0, 9)).toEqual({
     total: 1,
     reads: [{ from: 'state', path: ['count'], value: 3 }],
   });
-  expect(valueOf(await rpc.reads(0, 2, 1, 0, 9)).reads[0].value).toBe(count);
-  expect(valueOf(await rpc.scene(0, { step: 1 })).view.rows).toEqual(['3']);
+  expect((await rpc.reads(0, 2, 1, 0, 9)).reads[0].value).toBe(count);
+  expect((await rpc.scene(0, { step: 1 })).view.rows).toEqual(['3']);
 
-  const { rules, reactions, apply } = valueOf(await rpc.locations());
+  const { rules, reactions, apply } = await rpc.locations();
   expect([rules.get('Add'), reactions.get('Count.Add').get('note'), apply.get('Count.Add')]).toEqual(
     ['Add', 'note', 'apply'].map(marked),
   );
-  const { lines, firstLine, line } = valueOf(await rpc.source(marked('note')));
+  const { lines, firstLine, line } = await rpc.source(marked('note'));
   expect(lines[line - firstLine]).toContain('@note');
-  expect((await rpc.source({ file: import.meta.filename, line: 1 })).ok).toBe(false);
+  expect(await refusal(rpc.source({ file: import.meta.filename, line: 1 }))).toMatchObject({ code: 'BAD_INPUT' });
 });
 
 // Filling the heap can take any time on a busy machine, so only the endless loop gets a limit that it can reach.
@@ -92,7 +92,7 @@ test.each([
       expect([ours.turn, ours.effects]).toEqual([theirs.turn, theirs.effects]);
     }
     expect(await state()).toEqual(await clean.state());
-    expect(await rpc.send({ kind: 'Add' })).toMatchObject({ problem: { code: 'INVALID_COMMAND' } });
+    expect(await refusal(rpc.send({ kind: 'Add' }))).toMatchObject({ code: 'INVALID_COMMAND' });
   },
 );
 
@@ -102,7 +102,7 @@ test('a command that hangs can be cancelled', async () => {
   const spinning = rpc.send({ type: 'Spin' });
   await eventually(() => expect(status().progress).toBeDefined());
   await rpc.cancel();
-  expect(await spinning).toMatchObject({ problem: { code: 'CANCELLED' } });
+  expect(await refusal(spinning)).toMatchObject({ code: 'CANCELLED' });
   expect((await send(add(1))).step).toBe(2);
   expect((await state()).count).toBe(3);
 });
@@ -110,7 +110,7 @@ test('a command that hangs can be cancelled', async () => {
 test('a view that hangs is placed, and neither moves nor commands suffer', async () => {
   const game = writeGame(scratch(), { 'game.ts': GAME.replace(/view: .*,/, 'view() { while (true); },') });
   const { rpc, send } = await launch([game, '--timeout', '2']);
-  expect(valueOf(await rpc.scene(0, { step: 0 }))).toMatchObject({
+  expect(await rpc.scene(0, { step: 0 })).toMatchObject({
     viewProblem: { code: 'TIMEOUT', ...marked('view') },
     moveCount: 2,
   });
@@ -130,8 +130,8 @@ test('the view, moves and reads stay right around steps of thousands of changes'
   await send('Fill', 'Fill', 'Fill');
   for (const effect of [2, 3, 2, 0, 5, 4, 1]) {
     const step = (effect >> 1) + 1;
-    expect(valueOf(await rpc.reads(0, step, 0, 0, 9)).reads).toMatchObject([{ value: 2 * step - 2 }]);
-    const { view, moves } = valueOf(await rpc.scene(0, { step, effect }));
+    expect((await rpc.reads(0, step, 0, 0, 9)).reads).toMatchObject([{ value: 2 * step - 2 }]);
+    const { view, moves } = await rpc.scene(0, { step, effect });
     expect([view.rows, moves[0].seen]).toEqual([[String(effect + 1)], 2 * step]);
   }
 });
@@ -140,14 +140,14 @@ test('a script is stepped, stops at a failure and starts over on restart', async
   const folder = scratch();
   writeFileSync(join(folder, 'script.json'), JSON.stringify([add(1), add(2), { type: 'Throw' }, add(4)]));
   const { rpc, status, state, branch } = await launch([writeGame(folder), '--commands', join(folder, 'script.json')]);
-  valueOf(await rpc.sendScript(1));
+  await rpc.sendScript(1);
   expect(status().session.script).toMatchObject({ length: 4, sent: 1, next: add(2) });
-  expect(valueOf(await rpc.sendScript(99)).step).toBe(3);
-  valueOf(await rpc.sendScript(99));
+  expect((await rpc.sendScript(99)).step).toBe(3);
+  await rpc.sendScript(99);
   expect((await state()).count).toBe(7);
 
-  expect((await rpc.restart('-1')).ok).toBe(false);
-  valueOf(await rpc.restart('18446744073709551615'));
+  expect(await refusal(rpc.restart('-1'))).toMatchObject({ code: 'BAD_INPUT' });
+  await rpc.restart('18446744073709551615');
   expect([branch().seed, branch().steps, branch(0).steps, status().session.script.sent]).toEqual([
     '18446744073709551615',
     0,
@@ -168,13 +168,15 @@ test('the past can be changed in each way, and the original stays', async () => 
     [{ kind: 'value', step: 2, path: ['count'], value: 100 }, [2, 2 + rolled, 110]],
   ];
   for (const [revision, log] of cases) {
-    valueOf(await rpc.selectBranch(0));
-    const landing = valueOf(await rpc.revise(revision));
+    await rpc.selectBranch(0);
+    const end = await rpc.revise(revision);
     expect((await state()).log).toEqual(log);
-    expect((await rpc.compare(0, landing.branch)).step).toBe(branch().forkedFrom.step + 1);
+    expect((await rpc.compare(0, end.branch)).step).toBe(branch().forkedFrom.step + 1);
   }
   expect((await rpc.step(branch().id, 3)).edit).toMatchObject({ label: 'count', changes: 1 });
-  expect((await rpc.revise({ kind: 'value', step: 1, path: ['cont', 'x'], value: 1 })).ok).toBe(false);
+  expect(await refusal(rpc.revise({ kind: 'value', step: 1, path: ['cont', 'x'], value: 1 }))).toMatchObject({
+    code: 'BAD_INPUT',
+  });
   expect(await exported(0)).toBe(original);
 });
 
@@ -190,10 +192,10 @@ test('however a branch was reached, it is the trace that vera run gives for its 
   let commands = [];
   for (const { type, back, look } of fc.sample(action, { seed: 1, numRuns: 150 })) {
     commands = [...commands.slice(0, Math.max(0, commands.length - back)), { type }];
-    const { branch, step } = valueOf(await rpc.send({ type }, commands.length - 1));
+    const { branch, step } = await rpc.send({ type }, commands.length - 1);
     const at = { step: look % (step + 1) };
-    expect(valueOf(await rpc.scene(branch, at)).view.rows).toEqual([
-      String(valueOf(await rpc.value(branch, { state: at }, ['count']))),
+    expect((await rpc.scene(branch, at)).view.rows).toEqual([
+      String(await rpc.value(branch, { state: at }, ['count'])),
     ]);
   }
   const out = join(folder, 'run.vera.jsonl');
@@ -223,7 +225,7 @@ test('the game sees exactly the recorded state at any cursor, with every kind of
     expect((await send({ type: 'Mix', n })).error).toBeUndefined();
     const at = await rpc.cursorOf(0, look % (2 * i + 2));
     const [seen, recorded] = [await rpc.value(0, { derived: at }, ['all']), await rpc.value(0, { state: at }, [])];
-    expect(stringify(valueOf(seen))).toBe(stringify(valueOf(recorded)));
-    if (i % 30 === 20) process.kill(valueOf(await rpc.value(0, { derived: at }, ['pid'])), 'SIGKILL');
+    expect(stringify(seen)).toBe(stringify(recorded));
+    if (i % 30 === 20) process.kill(await rpc.value(0, { derived: at }, ['pid']), 'SIGKILL');
   }
 });

@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratch, vera } from '../cli/vera.ts';
 import { GAME, marked, RULES, writeFiles, writeGame } from '../game-host/faulty-game.ts';
-import { eventually, launch, valueOf } from './debugger.ts';
+import { eventually, launch } from './debugger.ts';
 
 test('a save replays the commands, and keeps the old run beside the new', async () => {
   const folder = scratch();
   const { rpc, send, state, status, branch } = await launch([writeGame(folder)]);
   await send('Refuse', 'Add', 'Add');
-  valueOf(await rpc.revise({ kind: 'value', step: 3, path: ['luck'], value: -1 }));
-  const side = valueOf(await rpc.send({ type: 'Add', by: 5 }, 2)).branch;
-  valueOf(await rpc.selectBranch(0));
+  await rpc.revise({ kind: 'value', step: 3, path: ['luck'], value: -1 });
+  const side = (await rpc.send({ type: 'Add', by: 5 }, 2)).branch;
+  await rpc.selectBranch(0);
 
   // As many editors save: by renaming a new file over the old.
   writeFiles(folder, { 'parts/step.json.new': '{ "step": 10 }' });
@@ -24,7 +24,7 @@ test('a save replays the commands, and keeps the old run beside the new', async 
   writeFiles(folder, { 'parts/step.json': '{ "step": 100 }' });
   await eventually(async () => expect((await state()).count).toBe(200));
   expect(status().session.branches.map(({ name }) => name)).toEqual(['main', 'from step 2', 'main before reload']);
-  valueOf(await rpc.selectBranch(side));
+  await rpc.selectBranch(side);
   expect((await state()).count).toBe(600);
 });
 
@@ -52,7 +52,7 @@ test('a game that does not load at launch opens by itself once mended', async ()
   const { rpc, status, branch } = await launch([writeGame(folder, { 'game.ts': `${GAME}}` }), '--seed', '3']);
   const { problem } = status();
   expect(problem).toMatchObject({ code: 'SYNTAX', file: 'game.ts', line: GAME.split('\n').length });
-  expect(valueOf(await rpc.source(problem)).lines.at(-1)).toBe('}');
+  expect((await rpc.source(problem)).lines.at(-1)).toBe('}');
   writeGame(folder);
   await eventually(() => expect(branch().seed).toBe('3'));
   expect(status().problem).toBeUndefined();
@@ -75,11 +75,11 @@ test('a broken game given with a trace attaches by itself once mended, and the t
   await vera(['run', game, '--random', '5', '--out', trace]);
   writeGame(folder, { 'game.ts': `${GAME}}` });
   const { rpc, send, status, branch, exported } = await launch([trace, '--game', game]);
-  expect(valueOf(await rpc.source(status().problem)).lines.at(-1)).toBe('}');
+  expect((await rpc.source(status().problem)).lines.at(-1)).toBe('}');
   writeFiles(folder, { 'game.ts': `import './none';${GAME}` });
   await eventually(() => expect(status().problem).toMatchObject({ code: 'LOAD' }));
   writeFiles(folder, { 'game.ts': GAME });
-  await eventually(() => expect([status().problem, 'game' in status().session]).toEqual([undefined, true]));
+  await eventually(() => expect([status().problem, status().session.game?.version]).toEqual([undefined, 1]));
 
   for (const count of [7, 8]) {
     const { revision } = branch();
@@ -99,18 +99,18 @@ test('play on the run from before a reload is kept through the next reload, and 
   };
   await first.send('Add');
   await save(10);
-  valueOf(await first.rpc.selectBranch(first.branch().reloaded.old));
-  const played = valueOf(await first.rpc.send({ type: 'Add' })).branch;
-  valueOf(await first.rpc.selectBranch(0));
+  await first.rpc.selectBranch(first.branch().reloaded.old);
+  const played = (await first.rpc.send({ type: 'Add' })).branch;
+  await first.rpc.selectBranch(0);
   await save(100);
   expect(first.branch(played).steps).toBe(2);
   const before = await first.exported(first.branch().reloaded.old);
   await first.stop('SIGKILL');
 
   const { rpc, status, exported } = await launch([], { home: first.home });
-  valueOf(await rpc.recover(status().recoverable[0].id));
-  valueOf(await rpc.reload());
-  valueOf(await rpc.selectBranch(status().session.branches.find(({ name }) => name === 'main before reload').id));
+  await rpc.recover(status().recoverable[0].id);
+  await rpc.reload();
+  await rpc.selectBranch(status().session.branches.find(({ name }) => name === 'main before reload').id);
   expect(await exported()).toBe(before);
 });
 
@@ -124,7 +124,7 @@ test('a command lands on a long trace whose game was attached while it was being
   const upload = request(new URL('upload?name=slow', url), { method: 'POST' }, (answer) => answer.resume());
   upload.write(lines.slice(0, 1500).join(''));
   await eventually(() => expect(branch().steps).toBeGreaterThan(0));
-  valueOf(await rpc.attachGame(game));
+  await rpc.attachGame(game);
   upload.end(lines.slice(1500).join(''));
   await eventually(() => expect(branch().loading).toBe(false));
   const { count } = await state();
@@ -135,7 +135,7 @@ test('a save and a command that come during a long script lose none of its steps
   const folder = scratch();
   const { rpc, send, state, branch } = await launch([writeGame(folder)]);
   writeFiles(folder, { 'long.jsonl': '{"type":"Add"}\n'.repeat(3000) });
-  valueOf(await rpc.loadScript(join(folder, 'long.jsonl')));
+  await rpc.loadScript(join(folder, 'long.jsonl'));
   const script = rpc.sendScript(3000);
   writeFiles(folder, { 'parts/step.json': '{ "step": 2 }' });
   await Promise.all([script, rpc.reload(), send('Add')]);
@@ -145,7 +145,7 @@ test('a save and a command that come during a long script lose none of its steps
 test('a revision recomputes through failed steps, which may then succeed', async () => {
   const { rpc, send, state, branch } = await launch([writeGame(scratch())]);
   await send('Add', 'Throw', 'Sink', 'Die', 'Add');
-  const { branch: id } = valueOf(await rpc.revise({ kind: 'command', step: 1, command: { type: 'Add', by: 1500 } }));
+  const { branch: id } = await rpc.revise({ kind: 'command', step: 1, command: { type: 'Add', by: 1500 } });
   const steps = await Promise.all([2, 3, 4].map((step) => rpc.step(id, step)));
   expect(steps.map(({ error }) => error?.code)).toEqual(['GAME_THREW', undefined, 'CRASH']);
   expect([branch().steps, (await state()).count, (await state(5, 0)).count]).toEqual([5, 501, 2]);

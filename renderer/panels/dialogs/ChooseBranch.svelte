@@ -10,11 +10,9 @@
 
   function chooseTrace(): void {
     workspace.dialog = undefined;
-    chooseFile(workspace, 'Compare with a trace', 'trace', async (path) => {
-      const added = await workspace.server.addComparison(path);
-      if (added.ok) session.compareWith(added.value);
-      return added;
-    });
+    chooseFile(workspace, 'Compare with a trace', 'trace', async (path) =>
+      session.compareWith(await workspace.api.addComparison(path)),
+    );
   }
 </script>
 

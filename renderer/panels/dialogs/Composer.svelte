@@ -3,9 +3,10 @@
   import { untrack } from 'svelte';
   import { parse, stringify } from '../../../src/values/encode.ts';
   import { isTagged, type Tagged } from '../../../src/values/tagged.ts';
+  import { UserError } from '../../../src/values/user-error.ts';
   import { useSession } from '../../state/context.ts';
   import type { ComposerDialog } from '../../state/dialog.ts';
-  import { refusal, valueOf } from '../../state/outcome.ts';
+  import { parseTyped } from '../../state/problems.ts';
   import { jsonText, revise } from '../../state/prompts.ts';
   import Form from './Form.svelte';
   import { fieldsOf, initialPayload, type Field } from './schema-fields.ts';
@@ -18,7 +19,7 @@
   /** A command to take the payload from, which without a schema is all that says what the fields are. */
   const example = (type: string): Tagged | undefined =>
     [
-      ...(valueOf(session.scene.value)?.moves ?? []),
+      ...(session.scene.value?.moves ?? []),
       session.player.sent.get(type),
       session.selection.detail?.command,
       session.info.script?.next,
@@ -47,9 +48,9 @@
     text = jsonText(value === undefined ? rest : { ...command, [name]: value });
   }
 
-  function submit(): ReturnType<typeof revise> | ReturnType<typeof refusal> {
-    const parsed = parse(text);
-    if (!isTagged(parsed)) return refusal('A command is an object with a string "type".');
+  function submit(): Promise<unknown> {
+    const parsed = parseTyped(text);
+    if (!isTagged(parsed)) throw new UserError('A command is an object with a string "type".');
     const { step } = dialog;
     return step === undefined
       ? session.player.send(parsed)

@@ -1,9 +1,9 @@
 <!-- @component A dialog that closes when `submit` succeeds, and otherwise stays open with the reason. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Outcome, Problem } from '../../../src/server/api.ts';
+  import type { Problem } from '../../../src/server/api.ts';
   import { useWorkspace } from '../../state/context.ts';
-  import { problemOf, settle } from '../../state/outcome.ts';
+  import { problemIn } from '../../state/problems.ts';
   import Modal from '../../widgets/Modal.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
 
@@ -11,7 +11,7 @@
     title: string;
     hint: string;
     verb: string;
-    submit: () => Promise<Outcome<unknown>> | Outcome<unknown>;
+    submit: () => unknown;
     children: Snippet;
   }
   let { title, hint, verb, submit, children }: Props = $props();
@@ -24,7 +24,7 @@
     if (busy) return;
     const { dialog } = workspace;
     busy = true;
-    problem = problemOf(await settle(submit));
+    problem = await problemIn(submit);
     busy = false;
     if (!problem && workspace.dialog === dialog) workspace.dialog = undefined;
   }
@@ -38,10 +38,10 @@
   <!-- svelte-ignore a11y_no_noninteractive_element_interactions (it only adds a key for submitting from a text area) -->
   <form class="stack" {onsubmit} {onkeydown}>
     {@render children()}
-    {#if problem}<ProblemBox {problem} />{/if}
+    <ProblemBox {problem} />
     <div class="row">
       <p class="grow dim small">{hint}</p>
-      {#if busy && workspace.progress}<button type="button" class="button" onclick={() => workspace.server.cancel()}>
+      {#if busy && workspace.progress}<button type="button" class="button" onclick={() => workspace.api.cancel()}>
           Cancel
         </button>{/if}
       <button class="button primary" aria-busy={busy}>{verb}</button>

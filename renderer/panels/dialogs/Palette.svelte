@@ -3,14 +3,13 @@
   import { Command } from 'bits-ui';
   import { useWorkspace } from '../../state/context.ts';
   import { keyLabel } from '../../state/keys.ts';
-  import { valueOf } from '../../state/outcome.ts';
   import Modal from '../../widgets/Modal.svelte';
 
   const workspace = useWorkspace();
   const { session, actions } = workspace;
   let typed = $state('');
   const all = [
-    ...(valueOf(session?.scene.value)?.moves ?? []).map((move) => ({
+    ...(session?.scene.value?.moves ?? []).map((move) => ({
       label: `Send ${describeTagged(move)}`,
       key: undefined,
       run: () => workspace.attempt(() => session!.player.send(move)),

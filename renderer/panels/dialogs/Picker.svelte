@@ -3,7 +3,7 @@
   import type { Folder, Problem } from '../../../src/server/api.ts';
   import { useWorkspace } from '../../state/context.ts';
   import type { PickerDialog } from '../../state/dialog.ts';
-  import { problemOf, settle, valueOf } from '../../state/outcome.ts';
+  import { problemIn } from '../../state/problems.ts';
   import Capped from '../../widgets/Capped.svelte';
   import Modal from '../../widgets/Modal.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
@@ -18,10 +18,11 @@
 
   async function enter(path?: string): Promise<boolean> {
     const before = typed;
-    const outcome = await settle(() => workspace.server.folder(path));
-    [folder, problem] = [valueOf(outcome) ?? folder, problemOf(outcome)];
-    if (outcome.ok && typed === before) typed = outcome.value.path;
-    return outcome.ok;
+    problem = await problemIn(async () => {
+      folder = await workspace.api.folder(path);
+      if (typed === before) typed = folder.path;
+    });
+    return !problem;
   }
 
   function choose(path: string): void {
@@ -47,7 +48,7 @@
       <input class="grow mono" aria-label="Path" spellcheck="false" bind:value={typed} />
       <button class="button primary">Open</button>
     </form>
-    {#if problem}<ProblemBox {problem} />{/if}
+    <ProblemBox {problem} />
     <div class="entries">
       {#if folder}
         {const entries = $derived(folder.entries.filter(({ kind }) => fits(kind)))}

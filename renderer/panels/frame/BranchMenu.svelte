@@ -5,20 +5,20 @@
 
   const session = useSession();
   const { workspace } = session;
-  const { server } = workspace;
+  const { api } = workspace;
   const groups = $derived([
     session.info.branches.map(({ id, name, steps, forkedFrom }) => ({
       label: name,
       hint: count(steps, 'step') + (forkedFrom ? `, from step ${forkedFrom.step}` : ''),
       checked: id === session.branch.id,
-      run: () => workspace.attempt(() => server.selectBranch(id)),
+      run: () => workspace.attempt(() => api.selectBranch(id)),
     })),
     [
       { label: 'Compare…', run: () => workspace.actions.run('compare') },
       {
         label: 'Remove this branch',
         disabled: session.info.branches.length < 2,
-        run: () => workspace.attempt(() => server.removeBranch(session.branch.id)),
+        run: () => workspace.attempt(() => api.removeBranch(session.branch.id)),
       },
     ],
   ]);

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { useSession } from '../../state/context.ts';
+  import ProblemBox from '../../widgets/ProblemBox.svelte';
 
   const session = useSession();
   const { filter, workspace, selection } = session;
@@ -25,7 +26,7 @@
     bind:value={filter.text}
     {onkeydown}
   />
-  {#if filter.hint}<p class="floating warn small wrap" role="status">{filter.hint}</p>{/if}
+  {#if filter.hint}<div class="hint floating"><ProblemBox problem={filter.hint} brief /></div>{/if}
 </div>
 
 <style>
@@ -39,7 +40,7 @@
     height: 27px;
     text-overflow: ellipsis;
   }
-  p {
+  .hint {
     position: absolute;
     top: 32px;
     right: 0;

@@ -1,11 +1,12 @@
 <!-- @component What the user must know just now, above the panes. Nothing here hides what is open. -->
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
+  import { equal } from '../../../src/values/equal.ts';
   import { useWorkspace } from '../../state/context.ts';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
 
   const workspace = useWorkspace();
-  const { server } = workspace;
+  const { api } = workspace;
   const session = $derived(workspace.session);
   const broken = $derived(session?.info.game?.problem);
   const reloaded = $derived(session?.branch.reloaded);
@@ -17,7 +18,7 @@
 {#snippet close(run: () => unknown)}<button class="quiet" aria-label="Dismiss" onclick={run}>✕</button>{/snippet}
 
 <aside aria-label="Notices">
-  {#if workspace.connection.lost}
+  {#if workspace.disconnected}
     <p class="notice row warn" role="alert">
       The debugger’s server has stopped. Your steps are on disk: run vera open again to get them back.
     </p>
@@ -25,14 +26,14 @@
   {#if workspace.problem}
     <ProblemBox problem={workspace.problem}>{@render close(() => (workspace.problem = undefined))}</ProblemBox>
   {/if}
-  {#if broken && broken.message !== workspace.problem?.message}
+  {#if broken && !equal(broken, workspace.problem)}
     <ProblemBox problem={broken} note="The last good code still runs. The next good save is loaded by itself." />
   {/if}
   {#each workspace.recoverable.slice(0, 2) as { id, name, savedAt } (id)}
     <p class="notice row">
       <span class="grow clip">A run of {name} was cut short on {new Date(savedAt).toLocaleString()}.</span>
-      <button class="button" onclick={() => workspace.attempt(() => server.recover(id))}>Recover</button>
-      <button class="button" onclick={() => server.discard(id)}>Discard</button>
+      <button class="button" onclick={() => workspace.attempt(() => api.recover(id))}>Recover</button>
+      <button class="button" onclick={() => api.discard(id)}>Discard</button>
     </p>
   {/each}
   {#if session && reloaded && session.branchById(reloaded.old) && !dismissed.has(reloadKey)}
@@ -60,7 +61,7 @@
       {#if fraction === undefined}<progress aria-label={label}></progress>{:else}
         <progress aria-label={label} value={fraction}></progress>
       {/if}
-      <button class="button" onclick={() => server.cancel()}>Cancel</button>
+      <button class="button" onclick={() => api.cancel()}>Cancel</button>
     </div>
   {/if}
 </aside>

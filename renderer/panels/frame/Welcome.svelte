@@ -4,13 +4,14 @@
   import { openPath } from '../../state/files.ts';
   import { query } from '../../state/query.svelte.ts';
   import ActionButton from '../../widgets/ActionButton.svelte';
+  import ProblemBox from '../../widgets/ProblemBox.svelte';
 
   const workspace = useWorkspace();
-  const { server } = workspace;
+  const { api } = workspace;
   const home = query(
     () => true,
     () => workspace.recoverable.length,
-    () => server.home(),
+    () => api.home(),
   );
   const earlier = $derived(home.value?.recoverable.filter(({ crashed }) => !crashed).slice(0, 5) ?? []);
 </script>
@@ -42,12 +43,13 @@
       <p class="dim">You can also drop a trace here, or paste what a Rust VERA game printed.</p>
       <p><ActionButton action="attach" class="link" /></p>
     </div>
+    <ProblemBox problem={home.problem} />
     {@render files('Recent', home.value?.recent ?? [])}
     {#if earlier.length > 0}
       <section aria-label="Earlier runs">
         <h2 class="caption">Earlier runs</h2>
         {#each earlier as { id, name, savedAt } (id)}
-          <button class="option" onclick={() => workspace.attempt(() => server.recover(id))}>
+          <button class="option" onclick={() => workspace.attempt(() => api.recover(id))}>
             <span class="name clip">{name}</span><span class="dim">{new Date(savedAt).toLocaleString()}</span>
           </button>
         {/each}

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { useSession } from '../../state/context.ts';
-  import { problemOf, valueOf } from '../../state/outcome.ts';
   import { cursorText } from '../../state/words.ts';
   import ActionButton from '../../widgets/ActionButton.svelte';
   import Empty from '../../widgets/Empty.svelte';
@@ -13,9 +12,9 @@
   import Zones from './Zones.svelte';
 
   const session = useSession();
-  const scene = $derived(valueOf(session.scene.value));
+  const scene = $derived(session.scene.value);
   const view = $derived(scene?.view);
-  const problem = $derived(problemOf(session.scene.value) ?? scene?.viewProblem);
+  const problem = $derived(session.scene.problem ?? scene?.viewProblem);
 </script>
 
 {#snippet picture()}

@@ -22,7 +22,7 @@
 
   const send = (): unknown => workspace.attempt(() => session.player.send(command!));
   const withPath = (use: (parsed: unknown[]) => unknown) => (): unknown =>
-    workspace.attempt(async () => ({ ok: true, value: await use(parsePath(path!)) }));
+    workspace.attempt(() => use(parsePath(path!)));
   const explain = withPath((parsed) => session.explain(parsed));
   const reveal = withPath((parsed) => session.inspection.reveal(parsed));
 </script>

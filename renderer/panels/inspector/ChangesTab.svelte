@@ -4,6 +4,7 @@
   import type { Scope } from '../../state/inspection.svelte.ts';
   import { cursorText } from '../../state/words.ts';
   import ChangeList from '../../widgets/ChangeList.svelte';
+  import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Section from '../../widgets/Section.svelte';
   import { FIRST_PAGE } from '../../widgets/VirtualList.svelte';
   import Causes from './Causes.svelte';
@@ -59,6 +60,8 @@
       {#if selection.detail?.error && shown !== 'range'}<p class="bad small">
           The step failed, so these were undone.
         </p>{/if}
+    {:else if changes.problem}
+      <ProblemBox problem={changes.problem} />
     {:else}
       <p class="dim">{scope ? 'Nothing changed.' : 'No command has run yet. State has the starting values.'}</p>
     {/if}

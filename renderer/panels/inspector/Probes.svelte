@@ -1,6 +1,5 @@
 <!-- @component Watches and breakpoints. -->
 <script lang="ts">
-  import type { Outcome } from '../../../src/server/api.ts';
   import { formatPath } from '../../../src/values/path.ts';
   import { parsePath } from '../../../src/values/parse-path.ts';
   import { useSession } from '../../state/context.ts';
@@ -12,26 +11,25 @@
 
   const session = useSession();
   const { probes, selection } = session;
-  const { server } = session.workspace;
+  const { api } = session.workspace;
 
-  function addWatch(text: string): Outcome {
+  function addWatch(text: string): void {
     const path = formatPath(parsePath(text));
     if (!probes.watches.includes(path)) probes.toggleWatch(path);
-    return { ok: true, value: undefined };
   }
 
   /** Text that starts with a field of the state is a path or a condition on one. Anything else is a filter. */
-  async function addBreakpoint(text: string): Promise<Outcome<unknown>> {
+  async function addBreakpoint(text: string): Promise<void> {
     const field = /^[^.[\s<>=!~]+(?=$|[.[\s<>=!~])/.exec(text)?.[0] ?? '';
-    const found = await server.watch(session.branch.id, selection.cursor, field);
-    const isPath = field !== '' && found.ok && found.value.total > 0;
-    const checked = await server.checkFilter(
+    // Text that is no path at all is refused here. It is then read as a filter, which gives its own reason.
+    const found = await api.watch(session.branch.id, selection.cursor, field).catch(() => undefined);
+    const isPath = field !== '' && Boolean(found?.total);
+    const hint = await api.checkFilter(
       isPath ? `changed:${text.replace(/\s*([<>=!~]+)\s*/, '$1')}` : text,
       session.branch.id,
     );
-    if (checked.ok) probes.addBreakpoint(isPath ? { path: text } : { filter: text });
-    if (checked.ok && checked.value) session.workspace.note = checked.value;
-    return checked;
+    probes.addBreakpoint(isPath ? { path: text } : { filter: text });
+    if (hint) session.workspace.note = hint;
   }
 </script>
 

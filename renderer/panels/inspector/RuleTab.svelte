@@ -3,12 +3,12 @@
   import { formatValue } from '../../../src/values/format.ts';
   import { formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
-  import { problemOf, valueOf } from '../../state/outcome.ts';
   import { locationOfCall, momentOfCall, placeOf } from '../../state/step-links.ts';
   import { figure } from '../../state/words.ts';
   import ActionButton from '../../widgets/ActionButton.svelte';
   import Capped from '../../widgets/Capped.svelte';
   import Empty from '../../widgets/Empty.svelte';
+  import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Section from '../../widgets/Section.svelte';
   import SourceCode from '../../widgets/SourceCode.svelte';
   import SourceLink from '../../widgets/SourceLink.svelte';
@@ -26,7 +26,7 @@
   const answer = session.ask('reads', () =>
     detail && call && session.playable ? [session.branch.id, detail.step, index, ...page] : undefined,
   );
-  const reads = $derived(valueOf(answer.value));
+  const reads = $derived(answer.value);
   /** Of the selected effect where there is one, and otherwise of the whole step. */
   const silent = $derived.by(() => {
     const answered = new Set(detail?.effects.map((each) => each.call));
@@ -48,6 +48,7 @@
   <p class="line title">
     <span class="dim">{call.kind}</span><strong class="grow clip">{call.name}</strong><SourceLink at={location} />
   </p>
+  <ProblemBox problem={session.locationsAnswer.problem} />
   {#if record && session.locations}
     <p class="line">
       <span class="dim">apply</span><span class="grow clip">{record.effect.type}</span><SourceLink
@@ -82,8 +83,10 @@
           </button>
         {/snippet}
       </VirtualList>
-    {:else if answer.value}
-      <p class="dim wrap">{problemOf(answer.value)?.message ?? 'Nothing from the state.'}</p>
+    {:else if reads}
+      <p class="dim">Nothing from the state.</p>
+    {:else}
+      <ProblemBox problem={answer.problem} brief />
     {/if}
   </Section>
   <Rolls {detail} call={index} />

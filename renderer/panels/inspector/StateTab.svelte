@@ -3,6 +3,7 @@
   import { formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
   import { cursorText, figure } from '../../state/words.ts';
+  import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Section from '../../widgets/Section.svelte';
   import ValueRow from './ValueRow.svelte';
   import ValueTree from './ValueTree.svelte';
@@ -37,6 +38,7 @@
     bind:value={inspection.search}
   />
 </div>
+<ProblemBox problem={found.problem ?? changes.problem} />
 {#if text && found.value}
   {const { rows, total } = $derived(found.value)}
   <Section name="Found at {cursorText(cursor)}">

@@ -5,7 +5,6 @@
   import { formatPath, type Path } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
   import { rowKey } from '../../state/inspection.svelte.ts';
-  import { problemOf, valueOf } from '../../state/outcome.ts';
   import { figure } from '../../state/words.ts';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import ValueRow from './ValueRow.svelte';
@@ -32,7 +31,7 @@
     if (active) asked = root;
     return asked && [session.branch.id, asked, path, start, PAGE];
   });
-  const page = $derived(valueOf(answer.value));
+  const page = $derived(answer.value);
   const last = $derived(Math.min(end, page?.total ?? 0));
   const stride = $derived(
     last - start > PAGE ? PAGE ** Math.ceil(Math.log(last - start) / Math.log(PAGE) - 1 - 1e-9) : 0,
@@ -50,7 +49,7 @@
   const labelOf = (key: unknown): string => (typeof key === 'string' ? printable(key) || '""' : formatValue(key, 40));
 </script>
 
-{#if problemOf(answer.value)}<ProblemBox problem={problemOf(answer.value)!} />{/if}
+<ProblemBox problem={answer.problem} />
 {#each ranges as from (from)}
   {const key = $derived(`${rowKey(tree, path)} ${from}+${stride}`)}
   {const open = $derived(inspection.expanded.has(key) !== holdsRevealed(from))}

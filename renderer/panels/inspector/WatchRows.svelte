@@ -1,12 +1,12 @@
 <script lang="ts">
   import { formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
-  import { valueOf } from '../../state/outcome.ts';
+  import ProblemBox from '../../widgets/ProblemBox.svelte';
 
   let { path }: { path: string } = $props();
   const session = useSession();
   const answer = session.ask('watch', () => [session.branch.id, session.selection.cursor, path]);
-  const rows = $derived(valueOf(answer.value)?.rows.slice(0, 8) ?? []);
+  const rows = $derived(answer.value?.rows.slice(0, 8) ?? []);
 </script>
 
 {#each rows.length > 0 ? rows : [undefined] as row, index (index)}
@@ -16,11 +16,14 @@
         <span class="grow clip">{formatPath(row.path)}</span><span class="value clip">{row.text}</span>
       </button>
     {:else}
-      <span class="grow mono clip">{path}</span><span class="dim small">not in the state here</span>
+      <span class="grow mono clip">{path}</span>{#if answer.value}<span class="dim small">
+          not in the state here
+        </span>{/if}
     {/if}
     <button class="quiet" aria-label="Stop watching {path}" onclick={() => session.probes.toggleWatch(path)}>✕</button>
   </div>
 {/each}
+<ProblemBox problem={answer.problem} />
 
 <style>
   .value {

@@ -1,14 +1,13 @@
 <script lang="ts">
-  import type { Outcome } from '../../../src/server/api.ts';
   import { parsePath } from '../../../src/values/parse-path.ts';
   import { formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
-  import { valueOf } from '../../state/outcome.ts';
   import { compareCursors, type Place } from '../../state/step-links.ts';
   import { cursorText } from '../../state/words.ts';
   import AddField from '../../widgets/AddField.svelte';
   import Delta from '../../widgets/Delta.svelte';
   import Empty from '../../widgets/Empty.svelte';
+  import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Section from '../../widgets/Section.svelte';
   import Causes from './Causes.svelte';
 
@@ -22,7 +21,7 @@
     () => path && [session.branch.id, inspection.whyAt, path, wanted, inspection.whyRemoved],
   );
   const now = session.ask('watch', () => path && [session.branch.id, inspection.whyAt, text]);
-  const value = $derived(inspection.whyRemoved ? undefined : valueOf(now.value)?.rows[0]);
+  const value = $derived(inspection.whyRemoved ? undefined : now.value?.rows[0]);
   const writes = $derived(answer.value?.writes ?? []);
   const shown = $derived(
     writes.find(
@@ -42,9 +41,8 @@
     inspection.pinWhy(at);
   }
 
-  function ask(typed: string): Outcome {
+  function ask(typed: string): void {
     void session.explain(parsePath(typed));
-    return { ok: true, value: undefined };
   }
 </script>
 
@@ -60,6 +58,7 @@
       <button class="quiet" onclick={() => inspection.reveal(path)}>Show in State</button>
     </p>
   </div>
+  <ProblemBox problem={answer.problem ?? now.problem ?? elsewhere.problem} />
   {#if detail && chosen?.cursor.effect !== undefined}
     <Causes {detail} start={{ effect: chosen.cursor.effect - detail.firstEffect }} {go} />
   {/if}

@@ -2,7 +2,7 @@
   import { onMount } from 'svelte';
   import type { Problem, ScenarioRow } from '../../../src/server/api.ts';
   import { useWorkspace } from '../../state/context.ts';
-  import { problemOf, settle, valueOf } from '../../state/outcome.ts';
+  import { problemIn } from '../../state/problems.ts';
   import { count } from '../../state/words.ts';
   import Empty from '../../widgets/Empty.svelte';
   import Modal from '../../widgets/Modal.svelte';
@@ -11,7 +11,7 @@
 
   let { saved }: { saved?: ScenarioRow | undefined } = $props();
   const workspace = useWorkspace();
-  const { server } = workspace;
+  const { api } = workspace;
   let listed = $state.raw<ScenarioRow[]>();
   let results = $state.raw<ScenarioRow[]>([]);
   let problem = $state.raw<Problem>();
@@ -24,26 +24,25 @@
   const passes = $derived(rows.filter((row) => row.failures?.length === 0).length);
 
   onMount(async () => {
-    const outcome = await settle(() => server.scenarios());
-    [listed, problem] = [valueOf(outcome), problemOf(outcome)];
+    problem = await problemIn(async () => (listed = await api.scenarios()));
   });
 
   async function run(files?: string[]): Promise<void> {
     if (running) return;
     running = true;
-    const outcome = await settle(() => server.runScenarios(files));
-    [results, problem, running] = [[...results, ...(valueOf(outcome) ?? [])], problemOf(outcome), false];
+    problem = await problemIn(async () => (results = [...results, ...(await api.runScenarios(files))]));
+    running = false;
   }
 
   function open(file: string): void {
     workspace.dialog = undefined;
-    void workspace.attempt(() => server.open(file));
+    void workspace.attempt(() => api.open(file));
   }
 </script>
 
 <Modal title="Scenarios" width={720}>
   <div class="stack">
-    {#if problem}<ProblemBox {problem} />{/if}
+    <ProblemBox {problem} />
     {#if listed?.length === 0}
       <Empty title="This game has no scenarios yet">Play a few steps, then choose Save as test.</Empty>
     {:else if listed}
@@ -54,7 +53,7 @@
               'scenario',
             )}{passes + failures > 0 ? `: ${passes} passed, ${failures} failed` : ''}{/if}
         </p>
-        <button class={['button', { primary: !running }]} onclick={() => (running ? server.cancel() : run())}>
+        <button class={['button', { primary: !running }]} onclick={() => (running ? api.cancel() : run())}>
           {running ? 'Cancel' : 'Run all'}
         </button>
       </div>

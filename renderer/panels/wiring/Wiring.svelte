@@ -3,6 +3,7 @@
   import { count } from '../../state/words.ts';
   import Empty from '../../widgets/Empty.svelte';
   import Panel from '../../widgets/Panel.svelte';
+  import ProblemBox from '../../widgets/ProblemBox.svelte';
   import { Checking } from '../../state/checking.svelte.ts';
   import Findings from './Findings.svelte';
   import WiringGraph from './WiringGraph.svelte';
@@ -68,6 +69,8 @@
       <WiringGraph {audit} strict={!!checked} onopen={(part) => checking.openPart(part)} />
     {:else if audit}
       <Empty title="No wiring to show">This trace has no steps. Choose its game, or open another trace.</Empty>
+    {:else if played.problem}
+      <ProblemBox problem={played.problem} />
     {:else}
       <Empty title="Counting the steps…">A long trace takes a few seconds.</Empty>
     {/if}

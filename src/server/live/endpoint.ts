@@ -1,31 +1,31 @@
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { randomBytes, randomInt } from 'node:crypto';
 import { join } from 'node:path';
-import { UserError } from '../../values/user-error.ts';
 import { LARGEST_REQUEST, UNUSABLE } from '../../live/protocol.ts';
-import { isOurHost, LOOPBACK, startsWithSecret } from '../http.ts';
+import { isOurHost, listen, startsWithSecret } from '../http.ts';
 import { readRecord, writeRecord } from '../json-file.ts';
+import type { LiveInfo, Workspace } from '../workspace.ts';
 import { Refusal, type Receiver } from './receiver.ts';
 
 // Below the ports that systems hand out for outgoing connections.
 const PORTS = [20_000, 32_000] as const;
-
-interface Endpoint {
-  address: string;
-  /** Says why the address is not the usual one. */
-  notice?: string;
-  close(): void;
-}
+const TOKEN = /^[\w-]{22,}$/;
 
 /**
  * Takes steps from running games, and does nothing else. It has a port and a token of its own, which are kept from
  * launch to launch so that a game finds a restarted debugger. Any page may post, as the token is what admits it.
  */
-export async function openEndpoint(home: string, receiver: Receiver, wantedPort?: number): Promise<Endpoint> {
-  const usual = await usualAddress(home);
-  const path = `/live/${usual.token}`;
+export async function openEndpoint(
+  { home, stopped }: Workspace,
+  receiver: Receiver,
+  wantedPort?: number,
+): Promise<LiveInfo> {
+  const file = join(home, 'live.json');
+  const usual = readRecord<{ port: number; token: string }>(file);
+  const isKnown =
+    Number.isInteger(usual.port) && usual.port! > 0 && usual.port! < 2 ** 16 && TOKEN.test(usual.token ?? '');
+  const token = isKnown ? usual.token : randomBytes(18).toString('base64url');
+  const path = `/live/${token}`;
   const server = createServer((request, response) => {
     response.setHeader('Access-Control-Allow-Origin', '*');
     response.setHeader('X-Content-Type-Options', 'nosniff');
@@ -34,42 +34,19 @@ export async function openEndpoint(home: string, receiver: Receiver, wantedPort?
       response.end(`${error.message}\n`);
     });
   });
-  const bind = async (port: number): Promise<unknown> => once(server.listen(port, LOOPBACK), 'listening');
-
-  let notice: string | undefined;
-  await bind(wantedPort ?? usual.port).catch((error: NodeJS.ErrnoException) => {
-    if (wantedPort !== undefined)
-      throw new UserError(`Cannot listen on port ${wantedPort} (${error.code}). Choose another, or leave out --port.`);
-    notice = `The usual port, ${usual.port}, is taken, perhaps by another debugger. This address lasts until this one stops.`;
-    return bind(0);
-  });
-  return {
-    address: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}${path}`,
-    ...(notice && { notice }),
-    close: () => server.close().closeAllConnections(),
-  };
-}
-
-async function usualAddress(home: string): Promise<{ port: number; token: string }> {
-  const file = join(home, 'live.json');
-  const { port, token } = readRecord<{ port: number; token: string }>(file);
-  if (Number.isInteger(port) && port! > 0 && port! < 2 ** 16 && /^[\w-]{22,}$/.test(token ?? ''))
-    return { port: port!, token: token! };
-  const fresh = { port: await freePort(), token: randomBytes(18).toString('base64url') };
-  writeRecord(file, fresh);
-  return fresh;
-}
-
-/** A port that another program holds would be taken at every launch. */
-async function freePort(tries = 10): Promise<number> {
-  const port = randomInt(...PORTS);
-  const probe = createServer().listen(port, LOOPBACK);
-  try {
-    await once(probe, 'listening');
-    await once(probe.close(), 'close');
-    return port;
-  } catch {
-    return tries > 1 ? freePort(tries - 1) : port;
+  // The first launch looks for a port that is free, as one that another program holds would be taken at every launch.
+  for (let triesLeft = isKnown ? 0 : 9; ; triesLeft--) {
+    const port = isKnown ? usual.port! : randomInt(...PORTS);
+    try {
+      const address = (await listen(server, wantedPort ?? port, stopped)) + path;
+      if (!isKnown) writeRecord(file, { port, token });
+      return { address };
+    } catch (error) {
+      if (wantedPort !== undefined) throw error;
+      if (triesLeft > 0) continue;
+      const notice = `The usual port, ${port}, is taken, perhaps by another debugger. This address lasts until this one stops.`;
+      return { address: (await listen(server, 0, stopped)) + path, notice };
+    }
   }
 }
 

@@ -1,13 +1,23 @@
-import { fail } from '../../values/user-error.ts';
+// Steps can come from outside the debugger: posted by a running game (endpoint.ts takes the request, and receiver.ts
+// puts its steps in order), or read from a growing file (follow.ts). Either way, each run is a feed: a branch beside
+// whatever is open, which no reload recomputes. Nothing is ever sent back to the game.
+import type { History } from '../../history/history.ts';
+import type { Branch } from '../../session/branch.ts';
+import { attachUnattended } from '../../session/reload.ts';
+import type { Session } from '../../session/session.ts';
 import type { Header, Step } from '../../trace/step.ts';
-import type { FeedInfo } from '../api.ts';
-import { attachOrComplain } from '../attaching.ts';
-import type { Branch, Run } from '../branch.ts';
-import { Session } from '../session.ts';
+import { fail } from '../../values/user-error.ts';
 import type { Workspace } from '../workspace.ts';
 
 const MOST_RUNS = 500;
 const PUBLISH_MS = 30;
+
+export interface Feed {
+  /** Counts from 1 through a launch. */
+  number: number;
+  session: Session;
+  branch: Branch;
+}
 
 /** Hears of what arrives, for a terminal. */
 export interface FeedListener {
@@ -18,95 +28,77 @@ export interface FeedListener {
   connection(feed: Feed): void;
 }
 
-export interface FeedOptions {
+export interface LiveOptions {
+  /** For the receiving endpoint. By default, the one that it had last time. */
+  port?: number;
+  /** The debugger was started to wait for a game. */
+  expected?: boolean;
   /** The game to attach to a session that a feed starts. */
-  game?: string | undefined;
-  listener?: FeedListener | undefined;
+  game?: string;
+  /** The absolute path of a file to follow, and what hears why it cannot be read. */
+  follow?: string;
+  onProblem?: (message: string) => void;
+  listener?: FeedListener;
 }
 
-/** A branch that something outside the debugger adds steps to. */
-export class Feed {
-  readonly number: number;
-  readonly session: Session;
-  readonly branch: Branch;
-  private readonly feeds: Feeds;
-
-  constructor(feeds: Feeds, number: number, session: Session, branch: Branch) {
-    this.feeds = feeds;
-    this.number = number;
-    this.session = session;
-    this.branch = branch;
-  }
-
-  /** The user has removed the branch, or opened something else. */
-  get closed(): boolean {
-    return this.session.ended.signal.aborted || !this.session.branches.includes(this.branch);
-  }
-
-  append(given: Step | string): void {
-    const step = this.branch.history.append(given);
-    this.feeds.listener?.step(this, step);
-  }
-
-  /** Puts what was appended on disk, and has it shown. */
-  settle(): void {
-    this.feeds.publishSoon();
-    this.branch.run.lines.flush();
-    this.session.describe();
-    this.feeds.listener?.settled(this);
-  }
-
-  setConnected(connected: boolean): void {
-    if (this.closed || this.branch.feed!.connected === connected) return;
-    this.branch.feed = { ...this.branch.feed!, connected };
-    this.feeds.listener?.connection(this);
-    this.feeds.publishSoon();
-  }
+/** The user has removed the branch, or opened something else. */
+export function isClosed({ session, branch }: Feed): boolean {
+  return session.closed.aborted || !session.branches.includes(branch);
 }
 
-/** Gives each run that arrives a branch beside whatever is open, so that nothing is replaced. */
 export class Feeds {
   readonly workspace: Workspace;
-  readonly listener: FeedListener | undefined;
-  private readonly game: string | undefined;
+  readonly options: LiveOptions;
   private count = 0;
   private publishing: NodeJS.Timeout | undefined;
 
-  constructor(workspace: Workspace, { game, listener }: FeedOptions) {
+  constructor(workspace: Workspace, options: LiveOptions) {
     this.workspace = workspace;
-    this.game = game;
-    this.listener = listener;
+    this.options = options;
   }
 
-  /** `start` is a header, or a run that has been read already. */
-  async begin(start: Header | Run, source: FeedInfo['source']): Promise<Feed> {
-    const { workspace } = this;
+  /** `start` is a header, or a history that has been read already. */
+  async begin(start: Header | History, source: 'game' | 'file'): Promise<Feed> {
+    const { workspace, options } = this;
     await workspace.opening?.settled;
     const open = workspace.session;
-    const session =
-      open ?? new Session(workspace.home, 'trace', (source === 'file' && workspace.live?.following) || 'live');
+    const session = open ?? workspace.newSession('trace', (source === 'file' && workspace.live?.following) || 'live');
     if (session.branches.length >= MOST_RUNS)
       fail('BAD_INPUT', `The debugger holds ${MOST_RUNS} runs, which is its limit. Close them, or start it again.`);
-    const run = 'history' in start ? start : session.newRun(start);
-    const feed = new Feed(
-      this,
-      ++this.count,
-      session,
-      session.add(`${source === 'file' ? 'file' : 'live'} ${this.count}`, run),
-    );
-    // It is a record of what happened elsewhere, which a reload must not recompute.
-    feed.branch.version = undefined;
-    feed.branch.feed = { source, connected: true };
+    const history = 'header' in start ? start : session.store.create(start);
+    const name = `${source === 'file' ? 'file' : 'live'} ${++this.count}`;
+    const branch = session.add(name, history, { version: undefined, feed: { source, connected: true } });
     // A window decides for itself, as only it knows whether its user is in the middle of something.
-    if (workspace.windows.count === 0 && session.current.feed) session.current = feed.branch;
+    if (workspace.windows.count === 0 && session.current.feed) session.current = branch;
     // Reloading a page that was never played leaves nothing to keep.
-    const spent = session.branches.filter(({ feed, history }) => feed?.connected === false && history.stepCount === 0);
-    for (const branch of spent) if (branch !== session.current) session.remove(branch);
-    this.listener?.began(feed);
-    if (!open) await workspace.replace(session);
-    workspace.publish();
-    if (!open && this.game) void attachOrComplain(workspace, this.game);
+    const empty = session.branches.filter(({ feed, history }) => feed?.connected === false && history.stepCount === 0);
+    for (const other of empty) if (other !== session.current) session.remove(other);
+    const feed = { number: this.count, session, branch };
+    options.listener?.began(feed);
+    if (open) workspace.publish();
+    else await workspace.show(session);
+    if (!open && options.game) void attachUnattended(session, workspace.watchGame(options.game));
     return feed;
+  }
+
+  append(feed: Feed, given: Step | string): void {
+    const step = feed.branch.history.append(given);
+    this.options.listener?.step(feed, step);
+  }
+
+  /** Puts what was appended on disk, and has it shown. */
+  settle(feed: Feed): void {
+    this.publishSoon();
+    feed.session.store.flush(feed.branch.history);
+    feed.session.store.record(feed.session);
+    this.options.listener?.settled(feed);
+  }
+
+  setConnected(feed: Feed | undefined, connected: boolean): void {
+    if (!feed || isClosed(feed) || feed.branch.feed!.connected === connected) return;
+    feed.branch.feed!.connected = connected;
+    this.options.listener?.connection(feed);
+    this.publishSoon();
   }
 
   publishSoon(): void {

@@ -5,7 +5,7 @@ import { decodeHeader, NewerVersionError } from '../../trace/read.ts';
 import type { Step } from '../../trace/step.ts';
 import { diff } from '../../values/diff.ts';
 import { ValueError } from '../../values/kind.ts';
-import type { Feed, Feeds } from './feeds.ts';
+import { isClosed, type Feed, type Feeds } from './feeds.ts';
 
 const SILENCE_MS = 5 * HEARTBEAT_MS;
 const HEADER = /^\{\s*"format"/;
@@ -59,7 +59,7 @@ export class Receiver {
 
   private async append({ run: id, from, lines, last, socket }: Delivery): Promise<void> {
     let run = this.runs.get(id);
-    if (run?.feed.closed) {
+    if (run && isClosed(run.feed)) {
       // A run that the user has closed comes back only when it has something new.
       if (lines.length === 0) return;
       this.runs.delete(id);
@@ -69,7 +69,7 @@ export class Receiver {
       if (lines.length === 0 && last) return;
       if (!HEADER.test(lines[0] ?? '') || from > 0) throw new Refusal(OUT_OF_STEP, 'Start the run with its header.');
       const header = decodeHeader(lines.shift()!);
-      for (const [other, { feed }] of this.runs) if (feed.closed) this.runs.delete(other);
+      for (const [other, { feed }] of this.runs) if (isClosed(feed)) this.runs.delete(other);
       this.runs.set(id, (run = { feed: await this.feeds.begin(header, 'game'), next: 0 }));
     }
     this.heardFrom(run, socket);
@@ -77,29 +77,40 @@ export class Receiver {
       let at = from;
       for (const line of lines) {
         if (HEADER.test(line)) {
-          if (at >= run.next) catchUp(run, line, at);
+          if (at >= run.next) this.advance(run, catchUp(run, line, at), at);
         } else if (at > run.next) throw new Refusal(OUT_OF_STEP, 'Steps are missing. Send the state.');
-        else if (at++ === run.next) advance(run, line, at);
+        else if (at++ === run.next) this.advance(run, line, at);
       }
     } finally {
-      if (lines.length > 0) run.feed.settle();
-      if (last) run.feed.setConnected(false);
+      if (lines.length > 0) this.feeds.settle(run.feed);
+      if (last) this.feeds.setConnected(run.feed, false);
     }
   }
 
   /** A process that ends closes its socket. A page's socket is the browser's, so only silence tells. */
   private heardFrom(run: LiveRun, socket: Socket): void {
     run.release?.();
-    const gone = (): void => run.feed.setConnected(false);
+    const gone = (): void => this.feeds.setConnected(run.feed, false);
     const timer = setTimeout(gone, SILENCE_MS).unref();
     socket.setMaxListeners(0).once('close', gone);
     run.release = () => (clearTimeout(timer), void socket.off('close', gone));
-    run.feed.setConnected(true);
+    this.feeds.setConnected(run.feed, true);
+  }
+
+  /** On a full disk `append` throws and yet keeps the step, which must not be added again when it is sent again. */
+  private advance(run: LiveRun, step: Step | string | undefined, next: number): void {
+    const { history } = run.feed.branch;
+    const before = history.stepCount;
+    try {
+      if (step) this.feeds.append(run.feed, step);
+    } finally {
+      if (history.stepCount > before) run.next = next;
+    }
   }
 }
 
-/** Adds the edit that takes the history to the state that the game has after `at` steps. */
-function catchUp(run: LiveRun, line: string, at: number): void {
+/** The edit that takes the history to the state that the game has after `at` steps, if it needs one. */
+function catchUp(run: LiveRun, line: string, at: number): Step | undefined {
   const { state, rng, dispatches } = decodeHeader(line);
   const { history } = run.feed.branch;
   const gap = at - run.next;
@@ -110,20 +121,5 @@ function catchUp(run: LiveRun, line: string, at: number): void {
       ? { label: `${gap.toLocaleString('en')} ${gap === 1 ? 'step' : 'steps'} not received`, gap, dispatches, changes }
       : { label: 'written outside any step', changes };
   const { turn } = JSON.parse(line) as { turn?: number };
-  advance(
-    run,
-    { turn: Number.isFinite(turn) ? turn! : history.stepIndex.turns.last, rng, edit, calls: [], effects: [] },
-    at,
-  );
-}
-
-/** On a full disk `append` throws and yet keeps the step, which must not be added again when it is sent again. */
-function advance(run: LiveRun, step: Step | string, next: number): void {
-  const { history } = run.feed.branch;
-  const before = history.stepCount;
-  try {
-    run.feed.append(step);
-  } finally {
-    if (history.stepCount > before) run.next = next;
-  }
+  return { turn: Number.isFinite(turn) ? turn! : history.stepIndex.turns.last, rng, edit, calls: [], effects: [] };
 }

@@ -9,26 +9,36 @@ import type { Change } from '../values/change.ts';
 import { equal } from '../values/equal.ts';
 import { isObject } from '../values/kind.ts';
 import { childAt, formatPath, MISSING, valueAt, type Path } from '../values/path.ts';
-import type { Landing, Revision } from './api.ts';
+import type { Tagged } from '../values/tagged.ts';
+import type { Operation } from './activity.ts';
+import type { StepRef } from './branch.ts';
 import { checkedCommand, playAfter } from './play.ts';
 import type { Session } from './session.ts';
-import type { Task } from './tasks.ts';
+
+/** A change to the past. */
+export type Revision =
+  | { kind: 'skip'; step: number }
+  | { kind: 'command'; step: number; command: Tagged }
+  /** `rolls` holds a result for each draw of the step, in order; `null` leaves a draw alone. */
+  | { kind: 'rolls'; step: number; rolls: unknown[] }
+  /** An edit step is put after `step`. At the end of a branch it is only added, and no branch is made. */
+  | { kind: 'value'; step: number; path: Path; value: unknown };
 
 /** Changes the past, and recomputes the steps after it on a new branch. */
-export async function revise(session: Session, task: Task, revision: Revision): Promise<Landing> {
+export async function revise(session: Session, op: Operation, revision: Revision): Promise<StepRef> {
   await session.current.loading;
   const { history } = session.current;
   const { step } = revision;
-  const kept = revision.kind === 'value' ? step : step - 1;
+  const unchanged = revision.kind === 'value' ? step : step - 1;
   const first = revisedInputs(history, revision);
   const replay = replayOf(history, step, first);
-  const { branch } = await playAfter(session, task, kept, replay, branchName(revision));
-  const left = kept + replay.count - session.current.history.stepCount;
+  const { branch } = await playAfter(session, op, unchanged, replay, branchName(revision));
+  const left = unchanged + replay.count - session.current.history.stepCount;
   if (left > 0)
     session.notices.push(
       `On "${session.current.name}" the game hung or crashed, so the last ${left} steps were not recomputed.`,
     );
-  return { branch, step: kept + first.length };
+  return { branch, step: unchanged + first.length };
 }
 
 function revisedInputs(history: History, revision: Revision): StepInput[] {

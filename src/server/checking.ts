@@ -1,0 +1,106 @@
+import { dirname } from 'node:path';
+import type { Checked, Phase, Report } from '../check/check.ts';
+import type { Proof } from '../check/findings.ts';
+import type { Occurrence } from '../check/wiring.ts';
+import { parseSeed } from '../values/seed.ts';
+import type { Cursor } from '../queries/answers.ts';
+import type { History } from '../history/history.ts';
+import type { Operation } from '../session/activity.ts';
+import { action } from '../session/api.ts';
+import type { Branch, BranchId } from '../session/branch.ts';
+import { append, begin } from '../session/play.ts';
+import { selectBranch } from '../session/reload.ts';
+import type { Session } from '../session/session.ts';
+import { wiring } from '../session/wiring.ts';
+import { decodeHeader } from '../trace/read.ts';
+import { fail } from '../values/user-error.ts';
+import { shownPath } from './picker.ts';
+import type { Workspace } from './workspace.ts';
+
+/** `version` is that of the game that was checked. */
+export type CheckResult = Report & { version: number };
+
+/** Where each phase starts on the one progress bar, and how much of it that phase takes. */
+const PHASES: Record<Phase, [number, number]> = {
+  Playing: [0, 0.4],
+  'Playing on, for what is unreached': [0.4, 0.4],
+  Shrinking: [0.8, 0.2],
+};
+
+/** Each session's last check, with the branches made from it, so that a second click makes no second branch. */
+const checks = new WeakMap<Session, Checked & { report: CheckResult; shown: Map<unknown, Branch> }>();
+
+export function checkApi({ opened, activity, gameOptions: { limits } }: Workspace) {
+  const last = () => checks.get(opened()) ?? fail('BAD_INPUT', 'Run the check first.');
+  const proofAt = (index: number): Proof =>
+    last().proofs[index] ?? fail('BAD_INPUT', 'That finding is of an earlier check.');
+
+  /** Makes a game of the check's the current branch, playing it again if the code has changed since. */
+  async function show(op: Operation, key: unknown, place: Omit<Occurrence, 'game'>, add: () => Promise<Branch>) {
+    const [session, { shown }] = [opened(), last()];
+    if (!session.branches.includes(shown.get(key)!)) shown.set(key, await add());
+    await selectBranch(session, op, shown.get(key)!.id);
+    return cursorIn(session.current.history, place);
+  }
+
+  return {
+    /** Runs beside whatever else the user does. */
+    async runCheck({ seed, runs }: { seed: string; runs?: number }): Promise<CheckResult> {
+      const session = opened();
+      const { client, version } = session.playing();
+      const { bundle } = client.game;
+      if (runs !== undefined && !(Number.isSafeInteger(runs) && runs > 0)) fail('BAD_INPUT', 'Play at least one game.');
+      const { checkGame } = await import('../game-host/check/check-game.ts');
+      const work = ({ signal, report }: Operation): Promise<Checked> =>
+        checkGame(bundle.entry, bundle, {
+          ...{ seed: parseSeed(seed), runs, signal, limits },
+          onProgress: (phase, fraction) => report(PHASES[phase][0] + fraction * PHASES[phase][1]),
+        });
+      const checked = await activity.run('Checking', work, session.closed);
+      const report = { ...checked.report, version };
+      checks.set(session, { ...checked, report, shown: new Map() });
+      return report;
+    },
+
+    lastCheck: (): CheckResult | undefined => checks.get(opened())?.report,
+
+    openFinding: action(opened, 'Opening the finding', async (session, op, index: number) => {
+      const { trace, finding } = proofAt(index);
+      if (!trace) fail('BAD_INPUT', `The game does not start with seed ${finding.seed}, so there is no step to show.`);
+      return show(op, finding, finding, async () => {
+        const history = session.store.create(decodeHeader(trace[0]!));
+        for (const line of trace.slice(1)) history.append(line);
+        session.store.flush(history);
+        return session.add(`fault ${index + 1}`, history, { version: last().report.version });
+      });
+    }),
+
+    /** Writes a finding's scenario and trace beside the game, and gives the scenario's path. */
+    async saveFinding(index: number) {
+      const path = opened().game!.client.game.bundle.entry;
+      const { writeProofs } = await import('../game-host/check/proof-files.ts');
+      const [files] = await writeProofs([proofAt(index)], path, dirname(path), false);
+      return shownPath(files!.scenario ?? files!.trace!);
+    },
+
+    /** Where a part of the wiring ran: in `branch`, or without one in the last check. */
+    openPart: action(opened, 'Finding an occurrence', async (session, op, id: string, branch?: BranchId) => {
+      const { parts } = branch === undefined ? last().report.wiring : await wiring(session, branch);
+      const example = parts.find((part) => part.id === id)?.example ?? fail('BAD_INPUT', 'That part never ran.');
+      if (branch !== undefined) return cursorIn(session.branch(branch).history, example);
+      return show(op, `${example.game} ${example.step}`, example, async () => {
+        const { start, inputs } = last().games.get(example.game)!;
+        const { client } = session.playing();
+        const history = await begin(session, client, start);
+        await append(session, op, client, history, { count: example.step, inputAt: (index) => inputs[index]! });
+        return session.add(id, history);
+      });
+    }),
+  };
+}
+
+function cursorIn(history: History, place: Omit<Occurrence, 'game'>): Cursor {
+  const step = Math.min(place.step, history.stepCount);
+  const there = step > 0 && history.step(step).effects[place.effect ?? -1];
+  return there ? { step, effect: history.firstEffect(step) + place.effect! } : { step };
+}

@@ -1,0 +1,100 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { fail } from '../values/user-error.ts';
+import { findScenarios, isSameFile, projectOf, shown } from '../node/find-scenarios.ts';
+import { Planner, type Plan } from '../game-host/suite/plan.ts';
+import { Suite, type ScenarioResult } from '../game-host/suite/suite.ts';
+import { fileError } from '../node/file-error.ts';
+import { writeScenario } from '../scenario/write.ts';
+import type { Failure } from '../scenario/model.ts';
+import type { Operation } from '../session/activity.ts';
+import type { BranchId } from '../session/branch.ts';
+import type { Workspace } from './workspace.ts';
+
+/** One scenario file. It has `failures`, if only an empty list, once it has been run or found unreadable. */
+export interface ScenarioRow {
+  file: string;
+  name: string;
+  failures?: Failure[];
+  /** It got far enough to leave a trace, so `open` on its file lands on the failing step. */
+  openable?: boolean;
+}
+
+/** The scenarios of the open game: those that name it, in the nearest folder above it that has a `package.json`. */
+export function scenarioApi(workspace: Workspace) {
+  const game = (): string => resolve(workspace.opened().game?.host.path ?? fail('BAD_INPUT', 'Choose the game first.'));
+  const runRows = async (plans: Plan[]): Promise<ScenarioRow[]> => {
+    const work = (op: Operation): Promise<ScenarioResult[]> => run(workspace, plans, op);
+    const results = await workspace.activity.run('Running scenarios', work, workspace.opened().closed);
+    return results.map(({ file, name, failures, trace }) => ({ file, name, failures, openable: trace !== undefined }));
+  };
+  return {
+    scenarios: async (): Promise<ScenarioRow[]> =>
+      (await plansOf(game())).map(({ file, name, failure }) => ({ file, name, failures: failure && [failure] })),
+    /** By default, all of them. */
+    runScenarios: async (files?: string[]) =>
+      runRows((await plansOf(game())).filter(({ file }) => files?.includes(file) ?? true)),
+    /** Writes a branch's first `count` steps to a new file in `tests` beside the game, and runs it. */
+    async saveScenario(id: BranchId, count: number, name: string): Promise<ScenarioRow> {
+      const { history } = workspace.opened().branch(id);
+      if (history.header.dispatches)
+        fail('BAD_INPUT', 'This run began in mid-game, and a scenario starts from a seed.');
+      const steps = Array.from({ length: count }, (_, index) => history.step(index + 1));
+      const draft = { name: name.trim(), game: `../${basename(game())}`, seed: history.header.seed, steps };
+      const file = create(join(dirname(game()), 'tests'), draft.name, writeScenario({ ...draft, expect: 'outcomes' }));
+      return (await runRows([...new Planner().plan([file])]))[0] ?? { file, name: draft.name };
+    },
+  };
+}
+
+/** Runs one scenario for the debugger to show, and gives the paths of its trace and its game. */
+export async function traceScenario(
+  workspace: Workspace,
+  path: string,
+  op: Operation,
+): Promise<{ trace: string; game: string }> {
+  const [result] = await run(workspace, [...new Planner().plan([shown(path)])], op, true);
+  if (!result) fail('CANCELLED', 'Cancelled.');
+  const { trace, game, failures } = result;
+  if (trace && game) return { trace: resolve(trace), game: resolve(game) };
+  const reasons = failures.map(({ file, line, message }) => `${file}:${line}: ${message}`);
+  fail('BAD_INPUT', reasons.join('\n') || `Cannot write a trace beside ${shown(path)}.`);
+}
+
+async function run(workspace: Workspace, plans: Plan[], op: Operation, keepTraces = false): Promise<ScenarioResult[]> {
+  const results: ScenarioResult[] = [];
+  const suite = new Suite(workspace.gameOptions);
+  try {
+    const onResult = (result: ScenarioResult): void => op.report(results.push(result) / plans.length);
+    await suite.run(plans, { goldens: 'compare', count: plans.length, keepTraces, signal: op.signal, onResult });
+    return results;
+  } finally {
+    suite.close();
+  }
+}
+
+/** A file that cannot be read names no game, so it counts where it lies beside this one. */
+async function plansOf(game: string): Promise<Plan[]> {
+  const files = await findScenarios([projectOf(game)]);
+  return [...new Planner().plan(files)].filter((plan) =>
+    plan.game ? isSameFile(plan.game, game) : resolve(plan.file).startsWith(dirname(game)),
+  );
+}
+
+function create(folder: string, name: string, text: string): string {
+  const stem = name
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join('-')
+    .slice(0, 60);
+  if (!stem) fail('BAD_INPUT', 'Give the test a name that says what it proves.');
+  const file = shown(join(folder, `${stem}.scenario.yaml`));
+  if (existsSync(file)) fail('BAD_INPUT', `${file} is there already. Choose another name.`);
+  try {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(file, text, { flag: 'wx' });
+  } catch (error) {
+    throw fileError(error, 'write', file);
+  }
+  return file;
+}

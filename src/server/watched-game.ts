@@ -1,0 +1,79 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { bundleGame } from '../game-host/bundle.ts';
+import { startGame, type GameOptions } from '../game-host/game-process.ts';
+import { Stage } from '../game-host/stage.ts';
+import { SourceWatcher } from '../node/watch-sources.ts';
+import type { GameHost } from '../session/hosts.ts';
+import { fail, problemOf, type Problem, type SourceLocation } from '../values/user-error.ts';
+import { shownPath } from './picker.ts';
+
+const LINES_BEFORE = 8;
+const LINES_AFTER = 40;
+
+/** A game module on disk. Each version runs in a child process of its own, and its files are watched for the next. */
+export class WatchedGame implements GameHost {
+  readonly path: string;
+  onSave: () => void = () => {};
+  private readonly options: GameOptions;
+  private readonly watcher = new SourceWatcher(() => this.onSave());
+  /** The text of each file, by its whole path, in the last version that loaded. */
+  private sources = new Map<string, string>();
+  /** A newer version that did not. */
+  private broken: { problem: Problem; sources: Map<string, string> } | undefined;
+  /** Files that any version has read for itself. */
+  private readonly dataFiles = new Set<string>();
+  private closed = false;
+
+  constructor(path: string, options: GameOptions) {
+    this.path = shownPath(existsSync(path) ? realpathSync(path) : resolve(path));
+    this.options = { ...options, fileRead: (file) => void this.dataFiles.add(file) };
+  }
+
+  async load<T>(signal: AbortSignal, use: (client: Stage) => Promise<T>): Promise<T> {
+    const sources = new Map<string, string>();
+    const readAt = Date.now();
+    let client: Stage | undefined;
+    const interrupt = (): void => client?.interrupt();
+    signal.addEventListener('abort', interrupt);
+    try {
+      client = new Stage(
+        await startGame(bundleGame(resolve(this.path), sources), { ...this.options, signal }),
+        this.options,
+      );
+      const result = await use(client);
+      [this.sources, this.broken] = [sources, undefined];
+      return result;
+    } catch (error) {
+      void client?.close();
+      this.broken = { problem: problemOf(error), sources };
+      throw error;
+    } finally {
+      signal.removeEventListener('abort', interrupt);
+      const files = [resolve(this.path), ...this.sources.keys(), ...sources.keys(), ...this.dataFiles];
+      if (!this.closed) this.watcher.track(files, readAt, this.broken !== undefined);
+    }
+  }
+
+  /** The whole path of one of the game's files. Any other file is refused. */
+  fileOf({ file }: SourceLocation): string {
+    const path = resolve(dirname(this.path), file);
+    if (this.sources.has(path) || this.broken?.sources.has(path)) return path;
+    return fail('BAD_INPUT', `${file} is not a file of this game.`);
+  }
+
+  /** The lines round a place, as they were loaded: in the code that runs, unless it is where a newer version broke. */
+  excerpt({ file, line }: SourceLocation): SourceLocation & { firstLine: number; lines: string[] } {
+    const path = this.fileOf({ file, line });
+    const texts = [this.sources.get(path), this.broken?.sources.get(path)];
+    if (this.broken?.problem.file === file && this.broken.problem.line === line) texts.reverse();
+    const firstLine = Math.max(1, line - LINES_BEFORE);
+    const lines = (texts[0] ?? texts[1]!).split(/\r?\n/).slice(firstLine - 1, line + LINES_AFTER);
+    return { file, line, firstLine, lines };
+  }
+
+  close(): void {
+    this.closed = true;
+    this.watcher.close();
+  }
+}

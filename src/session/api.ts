@@ -1,0 +1,42 @@
+import type { Cursor } from '../queries/answers.ts';
+import type { Operation } from './activity.ts';
+import type { BranchId } from './branch.ts';
+import { restart, send, sendScript } from './play.ts';
+import { reload, removeBranch, selectBranch } from './reload.ts';
+import { revise } from './revise.ts';
+import type { Session } from './session.ts';
+import { wiring } from './wiring.ts';
+
+/** Makes a call that changes the open session. The window shows `label` if it takes long. */
+export function action<Args extends unknown[], T>(
+  opened: () => Session,
+  label: string,
+  work: (session: Session, op: Operation, ...args: Args) => Promise<T>,
+): (...args: Args) => Promise<T> {
+  return async (...args) => {
+    const session = opened();
+    return session.act(label, (op) => work(session, op, ...args));
+  };
+}
+
+/** The window's calls that need no file. Each function that is named here declares its call, and describes it. */
+export function sessionApi(opened: () => Session) {
+  const game = () => opened().playing();
+  const history = (id: BranchId) => opened().branch(id).history;
+  return {
+    send: action(opened, 'Running the command', send),
+    sendScript: action(opened, 'Running the script', sendScript),
+    restart: action(opened, 'Restarting', restart),
+    revise: action(opened, 'Recomputing', revise),
+    selectBranch: action(opened, 'Replaying', selectBranch),
+    removeBranch: action(opened, 'Removing the branch', removeBranch),
+    reload: () => reload(opened()),
+
+    wiring: (id: BranchId) => wiring(opened(), id),
+    scene: (id: BranchId, at: Cursor) => game().oracle.scene(history(id), at),
+    /** What `calls[call]` of a step read, found by running the step again. */
+    reads: async (id: BranchId, step: number, call: number, start: number, count: number) =>
+      (await game().oracle.reads(history(id), step, start, count))[call] ?? { total: 0, reads: [] },
+    locations: () => game().client.queue.run(async () => (await game().client.worker()).call.locations()),
+  };
+}

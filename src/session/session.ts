@@ -1,0 +1,149 @@
+// A session is one opened game or trace. It holds branches, each a whole history from the start, and the version of
+// the game that runs. Steps are only ever added to a history. To play in the past (play.ts) or to change it (revise.ts)
+// forks a new branch; to reload (reload.ts) replays a branch's inputs into a new history, which then takes the place of
+// the old. Every such action waits its turn in `act`, so a command sent during a reload lands on the new history.
+// Nothing here touches a file or a process: see hosts.ts.
+import type { GameOracle } from '../game-host/ask-game.ts';
+import { assertPlayable } from '../game-host/extend.ts';
+import { Queue } from '../game-client/queue.ts';
+import type { Stage } from '../game-host/stage.ts';
+import type { History } from '../history/history.ts';
+import type { StepError } from '../trace/step.ts';
+import type { Tagged } from '../values/tagged.ts';
+import { fail, type Problem } from '../values/user-error.ts';
+import type { Activity, Operation } from './activity.ts';
+import { branchInfo, type Branch, type BranchId } from './branch.ts';
+import type { GameHost, TraceStore } from './hosts.ts';
+
+/** The last version of a game that was good. */
+interface RunningGame {
+  host: GameHost;
+  client: Stage;
+  oracle: GameOracle;
+  /** Counts the loads that succeeded. */
+  version: number;
+  /** Why a newer save is not what runs: it does not load, or hangs or crashes in the replay. */
+  problem?: Problem;
+}
+
+export type SessionInfo = ReturnType<Session['info']>;
+
+let lastId = 0;
+
+export class Session {
+  readonly id = ++lastId;
+  readonly store: TraceStore;
+  readonly activity: Activity;
+  /** The first is `main`. Once a session is shown, there is always one. */
+  readonly branches: Branch[] = [];
+  /** Plain facts about what was opened, such as a file that ends in mid-line. */
+  readonly notices: string[] = [];
+  /** By step, a hang's error with the line that it was seen at. A trace has only its function's, which never varies. */
+  readonly hangs = new WeakMap<History, Map<number, StepError>>();
+  /** What was opened, with the file as the user would write it. */
+  opened: { kind: 'game' | 'trace'; path: string };
+  /** The branch that is shown and played. */
+  current!: Branch;
+  game: RunningGame | undefined;
+  /** A game that would not attach. It is tried again when it is saved. */
+  awaited: GameHost | undefined;
+  /** Cancels the newest reload. */
+  reloading: AbortController | undefined;
+  script: { commands: Tagged[]; sent: number } | undefined;
+  private readonly queue = new Queue();
+  private readonly closing = new AbortController();
+  /** Aborted when the session closes. */
+  readonly closed = this.closing.signal;
+  private lastBranch = 0;
+
+  constructor(opened: Session['opened'], store: TraceStore, activity: Activity) {
+    this.opened = opened;
+    this.store = store;
+    this.activity = activity;
+  }
+
+  /** Runs a change to the branches after those before it, with progress. */
+  act<T>(label: string, work: (op: Operation) => Promise<T>, controller?: AbortController): Promise<T> {
+    return this.queue.run(() => {
+      if (this.closed.aborted) fail('CANCELLED', 'Something else has been opened.');
+      this.activity.setFailure(undefined);
+      return this.activity.run(label, work, this.closed, controller);
+    });
+  }
+
+  branch(id: BranchId): Branch {
+    return this.branches.find((branch) => branch.id === id) ?? fail('BAD_INPUT', 'That branch is no longer open.');
+  }
+
+  /** The game, if it can play the current branch. */
+  playing(): RunningGame {
+    assertPlayable(this.current.history);
+    if (this.showsOtherGame()) fail('BAD_INPUT', 'This run is of another game than the one that is open.');
+    return this.game ?? fail('BAD_INPUT', 'This needs the game. Attach it to the trace first.');
+  }
+
+  /** The first branch becomes the current one. A name that is taken gets a number. */
+  add(wanted: string, history: History, more?: Partial<Branch>): Branch {
+    let name = wanted;
+    for (let n = 2; this.branches.some((branch) => branch.name === name); n++) name = `${wanted} (${n})`;
+    const branch = { id: this.lastBranch++, name, history, revision: 0, version: this.game?.version ?? 0, ...more };
+    this.branches.push(branch);
+    this.current ??= branch;
+    return branch;
+  }
+
+  remove(branch: Branch): void {
+    this.branches.splice(this.branches.indexOf(branch), 1);
+    for (const other of this.branches) {
+      if (other.forkedFrom?.branch === branch.id) other.forkedFrom = undefined;
+      if (other.reloaded?.old === branch.id) other.reloaded = undefined;
+    }
+    if (this.current === branch) this.current = this.branches[0]!;
+    this.discard(branch.history);
+  }
+
+  /** Gives a branch another history, and discards the one that it had. */
+  replaceHistory(branch: Branch, history: History): void {
+    const old = branch.history;
+    branch.history = history;
+    this.discard(old);
+  }
+
+  /** What a window is told of the session. */
+  info() {
+    const { id, opened, notices, current, game, script } = this;
+    return {
+      ...{ ...opened, id, notices, name: current.history.header.game, branch: current.id },
+      branches: this.branches.map(branchInfo),
+      game:
+        game && !this.showsOtherGame()
+          ? { ...game.client.game.outline, path: game.host.path, version: game.version, problem: game.problem }
+          : undefined,
+      script: script && { length: script.commands.length, sent: script.sent, next: script.commands[script.sent] },
+    };
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    this.awaited?.close();
+    this.game?.host.close();
+    const stopped = this.game?.client.close();
+    await this.queue.run(() => Promise.all(this.branches.map((branch) => branch.loading)));
+    this.store.close(this);
+    await stopped;
+  }
+
+  /** The record is written first, so that a crash never leaves it pointing to a history that is gone. */
+  private discard(history: History): void {
+    this.store.record(this);
+    this.store.discard(history);
+  }
+
+  /** Any running game may send its steps to a window, whichever game is open there. */
+  private showsOtherGame(): boolean {
+    const { feed, history } = this.current;
+    return (
+      feed !== undefined && this.opened.kind === 'game' && this.game?.client.game.outline.name !== history.header.game
+    );
+  }
+}
