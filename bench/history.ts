@@ -5,9 +5,8 @@ import { createReadStream, createWriteStream, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { Explorer } from '../src/history/explorer.ts';
 import { openTrace } from '../src/node/traces/open.ts';
-import { parsePath } from '../src/values/parse-path.ts';
+import * as queries from '../src/queries/index.ts';
 import { CLI, heldBytes, percentile, rounded } from './harness/measure.ts';
 import { scratchFolder } from './harness/scratch.ts';
 import { shapes } from './shapes/games.ts';
@@ -30,7 +29,6 @@ async function query(file: string, path: string): Promise<Record<string, number>
   const { history, lines, loaded } = await openTrace(file);
   const open = await time(1, () => loaded);
   const heldMB = Math.round((heldBytes() - before) / 1e6);
-  const explorer = new Explorer(history);
   const { effectCount } = history;
   const somewhere = (run: number) => history.cursorOf(Math.floor(((run * 0.381967) % 1) * effectCount));
   const figures = {
@@ -39,15 +37,15 @@ async function query(file: string, path: string): Promise<Record<string, number>
     open,
     heldMB,
     jump: await time(40, (run) => history.stateAt(somewhere(run))),
-    why: await time(20, (run) => explorer.why(somewhere(run), parsePath(path), 20)),
-    'why none': await time(20, (run) => explorer.why({ step: history.stepCount }, ['never', run], 20)),
-    filter: await time(20, (run) => explorer.steps(0, 30, `type:Combat.* at=${run}`)),
-    'timeline 1st': await time(1, () => explorer.timeline(0, effectCount, 1400)),
-    timeline: await time(40, (run) => explorer.timeline(run, effectCount, 1400)),
+    why: await time(20, (run) => queries.why(history, somewhere(run), path, 20)),
+    'why none': await time(20, (run) => queries.why(history, { step: history.stepCount }, ['never', run], 20)),
+    filter: await time(20, (run) => queries.steps(history, 0, 30, `type:Combat.* at=${run}`)),
+    'timeline 1st': await time(1, () => queries.timeline(history, 0, effectCount, 1400)),
+    timeline: await time(40, (run) => queries.timeline(history, run, effectCount, 1400)),
     'plot 1st': await time(1, () => {
-      while (explorer.plot(path, 0, effectCount, 1400).partial);
+      while (queries.plot(history, path, 0, effectCount, 1400).partial);
     }),
-    plot: await time(40, (run) => explorer.plot(path, run, effectCount, 1400)),
+    plot: await time(40, (run) => queries.plot(history, path, run, effectCount, 1400)),
   };
   lines.close();
   return figures;

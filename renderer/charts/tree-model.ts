@@ -1,6 +1,6 @@
 import type { StepDetail } from '../../src/server/api.ts';
 import { formatPayload, printable } from '../../src/values/format.ts';
-import type { Link } from '../../src/trace/causes.ts';
+import { sourceTree, type Link, type SourceNode } from '../../src/trace/causes.ts';
 import { count, figure } from '../state/words.ts';
 
 /** One box of the source tree. `rule` is the step's own; a follow-up shows its command and its rule as one. */
@@ -35,10 +35,8 @@ export function labelOf({ kind, title, failed, guessed }: TreeNode): [prefix: st
 }
 
 /** The whole tree of a step. Reactions that returned nothing are left out, unless selected or where the step failed. */
-export function treeOf(
-  { command, edit, calls, effects, rejected, error }: StepDetail,
-  selectedCall?: number,
-): TreeNode {
+export function treeOf(detail: StepDetail, selectedCall?: number): TreeNode {
+  const { command, edit, calls, rejected, error } = detail;
   const root: TreeNode = {
     key: 'step',
     kind: 'command',
@@ -48,47 +46,48 @@ export function treeOf(
     rejected: rejected !== undefined,
     children: [],
   };
-  const callNodes = calls.map((made, call): TreeNode => {
-    const base = {
-      key: keyOf({ call }),
-      call,
-      title: printable(made.name),
-      failed: error?.call === call,
-      children: [],
-    };
-    if (made.kind === 'reaction') return { ...base, kind: 'reaction', payload: '', guessed: made.guessed === true };
-    if (!made.command) return { ...base, kind: 'rule', payload: '' };
-    const payload =
-      made.rejected === undefined ? formatPayload(made.command, PAYLOAD_ROOM) : `rejected: ${made.rejected}`;
-    return { ...base, kind: 'follow-up', payload, rejected: made.rejected !== undefined };
-  });
-  const effectNodes = effects.map(({ effect: tagged, call }, effect): TreeNode => {
-    const node: TreeNode = {
-      key: keyOf({ effect }),
+  const wanted = ({ call }: Link): boolean =>
+    call === undefined || calls[call]!.kind === 'rule' || call === error?.call || call === selectedCall;
+  // A queue, not recursion: a chain of follow-ups can be as long as the work limit.
+  const queue = [{ source: sourceTree(detail, wanted), node: root, holder: root, depth: 0 }];
+  for (const { source, node, holder, depth } of queue) {
+    for (const child of source.children) {
+      const box = boxOf(detail, child);
+      const isRule = box.kind === 'rule' || box.kind === 'follow-up';
+      const tooDeep = isRule && depth >= DEEPEST_FOLLOW_UP;
+      (tooDeep ? holder : node).children.push(box);
+      queue.push({
+        source: child,
+        node: box,
+        holder: isRule && !tooDeep ? box : holder,
+        depth: depth + Number(isRule),
+      });
+    }
+  }
+  return root;
+}
+
+function boxOf({ calls, effects, error }: StepDetail, { effect, call }: SourceNode): TreeNode {
+  const base = { key: keyOf({ effect, call }), children: [] };
+  if (effect !== undefined) {
+    const tagged = effects[effect]!.effect;
+    const payload = formatPayload(tagged, PAYLOAD_ROOM);
+    return {
+      ...base,
       kind: 'effect',
       effect,
       title: printable(tagged.type),
-      payload: formatPayload(tagged, PAYLOAD_ROOM),
+      payload,
       failed: error?.effect === effect,
-      children: [],
     };
-    (callNodes[call ?? -1] ?? root).children.push(node);
-    return node;
-  });
-
-  const nesting: { depth: number; holder: TreeNode }[] = [];
-  calls.forEach((made, index) => {
-    const node = callNodes[index]!;
-    if (made.kind === 'reaction') {
-      if (node.children.length > 0 || node.failed || index === selectedCall)
-        (effectNodes[made.trigger ?? -1] ?? root).children.push(node);
-      return;
-    }
-    const { depth, holder } = nesting[made.parent ?? -1] ?? { depth: 0, holder: root };
-    holder.children.push(node);
-    nesting[index] = { depth: depth + 1, holder: depth < DEEPEST_FOLLOW_UP ? node : holder };
-  });
-  return root;
+  }
+  const made = calls[call!]!;
+  const box = { ...base, call, title: printable(made.name), payload: '', failed: error?.call === call };
+  if (made.kind === 'reaction') return { ...box, kind: 'reaction', guessed: made.guessed === true };
+  if (!made.command) return { ...box, kind: 'rule' };
+  const rejected = made.rejected !== undefined;
+  const payload = rejected ? `rejected: ${made.rejected}` : formatPayload(made.command, PAYLOAD_ROOM);
+  return { ...box, kind: 'follow-up', payload, rejected };
 }
 
 /** The keys of a node and of all above it. */

@@ -1,5 +1,5 @@
 import type { Cursor, GameLocations, SourceLocation, StepDetail } from '../../src/server/api.ts';
-import { causesOf, triggerOf, type Link } from '../../src/trace/causes.ts';
+import { causesOf, parentOf, type Link } from '../../src/trace/causes.ts';
 
 /** A moment, or one run of a rule or reaction: an index into the step's calls. */
 export interface Place extends Cursor {
@@ -27,7 +27,7 @@ export function consequenceOf(detail: StepDetail, place: Place): Place | undefin
   const from = linkOf(detail, place);
   const effect = detail.effects.findIndex(({ call }) => {
     if (from.effect === undefined) return from.call === undefined || call === from.call;
-    return triggerOf(detail, call) === from.effect;
+    return parentOf(detail, { call: call ?? undefined }).effect === from.effect;
   });
   return effect < 0 ? undefined : placeOf(detail, { effect });
 }

@@ -1,58 +1,46 @@
-import { outcomeOf } from '../history/compare.ts';
-import type { History } from '../history/history.ts';
-import { finish } from '../history/task.ts';
-import { compareTraces } from '../node/traces/tail.ts';
 import { readTrace, type TraceReader } from '../node/traces/reader.ts';
-import { UserError } from '../values/user-error.ts';
+import { diffReaders } from '../node/traces/tail.ts';
+import type { TraceDiff } from '../queries/answers.ts';
+import { diffJson } from '../queries/json.ts';
 import { changeLines, stepLines } from '../text/step.ts';
-import type { Outcome } from '../trace/divergence.ts';
-import type { Change } from '../values/change.ts';
 import { printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
-import { changeJson } from '../queries/json.ts';
-import { colors, print, printJson, printNote, progress } from './output.ts';
+import { UserError } from '../values/user-error.ts';
+import { colors, printNote, progress } from './output.ts';
+import { printAnswer } from './traces.ts';
 
-export async function diff(first: string, second: string, { json = false }: { json?: boolean }): Promise<number> {
+export async function diff(first: string, second: string, flags: { json?: boolean }): Promise<number> {
   if (first === '-' && second === '-') throw new UserError('Only one of the two traces can be standard input.');
   const readers: TraceReader[] = [];
   try {
     for (const path of [first, second])
       readers.push(await readTrace(path, { onProgress: progress(`Reading ${path}`) }));
-    const outcome = await compareTraces(readers[0]!, readers[1]!, progress('Comparing'));
+    const answer = await diffReaders(readers[0]!, readers[1]!, progress('Comparing'));
     for (const notice of new Set(readers.flatMap(({ notices }) => notices))) printNote(notice);
-    return printOutcome(outcome, [first, second], json);
+    return await printDiff(answer, [first, second], flags);
   } finally {
     for (const { bytes } of readers) bytes.close();
   }
 }
 
-export function printComparison(a: History, b: History, names: [string, string], json: boolean): number {
-  return printOutcome(finish(outcomeOf(a, b)), names, json);
+/** Gives the exit code. */
+export async function printDiff(answer: TraceDiff, names: string[], flags: { json?: boolean }): Promise<number> {
+  await printAnswer(flags, [answer], () => diffLines(answer, names), diffJson);
+  return answer.same ? 0 : 1;
 }
 
-/** Prints the first divergence, both source trees and the difference in state. Gives the exit code. */
-function printOutcome(outcome: Outcome, names: [string, string], json: boolean): number {
-  if (outcome.kind === 'same') {
-    if (json) printJson({ same: true, steps: outcome.steps });
-    else print(`The traces are the same: ${counted(outcome.steps, 'step')}, ${counted(outcome.effects, 'effect')}.`);
-    return 0;
+/** The first divergence, both source trees and the difference in state. */
+function* diffLines(answer: TraceDiff, names: string[]): Generator<string> {
+  if (answer.same)
+    return yield `The traces are the same: ${counted(answer.steps, 'step')}, ${counted(answer.effects, 'effect')}.`;
+  const { step, summary, sides, state } = answer;
+  yield colors.bold(step === 0 ? 'The traces differ from the start.' : `The traces first differ at step ${step}.`);
+  yield summary;
+  for (const [side, placed] of sides.entries()) {
+    if (!placed) continue;
+    yield `\n${colors.bold(side === 0 ? 'First' : 'Second')}: ${printable(names[side]!)}`;
+    yield* stepLines(placed, { colors });
   }
-  const { sides, state: changes, ...found } = outcome;
-  const { step, summary } = found;
-  if (json) {
-    const side = (value: unknown): unknown =>
-      value && found.kind === 'change' ? changeJson(value as Change) : (value ?? null);
-    printJson({ same: false, ...found, a: side(found.a), b: side(found.b), state: changes.map(changeJson) });
-    return 1;
-  }
-  print(colors.bold(step === 0 ? 'The traces differ from the start.' : `The traces first differ at step ${step}.`));
-  print(summary);
-  sides.forEach((placed, side) => {
-    if (!placed) return;
-    print(`\n${colors.bold(side === 0 ? 'First' : 'Second')}: ${printable(names[side]!)}`);
-    for (const line of stepLines(placed, { colors })) print(line);
-  });
-  print(changes.length > 0 ? '\nState, from the first to the second:' : '\nThe states are the same at that point.');
-  for (const line of changeLines(changes, { colors })) print(`  ${line}`);
-  return 1;
+  yield state.length > 0 ? '\nState, from the first to the second:' : '\nThe states are the same at that point.';
+  for (const line of changeLines(state, { colors })) yield `  ${line}`;
 }

@@ -3,11 +3,10 @@ import { TraceWriter } from '../node/traces/writer.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Feed, FeedListener } from '../server/live/feeds.ts';
 import { stepLines } from '../text/step.ts';
-import { entryOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
 import { encodeHeader, encodeStep } from '../trace/write.ts';
 import { printable } from '../values/format.ts';
-import { changeJson, entryJson } from '../queries/json.ts';
+import { changeJson, effectsJson } from '../queries/json.ts';
 import { colors, print, printError, printJson } from './output.ts';
 
 interface ReportOptions {
@@ -58,7 +57,7 @@ export class LiveReport implements FeedListener {
     const { history } = feed.branch;
     const placed = { step, number: history.stepCount, firstEffect: history.firstEffect(history.stepCount) };
     if (this.options.json) {
-      const { turn, command, edit, rejected, error, effects } = step;
+      const { turn, command, edit, rejected, error } = step;
       const given = {
         command,
         edit: edit?.label,
@@ -70,7 +69,7 @@ export class LiveReport implements FeedListener {
       return printJson({
         ...{ event: edit?.gap === undefined ? 'step' : 'gap', run: feed.number, step: placed.number, turn },
         ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-        effects: effects.map((_, index) => entryJson(entryOf(placed, index))),
+        effects: effectsJson(placed),
       });
     }
     if (this.lastPrinted !== feed) this.tell(feed, {}, 'goes on');

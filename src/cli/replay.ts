@@ -1,10 +1,10 @@
-import { divergenceAt } from '../history/compare.ts';
-import type { History } from '../history/history.ts';
+import { divergenceFrom } from '../history/compare.ts';
 import { replayHistory, withTraceAndGame } from '../game-host/replay-trace.ts';
+import { finish } from '../history/task.ts';
 import { exportTrace } from '../node/traces/writer.ts';
+import { diff } from '../queries/index.ts';
 import { fail, UserError } from '../values/user-error.ts';
-import { compareHeaders } from '../trace/divergence.ts';
-import { printComparison } from './diff.ts';
+import { printDiff } from './diff.ts';
 import type { GameFlags } from './game-options.ts';
 import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
 import { printNote, progress } from './output.ts';
@@ -23,12 +23,15 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
     withTraceAndGame(path, game, options, async ({ history, notices }, stage) => {
       for (const notice of notices) printNote(notice);
       const report = progress('Replaying');
-      const differs = divergenceWatch(history);
+      let from = 0;
       const replayed = await replayHistory(stage, history, {
         keepStart,
         stop(sofar) {
           report(sofar.stepCount / history.stepCount);
-          return !update && differs(sofar);
+          if (update) return false;
+          if (finish(divergenceFrom(history, sofar, from))) return true;
+          from = sofar.stepCount + 1;
+          return false;
         },
       });
       if (update && replayed.stepCount < history.stepCount) {
@@ -38,21 +41,11 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
           `${path} is left as it was, since the replay stopped at step ${replayed.stepCount}.\n${problem}`,
         );
       }
-      const exitCode = printComparison(history, replayed, [path, `replayed on ${game}`], Boolean(flags.json));
+      const exitCode = await printDiff(await diff(history, replayed, from), [path, `replayed on ${game}`], flags);
       if (!update || exitCode === 0) return exitCode;
       await exportTrace(path, replayed.lines());
       printNote(`Updated ${path}.`);
       return 0;
     }),
   );
-}
-
-/** Tells whether a growing history has left `old` yet, looking at each step once. */
-function divergenceWatch(old: History): (growing: History) => boolean {
-  let checked = 0;
-  return (growing) => {
-    if (checked === 0 && compareHeaders(old.header, growing.header)) return true;
-    while (checked < growing.stepCount) if (divergenceAt(old, growing, ++checked)) return true;
-    return false;
-  };
 }

@@ -1,22 +1,18 @@
-import type { Cursor } from '../queries/answers.ts';
+// What the commands that ask a trace have in common.
 import type { History } from '../history/history.ts';
 import { openTrace } from '../node/traces/open.ts';
-import { UserError } from '../values/user-error.ts';
+import type { Cursor, Moment } from '../queries/answers.ts';
+import { cursorFor } from '../queries/index.ts';
 import type { Header } from '../trace/step.ts';
-import { printNote, progress } from './output.ts';
+import { UserError } from '../values/user-error.ts';
+import { drained, print, printJson, printNote, progress } from './output.ts';
 
-export interface MomentOptions {
-  json?: boolean;
-  step?: number;
-  effect?: number;
-  /** Look inside a failed step, where its effects would otherwise be skipped. */
-  undone?: boolean;
-}
+export type MomentFlags = Moment & { json?: boolean };
 
 /** Reads no further than it must to reach the moment. `grown` is awaited as steps come in, and at the end. */
 export async function loadHistory(
   path: string,
-  { step, effect }: MomentOptions,
+  { step, effect }: Moment,
   grown?: (history: History) => Promise<void>,
 ): Promise<History> {
   const report = progress(`Reading ${path}`);
@@ -36,12 +32,31 @@ export async function loadHistory(
   return history;
 }
 
-export function cursorFor(history: History, { step, effect, undone }: MomentOptions): Cursor {
-  if (effect === undefined) return { step: step ?? history.stepCount };
-  const cursor = history.cursorOf(effect);
-  return history.failed(cursor.step) && !undone ? { step: cursor.step } : cursor;
+/** The first two arguments of a question about state. */
+export async function historyAt(path: string, moment: Moment): Promise<[History, Cursor]> {
+  const history = await loadHistory(path, moment);
+  requireState(history.header, path);
+  return [history, cursorFor(history, moment)];
 }
 
 export function requireState({ imported }: Header, path: string): void {
   if (imported) throw new UserError(`${path} is a Rust trace: it has effects, but no state. Use vera show.`);
+}
+
+/** Prints each part of an answer as lines of text, or with `--json` as one line of JSON. */
+export async function printAnswer<T>(
+  { json }: { json?: boolean },
+  parts: Iterable<T>,
+  toLines: (part: T) => Iterable<string>,
+  toJson: (part: T) => unknown = (part) => part,
+): Promise<void> {
+  for (const part of parts) {
+    if (json) printJson(toJson(part));
+    else for (const line of toLines(part)) print(line);
+    await drained();
+  }
+}
+
+export function cursorText({ step, effect }: Cursor): string {
+  return effect === undefined ? `step ${step}` : `step ${step} #${effect}`;
 }

@@ -1,6 +1,7 @@
 import { putKey, type Change } from '../values/change.ts';
 import { isObject, kindOf } from '../values/kind.ts';
 import { ANY_KEY, isIndex, sizeOf, type Path, type PathKey } from '../values/path.ts';
+import { asField } from '../values/reach.ts';
 import { Column } from './column.ts';
 import type { Draft } from './draft.ts';
 
@@ -30,6 +31,14 @@ const SIZE = -4;
  */
 export type Relation = 'at' | 'under' | 'above' | 'size' | 'shift' | 'none';
 
+/** A path to look for, with its keys as the log numbers them. */
+export interface LogPath {
+  /** Each key as it was typed, which is how a Map or Set holds it. */
+  typed: Int32Array;
+  /** Each key as an object or array holds it, where `"7"` is `7`. It is `typed` itself where none differs. */
+  fields: Int32Array;
+}
+
 /** A value as a plot shows it: a number as itself, a boolean as 0 or 1, a list or collection as its size. */
 export function amountOf(value: unknown): number {
   if (typeof value === 'number') return value;
@@ -48,6 +57,8 @@ export class ChangeLog {
   amounts = new Column();
   private starts = new Column(0);
   private keys = new Column();
+  /** The `collectionKeys` of each change: see `Draft`. */
+  private collectionKeys = new Column();
   /** A byte's hash of each of the first two keys that the change only goes through or sets, which rules most out. */
   private signs = new Column();
   /** The key whose id is `-1 - index`. A prefix shares this and `ids`, which only grow. */
@@ -59,7 +70,7 @@ export class ChangeLog {
   }
 
   /** `parent` is the container that the change has just been applied to. */
-  add({ op, path, before, after }: Change, parent: unknown, undone: boolean): void {
+  add({ op, path, before, after }: Change, parent: unknown, collectionKeys: number, undone: boolean): void {
     let sign = 0;
     for (let i = 0; i < path.length; i++) {
       const id = this.idOf(path[i]);
@@ -67,6 +78,7 @@ export class ChangeLog {
       if (i < 2 && (op === 'set' || i < path.length - 1)) sign |= hashOf(id) << (8 - 8 * i);
     }
     this.signs.push(sign);
+    this.collectionKeys.push(collectionKeys);
     this.starts.push(this.keys.length);
     let flags = undone ? UNDONE : 0;
     if (op !== 'set') {
@@ -84,6 +96,7 @@ export class ChangeLog {
     const log = new ChangeLog();
     log.flags = this.flags.prefix(length);
     log.amounts = this.amounts.prefix(length);
+    log.collectionKeys = this.collectionKeys.prefix(length);
     log.signs = this.signs.prefix(length);
     log.starts = this.starts.prefix(length + 1);
     log.keys = this.keys.prefix(this.starts.at(length));
@@ -101,8 +114,11 @@ export class ChangeLog {
     putKey(parent, this.keyAt(last), this.flags.at(change) & BOOLEAN ? amount === 1 : amount);
   }
 
-  keysOf(path: Path): Int32Array {
-    return Int32Array.from(path, (key) => (isObject(key) ? OBJECT_KEY : this.idOf(key)));
+  keysOf(path: Path): LogPath {
+    const ids = (keys: Path): Int32Array =>
+      Int32Array.from(keys, (key) => (isObject(key) ? OBJECT_KEY : this.idOf(key)));
+    const typed = ids(path);
+    return { typed, fields: path.every((key) => asField(key) === key) ? typed : ids(path.map(asField)) };
   }
 
   depth(change: number): number {
@@ -114,16 +130,21 @@ export class ChangeLog {
   }
 
   /** How many keys the change's path and `query` have in common, from the start. */
-  shared(change: number, query: Int32Array): number {
+  shared(change: number, { typed, fields }: LogPath): number {
     const start = this.starts.at(change);
-    const most = Math.min(this.starts.at(change + 1) - start, query.length);
+    const most = Math.min(this.starts.at(change + 1) - start, typed.length);
     let count = 0;
-    while (count < most && (query[count] === this.keys.at(start + count) || query[count] === ANY)) count++;
+    for (; count < most; count++) {
+      const key = this.keys.at(start + count);
+      if (key === typed[count] || typed[count] === ANY) continue;
+      if (key !== fields[count] || (count < 31 && this.collectionKeys.at(change) & (1 << count))) break;
+    }
     return count;
   }
 
-  relation(change: number, query: Int32Array): Relation {
-    const shared = this.shared(change, query);
+  relation(change: number, path: LogPath): Relation {
+    const query = path.fields;
+    const shared = this.shared(change, path);
     const depth = this.depth(change);
     if (shared === query.length) return shared === depth ? 'at' : 'under';
     if (shared < depth - 1) return 'none';
@@ -135,10 +156,12 @@ export class ChangeLog {
   }
 
   /** The first change from `from` towards `end` that has any relation to `query`, or else `end`. */
-  seek(from: number, end: number, query: Int32Array): number {
+  seek(from: number, end: number, query: LogPath): number {
     const direction = from < end ? 1 : -1;
-    const first = hashOf(query[0]);
-    const second = hashOf(query[1]);
+    const hashAt = (depth: number): number =>
+      query.typed[depth] === query.fields[depth] ? hashOf(query.typed[depth]) : 0;
+    const first = hashAt(0);
+    const second = hashAt(1);
     let change = from;
     for (; change !== end; change += direction) {
       const sign = this.signs.at(change);

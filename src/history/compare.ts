@@ -1,13 +1,16 @@
-import { compareHeaders, compareLengths, compareSteps, type Divergence, type Outcome } from '../trace/divergence.ts';
+import { compareHeaders, compareLengths, compareSteps, type Divergence } from '../trace/divergence.ts';
 import type { Step } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
-import { diff } from '../values/diff.ts';
 import { identical } from '../values/equal.ts';
 import { ValueError } from '../values/kind.ts';
-import type { Comparison } from '../queries/answers.ts';
 import { Draft } from './draft.ts';
 import type { History } from './history.ts';
 import type { Task } from './task.ts';
+
+/** What comparing needs of a run. A trace that is being streamed has it too, for its newest step. */
+export type Comparable = Pick<History, 'header' | 'stepCount' | 'effectCount' | 'line' | 'placed' | 'stateAt'>;
+
+export type PlacedDivergence = Divergence & { step: number };
 
 /**
  * Compares two steps that start from the same state. One write can be put in several ways: a plain engine cannot see
@@ -39,43 +42,22 @@ function fit(draft: Draft, changes: readonly Change[]): boolean {
   }
 }
 
-/** For two histories that agree before `step`. */
-export function divergenceAt(a: History, b: History, step: number): Divergence | undefined {
-  if (a.store.line(step) === b.store.line(step)) return undefined;
-  return compareStepsFrom(() => a.stateAt({ step: step - 1 }), a.step(step), b.step(step));
-}
-
-/** The first divergence and its step, which is 0 where the starts differ. */
-export function* firstDivergence(a: History, b: History): Task<(Divergence & { step: number }) | undefined> {
-  const start = compareHeaders(a.header, b.header);
-  if (start) return { ...start, step: 0 };
-  let step = 1;
-  for (; step <= Math.min(a.stepCount, b.stepCount); step++) {
-    const found = divergenceAt(a, b, step);
+/** The first divergence from step `from` on, among the steps that both runs have so far. Step 0 is the header. */
+export function* divergenceFrom(a: Comparable, b: Comparable, from: number): Task<PlacedDivergence | undefined> {
+  for (let step = from; step <= Math.min(a.stepCount, b.stepCount); step++) {
+    const start = (): unknown => a.stateAt({ step: step - 1 });
+    const found =
+      step === 0
+        ? compareHeaders(a.header, b.header)
+        : a.line(step) !== b.line(step) && compareStepsFrom(start, a.placed(step).step, b.placed(step).step);
     if (found) return { ...found, step };
-    if (step % 64 === 0) yield;
+    if (step % 64 === 63) yield;
   }
+  return undefined;
+}
+
+/** For two runs that have ended, so that it is a divergence if one is longer. */
+export function* firstDivergence(a: Comparable, b: Comparable, from = 0): Task<PlacedDivergence | undefined> {
   const length = compareLengths(a.stepCount, b.stepCount);
-  return length && { ...length, step };
-}
-
-export function* outcomeOf(a: History, b: History): Task<Outcome> {
-  const found = yield* firstDivergence(a, b);
-  if (!found) return { kind: 'same', steps: a.stepCount, effects: a.effectCount };
-  const { step } = found;
-  const sides = [a, b].map((history) => (step > 0 && step <= history.stepCount ? history.placed(step) : undefined));
-  return { ...found, sides, state: compareStates(a, b, step) };
-}
-
-export function* compareHistories(a: History, b: History): Task<Comparison> {
-  const found = yield* firstDivergence(a, b);
-  if (!found) return { summary: 'The two are the same.' };
-  const { step, summary, effect } = found;
-  return effect === undefined ? { step, summary } : { step, summary, effect };
-}
-
-/** From `a`'s state to `b`'s, each after `step` or at its end if it is shorter. */
-export function compareStates(a: History, b: History, step: number): Change[] {
-  const stateOf = (history: History): unknown => history.stateAt({ step: Math.min(step, history.stepCount) });
-  return diff(stateOf(a), stateOf(b));
+  return (yield* divergenceFrom(a, b, from)) ?? (length && { ...length, step: Math.min(a.stepCount, b.stepCount) + 1 });
 }

@@ -10,6 +10,8 @@ export class Draft {
   root: unknown;
   /** What stood at the last change's path just before it. */
   replaced: unknown;
+  /** Bit `n` is set if the last change's key `n` was in a Map or a Set, and so was not the name of a field. */
+  collectionKeys = 0;
   private readonly own = new Set<unknown>();
   private readonly copying: ((container: object) => void) | undefined;
 
@@ -23,7 +25,10 @@ export class Draft {
   apply(change: Change): unknown {
     const { op, path, after } = change;
     let parent: unknown = this.top();
-    for (let i = 0; i < path.length - 1; i++) {
+    this.collectionKeys = 0;
+    for (let i = 0; i < path.length; i++) {
+      if (i < 31 && (parent instanceof Map || parent instanceof Set)) this.collectionKeys |= 1 << i;
+      if (i === path.length - 1) break;
       const shared = childAt(parent, path[i]);
       const child = this.writable(shared);
       if (!Object.is(child, shared)) putKey(parent as object, path[i], child);

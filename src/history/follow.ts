@@ -2,6 +2,7 @@ import type { Change } from '../values/change.ts';
 import { identical } from '../values/equal.ts';
 import { isObject } from '../values/kind.ts';
 import { childAt, MISSING, type Path } from '../values/path.ts';
+import { keyIn } from '../values/reach.ts';
 
 /**
  * Which of `candidates` is `element` from before it moved, or -1: an equal one, else one with its `id`.
@@ -29,14 +30,15 @@ export function findMove(changes: readonly Change[], insert: Change): number {
 /** Where the value at `path` in `after` stood in the value that `after` replaced; `undefined` if it is new. */
 export function originOf(before: unknown, after: unknown, path: Path): Path | undefined {
   const origin = [...path];
-  for (const [depth, key] of path.entries()) {
+  for (const [depth, typed] of path.entries()) {
+    const key = keyIn(after, typed);
     const element = childAt(after, key);
     if (Array.isArray(before) && Array.isArray(after) && element !== MISSING) {
       const index = findElement(before, element, key as number);
       if (index >= 0) origin[depth] = index;
       else if (childAt(element, 'id') !== MISSING) return undefined;
     }
-    [before, after] = [childAt(before, origin[depth]), element];
+    [before, after] = [childAt(before, keyIn(before, origin[depth])), element];
   }
   return origin;
 }

@@ -5,13 +5,21 @@ import { encodeHeader, encodeStep } from '../trace/write.ts';
 import type { Change } from '../values/change.ts';
 import { ValueError } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';
-import type { Cursor } from '../queries/answers.ts';
 import { StepIndex, FAILED, NO_EFFECT } from './step-index.ts';
 import { ChangeLog } from './change-log.ts';
 import { Draft } from './draft.ts';
 import { MemoryLines, StepCache, type LineStore } from './lines.ts';
 import { Snapshots } from './snapshots.ts';
 import { summaryOf, type StepSummary } from './summary.ts';
+
+/**
+ * A moment: after `step` (0 is the start), or after the effect with the id `effect`, which belongs to that step.
+ * Effect ids count from 0 through a whole branch, undone effects included.
+ */
+export interface Cursor {
+  step: number;
+  effect?: number | undefined;
+}
 
 /** A line of more characters is too slow to read for the sake of one row in a list. */
 const LONG_LINE = 2 ** 14;
@@ -121,6 +129,11 @@ export class History {
   step(number: number): Step {
     if (!isIndex(number - 1, this.stepCount)) throw noSuchStep(number, this.stepCount);
     return this.cache.get(number);
+  }
+
+  /** A step as the text that a trace file holds. */
+  line(number: number): string {
+    return this.store.line(number);
   }
 
   summary(number: number): StepSummary {

@@ -1,9 +1,6 @@
-import { formatValue } from '../values/format.ts';
-import { ValueError } from '../values/kind.ts';
-import type { Breakpoint, Cursor } from '../queries/answers.ts';
 import { Column } from './column.ts';
 import { compileFilter, type PositionTest } from './filter/match.ts';
-import { parseFilter, type Filter } from './filter/parse.ts';
+import type { Filter } from './filter/parse.ts';
 import type { History } from './history.ts';
 import type { Task } from './task.ts';
 
@@ -14,8 +11,8 @@ export class Search {
   readonly positions = new Column();
   /** The steps that have a match. */
   readonly steps = new Column();
+  readonly test: PositionTest;
   private readonly history: History;
-  private readonly test: PositionTest;
   private scanned = 0;
 
   constructor(history: History, filter: Filter) {
@@ -64,31 +61,4 @@ export function* findPosition(
     if (position % POSITIONS_AT_ONCE === 0) yield;
   }
   return undefined;
-}
-
-/** A breakpoint on a path is the filter `changed:PATH`, with its condition if it has one. */
-function parseBreakpoint(breakpoint: Breakpoint): Filter {
-  const filter = parseFilter('filter' in breakpoint ? breakpoint.filter : `changed:${breakpoint.path}`);
-  if ('path' in breakpoint && filter.length > 1) {
-    throw new ValueError(`Write ${formatValue(breakpoint.path)} like player.hp, or like player.hp < 5.`);
-  }
-  return filter;
-}
-
-/** The nearest hit strictly beyond the cursor. Throws a `ValueError` at a breakpoint that cannot be read. */
-export function* nextBreak(
-  history: History,
-  from: Cursor,
-  direction: 1 | -1,
-  breakpoints: readonly Breakpoint[],
-): Task<{ cursor: Cursor; breakpoint: number } | undefined> {
-  const tests = breakpoints.map((breakpoint) => compileFilter(history, parseBreakpoint(breakpoint)));
-  const hit = yield* findPosition(history, positionBeyond(history, from, direction), direction, tests);
-  return hit && { cursor: history.cursorAt(hit.position), breakpoint: hit.test };
-}
-
-/** A cursor on a whole step stands after the step's last effect, so going back from it reaches that effect first. */
-export function positionBeyond(history: History, from: Cursor, direction: 1 | -1): number {
-  const position = history.positionOf(from);
-  return direction < 0 && history.cursorAt(position).effect !== from.effect ? position : position + direction;
 }

@@ -1,12 +1,20 @@
-import { ANY_KEY, valueAt, type Path } from '../values/path.ts';
-import type { Plot } from '../queries/answers.ts';
-import { amountOf, IN_ARRAY, IN_COLLECTION, INSERT, REMOVE, UNDONE } from './change-log.ts';
+import { ANY_KEY, type Path } from '../values/path.ts';
+import { lookUp } from '../values/reach.ts';
+import { amountOf, IN_ARRAY, IN_COLLECTION, INSERT, REMOVE, UNDONE, type LogPath } from './change-log.ts';
 import { Column } from './column.ts';
 import { Extremes } from './extremes.ts';
 import type { History } from './history.ts';
-import { resolvePath } from './places.ts';
 import type { Task } from './task.ts';
 import { Buckets } from './timeline.ts';
+
+/** A watched number per bucket of a `Timeline`; `NaN` where it is no number. */
+export interface Plot {
+  min: number[];
+  max: number[];
+  last: number[];
+  /** The later buckets are not known yet: ask again for more. */
+  partial?: true;
+}
 
 const SCANNED_AT_ONCE = 2 ** 14;
 
@@ -22,8 +30,8 @@ export class Series {
   private readonly amounts = new Column();
   private readonly extremes = new Extremes(this.amounts);
   private readonly history: History;
-  private readonly path: Path;
-  private readonly keys: Int32Array;
+  readonly path: Path;
+  private readonly keys: LogPath;
   private readonly many: boolean;
   private readonly start: number;
   private scanned = 0;
@@ -33,10 +41,10 @@ export class Series {
 
   constructor(history: History, path: Path) {
     this.history = history;
-    this.path = resolvePath(history.header.state, path);
+    this.path = path;
     this.keys = history.log.keysOf(this.path);
     this.many = path.includes(ANY_KEY);
-    this.start = amountOf(valueAt(history.header.state, this.path));
+    this.start = this.many ? NaN : amountOf(lookUp(history.header.state, path));
   }
 
   get done(): boolean {
@@ -60,17 +68,17 @@ export class Series {
       const flags = log.flags.at(change);
       const relation = log.relation(change, keys);
       const depth = log.depth(change);
-      if (flags & UNDONE || (relation === 'shift' && log.lastKey(change) > keys[depth - 1]!)) continue;
+      if (flags & UNDONE || (relation === 'shift' && log.lastKey(change) > keys.fields[depth - 1]!)) continue;
       while (stepIndex.changeStarts.at(this.position + 1) <= change) this.position++;
       while (stepIndex.positionEnds.at(this.step) <= this.position) this.step++;
 
-      const resized = relation === 'under' && depth === keys.length + 1 && flags & (IN_ARRAY | IN_COLLECTION);
+      const resized = relation === 'under' && depth === this.path.length + 1 && flags & (IN_ARRAY | IN_COLLECTION);
       const set = relation === 'at' && !(flags & (INSERT | REMOVE));
       if (set || resized || relation === 'size') this.add(log.amounts.at(change));
       else if (relation === 'under' || this.many) this.add(this.amountBefore(this.amounts.length));
       else {
         const last = history.cursorAt(this.position);
-        this.add(amountOf(valueAt(history.stateAt(last), this.path)));
+        this.add(amountOf(lookUp(history.stateAt(last), this.path)));
         this.scanned = stepIndex.changeStarts.at(this.position + 1);
         return;
       }

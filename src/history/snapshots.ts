@@ -58,7 +58,8 @@ export class Snapshots {
     let read = 0;
     for (const { changes } of step.edit ? [step.edit] : step.effects) {
       for (const change of changes) {
-        log.add(change, draft.apply(change), undone);
+        const parent = draft.apply(change);
+        log.add(change, parent, draft.collectionKeys, undone);
         if (!(log.flags.last & LOGGED)) read = size;
         if (change.op !== 'insert' && !identical(draft.replaced, change.before)) this.reversible = false;
       }

@@ -1,9 +1,22 @@
-import type { Step } from '../trace/step.ts';
+import type { Step, StepError } from '../trace/step.ts';
 import { formatPayload } from '../values/format.ts';
-import type { StepRow } from '../queries/answers.ts';
 
 /** What a list of steps says of one, wherever it stands. */
-export type StepSummary = Omit<StepRow, 'step' | 'startsTurn' | 'firstEffect'>;
+export interface StepSummary {
+  turn: number;
+  kind: 'command' | 'edit' | 'imported';
+  /** The command's type, or the edit's label. */
+  name: string;
+  /** The command's fields, cut to one line. */
+  payload: string;
+  effects: number;
+  /** On an edit that stands for steps which were not received: how many. */
+  gap?: number;
+  rejected?: string;
+  error?: StepError;
+  /** A scenario's check failed at this step. */
+  unmet?: true;
+}
 
 export function summaryOf({ turn, command, edit, effects, calls, rejected, error, unmet }: Step): StepSummary {
   const summary: StepSummary = {

@@ -10,9 +10,9 @@ export function finish<T>(task: Task<T>): T {
   }
 }
 
-/** Runs a task for about `ms`. The result is not `done` if time ran out first. */
-export function runFor<T>(task: Task<T>, ms: number): IteratorResult<undefined, T> {
-  const end = performance.now() + ms;
+/** Runs a task for a few milliseconds. The result is not `done` if time ran out first. */
+export function runBriefly<T>(task: Task<T>): IteratorResult<undefined, T> {
+  const end = performance.now() + SLICE_MS;
   for (;;) {
     const result = task.next();
     if (result.done || performance.now() >= end) return result;
@@ -22,7 +22,7 @@ export function runFor<T>(task: Task<T>, ms: number): IteratorResult<undefined, 
 /** Runs a task to its end, letting other events be handled every few milliseconds. */
 export async function finishInSlices<T>(task: Task<T>, signal?: AbortSignal): Promise<T> {
   for (;;) {
-    const { done, value } = runFor(task, SLICE_MS);
+    const { done, value } = runBriefly(task);
     if (done) return value;
     await new Promise((resume) => setTimeout(resume));
     signal?.throwIfAborted();

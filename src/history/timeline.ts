@@ -1,9 +1,30 @@
-import type { Timeline } from '../queries/answers.ts';
 import { EDIT, FAILED, GAP, REJECTED } from './step-index.ts';
 import { Column } from './column.ts';
 import type { History } from './history.ts';
 import type { Search } from './search.ts';
 import { RunningTotals } from './running-totals.ts';
+
+/** Effects with ids in `from ≤ id < to`, in `buckets` equal parts. With a filter, only its matches count. */
+export interface Timeline {
+  from: number;
+  to: number;
+  /** No more than `to - from`, so when zoomed in a bucket is one effect. */
+  buckets: number;
+  /** Counts per bucket: all effects, and those among them that came from reactions. */
+  lanes: { domain: string; effects: number[]; reactions: number[] }[];
+  /** The turn of the effect before `from`, if there is one. */
+  turnBefore?: number;
+  /** The first turn boundary and the first failure in each bucket. `at` is the id that the step's effects start from. */
+  turns: { at: number; turn: number; step: number }[];
+  failures: { at: number; step: number }[];
+  /** The first edit and the first rejection in each bucket. They have no effects to stand for them. */
+  edits: { at: number; step: number }[];
+  rejections: { at: number; step: number }[];
+  /** The first edit in each bucket that stands for steps which were not received. */
+  gaps: { at: number; step: number }[];
+  /** The filter has not been through every step yet: ask again for more. */
+  partial?: true;
+}
 
 const MOST_BUCKETS = 16_384;
 

@@ -1,11 +1,10 @@
 import { strangers } from '../values/align.ts';
 import { identical } from '../values/equal.ts';
-import { ANY_KEY, MISSING, valueAt, type Path, type PathKey } from '../values/path.ts';
-import type { Cursor } from '../queries/answers.ts';
-import { IN_ARRAY, INSERT, REMOVE, UNDONE, type Relation } from './change-log.ts';
+import { ANY_KEY, MISSING, type Path, type PathKey } from '../values/path.ts';
+import { asField, lookUp } from '../values/reach.ts';
+import { IN_ARRAY, INSERT, REMOVE, UNDONE, type LogPath, type Relation } from './change-log.ts';
 import { findMove, originOf } from './follow.ts';
-import type { History } from './history.ts';
-import { lookUp } from './places.ts';
+import type { Cursor, History } from './history.ts';
 import type { Task } from './task.ts';
 
 /** What one effect or edit did to a value. `before` and `after` are `MISSING` where there was none. */
@@ -53,7 +52,7 @@ export function* writesTo(
 class Tracker {
   private readonly history: History;
   private readonly path: PathKey[];
-  private readonly keys: Int32Array;
+  private readonly keys: LogPath;
   /** A path with `[*]` stands for many values, so there is no one element to follow. */
   private readonly follows: boolean;
   /** The first change of the cursor's step, and the first that counts though undone. */
@@ -138,9 +137,9 @@ class Tracker {
   private replaced(depth: number, before: unknown, after: unknown): ValueWrite {
     const rest = this.path.slice(depth);
     // An element with another id is new, and what was written to the one before it is no part of its story.
-    const isNew = rest.length > 0 && typeof this.path[depth - 1] === 'number' && strangers(before, after);
+    const isNew = rest.length > 0 && typeof asField(this.path[depth - 1]) === 'number' && strangers(before, after);
     const origin = isNew ? undefined : originOf(before, after, rest);
-    const touch = this.touch(origin ? valueAt(before, origin) : MISSING, valueAt(after, rest));
+    const touch = this.touch(origin ? lookUp(before, origin) : MISSING, lookUp(after, rest));
     if (origin) origin.forEach((key, i) => key === rest[i] || this.moveTo(depth + i, key as number));
     else this.change = 0;
     return touch;
@@ -149,7 +148,7 @@ class Tracker {
   /** An element was put into, or taken from, the array that holds the path's key number `depth`. */
   private resized(depth: number, inserted: boolean): ValueWrite | undefined {
     const { log } = this.history;
-    const index = this.keys[depth - 1]!;
+    const index = this.keys.fields[depth - 1]!;
     const edited = log.lastKey(this.change);
     const length = log.amounts.at(this.change);
     if (index >= length) return !inserted && index === length ? this.vanished(depth) : undefined;
@@ -167,10 +166,7 @@ class Tracker {
     const isInArray = (change: number): boolean =>
       log.depth(change) >= depth && log.shared(change, this.keys) >= depth - 1;
     while (this.change > first && isInArray(this.change - 1)) this.change--;
-    return this.touch(
-      valueAt(history.stateBefore(this.change, stepIndex.stepOfPosition(position)), this.path),
-      MISSING,
-    );
+    return this.touch(lookUp(history.stateBefore(this.change, stepIndex.stepOfPosition(position)), this.path), MISSING);
   }
 
   /** The element was inserted here: it is new, unless the same effect took it from elsewhere in the array. */
@@ -183,7 +179,7 @@ class Tracker {
     const moved = position === this.lastMove ? -1 : findMove(changes, insert);
     const removal = changes[moved];
     if (!removal) {
-      const touch = this.touch(MISSING, valueAt(insert.after, this.path.slice(depth)));
+      const touch = this.touch(MISSING, lookUp(insert.after, this.path.slice(depth)));
       this.change = 0;
       return touch;
     }
@@ -195,7 +191,7 @@ class Tracker {
   }
 
   private moveTo(depth: number, index: number): void {
-    this.path[depth] = this.keys[depth] = index;
+    this.path[depth] = this.keys.typed[depth] = this.keys.fields[depth] = index;
   }
 
   private touch(before: unknown, after: unknown): ValueWrite {

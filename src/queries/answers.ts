@@ -1,36 +1,33 @@
+import type { PlacedDivergence } from '../history/compare.ts';
+import type { Cursor } from '../history/history.ts';
+import type { StepSummary } from '../history/summary.ts';
+import type { PlacedStep, ShownStep } from '../trace/entries.ts';
 import type { Call, StepError, Unmet } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import type { Kind } from '../values/kind.ts';
 import type { Path } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
 
-/**
- * A moment: after `step` (0 is the start), or after the effect with the id `effect`, which belongs to that step.
- * Effect ids count from 0 through a whole branch, undone effects included.
- */
-export interface Cursor {
-  step: number;
+export type { Cursor } from '../history/history.ts';
+export type { Plot } from '../history/series.ts';
+export type { Timeline } from '../history/timeline.ts';
+
+/** A moment as a user names it: after a step, after an effect, or with neither, at the end. */
+export interface Moment {
+  step?: number | undefined;
   effect?: number | undefined;
+  /** Look inside a failed step, whose effects would otherwise be skipped. */
+  undone?: boolean | undefined;
 }
 
-export interface StepRow {
+/** A path as it was typed, or as its keys. */
+export type PathInput = string | Path;
+
+export interface StepRow extends StepSummary {
   step: number;
-  turn: number;
-  kind: 'command' | 'edit' | 'imported';
-  /** The command's type, or the edit's label. */
-  name: string;
-  /** The command's fields, cut to one line. */
-  payload: string;
   /** The turn differs from that of the row above. */
   startsTurn: boolean;
   firstEffect: number;
-  effects: number;
-  /** On an edit that stands for steps which were not received: how many. */
-  gap?: number;
-  rejected?: string;
-  error?: StepError;
-  /** A scenario's check failed at this step. */
-  unmet?: true;
 }
 
 /** With a filter, rows are the steps that have a match. */
@@ -93,61 +90,37 @@ export interface Page<Row> {
 }
 
 /** Where a tree of values starts. Derived values need the game. */
-export type Root = { state: Cursor } | { derived: Cursor } | { effect: number };
+export type Root = RecordedRoot | { derived: Cursor };
+export type RecordedRoot = { state: Cursor } | { effect: number };
 
 export interface ValueRow extends Preview {
   path: Path;
 }
 
-/** Effects with ids in `from ≤ id < to`, in `buckets` equal parts. With a filter, only its matches count. */
-export interface Timeline {
-  from: number;
-  to: number;
-  /** No more than `to - from`, so when zoomed in a bucket is one effect. */
-  buckets: number;
-  /** Counts per bucket: all effects, and those among them that came from reactions. */
-  lanes: { domain: string; effects: number[]; reactions: number[] }[];
-  /** The turn of the effect before `from`, if there is one. */
-  turnBefore?: number;
-  /** The first turn boundary and the first failure in each bucket. `at` is the id that the step's effects start from. */
-  turns: { at: number; turn: number; step: number }[];
-  failures: { at: number; step: number }[];
-  /** The first edit and the first rejection in each bucket. They have no effects to stand for them. */
-  edits: { at: number; step: number }[];
-  rejections: { at: number; step: number }[];
-  /** The first edit in each bucket that stands for steps which were not received. */
-  gaps: { at: number; step: number }[];
-  /** As in `StepRows`. */
-  partial?: true;
+export interface Located {
+  path: Path;
+  value: unknown;
 }
 
-/** A watched number per bucket of a `Timeline`; `NaN` where it is no number. */
-export interface Plot {
-  min: number[];
-  max: number[];
-  last: number[];
-  /** The later buckets are not known yet: ask again for more. */
-  partial?: true;
-}
+/** A value that a path came to have, or that it was removed. */
+export type SeriesPoint = Cursor & { value?: unknown; removed?: true };
 
-/** One write that touched a path. */
-export interface Write {
+/** The effect or edit that made a write. `name` is the effect's type, or the edit's label. */
+export interface Writer {
   cursor: Cursor;
   turn: number;
-  /** The path as it was then, which differs where an array has shifted since. */
-  path: Path;
-  /** The effect's type, or the edit's label. */
   name: string;
-  before?: Preview;
-  after?: Preview;
 }
 
-export interface WhyAnswer {
-  /** Newest first. Empty where the value has stood since the start. */
-  writes: Write[];
+export interface WhyAnswer<Written = { change: Change }> {
+  /** Newest first, each with the path as it was then: an array may have shifted since. Empty if there was none. */
+  writes: (Writer & Written)[];
   /** There are earlier writes than those given. */
   more: boolean;
 }
+
+/** `value` is `MISSING` where it is gone. `cause` is the step of the newest write, narrowed to its effect. */
+export type WhyWithCauses = WhyAnswer & Located & { cause?: ShownStep };
 
 /** An effect that matches a filter, or a path that changes (`player.hp`) or meets a condition (`player.hp < 5`). */
 export type Breakpoint = { filter: string } | { path: string };
@@ -162,3 +135,8 @@ export interface Comparison {
   /** The index in each side's `effects` of the first that differs, where one does. */
   effect?: number;
 }
+
+/** `sides` has each run's step, where it has one, and `state` the changes from the first state after it to the second. */
+export type TraceDiff =
+  | { same: true; steps: number; effects: number }
+  | (PlacedDivergence & { same: false; sides: (PlacedStep | undefined)[]; state: Change[] });

@@ -2,13 +2,14 @@ import { invertChange, type Change } from '../values/change.ts';
 import { diff } from '../values/diff.ts';
 import type { ChangeRow, ChangeScope, Cursor, Page } from './answers.ts';
 import type { History } from '../history/history.ts';
-import { previewOf } from './previews.ts';
+import { changePage, changeRow } from './previews.ts';
+import { remember } from './remember.ts';
 
 /** Past this many characters of steps, comparing the two states is likely to give fewer changes for less work. */
 const NEARBY_TEXT = 2 ** 19;
 
 /** The difference between the states at two moments, whatever happened on the way. */
-export function netChanges(history: History, from: Cursor, to: Cursor): Change[] {
+function netChanges(history: History, from: Cursor, to: Cursor): Change[] {
   return diff(history.stateAt(from), history.stateAt(to));
 }
 
@@ -20,33 +21,19 @@ export function changesBetween(history: History, from: Cursor, to: Cursor): Chan
     Math.abs(to.step - from.step) > 1 && Math.abs(textEnds.at(to.step) - textEnds.at(from.step)) > NEARBY_TEXT;
   if (isFar || inFailure(from) || inFailure(to) || !history.reversible) return netChanges(history, from, to);
   const [start, end] = [history.positionOf(from), history.positionOf(to)];
-  const changes: Change[] = [];
+  const between: Change[] = [];
   for (let position = Math.min(start, end) + 1; position <= Math.max(start, end); position++) {
     if (history.failed(history.stepIndex.stepOfPosition(position))) continue;
-    for (const change of history.changesAt(position)) changes.push(change);
+    for (const change of history.changesAt(position)) between.push(change);
   }
-  return start <= end ? changes : changes.reverse().map(invertChange);
+  return start <= end ? between : between.reverse().map(invertChange);
 }
 
-function changeRow({ op, path, before, after }: Change, effect?: number): ChangeRow {
-  const row: ChangeRow = { op, path };
-  if (op !== 'insert') row.before = previewOf(before);
-  if (op !== 'remove') row.after = previewOf(after);
-  if (effect !== undefined) row.effect = effect;
-  return row;
-}
+/** The window pages through one net difference, which would otherwise be worked out again for each page. */
+const netChangesOf = remember(1, (history, range) => netChanges(history, ...(JSON.parse(range) as [Cursor, Cursor])));
 
-export function changePage(changes: readonly Change[], start: number, count: number): Page<ChangeRow> {
-  return { total: changes.length, rows: changes.slice(start, start + count).map((change) => changeRow(change)) };
-}
-
-/** A page of the changes that one effect or one step recorded. */
-export function recordedChanges(
-  history: History,
-  scope: Exclude<ChangeScope, { from: Cursor }>,
-  start: number,
-  count: number,
-): Page<ChangeRow> {
+export function changes(history: History, scope: ChangeScope, start: number, count: number): Page<ChangeRow> {
+  if ('from' in scope) return changePage(netChangesOf(history, JSON.stringify([scope.from, scope.to])), start, count);
   const { stepIndex } = history;
   const last = history.positionOf('effect' in scope ? history.cursorOf(scope.effect) : scope);
   const first = stepIndex.changeStarts.at(

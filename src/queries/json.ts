@@ -1,12 +1,49 @@
-import type { Entry } from '../trace/entries.ts';
+// Answers in the shapes that `--json` prints. Each path is text that `vera state` and `vera why` take.
+import { chainOf, entryOf, type Entry, type ShownStep } from '../trace/entries.ts';
 import type { Change } from '../values/change.ts';
+import { formatValue } from '../values/format.ts';
 import { formatPath } from '../values/path.ts';
-
-/** An effect as the command line's JSON has it, with each path as text that `state` and `why` take. */
-export function entryJson(entry: Entry): object {
-  return { ...entry, changes: entry.changes.map(changeJson) };
-}
+import type { Located, TraceDiff, WhyWithCauses, Writer } from './answers.ts';
 
 export function changeJson({ at, ...change }: Change): object {
   return { ...change, path: formatPath(change.path) };
+}
+
+function entryJson(entry: Entry): object {
+  return { ...entry, changes: entry.changes.map(changeJson) };
+}
+
+export function effectsJson(shown: ShownStep): object[] {
+  return [...(shown.only ?? shown.step.effects.keys())].map((index) => entryJson(entryOf(shown, index)));
+}
+
+export function locatedJson({ path, value }: Located): object {
+  return { path: formatPath(path), value };
+}
+
+export function writerName({ cursor, name }: Writer): string {
+  return cursor.effect === undefined ? `the edit ${formatValue(name)}` : name;
+}
+
+export function whyJson({ path, cause, writes }: WhyWithCauses, withWrites: boolean): object {
+  const writeJson = (write: (typeof writes)[number]): object => {
+    const { step, effect: id = null } = write.cursor;
+    return { step, turn: write.turn, id, by: writerName(write), ...changeJson(write.change) };
+  };
+  return {
+    path: formatPath(path),
+    step: cause?.number ?? 0,
+    command: cause?.step.command ?? null,
+    chain: [...(cause?.only ?? [])].flatMap((index) => chainOf(cause!, index).map(entryJson)),
+    ...(cause?.step.edit && { edit: cause.step.edit.label }),
+    ...(withWrites && { writes: writes.map(writeJson) }),
+  };
+}
+
+export function diffJson(answer: TraceDiff): object {
+  if (answer.same) return { same: true, steps: answer.steps };
+  const { sides, a, b, state, ...found } = answer;
+  const side = (value: unknown): unknown =>
+    value && found.kind === 'change' ? changeJson(value as Change) : (value ?? null);
+  return { ...found, a: side(a), b: side(b), state: state.map(changeJson) };
 }

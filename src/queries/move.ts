@@ -1,20 +1,35 @@
-import type { Cursor, Unit } from './answers.ts';
-import type { PositionTest } from '../history/filter/match.ts';
+// Questions whose answer is a moment.
+import { compileFilter } from '../history/filter/match.ts';
+import { parseFilter, type Filter } from '../history/filter/parse.ts';
 import type { History } from '../history/history.ts';
-import { findPosition, positionBeyond } from '../history/search.ts';
-import type { Task } from '../history/task.ts';
+import { findPosition } from '../history/search.ts';
+import { finishInSlices } from '../history/task.ts';
+import { formatValue } from '../values/format.ts';
+import { ValueError } from '../values/kind.ts';
+import type { Breakpoint, Cursor, Moment, Unit } from './answers.ts';
+import { searchFor } from './filters.ts';
+
+export function cursorOf(history: History, effect: number): Cursor {
+  return history.cursorOf(effect);
+}
+
+export function cursorFor(history: History, { step, effect, undone }: Moment): Cursor {
+  if (effect === undefined) return { step: step ?? history.stepCount };
+  const cursor = history.cursorOf(effect);
+  return history.failed(cursor.step) && !undone ? { step: cursor.step } : cursor;
+}
 
 /**
  * One unit on or back, or the same cursor at either end. By effect, a step that has none is a stop too.
  * With a filter, effects and steps go by its matches.
  */
-export function* move(
+export async function move(
   history: History,
   from: Cursor,
   unit: Unit,
   direction: 1 | -1,
-  filter?: PositionTest,
-): Task<Cursor> {
+  filter = '',
+): Promise<Cursor> {
   const { positionEnds, turns } = history.stepIndex;
   let start = positionBeyond(history, from, direction);
   if (unit === 'turn') {
@@ -26,8 +41,38 @@ export function* move(
   }
   if (unit === 'step')
     start = direction > 0 ? positionEnds.at(from.step) : positionEnds.at(Math.max(0, from.step - 1)) - 1;
-  const hit = yield* findPosition(history, start, direction, [filter ?? (() => true)]);
-  if (!hit) return direction < 0 && !filter ? { step: 0 } : from;
+  const test = searchFor(history, filter)?.test;
+  const hit = await finishInSlices(findPosition(history, start, direction, [test ?? (() => true)]));
+  if (!hit) return direction < 0 && !test ? { step: 0 } : from;
   const cursor = history.cursorAt(hit.position);
   return unit === 'step' ? { step: cursor.step } : cursor;
+}
+
+/** The nearest hit strictly beyond the cursor, with the index of the breakpoint that hit. */
+export async function nextBreak(
+  history: History,
+  from: Cursor,
+  direction: 1 | -1,
+  breakpoints: readonly Breakpoint[],
+  signal?: AbortSignal,
+): Promise<{ cursor: Cursor; breakpoint: number } | undefined> {
+  const tests = breakpoints.map((breakpoint) => compileFilter(history, parseBreakpoint(breakpoint)));
+  const start = positionBeyond(history, from, direction);
+  const hit = await finishInSlices(findPosition(history, start, direction, tests), signal);
+  return hit && { cursor: history.cursorAt(hit.position), breakpoint: hit.test };
+}
+
+/** A breakpoint on a path is the filter `changed:PATH`, with its condition if it has one. */
+function parseBreakpoint(breakpoint: Breakpoint): Filter {
+  const filter = parseFilter('filter' in breakpoint ? breakpoint.filter : `changed:${breakpoint.path}`);
+  if ('path' in breakpoint && filter.length > 1) {
+    throw new ValueError(`Write ${formatValue(breakpoint.path)} like player.hp, or like player.hp < 5.`);
+  }
+  return filter;
+}
+
+/** A cursor on a whole step stands after the step's last effect, so going back from it reaches that effect first. */
+function positionBeyond(history: History, from: Cursor, direction: 1 | -1): number {
+  const position = history.positionOf(from);
+  return direction < 0 && history.cursorAt(position).effect !== from.effect ? position : position + direction;
 }

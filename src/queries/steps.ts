@@ -1,20 +1,35 @@
 import { formatValue } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
 import { entriesOf } from '../values/path.ts';
-import type { EffectDetail, StepDetail, StepRow } from './answers.ts';
+import type { EffectDetail, StepDetail, StepRows } from './answers.ts';
 import type { EffectRecord } from '../trace/step.ts';
 import type { History } from '../history/history.ts';
+import { searchOn } from './filters.ts';
 
 const MOST_VALUES = 2000;
 
-/** `above` is the step of the row above, or 0. */
-export function stepRow(history: History, number: number, above: number): StepRow {
-  const summary = history.summary(number);
-  const startsTurn = above === 0 || history.stepIndex.turns.at(above) !== summary.turn;
-  return { step: number, ...summary, startsTurn, firstEffect: history.firstEffect(number) };
+/** Rows by their place in the list, from 0. Without a filter, row `i` is step `i + 1`. */
+export function steps(history: History, start: number, count: number, filter = ''): StepRows {
+  const search = searchOn(history, filter);
+  const total = search?.steps.length ?? history.stepCount;
+  const stepIn = (row: number): number => (search ? search.steps.at(row) : row + 1);
+  const answer: StepRows = { total, hidden: history.stepCount - total, rows: [] };
+  for (let row = Math.max(0, start); row < Math.min(total, start + count); row++) {
+    const number = stepIn(row);
+    const summary = history.summary(number);
+    const startsTurn = row === 0 || history.stepIndex.turns.at(stepIn(row - 1)) !== summary.turn;
+    answer.rows.push({ step: number, ...summary, startsTurn, firstEffect: history.firstEffect(number) });
+  }
+  if (search && !search.done) answer.partial = true;
+  return answer;
 }
 
-export function stepDetail(history: History, number: number): StepDetail {
+/** The place of a step among those rows, or of the nearest row before it. */
+export function rowOf(history: History, number: number, filter = ''): number {
+  return Math.max(0, (searchOn(history, filter)?.steps.countUpTo(number) ?? number) - 1);
+}
+
+export function step(history: History, number: number): StepDetail {
   const { rng, edit, effects, ...rest } = history.step(number);
   const detail: StepDetail = {
     ...rest,

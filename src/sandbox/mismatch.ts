@@ -1,3 +1,4 @@
+import { causesOf } from '../trace/causes.ts';
 import { compareSteps, type Divergence } from '../trace/divergence.ts';
 import type { Step, StepError } from '../trace/step.ts';
 import { identical } from '../values/equal.ts';
@@ -69,16 +70,14 @@ export function mismatchAt(
 
 /** The command, rules, effects and reactions that led to a call or an effect of a step. */
 export function chainOf(step: Step, { call, effect }: Pick<StepError, 'effect' | 'call'>): StepError['chain'] {
-  const links: StepError['chain'] = [];
-  for (let [nextEffect, nextCall] = [effect, call]; ;) {
-    const record = nextEffect === undefined ? undefined : step.effects[nextEffect];
-    if (record) links.push({ kind: 'effect', name: record.effect.type });
-    const source = step.calls[record?.call ?? nextCall ?? -1];
-    if (!source) break;
-    links.push({ kind: source.kind, name: source.name });
-    if (source.kind === 'rule') links.push({ kind: 'command', name: source.name });
-    [nextEffect, nextCall] = source.kind === 'rule' ? [undefined, source.parent] : [source.trigger!, undefined];
-  }
+  const links = causesOf(step, { call, effect }).flatMap((link): StepError['chain'] => {
+    const [record, source] = [step.effects[link.effect ?? -1], step.calls[link.call ?? -1]];
+    return [
+      ...(record ? [{ kind: 'effect', name: record.effect.type }] : []),
+      ...(source ? [{ kind: source.kind, name: source.name }] : []),
+      ...(source?.kind === 'rule' ? [{ kind: 'command', name: source.name }] : []),
+    ];
+  });
   if (links.length > 0) return links.reverse();
   return [step.command ? { kind: 'rule', name: step.command.type } : { kind: 'edit', name: step.edit!.label }];
 }

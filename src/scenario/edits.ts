@@ -4,8 +4,9 @@ import { clone } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
 import { kindOf, ValueError, type Fields, type TypedArray } from '../values/kind.ts';
 import { fieldKey, formatPath, isSizeKey, MISSING, valueAt } from '../values/path.ts';
+import { reach } from '../values/reach.ts';
 import type { Failure, Write } from './model.ts';
-import { noSuchPath, reach } from './places.ts';
+import { noSuchPath } from './places.ts';
 
 export function editOf(writes: readonly Write[], state: unknown): Edit {
   const changes = writes.map(({ op, path, value }): Change => {

@@ -1,28 +1,14 @@
 import { formatValue } from '../values/format.ts';
 import { isObject, kindOf } from '../values/kind.ts';
 import { keyNames } from '../match/match.ts';
-import { entriesOf, formatPath, MISSING, sizeOf, valueAt, type Path } from '../values/path.ts';
+import { ANY_KEY, entriesOf, formatPath, sizeOf, type Path } from '../values/path.ts';
+import { reach, type Reached } from '../values/reach.ts';
 import { nearestName } from '../values/suggest.ts';
 
-/** One place that a path stands for. Where `value` is `MISSING`, the path ends at the first key that is not there. */
-export interface Reached {
-  path: Path;
-  value: unknown;
-  parent: unknown;
-}
-
-/** Follows a check's path, in which an object stands for `[*]`. Unlike a query, it passes over nothing in silence. */
-export function reach(root: unknown, query: Path): Reached[] {
-  let reached: Reached[] = [{ path: [], value: root, parent: undefined }];
-  for (const key of query) {
-    reached = reached.flatMap((place) => {
-      const { path, value: parent } = place;
-      if (parent === MISSING) return [place];
-      const children = isObject(key) ? [...entriesOf(parent)] : [[key, valueAt(parent, [key])]];
-      return children.map(([name, value]) => ({ path: [...path, name], value, parent }));
-    });
-  }
-  return reached;
+/** Follows a check's path, in which an object stands for `[*]`. */
+export function reachChecked(root: unknown, path: Path): Reached[] {
+  const query = path.map((key) => (isObject(key) ? ANY_KEY : key));
+  return reach(root, query);
 }
 
 /** Says that a path leads nowhere, and what is there instead. */

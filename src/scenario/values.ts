@@ -2,8 +2,9 @@ import { formatValue } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
 import { mismatch } from '../match/match.ts';
 import { ANY_KEY, formatPath, MISSING } from '../values/path.ts';
+import type { Reached } from '../values/reach.ts';
 import type { Failure, ValueCheck } from './model.ts';
-import { noSuchPath, reach, spellingHint, type Reached } from './places.ts';
+import { noSuchPath, reachChecked, spellingHint } from './places.ts';
 
 const ROOM = 300;
 
@@ -13,7 +14,7 @@ const nameOf = ({ path }: ValueCheck): string => formatPath(path.map((key) => (i
 const nounOf = ({ of }: ValueCheck): string => (of === 'state' ? 'state' : 'derived value');
 
 export function valueFailures(check: ValueCheck, roots: Roots): Failure[] {
-  const reached = reach(roots[check.of], check.path);
+  const reached = reachChecked(roots[check.of], check.path);
   if (reached.length === 0) {
     return [
       { kind: 'invalid', message: `${nameOf(check)} stands for nothing here, so it checks nothing.`, ...check.at },
@@ -51,7 +52,7 @@ export class Sightings {
 
   look(roots: Roots): void {
     for (const [check, hint] of this.unseen) {
-      const reached = reach(roots[check.of], check.path);
+      const reached = reachChecked(roots[check.of], check.path);
       if (reached.some(({ value }) => value !== MISSING)) this.unseen.delete(check);
       else if (reached[0]) this.unseen.set(check, hint ?? spellingHint(reached[0]));
     }

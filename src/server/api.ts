@@ -6,11 +6,11 @@ import { isGameFile } from '../node/file-kinds.ts';
 import { exportTrace } from '../node/traces/writer.ts';
 import { action, sessionApi } from '../session/api.ts';
 import type { BranchId } from '../session/branch.ts';
+import { queryApi } from '../session/query-api.ts';
 import { attachGame } from '../session/reload.ts';
 import { fail, type SourceLocation } from '../values/user-error.ts';
 import { checkApi } from './checking.ts';
 import { openEditor } from './editor.ts';
-import { historyApi } from './history-api.ts';
 import { openPath, recover } from './opening.ts';
 import { fileEntry, listExamples, listFolder } from './picker.ts';
 import { addTrace, readScript } from './reading.ts';
@@ -42,7 +42,7 @@ export function serverApi(workspace: Workspace) {
   const { opened, settings } = workspace;
   return {
     ...sessionApi(opened),
-    ...historyApi(workspace),
+    ...queryApi(opened, workspace.activity),
     ...scenarioApi(workspace),
     ...checkApi(workspace),
 

@@ -1,6 +1,7 @@
 import { machineOf } from '../core/engine.ts';
 import type { AnyTypes, Game } from '../core/game.ts';
 import type { Trace, TraceEntry } from '../core/trace.ts';
+import { sourceTree, type SourceNode } from '../trace/causes.ts';
 import { describeTagged, formatValue, printable } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
 import type { Occurrence } from '../match/match-effects.ts';
@@ -57,22 +58,16 @@ function gameOf(received: object): Game<AnyTypes> | undefined {
 /** The latest effects, each under its rule or its trigger. */
 function treeOf(all: TraceEntry[]): string[] {
   const entries = all.slice(-MOST_LINES);
-  const ids = new Set(entries.map(({ id }) => id));
-  const draw = (siblings: TraceEntry[], indent: string): string[] =>
-    siblings.flatMap(({ id, effect, source }, i) => [
-      ...(source.name === siblings[i - 1]?.source.name ? [] : [`${indent}${source.kind} ${printable(source.name)}`]),
-      `${indent}└─ #${id} ${describeTagged(effect)}`,
-      ...draw(
-        entries.filter(({ parent }) => parent === id),
-        `${indent}   `,
-      ),
-    ]);
+  const indexes = new Map<number | null, number>(entries.map(({ id }, index) => [id, index]));
+  // A trace does not tell one call from the next, so each effect is given a call of its own.
+  const calls = entries.map(({ parent }) => ({ kind: 'reaction' as const, trigger: indexes.get(parent) ?? null }));
+  const draw = ({ children }: SourceNode, indent: string): string[] =>
+    children.flatMap(({ call, children: [node] }, i) => {
+      const { id, effect, source } = entries[call!]!;
+      const repeated = source.name === entries[children[i - 1]?.call ?? -1]?.source.name;
+      const heading = repeated ? [] : [`${indent}${source.kind} ${printable(source.name)}`];
+      return [...heading, `${indent}└─ #${id} ${describeTagged(effect)}`, ...draw(node!, `${indent}   `)];
+    });
   const earlier = all.length > entries.length ? [`… ${all.length - entries.length} earlier effects`] : [];
-  return [
-    ...earlier,
-    ...draw(
-      entries.filter(({ parent }) => parent === null || !ids.has(parent)),
-      '',
-    ),
-  ];
+  return [...earlier, ...draw(sourceTree({ calls, effects: entries.map((_, call) => ({ call })) }), '')];
 }

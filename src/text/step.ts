@@ -1,6 +1,7 @@
+import { sourceTree, type Link, type SourceNode } from '../trace/causes.ts';
 import { describeChange, describeRoll } from '../trace/describe.ts';
-import type { PlacedStep } from '../trace/entries.ts';
-import type { Call, Step, StepError } from '../trace/step.ts';
+import type { PlacedStep, ShownStep } from '../trace/entries.ts';
+import type { Call, StepError } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import { formatPayload, formatValue, printable, describeTagged } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
@@ -10,8 +11,6 @@ export type Colors = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan'
 
 interface TextOptions {
   colors?: Colors;
-  /** Indexes in `effects`: only these are drawn, with what caused them. */
-  only?: ReadonlySet<number> | undefined;
   /** How many of an effect's changes are listed. */
   mostChanges?: number;
 }
@@ -52,40 +51,36 @@ export function errorLines({ code, message, chain, file, line }: StepError, { re
   return lines;
 }
 
-interface Branch {
-  call?: Call;
-  effect?: number;
-  parent: Branch | undefined;
-  children: Branch[];
-  shown: boolean;
-}
-
 /** A step's source tree with each effect's changes. Reactions that did nothing are left out. */
-export function* stepLines(placed: PlacedStep, options: TextOptions = {}): Generator<string> {
-  const { colors = PLAIN, only } = options;
-  const { step, firstEffect } = placed;
-  yield stepTitle(placed, colors);
+export function* stepLines(shown: ShownStep, options: TextOptions = {}): Generator<string> {
+  const { colors = PLAIN } = options;
+  const { step, firstEffect, only } = shown;
+  yield stepTitle(shown, colors);
   if (step.edit) for (const line of changeLines(step.edit.changes, options)) yield `   ${line}`;
 
-  // A stack, not recursion: a chain of follow-ups can be as long as the work limit.
-  const stack: { branch: Branch; indent: string; last: boolean }[] = [];
-  const open = ({ children }: Branch, indent: string): boolean => {
-    const shown = children.filter((child) => child.shown).reverse();
-    shown.forEach((branch, index) => stack.push({ branch, indent, last: index === 0 }));
-    return shown.length > 0;
+  const wanted = ({ effect, call }: Link): boolean => {
+    if (effect !== undefined) return only?.has(effect) ?? true;
+    const made = step.calls[call!]!;
+    return !only && (made.kind === 'rule' || made.rolls !== undefined || call === step.error?.call);
   };
-  open(sourceTree(step, only), '');
+  // A stack, not recursion: a chain of follow-ups can be as long as the work limit.
+  const stack: { node: SourceNode; indent: string; last: boolean }[] = [];
+  const open = ({ children }: SourceNode, indent: string): boolean => {
+    children.toReversed().forEach((node, index) => stack.push({ node, indent, last: index === 0 }));
+    return children.length > 0;
+  };
+  open(sourceTree(step, wanted), '');
   for (let next; (next = stack.pop());) {
-    const { branch, indent, last } = next;
+    const { node, indent, last } = next;
     const inner = indent.length < DEEPEST_INDENT ? indent + (last ? '   ' : '│  ') : indent;
     const lead = colors.dim(indent + (last ? '└─ ' : '├─ '));
-    const margin = colors.dim(inner + (open(branch, inner) ? '│ ' : '  '));
-    if (branch.call) {
-      yield lead + callText(branch.call, colors);
+    const margin = colors.dim(inner + (open(node, inner) ? '│ ' : '  '));
+    if (node.call !== undefined) {
+      yield lead + callText(step.calls[node.call]!, colors);
       continue;
     }
-    const { effect, changes } = step.effects[branch.effect!]!;
-    const id = colors.dim(`#${firstEffect + branch.effect!}`);
+    const { effect, changes } = step.effects[node.effect!]!;
+    const id = colors.dim(`#${firstEffect + node.effect!}`);
     const parts = [
       id,
       colors.cyan(printable(effect.type)),
@@ -96,28 +91,6 @@ export function* stepLines(placed: PlacedStep, options: TextOptions = {}): Gener
     for (const line of changeLines(changes, options)) yield margin + line;
   }
   if (step.error) yield* errorLines(step.error, colors);
-}
-
-function sourceTree({ calls, effects, error }: Step, only: TextOptions['only']): Branch {
-  const root: Branch = { parent: undefined, children: [], shown: true };
-  const byCall = calls.map((call): Branch => ({ call, parent: root, children: [], shown: false }));
-  const attach = (branch: Branch, parent = root): Branch => {
-    parent.children.push(branch);
-    return Object.assign(branch, { parent });
-  };
-  const byEffect = effects.map(({ call }, effect) =>
-    attach({ effect, parent: root, children: [], shown: false }, byCall[call ?? -1]),
-  );
-  calls.forEach((call, index) => {
-    attach(byCall[index]!, call.kind === 'rule' ? byCall[call.parent ?? -1] : byEffect[call.trigger ?? -1]);
-  });
-  const show = (branch: Branch | undefined): void => {
-    for (; branch && !branch.shown; branch = branch.parent) branch.shown = true;
-  };
-  byEffect.forEach((branch, index) => (only?.has(index) ?? true) && show(branch));
-  if (only) return root;
-  calls.forEach((call, index) => (call.kind === 'rule' || call.rolls || index === error?.call) && show(byCall[index]));
-  return root;
 }
 
 function callText(call: Call, { dim, magenta, yellow }: Colors): string {

@@ -1,10 +1,8 @@
-import type { Change } from '../values/change.ts';
 import { diff } from '../values/diff.ts';
 import { equal, identical } from '../values/equal.ts';
 import { formatValue, printable, describeTagged } from '../values/format.ts';
 import type { Roll } from '../values/tagged.ts';
 import { describeCall, describeChange, describeRoll } from './describe.ts';
-import type { PlacedStep } from './entries.ts';
 import type { Call, Header, Step } from './step.ts';
 
 /** The first thing that differs between two runs, in the order in which things happened. */
@@ -34,11 +32,6 @@ export interface Divergence {
   /** The index in `effects` at which they do. */
   effect?: number;
 }
-
-/** How two runs compare: the same, or a divergence with each side's step and the difference in state after it. */
-export type Outcome =
-  | { kind: 'same'; steps: number; effects: number }
-  | (Divergence & { step: number; sides: (PlacedStep | undefined)[]; state: Change[] });
 
 type Describe<T> = (value: T) => string;
 

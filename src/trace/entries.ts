@@ -1,4 +1,4 @@
-import { causesOf, triggerOf } from './causes.ts';
+import { causesOf, parentOf } from './causes.ts';
 import type { Change } from '../values/change.ts';
 import type { Tagged } from '../values/tagged.ts';
 import type { Call, Step } from './step.ts';
@@ -27,10 +27,15 @@ export interface PlacedStep {
   firstEffect: number;
 }
 
+/** A step to be drawn. With `only`, just the effects at those indexes are, with what caused them. */
+export interface ShownStep extends PlacedStep {
+  only?: ReadonlySet<number>;
+}
+
 export function entryOf({ step, number, firstEffect }: PlacedStep, index: number): Entry {
   const { effect, changes, call: source } = step.effects[index]!;
   const call = step.calls[source ?? -1];
-  const trigger = triggerOf(step, source);
+  const trigger = parentOf(step, { call: source ?? undefined }).effect;
   const entry: Entry = {
     id: firstEffect + index,
     step: number,

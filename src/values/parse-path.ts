@@ -1,6 +1,6 @@
 import { formatValue } from './format.ts';
 import { ValueError } from './kind.ts';
-import { ANY_KEY, entriesOf, fieldKey, MISSING, valueAt, type Path, type PathKey } from './path.ts';
+import { ANY_KEY, fieldKey, MISSING, type PathKey } from './path.ts';
 
 const NAME = /\.?([\p{ID_Continue}$]+)/uy;
 const BRACKET = /\[\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\]\s"']+)\s*\]/y;
@@ -44,18 +44,4 @@ function bracketKey(token: string): PathKey {
   } catch {
     return MISSING;
   }
-}
-
-/** Every path in `root` that a query path stands for, with each `[*]` filled in. */
-export function expandPath(root: unknown, query: Path): Path[] {
-  let found: { path: Path; value: unknown }[] = [{ path: [], value: root }];
-  for (const key of query) {
-    found = found.flatMap(({ path, value }) => {
-      const children = key === ANY_KEY ? [...entriesOf(value)] : [[key, valueAt(value, [key])]];
-      return children
-        .filter(([, child]) => child !== MISSING)
-        .map(([k, child]) => ({ path: [...path, k], value: child }));
-    });
-  }
-  return found.map(({ path }) => path);
 }

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { createEngine } from '../../src/core/index.ts';
 import { changesBetween } from '../../src/queries/changes.ts';
-import { Explorer } from '../../src/history/explorer.ts';
 import { History } from '../../src/history/history.ts';
 import { MemoryLines } from '../../src/history/lines.ts';
+import * as queries from '../../src/queries/index.ts';
 import { record } from '../../src/record/index.ts';
 import { stepLines } from '../../src/text/step.ts';
 import { applyChanges } from '../../src/values/change.ts';
@@ -84,7 +84,7 @@ test('why lists the writes to an element, however its array was shifted and reor
       for (const [index, { id }] of states.at(-1).list.entries()) {
         const values = states.map(({ list }) => list.find((item) => item.id === id)?.hp);
         const steps = [...values.keys()].filter((step) => step > 0 && values[step] !== values[step - 1]);
-        const { writes } = await new Explorer(history).why({ step: script.length }, ['list', index, 'hp'], 99);
+        const { writes } = await queries.why(history, { step: script.length }, ['list', index, 'hp'], 99);
         expect(writes.map(({ cursor }) => cursor.step)).toEqual(steps.reverse());
       }
     },
@@ -112,10 +112,9 @@ test('a long history and its fork give the right state, plot and rows across che
   });
   expect([3999, 7, 2501, 1800].map((step) => history.stateAt({ step }).n)).toEqual([3999, 7, 2501, 1800]);
   expect([2501, 900].map((step) => fork.stateAt({ step }).n)).toEqual([-1, 900]);
-  const explorer = new Explorer(history);
-  while (explorer.plot('n', 0, 4000, 2).partial || explorer.steps(0, 1, 'index>=3000').partial);
-  expect(explorer.plot('n', 0, 4000, 2)).toEqual({ min: [1, 2001], max: [2000, 4000], last: [2000, 4000] });
-  expect(explorer.timeline(0, 4000, 2, 'index>=3000').lanes[0].effects).toEqual([0, 1000]);
+  while (queries.plot(history, 'n', 0, 4000, 2).partial || queries.steps(history, 0, 1, 'index>=3000').partial);
+  expect(queries.plot(history, 'n', 0, 4000, 2)).toEqual({ min: [1, 2001], max: [2000, 4000], last: [2000, 4000] });
+  expect(queries.timeline(history, 0, 4000, 2, 'index>=3000').lanes[0].effects).toEqual([0, 1000]);
 });
 
 test('a filter on a number is answered without reading a long step', () => {
@@ -127,7 +126,7 @@ test('a filter on a number is answered without reading a long step', () => {
     history.append({ turn: 0, rng: 0, calls: [], effects: [{ effect, call: null, changes: [] }] });
   }
   const read = vi.spyOn(lines, 'line');
-  const steps = (filter) => [1, 2, 3, 4, 5].filter((step) => new Explorer(history).matchesIn(step, filter).length > 0);
+  const steps = (filter) => [1, 2, 3, 4, 5].filter((step) => queries.matchesIn(history, step, filter).length > 0);
   expect(['amount>1000000000', 'amount<1', 'amount=0.25'].map(steps)).toEqual([[2], [3, 4], [3]]);
   expect(read).not.toHaveBeenCalled();
 });

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { createRng } from '../../src/core/index.ts';
-import { Explorer } from '../../src/history/explorer.ts';
 import { History } from '../../src/history/history.ts';
-import { searchState } from '../../src/queries/previews.ts';
+import { findText } from '../../src/queries/find-text.ts';
+import * as queries from '../../src/queries/index.ts';
 import { FAILING, HEADER, historyOf } from '../history/scripted.ts';
 
-const explorer = new Explorer(historyOf(FAILING));
+const failing = historyOf(FAILING);
 const label = ({ step, effect }) => (effect === undefined ? `${step}` : `${step}#${effect}`);
 
 /** Every stop from one end, as `step#effect`. */
@@ -27,7 +27,7 @@ test.each([
   ['effect', 1, 'type:Combat.Hit', '1#0 2#1'],
   ['step', -1, 'domain:Combat', '2 1'],
 ])('move by %s, %i, with the filter "%s"', async (unit, direction, filter, stops) => {
-  expect(await walk(direction, (at) => explorer.move(at, unit, direction, filter))).toBe(stops);
+  expect(await walk(direction, (at) => queries.move(failing, at, unit, direction, filter))).toBe(stops);
 });
 
 test.each([
@@ -39,25 +39,24 @@ test.each([
   [[{ filter: 'is:rejected' }], -1, '3'],
   [[{ path: 'hp > 5' }], 1, ''],
 ])('breakpoints %j, %i', async (breakpoints, direction, stops) => {
-  const next = async (at) => (await explorer.nextBreak(at, direction, breakpoints))?.cursor;
+  const next = async (at) => (await queries.nextBreak(failing, at, direction, breakpoints))?.cursor;
   expect(await walk(direction, next)).toBe(stops);
 });
 
 test('a half-typed breakpoint gets a hint', async () => {
-  await expect(explorer.nextBreak({ step: 0 }, 1, [{ path: 'hp <' }])).rejects.toThrow('with a number');
+  await expect(queries.nextBreak(failing, { step: 0 }, 1, [{ path: 'hp <' }])).rejects.toThrow('with a number');
 });
 
 test('state search finds keys and values, counts them all, and pauses on the way', async () => {
   const state = { Wolf: 1, pack: [{ name: 'grey WOLF' }, 'dog'], dens: new Map([['wolfden', new Set(['wolf'])]]) };
-  const { total, rows } = await new Explorer(new History({ ...HEADER, state })).searchState({ step: 0 }, 'wolf', 3);
+  const { total, rows } = await queries.search(new History({ ...HEADER, state }), { step: 0 }, '', 'wolf', 3);
   expect([total, ...rows.map(({ path }) => path)]).toEqual([4, ['Wolf'], ['pack', 0, 'name'], ['dens', 'wolfden']]);
-  expect([...searchState({ cells: new Uint8Array(100_000) }, '7', 5)].length).toBeGreaterThan(10);
+  expect([...findText({ cells: new Uint8Array(100_000) }, '7', 5)].length).toBeGreaterThan(10);
 });
 
 test('timelines and plots agree with a count of every effect, while the history grows', () => {
   const rng = createRng(1);
   const history = new History({ ...HEADER, state: { n: 0 } });
-  const growing = new Explorer(history);
   const all = [];
   const starts = [];
   let n = 0;
@@ -87,9 +86,9 @@ test('timelines and plots agree with a count of every effect, while the history 
       );
     const buckets = split(all, (_, id) => id);
     for (const filter of ['', 'n>2000000000']) {
-      while (growing.steps(0, 0, filter).partial);
+      while (queries.steps(history, 0, 0, filter).partial);
       const counts = (keep) => buckets.map((each) => each.filter((e) => keep(e) && (!filter || e.n > 2e9)).length);
-      expect(growing.timeline(from, to, count, filter).lanes).toEqual(
+      expect(queries.timeline(history, from, to, count, filter).lanes).toEqual(
         [...new Set(all.map(({ domain }) => domain))].map((domain) => ({
           domain,
           effects: counts((e) => e.domain === domain),
@@ -98,13 +97,13 @@ test('timelines and plots agree with a count of every effect, while the history 
       );
     }
     const firsts = (keep) => split(starts.filter(keep), ({ at }) => at).flatMap((each) => each[0]?.step ?? []);
-    const { failures, turns, turnBefore } = growing.timeline(from, to, count);
+    const { failures, turns, turnBefore } = queries.timeline(history, from, to, count);
     expect(turnBefore).toBe(starts.findLast(({ at }) => at < from)?.turn);
     expect(failures.map(({ step }) => step)).toEqual(firsts(({ error }) => error));
     expect(turns.map(({ step }) => step)).toEqual(firsts(({ step }) => step % 8 === 1));
-    while (growing.plot('n', from, to, count).partial);
+    while (queries.plot(history, 'n', from, to, count).partial);
     const values = buckets.map((each) => each.map((e) => e.n));
-    expect(growing.plot('n', from, to, count)).toEqual({
+    expect(queries.plot(history, 'n', from, to, count)).toEqual({
       min: values.map((each) => Math.min(...each)),
       max: values.map((each) => Math.max(...each)),
       last: values.map((each) => each.at(-1)),

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Explorer } from '../../src/history/explorer.ts';
 import { History } from '../../src/history/history.ts';
+import * as queries from '../../src/queries/index.ts';
 import { HEADER } from '../history/scripted.ts';
 
 const list = (state) => state.team.list;
@@ -63,7 +63,7 @@ function play(steps) {
     history.append({ turn: 0, rng: 0, calls: [], error, ...body });
     if (!error) state = next;
   }
-  return { explorer: new Explorer(history), moments };
+  return { history, moments };
 }
 
 function writesOf(moments, id) {
@@ -72,17 +72,19 @@ function writesOf(moments, id) {
   return all.filter(([, before, after], i) => i > 0 && before !== after).reverse();
 }
 
-const brief = ({ writes }) => writes.map(({ cursor, before, after }) => [cursor, before?.value, after?.value]);
+const brief = ({ writes }) => writes.map(({ cursor, change }) => [cursor, change.before, change.after]);
 
 test('why follows a field through shifts, moves, replaced parents, edits and failed steps', async () => {
   const property = fc.asyncProperty(script, async (steps) => {
-    const { explorer, moments } = play(steps);
+    const { history, moments } = play(steps);
     for (const [i, { cursor, state, changes }] of moments.entries()) {
       for (const [index, { id }] of list(state).entries()) {
-        expect(brief(await explorer.why(cursor, at(index, 'hp'), 99))).toEqual(writesOf(moments.slice(0, i + 1), id));
+        expect(brief(await queries.why(history, cursor, at(index, 'hp'), 99))).toEqual(
+          writesOf(moments.slice(0, i + 1), id),
+        );
       }
       if (changes?.length !== 1 || changes[0].op !== 'remove') continue;
-      const answer = await explorer.why(cursor, [...changes[0].path, 'hp'], 99, true);
+      const answer = await queries.why(history, cursor, [...changes[0].path, 'hp'], 99, true);
       expect(brief(answer)).toEqual(writesOf(moments.slice(0, i + 1), changes[0].before.id));
     }
   });

@@ -3,12 +3,12 @@ import { VeraError } from '../../core/errors.ts';
 import type { AnyTypes, CommandSchema, Game } from '../../core/game.ts';
 import type { View } from '../../core/view.ts';
 import type { Page, ValueRow } from '../../queries/answers.ts';
-import { lookUp, resolvePath } from '../../history/places.ts';
 import { childrenOf } from '../../queries/previews.ts';
 import { clone } from '../../values/clone.ts';
 import { formatValue } from '../../values/format.ts';
 import { isObject, type Fields } from '../../values/kind.ts';
 import { formatPath, MISSING, type Path } from '../../values/path.ts';
+import { lookUp } from '../../values/reach.ts';
 import { isTagged, type Tagged } from '../../values/tagged.ts';
 import type { CommandInfo, GameLocations, GameOutline } from '../game-answers.ts';
 import { fail, type SourceLocation } from '../../values/user-error.ts';
@@ -85,7 +85,7 @@ export function derivedChildren({ derived }: Engine, path: Path, start: number, 
 }
 
 export function derivedValue({ derived }: Engine, path: Path): unknown {
-  const value = lookUp(derived, resolvePath(derived, path));
+  const value = lookUp(derived, path);
   return value === MISSING ? fail('BAD_INPUT', `There is no derived value at ${formatPath(path)}.`) : clone(value);
 }
 

@@ -1,17 +1,15 @@
 import { identical } from '../../values/equal.ts';
-import { expandPath } from '../../values/parse-path.ts';
 import { MISSING, valueAt, type Path } from '../../values/path.ts';
+import { lookUp, placesAt } from '../../values/reach.ts';
 import { INSERT, NUMBER } from '../change-log.ts';
 import type { History } from '../history.ts';
-import { lookUp, resolvePath } from '../places.ts';
 import { conditionTest, type Condition } from './condition.ts';
 
 /**
- * Whether a position changed the value at `query`, or something in it. With a condition, the value that it left there
+ * Whether a position changed the value at `path`, or something in it. With a condition, the value that it left there
  * must meet that. An element that only slid along its array has not changed.
  */
-export function changedTest(history: History, query: Path, condition?: Condition): (position: number) => boolean {
-  const path = resolvePath(history.header.state, query);
+export function changedTest(history: History, path: Path, condition?: Condition): (position: number) => boolean {
   const keys = history.log.keysOf(path);
   const meets = condition && conditionTest(condition);
   const { changeStarts } = history.stepIndex;
@@ -22,10 +20,7 @@ export function changedTest(history: History, query: Path, condition?: Condition
     const then = op === 'insert' ? MISSING : before;
     const now = op === 'remove' ? MISSING : after;
     if (!meets) return !identical(lookUp(then, rest), lookUp(now, rest));
-    return expandPath(now, rest).some((each) => {
-      const value = valueAt(now, each);
-      return meets(value) && !identical(value, valueAt(then, each));
-    });
+    return placesAt(now, rest).some(({ path: at, value }) => meets(value) && !identical(value, valueAt(then, at)));
   };
 
   return (position) => {

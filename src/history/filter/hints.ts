@@ -1,8 +1,9 @@
 import { formatValue } from '../../values/format.ts';
 import { ANY_KEY, formatPath, MISSING } from '../../values/path.ts';
+import { lookUp } from '../../values/reach.ts';
 import { didYouMean } from '../../values/suggest.ts';
 import type { History } from '../history.ts';
-import { explainMissing, lookUp } from '../places.ts';
+import { explainMissing } from '../places.ts';
 import { nameIn, nameTest } from './match.ts';
 import { FILTER_KEYS, type Filter } from './parse.ts';
 

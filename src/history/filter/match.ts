@@ -1,6 +1,6 @@
 import { formatValue } from '../../values/format.ts';
-import { expandPath } from '../../values/parse-path.ts';
-import { ANY_KEY, MISSING, valueAt } from '../../values/path.ts';
+import { ANY_KEY, MISSING } from '../../values/path.ts';
+import { placesAt } from '../../values/reach.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import { EDIT, FAILED, NO_EFFECT, REJECTED, type EffectKind } from '../step-index.ts';
 import { ABSENT, digestOf, DIGESTS, isExact } from '../digest.ts';
@@ -121,7 +121,7 @@ function payloadTest(history: History, { path, condition }: Extract<Test, { kind
       if (digest === ABSENT || !mayMeet(digest)) return false;
     }
     const effect = effectAt(history, position, step);
-    return expandPath(effect, path).some((each) => meets(valueAt(effect, each)));
+    return placesAt(effect, path).some(({ value }) => meets(value));
   };
 }
 

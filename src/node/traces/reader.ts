@@ -68,8 +68,16 @@ export class TraceReader {
     }
   }
 
-  /** A `ValueError` about the step that was taken last, as damage at its line. */
-  blame(error: unknown): unknown {
+  /** Runs `work` on the step that was taken last. A `ValueError` from it is damage at that step's line. */
+  blaming(work: () => unknown): void {
+    try {
+      work();
+    } catch (error) {
+      throw this.blame(error);
+    }
+  }
+
+  private blame(error: unknown): unknown {
     return error instanceof ValueError ? damaged(this.name, this.lines.number, error) : error;
   }
 

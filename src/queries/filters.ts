@@ -1,0 +1,67 @@
+// Questions that take the text of a filter. One that cannot be read, as while it is being typed, is ignored.
+import { hintAbout } from '../history/filter/hints.ts';
+import { parseFilter } from '../history/filter/parse.ts';
+import type { History } from '../history/history.ts';
+import { Search } from '../history/search.ts';
+import { runBriefly } from '../history/task.ts';
+import { Buckets, Timelines, type Timeline } from '../history/timeline.ts';
+import type { ShownStep } from '../trace/entries.ts';
+import { ValueError } from '../values/kind.ts';
+import { remember } from './remember.ts';
+
+const timelinesOf = remember(1, (history) => new Timelines(history));
+
+/** The filter's test and the matches found so far, or `undefined` where there is no filter to apply. */
+export const searchFor = remember(4, (history, text) => {
+  try {
+    return text.trim() ? new Search(history, parseFilter(text)) : undefined;
+  } catch (error) {
+    if (error instanceof ValueError) return undefined;
+    throw error;
+  }
+});
+
+/** The same, after a little more searching. */
+export function searchOn(history: History, filter: string): Search | undefined {
+  const search = searchFor(history, filter);
+  if (search) runBriefly(search.run());
+  return search;
+}
+
+/** Refuses a filter that cannot be read. Otherwise it says what the filter names that the history lacks, if anything. */
+export function checkFilter(history: History | undefined, text: string): string | undefined {
+  const filter = parseFilter(text);
+  return history && hintAbout(history, filter);
+}
+
+/** A step with the effects that match, or `undefined` if nothing in it does. A step with no effects can match too. */
+export function show(history: History, step: number, filter: string): ShownStep | undefined {
+  const matching = matchingPositions(history, step, filter);
+  if (matching.length === 0) return undefined;
+  return {
+    ...history.placed(step),
+    only: new Set(idsAt(history, matching).map((id) => id - history.firstEffect(step))),
+  };
+}
+
+/** The ids of one step's effects that match. */
+export function matchesIn(history: History, step: number, filter: string): number[] {
+  return idsAt(history, matchingPositions(history, step, filter));
+}
+
+function matchingPositions(history: History, step: number, filter: string): number[] {
+  const test = searchFor(history, filter)?.test;
+  const last = history.positionOf({ step });
+  const positions: number[] = [];
+  for (let at = history.positionOf({ step: step - 1 }) + 1; at <= last; at++)
+    if (test?.(at, step) ?? true) positions.push(at);
+  return positions;
+}
+
+function idsAt(history: History, positions: number[]): number[] {
+  return positions.flatMap((position) => history.cursorAt(position).effect ?? []);
+}
+
+export function timeline(history: History, from: number, to: number, buckets: number, filter = ''): Timeline {
+  return timelinesOf(history, '').of(new Buckets(from, to, buckets), searchOn(history, filter));
+}

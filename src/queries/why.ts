@@ -1,0 +1,62 @@
+import type { History } from '../history/history.ts';
+import { noSuchPlace } from '../history/places.ts';
+import { finishInSlices } from '../history/task.ts';
+import { writesTo, type ValueWrite } from '../history/why.ts';
+import type { Change } from '../values/change.ts';
+import { ValueError } from '../values/kind.ts';
+import { ANY_KEY, formatPath, MISSING } from '../values/path.ts';
+import { lookUp, placesAt } from '../values/reach.ts';
+import type { Cursor, PathInput, WhyAnswer, WhyWithCauses, Writer } from './answers.ts';
+import { pathOf } from './state.ts';
+
+/**
+ * The newest `count` writes to the value that is at a path. With `removed`, it is about the value that the cursor's
+ * effect or step removed from there, and not the one that slid into its place.
+ */
+export async function why(
+  history: History,
+  at: Cursor,
+  path: PathInput,
+  count: number,
+  removed = false,
+): Promise<WhyAnswer> {
+  const found = await finishInSlices(writesTo(history, at, pathOf(path), count + 1, removed));
+  return { writes: found.slice(0, count).map((write) => writeRow(history, write)), more: found.length > count };
+}
+
+/** Adds what the window shows beside the writes: the value, and the last writer's step. Refuses a value that never was. */
+export async function whyWithCauses(
+  history: History,
+  at: Cursor,
+  input: PathInput,
+  count: number,
+  removed = false,
+): Promise<WhyWithCauses> {
+  const [state, typed] = [history.stateAt(at), pathOf(input)];
+  // The path is given back as changes spell it: `stock["7"]` is `stock[7]` in an object.
+  const path = typed.includes(ANY_KEY) ? typed : (placesAt(state, typed)[0]?.path ?? typed);
+  const answer = { ...(await why(history, at, path, count, removed)), path };
+  const [last] = answer.writes;
+  if (removed && (last?.change.op !== 'remove' || last.cursor.step !== at.step)) {
+    const remedy = 'Name the removal with --step or --effect.';
+    throw new ValueError(`Step ${at.step} removed nothing from ${formatPath(path)}. ${remedy}`);
+  }
+  const value = removed ? MISSING : lookUp(state, path);
+  if (!last && value === MISSING) throw new ValueError(noSuchPlace(state, path));
+  if (!last) return { ...answer, value };
+  const placed = history.placed(last.cursor.step);
+  const only = new Set(last.cursor.effect === undefined ? [] : [last.cursor.effect - placed.firstEffect]);
+  return { ...answer, value, cause: { ...placed, only } };
+}
+
+function writeRow(history: History, { position, path, before, after }: ValueWrite): Writer & { change: Change } {
+  const cursor = history.cursorAt(position);
+  const { turn, kind, name } = history.summary(cursor.step);
+  const change: Change =
+    before === MISSING
+      ? { op: 'insert', path, after }
+      : after === MISSING
+        ? { op: 'remove', path, before }
+        : { op: 'set', path, before, after };
+  return { cursor, turn, name: kind === 'edit' ? name : history.stepIndex.kindAt(position).type, change };
+}

@@ -1,0 +1,55 @@
+import type { History } from '../history/history.ts';
+import type { Breakpoint, Cursor, PathInput, Root } from '../queries/answers.ts';
+import * as queries from '../queries/index.ts';
+import { changePage, previewPlaces, previewWrites } from '../queries/previews.ts';
+import type { Path } from '../values/path.ts';
+import type { Activity } from './activity.ts';
+import type { BranchId } from './branch.ts';
+import type { Session } from './session.ts';
+
+/** The window's questions: those of src/queries, which describes them, with a branch in place of its history. */
+export function queryApi(opened: () => Session, activity: Activity) {
+  const history = (id: BranchId): History => opened().branch(id).history;
+  const game = () => opened().playing().oracle;
+  const onBranch =
+    <Args extends unknown[], Answer>(query: (history: History, ...args: Args) => Answer) =>
+    (id: BranchId, ...args: Args): Answer =>
+      query(history(id), ...args);
+
+  return {
+    steps: onBranch(queries.steps),
+    rowOf: onBranch(queries.rowOf),
+    cursorOf: onBranch(queries.cursorOf),
+    move: onBranch(queries.move),
+    timeline: onBranch(queries.timeline),
+    changes: onBranch(queries.changes),
+    matchesIn: onBranch(queries.matchesIn),
+    plot: onBranch(queries.plot),
+    why: (id: BranchId, at: Cursor, path: PathInput, count: number, removed?: boolean) =>
+      queries.why(history(id), at, path, count, removed).then(previewWrites),
+    searchState: (id: BranchId, at: Cursor, text: string) =>
+      queries.search(history(id), at, [], text, 200).then(previewPlaces),
+    watch: (id: BranchId, at: Cursor, path: PathInput) => previewPlaces(queries.watch(history(id), at, path, 50)),
+    checkFilter: (text: string, id: BranchId) => queries.checkFilter(history(id), text),
+    compare: (a: BranchId, b: BranchId) => queries.compare(history(a), history(b)),
+    compareState: (a: BranchId, b: BranchId, step: number, start: number, count: number) =>
+      changePage(queries.compareState(history(a), history(b), step), start, count),
+
+    step(id: BranchId, step: number) {
+      const error = opened().hangs.get(history(id))?.get(step);
+      return { ...queries.step(history(id), step), ...(error && { error }) };
+    },
+    nextBreak: (id: BranchId, from: Cursor, direction: 1 | -1, breakpoints: Breakpoint[]) =>
+      activity.run(
+        'Looking for a breakpoint',
+        ({ signal }) => queries.nextBreak(history(id), from, direction, breakpoints, signal),
+        opened().closed,
+      ),
+    children: (id: BranchId, root: Root, path: Path, start: number, count: number) =>
+      'derived' in root
+        ? game().derivedChildren(history(id), root.derived, path, start, count)
+        : queries.children(history(id), root, path, start, count),
+    value: (id: BranchId, root: Root, path: Path) =>
+      'derived' in root ? game().derivedValue(history(id), root.derived, path) : queries.value(history(id), root, path),
+  };
+}
