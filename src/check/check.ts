@@ -1,15 +1,15 @@
 import type { StepError } from '../trace/step.ts';
-import type { Script } from '../sandbox/lab.ts';
+import type { Script } from '../sandbox/sandbox.ts';
 import { audit, unwired, type Audit, type Part } from './audit.ts';
 import type { Declared } from './declared.ts';
 import { keep, type Fault } from './fault.ts';
-import { confirm, prove, type Finding, type Court, type Proof } from './findings.ts';
+import { confirm, prove, type Finding, type ReproWorkers, type Repro } from './findings.ts';
 import type { Explored, LaneJob } from './lane.ts';
 import { planOf, type CheckOptions } from './plan.ts';
 import { Tally } from './wiring.ts';
 
 /** The processes that run the game. They take work as they come free, and no answer depends on which gave it. */
-export interface Crew extends Court {
+export interface CheckWorkers extends ReproWorkers {
   declared: Declared;
   explore(job: LaneJob, played: (games: number) => void): Promise<Explored>;
 }
@@ -30,7 +30,7 @@ export interface Report {
 export interface Checked {
   report: Report;
   /** One for each of the report's faults. */
-  proofs: Proof[];
+  repros: Repro[];
   /** The games that the wiring's examples are from. */
   games: Map<number, Script>;
 }
@@ -39,12 +39,12 @@ export type Phase = 'Playing' | 'Playing on, for what is unreached' | 'Shrinking
 
 /** `scenarios` is what the game's own scenarios reach. */
 export async function check(
-  crew: Crew,
+  workers: CheckWorkers,
   options: CheckOptions,
   scenarios: Promise<Explored>,
   onProgress: (phase: Phase, fraction: number) => void,
 ): Promise<Checked> {
-  const { declared } = crew;
+  const { declared } = workers;
   const plan = planOf(options);
   const tally = new Tally();
   const games = new Map<number, Script>();
@@ -59,18 +59,18 @@ export async function check(
   }
 
   async function play(jobs: LaneJob[], played: (games: number) => void): Promise<void> {
-    const lanes = await Promise.all(jobs.map((job) => crew.explore(job, played)));
+    const lanes = await Promise.all(jobs.map((job) => workers.explore(job, played)));
     for (const patient of [false, true]) {
       const stalls = new Map<string, Fault>();
       for (const lane of lanes)
         for (const fault of lane.faults) if (fault.stall && !truths.has(fault.cause)) keep(stalls, fault);
-      await Promise.all([...stalls].map(async ([cause, stall]) => truths.set(cause, await confirm(crew, stall))));
+      await Promise.all([...stalls].map(async ([cause, stall]) => truths.set(cause, await confirm(workers, stall))));
       if (patient) break;
       // Code that was only slow has cut these lanes short.
       await Promise.all(
         jobs.map(async (job, i) => {
           const slow = lanes[i]!.faults.some(({ stall, cause }) => stall && !truths.get(cause));
-          if (slow) lanes[i] = await crew.explore({ ...job, patient: true }, () => {});
+          if (slow) lanes[i] = await workers.explore({ ...job, patient: true }, () => {});
         }),
       );
       for (const [cause, truth] of truths) if (!truth) truths.delete(cause);
@@ -101,29 +101,29 @@ export async function check(
 
   const hurry = [...truths.values()].some(Boolean);
   const proved = counter('Shrinking', faults.size);
-  const proofs = distinct(
+  const repros = distinct(
     await Promise.all(
       [...faults.values()].map((fault) =>
-        prove(crew, fault, { truth: truths.get(fault.cause), hurry, schemaTypes: declared.schemas }).finally(proved),
+        prove(workers, fault, { truth: truths.get(fault.cause), hurry, schemaTypes: declared.schemas }).finally(proved),
       ),
     ),
   );
   const wiring = audit(tally.wiring(), declared);
   const gaps = unwired(wiring);
-  const summary = { game: declared.name, seed: options.seed, ok: proofs.length + gaps.length === 0, runs, commands };
-  const findings = proofs.map(({ finding }) => finding);
-  return { report: { ...summary, scenarios: followed.runs, faults: findings, unwired: gaps, wiring }, proofs, games };
+  const summary = { game: declared.name, seed: options.seed, ok: repros.length + gaps.length === 0, runs, commands };
+  const findings = repros.map(({ finding }) => finding);
+  return { report: { ...summary, scenarios: followed.runs, faults: findings, unwired: gaps, wiring }, repros, games };
 }
 
 /** Stalls that looked different may have turned out the same. The shortest of each comes first. */
-function distinct(proofs: Proof[]): Proof[] {
-  const key = ({ finding, cause }: Proof): string => `${finding.code} ${cause}`;
-  const length = ({ finding }: Proof): number => finding.commands.length;
+function distinct(repros: Repro[]): Repro[] {
+  const key = ({ finding, cause }: Repro): string => `${finding.code} ${cause}`;
+  const length = ({ finding }: Repro): number => finding.commands.length;
   // What would not show again is most likely the work of a fault that makes the game unrepeatable.
-  const unrepeatable = proofs.some(({ finding, verify }) => finding.reproduced && verify.includes('determinism'));
-  const explained = ({ finding, verify }: Proof): boolean => unrepeatable && !finding.reproduced && verify.length > 0;
-  const sorted = proofs
-    .filter((proof) => !explained(proof))
+  const unrepeatable = repros.some(({ finding, verify }) => finding.reproduced && verify.includes('determinism'));
+  const explained = ({ finding, verify }: Repro): boolean => unrepeatable && !finding.reproduced && verify.length > 0;
+  const sorted = repros
+    .filter((repro) => !explained(repro))
     .sort((a, b) => (key(a) === key(b) ? length(a) - length(b) : key(a) < key(b) ? -1 : 1));
-  return sorted.filter((proof, i) => i === 0 || key(proof) !== key(sorted[i - 1]!));
+  return sorted.filter((repro, i) => i === 0 || key(repro) !== key(sorted[i - 1]!));
 }

@@ -1,6 +1,6 @@
 import type { Step, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
-import type { Question, Script } from '../sandbox/lab.ts';
+import type { Question, Script } from '../sandbox/sandbox.ts';
 import type { Probe } from '../sandbox/mismatch.ts';
 
 /** A game from its seed. */
@@ -23,6 +23,9 @@ export interface Fault extends Case {
   /** Invariants that `setup` breaks. They were switched off, or no command could have got past them. */
   ignoring: string[];
 }
+
+/** Waiting out the whole time limit for each endless loop would take minutes, so that is done once for each cause. */
+export const HURRIED_MS = 200;
 
 // More work than this in one step is a runaway, which a timer may stop at any of its calls.
 const BUSY = 1000;

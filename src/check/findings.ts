@@ -1,7 +1,7 @@
 import type { StepError } from '../trace/step.ts';
 import { encodeStep } from '../trace/write.ts';
 import { lostStep } from '../sandbox/replay.ts';
-import type { Property } from '../sandbox/index.ts';
+import type { Property } from '../sandbox/verify.ts';
 import { causeOf, type Case, type Fault } from './fault.ts';
 import { shrink } from './shrink.ts';
 import { deriveToRead, type TrialOptions, type Verdict } from './trial.ts';
@@ -15,7 +15,7 @@ export interface Finding extends StepError, Case {
 }
 
 /** A finding, with what it takes to write its scenario and its trace. */
-export interface Proof {
+export interface Repro {
   cause: string;
   finding: Finding;
   verify: Property[];
@@ -26,11 +26,11 @@ export interface Proof {
 }
 
 /** Trials, each in a process of the game's. */
-export interface Court {
+export interface ReproWorkers {
   /** If the process dies, the verdict is only how. */
-  judge(fault: Fault, options: TrialOptions): Promise<Verdict | { died: StepError }>;
+  reproduce(fault: Fault, options: TrialOptions): Promise<Verdict | { died: StepError }>;
   /** The last of the game's functions that a case entered, whether or not the process survived it. */
-  autopsy(fault: Fault): Promise<StepError>;
+  findCrashSite(fault: Fault): Promise<StepError>;
 }
 
 interface Circumstances {
@@ -45,16 +45,20 @@ const MOST_BLOCKS = 20;
 const UNSEEN: Verdict = { rejected: [], rolled: true, outside: false };
 
 /** What a stall turns out to be, given the whole time limit: `undefined` if it finishes. */
-export async function confirm(court: Court, stall: Fault): Promise<StepError | undefined> {
-  const verdict = await court.judge(stall, { hurry: false });
+export async function confirm(workers: ReproWorkers, stall: Fault): Promise<StepError | undefined> {
+  const verdict = await workers.reproduce(stall, { hurry: false });
   return 'died' in verdict ? verdict.died : verdict.shown?.error;
 }
 
-export async function prove(court: Court, fault: Fault, { truth, hurry, schemaTypes }: Circumstances): Promise<Proof> {
+export async function prove(
+  workers: ReproWorkers,
+  fault: Fault,
+  { truth, hurry, schemaTypes }: Circumstances,
+): Promise<Repro> {
   const fatal = truth?.code === 'OUT_OF_MEMORY' || truth?.code === 'CRASH';
 
   async function test(candidate: Case, options: TrialOptions = { hurry, anyStall: fatal }): Promise<Verdict> {
-    const verdict = await court.judge({ ...fault, ...candidate }, options);
+    const verdict = await workers.reproduce({ ...fault, ...candidate }, options);
     if (!('died' in verdict) && !(fatal && verdict.shown)) return verdict;
     // Whether the timer or the end of memory comes first is chance, so both have to give the same verdict.
     return fatal ? { ...UNSEEN, shown: { error: truth, cause: fault.cause, step: candidate.commands.length } } : UNSEEN;
@@ -75,7 +79,7 @@ export async function prove(court: Court, fault: Fault, { truth, hurry, schemaTy
 
   // Only a work limit is both a stall and certain to end by itself.
   const last = fatal
-    ? await recordDeath(court, { ...fault, seed, commands }, truth)
+    ? await recordDeath(workers, { ...fault, seed, commands }, truth)
     : await retest({ seed, commands }, { hurry: hurry && truth?.code !== 'WORK_LIMIT', record: true });
   const { error, cause, step } = last.shown ?? {
     ...fault,
@@ -95,12 +99,12 @@ export async function prove(court: Court, fault: Fault, { truth, hurry, schemaTy
 }
 
 /** The verdict that a process would have given, had it lived. */
-async function recordDeath(court: Court, fault: Fault, { code, message }: StepError): Promise<Verdict> {
+async function recordDeath(workers: ReproWorkers, fault: Fault, { code, message }: StepError): Promise<Verdict> {
   const { commands, question } = fault;
-  const error = { ...(await court.autopsy(fault)), code, message };
+  const error = { ...(await workers.findCrashSite(fault)), code, message };
   const verdict = { ...UNSEEN, shown: { error, cause: causeOf(error), step: commands.length } };
   const survivable = { ...fault, commands: question ? commands : commands.slice(0, -1), question: undefined };
-  const before = await court.judge(survivable, { hurry: true, record: true });
+  const before = await workers.reproduce(survivable, { hurry: true, record: true });
   if ('died' in before || !before.standing) return verdict;
   const lost = question ? [] : [encodeStep(lostStep(before.standing, { command: commands.at(-1)! }, error))];
   return { ...verdict, trace: [...before.trace!, ...lost] };

@@ -1,6 +1,5 @@
-import type { Script, Work } from '../sandbox/lab.ts';
+import { TimedOut, type Sandbox, type Script, type Work } from '../sandbox/sandbox.ts';
 import type { Explored } from './lane.ts';
-import type { Rig } from './rig.ts';
 import { Sitting } from './sitting.ts';
 import { Tally } from './wiring.ts';
 
@@ -8,13 +7,13 @@ import { Tally } from './wiring.ts';
  * What given games reach, such as a game's scenarios. Their failures are their own business. They are numbered from
  * `first`. `moves` and `view` are asked at each end, so that a derive which only they read counts as read.
  */
-export async function follow(rig: Rig, scripts: readonly Script[], first: number): Promise<Explored> {
+export async function follow(sandbox: Sandbox, scripts: readonly Script[], first: number): Promise<Explored> {
   const tally = new Tally();
   const games = new Map<number, Script>();
-  const instance = await rig.fresh();
+  const instance = await sandbox.fresh();
 
   function* play({ start, inputs }: Script, game: number): Work<void> {
-    const sitting = new Sitting(rig, instance, tally);
+    const sitting = new Sitting(sandbox, instance, tally);
     if (sitting.begin(start)) return;
     for (const [index, input] of inputs.entries()) {
       yield;
@@ -28,9 +27,9 @@ export async function follow(rig: Rig, scripts: readonly Script[], first: number
 
   for (const [index, script] of scripts.entries()) {
     try {
-      rig.run(play(script, first + index));
+      sandbox.run(play(script, first + index));
     } catch (thrown) {
-      if (!rig.isTimeout(thrown)) throw thrown;
+      if (!(thrown instanceof TimedOut)) throw thrown;
     }
     if (tally.hasExampleIn(first + index)) games.set(first + index, script);
   }

@@ -1,5 +1,6 @@
 import type { AnyTypes, CommandSchema, Game, SchemaResult } from '../core/game.ts';
 import type { Rng } from '../core/rng.ts';
+import { jsonSchemaOf } from '../sandbox/questions.ts';
 import { clone } from '../values/clone.ts';
 import { isObject, setField, type Fields } from '../values/kind.ts';
 import { valueAt } from '../values/path.ts';
@@ -28,11 +29,10 @@ export class Inventor {
   private readonly recipes = new Map<string, Recipe>();
   private readonly matching = new Map<string, string[]>();
 
-  /** `forms` has the schemas that can be given as JSON Schema. */
-  constructor(game: Game<AnyTypes>, forms: ReadonlyMap<string, JsonSchema | undefined>, rng: Rng) {
+  constructor(game: Game<AnyTypes>, rng: Rng) {
     this.rng = rng;
     for (const [type, schema] of Object.entries(game.schemas ?? {})) {
-      const json = forms.get(type);
+      const json = jsonSchemaOf(schema);
       const literals = literalsIn(`${game.rules[type]} ${json ? '' : schema!['~standard'].validate}`);
       this.recipes.set(type, { json, literals, fields: new Set(), passed: {} });
     }

@@ -2,10 +2,10 @@ import { machineOf } from '../core/engine.ts';
 import { createRng, type Rng } from '../core/rng.ts';
 import type { Step, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
-import type { Instance, Script, Work } from '../sandbox/lab.ts';
-import { causeOf, isBrokenBySetup, keep, scriptOf, stallCause, type Fault } from './fault.ts';
+import { TimedOut, type Instance, type Sandbox, type Script, type Work } from '../sandbox/sandbox.ts';
+import { causeOf, HURRIED_MS, isBrokenBySetup, keep, scriptOf, stallCause, type Fault } from './fault.ts';
 import { Inventor } from './inventor.ts';
-import { HURRIED_MS, ignoring, without, type Rig } from './rig.ts';
+import { ignoring, without } from './ignoring.ts';
 import { Screen } from './screen.ts';
 import { Sitting } from './sitting.ts';
 import { Steering, type Choice } from './steering.ts';
@@ -54,14 +54,14 @@ const STALLED = Symbol('stalled');
 // where under the name of the last call it could pass for a real stall of that call.
 const BUSY_MACHINE = 'stall of the machine';
 
-export async function explore(rig: Rig, job: LaneJob, events: LaneEvents): Promise<Explored> {
+export async function explore(sandbox: Sandbox, job: LaneJob, events: LaneEvents): Promise<Explored> {
   const rng = createRng(BigInt.asUintN(64, BigInt(job.seed) + BigInt(job.index + 1) * 0x9e3779b97f4a7c15n));
-  const { asked } = rig.outside;
-  return new Lane(rig, job, events, rng, new Screen(rig, await rig.fresh(), rng, asked)).explore();
+  const { asked } = sandbox.environment;
+  return new Lane(sandbox, job, events, rng, new Screen(sandbox, await sandbox.fresh(), rng, asked)).explore();
 }
 
 class Lane {
-  private readonly rig: Rig;
+  private readonly sandbox: Sandbox;
   private readonly job: LaneJob;
   private readonly events: LaneEvents;
   private readonly rng: Rng;
@@ -84,28 +84,28 @@ class Lane {
   private ignored: string[] = [];
   private sitting: Sitting;
 
-  constructor(rig: Rig, job: LaneJob, events: LaneEvents, rng: Rng, screen: Screen) {
-    this.rig = rig;
+  constructor(sandbox: Sandbox, job: LaneJob, events: LaneEvents, rng: Rng, screen: Screen) {
+    this.sandbox = sandbox;
     this.job = job;
     this.events = events;
     this.rng = rng;
-    this.inventor = new Inventor(screen.instance.game, rig.forms, this.rng);
+    this.inventor = new Inventor(screen.instance.game, this.rng);
     this.steering = new Steering(this.rng, this.inventor.types);
     this.screen = screen;
-    this.sitting = new Sitting(rig, screen.instance, this.tally);
+    this.sitting = new Sitting(sandbox, screen.instance, this.tally);
   }
 
   async explore(): Promise<Explored> {
-    const { rig, job, screen } = this;
+    const { sandbox, job, screen } = this;
     const games = new Map<number, Script>();
     await this.inventor.prepare();
     while (this.share() < job.runs && !this.barred('setup') && !this.barred('moves')) {
       const before = this.share();
       let whole = false;
       try {
-        whole = rig.run(this.playToNextOfNote(), job.patient ? undefined : HURRIED_MS);
+        whole = sandbox.run(this.playToNextOfNote(), { limitMs: job.patient ? undefined : HURRIED_MS });
       } catch (thrown) {
-        if (thrown !== STALLED && !rig.isTimeout(thrown)) throw thrown;
+        if (thrown !== STALLED && !(thrown instanceof TimedOut)) throw thrown;
         const between = thrown !== STALLED && !this.sitting.running;
         this.stall(this.sitting.cutShort(thrown === STALLED ? '' : thrown.message), between ? BUSY_MACHINE : undefined);
         // The lane's own work was stopped at some line or other, so nothing of it can be relied on.
@@ -113,7 +113,7 @@ class Lane {
       }
       const { sitting, number, seed, ignored } = this;
       if (sitting.steps.length + Number(whole) > 0 && this.survives()) {
-        const found = await screen.examine(ignoring(rig, ignored), sitting, { seed, number, whole });
+        const found = await screen.examine(ignoring(sandbox, ignored), sitting, { seed, number, whole });
         for (const fault of found) keep(this.faults, { ...fault, ignoring: ignored });
       }
       await screen.renew();
@@ -134,7 +134,7 @@ class Lane {
       this.number = job.first * MOST_FILLING + this.runs++;
       this.seed = String(this.rng.int(0, 999_999));
       this.sent = [];
-      this.sitting = new Sitting(this.rig, instance, this.tally);
+      this.sitting = new Sitting(this.sandbox, instance, this.tally);
       screen.newGame(job.steps);
       if (!(yield* this.play(instance))) return false;
       yield;

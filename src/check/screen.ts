@@ -1,13 +1,12 @@
 import type { Rng } from '../core/rng.ts';
 import type { Tagged } from '../values/tagged.ts';
-import { findMismatches } from '../sandbox/index.ts';
-import type { Instance } from '../sandbox/lab.ts';
+import { findMismatches } from '../sandbox/verify.ts';
+import { TimedOut, type Instance, type Sandbox } from '../sandbox/sandbox.ts';
 import { chainOf, mismatchAt } from '../sandbox/mismatch.ts';
-import { WORLDS } from '../sandbox/outside.ts';
+import { WORLDS } from '../sandbox/fake-environment.ts';
 import { playUnchecked } from '../sandbox/unchecked.ts';
 import { Variables } from '../sandbox/variables.ts';
 import { scriptOf, type Case, type Fault } from './fault.ts';
-import type { Rig } from './rig.ts';
 import type { Sitting } from './sitting.ts';
 
 type Found = Omit<Fault, 'ignoring'>;
@@ -33,7 +32,7 @@ const MOST_TRIES = 3;
 export class Screen {
   /** The module that games are played in. It is replaced whenever a game has left its mark on it. */
   instance: Instance;
-  private readonly rig: Rig;
+  private readonly sandbox: Sandbox;
   private readonly rng: Rng;
   private readonly askedAtFirst: number;
   private readonly followed = new Map<string, number>();
@@ -49,9 +48,9 @@ export class Screen {
   private ended = false;
 
   /** `askedAtFirst` is the outside's count from before `instance` was made. */
-  constructor(rig: Rig, instance: Instance, rng: Rng, askedAtFirst: number) {
+  constructor(sandbox: Sandbox, instance: Instance, rng: Rng, askedAtFirst: number) {
     this.askedAtFirst = askedAtFirst;
-    this.rig = rig;
+    this.sandbox = sandbox;
     this.instance = instance;
     this.rng = rng;
     this.variables = new Variables(instance);
@@ -73,11 +72,11 @@ export class Screen {
       this.saves.set(steps.length, engine.save());
     this.lastLength = steps.length;
     this.unsampled++;
-    this.asked = this.rig.outside.asked;
+    this.asked = this.sandbox.environment.asked;
   }
 
   afterStep({ type }: Tagged): void {
-    if (this.rig.outside.asked > this.asked) this.clues.push(`outside ${type}`);
+    if (this.sandbox.environment.asked > this.asked) this.clues.push(`outside ${type}`);
   }
 
   /** Whether to examine the game that has just ended, even if it reached nothing new. */
@@ -85,8 +84,8 @@ export class Screen {
     return this.sampled || this.cluesOfGame().length > 0;
   }
 
-  /** `rig` gives the game as it was played. */
-  async examine(rig: Rig, sitting: Sitting, { seed, number, whole }: Ended): Promise<Found[]> {
+  /** `sandbox` gives the game as it was played. */
+  async examine(sandbox: Sandbox, sitting: Sitting, { seed, number, whole }: Ended): Promise<Found[]> {
     const { steps, engine, replayer } = sitting;
     const { header } = replayer.watch;
     const clues = this.cluesOfGame();
@@ -99,25 +98,25 @@ export class Screen {
     try {
       if (whole) this.saves.set(steps.length, engine.save());
       const recording = { ...scriptOf(played), header, steps, saves: this.saves };
-      const parted = rig.run(playUnchecked(rig, this.instance.game, recording, 1 + (number % (WORLDS - 1))));
+      const parted = sandbox.run(playUnchecked(sandbox, this.instance.game, recording, 1 + (number % (WORLDS - 1))));
       const difference = parted === undefined ? undefined : `difference ${played.commands[parted - 1]?.type}`;
       const tries = difference ? (this.followed.get(difference) ?? 0) : MOST_TRIES;
       if (tries >= MOST_TRIES && clues.every((clue) => this.followed.has(clue))) return [];
 
-      const found = await experiment(rig, played);
+      const found = await experiment(sandbox, played);
       for (const clue of clues) this.followed.set(clue, 1);
       if (difference) this.followed.set(difference, found.length > 0 ? MOST_TRIES : tries + 1);
       if (found.length > 0 || parted === undefined) return found;
       return fleeting(parted, 'It did so only after other games had been played in the same process.');
     } catch (thrown) {
-      if (!rig.isTimeout(thrown)) throw thrown;
+      if (!(thrown instanceof TimedOut)) throw thrown;
       return fleeting(steps.length, 'The second time, it did not finish.');
     }
   }
 
   async renew(): Promise<void> {
     if (!this.cluesOfGame().some((clue) => clue.startsWith('variable'))) return;
-    this.instance = await this.rig.fresh();
+    this.instance = await this.sandbox.fresh();
     this.variables = new Variables(this.instance);
   }
 
@@ -125,22 +124,25 @@ export class Screen {
     if (this.ended) return this.clues;
     this.ended = true;
     for (const name of this.variables.changed()) this.clues.push(`variable ${name}`);
-    if (this.rig.outside.asked > this.askedAtFirst) this.clues.push('outside');
+    if (this.sandbox.environment.asked > this.askedAtFirst) this.clues.push('outside');
     return this.clues;
   }
 }
 
-async function experiment(rig: Rig, played: Case): Promise<Found[]> {
-  const mismatches = await findMismatches('determinism', scriptOf(played), rig);
+async function experiment(sandbox: Sandbox, played: Case): Promise<Found[]> {
+  const mismatches = await findMismatches('determinism', scriptOf(played), sandbox);
   const writers = mismatches.flatMap(({ probe, step }) =>
     probe === 'writes' ? [played.commands[step - 1]!.type] : [],
   );
-  if (writers.length === 0) mismatches.push(...(await findMismatches('resume', scriptOf(played), rig)));
+  if (writers.length === 0) mismatches.push(...(await findMismatches('resume', scriptOf(played), sandbox)));
   const found = mismatches.map((error) => ({ ...played, cause: error.cause, error, probe: error.probe }));
   if (writers.length === 0) return found;
   // Once apply has written into a constant, a second game differs for that reason alone, which would hide any other.
   return [
     ...found,
-    ...(await experiment(rig, { ...played, commands: played.commands.filter(({ type }) => !writers.includes(type)) })),
+    ...(await experiment(sandbox, {
+      ...played,
+      commands: played.commands.filter(({ type }) => !writers.includes(type)),
+    })),
   ];
 }

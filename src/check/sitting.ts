@@ -3,11 +3,11 @@ import type { AnyTypes, Game } from '../core/game.ts';
 import type { Step, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { Replayer, type Start, type StepInput } from '../sandbox/replay.ts';
-import { playStep, type Instance, type Question } from '../sandbox/lab.ts';
-import type { Rig } from './rig.ts';
+import { playStep, type Instance, type Question, type Sandbox } from '../sandbox/sandbox.ts';
+import { movesOf, viewOf } from '../sandbox/questions.ts';
 import type { Tally } from './wiring.ts';
 
-/** One game being played in world 0. Call it from within `rig.run`. Each error that it gives has its place. */
+/** One game being played in world 0. Call it from within `sandbox.run`. Each error that it gives has its place. */
 export class Sitting {
   /** The steps that did not fail. */
   readonly steps: Step[] = [];
@@ -16,16 +16,16 @@ export class Sitting {
   /** False between calls, when `doing` is over. */
   running = false;
   replayer!: Replayer;
-  private readonly rig: Rig;
+  private readonly sandbox: Sandbox;
   private readonly instance: Instance;
   private readonly game: Game<AnyTypes>;
   private readonly entering: ((chain: StepError['chain']) => void) | undefined;
   private prying = false;
 
   /** `tally` hears of the derives that the game reads, and `entering` of each function that is about to run. */
-  constructor(rig: Rig, instance: Instance, tally: Tally, entering?: (chain: StepError['chain']) => void) {
+  constructor(sandbox: Sandbox, instance: Instance, tally: Tally, entering?: (chain: StepError['chain']) => void) {
     this.entering = entering;
-    this.rig = rig;
+    this.sandbox = sandbox;
     this.instance = instance;
     const derives = Object.entries(instance.game.derives ?? {}).map(([name, derive]) => {
       const run: typeof derive.run = (state) => (this.prying || tally.computed(name), derive.run(state));
@@ -40,13 +40,13 @@ export class Sitting {
   }
 
   begin(start: Start): StepError | undefined {
-    this.rig.outside.seek(0, 0);
+    this.sandbox.environment.seek(0, 0);
     return this.attempt(() => (this.replayer = new Replayer(this.game, start)));
   }
 
   play(input: StepInput): Step {
     if ('command' in input) this.doing = input.command;
-    this.rig.outside.seek(0, this.steps.length + 1);
+    this.sandbox.environment.seek(0, this.steps.length + 1);
     this.running = true;
     const step = playStep(this.instance, this.replayer, input);
     this.running = false;
@@ -57,10 +57,10 @@ export class Sitting {
   /** Asks a question that the game may not have. `hear` is given the moves, which may hold guarded state. */
   ask(question: Question, hear?: (moves: readonly Tagged[]) => void): StepError | undefined {
     this.doing = question;
-    this.rig.outside.seek(0, this.steps.length + 1);
+    this.sandbox.environment.seek(0, this.steps.length + 1);
     return this.attempt(() => {
-      if (question === 'view') return this.game.view && this.rig.view(this.game, this.engine);
-      const moves = this.rig.moves(this.game, this.engine);
+      if (question === 'view') return this.game.view && viewOf(this.game, this.engine);
+      const moves = movesOf(this.game, this.engine);
       hear?.(moves);
     });
   }

@@ -1,9 +1,9 @@
 import type { Step, StepError } from '../trace/step.ts';
 import { encodeHeader, encodeStep } from '../trace/write.ts';
-import { findMismatches } from '../sandbox/index.ts';
-import type { Work } from '../sandbox/lab.ts';
-import { causeOf, scriptOf, stallCause, type Fault } from './fault.ts';
-import { HURRIED_MS, ignoring, type Rig } from './rig.ts';
+import { findMismatches } from '../sandbox/verify.ts';
+import { TimedOut, type Sandbox, type Work } from '../sandbox/sandbox.ts';
+import { causeOf, HURRIED_MS, scriptOf, stallCause, type Fault } from './fault.ts';
+import { ignoring } from './ignoring.ts';
 import { Sitting } from './sitting.ts';
 import { Tally } from './wiring.ts';
 
@@ -42,29 +42,29 @@ interface Attempt {
 type Ending = { error: StepError; step?: Step } | undefined;
 
 /** A busy machine can make any step miss a hurried limit, so a timeout that is not the fault's own must come twice. */
-export async function trial(rig: Rig, fault: Fault, options: TrialOptions): Promise<Verdict> {
-  const first = await attempt(rig, fault, options);
+export async function reproduce(sandbox: Sandbox, fault: Fault, options: TrialOptions): Promise<Verdict> {
+  const first = await attempt(sandbox, fault, options);
   if (!options.hurry || !first.strayCut) return first.verdict;
-  const { verdict, strayCut } = await attempt(rig, fault, options);
+  const { verdict, strayCut } = await attempt(sandbox, fault, options);
   // The fault's own runaway, stopped early, is not yet known for one.
   const isOwn = fault.stall && strayCut?.runaway === fault.cause;
   if (!strayCut || (strayCut.step === first.strayCut.step && strayCut.running && !isOwn)) return verdict;
-  return (await attempt(rig, fault, { ...options, hurry: false })).verdict;
+  return (await attempt(sandbox, fault, { ...options, hurry: false })).verdict;
 }
 
-async function attempt(given: Rig, fault: Fault, { hurry, anyStall, record }: TrialOptions): Promise<Attempt> {
-  const rig = ignoring(given, fault.ignoring);
-  const { asked } = rig.outside;
-  const instance = await rig.fresh();
-  const sitting = new Sitting(rig, instance, new Tally());
+async function attempt(given: Sandbox, fault: Fault, { hurry, anyStall, record }: TrialOptions): Promise<Attempt> {
+  const sandbox = ignoring(given, fault.ignoring);
+  const { asked } = sandbox.environment;
+  const instance = await sandbox.fresh();
+  const sitting = new Sitting(sandbox, instance, new Tally());
   const { steps } = sitting;
   let ending: Ending;
   let cut: Attempt['strayCut'];
   let shown: Verdict['shown'];
   try {
-    ending = rig.run(play(sitting, fault), hurry ? HURRIED_MS : undefined);
+    ending = sandbox.run(play(sitting, fault), { limitMs: hurry ? HURRIED_MS : undefined });
   } catch (thrown) {
-    if (!rig.isTimeout(thrown)) throw thrown;
+    if (!(thrown instanceof TimedOut)) throw thrown;
     ending = sitting.cutShort(thrown.message);
     cut = { step: steps.length, running: sitting.running, runaway: stallCause(sitting.task(), undefined) };
   }
@@ -79,8 +79,8 @@ async function attempt(given: Rig, fault: Fault, { hurry, anyStall, record }: Tr
     if (same && cut?.running !== false) shown = { error, cause, step: steps.length + (step ? 1 : 0) };
   } else if (fault.probe) {
     const property = fault.probe === 'resume' ? 'resume' : 'determinism';
-    const found = await findMismatches(property, scriptOf(fault), rig, fault.probe).catch((thrown: unknown) => {
-      if (!rig.isTimeout(thrown)) throw thrown;
+    const found = await findMismatches(property, scriptOf(fault), sandbox, fault.probe).catch((thrown: unknown) => {
+      if (!(thrown instanceof TimedOut)) throw thrown;
     });
     const mismatch = found?.find(({ cause }) => cause === fault.cause);
     if (mismatch) {
@@ -98,7 +98,7 @@ async function attempt(given: Rig, fault: Fault, { hurry, anyStall, record }: Tr
       !header ||
       (ending?.step ?? steps.at(-1) ?? header).rng > 0 ||
       Boolean(ending?.step?.calls.some(({ rolls }) => rolls)),
-    outside: rig.outside.asked > asked,
+    outside: sandbox.environment.asked > asked,
   };
   const strayCut = shown ? undefined : cut;
   if (!record || !header) return { verdict, strayCut };
@@ -106,16 +106,24 @@ async function attempt(given: Rig, fault: Fault, { hurry, anyStall, record }: Tr
   return { verdict: { ...verdict, trace, ...(!ending && { standing: sitting.replayer.standing() }) }, strayCut };
 }
 
-/** Plays a case in a hurry, and tells `note` of each of the game's functions before it runs. */
-export async function trail(given: Rig, fault: Fault, note: (place: StepError) => void): Promise<void> {
-  const rig = ignoring(given, fault.ignoring);
-  const instance = await rig.fresh();
-  const sitting = new Sitting(rig, instance, new Tally(), (chain) => note(instance.explain(undefined, chain)));
+/** Plays a case in a hurry, and tells `note` of each of the game's functions before it runs. Gives the last. */
+export async function findCrashSite(
+  given: Sandbox,
+  fault: Fault,
+  note: (place: StepError) => void,
+): Promise<StepError> {
+  const sandbox = ignoring(given, fault.ignoring);
+  const instance = await sandbox.fresh();
+  let last!: StepError;
+  const sitting = new Sitting(sandbox, instance, new Tally(), (chain) =>
+    note((last = instance.explain(undefined, chain))),
+  );
   try {
-    rig.run(play(sitting, fault), HURRIED_MS);
+    sandbox.run(play(sitting, fault), { limitMs: HURRIED_MS });
   } catch (thrown) {
-    if (!rig.isTimeout(thrown)) throw thrown;
+    if (!(thrown instanceof TimedOut)) throw thrown;
   }
+  return last;
 }
 
 /** The derive that has to have been read before the last command, or there is nothing to go stale. */

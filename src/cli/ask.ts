@@ -1,9 +1,8 @@
 import type { View } from '../core/view.ts';
 import type { Cursor } from '../queries/answers.ts';
 import type { History } from '../history/history.ts';
-import { GameOracle } from '../game-host/ask-game.ts';
 import { withTraceAndGame } from '../game-host/replay-trace.ts';
-import type { Stage } from '../game-host/stage.ts';
+import type { GameClient } from '../game-client/game-client.ts';
 import { UserError } from '../values/user-error.ts';
 import { describeRoll } from '../trace/describe.ts';
 import { describeTagged, formatValue, printable } from '../values/format.ts';
@@ -21,8 +20,7 @@ interface AskFlags extends GameFlags {
 }
 
 interface Asking {
-  stage: Stage;
-  oracle: GameOracle;
+  client: GameClient;
   history: History;
   at: Cursor;
   path: string | undefined;
@@ -32,25 +30,25 @@ const ROOM = 2000;
 
 /** Each gives its answer as a value for JSON and as lines of text. */
 const QUESTIONS: Record<string, (asking: Asking) => Promise<[unknown, string[]]>> = {
-  async view({ stage, oracle, history, at }) {
-    if (!stage.game.outline.hasView) throw new UserError('The game has no "view".');
-    const view = await oracle.view(history, at);
+  async view({ client, history, at }) {
+    if (!client.outline.hasView) throw new UserError('The game has no "view".');
+    const view = await client.queries.view(history, at);
     return [view, viewLines(view).map(printable)];
   },
 
-  async moves({ stage, oracle, history, at }) {
-    if (!stage.game.outline.hasMoves) throw new UserError('The game has no "moves".');
-    const { moves } = await oracle.moves(history, at.step, Infinity);
+  async moves({ client, history, at }) {
+    if (!client.outline.hasMoves) throw new UserError('The game has no "moves".');
+    const { moves } = await client.queries.moves(history, at.step, Infinity);
     return [moves, moves.map((move) => describeTagged(move, ROOM))];
   },
 
-  async derived({ oracle, history, at, path = '' }) {
-    const value = await oracle.derivedValue(history, at, parsePath(path));
+  async derived({ client, history, at, path = '' }) {
+    const value = await client.queries.derivedValue(history, at, parsePath(path));
     return [value, [formatValue(value, ROOM)]];
   },
 
-  async reads({ oracle, history, at }) {
-    const pages = await oracle.reads(history, at.step, 0, Infinity);
+  async reads({ client, history, at }) {
+    const pages = await client.queries.reads(history, at.step, 0, Infinity);
     const calls = history
       .step(at.step)
       .calls.map(({ kind, name, rolls = [] }, i) => ({ kind, name, reads: pages[i]?.reads ?? [], rolls }));
@@ -73,11 +71,11 @@ export function ask(trace: string, question: string, path: string | undefined, f
   if (path !== undefined && question !== 'derived') throw new UserError('Only "derived" takes a path.');
   const options = { ...gameOptions(flags.game, flags), onProgress: progress('Reading') };
   return reportingProblems(flags.game, flags, () =>
-    withTraceAndGame(trace, flags.game, options, async ({ history, notices }, stage) => {
+    withTraceAndGame(trace, flags.game, options, async ({ history, notices }, client) => {
       for (const notice of notices) printNote(notice);
       const at =
         flags.effect === undefined ? { step: flags.step ?? history.stepCount } : history.cursorOf(flags.effect);
-      const [value, lines] = await QUESTIONS[question]!({ stage, oracle: new GameOracle(stage), history, at, path });
+      const [value, lines] = await QUESTIONS[question]!({ client, history, at, path });
       if (flags.json) printJson(value);
       else for (const line of lines) print(line);
     }),

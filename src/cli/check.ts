@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { bundleGame } from '../game-host/bundle.ts';
-import { checkGame } from '../game-host/check/check-game.ts';
-import { writeProofs, type ProofFiles } from '../game-host/check/proof-files.ts';
+import { checkGame } from '../game-host/check-game.ts';
+import { writeRepros, type ReproFiles } from '../node/repro-files.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Report } from '../check/check.ts';
 import type { Finding } from '../check/findings.ts';
@@ -34,13 +34,13 @@ export async function check(module: string, flags: CheckFlags): Promise<number> 
     meters.get(phase)!(fraction);
   };
   const options = { ...gameOptions(module, flags), seed, runs, steps, shard, workers, onProgress, ignore: out };
-  const { report, proofs } = await reportingProblems(module, flags, () =>
+  const { report, repros } = await reportingProblems(module, flags, () =>
     checkGame(module, bundleGame(module), options),
   );
 
-  let files: ProofFiles[] = [];
+  let files: ReproFiles[] = [];
   try {
-    files = await writeProofs(proofs, module, out, flags.out === undefined);
+    files = await writeRepros(repros, module, out, flags.out === undefined);
   } finally {
     // What was found is worth having even if it cannot be written.
     const faults = report.faults.map((finding, i) => ({ ...finding, ...files[i] }));
@@ -50,7 +50,7 @@ export async function check(module: string, flags: CheckFlags): Promise<number> 
   return report.ok ? 0 : 1;
 }
 
-function printReport(report: Report, faults: (Finding & ProofFiles)[], module: string): void {
+function printReport(report: Report, faults: (Finding & ReproFiles)[], module: string): void {
   const { bold, dim, green, red } = colors;
   const { game, seed, runs, commands, scenarios, unwired, wiring, ok } = report;
   print(`${bold(printable(game))}, seed ${seed}: ${tallied(commands, 'command')} in ${tallied(runs, 'game')}\n`);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { isGameFile } from '../node/file-kinds.ts';
-import type { GameOptions } from '../game-host/game-process.ts';
+import type { GameOptions } from '../game-host/process.ts';
 import type { Limits } from '../game-host/limits.ts';
 import { problemOf, UserError, type Problem } from '../values/user-error.ts';
 import { errorLines } from '../text/step.ts';

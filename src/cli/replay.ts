@@ -20,11 +20,11 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
   if (update && path === '-') throw new UserError('--update rewrites a file, so it needs the path of one.');
   const options = { ...gameOptions(game, flags), onProgress: progress('Reading') };
   return reportingProblems(game, flags, () =>
-    withTraceAndGame(path, game, options, async ({ history, notices }, stage) => {
+    withTraceAndGame(path, game, options, async ({ history, notices }, client) => {
       for (const notice of notices) printNote(notice);
       const report = progress('Replaying');
       let from = 0;
-      const replayed = await replayHistory(stage, history, {
+      const replayed = await replayHistory(client, history, {
         keepStart,
         stop(sofar) {
           report(sofar.stepCount / history.stepCount);

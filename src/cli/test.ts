@@ -1,8 +1,8 @@
 import { UserError } from '../values/user-error.ts';
 import { findScenarios } from '../node/find-scenarios.ts';
-import type { GoldenMode } from '../game-host/suite/golden.ts';
-import type { Plan } from '../game-host/suite/plan.ts';
-import { Suite, type ScenarioResult } from '../game-host/suite/suite.ts';
+import type { GoldenMode } from '../node/golden.ts';
+import type { Plan, Planner } from '../node/plan-scenarios.ts';
+import { runSuite, type ScenarioResult } from '../game-host/suite.ts';
 import { printable } from '../values/format.ts';
 import { didYouMean } from '../values/suggest.ts';
 import type { GameFlags } from './game-options.ts';
@@ -47,48 +47,42 @@ export async function test(given: string[], flags: TestFlags): Promise<number> {
 async function round(paths: string[], flags: TestFlags): Promise<{ summary: Summary; read: string[] }> {
   const began = performance.now();
   const reporter = chooseReporters(flags.reporter ?? [], flags.json ?? false);
-  const suite = new Suite({
+  const selection: Selection = { names: [], matching: 0, chosen: 0 };
+  const sources = new Map<string, string>();
+  const bail = new AbortController();
+  let planner!: Planner;
+  // The reader of scenarios is loaded only now, so that the game's process starts meanwhile.
+  const planning = import('../node/plan-scenarios.ts').then(async ({ Planner }) => {
+    planner = new Planner();
+    return select(planner.plan(await findScenarios(paths, printNote)), flags, selection);
+  });
+  const results = await runSuite(planning, {
     limits: limitsOf(flags),
     onOutput: (line) => process.stderr.write(`${printable(line)}\n`),
+    goldens: goldenMode(flags),
+    keepSteps: flags.coverage ?? false,
+    sources,
+    signal: bail.signal,
+    onResult(result) {
+      reporter.result(result);
+      if (flags.bail && result.failures.length > 0) bail.abort();
+    },
   });
-  try {
-    // Loaded only now, so that the game's process starts meanwhile.
-    const planner = new (await import('../game-host/suite/plan.ts')).Planner();
-    const files = await findScenarios(paths, printNote);
-    const selection: Selection = { names: [], matching: 0, chosen: 0 };
-    const plans = select(planner.plan(files), flags, selection);
-    const results: ScenarioResult[] = [];
-    const bail = new AbortController();
-    await suite.run(plans, {
-      goldens: goldenMode(flags),
-      count: files.length / (flags.shard?.count ?? 1),
-      keepSteps: flags.coverage ?? false,
-      signal: bail.signal,
-      onResult(result) {
-        results.push(result);
-        reporter.result(result);
-        if (flags.bail && result.failures.length > 0) bail.abort();
-      },
-    });
 
-    // After a bail, the rest are only counted.
-    while (!plans.next().done);
-    const error = selection.chosen === 0 ? `No tests found${whyNone(selection, paths, flags)}` : undefined;
-    results.sort((a, b) => (a.file < b.file ? -1 : 1));
-    const failed = results.filter(({ failures }) => failures.length > 0).length;
-    const counts = { passed: results.length - failed, failed, skipped: selection.chosen - results.length };
-    const coverage = flags.coverage ? await covered(results, flags) : undefined;
-    const summary = { ok: !error && failed === 0, ...counts, ms: performance.now() - began, error, coverage };
-    if (error) printError(error);
-    reporter.end(summary, results);
-    return { summary, read: [...planner.files, ...suite.sources.keys()] };
-  } finally {
-    suite.close();
-  }
+  // After a bail, the rest are only counted.
+  for (const plans = await planning; !plans.next().done;);
+  const error = selection.chosen === 0 ? `No tests found${whyNone(selection, paths, flags)}` : undefined;
+  const failed = results.filter(({ failures }) => failures.length > 0).length;
+  const counts = { passed: results.length - failed, failed, skipped: selection.chosen - results.length };
+  const coverage = flags.coverage ? await covered(results, flags) : undefined;
+  const summary = { ok: !error && failed === 0, ...counts, ms: performance.now() - began, error, coverage };
+  if (error) printError(error);
+  reporter.end(summary, results);
+  return { summary, read: [...planner.files, ...sources.keys()] };
 }
 
 async function covered(results: ScenarioResult[], flags: TestFlags): Promise<Summary['coverage']> {
-  const { coverageOf } = await import('../game-host/check/scenarios.ts');
+  const { coverageOf } = await import('../game-host/check-game.ts');
   return coverageOf(results, { limits: limitsOf(flags) }).catch((error: unknown) => {
     throw error instanceof UserError ? new UserError(`Cannot measure coverage: ${error.message}`) : error;
   });

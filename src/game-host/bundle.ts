@@ -1,23 +1,23 @@
+// Tests and checks need many instances of a game's module, each with variables of its own, and Node never frees a module
+// that it has imported. So a game is bundled as the body of a function, and an instance is one call. A function's body
+// cannot import or export, so esbuild is given no reason to: the entry hands its exports to a parameter, and each module
+// that stays outside the bundle is stood in for by a small one that fetches it through another parameter.
 import { readFileSync, realpathSync } from 'node:fs';
-import { dirname, extname, join, relative, resolve, sep } from 'node:path';
+import { builtinModules } from 'node:module';
+import { basename, dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure, Loader, Plugin } from 'esbuild';
+import type { Bundle } from '../game-client/protocol.ts';
 import { entryAt, isGameFile } from '../node/file-kinds.ts';
 import { ownRequire } from '../node/own-files.ts';
 import { fail, UserError, type Problem } from '../values/user-error.ts';
 
-/** A game with all that it imports, as one ES module. It is plain data, so it can be sent to a child. */
-export interface Bundle {
-  /** The game module's absolute path. */
-  entry: string;
-  code: string;
-  /** A source map in JSON, whose sources are relative to the module's folder. */
-  map: string;
-}
-
 const META = '__veraMeta';
+const BUILT_IN = new RegExp(`^(node:.*|${builtinModules.join('|')})$`);
+// esbuild gives these errors no id, so they are told by their first words.
 const IMPORT_REMEDIES = [
   ['Could not resolve', ' Check the path, or install the package.'],
+  ['No matching export', ' Check its spelling.'],
   ['No loader', ' A game can import code, JSON and .txt files. Import other assets where you draw, or use readFile.'],
 ] as const;
 
@@ -31,11 +31,16 @@ export async function bundleGame(path: string, sources = new Map<string, string>
   const entry = realpathSync(path);
   const folder = dirname(entry);
   const { build } = await import('esbuild');
-  const { outputFiles } = await build({
-    entryPoints: [entry],
+  const imports: string[] = [];
+  const { outputFiles, metafile } = await build({
+    stdin: {
+      contents: `import * as __veraGame from ${JSON.stringify(`./${basename(entry)}`)}; __veraLoaded(__veraGame);`,
+      resolveDir: folder,
+    },
     absWorkingDir: folder,
     outfile: join(folder, 'bundle.js'),
     write: false,
+    metafile: true,
     bundle: true,
     format: 'esm',
     platform: 'node',
@@ -43,37 +48,77 @@ export async function bundleGame(path: string, sources = new Map<string, string>
     sourcemap: 'external',
     sourcesContent: false,
     logLevel: 'silent',
-    // With no text that spans lines, a line's start tells a top-level statement, which `openLab` relies on.
+    // With no text that spans lines, a line's start tells a top-level statement, which `variablesIn` relies on.
     supported: { 'template-literal': false },
     legalComments: 'none',
     // A game with no packages of its own can still use our zod for its schemas.
     nodePaths: [resolve(ownRequire.resolve('zod/package.json'), '../..')],
     define: { 'import.meta': META, __dirname: `${META}.dirname`, __filename: `${META}.filename` },
-    banner: {
-      js: `import { createRequire as __veraRequire } from 'node:module'; const require = __veraRequire(${JSON.stringify(entry)});`,
-    },
-    plugins: [shareOurModules, readModules(sources)],
+    banner: { js: 'export default async (require, __veraImport, __veraLoaded) => {' },
+    plugins: [shareModules(imports), readModules(sources)],
   }).catch((error: BuildFailure) => {
     throw error.errors ? new UserError(buildProblem(error, folder)) : error;
   });
   const output = (ending: string): string => outputFiles.find((file) => file.path.endsWith(ending))!.text;
-  return { entry, code: output('.js'), map: output('.js.map') };
+  const body = output('.js');
+  const readers = variablesIn(body, Object.keys(metafile.inputs)).map(
+    (name) => `${name}: typeof ${name} === 'undefined' ? undefined : ${name}`,
+  );
+  return { entry, code: `${body}\nreturn () => ({ ${readers.join()} }); };`, map: output('.js.map'), imports };
 }
 
-/** The game imports the very files that its process runs on, so that both have the same classes. */
-const shareOurModules: Plugin = {
-  name: 'vera-kit',
-  setup(build) {
-    build.onResolve({ filter: /^vera-kit(\/|$)/ }, ({ path, kind }) => {
-      try {
-        const file = ownRequire.resolve(path);
-        return { path: kind === 'require-call' ? file : pathToFileURL(file).href, external: true };
-      } catch {
-        return { errors: [{ text: `vera-kit has no entry point "${path}"` }] };
-      }
-    });
-  },
-};
+/** The top-level variables of the game's own files. esbuild heads each input's code with its path, and declares with `var`. */
+function variablesIn(code: string, inputs: string[]): string[] {
+  const isOwn = new Map(inputs.map((path) => [`// ${path}`, !/node_modules\/|^(<stdin>|vera-)/.test(path)]));
+  let inOwnFile = false;
+  return code.split('\n').flatMap((line, index, lines) => {
+    inOwnFile = isOwn.get(line) ?? inOwnFile;
+    // These two hold another module's exports.
+    const isNamespace = line.includes(' = __toESM(') || lines[index + 1]?.startsWith('__export(');
+    return (inOwnFile && !isNamespace && /^var ([\p{ID_Continue}$]+)/u.exec(line)?.[1]) || [];
+  });
+}
+
+/**
+ * Keeps three things out of the bundle: Node's own modules; vera-kit, so that the game has the same classes as its
+ * process; and zod, whose top level takes longer than most scenarios and holds nothing that play can change.
+ */
+function shareModules(imports: string[]): Plugin {
+  return {
+    name: 'shared',
+    setup(build) {
+      build.onResolve({ filter: /./, namespace: 'vera-require' }, ({ path }) => ({ path, external: true }));
+      build.onResolve({ filter: BUILT_IN }, ({ path, kind }) =>
+        kind === 'import-statement' ? { path, namespace: 'vera-require' } : undefined,
+      );
+      build.onResolve({ filter: /^zod(\/|$)/ }, async ({ path, resolveDir, pluginData }) => {
+        if (pluginData) return undefined;
+        const found = await build.resolve(path, { resolveDir, kind: 'require-call', pluginData: 'again' });
+        return found.path ? { path: found.path, namespace: 'vera-require' } : undefined;
+      });
+      build.onLoad({ filter: /./, namespace: 'vera-require' }, ({ path }) => ({
+        contents: `module.exports = require(${JSON.stringify(path)});`,
+      }));
+
+      build.onResolve({ filter: /^vera-kit(\/|$)/ }, ({ path }) => {
+        try {
+          const file = ownRequire.resolve(path);
+          return isGameFile(file) ? { path, namespace: 'vera-import' } : { path: file };
+        } catch {
+          return { errors: [{ text: `vera-kit has no entry point "${path}"` }] };
+        }
+      });
+      // Each name is declared, so that esbuild refuses an import of one that does not exist.
+      build.onLoad({ filter: /./, namespace: 'vera-import' }, async ({ path }) => {
+        const url = pathToFileURL(ownRequire.resolve(path)).href;
+        const index = imports.push(url) - 1;
+        const declare = (name: string): string =>
+          `export const ${name} = /* @__PURE__ */ __veraImport(${index}, '${name}');`;
+        return { contents: [...Object.keys((await import(url)) as object).map(declare), 'export {};'].join('\n') };
+      });
+    },
+  };
+}
 
 /** Gives each module an `import.meta` of its own. It goes on the first line, so that line numbers hold. */
 function readModules(sources: Map<string, string>): Plugin {
@@ -97,7 +142,10 @@ function buildProblem({ errors }: BuildFailure, folder: string): Problem {
   const { text, location } = errors[0]!;
   const remedy = IMPORT_REMEDIES.find(([start]) => text.startsWith(start))?.[1] ?? '';
   const others = errors.length > 1 ? ` (${errors.length - 1} more after this.)` : '';
-  const problem = { code: remedy ? 'LOAD' : 'SYNTAX', message: `${text}.${remedy}${others}` };
+  const problem = {
+    code: remedy ? 'LOAD' : 'SYNTAX',
+    message: `${text.replace('vera-import:', '')}.${remedy}${others}`,
+  };
   if (!location) return problem;
   const file = relative(folder, resolve(folder, location.file)).replaceAll(sep, '/');
   return { ...problem, file, line: location.line };

@@ -35,7 +35,7 @@ interface Message {
   e?: unknown;
 }
 
-/** A result's `bulk` is text that is JSON already. It follows the message as it is, to save escaping it. */
+/** A result's `bulk` follows the message as it is, to save escaping it. */
 function serialize(message: Message): string {
   if (message.e) return stringify({ ...message, e: problemOf(message.e) });
   if (typeof message.r?.bulk !== 'string') return stringify(message);

@@ -1,5 +1,3 @@
-import type { Problem, SourceLocation } from '../values/user-error.ts';
-
 /** What game code may use before it is stopped. */
 export interface Limits {
   /** For one dispatch, and for loading, `setup`, `view` or `moves`. */
@@ -8,13 +6,19 @@ export interface Limits {
   memoryMb: number;
 }
 
+/** What a child is told on its command line. */
+export interface Launch {
+  limits: Limits;
+  /** The parent's process id. */
+  parent: number;
+  /** What becomes of the game's `console` output: it is sent as events, dropped, or left on the child's own streams. */
+  console: 'send' | 'drop' | 'keep';
+}
+
 export const DEFAULT_LIMITS: Limits = { timeoutMs: 5000, memoryMb: 1024 };
 
-/** Starts a line on a child's stderr that holds a `Problem` in JSON: what to report should the child now die. */
+/** Starts a line on a child's stderr that holds, in JSON, what to report should the child now die. */
 export const LAST_WORDS = '\u0000vera:';
-
-/** `file` and `line` come from samples of the stack. `start` is that of the running function, which is always the same. */
-export type Death = Problem & { start?: SourceLocation | undefined };
 
 export function timeoutMessage({ timeoutMs }: Limits): string {
   return `The game was stopped after running for ${timeoutMs / 1000} s. Look for an endless loop, or raise --timeout.`;

@@ -1,58 +1,58 @@
 import { availableParallelism } from 'node:os';
+import type { Bundle, GameProcess } from '../game-client/protocol.ts';
+import { Supervisor } from '../game-client/supervisor.ts';
 import { fail } from '../values/user-error.ts';
-import { startWorker, type Worker, type WorkerOptions } from './worker.ts';
+import { startProcess, type GameOptions } from './process.ts';
 
-export interface PoolOptions extends WorkerOptions {
+export interface PoolOptions extends GameOptions {
   /** How many processes to use at most. By default, one for each core. */
   workers?: number | undefined;
+  /** Closes the pool. */
+  signal?: AbortSignal | undefined;
 }
-
-/** A place for a process. It is empty until it is first needed. */
-type Slot<Remote extends object> = Worker<Remote> | undefined;
 
 const MOST_WORKERS = 8;
 
-/** Lends out child processes, each to one job at a time. One that has died is replaced when it is next needed. */
-export class Pool<Remote extends object> {
+/** Lends out child processes, each to one job at a time. The first starts at once, and the others as they are needed. */
+export class Pool {
   readonly size: number;
-  private readonly start: () => Worker<Remote>;
-  /** Each process that was started, and whether it has had a job. */
-  private readonly used = new Map<Worker<Remote>, boolean>();
-  private readonly idle: Slot<Remote>[];
-  private readonly waiting: ((slot: Slot<Remote>) => void)[] = [];
+  private readonly options: PoolOptions;
+  private readonly all: Supervisor[] = [];
+  private readonly idle: Supervisor[];
+  private readonly waiting: ((supervisor: Supervisor) => void)[] = [];
   private closed = false;
 
-  /** The first process starts at once, to be ready when the jobs are. `name` and `local` are as in `startWorker`. */
-  constructor(name: string, local: object, options: PoolOptions) {
+  constructor(options: PoolOptions) {
+    this.options = options;
     this.size = options.workers ?? Math.min(MOST_WORKERS, availableParallelism());
-    this.start = () => {
-      if (this.closed) fail('CANCELLED', 'Cancelled.');
-      const worker = startWorker<Remote>(name, local, options);
-      this.used.set(worker, false);
-      return worker;
-    };
-    this.idle = [...Array.from<undefined>({ length: this.size - 1 }), this.start()];
+    this.idle = [this.add()];
+    options.signal?.addEventListener('abort', this.close);
   }
 
-  /** Waits for a free process. `fresh` tells the job that it is that process's first. */
-  async use<T>(job: (worker: Worker<Remote>, fresh: boolean) => Promise<T>): Promise<T> {
-    const freed = (): Promise<Slot<Remote>> => new Promise((resolve) => this.waiting.push(resolve));
-    let worker = this.idle.length > 0 ? this.idle.pop() : await freed();
+  /** As `Supervisor.run`, on the first process that is free. */
+  async run<T>(bundling: Bundle | Promise<Bundle>, job: (process: GameProcess) => Promise<T>): Promise<T> {
+    if (this.closed || this.options.signal?.aborted) fail('CANCELLED', 'Cancelled.');
+    const free = this.idle.pop() ?? (this.all.length < this.size ? this.add() : undefined);
+    const supervisor = free ?? (await new Promise<Supervisor>((resolve) => this.waiting.push(resolve)));
     try {
-      if (!worker || worker.death) worker = this.start();
-      const fresh = !this.used.get(worker);
-      this.used.set(worker, true);
-      return await job(worker, fresh);
+      return await supervisor.run(bundling, job);
     } finally {
       const next = this.waiting.shift();
-      if (next) next(worker);
-      else this.idle.push(worker);
+      if (next) next(supervisor);
+      else this.idle.push(supervisor);
     }
   }
 
   /** Ends every process at once, and resolves when they are gone. Running and later jobs are cancelled. */
-  async close(): Promise<void> {
+  readonly close = async (): Promise<void> => {
     this.closed = true;
-    await Promise.all([...this.used.keys()].map((worker) => worker.finish()));
+    this.options.signal?.removeEventListener('abort', this.close);
+    await Promise.all(this.all.map((supervisor) => supervisor.close()));
+  };
+
+  private add(): Supervisor {
+    const supervisor = new Supervisor(() => startProcess(this.options));
+    this.all.push(supervisor);
+    return supervisor;
   }
 }

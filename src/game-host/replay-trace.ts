@@ -1,28 +1,29 @@
+import type { GameClient } from '../game-client/game-client.ts';
+import { assertPlayable, replayOf } from '../game-client/input-source.ts';
 import { History } from '../history/history.ts';
-import { startOf } from '../sandbox/replay.ts';
-import { bundleGame } from './bundle.ts';
-import { assertPlayable, beginHistory, extendHistory, replayOf } from './extend.ts';
-import { startGame, type GameOptions } from './game-process.ts';
-import { Stage } from './stage.ts';
 import { FileLines } from '../node/traces/file-lines.ts';
 import { openTrace, type OpenTrace } from '../node/traces/open.ts';
+import { startOf } from '../sandbox/replay.ts';
+import { bundleGame } from './bundle.ts';
+import { openGame } from './open-game.ts';
+import type { GameOptions } from './process.ts';
 
 /** Opens a trace and starts its game side by side, for the length of `work`. */
 export async function withTraceAndGame<T>(
   trace: string,
   game: string,
   options: GameOptions & { onProgress?: (fraction: number) => void },
-  work: (opened: OpenTrace, stage: Stage) => Promise<T>,
+  work: (opened: OpenTrace, client: GameClient) => Promise<T>,
 ): Promise<T> {
   const opened = await openTrace(trace, options);
-  let stage: Stage | undefined;
+  let client: GameClient | undefined;
   try {
     assertPlayable(opened.history);
-    stage = new Stage(await startGame(bundleGame(game), options), options);
+    client = await openGame(bundleGame(game), options);
     await opened.loaded;
-    return await work(opened, stage);
+    return await work(opened, client);
   } finally {
-    await stage?.close();
+    await client?.close();
     opened.lines.close();
   }
 }
@@ -35,11 +36,15 @@ interface ReplayOptions {
 }
 
 /** Runs a history's commands and edits on today's code. The new steps go to a temporary file, gone with the process. */
-export async function replayHistory(stage: Stage, old: History, { keepStart, stop }: ReplayOptions): Promise<History> {
+export async function replayHistory(
+  client: GameClient,
+  old: History,
+  { keepStart, stop }: ReplayOptions,
+): Promise<History> {
   const start = keepStart ? old.header : startOf(old.header);
-  const replayed = await beginHistory(stage, start, (header) => new History(header, FileLines.temporary(header)));
+  const replayed = await client.begin(start, (header) => new History(header, FileLines.temporary(header)));
   const steps = replayOf(old, 0);
   if (stop(replayed)) return replayed;
-  await extendHistory(stage, replayed, { ...steps, stop: (done, error) => stop(replayed) || steps.stop(done, error) });
+  await client.appendSteps(replayed, { ...steps, stop: (done, error) => stop(replayed) || steps.stop(done, error) });
   return replayed;
 }

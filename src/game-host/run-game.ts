@@ -1,10 +1,12 @@
+import { playBatches } from '../game-client/play-batches.ts';
+import type { GameProcess } from '../game-client/protocol.ts';
+import { Supervisor } from '../game-client/supervisor.ts';
+import { TraceWriter } from '../node/traces/writer.ts';
 import type { StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
-import { bundleGame } from './bundle.ts';
-import { startGame, type GameOptions } from './game-process.ts';
-import { perform, type Performance } from './perform.ts';
 import { fail } from '../values/user-error.ts';
-import { TraceWriter } from '../node/traces/writer.ts';
+import { bundleGame } from './bundle.ts';
+import { startProcess, type GameOptions } from './process.ts';
 
 interface RunOptions extends GameOptions {
   seed: string;
@@ -27,53 +29,47 @@ interface RunResult {
 /** Plays a game in a child process up to its first failure. However the run ends, the trace has every step so far. */
 export async function runGame(path: string, options: RunOptions): Promise<RunResult> {
   const { seed, out, onProgress } = options;
-  const starting = startGame(bundleGame(path), options);
-  const [started, read] = await Promise.allSettled([
-    starting,
-    typeof options.commands === 'number' ? options.commands : options.commands(),
-  ]);
-  if (read.status === 'rejected' && started.status === 'fulfilled') await started.value.worker.finish();
-  if (read.status === 'rejected') throw read.reason;
-  const commands = read.value;
-  let game = await starting;
-  const result: RunResult = { game: game.outline.name, seed, steps: 0, effects: 0, rejected: 0 };
-  const random = typeof commands === 'number';
-  const whole: Performance = {
-    count: random ? commands : commands.length,
-    inputAt: random ? undefined : (index) => ({ command: commands[index]!.command }),
-    record: out !== undefined,
-    // No state is kept on this side, so a new process gets to where the last one died by playing again, in silence.
-    async ready() {
-      if (!game.worker.death) return game.worker;
-      game = await startGame(game.bundle, { ...options, onOutput: undefined });
-      await game.worker.call.start('play', { seed });
-      const again = perform({ ...whole, count: result.steps, record: false, ready: async () => game.worker });
-      for await (const { error } of again) if (error) fail(error.code, error.message);
-      return game.worker;
-    },
-  };
-
+  let player: GameProcess | undefined;
   let writer: TraceWriter | undefined;
+  // A process that takes over from a dead one plays the same steps again, whose output has been shown already.
+  const supervisor = new Supervisor(() => startProcess(player ? { ...options, onOutput: undefined } : options));
   try {
-    if (random && commands > 0 && !game.outline.hasMoves) {
+    const bundling = bundleGame(path);
+    const loading = supervisor.run(bundling, ({ call }) => call.outline());
+    // A mistake in the commands is reported first.
+    loading.catch(() => {});
+    const commands = typeof options.commands === 'number' ? undefined : await options.commands();
+    const { name, hasMoves } = await loading;
+    const count = commands?.length ?? (options.commands as number);
+    const inputAt = commands && ((index: number) => ({ command: commands[index]!.command }));
+    if (!commands && count > 0 && !hasMoves)
       fail('BAD_INPUT', '--random picks from the game\'s "moves", and it has none. Add "moves", or give --commands.');
-    }
-    await game.worker.call.start('play', { seed });
+    const result: RunResult = { game: name, seed, steps: 0, effects: 0, rejected: 0 };
+
+    // No state is kept on this side, so a new process gets to where the last one died by playing from the start.
+    const withEngine = <T>(job: (process: GameProcess) => Promise<T>): Promise<T> =>
+      supervisor.run(bundling, async (process) => {
+        if (process === player) return job(process);
+        await (player = process).call.start('play', { seed });
+        const again = playBatches({ withEngine: (each) => each(process), count: result.steps, inputAt, record: false });
+        for await (const { error } of again) if (error) fail(error.code, error.message);
+        return job(process);
+      });
+
+    const header = await withEngine(({ call }) => call.header());
     writer = out === undefined ? undefined : new TraceWriter(out);
-    writer?.write((await game.worker.call.header()).bulk);
+    writer?.write(header.bulk);
     writer?.flush();
-    for await (const { bulk, steps, effects, rejected, error } of perform(whole)) {
-      writer?.write(bulk);
+    for await (const played of playBatches({ withEngine, count, inputAt, record: out !== undefined })) {
+      writer?.write(played.bulk);
       writer?.flush();
-      result.steps += steps;
-      result.effects += effects;
-      result.rejected += rejected;
-      if (error) return { ...result, error };
-      onProgress?.(result.steps / whole.count);
+      for (const total of ['steps', 'effects', 'rejected'] as const) result[total] += played[total];
+      if (played.error) return { ...result, error: played.error };
+      onProgress?.(result.steps / count);
     }
     return result;
   } finally {
-    await game.worker.finish();
+    await supervisor.close();
     writer?.close();
   }
 }

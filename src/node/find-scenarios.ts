@@ -72,3 +72,7 @@ export function projectOf(module: string): string {
 export function isSameFile(a: string, b: string): boolean {
   return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
 }
+
+export function isWithin(folder: string, path: string): boolean {
+  return resolve(path).startsWith(resolve(folder) + sep);
+}

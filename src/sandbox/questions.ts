@@ -1,26 +1,73 @@
+import type { Engine } from '../core/engine.ts';
+import { VeraError } from '../core/errors.ts';
+import type { AnyTypes, CommandSchema, Game } from '../core/game.ts';
+import type { View } from '../core/view.ts';
 import type { StepError } from '../trace/step.ts';
+import { clone } from '../values/clone.ts';
+import { formatValue } from '../values/format.ts';
+import { isObject, type Fields } from '../values/kind.ts';
+import { isTagged, type Tagged } from '../values/tagged.ts';
 import { Replayer } from './replay.ts';
-import type { Instance, Lab, Question, Script, Work } from './lab.ts';
+import type { Instance, Question, Sandbox, Script, Work } from './sandbox.ts';
+
+/** The converter of Standard JSON Schema, which a schema may carry beside its validator. */
+interface Convertible {
+  jsonSchema?: { input(options: { target: string; libraryOptions: Fields }): Fields };
+}
+
+/** Nothing for a schema that JSON Schema cannot express. That one still validates, but its command gets no form. */
+export function jsonSchemaOf(schema: CommandSchema | undefined): Fields | undefined {
+  try {
+    const { jsonSchema } = (schema?.['~standard'] ?? {}) as Convertible;
+    const json = jsonSchema?.input({ target: 'draft-2020-12', libraryOptions: { unrepresentable: 'any' } });
+    return json && (JSON.parse(JSON.stringify(json)) as Fields);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The game's `moves`, checked. They may hold guarded state: copy those that are kept. */
+export function movesOf(game: Game<AnyTypes>, { state, derived }: Engine): readonly Tagged[] {
+  const moves: unknown = game.moves ? game.moves({ state, derived }) : [];
+  if (Array.isArray(moves) && moves.every(isTagged)) return moves;
+  throw new VeraError('BAD_VALUE', `"moves" must return an array of commands, not ${formatValue(moves)}.`);
+}
+
+export function viewOf(game: Game<AnyTypes>, { state, derived }: Engine): View<Tagged> {
+  const view: unknown = game.view!({ state, derived });
+  if (isView(view)) return clone(view);
+  const shapes = `{ kind: 'grid', rows: [text…] } or { kind: 'zones', zones: [{ name, items }…] }`;
+  throw new VeraError('BAD_VALUE', `"view" must return ${shapes}, not ${formatValue(view)}.`);
+}
+
+function isView(view: unknown): view is View<Tagged> {
+  const { kind, rows, zones, cells = [], light = [], stats = [] } = (isObject(view) ? view : {}) as Fields;
+  const listOf = (list: unknown, test: (item: Fields) => boolean): boolean => Array.isArray(list) && list.every(test);
+  const isText = (item: unknown): boolean => typeof item === 'string';
+  if (!listOf(stats, isObject)) return false;
+  if (kind === 'grid') return listOf(rows, isText) && listOf(light, isText) && listOf(cells, isObject);
+  return kind === 'zones' && listOf(zones, (zone) => isObject(zone) && listOf(zone.items, isObject));
+}
 
 /** Asks a question at the start and after each step, and gives the first error. */
 export function* askThroughout(
-  lab: Lab,
+  sandbox: Sandbox,
   { game, explain }: Instance,
   { start, inputs }: Script,
   question: Question,
 ): Work<(StepError & { step: number }) | undefined> {
-  lab.outside.seek(0, 0);
+  sandbox.environment.seek(0, 0);
   const replayer = new Replayer(game, start);
   for (let step = 0; step <= inputs.length; step++) {
     yield;
-    lab.outside.seek(0, step + 1);
+    sandbox.environment.seek(0, step + 1);
     try {
-      if (game[question]) lab[question](game, replayer.engine);
+      if (game[question]) (question === 'moves' ? movesOf : viewOf)(game, replayer.engine);
     } catch (thrown) {
       return { ...explain(thrown, [{ kind: question, name: replayer.watch.header.game }]), step };
     }
     yield;
-    lab.outside.seek(0, step + 1);
+    sandbox.environment.seek(0, step + 1);
     if (step < inputs.length) replayer.play(inputs[step]!);
   }
   return undefined;

@@ -4,7 +4,7 @@ import { cuesOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
 import { applyChanges } from '../values/change.ts';
 import { equal } from '../values/equal.ts';
-import type { Lab, Recording, Work } from './lab.ts';
+import type { Sandbox, Recording, Work } from './sandbox.ts';
 
 /**
  * Plays a recording again as a shipped game would, with no guards, which is quick but says only where the two part.
@@ -12,7 +12,7 @@ import type { Lab, Recording, Work } from './lab.ts';
  * Gives the number of a step by which they had parted, if they did.
  */
 export function* playUnchecked(
-  lab: Lab,
+  sandbox: Sandbox,
   game: Game<AnyTypes>,
   first: Recording,
   world: number,
@@ -24,7 +24,7 @@ export function* playUnchecked(
     const seed = BigInt(start.seed);
     const opening = 'state' in start ? { dispatches: 0, ...header, seed } : undefined;
     try {
-      lab.outside.seek(world, 0);
+      sandbox.environment.seek(world, 0);
       const engine = startEngine(game, {
         seed,
         from: i + 1 < ends.length ? saves.get(done) : opening,
@@ -33,7 +33,7 @@ export function* playUnchecked(
       });
       while (done < end) {
         yield;
-        lab.outside.seek(world, ++done);
+        sandbox.environment.seek(world, ++done);
         if (!repeats(engine, steps[done - 1]!)) return done;
       }
       if (engine.save() !== saves.get(end)) return end;

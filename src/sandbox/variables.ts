@@ -1,5 +1,5 @@
 import { isObject, kindOf } from '../values/kind.ts';
-import type { Instance } from './lab.ts';
+import type { Instance } from './sandbox.ts';
 
 /** Notices writes to a module's top-level variables, and into what they hold. */
 export class Variables {

@@ -1,11 +1,11 @@
 import type { AnyTypes, Game } from '../core/game.ts';
 import type { Tagged } from '../values/tagged.ts';
-import { record, type Instance, type Lab, type Script, type Work } from './lab.ts';
+import { record, type Instance, type Sandbox, type Script, type Work } from './sandbox.ts';
 import { chainOf, type Mismatch } from './mismatch.ts';
 import { Variables } from './variables.ts';
 
 /** Finds the apply handlers that write to the module's variables `names`: the first for each variable. */
-export function* findWrites(lab: Lab, instance: Instance, script: Script, names: string[]): Work<Mismatch[]> {
+export function* findWrites(sandbox: Sandbox, instance: Instance, script: Script, names: string[]): Work<Mismatch[]> {
   const variables = new Variables(instance, names);
   /** Each variable's first writer, by its place among all the effects that were applied. */
   const writers = new Map<string, number>();
@@ -22,7 +22,7 @@ export function* findWrites(lab: Lab, instance: Instance, script: Script, names:
     return [type, watched];
   });
   const game: Game<AnyTypes> = { ...instance.game, apply: Object.fromEntries(apply) as Game<AnyTypes>['apply'] };
-  const { steps } = yield* record(lab, game, script);
+  const { steps } = yield* record(sandbox, game, script);
   const places = steps.flatMap(({ effects }, step) => effects.map((_, effect) => ({ step, effect })));
 
   return [...writers].flatMap(([name, index]): Mismatch[] => {

@@ -4,7 +4,7 @@ import type { EffectPattern, Miss } from '../match/match-effects.ts';
 import type { Path } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { UserError } from '../values/user-error.ts';
-import type { Property } from '../sandbox/index.ts';
+import type { Property } from '../sandbox/verify.ts';
 
 export interface Place {
   file: string;

@@ -4,28 +4,28 @@ import type { AnyTypes, Game } from '../core/game.ts';
 import type { Step } from '../trace/step.ts';
 import { ValueError } from '../values/kind.ts';
 import { Replayer, type StepInput } from '../sandbox/replay.ts';
-import { playStep } from '../sandbox/lab.ts';
+import { playStep, type Instance, type Sandbox } from '../sandbox/sandbox.ts';
 import { editOf, misfit } from './edits.ts';
-import type { Failure, Place, Run, ScenarioStep } from './model.ts';
+import type { Failure, Run, ScenarioStep } from './model.ts';
 import { absenceJudge, occurrenceFailures } from './occurred.ts';
 import { errorFailure, outcomeFailure } from './outcome.ts';
 import { PayloadWatch } from './payload.ts';
-import type { Venue } from './venue.ts';
+import type { WholeScenario } from './run.ts';
 import { Sightings, valueFailures } from './values.ts';
 
-/** Plays the steps up to the first that fails. `start` is the line to blame if the game cannot start. */
-export function play(script: readonly ScenarioStep[], seed: string, venue: Venue, start: Place): Run {
+/** Plays the steps up to the first that fails. Unlike `verify`, this has the real clock and `Math.random`. */
+export function play({ steps: script, seed, at: top }: WholeScenario, sandbox: Sandbox, instance: Instance): Run {
   const run: Run = { steps: [], failures: [] };
-  const payloads = new PayloadWatch(venue.game);
+  const payloads = new PayloadWatch(instance.game);
   const sightings = new Sightings(script.flatMap(({ expect }) => expect.values));
   /** How many steps the run had at the end of each of the scenario's. */
   const ends: number[] = [];
   let replayer: Replayer | undefined;
-  let at = start;
+  let at = top;
 
   const roots = () => ({ state: machineOf(replayer!.engine).store.raw, derived: replayer!.engine.derived });
   const take = (input: StepInput): Step => {
-    const step = playStep(venue, replayer!, input);
+    const step = playStep(instance, replayer!, input);
     run.steps.push(step);
     sightings.look(roots());
     return step;
@@ -47,7 +47,7 @@ export function play(script: readonly ScenarioStep[], seed: string, venue: Venue
       const message = payloads.misspelling(command.value);
       const failure = message ? { kind: 'invalid' as const, message, ...at } : outcomeFailure(scripted, step);
       if (failure) return [failure];
-    } else if (expect.ok) assertInvariants(venue.game, replayer!);
+    } else if (expect.ok) assertInvariants(instance.game, replayer!);
     return [
       ...(step ? occurrenceFailures(expect, step) : []),
       ...expect.values.flatMap((check) => valueFailures(check, roots())),
@@ -57,7 +57,6 @@ export function play(script: readonly ScenarioStep[], seed: string, venue: Venue
   function* work(): Generator<void, Failure[]> {
     replayer = new Replayer(payloads.game, { seed });
     run.header = replayer.watch.header;
-    venue.playing?.(replayer);
     sightings.look(roots());
     for (const scripted of script) {
       yield;
@@ -70,10 +69,10 @@ export function play(script: readonly ScenarioStep[], seed: string, venue: Venue
 
   let failures: Failure[];
   try {
-    failures = venue.run(work());
+    failures = sandbox.run(work(), { real: true, running: () => replayer?.watch.interrupted('', '')?.error?.chain });
   } catch (thrown) {
     const cut = replayer?.watch.interrupted('', '');
-    const error = venue.explain(thrown, cut?.error!.chain ?? []);
+    const error = instance.explain(thrown, cut?.error!.chain ?? []);
     if (cut) run.steps.push({ ...cut, error: { ...cut.error!, ...error } });
     failures = [
       thrown instanceof ValueError ? { kind: 'invalid', message: thrown.message, ...at } : errorFailure(error, at),

@@ -4,7 +4,7 @@ import { ANY_KEY } from '../values/path.ts';
 import { SEED_RANGE, toSeed } from '../values/seed.ts';
 import { didYouMean } from '../values/suggest.ts';
 import { isTagged } from '../values/tagged.ts';
-import type { Property } from '../sandbox/index.ts';
+import type { Property } from '../sandbox/verify.ts';
 import { readDocument, type Spot } from './document.ts';
 import type { Scenario, ScenarioStep, Write } from './model.ts';
 import { dataOf, pathOf, placed, taggedOf } from './read-data.ts';

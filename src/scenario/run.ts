@@ -1,11 +1,11 @@
 import type { Header, Step } from '../trace/step.ts';
 import { inputOf } from '../sandbox/replay.ts';
-import { verify, type Lab } from '../sandbox/index.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import { verify } from '../sandbox/verify.ts';
 import type { Failure, Place, Run, Scenario, ScenarioStep } from './model.ts';
 import { unknownNames } from './names.ts';
 import { errorFailure } from './outcome.ts';
 import { play } from './play.ts';
-import type { Venue } from './venue.ts';
 
 /** A scenario with the steps of those that it extends put before its own. */
 export interface WholeScenario extends Pick<Scenario, 'verify'> {
@@ -16,21 +16,22 @@ export interface WholeScenario extends Pick<Scenario, 'verify'> {
 }
 
 /** Plays a scenario and tests all that it asks for, but for its golden trace. Every fault is in the result. */
-export async function runScenario(script: WholeScenario, venue: Venue, lab: Lab): Promise<Run> {
-  const unknown = unknownNames(script.steps, venue.game);
+export async function runScenario(script: WholeScenario, sandbox: Sandbox): Promise<Run> {
+  const instance = await sandbox.fresh();
+  const unknown = unknownNames(script.steps, instance.game);
   if (unknown.length > 0) return { steps: [], failures: unknown };
-  const run = play(script.steps, script.seed, venue, script.at);
+  const run = play(script, sandbox, instance);
   // Where chance decides a step, its checks fail at random. Naming the cause is then of more use than they are.
   if (!run.header || run.failures.some(({ kind, code }) => kind === 'invalid' || code === 'TIMEOUT')) return run;
 
   for (const { value: kind, at } of script.verify) {
     try {
-      const found = await verify(kind, { seed: script.seed }, run.steps.map(inputOf), lab);
+      const found = await verify(kind, { seed: script.seed }, run.steps.map(inputOf), sandbox);
       if (!found) continue;
       const failure: Failure = { ...errorFailure(found, at), kind, ...(found.step > 0 && { step: found.step }) };
       return { ...run, failures: [failure, ...run.failures] };
     } catch (thrown) {
-      return { ...run, failures: [...run.failures, errorFailure(venue.explain(thrown, []), at)] };
+      return { ...run, failures: [...run.failures, errorFailure(instance.explain(thrown, []), at)] };
     }
   }
   return run;

@@ -5,7 +5,7 @@ import type { Change } from '../values/change.ts';
 import { encode } from '../values/encode.ts';
 import { isAtom, kindOf, type Fields } from '../values/kind.ts';
 import { formatPath } from '../values/path.ts';
-import type { Property } from '../sandbox/index.ts';
+import type { Property } from '../sandbox/verify.ts';
 import { occurrencesOf } from './occurred.ts';
 
 interface ScenarioDraft {

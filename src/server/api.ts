@@ -21,7 +21,7 @@ import type { Workspace } from './workspace.ts';
 // The types that the window names.
 export type { Audit, Part } from '../check/audit.ts';
 export type { Link } from '../check/wiring.ts';
-export type * from '../game-host/game-answers.ts';
+export type * from '../game-client/protocol.ts';
 export type * from '../queries/answers.ts';
 export type { Progress } from '../session/activity.ts';
 export type { BranchId, BranchInfo, StepRef } from '../session/branch.ts';

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { Checked, Phase, Report } from '../check/check.ts';
-import type { Proof } from '../check/findings.ts';
+import type { Repro } from '../check/findings.ts';
 import type { Occurrence } from '../check/wiring.ts';
 import { parseSeed } from '../values/seed.ts';
 import type { Cursor } from '../queries/answers.ts';
@@ -32,8 +32,8 @@ const checks = new WeakMap<Session, Checked & { report: CheckResult; shown: Map<
 
 export function checkApi({ opened, activity, gameOptions: { limits } }: Workspace) {
   const last = () => checks.get(opened()) ?? fail('BAD_INPUT', 'Run the check first.');
-  const proofAt = (index: number): Proof =>
-    last().proofs[index] ?? fail('BAD_INPUT', 'That finding is of an earlier check.');
+  const reproAt = (index: number): Repro =>
+    last().repros[index] ?? fail('BAD_INPUT', 'That finding is of an earlier check.');
 
   /** Makes a game of the check's the current branch, playing it again if the code has changed since. */
   async function show(op: Operation, key: unknown, place: Omit<Occurrence, 'game'>, add: () => Promise<Branch>) {
@@ -48,9 +48,9 @@ export function checkApi({ opened, activity, gameOptions: { limits } }: Workspac
     async runCheck({ seed, runs }: { seed: string; runs?: number }): Promise<CheckResult> {
       const session = opened();
       const { client, version } = session.playing();
-      const { bundle } = client.game;
+      const { bundle } = client;
       if (runs !== undefined && !(Number.isSafeInteger(runs) && runs > 0)) fail('BAD_INPUT', 'Play at least one game.');
-      const { checkGame } = await import('../game-host/check/check-game.ts');
+      const { checkGame } = await import('../game-host/check-game.ts');
       const work = ({ signal, report }: Operation): Promise<Checked> =>
         checkGame(bundle.entry, bundle, {
           ...{ seed: parseSeed(seed), runs, signal, limits },
@@ -65,7 +65,7 @@ export function checkApi({ opened, activity, gameOptions: { limits } }: Workspac
     lastCheck: (): CheckResult | undefined => checks.get(opened())?.report,
 
     openFinding: action(opened, 'Opening the finding', async (session, op, index: number) => {
-      const { trace, finding } = proofAt(index);
+      const { trace, finding } = reproAt(index);
       if (!trace) fail('BAD_INPUT', `The game does not start with seed ${finding.seed}, so there is no step to show.`);
       return show(op, finding, finding, async () => {
         const history = session.store.create(decodeHeader(trace[0]!));
@@ -77,9 +77,9 @@ export function checkApi({ opened, activity, gameOptions: { limits } }: Workspac
 
     /** Writes a finding's scenario and trace beside the game, and gives the scenario's path. */
     async saveFinding(index: number) {
-      const path = opened().game!.client.game.bundle.entry;
-      const { writeProofs } = await import('../game-host/check/proof-files.ts');
-      const [files] = await writeProofs([proofAt(index)], path, dirname(path), false);
+      const path = opened().game!.client.bundle.entry;
+      const { writeRepros } = await import('../node/repro-files.ts');
+      const [files] = await writeRepros([reproAt(index)], path, dirname(path), false);
       return shownPath(files!.scenario ?? files!.trace!);
     },
 

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fail } from '../values/user-error.ts';
-import { findScenarios, isSameFile, projectOf, shown } from '../node/find-scenarios.ts';
-import { Planner, type Plan } from '../game-host/suite/plan.ts';
-import { Suite, type ScenarioResult } from '../game-host/suite/suite.ts';
+import { shown } from '../node/find-scenarios.ts';
+import { Planner, scenariosOf, type Plan } from '../node/plan-scenarios.ts';
+import { runSuite, type ScenarioResult } from '../game-host/suite.ts';
 import { fileError } from '../node/file-error.ts';
 import { writeScenario } from '../scenario/write.ts';
 import type { Failure } from '../scenario/model.ts';
@@ -30,10 +30,10 @@ export function scenarioApi(workspace: Workspace) {
   };
   return {
     scenarios: async (): Promise<ScenarioRow[]> =>
-      (await plansOf(game())).map(({ file, name, failure }) => ({ file, name, failures: failure && [failure] })),
+      (await scenariosOf(game())).map(({ file, name, failure }) => ({ file, name, failures: failure && [failure] })),
     /** By default, all of them. */
     runScenarios: async (files?: string[]) =>
-      runRows((await plansOf(game())).filter(({ file }) => files?.includes(file) ?? true)),
+      runRows((await scenariosOf(game())).filter(({ file }) => files?.includes(file) ?? true)),
     /** Writes a branch's first `count` steps to a new file in `tests` beside the game, and runs it. */
     async saveScenario(id: BranchId, count: number, name: string): Promise<ScenarioRow> {
       const { history } = workspace.opened().branch(id);
@@ -61,24 +61,10 @@ export async function traceScenario(
   fail('BAD_INPUT', reasons.join('\n') || `Cannot write a trace beside ${shown(path)}.`);
 }
 
-async function run(workspace: Workspace, plans: Plan[], op: Operation, keepTraces = false): Promise<ScenarioResult[]> {
-  const results: ScenarioResult[] = [];
-  const suite = new Suite(workspace.gameOptions);
-  try {
-    const onResult = (result: ScenarioResult): void => op.report(results.push(result) / plans.length);
-    await suite.run(plans, { goldens: 'compare', count: plans.length, keepTraces, signal: op.signal, onResult });
-    return results;
-  } finally {
-    suite.close();
-  }
-}
-
-/** A file that cannot be read names no game, so it counts where it lies beside this one. */
-async function plansOf(game: string): Promise<Plan[]> {
-  const files = await findScenarios([projectOf(game)]);
-  return [...new Planner().plan(files)].filter((plan) =>
-    plan.game ? isSameFile(plan.game, game) : resolve(plan.file).startsWith(dirname(game)),
-  );
+function run(workspace: Workspace, plans: Plan[], op: Operation, keepTraces = false): Promise<ScenarioResult[]> {
+  let done = 0;
+  const onResult = (): void => op.report(++done / plans.length);
+  return runSuite(plans.values(), { ...workspace.gameOptions, keepTraces, signal: op.signal, onResult });
 }
 
 function create(folder: string, name: string, text: string): string {

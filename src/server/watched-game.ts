@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { bundleGame } from '../game-host/bundle.ts';
-import { startGame, type GameOptions } from '../game-host/game-process.ts';
-import { Stage } from '../game-host/stage.ts';
+import { openGame } from '../game-host/open-game.ts';
+import type { GameOptions } from '../game-host/process.ts';
+import type { GameClient } from '../game-client/game-client.ts';
 import { SourceWatcher } from '../node/watch-sources.ts';
 import type { GameHost } from '../session/hosts.ts';
 import { fail, problemOf, type Problem, type SourceLocation } from '../values/user-error.ts';
@@ -30,17 +31,14 @@ export class WatchedGame implements GameHost {
     this.options = { ...options, fileRead: (file) => void this.dataFiles.add(file) };
   }
 
-  async load<T>(signal: AbortSignal, use: (client: Stage) => Promise<T>): Promise<T> {
+  async load<T>(signal: AbortSignal, use: (client: GameClient) => Promise<T>): Promise<T> {
     const sources = new Map<string, string>();
     const readAt = Date.now();
-    let client: Stage | undefined;
+    let client: GameClient | undefined;
     const interrupt = (): void => client?.interrupt();
     signal.addEventListener('abort', interrupt);
     try {
-      client = new Stage(
-        await startGame(bundleGame(resolve(this.path), sources), { ...this.options, signal }),
-        this.options,
-      );
+      client = await openGame(bundleGame(resolve(this.path), sources), this.options, signal);
       const result = await use(client);
       [this.sources, this.broken] = [sources, undefined];
       return result;

@@ -1,4 +1,4 @@
-import type { GameOptions } from '../game-host/game-process.ts';
+import type { GameOptions } from '../game-host/process.ts';
 import type { Limits } from '../game-host/limits.ts';
 import { Activity } from '../session/activity.ts';
 import { Session } from '../session/session.ts';

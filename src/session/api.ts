@@ -33,10 +33,10 @@ export function sessionApi(opened: () => Session) {
     reload: () => reload(opened()),
 
     wiring: (id: BranchId) => wiring(opened(), id),
-    scene: (id: BranchId, at: Cursor) => game().oracle.scene(history(id), at),
+    scene: (id: BranchId, at: Cursor) => game().client.queries.scene(history(id), at),
     /** What `calls[call]` of a step read, found by running the step again. */
     reads: async (id: BranchId, step: number, call: number, start: number, count: number) =>
-      (await game().oracle.reads(history(id), step, start, count))[call] ?? { total: 0, reads: [] },
-    locations: () => game().client.queue.run(async () => (await game().client.worker()).call.locations()),
+      (await game().client.queries.reads(history(id), step, start, count))[call] ?? { total: 0, reads: [] },
+    locations: () => game().client.queries.locations(),
   };
 }

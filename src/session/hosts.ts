@@ -1,5 +1,5 @@
 // All that a session needs from outside. `src/server` gives it files and child processes.
-import type { Stage } from '../game-host/stage.ts';
+import type { GameClient } from '../game-client/game-client.ts';
 import type { History } from '../history/history.ts';
 import type { Header } from '../trace/step.ts';
 import type { Operation } from './activity.ts';
@@ -28,7 +28,7 @@ export interface GameHost {
   /** The session sets it. The host calls it when the code has changed. */
   onSave: () => void;
   /** Starts the code as it is now, and gives it to `use`. If `use` fails, the host stops that client again. */
-  load<T>(signal: AbortSignal, use: (client: Stage) => Promise<T>): Promise<T>;
+  load<T>(signal: AbortSignal, use: (client: GameClient) => Promise<T>): Promise<T>;
   /** Stops watching for changes. */
   close(): void;
 }

@@ -1,7 +1,7 @@
-import { beginHistory, extendHistory, type Extension } from '../game-host/extend.ts';
-import { isFatal } from '../game-host/perform.ts';
+import type { InputSource } from '../game-client/input-source.ts';
+import { isFatal } from '../game-client/protocol.ts';
 import { parseSeed } from '../values/seed.ts';
-import type { Stage } from '../game-host/stage.ts';
+import type { GameClient } from '../game-client/game-client.ts';
 import type { History } from '../history/history.ts';
 import type { Start } from '../sandbox/replay.ts';
 import { formatValue } from '../values/format.ts';
@@ -49,32 +49,30 @@ export async function restart(session: Session, _op: Operation, seedText: string
 }
 
 /** A history with no steps yet. */
-export function begin(session: Session, client: Stage, start: Start): Promise<History> {
-  return client.queue.run(() => beginHistory(client, start, (header) => session.store.create(header)));
+export function begin(session: Session, client: GameClient, start: Start): Promise<History> {
+  return client.begin(start, (header) => session.store.create(header));
 }
 
 /** Plays inputs at the end of a history, and gives how many. Each batch of steps is stored before anyone hears of it. */
 export function append(
   session: Session,
   op: Operation,
-  client: Stage,
+  client: GameClient,
   history: History,
-  inputs: Extension,
+  inputs: InputSource,
 ): Promise<number> {
-  return client.queue.run(() =>
-    extendHistory(client, history, {
-      ...inputs,
-      signal: op.signal,
-      stop(done, error) {
-        const stop = inputs.stop?.(done, error) ?? false;
-        if (isFatal(error))
-          session.hangs.set(history, new Map(session.hangs.get(history)).set(history.stepCount, error!));
-        op.report(done / inputs.count);
-        session.store.flush(history);
-        return stop;
-      },
-    }),
-  );
+  return client.appendSteps(history, {
+    ...inputs,
+    signal: op.signal,
+    stop(done, error) {
+      const stop = inputs.stop?.(done, error) ?? false;
+      if (isFatal(error))
+        session.hangs.set(history, new Map(session.hangs.get(history)).set(history.stepCount, error!));
+      op.report(done / inputs.count);
+      session.store.flush(history);
+      return stop;
+    },
+  });
 }
 
 /** Plays after a step of the current branch. Before its last step, or on a record of other code, that starts a new one. */
@@ -82,7 +80,7 @@ export async function playAfter(
   session: Session,
   op: Operation,
   after: number | undefined,
-  inputs: Extension,
+  inputs: InputSource,
   name?: string,
 ): Promise<StepRef> {
   const { client, version } = session.playing();
@@ -96,7 +94,7 @@ export async function playAfter(
     const fork = await session.store.fork(from.history, step, op);
     session.hangs.set(fork, new Map([...(session.hangs.get(from.history) ?? [])].filter(([at]) => at <= step)));
     // The engine may have to read the old history on its way. If it cannot follow, it is sent the state later.
-    await client.queue.run(() => client.follow(from.history, fork)).catch(() => {});
+    await client.follow(from.history, fork).catch(() => {});
     const forkedFrom = { branch: from.id, step };
     if (branches) session.current = session.add(name ?? `from step ${step}`, fork, { forkedFrom });
     else session.replaceHistory(from, fork);

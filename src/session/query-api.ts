@@ -10,7 +10,7 @@ import type { Session } from './session.ts';
 /** The window's questions: those of src/queries, which describes them, with a branch in place of its history. */
 export function queryApi(opened: () => Session, activity: Activity) {
   const history = (id: BranchId): History => opened().branch(id).history;
-  const game = () => opened().playing().oracle;
+  const game = () => opened().playing().client.queries;
   const onBranch =
     <Args extends unknown[], Answer>(query: (history: History, ...args: Args) => Answer) =>
     (id: BranchId, ...args: Args): Answer =>

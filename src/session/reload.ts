@@ -1,6 +1,5 @@
-import { GameOracle } from '../game-host/ask-game.ts';
-import { assertPlayable, replayOf } from '../game-host/extend.ts';
-import type { Stage } from '../game-host/stage.ts';
+import { assertPlayable, replayOf } from '../game-client/input-source.ts';
+import type { GameClient } from '../game-client/game-client.ts';
 import { firstDivergence } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { finish } from '../history/task.ts';
@@ -17,13 +16,13 @@ export function loadGame<T>(
   session: Session,
   op: Operation,
   host: GameHost,
-  trial: (client: Stage) => Promise<T>,
+  trial: (client: GameClient) => Promise<T>,
 ): Promise<T> {
   return host.load(op.signal, async (client) => {
     const result = await trial(client);
     if (session.closed.aborted) fail('CANCELLED', 'Cancelled.');
     const old = session.game;
-    session.game = { host, client, oracle: new GameOracle(client), version: (old?.version ?? 0) + 1 };
+    session.game = { host, client, version: (old?.version ?? 0) + 1 };
     void old?.client.close();
     if (old?.host !== host) old?.host.close();
     // The window shows a failure as the game's `problem`.
@@ -39,7 +38,7 @@ export async function attachGame(session: Session, op: Operation, host: GameHost
   if (session.awaited !== host) session.awaited?.close();
   session.awaited = undefined;
   try {
-    await loadGame(session, op, host, (client) => client.seat('play', history, { step: history.stepCount }));
+    await loadGame(session, op, host, (client) => client.attach(history));
   } catch (error) {
     const problem = problemOf(error);
     if (isMendable(problem) && !session.closed.aborted) {
@@ -50,7 +49,7 @@ export async function attachGame(session: Session, op: Operation, host: GameHost
     throw error;
   }
   const { client, version } = session.game!;
-  const { name } = client.game.outline;
+  const { name } = client.outline;
   const notice = `This trace is of "${history.header.game}", but the game is "${name}".`;
   if (name !== history.header.game && !session.notices.includes(notice)) session.notices.push(notice);
   for (const branch of session.branches) if (branch.version !== undefined) branch.version = version;
@@ -103,7 +102,7 @@ export async function removeBranch(session: Session, op: Operation, id: BranchId
   return selectBranch(session, op, session.current.id);
 }
 
-async function replay(session: Session, op: Operation, client: Stage, branch: Branch): Promise<History> {
+async function replay(session: Session, op: Operation, client: GameClient, branch: Branch): Promise<History> {
   await branch.loading;
   const inputs = replayOf(branch.history, 0);
   const history = await begin(session, client, startOf(branch.history.header));

@@ -2,7 +2,7 @@ import { VeraError } from '../core/errors.ts';
 import { checkForced } from '../core/rng.ts';
 import type { History } from '../history/history.ts';
 import { explainMissing } from '../history/places.ts';
-import { replayOf } from '../game-host/extend.ts';
+import { replayOf } from '../game-client/input-source.ts';
 import { fail, UserError } from '../values/user-error.ts';
 import type { StepInput } from '../sandbox/replay.ts';
 import type { Change } from '../values/change.ts';

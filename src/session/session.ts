@@ -3,10 +3,9 @@
 // forks a new branch; to reload (reload.ts) replays a branch's inputs into a new history, which then takes the place of
 // the old. Every such action waits its turn in `act`, so a command sent during a reload lands on the new history.
 // Nothing here touches a file or a process: see hosts.ts.
-import type { GameOracle } from '../game-host/ask-game.ts';
-import { assertPlayable } from '../game-host/extend.ts';
+import { assertPlayable } from '../game-client/input-source.ts';
 import { Queue } from '../game-client/queue.ts';
-import type { Stage } from '../game-host/stage.ts';
+import type { GameClient } from '../game-client/game-client.ts';
 import type { History } from '../history/history.ts';
 import type { StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
@@ -18,8 +17,7 @@ import type { GameHost, TraceStore } from './hosts.ts';
 /** The last version of a game that was good. */
 interface RunningGame {
   host: GameHost;
-  client: Stage;
-  oracle: GameOracle;
+  client: GameClient;
   /** Counts the loads that succeeded. */
   version: number;
   /** Why a newer save is not what runs: it does not load, or hangs or crashes in the replay. */
@@ -117,7 +115,7 @@ export class Session {
       branches: this.branches.map(branchInfo),
       game:
         game && !this.showsOtherGame()
-          ? { ...game.client.game.outline, path: game.host.path, version: game.version, problem: game.problem }
+          ? { ...game.client.outline, path: game.host.path, version: game.version, problem: game.problem }
           : undefined,
       script: script && { length: script.commands.length, sent: script.sent, next: script.commands[script.sent] },
     };
@@ -142,8 +140,6 @@ export class Session {
   /** Any running game may send its steps to a window, whichever game is open there. */
   private showsOtherGame(): boolean {
     const { feed, history } = this.current;
-    return (
-      feed !== undefined && this.opened.kind === 'game' && this.game?.client.game.outline.name !== history.header.game
-    );
+    return feed !== undefined && this.opened.kind === 'game' && this.game?.client.outline.name !== history.header.game;
   }
 }

@@ -3,7 +3,8 @@ import { check } from '../../src/check/check.ts';
 import { declaredBy } from '../../src/check/declared.ts';
 import { follow } from '../../src/check/follow.ts';
 import { explore } from '../../src/check/lane.ts';
-import { trial } from '../../src/check/trial.ts';
+import { reproduce } from '../../src/check/trial.ts';
+import { TimedOut } from '../../src/sandbox/sandbox.ts';
 
 const game = {
   name: 'runaway',
@@ -17,19 +18,14 @@ const game = {
   limits: { work: 1200 },
 };
 
-class Timeout extends Error {}
-
-/** A rig whose timer goes off once, when it is in a hurry and has done this many pieces of work. */
-function rigPausedAfter(pieces: number) {
+/** A sandbox whose timer goes off once, when it is in a hurry and has done this many pieces of work. */
+function sandboxPausedAfter(pieces: number) {
   return {
-    outside: { asked: 0, seek() {} },
-    forms: new Map(),
-    moves: game.moves,
-    isTimeout: (thrown) => thrown instanceof Timeout,
+    environment: { asked: 0, seek() {} },
     fresh: async () => ({ game, variables: () => ({}), explain: (error, chain) => ({ code: error?.code, chain }) }),
-    run(work, hurriedMs) {
+    run(work, { limitMs } = {}) {
       for (let result; ; result = work.next()) {
-        if (hurriedMs && pieces-- === 0) throw new Timeout();
+        if (limitMs && pieces-- === 0) throw new TimedOut('');
         if (result?.done) return result.value;
       }
     },
@@ -37,13 +33,13 @@ function rigPausedAfter(pieces: number) {
 }
 
 async function report(pieces: number) {
-  const [calm, busy] = [rigPausedAfter(Infinity), rigPausedAfter(pieces)];
-  const crew = {
+  const [calm, busy] = [sandboxPausedAfter(Infinity), sandboxPausedAfter(pieces)];
+  const workers = {
     declared: declaredBy(game),
     explore: (job, played) => explore(busy, job, { played }),
-    judge: (fault, options) => trial(calm, fault, options),
+    reproduce: (fault, options) => reproduce(calm, fault, options),
   };
-  return (await check(crew, { seed: '1', runs: 1, steps: 30 }, follow(calm, [], 0), () => {})).report;
+  return (await check(workers, { seed: '1', runs: 1, steps: 30 }, follow(calm, [], 0), () => {})).report;
 }
 
 test('a timer that goes off between calls of game code changes nothing in the report', async () => {
@@ -56,7 +52,10 @@ test('nor does it change the verdict of a trial', async () => {
   const commands = ['Add', 'Add', 'Add', 'Spin'].map((type) => ({ type }));
   const fault = { cause: 'WORK_LIMIT Spin', error: { code: 'WORK_LIMIT' }, seed: '0', commands, ignoring: [] };
   for (let pieces = 0; pieces <= 5; pieces++)
-    expect((await trial(rigPausedAfter(pieces), fault, { hurry: true })).shown, `after ${pieces}`).toMatchObject({
+    expect(
+      (await reproduce(sandboxPausedAfter(pieces), fault, { hurry: true })).shown,
+      `after ${pieces}`,
+    ).toMatchObject({
       step: 4,
     });
 });

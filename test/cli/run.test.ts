@@ -171,6 +171,29 @@ describe('vera run', () => {
     expect([stderr, traceIn(join(folder, 'o.jsonl'))[0].state]).toEqual(['', state(folder)]);
   });
 
+  test('every command loads a module alike, whatever it exports and whatever its text looks like', async () => {
+    const folder = scratch();
+    writeFiles(folder, {
+      'game.ts': `import { basename } from 'node:path';
+const text = \`
+import "a";
+export { text };
+// game.ts
+var class\`;
+const game = {
+  setup: () => ({ n: 0, text: basename(text) }),
+  rules: { Add: () => ({ effects: [{ type: 'Added' }] }) },
+  apply: { Added: (state) => void state.n++ },
+  moves: () => [{ type: 'Add' }],
+};
+export * from 'node:os';
+export { game as "my game", game as "a, b as }", game as default };`,
+      'add.scenario.yaml': 'game: game.ts\nsteps: [{ do: Add, expect: { state: { n: 1 } } }]\nverify: [determinism]',
+    });
+    for (const args of [['run', 'game.ts', '--random', '2'], ['test'], ['check', 'game.ts', '--runs', '1']])
+      expect(await vera(args, { cwd: folder }), args[0]).toMatchObject({ code: 0, stderr: '' });
+  });
+
   test.each([
     ['a syntax error', '\nlet = ;', 2, { code: 'SYNTAX', line: 2 }],
     [
@@ -185,7 +208,7 @@ describe('vera run', () => {
       'a name that vera-kit lacks',
       `import { nope } from 'vera-kit'; nope();`,
       2,
-      { message: expect.stringContaining('nope') },
+      { code: 'LOAD', line: 1, message: expect.stringMatching(/"vera-kit".*nope/) },
     ],
     ['a loop at the top', '\nwhile (true) {}', 1, { code: 'TIMEOUT', line: 2 }],
     ['a wait without end', 'await new Promise(() => {});', 1, { code: 'TIMEOUT' }],

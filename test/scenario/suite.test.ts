@@ -84,7 +84,7 @@ test('filter, shard and bail select, and selecting nothing fails', async () => {
   expect(statuses(await report(folder, ['--filter', 'TWO']))).toEqual({ two: 'passed' });
   expect(statuses(await report(folder, ['--shard', '1/2']))).toEqual({ one: 'failed', two: 'passed' });
   expect(statuses(await report(folder, ['--shard', '2/2']))).toEqual({ three: 'passed' });
-  // A slow start brings in a second process, so any of them may be the first to end.
+  // They run side by side, so any of them may be the first to end.
   const allBad = folderOf({ 'a.scenario.yaml': BAD, 'b.scenario.yaml': BAD, 'c.scenario.yaml': BAD });
   expect(await report(allBad, ['--bail'])).toMatchObject({ code: 1, passed: 0, failed: 1, skipped: 2 });
   for (const args of [['--filter', 'thre3'], ['--shard', '4/4'], ['empty']]) {

@@ -138,7 +138,9 @@ test('a save and a command that come during a long script lose none of its steps
   await rpc.loadScript(join(folder, 'long.jsonl'));
   const script = rpc.sendScript(3000);
   writeFiles(folder, { 'parts/step.json': '{ "step": 2 }' });
-  await Promise.all([script, rpc.reload(), send('Add')]);
+  // The watcher's own reload may take the place of this one.
+  const reload = rpc.reload().catch(({ code }) => expect(code).toBe('CANCELLED'));
+  await Promise.all([script, reload, send('Add')]);
   await eventually(async () => expect([branch().steps, (await state()).count]).toEqual([3001, 6002]));
 });
 

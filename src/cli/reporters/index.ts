@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Coverage } from '../../game-host/check/scenarios.ts';
-import type { ScenarioResult } from '../../game-host/suite/suite.ts';
+import type { Coverage } from '../../game-host/check-game.ts';
+import type { ScenarioResult } from '../../game-host/suite.ts';
 import { fileError } from '../../node/file-error.ts';
 import { UserError } from '../../values/user-error.ts';
 import { didYouMean } from '../../values/suggest.ts';

@@ -1,4 +1,4 @@
-import type { ScenarioResult } from '../../game-host/suite/suite.ts';
+import type { ScenarioResult } from '../../game-host/suite.ts';
 import { missLines } from '../../text/miss.ts';
 import { printable } from '../../values/format.ts';
 import { wiringJson } from '../wiring-text.ts';

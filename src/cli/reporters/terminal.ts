@@ -1,4 +1,4 @@
-import type { ScenarioResult } from '../../game-host/suite/suite.ts';
+import type { ScenarioResult } from '../../game-host/suite.ts';
 import type { Failure } from '../../scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
 import { PLAIN, stepLines, type Colors } from '../../text/step.ts';

@@ -1,6 +1,6 @@
 import { Session, type Runtime } from 'node:inspector';
 import { originalPositionFor, TraceMap, LEAST_UPPER_BOUND } from '@jridgewell/trace-mapping';
-import type { Bundle } from '../bundle.ts';
+import type { Bundle } from '../../game-client/protocol.ts';
 import type { SourceLocation } from '../../values/user-error.ts';
 
 const FRAME = /vera-game-(\d+):(\d+):(\d+)/g;

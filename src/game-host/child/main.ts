@@ -1,74 +1,70 @@
-// The game's process. It holds one version of one game; a reload starts another, so no old code is ever kept.
+// The entry of the game's process. It answers the calls of game-client/protocol.ts for the window, `run`, `test` and
+// `check` alike. A reload starts another process, so no old code is ever kept.
+import { setFlagsFromString } from 'node:v8';
+import { declaredBy } from '../../check/declared.ts';
+import { follow } from '../../check/follow.ts';
+import { explore } from '../../check/lane.ts';
+import { findCrashSite, reproduce } from '../../check/trial.ts';
 import { machineOf } from '../../core/engine.ts';
 import { createRng, type Rng } from '../../core/rng.ts';
-import { declaredBy } from '../../check/declared.ts';
-import type { Start, StepInput } from '../../sandbox/replay.ts';
-import type { Step } from '../../trace/step.ts';
+import type { GameCalls, SlotName } from '../../game-client/protocol.ts';
+import { movesOf, viewOf } from '../../sandbox/questions.ts';
+import type { StepInput } from '../../sandbox/replay.ts';
+import type { Instance, Sandbox } from '../../sandbox/sandbox.ts';
+import { runScenario } from '../../scenario/run.ts';
 import { encodeStep } from '../../trace/write.ts';
-import type { Change } from '../../values/change.ts';
 import { clone } from '../../values/clone.ts';
-import type { Path } from '../../values/path.ts';
-import type { Bundle } from '../bundle.ts';
-import type { Problem } from '../../values/user-error.ts';
+import { EngineSlot, guarded } from './engine-slot.ts';
+import { explain } from './explain.ts';
 import { reportFileReads } from './file-reads.ts';
-import { explain, loadGame, type LoadedGame } from './load-game.ts';
-import { serveParent } from './parent.ts';
-import { captureConsole, type Printed } from './printing.ts';
-import { derivedChildren, derivedValue, locationsOf, movesOf, outlineOf, viewOf } from './questions.ts';
-import { guarded, Seat, type Played } from './seat.ts';
-
-/** `play` stays at the end of the history. `mirror` follows the cursor, so that looking back disturbs nothing. */
-export type SeatName = 'play' | 'mirror';
-
-export type GameCalls = typeof calls;
-
-export interface GameEvents {
-  printed(line: Printed): void;
-  /** Game code threw outside any call, as from a timer. */
-  strayError(problem: Problem): void;
-  fileRead(path: string): void;
-}
+import { launch, serveParent, tellParent } from './parent.ts';
+import { captureConsole, silenceConsole } from './printing.ts';
+import { derivedChildren, derivedValue, locationsOf, outlineOf } from './questions.ts';
+import { openSandbox } from './sandbox.ts';
 
 // Random play must not repeat the game's own stream, which has the same seed.
 const CHOOSER_SALT = 0x9e3779b97f4a7c15n;
 
-let loaded: LoadedGame;
+const ownGlobals = new Set(Object.keys(globalThis));
+/** By the path of the game. One suite of scenarios may name several. */
+const sandboxes = new Map<string, Sandbox>();
+const slots = {} as Record<SlotName, EngineSlot>;
+let sandbox: Sandbox;
+/** The instance that the slots play. Scenarios and checks make their own. */
+let instance: Instance;
 let chooser: Rng;
 let runningStep: number | undefined;
 let playedAll = false;
 let muted = false;
-const seats = {} as Record<SeatName, Seat>;
 
-const calls = {
-  /** With `capture`, console output comes as `printed` events, and otherwise on this process's own streams. */
-  async load(bundle: Bundle, capture: boolean) {
-    if (capture) captureConsole((line) => void (muted || parent.printed.asEvent({ ...line, step: runningStep })));
-    reportFileReads((path) => void parent.fileRead.asEvent(path));
-    loaded = await loadGame(bundle);
-    return guarded(loaded, 'schemas', () => outlineOf(loaded.game));
+const calls: GameCalls = {
+  async load(bundle) {
+    sandbox = sandboxes.get(bundle.entry) ?? (await openSandbox(bundle));
+    sandboxes.set(bundle.entry, sandbox);
   },
 
-  start(name: SeatName, start: Start) {
-    seats[name] = new Seat(loaded, start);
-    if (name === 'play') chooser = createRng(BigInt(start.seed) ^ CHOOSER_SALT);
+  outline: async () => guarded(await instantiated(), 'schemas', () => outlineOf(instance.game)),
+
+  declared: async () => guarded(await instantiated(), 'intended', () => declaredBy(instance.game)),
+
+  locations: async () => locationsOf(await instantiated()),
+
+  async start(slot, start) {
+    slots[slot] = new EngineSlot(await instantiated(), start);
+    if (slot === 'play') chooser = createRng(BigInt(start.seed) ^ CHOOSER_SALT);
   },
 
-  header: () => ({ bulk: seats.play.headerLine() }),
+  shift: async (slot, changes, rng, dispatches) => slots[slot].shift(changes, rng, dispatches),
 
-  shift: (name: SeatName, changes: Change[], rng: number, dispatches: number) =>
-    seats[name].shift(changes, rng, dispatches),
+  header: async () => ({ bulk: slots.play.headerLine() }),
 
-  /**
-   * Plays some of the inputs, or of that many random moves. `before` is the number of steps that came before. A batch
-   * that `follows` another was asked for before that one's answer came, and is played only if that one all was.
-   */
-  play(inputs: StepInput[] | number, before: number, record: boolean, follows: boolean): Played {
+  async play({ inputs, before, record, follows }) {
     if (follows && !playedAll) return { bulk: '', steps: 0, effects: 0, rejected: 0 };
     const count = typeof inputs === 'number' ? inputs : inputs.length;
     let taken = 0;
     playedAll = false;
     try {
-      const played = seats.play.play(() => {
+      const played = slots.play.play(() => {
         if (taken === count) return undefined;
         runningStep = before + ++taken;
         return typeof inputs === 'number' ? randomMove() : inputs[taken - 1];
@@ -80,29 +76,27 @@ const calls = {
     }
   },
 
-  choose: () => guarded(loaded, 'moves', randomMove),
+  randomMove: async () => guarded(instance, 'moves', randomMove),
 
-  standing: () => guarded(loaded, 'turn', () => seats.play.replayer.standing()),
+  standing: async () => guarded(instance, 'turn', () => slots.play.replayer.standing()),
 
-  view: (name: SeatName) => guarded(loaded, 'view', () => viewOf(loaded.game, seats[name].engine)),
+  view: async (slot) => guarded(instance, 'view', () => viewOf(instance.game, slots[slot].engine)),
 
-  moves: (name: SeatName, most: number) =>
-    guarded(loaded, 'moves', () => {
-      const moves = movesOf(loaded.game, seats[name].engine);
+  moves: async (slot, most) =>
+    guarded(instance, 'moves', () => {
+      const moves = movesOf(instance.game, slots[slot].engine);
       return { moves: moves.slice(0, most).map(clone), moveCount: moves.length };
     }),
 
-  derivedChildren: (name: SeatName, path: Path, start: number, count: number) =>
-    guarded(loaded, 'derived', () => derivedChildren(seats[name].engine, path, start, count)),
+  derivedChildren: async (slot, path, start, count) =>
+    guarded(instance, 'derived', () => derivedChildren(slots[slot].engine, path, start, count)),
 
-  derivedValue: (name: SeatName, path: Path) =>
-    guarded(loaded, 'derived', () => derivedValue(seats[name].engine, path)),
+  derivedValue: async (slot, path) => guarded(instance, 'derived', () => derivedValue(slots[slot].engine, path)),
 
-  /** Runs a step again on the mirror. Gives its line, and a page of each call's reads. */
-  reads(input: StepInput, start: number, count: number) {
+  async reads(input, start, count) {
     muted = true;
     try {
-      const step: Step = seats.mirror.playWithReads(input);
+      const step = slots.mirror.playWithReads(input);
       const pages = step.calls.map(({ reads = [] }) => ({
         total: reads.length,
         reads: reads.slice(start, start + count),
@@ -113,17 +107,42 @@ const calls = {
     }
   },
 
-  declared: () => guarded(loaded, 'intended', () => declaredBy(loaded.game)),
+  async runScenario(script, keepSteps) {
+    const began = performance.now();
+    for (const name of Object.keys(globalThis)) if (!ownGlobals.has(name)) Reflect.deleteProperty(globalThis, name);
+    const run = await runScenario(script, sandbox);
+    const kept = keepSteps || run.failures.length > 0 ? run : { steps: [], failures: [] };
+    return { ...kept, ms: performance.now() - began };
+  },
 
-  locations: () => locationsOf(loaded),
+  explore(job, counting) {
+    // V8 would take an engine for long-lived, and short games would then spend a quarter of their time on collection.
+    setFlagsFromString('--no-allocation-site-pretenuring');
+    const calling = counting ? (note: number) => tellParent({ note }) : undefined;
+    calling?.(0);
+    return explore(sandbox, job, { calling, played: (games) => void parent.explored.asEvent(job.index, games) });
+  },
+
+  follow: (scripts) => follow(sandbox, scripts, -scripts.length),
+
+  reproduce: (fault, options) => reproduce(sandbox, fault, options),
+
+  findCrashSite: (fault) => findCrashSite(sandbox, fault, (note) => tellParent({ note })),
 };
 
-function randomMove(): StepInput | undefined {
-  const moves = movesOf(loaded.game, seats.play.engine);
-  return moves.length > 0
-    ? { command: machineOf(seats.play.engine).data.copy(chooser.pick(moves), 'command') }
-    : undefined;
+async function instantiated(): Promise<Instance> {
+  return (instance ??= await sandbox.fresh('real'));
 }
 
-const parent = serveParent<GameEvents>(calls);
+function randomMove(): StepInput | undefined {
+  const { engine } = slots.play;
+  const moves = movesOf(instance.game, engine);
+  return moves.length > 0 ? { command: machineOf(engine).data.copy(chooser.pick(moves), 'command') } : undefined;
+}
+
+const parent = serveParent(calls);
+if (launch.console === 'drop') silenceConsole();
+if (launch.console === 'send')
+  captureConsole((line) => void (muted || parent.printed.asEvent({ ...line, step: runningStep })));
+reportFileReads((path) => void parent.fileRead.asEvent(path));
 process.on('uncaughtException', (error) => void parent.strayError.asEvent(explain(error)));

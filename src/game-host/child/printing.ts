@@ -1,11 +1,5 @@
 import { format, inspect, stripVTControlCharacters } from 'node:util';
-
-export interface Printed {
-  level: 'log' | 'warn' | 'error';
-  text: string;
-  /** The step that was running, where one was. */
-  step?: number | undefined;
-}
+import type { Printed } from '../../game-client/protocol.ts';
 
 const LEVELS = { log: 'log', info: 'log', debug: 'log', warn: 'warn', error: 'error' } as const;
 const MOST_AT_ONCE = 500;
@@ -28,4 +22,8 @@ export function captureConsole(send: (printed: Printed) => void): void {
     };
   }
   console.dir = (value, options) => console.log(inspect(value, options));
+}
+
+export function silenceConsole(): void {
+  for (const method of [...Object.keys(LEVELS), 'dir', 'trace', 'table']) Reflect.set(console, method, () => {});
 }

@@ -1,22 +1,14 @@
-import { writeSync } from 'node:fs';
+// Game code runs under `vm`'s timeout, which stops a loop and leaves the process alive. Meanwhile the watchdog thread
+// samples the stack to find where the loop is, and ends the process if even that timeout cannot stop the game.
 import { Script } from 'node:vm';
 import { Worker } from 'node:worker_threads';
-import { LAST_WORDS, timeoutMessage, type Death } from '../limits.ts';
 import { ownFile } from '../../node/own-files.ts';
+import { TimedOut } from '../../sandbox/sandbox.ts';
 import type { Problem, SourceLocation } from '../../values/user-error.ts';
+import { timeoutMessage } from '../limits.ts';
 import { gameFrames } from './locate.ts';
-import { launch } from './parent.ts';
+import { launch, tellParent } from './parent.ts';
 import type { WatchdogData } from './watchdog.ts';
-
-/** Game code ran too long. No `catch` or `finally` of its ran, so whatever engine it was using is of no further use. */
-export class TimedOut extends Error {
-  /** The loop, as near as samples of the stack tell. */
-  readonly place: SourceLocation | undefined = stuckAt.at(-1);
-
-  constructor() {
-    super(timeoutMessage(limits));
-  }
-}
 
 const { limits } = launch;
 // A timer costs about 50 µs to set, so one covers all the work that starts within this time.
@@ -37,7 +29,7 @@ const { now } = Date;
 /** The frames, outermost first, that every sample has shared since the last beat. */
 let stuckAt: SourceLocation[] = [];
 let sampled = false;
-let describeWork = (): Problem['chain'] => undefined;
+let describeWork: (() => Problem['chain']) | undefined;
 let startOf: ((chain: NonNullable<Problem['chain']>) => SourceLocation | undefined) | undefined;
 
 Object.defineProperty(globalThis, Symbol.for('vera-kit.hooks'), { value: hooks });
@@ -56,9 +48,7 @@ export function limited<T>(job: () => T, extraMs = 0): T {
   try {
     return runJob.runInThisContext({ timeout, displayErrors: false }) as T;
   } catch (error) {
-    throw (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
-      ? new TimedOut()
-      : error;
+    throw (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? timedOut() : error;
   } finally {
     sampleUntil[0] = Infinity;
     beat();
@@ -77,17 +67,10 @@ export function limitedBatch(next: () => boolean, limitMs = limits.timeoutMs): b
   );
 }
 
-/** Takes work to its end, each piece with the whole limit to itself. */
-export function limitedWork<T>(work: Pick<Iterator<void, T>, 'next'>, limitMs?: number): T {
-  let result!: IteratorResult<void, T>;
-  while (limitedBatch(() => !(result = work.next()).done, limitMs));
-  return result.value as T;
-}
-
 /** Awaits game code. If it blocks for too long the process is ended, as nothing less can stop a module's top level. */
 export async function limitedAsync<T>(job: () => Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<never>((_, reject) => (timer = setTimeout(() => reject(new TimedOut()), limits.timeoutMs)));
+  const late = new Promise<never>((_, reject) => (timer = setTimeout(() => reject(timedOut()), limits.timeoutMs)));
   beat();
   Atomics.store(pulse, 1, limits.timeoutMs);
   try {
@@ -99,7 +82,7 @@ export async function limitedAsync<T>(job: () => Promise<T>): Promise<T> {
 }
 
 /** Names the chain that is running, for the parent to report if the process dies. */
-export function describeWorkWith(chain: () => Problem['chain'], start?: typeof startOf): void {
+export function describeWorkWith(chain: typeof describeWork, start?: typeof startOf): void {
   [describeWork, startOf] = [chain, start];
 }
 
@@ -124,14 +107,10 @@ function sample(): void {
     if (fresh?.file === old.file) stuckAt.push(fresh.line < old.line ? fresh : old);
   }
   sampled = true;
-  const chain = describeWork();
+  const chain = describeWork?.();
   tellParent({ chain, start: chain && startOf?.(chain), ...stuckAt.at(-1) });
 }
 
-function tellParent(words: Partial<Death>): void {
-  try {
-    writeSync(2, `${LAST_WORDS}${JSON.stringify(words)}\n`);
-  } catch {
-    // The pipe is full of the game's own output. The next sample will try again.
-  }
+function timedOut(): TimedOut {
+  return new TimedOut(timeoutMessage(limits), stuckAt.at(-1));
 }

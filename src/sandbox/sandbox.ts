@@ -1,9 +1,10 @@
-import type { Engine } from '../core/engine.ts';
+// Scenarios and the check run games through the `Sandbox` interface, which the game's process implements. The rest of
+// this folder is experiments on one game: it plays the same inputs again in other conditions, and compares the steps.
 import type { AnyTypes, Game } from '../core/game.ts';
 import type { Header, Step, StepError } from '../trace/step.ts';
-import type { Tagged } from '../values/tagged.ts';
+import type { SourceLocation } from '../values/user-error.ts';
 import { Replayer, type Start, type StepInput } from './replay.ts';
-import type { Outside } from './outside.ts';
+import type { FakeEnvironment } from './fake-environment.ts';
 
 /** Work that runs game code. It yields between dispatches, so that each has the whole time limit to itself. */
 export type Work<T> = Generator<void, T>;
@@ -16,19 +17,39 @@ export interface Instance {
   readonly game: Game<AnyTypes>;
   /** The top-level variables of the game's own files, as they are now. */
   variables(): Record<string, unknown>;
+  /** Where one of its functions is written. */
+  placeOf(fn: unknown): SourceLocation | undefined;
   /** What game code threw, with its file and line. `chain` is for an error that carries none. */
   explain(thrown: unknown, chain: StepError['chain']): StepError;
 }
 
-/** What the host lends for experiments on one game. */
-export interface Lab {
-  readonly outside: Outside;
-  /** These two throw where the answer has the wrong shape. */
-  moves(game: Game<AnyTypes>, engine: Engine): readonly Tagged[];
-  view(game: Game<AnyTypes>, engine: Engine): unknown;
-  fresh(world?: number): Promise<Instance>;
-  /** Does the work, with `outside` active. If game code runs too long it is cut short, and this throws. */
-  run<T>(work: Work<T>, limitMs?: number): T;
+/** Runs one game's code under a time limit, with chance and the clock faked or real. */
+export interface Sandbox {
+  readonly environment: FakeEnvironment;
+  /** Runs the module's top level again, in one of the environment's worlds (0 by default) or in the real one. */
+  fresh(world?: number | 'real'): Promise<Instance>;
+  /** Does the work. Throws `TimedOut` if game code runs too long. */
+  run<T>(work: Work<T>, options?: RunOptions): T;
+}
+
+interface RunOptions {
+  /** A shorter limit than the usual one. */
+  limitMs?: number | undefined;
+  /** Use the real clock and `Math.random`. */
+  real?: boolean;
+  /** Gives the chain that is running now, to be reported if the process dies. */
+  running?: () => StepError['chain'] | undefined;
+}
+
+/** Game code ran too long. No `catch` or `finally` of its ran, so whatever engine it was using is of no further use. */
+export class TimedOut extends Error {
+  /** The loop, as near as samples of the stack tell. */
+  readonly place: SourceLocation | undefined;
+
+  constructor(message: string, place?: SourceLocation) {
+    super(message);
+    this.place = place;
+  }
 }
 
 /** A game to play. */
@@ -52,15 +73,15 @@ export function playStep({ explain }: Pick<Instance, 'explain'>, replayer: Repla
   return { ...step, error: { ...step.error, ...explain(replayer.error, step.error.chain) } };
 }
 
-export function* record(lab: Lab, game: Game<AnyTypes>, script: Script, saveEach = false): Work<Recording> {
-  lab.outside.seek(0, 0);
+export function* record(sandbox: Sandbox, game: Game<AnyTypes>, script: Script, saveEach = false): Work<Recording> {
+  sandbox.environment.seek(0, 0);
   const replayer = new Replayer(game, script.start);
   const steps: Step[] = [];
   const saves = new Map<number, string>();
   for (const input of script.inputs) {
     yield;
     if (saveEach) saves.set(steps.length, replayer.engine.save());
-    lab.outside.seek(0, steps.length + 1);
+    sandbox.environment.seek(0, steps.length + 1);
     steps.push(replayer.play(input));
   }
   saves.set(steps.length, replayer.engine.save());

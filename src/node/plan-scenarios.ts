@@ -1,11 +1,11 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { ScenarioError, type Failure, type Place, type Placed, type Scenario } from '../../scenario/model.ts';
-import { checksSomething, readScenario, stemOf } from '../../scenario/read.ts';
-import type { WholeScenario } from '../../scenario/run.ts';
-import { UserError } from '../../values/user-error.ts';
-import { fileError } from '../../node/file-error.ts';
-import { shown } from '../../node/find-scenarios.ts';
+import { ScenarioError, type Failure, type Place, type Placed, type Scenario } from '../scenario/model.ts';
+import { checksSomething, readScenario, stemOf } from '../scenario/read.ts';
+import type { WholeScenario } from '../scenario/run.ts';
+import { UserError } from '../values/user-error.ts';
+import { fileError } from './file-error.ts';
+import { findScenarios, isSameFile, isWithin, projectOf, shown } from './find-scenarios.ts';
 
 const LARGEST_MB = 32;
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
@@ -94,6 +94,14 @@ export class Planner {
     if (scenario instanceof ScenarioError) throw scenario;
     return scenario;
   }
+}
+
+/** The scenarios in a game's project that name it. One that cannot be read names no game, so it counts if it lies beside this one. */
+export async function scenariosOf(game: string): Promise<Plan[]> {
+  const files = await findScenarios([projectOf(game)]);
+  return [...new Planner().plan(files)].filter((plan) =>
+    plan.game ? isSameFile(plan.game, game) : isWithin(dirname(game), plan.file),
+  );
 }
 
 function pathOf({ value, at }: Placed<string>): string {

@@ -1,15 +1,13 @@
 import type { StepError } from '../trace/step.ts';
 import type { Start, StepInput } from './replay.ts';
-import { record, type Lab, type Question, type Script } from './lab.ts';
+import { record, type Sandbox, type Question, type Script } from './sandbox.ts';
 import { chainOf, mismatchAt, type Mismatch, type Probe } from './mismatch.ts';
-import { WORLDS } from './outside.ts';
+import { WORLDS } from './fake-environment.ts';
 import { askThroughout } from './questions.ts';
-import { playAgain, playResumed } from './replays.ts';
+import { playAgain, playResumed } from './play-again.ts';
 import { playUnchecked } from './unchecked.ts';
 import { Variables } from './variables.ts';
 import { findWrites } from './writes.ts';
-
-export type { Lab } from './lab.ts';
 
 /** What a scenario's `verify` can ask for. */
 export type Property = 'determinism' | 'resume' | Question;
@@ -23,57 +21,59 @@ export async function verify(
   property: Property,
   start: Start,
   inputs: readonly StepInput[],
-  lab: Lab,
+  sandbox: Sandbox,
 ): Promise<(StepError & { step: number }) | undefined> {
   if (property === 'moves' || property === 'view')
-    return lab.run(askThroughout(lab, await lab.fresh(), { start, inputs }, property));
-  return (await findMismatches(property, { start, inputs }, lab))[0];
+    return sandbox.run(askThroughout(sandbox, await sandbox.fresh(), { start, inputs }, property));
+  return (await findMismatches(property, { start, inputs }, sandbox))[0];
 }
 
 /** The first mismatch of each cause. Every experiment has a module of its own. `only` saves running the others. */
 export async function findMismatches(
   property: Exclude<Property, Question>,
   script: Script,
-  lab: Lab,
+  sandbox: Sandbox,
   only?: Probe,
 ): Promise<Mismatch[]> {
-  const found = await (property === 'resume' ? testResume(script, lab) : testDeterminism(script, lab, only));
+  const found = await (property === 'resume' ? testResume(script, sandbox) : testDeterminism(script, sandbox, only));
   const firsts = new Map<string, Mismatch>();
   for (const mismatch of found) if (!firsts.has(mismatch.cause)) firsts.set(mismatch.cause, mismatch);
   return [...firsts.values()];
 }
 
-async function testResume(script: Script, lab: Lab): Promise<Mismatch[]> {
-  const first = lab.run(record(lab, (await lab.fresh()).game, script, true));
-  return lab.run(playResumed(lab, (await lab.fresh()).game, first));
+async function testResume(script: Script, sandbox: Sandbox): Promise<Mismatch[]> {
+  const first = sandbox.run(record(sandbox, (await sandbox.fresh()).game, script, true));
+  return sandbox.run(playResumed(sandbox, (await sandbox.fresh()).game, first));
 }
 
-async function testDeterminism(script: Script, lab: Lab, only: Probe | undefined): Promise<Mismatch[]> {
+async function testDeterminism(script: Script, sandbox: Sandbox, only: Probe | undefined): Promise<Mismatch[]> {
   const wanted = (probe: Probe): boolean => (only ?? probe) === probe;
-  const { asked } = lab.outside;
-  const instance = await lab.fresh();
+  const { asked } = sandbox.environment;
+  const instance = await sandbox.fresh();
   const variables = new Variables(instance);
-  const first = lab.run(record(lab, instance.game, script));
+  const first = sandbox.run(record(sandbox, instance.game, script));
   const written = variables.changed();
   const found: Mismatch[] = [];
 
-  if (written.length > 0) found.push(...lab.run(findWrites(lab, await lab.fresh(), script, written)));
+  if (written.length > 0) found.push(...sandbox.run(findWrites(sandbox, await sandbox.fresh(), script, written)));
   // A constant that apply has written into would make innocent code differ the second time.
   const spoilt = found.length > 0;
 
-  if (wanted('world') && lab.outside.asked > asked) {
+  if (wanted('world') && sandbox.environment.asked > asked) {
     for (let world = 1; world < WORLDS; world++)
-      found.push(...lab.run(playAgain(lab, (await lab.fresh(world)).game, first, 'world', world)));
+      found.push(...sandbox.run(playAgain(sandbox, (await sandbox.fresh(world)).game, first, 'world', world)));
   }
   if (wanted('repeat') && !spoilt) {
     const most = Math.min(MOST_REPEATS, Math.max(2, REPEATED_STEPS / (script.inputs.length + 1)));
     for (let repeats = 0, before = found.length; repeats < most && found.length === before; repeats++) {
-      found.push(...lab.run(playAgain(lab, instance.game, first, 'repeat', 0)));
+      found.push(...sandbox.run(playAgain(sandbox, instance.game, first, 'repeat', 0)));
       if (repeats > 0 && variables.changed().length === 0) break;
     }
   }
   const step =
-    wanted('unchecked') && found.length === 0 ? lab.run(playUnchecked(lab, instance.game, first, 0)) : undefined;
+    wanted('unchecked') && found.length === 0
+      ? sandbox.run(playUnchecked(sandbox, instance.game, first, 0))
+      : undefined;
   if (step !== undefined) {
     const parted = first.steps[step - 1];
     const chain = parted ? chainOf(parted, { call: 0 }) : [{ kind: 'setup', name: first.header.game }];

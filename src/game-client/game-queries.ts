@@ -1,34 +1,40 @@
+import type { Declared } from '../check/declared.ts';
 import type { Cursor, Page, ValueRow } from '../queries/answers.ts';
 import { compareStepsFrom } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { inputOf } from '../sandbox/replay.ts';
 import { decodeStep } from '../trace/read.ts';
 import type { Path } from '../values/path.ts';
-import type { GameCalls, SeatName } from './child/main.ts';
-import { assertPlayable } from './extend.ts';
-import type { ReadsPage, Scene } from './game-answers.ts';
-import { againIfCrashed, isFatal } from './perform.ts';
 import { fail, problemOf, type Problem } from '../values/user-error.ts';
-import type { Stage } from './stage.ts';
-import type { Worker } from './worker.ts';
+import type { GameClient } from './game-client.ts';
+import { assertPlayable } from './input-source.ts';
+import { isFatal, type GameCalls, type GameLocations, type ReadsPage, type Scene, type SlotName } from './protocol.ts';
 
-type Question<T> = (call: Worker<GameCalls>['call'], seat: SeatName) => Promise<T>;
+type Question<T> = (call: GameCalls, slot: SlotName) => Promise<T>;
 
 /** Asks a running game what a history cannot say. Its faults are thrown as `UserError`s. */
-export class GameOracle {
-  private readonly stage: Stage;
+export class GameQueries {
+  private readonly client: GameClient;
   /** A `view` or `moves` that hung or crashed is not run again, as every later question would wait behind it. */
   private readonly hung = new Map<string, Problem>();
   // Both hold for a whole step, so going through its effects need not take an engine to either end of it each time.
   private readonly lastMoves = new LastAnswer<Pick<Scene, 'moves' | 'moveCount'>>();
   private readonly lastReads = new LastAnswer<ReadsPage[]>();
 
-  constructor(stage: Stage) {
-    this.stage = stage;
+  constructor(client: GameClient) {
+    this.client = client;
+  }
+
+  locations(): Promise<GameLocations> {
+    return this.client.withProcess(({ call }) => call.locations());
+  }
+
+  declared(): Promise<Declared> {
+    return this.client.withProcess(({ call }) => call.declared());
   }
 
   async scene(history: History, at: Cursor): Promise<Scene> {
-    const { hasView, hasMoves } = this.stage.game.outline;
+    const { hasView, hasMoves } = this.client.outline;
     const scene: Scene = { moves: [], moveCount: 0 };
     const part = async (name: 'view' | 'moves', ask: () => Promise<object>): Promise<void> => {
       const problem =
@@ -42,21 +48,21 @@ export class GameOracle {
   }
 
   view(history: History, at: Cursor): Promise<NonNullable<Scene['view']>> {
-    return this.ask(history, at, (call, seat) => call.view(seat));
+    return this.ask(history, at, (call, slot) => call.view(slot));
   }
 
   moves(history: History, step: number, most = 500): Promise<Pick<Scene, 'moves' | 'moveCount'>> {
     return this.lastMoves.of([history, step, most], () =>
-      this.ask(history, { step }, (call, seat) => call.moves(seat, most)),
+      this.ask(history, { step }, (call, slot) => call.moves(slot, most)),
     );
   }
 
   derivedChildren(history: History, at: Cursor, path: Path, start: number, count: number): Promise<Page<ValueRow>> {
-    return this.ask(history, at, (call, seat) => call.derivedChildren(seat, path, start, count));
+    return this.ask(history, at, (call, slot) => call.derivedChildren(slot, path, start, count));
   }
 
   derivedValue(history: History, at: Cursor, path: Path): Promise<unknown> {
-    return this.ask(history, at, (call, seat) => call.derivedValue(seat, path));
+    return this.ask(history, at, (call, slot) => call.derivedValue(slot, path));
   }
 
   /** A page of reads for each call of a step, found by running the step again. */
@@ -64,43 +70,25 @@ export class GameOracle {
     const step = history.step(number);
     if (!step.command) return [];
     if (isFatal(step.error)) fail('BAD_INPUT', 'This step hung or crashed the game, so it is not run again.');
-    const { stage } = this;
     const before = { step: number - 1 };
-    const runAgain: Question<ReadsPage[]> = async (call, seat) => {
-      try {
-        const { bulk, pages } = await call.reads(inputOf(step), start, count);
-        const divergence =
-          bulk !== history.store.line(number) &&
-          compareStepsFrom(() => history.stateAt(before), step, decodeStep(bulk));
-        if (divergence)
-          fail('BAD_INPUT', `Today's code runs this step differently, so its reads are unknown. ${divergence.summary}`);
-        stage.reached(history, seat, number);
-        return pages;
-      } catch (error) {
-        stage.forget(seat);
-        throw error;
-      }
+    const runAgain: Question<ReadsPage[]> = async (call) => {
+      const { bulk, pages } = await call.reads(inputOf(step), start, count);
+      const divergence =
+        bulk !== history.store.line(number) && compareStepsFrom(() => history.stateAt(before), step, decodeStep(bulk));
+      if (divergence)
+        fail('BAD_INPUT', `Today's code runs this step differently, so its reads are unknown. ${divergence.summary}`);
+      return pages;
     };
-    return this.lastReads.of([history, number, start, count], () => this.ask(history, before, runAgain, 'mirror'));
+    return this.lastReads.of([history, number, start, count], () => this.client.ask(history, before, runAgain, true));
   }
 
-  private ask<T>(history: History, at: Cursor, question: Question<T>, only?: SeatName): Promise<T> {
-    const { stage } = this;
+  private ask<T>(history: History, at: Cursor, question: Question<T>): Promise<T> {
     assertPlayable(history);
+    // This refuses a cursor that is outside the history.
     history.positionOf(at);
     // After a step's last effect is after the step, which is where the `play` engine usually stands.
     const isEnd = at.effect === history.firstEffect(at.step + 1) - 1 && !history.failed(at.step);
-    const cursor = isEnd ? { step: at.step } : at;
-    const answer = async (): Promise<T> => {
-      const seat = only ?? (stage.isAt('play', history, cursor) ? 'play' : 'mirror');
-      try {
-        return await question((await stage.seat(seat, history, cursor)).call, seat);
-      } catch (error) {
-        if (isFatal(problemOf(error))) stage.forget(seat);
-        throw error;
-      }
-    };
-    return stage.queue.run(() => againIfCrashed(answer));
+    return this.client.ask(history, isEnd ? { step: at.step } : at, question);
   }
 }
 

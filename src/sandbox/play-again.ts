@@ -8,12 +8,12 @@ import { changesOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
 import { invertChange, type Change } from '../values/change.ts';
 import { Replayer } from './replay.ts';
-import type { Lab, Recording, Work } from './lab.ts';
+import type { Sandbox, Recording, Work } from './sandbox.ts';
 import { chainOf, mismatchAt, mismatchBetween, type Mismatch } from './mismatch.ts';
 
 /** Plays a recording again from its start. A step that differs is put right, so that it hides no later one. */
 export function* playAgain(
-  lab: Lab,
+  sandbox: Sandbox,
   game: Game<AnyTypes>,
   first: Recording,
   probe: 'world' | 'repeat',
@@ -22,7 +22,7 @@ export function* playAgain(
   const inSetup = (detail: string): Mismatch =>
     mismatchAt(probe, 0, [{ kind: 'setup', name: first.header.game }], detail);
   let replayer: Replayer;
-  lab.outside.seek(world, 0);
+  sandbox.environment.seek(world, 0);
   try {
     replayer = new Replayer(game, first.start);
   } catch (thrown) {
@@ -38,7 +38,7 @@ export function* playAgain(
   for (const [index, expected] of first.steps.entries()) {
     yield;
     const { dispatches } = machine;
-    lab.outside.seek(world, index + 1);
+    sandbox.environment.seek(world, index + 1);
     const actual = replayer.play(first.inputs[index]!);
     const mismatch = mismatchBetween(probe, index + 1, expected, actual);
     if (mismatch) found.push(mismatch);
@@ -55,7 +55,7 @@ export function* playAgain(
  * Plays each step from the save before it, in a module whose `setup` has never run. The last step goes first, or
  * whatever the module keeps by itself would build up just as it did the first time.
  */
-export function* playResumed(lab: Lab, game: Game<AnyTypes>, first: Recording): Work<Mismatch[]> {
+export function* playResumed(sandbox: Sandbox, game: Game<AnyTypes>, first: Recording): Work<Mismatch[]> {
   const data = new GameData(game.classes);
   const found: Mismatch[] = [];
   for (let index = first.steps.length; index >= 0; index--) {
@@ -65,7 +65,7 @@ export function* playResumed(lab: Lab, game: Game<AnyTypes>, first: Recording): 
     const chain = expected ? chainOf(expected, { call: 0 }) : [{ kind: 'save', name: 'at the end' }];
     const fail = (detail: string): number =>
       found.push(mismatchAt('resume', Math.min(index + 1, first.steps.length), chain, detail));
-    lab.outside.seek(0, index + 1);
+    sandbox.environment.seek(0, index + 1);
     try {
       const { seed, ...position } = readSave(save, first.header.game, data);
       const replayer = new Replayer(game, { ...position, seed: String(seed) });

@@ -1,29 +1,19 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import type { BirpcReturn } from 'birpc';
-import { openChannel } from './channel.ts';
-import { DEFAULT_LIMITS, LAST_WORDS, memoryMessage, type Death, type Limits } from './limits.ts';
+import type { Death, GameCalls, GameEvents, GameProcess } from '../game-client/protocol.ts';
 import { ownFile } from '../node/own-files.ts';
 import { UserError, type Problem } from '../values/user-error.ts';
+import { openChannel } from './channel.ts';
+import { DEFAULT_LIMITS, LAST_WORDS, memoryMessage, type Launch, type Limits } from './limits.ts';
 import { spawn } from './spawn.ts';
 
-export interface WorkerOptions {
+/** With `printed`, the game's `console` output goes there and not to `onOutput`. */
+export interface GameOptions extends Partial<GameEvents> {
   limits?: Limits | undefined;
   /** Each line that the child writes to its own stdout or stderr. */
   onOutput?: ((line: string, stream: 'stdout' | 'stderr') => void) | undefined;
   /** The child died, and not by `stop`. */
   onDeath?: ((problem: Problem) => void) | undefined;
-}
-
-/** A child process that runs game code. */
-export interface Worker<Remote extends object> {
-  /** When the child dies, each waiting and later call rejects with a `UserError` that says how and where. */
-  readonly call: BirpcReturn<Remote, object>;
-  /** Why the child is gone, once it is. */
-  readonly death: Death | undefined;
-  stop(): void;
-  /** Stops it, and waits for the last of its output. */
-  finish(): Promise<void>;
 }
 
 // V8 reports a full heap on stderr, in many lines that mean nothing to a game's author.
@@ -32,28 +22,29 @@ const NO_MEMORY =
   /Last few GCs|out of memory|Allocation failed|invalid (array|table) (length|size)|invalid size error/i;
 const LAST_OUTPUT_MS = 500;
 
-/** Starts `dist/NAME.js`, which calls `serveParent`. `local` is what the child may call. */
-export function startWorker<Remote extends object>(
-  name: string,
-  local: object,
-  options: WorkerOptions,
-): Worker<Remote> {
-  const { limits = DEFAULT_LIMITS, onOutput, onDeath } = options;
+/** Starts a child process that runs `child/main.ts`. */
+export function startProcess(options: GameOptions): GameProcess {
+  const { limits = DEFAULT_LIMITS, onOutput, onDeath, printed, strayError, fileRead, explored } = options;
+  const launch: Launch = { limits, parent: process.pid, console: printed ? 'send' : onOutput ? 'keep' : 'drop' };
   const child = spawn(
-    ownFile('dist', `${name}.js`),
-    [JSON.stringify({ limits, parent: process.pid })],
+    ownFile('dist', 'game-process.js'),
+    [JSON.stringify(launch)],
     [`--max-old-space-size=${limits.memoryMb}`],
   );
-  let death: Problem | undefined;
-  const call = openChannel<Remote, object>(child, local, () => death);
-  let lastWords: Partial<Problem> = {};
+  let death: Death | undefined;
+  const call = openChannel<GameCalls, object>(child, { printed, strayError, fileRead, explored }, () => death);
+  let lastWords: Partial<Death> = {};
+  let lastNote: unknown;
   let crashing = false;
   let outOfMemory = false;
 
   createInterface({ input: child.stdout }).on('line', (line) => onOutput?.(line, 'stdout'));
   const errors = createInterface({ input: child.stderr }).on('line', (line) => {
-    const [text, words] = line.split(LAST_WORDS) as [string, string?];
-    if (words) lastWords = heard(lastWords, JSON.parse(words) as Partial<Problem>);
+    const [text, json] = line.split(LAST_WORDS) as [string, string?];
+    const words = json ? (JSON.parse(json) as Partial<Death> | { note: unknown }) : undefined;
+    if (words && 'note' in words) lastNote = words.note;
+    // A cause of death adds to the place that was last reported, and a new place replaces the old.
+    else if (words) lastWords = words.code || lastWords.code ? { ...lastWords, ...words } : words;
     crashing ||= CRASH_REPORT.test(text);
     outOfMemory ||= crashing && NO_MEMORY.test(text);
     if (text && !crashing) onOutput?.(text, 'stderr');
@@ -74,25 +65,18 @@ export function startWorker<Remote extends object>(
     end({ ...cause, ...lastWords });
   });
 
-  function stop(): void {
-    end({ code: 'CANCELLED', message: 'Cancelled.' });
-    child.kill();
-  }
-
   return {
     call,
     get death() {
       return death;
     },
-    stop,
-    finish() {
-      stop();
+    get lastNote() {
+      return lastNote;
+    },
+    stop() {
+      end({ code: 'CANCELLED', message: 'Cancelled.' });
+      child.kill();
       return exited;
     },
   };
-}
-
-/** A verdict adds to the place that was last reported, and a new place replaces the old. */
-function heard(before: Partial<Problem>, words: Partial<Problem>): Partial<Problem> {
-  return words.code || before.code ? { ...before, ...words } : words;
 }

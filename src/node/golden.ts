@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
-import { firstDivergence } from '../../history/compare.ts';
-import { History } from '../../history/history.ts';
-import { finish } from '../../history/task.ts';
-import type { Failure, Placed } from '../../scenario/model.ts';
-import type { Header, Step } from '../../trace/step.ts';
-import { encodeHeader, encodeStep } from '../../trace/write.ts';
-import { formatValue } from '../../values/format.ts';
-import { openTrace } from '../../node/traces/open.ts';
-import { exportTrace } from '../../node/traces/writer.ts';
-import { shown } from '../../node/find-scenarios.ts';
+import { firstDivergence } from '../history/compare.ts';
+import { History } from '../history/history.ts';
+import { finish } from '../history/task.ts';
+import type { Failure, Placed } from '../scenario/model.ts';
+import type { Header, Step } from '../trace/step.ts';
+import { encodeHeader, encodeStep } from '../trace/write.ts';
+import { formatValue } from '../values/format.ts';
+import { openTrace } from './traces/open.ts';
+import { exportTrace } from './traces/writer.ts';
+import { shown } from './find-scenarios.ts';
 
 /** `create` writes a golden that is missing, `update` also one that differs, and `compare` writes none. */
 export type GoldenMode = 'compare' | 'create' | 'update';

@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
-import type { Finding, Proof } from '../../check/findings.ts';
-import { writeScenario } from '../../scenario/write.ts';
-import { decodeStep } from '../../trace/read.ts';
-import { hideFromGit } from '../scratch-folder.ts';
-import { exportTrace } from '../../node/traces/writer.ts';
-import { fileError } from '../../node/file-error.ts';
+import type { Finding, Repro } from '../check/findings.ts';
+import { writeScenario } from '../scenario/write.ts';
+import { decodeStep } from '../trace/read.ts';
+import { hideFromGit } from './scratch-folder.ts';
+import { exportTrace } from './traces/writer.ts';
+import { fileError } from './file-error.ts';
 
 /** A fault that did not show again has no scenario, and one in `setup` has no trace. */
-export interface ProofFiles {
+export interface ReproFiles {
   scenario?: string;
   trace?: string;
 }
@@ -17,21 +17,21 @@ export interface ProofFiles {
  * Writes each fault's scenario and trace. A scenario that is there already and differs may be someone's test by now,
  * so unless the folder is `scratch` the new one gets another name.
  */
-export async function writeProofs(
-  proofs: readonly Proof[],
+export async function writeRepros(
+  repros: readonly Repro[],
   module: string,
   folder: string,
   scratch: boolean,
-): Promise<ProofFiles[]> {
+): Promise<ReproFiles[]> {
   const game = relative(resolve(folder), resolve(module)).replaceAll(sep, '/');
   const taken = new Set<string>();
-  const written: ProofFiles[] = [];
+  const written: ReproFiles[] = [];
   try {
-    if (proofs.length > 0) mkdirSync(folder, { recursive: true });
-    if (proofs.length > 0 && scratch) hideFromGit(folder);
-    for (const proof of proofs) {
-      const text = scenarioOf(proof, game);
-      const slug = titleOf(proof.finding)
+    if (repros.length > 0) mkdirSync(folder, { recursive: true });
+    if (repros.length > 0 && scratch) hideFromGit(folder);
+    for (const repro of repros) {
+      const text = scenarioOf(repro, game);
+      const slug = titleOf(repro.finding)
         .toLowerCase()
         .replace(/[^a-z0-9]+/g, '-')
         .slice(0, 80)
@@ -41,9 +41,9 @@ export async function writeProofs(
       let stem = join(folder, slug);
       for (let n = 2; !isFree(stem); n++) stem = join(folder, `${slug}-${n}`);
       taken.add(stem);
-      const files: ProofFiles = {};
-      if (proof.finding.reproduced) writeFileSync((files.scenario = `${stem}.scenario.yaml`), text);
-      if (proof.trace) await exportTrace((files.trace = `${stem}.vera.jsonl`), proof.trace);
+      const files: ReproFiles = {};
+      if (repro.finding.reproduced) writeFileSync((files.scenario = `${stem}.scenario.yaml`), text);
+      if (repro.trace) await exportTrace((files.trace = `${stem}.vera.jsonl`), repro.trace);
       written.push(files);
     }
   } catch (error) {
@@ -57,7 +57,7 @@ function titleOf({ code, chain }: Finding): string {
   return last ? `${code} in ${last.kind} ${last.name}` : code;
 }
 
-function scenarioOf({ finding, verify, read, trace = [] }: Proof, game: string): string {
+function scenarioOf({ finding, verify, read, trace = [] }: Repro, game: string): string {
   const { seed, message } = finding;
   const steps = trace.slice(1).map((line) => decodeStep(line));
   return writeScenario({

@@ -13,7 +13,7 @@ const MS_PER_STEP = [1013, 0, 400 * DAY_MS + 1, 1, 17, 61_001, 3_600_007, DAY_MS
  * Stands in for chance and the clock while game code runs. Each world gives other answers, and the same ones every
  * time, so a game that depends on them is caught at once and is reported in the same words.
  */
-export class Outside {
+export class FakeEnvironment {
   /** Whether the host should ask here, and not the real source. */
   active = false;
   /** How often game code has asked. */

@@ -1,50 +1,38 @@
 import type { CheckedStore } from '../../core/checked/checked-store.ts';
 import { machineOf, type Engine } from '../../core/engine.ts';
+import type { Played } from '../../game-client/protocol.ts';
 import { captureReads } from '../../record/reads.ts';
 import { Replayer, type Start, type StepInput } from '../../sandbox/replay.ts';
+import { TimedOut, type Instance } from '../../sandbox/sandbox.ts';
 import type { Step, StepError } from '../../trace/step.ts';
 import { encodeHeader, StepLines } from '../../trace/write.ts';
 import { applyChanges, type Change } from '../../values/change.ts';
 import { placedAt } from '../../trace/step-error.ts';
 import { UserError } from '../../values/user-error.ts';
-import { explain, placeOfChain, type LoadedGame } from './load-game.ts';
-import { describeWorkWith, limited, limitedBatch, TimedOut } from './time-limit.ts';
-
-/** What came of one batch of inputs. */
-export interface Played {
-  /** The steps' lines, joined by line breaks. */
-  bulk: string;
-  steps: number;
-  effects: number;
-  rejected: number;
-  /**
-   * The error of the batch's last step: a failure ends a batch. After `TIMEOUT` the seat must be started again.
-   * The line of a hang is the sampled one here. It can differ between runs, so the step has that of its function.
-   */
-  error?: StepError;
-}
+import { explain, placeOfChain } from './explain.ts';
+import { describeWorkWith, limited, limitedBatch } from './time-limit.ts';
 
 /** Runs game code under the time limit. Whatever it throws becomes a `UserError`, placed in the function `kind`. */
-export function guarded<T>(loaded: LoadedGame, kind: string, job: () => T): T {
-  const chain = [{ kind, name: String(loaded.game.name ?? 'game') }];
+export function guarded<T>(instance: Instance, kind: string, job: () => T): T {
+  const chain = [{ kind, name: String(instance.game.name ?? 'game') }];
   describeWorkWith(() => chain);
   try {
     return limited(job);
   } catch (thrown) {
-    throw new UserError(explain(thrown, loaded, chain));
+    throw new UserError(explain(thrown, instance, chain));
   }
 }
 
 /** One engine in the game's process, which the parent moves about a history. */
-export class Seat {
+export class EngineSlot {
   readonly engine: Engine;
   readonly replayer: Replayer;
-  private readonly loaded: LoadedGame;
+  private readonly instance: Instance;
   private readonly lines = new StepLines();
 
-  constructor(loaded: LoadedGame, start: Start) {
-    this.loaded = loaded;
-    this.replayer = guarded(loaded, 'setup', () => new Replayer(loaded.game, start));
+  constructor(instance: Instance, start: Start) {
+    this.instance = instance;
+    this.replayer = guarded(instance, 'setup', () => new Replayer(instance.game, start));
     this.engine = this.replayer.engine;
   }
 
@@ -75,13 +63,13 @@ export class Seat {
       played.effects += step.effects.length;
       if (step.rejected !== undefined) played.rejected++;
     };
-    const { replayer, loaded } = this;
-    const choosing = [{ kind: 'moves', name: String(loaded.game.name) }];
+    const { replayer, instance } = this;
+    const choosing = [{ kind: 'moves', name: String(instance.game.name) }];
     let failed: Step | undefined;
     let thrown: unknown;
     describeWorkWith(
       () => replayer.watch.interrupted('', '')?.error?.chain,
-      (chain) => placeOfChain(loaded, chain),
+      (chain) => placeOfChain(instance, chain),
     );
     try {
       limitedBatch(() => {
@@ -95,13 +83,13 @@ export class Seat {
       thrown = error;
       failed = error instanceof TimedOut ? replayer.watch.interrupted('TIMEOUT', error.message) : undefined;
       // No step was running. The steps before it are handed over first, and the next batch meets the fault again.
-      if (!failed && played.steps === 0) throw new UserError(explain(error, loaded, choosing));
+      if (!failed && played.steps === 0) throw new UserError(explain(error, instance, choosing));
     }
     if (!failed) return { ...played, bulk: this.lines.take() };
-    if (thrown) failed.error = { ...failed.error, ...explain(thrown, loaded, failed.error!.chain) } as StepError;
+    if (thrown) failed.error = { ...failed.error, ...explain(thrown, instance, failed.error!.chain) } as StepError;
     const error = failed.error!;
     keep(
-      thrown instanceof TimedOut ? { ...failed, error: placedAt(error, placeOfChain(loaded, error.chain)) } : failed,
+      thrown instanceof TimedOut ? { ...failed, error: placedAt(error, placeOfChain(instance, error.chain)) } : failed,
     );
     return { ...played, bulk: this.lines.take(), error };
   }
@@ -110,7 +98,7 @@ export class Seat {
   playWithReads(input: StepInput): Step {
     captureReads(this.engine);
     try {
-      return guarded(this.loaded, 'command', () => this.replayer.play(input));
+      return guarded(this.instance, 'command', () => this.replayer.play(input));
     } finally {
       (machineOf(this.engine).store as CheckedStore).guard.onRead = undefined;
     }

@@ -1,0 +1,207 @@
+import type { History } from '../history/history.ts';
+import { GAP } from '../history/step-index.ts';
+import type { Cursor } from '../queries/answers.ts';
+import { changesBetween } from '../queries/changes.ts';
+import { roomAfter } from '../queries/steps.ts';
+import type { Start } from '../sandbox/replay.ts';
+import { decodeHeader } from '../trace/read.ts';
+import type { Header } from '../trace/step.ts';
+import { fail, problemOf } from '../values/user-error.ts';
+import { GameQueries } from './game-queries.ts';
+import type { InputSource } from './input-source.ts';
+import { playBatches } from './play-batches.ts';
+import { isFatal, type Bundle, type GameCalls, type GameOutline, type GameProcess, type SlotName } from './protocol.ts';
+import { Queue } from './queue.ts';
+import { Supervisor } from './supervisor.ts';
+
+/** To send and apply a change costs about as much as this many values of a whole state. */
+const VALUES_A_CHANGE = 4;
+const FEW_CHANGES = 1000;
+
+/** Where the engine in one slot stands. */
+interface Place {
+  process: GameProcess;
+  history: History;
+  cursor: Cursor;
+  /** Accepted dispatches up to and including the cursor's step. */
+  dispatches: number;
+}
+
+/**
+ * One version of a game, running in a process. Histories stay on this side. Before each job an engine is brought to the
+ * moment that the job needs, so a new process can take over from a dead one at any time. Jobs run one at a time.
+ */
+export class GameClient {
+  readonly bundle: Bundle;
+  readonly outline: GameOutline;
+  readonly queries: GameQueries = new GameQueries(this);
+  private readonly supervisor: Supervisor;
+  private readonly queue = new Queue();
+  private readonly places = new Map<SlotName, Place>();
+
+  private constructor(supervisor: Supervisor, bundle: Bundle, outline: GameOutline) {
+    this.supervisor = supervisor;
+    this.bundle = bundle;
+    this.outline = outline;
+  }
+
+  /** Loads a game, unless `signal` stops that. Throws a `UserError`, and then leaves no process. */
+  static async open(
+    start: () => GameProcess,
+    bundling: Bundle | Promise<Bundle>,
+    signal?: AbortSignal,
+  ): Promise<GameClient> {
+    const supervisor = new Supervisor(start);
+    const close = (): void => void supervisor.close();
+    signal?.addEventListener('abort', close);
+    try {
+      if (signal?.aborted) close();
+      const outline = await supervisor.run(bundling, ({ call }) => call.outline());
+      return new GameClient(supervisor, await bundling, outline);
+    } catch (error) {
+      close();
+      throw error;
+    } finally {
+      signal?.removeEventListener('abort', close);
+    }
+  }
+
+  /** Starts a game, and gives the history that `make` builds on its header. */
+  begin(start: Start, make: (header: Header) => History): Promise<History> {
+    return this.withProcess(async (process) => {
+      this.places.delete('play');
+      await process.call.start('play', start);
+      const history = make(decodeHeader((await process.call.header()).bulk));
+      this.reached(process, 'play', history, 0);
+      return history;
+    });
+  }
+
+  /** Plays inputs at the end of a history, and appends their steps. Gives how many were played. */
+  appendSteps(history: History, { count, inputAt, stop, signal }: InputSource): Promise<number> {
+    let player: GameProcess;
+    const withEngine = <T>(job: (process: GameProcess) => Promise<T>): Promise<T> =>
+      this.supervisor.run(this.bundle, async (process) => {
+        if (signal?.aborted) fail('CANCELLED', 'Cancelled.');
+        await this.bring(process, 'play', history, { step: history.stepCount });
+        return job((player = process));
+      });
+
+    return this.queue.run(async () => {
+      const before = history.stepCount;
+      signal?.addEventListener('abort', this.interrupt);
+      try {
+        for await (const { bulk, error } of playBatches({ withEngine, count, inputAt, before })) {
+          for (const line of bulk.split('\n')) history.append(line);
+          if (isFatal(error)) this.places.delete('play');
+          else this.reached(player, 'play', history, history.stepCount);
+          if (!stop?.(history.stepCount - before, error)) continue;
+          // The engine is playing the next batch already, unless this one ended in a failure.
+          if (!error) this.places.delete('play');
+          break;
+        }
+        return history.stepCount - before;
+      } catch (error) {
+        this.places.delete('play');
+        throw error;
+      } finally {
+        signal?.removeEventListener('abort', this.interrupt);
+      }
+    });
+  }
+
+  /** Brings the `play` engine to the end of a history, which fails if the game cannot hold that state. */
+  attach(history: History): Promise<void> {
+    return this.withProcess((process) => this.bring(process, 'play', history, { step: history.stepCount }));
+  }
+
+  /** Takes the `play` engine from a history over to its fork, which spares sending it the state. */
+  follow(history: History, fork: History): Promise<void> {
+    return this.withProcess(async (process) => {
+      if (!this.placeIn('play', history)) return;
+      await this.bring(process, 'play', history, { step: fork.stepCount });
+      this.places.get('play')!.history = fork;
+    });
+  }
+
+  /** Asks a question of an engine that stands at `cursor`. One that `playsStep` leaves it after the next step. */
+  ask<T>(
+    history: History,
+    cursor: Cursor,
+    question: (call: GameCalls, slot: SlotName) => Promise<T>,
+    playsStep = false,
+  ): Promise<T> {
+    return this.withProcess(async (process) => {
+      const slot = !playsStep && this.isAt('play', history, cursor) ? 'play' : 'mirror';
+      try {
+        await this.bring(process, slot, history, cursor);
+        const answer = await question(process.call, slot);
+        if (playsStep) this.reached(process, slot, history, cursor.step + 1);
+        return answer;
+      } catch (error) {
+        if (playsStep || isFatal(problemOf(error))) this.places.delete(slot);
+        throw error;
+      }
+    });
+  }
+
+  /** Runs a job that needs no engine, after the jobs before it. */
+  withProcess<T>(job: (process: GameProcess) => Promise<T>): Promise<T> {
+    return this.queue.run(() => this.supervisor.run(this.bundle, job));
+  }
+
+  /** Cancels the running job. */
+  readonly interrupt = (): void => this.supervisor.interrupt();
+
+  close(): Promise<void> {
+    return this.supervisor.close();
+  }
+
+  /** Brings an engine to a moment: by changes where it is in that history already, or else by sending the state. */
+  private async bring(process: GameProcess, slot: SlotName, history: History, cursor: Cursor): Promise<void> {
+    if (this.isAt(slot, history, cursor)) return;
+    const { call } = process;
+    const from = this.placeIn(slot, history);
+    const dispatches = dispatchesAt(history, cursor.step, from);
+    const { rng } = cursor.step > 0 ? history.step(cursor.step) : history.header;
+    const start = (): Promise<void> =>
+      call.start(slot, { seed: history.header.seed, state: history.stateAt(cursor), rng, dispatches });
+    this.places.delete(slot);
+    const changes = from && changesBetween(history, from.cursor, cursor);
+    const isCheaper = ({ length }: unknown[]): boolean =>
+      length < FEW_CHANGES || roomAfter(history.stateAt(cursor), length * VALUES_A_CHANGE) < 0;
+    // Changes can be refused, where they lead into an object that the engine holds at many paths.
+    await (changes && isCheaper(changes) ? call.shift(slot, changes, rng, dispatches).catch(start) : start());
+    this.places.set(slot, { process, history, cursor, dispatches });
+  }
+
+  /** Notes that an engine has played up to a step. */
+  private reached(process: GameProcess, slot: SlotName, history: History, step: number): void {
+    const dispatches = dispatchesAt(history, step, this.placeIn(slot, history));
+    this.places.set(slot, { process, history, cursor: { step }, dispatches });
+  }
+
+  private isAt(slot: SlotName, history: History, { step, effect }: Cursor): boolean {
+    const cursor = this.placeIn(slot, history)?.cursor;
+    return cursor?.step === step && cursor.effect === effect;
+  }
+
+  private placeIn(slot: SlotName, history: History): Place | undefined {
+    const place = this.places.get(slot);
+    return place?.history === history && !place.process.death ? place : undefined;
+  }
+}
+
+/** Counts on from a known place, so that the cost follows the distance and not the history. */
+function dispatchesAt(history: History, step: number, known: Place | undefined): number {
+  const { header, stepIndex } = history;
+  const from = known?.cursor.step ?? 0;
+  let accepted = 0;
+  for (let i = Math.max(from, step); i > Math.min(from, step); i--) {
+    const status = stepIndex.statuses.at(i);
+    if (status === 0) accepted++;
+    const afterGap = status & GAP ? history.step(i).edit!.dispatches : undefined;
+    if (afterGap !== undefined) return step < from ? dispatchesAt(history, step, undefined) : afterGap + accepted;
+  }
+  return (known?.dispatches ?? header.dispatches ?? 0) + (step < from ? -accepted : accepted);
+}

@@ -1,0 +1,32 @@
+import type { History } from '../history/history.ts';
+import { inputOf, type StepInput } from '../sandbox/replay.ts';
+import type { StepError } from '../trace/step.ts';
+import { fail } from '../values/user-error.ts';
+import { isFatal } from './protocol.ts';
+
+/** Inputs to play at the end of a history. */
+export interface InputSource {
+  count: number;
+  inputAt(index: number): StepInput;
+  /** Asked after each batch of steps, which a failure ends. `done` counts the inputs played so far. */
+  stop?(done: number, error: StepError | undefined): boolean;
+  signal?: AbortSignal | undefined;
+}
+
+/**
+ * The steps of `old` after its first `after`, with `first` put before them. It stops at an endless loop or a crash that
+ * the old step did not have, since each later step might cost the whole time limit again.
+ */
+export function replayOf(old: History, after: number, first: StepInput[] = []): Required<Omit<InputSource, 'signal'>> {
+  const stepFor = (index: number): number => after + 1 + index - first.length;
+  return {
+    count: first.length + old.stepCount - after,
+    inputAt: (index) => first[index] ?? inputOf(old.step(stepFor(index))),
+    stop: (done, error) => isFatal(error) && !(done > first.length && isFatal(old.step(stepFor(done - 1)).error)),
+  };
+}
+
+/** Refuses a trace that has nothing to run. */
+export function assertPlayable({ header }: History): void {
+  if (header.imported) fail('BAD_INPUT', 'A trace imported from Rust has no state or commands, so no game can run it.');
+}

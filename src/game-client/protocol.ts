@@ -1,0 +1,175 @@
+// Game code runs in a process of its own, so that an endless loop, a crash or a full heap costs one step. This file
+// declares all that passes between that process and the tools. `GameCalls` is what the tools may ask, and `GameEvents`
+// is what the process reports unasked. Arguments and results are game data, and errors arrive as `UserError`s.
+import type { Declared } from '../check/declared.ts';
+import type { Fault } from '../check/fault.ts';
+import type { Explored, LaneJob } from '../check/lane.ts';
+import type { TrialOptions, Verdict } from '../check/trial.ts';
+import type { View } from '../core/view.ts';
+import type { Page, ValueRow } from '../queries/answers.ts';
+import type { Start, StepInput } from '../sandbox/replay.ts';
+import type { Script } from '../sandbox/sandbox.ts';
+import type { Run } from '../scenario/model.ts';
+import type { WholeScenario } from '../scenario/run.ts';
+import type { Read, Step, StepError } from '../trace/step.ts';
+import type { Change } from '../values/change.ts';
+import type { Path } from '../values/path.ts';
+import type { Tagged } from '../values/tagged.ts';
+import type { Problem, SourceLocation } from '../values/user-error.ts';
+
+/** A result's `bulk` is text that is JSON already, which a transport may send without escaping it again. */
+export interface GameCalls {
+  /** Chooses the game that later calls are about. */
+  load(bundle: Bundle): Promise<void>;
+  outline(): Promise<GameOutline>;
+  declared(): Promise<Declared>;
+  locations(): Promise<GameLocations>;
+
+  /** Puts a new engine in a slot. */
+  start(slot: SlotName, start: Start): Promise<void>;
+  /** Takes a slot's engine to another moment by applying changes. No game code runs. */
+  shift(slot: SlotName, changes: Change[], rng: number, dispatches: number): Promise<void>;
+  /** The header line of a trace that begins where the `play` engine was started. */
+  header(): Promise<{ bulk: string }>;
+  play(batch: Batch): Promise<Played>;
+  /** The move that random play makes next, if the game offers any. */
+  randomMove(): Promise<StepInput | undefined>;
+  /** What the next step would record if it failed at once. */
+  standing(): Promise<Pick<Step, 'turn' | 'rng'>>;
+
+  view(slot: SlotName): Promise<View<Tagged>>;
+  moves(slot: SlotName, most: number): Promise<Pick<Scene, 'moves' | 'moveCount'>>;
+  derivedChildren(slot: SlotName, path: Path, start: number, count: number): Promise<Page<ValueRow>>;
+  derivedValue(slot: SlotName, path: Path): Promise<unknown>;
+  /** Plays an input on the mirror. Gives its step's line, and a page of each call's reads. */
+  reads(input: StepInput, start: number, count: number): Promise<{ bulk: string; pages: ReadsPage[] }>;
+
+  /** A run that passes comes back with its header and steps only if `keepSteps` is set. */
+  runScenario(script: WholeScenario, keepSteps: boolean): Promise<Run & { ms: number }>;
+
+  /** Plays some of a check's random games. With `counting`, it leaves a note of the count before each call of game code. */
+  explore(job: LaneJob, counting: boolean): Promise<Explored>;
+  /** What these games reach. They are numbered below zero, apart from the random ones. */
+  follow(scripts: Script[]): Promise<Explored>;
+  reproduce(fault: Fault, options: TrialOptions): Promise<Verdict>;
+  /** The last of the game's functions that a fault's commands enter. It leaves a note of each before entering it. */
+  findCrashSite(fault: Fault): Promise<StepError>;
+}
+
+export interface GameEvents {
+  printed(line: Printed): void;
+  /** Game code threw outside any call, as from a timer. */
+  strayError(problem: Problem): void;
+  fileRead(path: string): void;
+  /** More games of the `explore` job with this index have ended. */
+  explored(index: number, games: number): void;
+}
+
+/** A running process, as its parent sees it. */
+export interface GameProcess {
+  /** Once the process is gone, each waiting and later call rejects with its `death`. */
+  readonly call: GameCalls;
+  readonly death: Death | undefined;
+  /** The last note that a call left. Unlike a result, a note arrives even if the process dies just afterwards. */
+  readonly lastNote: unknown;
+  /** Ends it at once, and resolves after the last of its output. */
+  stop(): Promise<void>;
+}
+
+/** Why a process is gone. `file` and `line` come from samples of the stack, and `start` is where that function starts. */
+export type Death = Problem & { start?: SourceLocation | undefined };
+
+/** Whether a step ended in a way that leaves its engine, or its whole process, unusable. */
+export function isFatal(error: { code: string } | undefined): boolean {
+  return error !== undefined && ['TIMEOUT', 'OUT_OF_MEMORY', 'CRASH'].includes(error.code);
+}
+
+/** A game with all that it imports, but for the modules that it shares with its process. */
+export interface Bundle {
+  /** The game module's absolute path. */
+  entry: string;
+  /** An ES module whose default export runs the game's top level afresh each time that it is called. */
+  code: string;
+  /** A source map in JSON, whose sources are relative to the module's folder. */
+  map: string;
+  /** The addresses of the entry points of vera-kit that the game imports. */
+  imports: string[];
+}
+
+/** The `play` engine stays at the end of the history. `mirror` follows the cursor, so looking back disturbs nothing. */
+export type SlotName = 'play' | 'mirror';
+
+/** Inputs for the `play` engine. It plays for a few milliseconds, so it may answer before it has taken them all. */
+export interface Batch {
+  /** Or how many random moves to make. */
+  inputs: StepInput[] | number;
+  /** How many steps came before these. */
+  before: number;
+  /** Without it, steps are only counted. */
+  record: boolean;
+  /** It was sent before the last batch was answered, so it must be skipped unless all of that one was played. */
+  follows: boolean;
+}
+
+/** What came of a batch. */
+export interface Played {
+  /** The steps' lines, joined by line breaks. */
+  bulk: string;
+  steps: number;
+  effects: number;
+  rejected: number;
+  /**
+   * The error of the last step, since a failure ends a batch. After `TIMEOUT` the engine must be started again.
+   * A hang's line here is sampled and can differ between runs, so the recorded step has the first line of its function.
+   */
+  error?: StepError;
+}
+
+export interface Printed {
+  level: 'log' | 'warn' | 'error';
+  text: string;
+  /** The step that was running, where one was. */
+  step?: number | undefined;
+}
+
+/** What a loaded game offers. */
+export interface GameOutline {
+  name: string;
+  commands: CommandInfo[];
+  derives: string[];
+  hasMoves: boolean;
+  hasView: boolean;
+}
+
+export interface CommandInfo {
+  type: string;
+  /** JSON Schema (draft 2020-12) of the payload, where the schema's library can give one. It may list `type` too. */
+  schema?: Record<string, unknown>;
+}
+
+/** What only the game can say about one moment. `view` and `moves` fail apart. */
+export interface Scene {
+  /** At the cursor. */
+  view?: View<Tagged>;
+  viewProblem?: Problem;
+  /** At the end of the cursor's step, which is where a command would be sent from. The first 500. */
+  moves: Tagged[];
+  moveCount: number;
+  movesProblem?: Problem;
+}
+
+/** Where each of the game's functions is written. */
+export interface GameLocations {
+  rules: Map<string, SourceLocation>;
+  /** By trigger type, then by name. */
+  reactions: Map<string, Map<string, SourceLocation>>;
+  apply: Map<string, SourceLocation>;
+  invariants: Map<string, SourceLocation>;
+  derives: Map<string, SourceLocation>;
+}
+
+/** One page of what a rule or reaction read. */
+export interface ReadsPage {
+  total: number;
+  reads: Read[];
+}

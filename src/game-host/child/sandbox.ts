@@ -1,0 +1,104 @@
+import { createRequire } from 'node:module';
+import { basename } from 'node:path';
+import { VeraError } from '../../core/errors.ts';
+import type { AnyTypes, Game } from '../../core/game.ts';
+import { wire } from '../../core/wiring.ts';
+import type { Bundle } from '../../game-client/protocol.ts';
+import type { Instance, Sandbox } from '../../sandbox/sandbox.ts';
+import type { StepError } from '../../trace/step.ts';
+import { isObject, type Fields } from '../../values/kind.ts';
+import { UserError } from '../../values/user-error.ts';
+import { explain } from './explain.ts';
+import { environment } from './fake-globals.ts';
+import { functionPlace, registerBundle } from './locate.ts';
+import { describeWorkWith, limitedAsync, limitedBatch } from './time-limit.ts';
+
+/** The default export of a bundle. It runs the game's top level, and gives a reader of its variables. */
+type TopLevel = (
+  require: NodeJS.Require,
+  imported: (module: number, name: string) => unknown,
+  loaded: (exports: Fields) => void,
+) => Promise<Instance['variables']>;
+
+/** Compiles a game. This, and making an instance of it, throws a `UserError`. */
+export async function openSandbox(bundle: Bundle): Promise<Sandbox> {
+  const { id, code } = registerBundle(bundle);
+  const urls = [`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`, ...bundle.imports];
+  const [compiled, ...imports] = await loading(bundle, () =>
+    Promise.all(urls.map((url) => import(url) as Promise<Fields>)),
+  );
+  const topLevel = compiled!.default as TopLevel;
+  const require = createRequire(bundle.entry);
+
+  return {
+    environment,
+
+    fresh: (world = 0) =>
+      loading(bundle, async () => {
+        let exports!: Fields;
+        if (world !== 'real') environment.seek(world, -1);
+        const variables = await faking(world !== 'real', () =>
+          topLevel(
+            require,
+            (module, name) => imports[module]![name],
+            (given) => (exports = given),
+          ),
+        );
+        const game = defaultExport(exports);
+        wire(game);
+        const instance: Instance = {
+          game,
+          variables,
+          placeOf: (fn) => functionPlace(id, fn),
+          explain: (thrown, chain) => explain(thrown, instance, chain) as StepError,
+        };
+        return instance;
+      }),
+
+    run(work, { limitMs, real = false, running } = {}) {
+      let result!: ReturnType<typeof work.next>;
+      const advance = (): typeof result => work.next();
+      describeWorkWith(running);
+      try {
+        while (limitedBatch(() => !(result = faking(!real, advance)).done, limitMs));
+        return result.value!;
+      } finally {
+        // A timeout skips every `finally` beneath it.
+        environment.active = false;
+      }
+    },
+  };
+}
+
+function faking<T>(active: boolean, job: () => T): T {
+  environment.active = active;
+  try {
+    return job();
+  } finally {
+    environment.active = false;
+  }
+}
+
+async function loading<T>(bundle: Bundle, job: () => Promise<T>): Promise<T> {
+  const file = basename(bundle.entry);
+  try {
+    return await limitedAsync(job);
+  } catch (thrown) {
+    const { code, message, ...place } = explain(thrown);
+    // Node names a module by its address, and that of the bundle is its whole text.
+    const named = message.replace(/data:text\/javascript;base64,[\w+/=]*/g, file);
+    throw new UserError({ code: code === 'GAME_THREW' ? 'LOAD' : code, message: named, file, ...place });
+  }
+}
+
+function defaultExport(module: Fields): Game<AnyTypes> {
+  let game = module.default;
+  // CommonJS that was compiled from a default export.
+  if (isObject(game) && 'default' in game && !('rules' in game)) game = game.default;
+  if (game !== undefined) return game as Game<AnyTypes>;
+  const named = Object.keys(module).find((name) => isObject(module[name]) && 'rules' in module[name]);
+  throw new VeraError(
+    'INVALID_GAME',
+    `The module has no default export. Add "export default ${named ?? 'defineGame({ … })'}".`,
+  );
+}

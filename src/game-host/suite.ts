@@ -1,0 +1,127 @@
+import { existsSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Bundle } from '../game-client/protocol.ts';
+import { shown } from '../node/find-scenarios.ts';
+import type { GoldenMode } from '../node/golden.ts';
+import type { Plan } from '../node/plan-scenarios.ts';
+import { hideFromGit } from '../node/scratch-folder.ts';
+import type { Failure, Run } from '../scenario/model.ts';
+import { errorFailure } from '../scenario/outcome.ts';
+import { problemOf, type Problem } from '../values/user-error.ts';
+import { bundleGame } from './bundle.ts';
+import { Pool, type PoolOptions } from './pool.ts';
+
+/** Paths are as `shown` gives them, those in failures too. */
+export interface ScenarioResult {
+  file: string;
+  name: string;
+  game?: string;
+  ms: number;
+  /** None, where it passed. */
+  failures: Failure[];
+  /** What was played, where it failed or `keepSteps` was set. */
+  run?: Run;
+  /** The trace that it left, where it failed or `keepTraces` was set. */
+  trace?: string;
+  /** The golden trace that it wrote. */
+  wrote?: string;
+}
+
+interface SuiteOptions extends PoolOptions {
+  /** By default, `compare`. */
+  goldens?: GoldenMode;
+  keepSteps?: boolean;
+  keepTraces?: boolean;
+  /** Filled with the text of each file of the games, by absolute path. */
+  sources?: Map<string, string>;
+  onResult?(result: ScenarioResult): void;
+}
+
+/**
+ * Runs scenarios on their games as they are now, and gives the results in order of file. A process starts while
+ * `planning` is under way, and each plan is taken while earlier ones run. Once `signal` aborts, no more are reported.
+ */
+export async function runSuite(
+  planning: Iterator<Plan> | Promise<Iterator<Plan>>,
+  options: SuiteOptions,
+): Promise<ScenarioResult[]> {
+  const { signal, goldens = 'compare', keepSteps = false, keepTraces = false } = options;
+  // A timer or a promise can outlive its scenario, and must not fail the one that happens to be running.
+  const strayError = ({ message, file, line }: Problem): void =>
+    options.onOutput?.(`Outside any step${file ? `, at ${file}:${line}` : ''}: ${message}`, 'stderr');
+  const pool = new Pool({ ...options, strayError });
+  const bundles = new Map<string, Promise<Bundle>>();
+  const results: ScenarioResult[] = [];
+
+  async function runOne(plan: Plan): Promise<Omit<ScenarioResult, 'file' | 'name'>> {
+    if (plan.failure) return { ms: 0, failures: [plan.failure] };
+    const { file, game, script, golden } = plan;
+    const trace = tracePathOf(file);
+    if (!bundles.has(game)) bundles.set(game, bundleGame(game, options.sources));
+    const { ms, ...run } = await pool
+      .run(bundles.get(game)!, ({ call }) => call.runScenario(script, keepSteps || keepTraces || !!golden))
+      .catch((thrown: unknown): Run & { ms: number } => ({
+        ms: 0,
+        steps: [],
+        failures: [errorFailure(problemOf(thrown), script.at)],
+      }));
+    const result: Omit<ScenarioResult, 'file' | 'name'> = { ms, failures: run.failures };
+    if (golden && run.failures.length === 0) {
+      const { checkGolden } = await import('../node/golden.ts');
+      const verdict = await checkGolden(golden, run.header!, run.steps, goldens);
+      if (verdict === 'written') result.wrote = shown(golden.value);
+      else if (verdict !== 'same') run.failures.push(verdict);
+    }
+    const failed = run.failures.length > 0;
+    if (run.header && (failed || keepSteps)) result.run = run;
+    if (await replaceTrace(trace, failed || keepTraces ? run : undefined)) result.trace = shown(trace);
+    return result;
+  }
+
+  async function takeTurns(plans: Iterator<Plan>): Promise<void> {
+    for (let next; !signal?.aborted && !(next = plans.next()).done;) {
+      const { file, name, game } = next.value;
+      const { failures, ...rest } = await runOne(next.value);
+      if (signal?.aborted) return;
+      const placed = failures.map((failure) => inWorkingFolder(failure, game));
+      results.push({ file, name, ...(game && { game: shown(game) }), failures: placed, ...rest });
+      options.onResult?.(results.at(-1)!);
+    }
+  }
+
+  try {
+    const plans = await planning;
+    // With one more than there are processes, a plan has always been read by the time that a process comes free.
+    await Promise.all(Array.from({ length: pool.size + 1 }, () => takeTurns(plans)));
+    return results.sort((a, b) => (a.file < b.file ? -1 : 1));
+  } finally {
+    void pool.close();
+  }
+}
+
+function tracePathOf(file: string): string {
+  return join(dirname(file), '.vera', `${basename(file).replace(/\.scenario\.yaml$/, '')}.vera.jsonl`);
+}
+
+/** Removes the last run's trace, and says whether it wrote this one's. A folder that cannot be written fails no test. */
+async function replaceTrace(path: string, run: Run | undefined): Promise<boolean> {
+  try {
+    if (existsSync(path)) rmSync(path);
+    if (!run?.header) return false;
+    const { traceLines } = await import('../node/golden.ts');
+    const { withFailures } = await import('../scenario/run.ts');
+    const { exportTrace } = await import('../node/traces/writer.ts');
+    await exportTrace(path, traceLines(run.header, withFailures(run.header, run)));
+    hideFromGit(dirname(path));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function inWorkingFolder(failure: Failure, game: string | undefined): Failure {
+  const { source } = failure;
+  return source && game
+    ? { ...failure, source: { ...source, file: shown(join(dirname(game), source.file)) } }
+    : failure;
+}
