@@ -3,7 +3,7 @@ import { app, screen, type BrowserWindow, type Rectangle } from 'electron';
 import { readRecord, writeRecord } from '../src/server/json-file.ts';
 
 /** Where the window stands when it is not maximized, and whether it is. */
-interface Place {
+interface WindowPlace {
   bounds: Rectangle;
   maximized: boolean;
 }
@@ -12,8 +12,8 @@ export const SMALLEST = { width: 800, height: 560 };
 const FIRST_SIZE = { width: 1440, height: 900 };
 
 /** The window's last place, moved and shrunk onto the nearest screen, as its own may be gone. */
-export function savedPlace(): Place {
-  const { bounds, maximized } = readRecord<Place>(placeFile());
+export function savedPlace(): WindowPlace {
+  const { bounds, maximized } = readRecord<WindowPlace>(placeFile());
   const known = bounds && [bounds.x, bounds.y, bounds.width, bounds.height].every(isCoordinate) ? bounds : undefined;
   const area = (known ? screen.getDisplayMatching(known) : screen.getPrimaryDisplay()).workArea;
   const width = clamp((known ?? FIRST_SIZE).width, SMALLEST.width, area.width);
@@ -25,7 +25,10 @@ export function savedPlace(): Place {
 
 export function rememberPlace(window: BrowserWindow): void {
   window.on('close', () => {
-    writeRecord(placeFile(), { bounds: window.getNormalBounds(), maximized: window.isMaximized() } satisfies Place);
+    writeRecord(placeFile(), {
+      bounds: window.getNormalBounds(),
+      maximized: window.isMaximized(),
+    } satisfies WindowPlace);
   });
 }
 

@@ -8,9 +8,9 @@
   import { provideWorkspace } from './state/context.ts';
   import { chooseFile, openContent, openDropped, openPath } from './state/files.ts';
   import { isTyping } from './state/keys.ts';
-  import type { Workspace } from './state/workspace.svelte.ts';
+  import type { WorkspaceState } from './state/workspace.svelte.ts';
 
-  let props: { workspace: Workspace } = $props();
+  let props: { workspace: WorkspaceState } = $props();
   const workspace = provideWorkspace(untrack(() => props.workspace));
   const { actions } = workspace;
   const shell = window.veraShell;

@@ -1,11 +1,11 @@
 import { mount } from 'svelte';
 import App from './App.svelte';
 import { connectToServer } from './connect.ts';
-import { Workspace } from './state/workspace.svelte.ts';
+import { WorkspaceState } from './state/workspace.svelte.ts';
 import './theme.css';
 import './controls.css';
 
-const workspace = new Workspace(connectToServer);
+const workspace = new WorkspaceState(connectToServer);
 // Charts measure and draw their own text, so the fonts come first. Naming a letter loads only the Latin part.
 await Promise.allSettled(
   ['Inter', 'JetBrains Mono'].map((name) => document.fonts.load(`12px "${name} Variable"`, 'a')),

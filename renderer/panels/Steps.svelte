@@ -21,7 +21,7 @@
   const { rows, total, hidden } = $derived(answer.value ?? { rows: [], total: 0, hidden: 0 });
   const reveal = $derived(filter.active ? filteredRow.value : Math.max(0, selection.place.step - 1));
 
-  function verdictOf({ error, unmet, rejected, gap, kind, effects }: StepRow): string {
+  function resultOf({ error, unmet, rejected, gap, kind, effects }: StepRow): string {
     if (error) return error.chain.findLast((link) => link.kind === 'invariant')?.name ?? error.code;
     if (unmet) return 'test failed';
     if (rejected !== undefined) return `rejected: ${rejected}`;
@@ -66,14 +66,14 @@
   >
     {#snippet row(step)}
       {const failed = $derived(step.error !== undefined || step.unmet)}
-      {const verdict = $derived(verdictOf(step))}
+      {const result = $derived(resultOf(step))}
       {#if step.startsTurn}<h3 class="line turn dim small">Turn {step.turn}</h3>{/if}
       <button
         class={['line step', { bad: failed, dim: step.rejected !== undefined, warn: step.gap !== undefined }]}
         tabindex="-1"
         aria-current={step.step === selection.place.step}
-        aria-label="Step {step.step}: {step.name} {step.payload} ({verdict})"
-        title="Step {step.step}: {step.name} {step.payload} ({verdict})"
+        aria-label="Step {step.step}: {step.name} {step.payload} ({result})"
+        title="Step {step.step}: {step.name} {step.payload} ({result})"
         onclick={() => selection.select({ step: step.step })}
       >
         <span class="name clip">
@@ -81,7 +81,7 @@
         </span>
         <span class="payload mono dim clip">{step.payload}</span>
         {#if session.branch.reloaded?.firstDifference === step.step}<span class="warn small">differs</span>{/if}
-        <span class={['verdict small clip', { dim: !failed }]}>{verdict}</span>
+        <span class={['result small clip', { dim: !failed }]}>{result}</span>
       </button>
     {/snippet}
   </VirtualList>
@@ -112,12 +112,12 @@
     flex: 1 1 0;
     font-size: 11.5px;
   }
-  .verdict {
+  .result {
     flex: none;
     max-width: 48%;
     font-variant-numeric: tabular-nums;
   }
-  .bad .verdict {
+  .bad .result {
     flex: 0 9 auto;
     max-width: none;
   }

@@ -1,8 +1,8 @@
 import { on } from 'svelte/events';
 import { parse, stringify } from '../../src/values/encode.ts';
-import type { Session } from './session.svelte.ts';
+import type { SessionState } from './session.svelte.ts';
 
-function bookmarkOf({ branch, selection, inspection, filter, viewport }: Session) {
+function bookmarkOf({ branch, selection, inspection, filter, viewport }: SessionState) {
   const { tab, scope, search, whyPath } = inspection;
   return {
     run: [branch.id, branch.revision].join(),
@@ -15,7 +15,7 @@ function bookmarkOf({ branch, selection, inspection, filter, viewport }: Session
 }
 
 /** Carries the user's place over a reload of the page. Gives what stops it. */
-export function keepBookmark(session: Session): () => void {
+export function keepBookmark(session: SessionState): () => void {
   const { branch, selection, inspection, filter, viewport } = session;
   const key = `place ${location.pathname} ${session.info.id}`;
   const saved = parse(sessionStorage.getItem(key) ?? 'null') as ReturnType<typeof bookmarkOf> | null;

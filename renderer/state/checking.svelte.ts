@@ -1,7 +1,7 @@
 import type { CheckResult, Cursor, Part } from '../../src/server/api.ts';
-import type { Session } from './session.svelte.ts';
+import type { SessionState } from './session.svelte.ts';
 
-const bySession = new WeakMap<Session, Checking>();
+const bySession = new WeakMap<SessionState, Checking>();
 
 /** The Wiring view's state, which outlasts the view itself: a check goes on while the user looks at a step. */
 export class Checking {
@@ -12,14 +12,14 @@ export class Checking {
   seed = $state('0');
   runs = $state<number | null>(null);
   scrollTop = 0;
-  readonly #session: Session;
+  readonly #session: SessionState;
 
-  static of(session: Session): Checking {
+  static of(session: SessionState): Checking {
     if (!bySession.has(session)) bySession.set(session, new Checking(session));
     return bySession.get(session)!;
   }
 
-  private constructor(session: Session) {
+  private constructor(session: SessionState) {
     this.#session = session;
     session.workspace.api.lastCheck().then((result) => this.#show(result), session.workspace.report);
   }

@@ -1,6 +1,6 @@
 import { createContext } from 'svelte';
-import type { Session } from './session.svelte.ts';
-import type { Workspace } from './workspace.svelte.ts';
+import type { SessionState } from './session.svelte.ts';
+import type { WorkspaceState } from './workspace.svelte.ts';
 
-export const [useWorkspace, provideWorkspace] = createContext<Workspace>();
-export const [useSession, provideSession] = createContext<Session>();
+export const [useWorkspace, provideWorkspace] = createContext<WorkspaceState>();
+export const [useSession, provideSession] = createContext<SessionState>();

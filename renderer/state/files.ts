@@ -1,11 +1,11 @@
 import { UserError } from '../../src/values/user-error.ts';
-import type { Session } from './session.svelte.ts';
+import type { SessionState } from './session.svelte.ts';
 import type { FilePurpose } from './shell.ts';
-import type { Workspace } from './workspace.svelte.ts';
+import type { WorkspaceState } from './workspace.svelte.ts';
 
 /** Asks for a file with the system's dialog in the desktop app, and with the server's picker in a browser. */
 export function chooseFile(
-  workspace: Workspace,
+  workspace: WorkspaceState,
   title: string,
   purpose: FilePurpose,
   use: (path: string) => Promise<unknown>,
@@ -15,12 +15,12 @@ export function chooseFile(
   else workspace.dialog = { kind: 'picker', title, purpose, submit };
 }
 
-export function openPath(workspace: Workspace, path: string): void {
+export function openPath(workspace: WorkspaceState, path: string): void {
   void workspace.attempt(() => workspace.api.open(path));
 }
 
 /** Opens a trace from its content, which is all that a browser knows of a dropped file. */
-export function openContent(workspace: Workspace, name: string, body: Blob | string): void {
+export function openContent(workspace: WorkspaceState, name: string, body: Blob | string): void {
   void workspace.attempt(() => {
     if (/\.[cm]?[jt]sx?$/i.test(name)) {
       throw new UserError(
@@ -31,13 +31,13 @@ export function openContent(workspace: Workspace, name: string, body: Blob | str
   });
 }
 
-export function openDropped(workspace: Workspace, file: File): void {
+export function openDropped(workspace: WorkspaceState, file: File): void {
   const path = window.veraShell?.pathOf(file);
   if (path) openPath(workspace, path);
   else openContent(workspace, file.name, file);
 }
 
-export async function exportBranch({ workspace, branch }: Session): Promise<void> {
+export async function exportBranch({ workspace, branch }: SessionState): Promise<void> {
   if (!window.veraShell) return workspace.backend.download(branch.id);
   const path = await window.veraShell.chooseSavePath({ title: 'Export trace', suggested: branch.fileName });
   const written = path && (await workspace.attempt(() => workspace.api.exportTo(branch.id, path)));

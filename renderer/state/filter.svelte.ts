@@ -1,13 +1,13 @@
 import type { Problem } from '../../src/server/api.ts';
-import type { Answer, Session } from './session.svelte.ts';
+import type { QueryFor, SessionState } from './session.svelte.ts';
 
 /** The filter box. While its text is half typed, the last filter that could be read stays in force. */
-export class Filter {
+export class FilterState {
   text = $state('');
   active = $state<string>();
-  readonly #check: Answer<'checkFilter'>;
+  readonly #check: QueryFor<'checkFilter'>;
 
-  constructor(session: Session) {
+  constructor(session: SessionState) {
     this.#check = session.ask('checkFilter', () =>
       this.text.trim() ? [this.text.trim(), session.branch.id] : undefined,
     );

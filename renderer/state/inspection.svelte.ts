@@ -1,8 +1,8 @@
 import { SvelteSet } from 'svelte/reactivity';
 import type { Cursor } from '../../src/server/api.ts';
 import { formatPath, type Path } from '../../src/values/path.ts';
-import type { Session } from './session.svelte.ts';
-import type { Place } from './step-links.ts';
+import type { SessionState } from './session.svelte.ts';
+import type { TracePlace } from './step-links.ts';
 
 export type Tab = 'changes' | 'state' | 'why' | 'rule';
 export type Scope = 'effect' | 'step' | 'range';
@@ -17,11 +17,11 @@ export class Inspection {
   revealed = $state.raw<Path>();
   /** Keys of the open rows in trees of values. */
   readonly expanded = new SvelteSet<string>();
-  #pin = $state.raw<{ at: Cursor; during: Place }>();
+  #pin = $state.raw<{ at: Cursor; during: TracePlace }>();
   #removedAt = $state.raw<Cursor>();
-  readonly #session: Session;
+  readonly #session: SessionState;
 
-  constructor(session: Session) {
+  constructor(session: SessionState) {
     this.#session = session;
   }
 

@@ -2,7 +2,7 @@ import { SvelteMap } from 'svelte/reactivity';
 import type { Cursor, StepRef } from '../../src/server/api.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 import { breakpointText } from './probes.svelte.ts';
-import type { Session } from './session.svelte.ts';
+import type { SessionState } from './session.svelte.ts';
 import { compareCursors } from './step-links.ts';
 
 const BEAT_MS = 180;
@@ -14,9 +14,9 @@ export class Player {
   /** Identifies the current spell of play, so that an older loop sees that it has been stopped. */
   #run = $state.raw<object>();
   #sending: Promise<unknown> = Promise.resolve();
-  readonly #session: Session;
+  readonly #session: SessionState;
 
-  constructor(session: Session) {
+  constructor(session: SessionState) {
     this.#session = session;
     $effect(() => () => this.pause());
   }

@@ -4,18 +4,18 @@ import { formatPath, type Path } from '../../src/values/path.ts';
 import type { Roll } from '../../src/values/tagged.ts';
 import { UserError } from '../../src/values/user-error.ts';
 import { parseTyped } from './problems.ts';
-import type { Session } from './session.svelte.ts';
+import type { SessionState } from './session.svelte.ts';
 import { count, rollText } from './words.ts';
 
 export function jsonText(value: unknown): string {
   return JSON.stringify(encode(value), null, 2);
 }
 
-export function revise(session: Session, revision: Revision): Promise<StepRef> {
+export function revise(session: SessionState, revision: Revision): Promise<StepRef> {
   return session.player.addSteps(() => session.workspace.api.revise(revision));
 }
 
-export function promptForSeed({ workspace, branch, player }: Session): void {
+export function promptForSeed({ workspace, branch, player }: SessionState): void {
   workspace.dialog = {
     kind: 'prompt',
     title: 'Restart',
@@ -27,7 +27,7 @@ export function promptForSeed({ workspace, branch, player }: Session): void {
   };
 }
 
-export function promptForPlace({ workspace, branch, selection }: Session): void {
+export function promptForPlace({ workspace, branch, selection }: SessionState): void {
   workspace.dialog = {
     kind: 'prompt',
     title: 'Go to',
@@ -48,7 +48,7 @@ export function promptForPlace({ workspace, branch, selection }: Session): void 
   };
 }
 
-export async function promptForValue(session: Session, path: Path): Promise<void> {
+export async function promptForValue(session: SessionState, path: Path): Promise<void> {
   const { workspace, branch, selection } = session;
   const { step } = selection.place;
   const value = await workspace.attempt(() => workspace.api.value(branch.id, { state: { step } }, path));
@@ -66,7 +66,7 @@ export async function promptForValue(session: Session, path: Path): Promise<void
 }
 
 /** `rolls` are all of the step's, in order. Those that were forced before stay forced. */
-export function promptForRoll(session: Session, step: number, rolls: Roll[], index: number): void {
+export function promptForRoll(session: SessionState, step: number, rolls: Roll[], index: number): void {
   const roll = rolls[index]!;
   session.workspace.dialog = {
     kind: 'prompt',
@@ -83,7 +83,7 @@ export function promptForRoll(session: Session, step: number, rolls: Roll[], ind
 }
 
 /** Asks for a name, saves the steps up to the selected one, and shows the new scenario among the others. */
-export function promptForTest({ workspace, branch, selection }: Session): void {
+export function promptForTest({ workspace, branch, selection }: SessionState): void {
   const steps = selection.place.step || branch.steps;
   workspace.dialog = {
     kind: 'prompt',

@@ -1,17 +1,17 @@
 import type { BranchInfo, Cursor, Problem, StepDetail, Unit } from '../../src/server/api.ts';
-import type { Answer, Session } from './session.svelte.ts';
-import { causeOf, consequenceOf, type Place } from './step-links.ts';
+import type { QueryFor, SessionState } from './session.svelte.ts';
+import { causeOf, consequenceOf, type TracePlace } from './step-links.ts';
 
 /** The one selection that drives every pane. It holds ids only. */
-export class Selection {
-  place = $state.raw<Place>({ step: 0 });
+export class SelectionState {
+  place = $state.raw<TracePlace>({ step: 0 });
   /** Where a range starts. It ends at the cursor. */
   anchor = $state.raw<Cursor>();
   /** The places that jumps have left, oldest first. */
-  trail = $state.raw<Place[]>([]);
+  trail = $state.raw<TracePlace[]>([]);
   readonly cursor: Cursor = $derived({ step: this.place.step, effect: this.place.effect });
-  readonly #session: Session;
-  readonly #detail: Answer<'step'>;
+  readonly #session: SessionState;
+  readonly #detail: QueryFor<'step'>;
   /** Until the user moves, a loading trace decides where the cursor is. */
   #touched = false;
   /** Counts direct choices, each of which cancels the moves that are still on their way. */
@@ -19,7 +19,7 @@ export class Selection {
   #scrubbed: number | undefined;
   #moves: Promise<unknown> = Promise.resolve();
 
-  constructor(session: Session) {
+  constructor(session: SessionState) {
     this.#session = session;
     this.place = opening(session.branch);
     this.#detail = session.ask('step', () => (this.place.step > 0 ? [session.branch.id, this.place.step] : undefined));
@@ -48,13 +48,13 @@ export class Selection {
     return this.place.step === this.#session.branch.steps;
   }
 
-  select(place: Place): void {
+  select(place: TracePlace): void {
     this.#choices++;
     this.#set(place);
   }
 
   /** A selection that Back returns from. */
-  jump(place: Place): void {
+  jump(place: TracePlace): void {
     if (place.step !== this.place.step || place.effect !== this.place.effect) {
       this.trail = [...this.trail.slice(-99), this.place];
     }
@@ -62,7 +62,7 @@ export class Selection {
   }
 
   /** Jumps to a place that the server must find, unless the user has gone elsewhere by then. */
-  async jumpWhenKnown(find: () => Promise<Place | undefined>, arrived?: () => void): Promise<void> {
+  async jumpWhenKnown(find: () => Promise<TracePlace | undefined>, arrived?: () => void): Promise<void> {
     const place = await this.#find(++this.#choices, find);
     if (!place) return;
     this.jump(place);
@@ -124,14 +124,14 @@ export class Selection {
     });
   }
 
-  #set(place: Place): void {
+  #set(place: TracePlace): void {
     const { steps } = this.#session.branch;
     this.#touched = true;
     this.place = place.step > steps ? { step: steps } : place;
   }
 
   /** Each move starts from where the one before it ended, however fast the keys are pressed. */
-  #queue(find: () => Promise<Place | undefined>): Promise<unknown> {
+  #queue(find: () => Promise<TracePlace | undefined>): Promise<unknown> {
     const choice = this.#choices;
     this.#moves = this.#moves.then(async () => {
       const place = choice === this.#choices && (await this.#find(choice, find));
@@ -141,7 +141,7 @@ export class Selection {
   }
 
   /** Once the user has made a later choice, neither the place nor a failure to find it matters. */
-  async #find(choice: number, find: () => Promise<Place | undefined>): Promise<Place | undefined> {
+  async #find(choice: number, find: () => Promise<TracePlace | undefined>): Promise<TracePlace | undefined> {
     const place = await find().catch(
       (error) => void (choice === this.#choices && this.#session.workspace.report(error)),
     );
@@ -149,6 +149,6 @@ export class Selection {
   }
 }
 
-function opening(branch: BranchInfo): Place {
+function opening(branch: BranchInfo): TracePlace {
   return { step: branch.firstFailure ?? branch.steps };
 }

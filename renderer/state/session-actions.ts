@@ -4,10 +4,10 @@ import { Checking } from './checking.svelte.ts';
 import { chooseFile, exportBranch } from './files.ts';
 import type { Tab } from './inspection.svelte.ts';
 import { promptForPlace, promptForSeed, promptForTest, revise } from './prompts.ts';
-import type { Session } from './session.svelte.ts';
+import type { SessionState } from './session.svelte.ts';
 
 /** What the actions of the table do while something is open. */
-export function sessionActions(session: Session): Handlers {
+export function sessionActions(session: SessionState): Handlers {
   const { workspace, selection, viewport, player, inspection, probes } = session;
   const { api } = workspace;
   const playable = (): boolean => session.playable;

@@ -2,37 +2,37 @@ import type { BranchId, BranchInfo, Cursor, ServerApi, SessionInfo } from '../..
 import type { Path } from '../../src/values/path.ts';
 import { keepBookmark } from './bookmark.ts';
 import { DomainColors } from './domain-colors.ts';
-import { Filter } from './filter.svelte.ts';
+import { FilterState } from './filter.svelte.ts';
 import { Inspection } from './inspection.svelte.ts';
 import { runToShow, showRun } from './live.ts';
 import { Player } from './player.svelte.ts';
 import { Probes } from './probes.svelte.ts';
 import { query, type Query } from './query.svelte.ts';
-import { Selection } from './selection.svelte.ts';
+import { SelectionState } from './selection.svelte.ts';
 import { Viewport } from './viewport.svelte.ts';
-import type { Workspace } from './workspace.svelte.ts';
+import type { WorkspaceState } from './workspace.svelte.ts';
 
 type Args<Name extends keyof ServerApi> = Parameters<ServerApi[Name]>;
-export type Answer<Name extends keyof ServerApi> = Query<Args<Name>, Awaited<ReturnType<ServerApi[Name]>>>;
+export type QueryFor<Name extends keyof ServerApi> = Query<Args<Name>, Awaited<ReturnType<ServerApi[Name]>>>;
 
 /** What the middle of the window shows. */
 type Centre = { kind: 'step' | 'wiring' } | { kind: 'compare'; other: BranchId };
 
 /** One opened game or trace, with the user's place in it. */
-export class Session {
-  readonly workspace: Workspace;
+export class SessionState {
+  readonly workspace: WorkspaceState;
   readonly colors: DomainColors;
   info: SessionInfo;
   centre = $state.raw<Centre>({ kind: 'step' });
   // Assigned in the constructor, inside the effect root that `dispose` ends.
-  selection!: Selection;
-  filter!: Filter;
+  selection!: SelectionState;
+  filter!: FilterState;
   inspection!: Inspection;
   probes!: Probes;
   viewport!: Viewport;
   player!: Player;
-  scene!: Answer<'scene'>;
-  locationsAnswer!: Answer<'locations'>;
+  scene!: QueryFor<'scene'>;
+  locationsAnswer!: QueryFor<'locations'>;
   readonly dispose: () => void;
 
   readonly branch: BranchInfo = $derived.by(() => this.branchById(this.info.branch)!);
@@ -43,13 +43,13 @@ export class Session {
     [this.workspace.connections, this.branch.revision, this.info.game?.path, this.info.game?.version].join(),
   );
 
-  constructor(workspace: Workspace, info: SessionInfo) {
+  constructor(workspace: WorkspaceState, info: SessionInfo) {
     this.workspace = workspace;
     this.info = $state.raw(info);
     this.colors = new DomainColors(info.name, workspace.preferences, () => this.branch.domains);
     this.dispose = $effect.root(() => {
-      this.filter = new Filter(this);
-      this.selection = new Selection(this);
+      this.filter = new FilterState(this);
+      this.selection = new SelectionState(this);
       this.inspection = new Inspection(this);
       this.probes = new Probes(info.name, workspace.preferences);
       this.viewport = new Viewport(this);
@@ -69,10 +69,10 @@ export class Session {
     name: Name,
     args: () => Args<Name> | undefined,
     dependsOn?: () => unknown,
-  ): Answer<Name> {
+  ): QueryFor<Name> {
     const call = this.workspace.api[name] as unknown as (
       ...args: Args<Name>
-    ) => Promise<NonNullable<Answer<Name>['value']>>;
+    ) => Promise<NonNullable<QueryFor<Name>['value']>>;
     return query(
       args,
       () => [this.#version, dependsOn?.()],

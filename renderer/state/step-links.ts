@@ -2,28 +2,28 @@ import type { Cursor, GameLocations, SourceLocation, StepDetail } from '../../sr
 import { causesOf, parentOf, type Link } from '../../src/trace/causes.ts';
 
 /** A moment, or one run of a rule or reaction: an index into the step's calls. */
-export interface Place extends Cursor {
+export interface TracePlace extends Cursor {
   call?: number;
 }
 
-function linkOf(detail: StepDetail, { effect, call }: Place): Link {
+function linkOf(detail: StepDetail, { effect, call }: TracePlace): Link {
   return effect === undefined ? { call } : { effect: effect - detail.firstEffect };
 }
 
-export function placeOf({ step, firstEffect }: StepDetail, { effect, call }: Link): Place {
+export function placeOf({ step, firstEffect }: StepDetail, { effect, call }: Link): TracePlace {
   if (effect !== undefined) return { step, effect: firstEffect + effect };
   return call === undefined ? { step } : { step, call };
 }
 
 /** The effect that triggered this one; for a rule's own effect, the rule; and for the first rule, its command. */
-export function causeOf(detail: StepDetail, place: Place): Place {
+export function causeOf(detail: StepDetail, place: TracePlace): TracePlace {
   const [own, next] = causesOf(detail, linkOf(detail, place));
   const fromRule = own?.effect !== undefined && next?.effect === undefined;
   return placeOf(detail, fromRule ? { call: own.call } : (next ?? {}));
 }
 
 /** The first effect that the selection led to. */
-export function consequenceOf(detail: StepDetail, place: Place): Place | undefined {
+export function consequenceOf(detail: StepDetail, place: TracePlace): TracePlace | undefined {
   const from = linkOf(detail, place);
   const effect = detail.effects.findIndex(({ call }) => {
     if (from.effect === undefined) return from.call === undefined || call === from.call;

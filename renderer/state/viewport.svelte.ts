@@ -1,6 +1,6 @@
 import { untrack } from 'svelte';
 import { clamp } from './clamp.ts';
-import type { Session } from './session.svelte.ts';
+import type { SessionState } from './session.svelte.ts';
 
 const NARROWEST = 16;
 const OPENING_SPAN = 160;
@@ -12,9 +12,9 @@ const SLACK = 0.03;
 export class Viewport {
   from = $state(0);
   #span = $state(OPENING_SPAN);
-  readonly #session: Session;
+  readonly #session: SessionState;
 
-  constructor(session: Session) {
+  constructor(session: SessionState) {
     this.#session = session;
     const { selection } = session;
     // Where a step ends is not known until its details are here.

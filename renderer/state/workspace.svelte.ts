@@ -1,6 +1,6 @@
-// The window's state. A `Workspace` lasts as long as the page, and holds a `Session` for what is open. Neither holds a
+// The window's state. A `WorkspaceState` lasts as long as the page, and holds a `SessionState` for what is open. Neither holds a
 // history: the backend pushes a small `Status` after every change, and each pane asks for just the rows that it shows
-// (`Session.ask`). What the user does goes through `attempt`, which shows a failure above the panes.
+// (`SessionState.ask`). What the user does goes through `attempt`, which shows a failure above the panes.
 import type { ConsoleLine, LiveInfo, Progress, SavedSession, Status } from '../../src/server/api.ts';
 import { equal } from '../../src/values/equal.ts';
 import { problemOf, type Problem } from '../../src/values/user-error.ts';
@@ -8,12 +8,12 @@ import { Actions } from './actions.svelte.ts';
 import type { Api, Backend, BackendListener } from './backend.ts';
 import type { Dialog } from './dialog.ts';
 import { preferenceStore, type PreferenceStore } from './preferences.ts';
-import { Session } from './session.svelte.ts';
+import { SessionState } from './session.svelte.ts';
 
-const KEPT_LINES = 1000;
+const MOST_LINES = 1000;
 
 /** What outlives one opened game or trace: the backend, the actions, the dialog and the messages. */
-export class Workspace {
+export class WorkspaceState {
   readonly backend: Backend;
   readonly api: Api;
   readonly actions = new Actions();
@@ -23,7 +23,7 @@ export class Workspace {
   disconnected = $state(false);
   /** Counts the times that the backend has connected. */
   connections = $state(0);
-  session = $state.raw<Session>();
+  session = $state.raw<SessionState>();
   progress = $state.raw<Progress>();
   live = $state.raw<LiveInfo>();
   /** Why the last thing that the user asked for did not happen. */
@@ -40,7 +40,7 @@ export class Workspace {
   constructor(connect: (listener: BackendListener) => Backend) {
     this.backend = connect({
       status: (status) => void (this.ready && this.#update(status)),
-      printed: (lines) => void (this.printed = [...this.printed, ...lines].slice(-KEPT_LINES)),
+      printed: (lines) => void (this.printed = [...this.printed, ...lines].slice(-MOST_LINES)),
       connected: () => void this.#greet().catch(this.report),
       disconnected: () => void (this.disconnected = true),
     });
@@ -84,7 +84,7 @@ export class Workspace {
     this.#pushedProblem = problem;
     if (info && info.id === this.session?.info.id) return this.session.update(info);
     this.session?.dispose();
-    this.session = info && new Session(this, info);
+    this.session = info && new SessionState(this, info);
     if (info) this.api.printed().then((lines) => (this.printed = lines), this.report);
   }
 }

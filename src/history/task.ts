@@ -1,3 +1,5 @@
+import { fail } from '../values/user-error.ts';
+
 /** Work that can be long. It yields wherever it can be paused, and returns its result. */
 export type Task<T> = Generator<undefined, T, undefined>;
 
@@ -25,6 +27,6 @@ export async function finishInSlices<T>(task: Task<T>, signal?: AbortSignal): Pr
     const { done, value } = runBriefly(task);
     if (done) return value;
     await new Promise((resume) => setTimeout(resume));
-    signal?.throwIfAborted();
+    if (signal?.aborted) fail('CANCELLED', 'Cancelled.');
   }
 }

@@ -6,7 +6,6 @@ import { isGameFile } from '../node/file-kinds.ts';
 import { exportTrace } from '../node/traces/writer.ts';
 import { action, sessionApi } from '../session/api.ts';
 import type { BranchId } from '../session/branch.ts';
-import { queryApi } from '../session/query-api.ts';
 import { attachGame } from '../session/reload.ts';
 import { fail, type SourceLocation } from '../values/user-error.ts';
 import { checkApi } from './checking.ts';
@@ -42,7 +41,6 @@ export function serverApi(workspace: Workspace) {
   const { opened, settings } = workspace;
   return {
     ...sessionApi(opened),
-    ...queryApi(opened, workspace.activity),
     ...scenarioApi(workspace),
     ...checkApi(workspace),
 

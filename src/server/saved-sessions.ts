@@ -1,7 +1,7 @@
 // Each session writes its branches, as trace files, into a folder of its own under `histories/`, with a `session.json`
 // that lists them. The folder stays when the session closes or crashes, so that it can be opened again.
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { History } from '../history/history.ts';
 import { fileError } from '../node/file-error.ts';
@@ -124,7 +124,7 @@ function closeLines(history: History): void {
 /** The sessions that no running debugger is using, newest first. Those past the limits are removed on the way. */
 export function listSaved(home: string): SavedSession[] {
   const root = join(home, 'histories');
-  const found = (existsSync(root) ? readdirSync(root) : []).flatMap((id): SavedSession[] => {
+  const found = namesIn(root).flatMap((id): SavedSession[] => {
     const { name = '', branches = [], closed } = readRecord<SessionRecord>(join(root, id, RECORD));
     if (!/^\d+-/.test(id) || (!closed && isInUse(id))) return [];
     const files = branches.flatMap(({ file }) => statSync(join(root, id, file), { throwIfNoEntry: false }) ?? []);
@@ -156,6 +156,15 @@ export function readSaved(home: string, id: string): SessionRecord {
 export function discardSaved(home: string, id: string): void {
   if (listSaved(home).some((entry) => entry.id === id))
     rmSync(join(home, 'histories', id), { recursive: true, force: true });
+}
+
+/** A folder that cannot be read is as good as empty here. The first step that cannot be written says what is wrong. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
 }
 
 function isInUse(id: string): boolean {

@@ -1,11 +1,9 @@
-import type { Cursor } from '../queries/answers.ts';
 import type { Operation } from './activity.ts';
-import type { BranchId } from './branch.ts';
+import { queryApi } from './query-api.ts';
 import { restart, send, sendScript } from './play.ts';
 import { reload, removeBranch, selectBranch } from './reload.ts';
 import { revise } from './revise.ts';
 import type { Session } from './session.ts';
-import { wiring } from './wiring.ts';
 
 /** Makes a call that changes the open session. The window shows `label` if it takes long. */
 export function action<Args extends unknown[], T>(
@@ -21,9 +19,8 @@ export function action<Args extends unknown[], T>(
 
 /** The window's calls that need no file. Each function that is named here declares its call, and describes it. */
 export function sessionApi(opened: () => Session) {
-  const game = () => opened().playing();
-  const history = (id: BranchId) => opened().branch(id).history;
   return {
+    ...queryApi(opened),
     send: action(opened, 'Running the command', send),
     sendScript: action(opened, 'Running the script', sendScript),
     restart: action(opened, 'Restarting', restart),
@@ -31,12 +28,5 @@ export function sessionApi(opened: () => Session) {
     selectBranch: action(opened, 'Replaying', selectBranch),
     removeBranch: action(opened, 'Removing the branch', removeBranch),
     reload: () => reload(opened()),
-
-    wiring: (id: BranchId) => wiring(opened(), id),
-    scene: (id: BranchId, at: Cursor) => game().client.queries.scene(history(id), at),
-    /** What `calls[call]` of a step read, found by running the step again. */
-    reads: async (id: BranchId, step: number, call: number, start: number, count: number) =>
-      (await game().client.queries.reads(history(id), step, start, count))[call] ?? { total: 0, reads: [] },
-    locations: () => game().client.queries.locations(),
   };
 }

@@ -3,12 +3,12 @@ import type { Breakpoint, Cursor, PathInput, Root } from '../queries/answers.ts'
 import * as queries from '../queries/index.ts';
 import { changePage, previewPlaces, previewWrites } from '../queries/previews.ts';
 import type { Path } from '../values/path.ts';
-import type { Activity } from './activity.ts';
 import type { BranchId } from './branch.ts';
 import type { Session } from './session.ts';
+import { wiring } from './wiring.ts';
 
 /** The window's questions: those of src/queries, which describes them, with a branch in place of its history. */
-export function queryApi(opened: () => Session, activity: Activity) {
+export function queryApi(opened: () => Session) {
   const history = (id: BranchId): History => opened().branch(id).history;
   const game = () => opened().playing().client.queries;
   const onBranch =
@@ -40,7 +40,7 @@ export function queryApi(opened: () => Session, activity: Activity) {
       return { ...queries.step(history(id), step), ...(error && { error }) };
     },
     nextBreak: (id: BranchId, from: Cursor, direction: 1 | -1, breakpoints: Breakpoint[]) =>
-      activity.run(
+      opened().activity.run(
         'Looking for a breakpoint',
         ({ signal }) => queries.nextBreak(history(id), from, direction, breakpoints, signal),
         opened().closed,
@@ -51,5 +51,12 @@ export function queryApi(opened: () => Session, activity: Activity) {
         : queries.children(history(id), root, path, start, count),
     value: (id: BranchId, root: Root, path: Path) =>
       'derived' in root ? game().derivedValue(history(id), root.derived, path) : queries.value(history(id), root, path),
+
+    wiring: (id: BranchId) => wiring(opened(), id),
+    scene: (id: BranchId, at: Cursor) => game().scene(history(id), at),
+    /** What `calls[call]` of a step read, found by running the step again. */
+    reads: async (id: BranchId, step: number, call: number, start: number, count: number) =>
+      (await game().reads(history(id), step, start, count))[call] ?? { total: 0, reads: [] },
+    locations: () => game().locations(),
   };
 }

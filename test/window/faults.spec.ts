@@ -1,5 +1,8 @@
+import { execFileSync } from 'node:child_process';
+import { truncateSync } from 'node:fs';
+import { join } from 'node:path';
 import { marked, RULES, writeFiles, writeGame } from '../game-host/faulty-game.ts';
-import { expect, test } from './debugger.ts';
+import { CLI, expect, test } from './debugger.ts';
 
 const place = (name) => `${marked(name).file}:${marked(name).line}`;
 
@@ -65,4 +68,30 @@ test('a run that was killed is offered again', async ({ vera }) => {
   await vera.button('Recover').click();
   await vera.button('Add 2').click();
   await vera.expectStep(2, 2);
+});
+
+test('a question that fails says why in its pane, until one succeeds', async ({ vera }) => {
+  const trace = join(vera.folder, 'long.vera.jsonl');
+  execFileSync(process.execPath, [CLI, 'run', writeGame(vera.folder), '--random', '3000', '--out', trace]);
+  await vera.open([trace]);
+  await expect(vera.pane('Source tree')).toContainText('step 3,000');
+  truncateSync(trace, 100);
+  await vera.goTo('900');
+  for (const pane of ['Steps', 'Source tree', 'Inspector'])
+    await expect(vera.pane(pane).getByRole('alert').first()).toContainText('has changed since it was opened');
+  await vera.press('End');
+  await expect(vera.pane('Source tree')).toContainText('step 3,000');
+  await expect(vera.pane('Source tree').getByRole('alert')).toBeHidden();
+});
+
+test('a bug of ours is shown as ours, with its stack', async ({ vera, page }) => {
+  // The page is made to ask for changes with no scope, which the server does not expect.
+  await page.routeWebSocket(/rpc$/, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((text) => server.send(String(text).replace(/("m":"changes","a":\[0,)\{.*?\}/, '$1null')));
+  });
+  await vera.open([writeGame(vera.folder)]);
+  await vera.button('Add 1').click();
+  await expect(vera.pane('Inspector').getByRole('alert')).toContainText(/INTERNAL.*bug in vera-kit.*TypeError.* at /s);
+  await expect(vera.box('command Add')).toBeVisible();
 });

@@ -3,7 +3,7 @@
   import { untrack } from 'svelte';
   import { provideSession } from '../../state/context.ts';
   import { sessionActions } from '../../state/session-actions.ts';
-  import type { Session } from '../../state/session.svelte.ts';
+  import type { SessionState } from '../../state/session.svelte.ts';
   import Split from '../../widgets/Split.svelte';
   import Compare from '../Compare.svelte';
   import Dialogs from '../dialogs/Dialogs.svelte';
@@ -17,7 +17,7 @@
   import Notices from './Notices.svelte';
   import Toolbar from './Toolbar.svelte';
 
-  let props: { session: Session } = $props();
+  let props: { session: SessionState } = $props();
   const session = provideSession(untrack(() => props.session));
   session.workspace.actions.provide(sessionActions(session));
 </script>

@@ -4,7 +4,7 @@
   import { describeTagged } from '../../../src/values/format.ts';
   import type { StepDetail } from '../../../src/server/api.ts';
   import { useSession } from '../../state/context.ts';
-  import { locationOfCall, placeOf, type Place } from '../../state/step-links.ts';
+  import { locationOfCall, placeOf, type TracePlace } from '../../state/step-links.ts';
   import Capped from '../../widgets/Capped.svelte';
   import Section from '../../widgets/Section.svelte';
   import SourceLink from '../../widgets/SourceLink.svelte';
@@ -14,7 +14,7 @@
     detail,
     start,
     go = (place) => session.selection.jump(place),
-  }: { detail: StepDetail; start: Link; go?: (place: Place) => void } = $props();
+  }: { detail: StepDetail; start: Link; go?: (place: TracePlace) => void } = $props();
   const chain = $derived(causesOf(detail, start));
 </script>
 

@@ -2,7 +2,7 @@
   import { parsePath } from '../../../src/values/parse-path.ts';
   import { formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
-  import { compareCursors, type Place } from '../../state/step-links.ts';
+  import { compareCursors, type TracePlace } from '../../state/step-links.ts';
   import { cursorText } from '../../state/words.ts';
   import AddField from '../../widgets/AddField.svelte';
   import Delta from '../../widgets/Delta.svelte';
@@ -35,7 +35,7 @@
   const detail = $derived([selection.detail, elsewhere.value].find((each) => each?.step === chosen?.cursor.step));
 
   /** Moves the cursor, while Why goes on looking back from the same moment. */
-  function go(place: Place): void {
+  function go(place: TracePlace): void {
     const at = inspection.whyAt;
     selection.jump(place);
     inspection.pinWhy(at);

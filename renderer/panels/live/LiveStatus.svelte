@@ -1,9 +1,9 @@
 <!-- @component Whether steps are still arriving on this branch, and the way to a run that is live elsewhere. -->
 <script lang="ts">
   import { showRun } from '../../state/live.ts';
-  import type { Session } from '../../state/session.svelte.ts';
+  import type { SessionState } from '../../state/session.svelte.ts';
 
-  let { session }: { session: Session } = $props();
+  let { session }: { session: SessionState } = $props();
   const WORDS = { game: ['disconnected', 'connected'], file: ['not following', 'following'] };
   const { feed } = $derived(session.branch);
   const newer = $derived(

@@ -61,7 +61,7 @@
         {#each rows as row (row.file)}
           <li>
             <div class="row">
-              <span class={['verdict small', row.failures ? (failed(row) ? 'bad' : 'good') : 'dim']}>
+              <span class={['result small', row.failures ? (failed(row) ? 'bad' : 'good') : 'dim']}>
                 {!row.failures ? 'not run' : failed(row) ? '✕ failed' : '✓ passed'}
               </span>
               <span class="grow clip" title={row.file}>{row.name}</span>
@@ -92,7 +92,7 @@
   li > .row {
     min-height: 30px;
   }
-  .verdict {
+  .result {
     flex: none;
     width: 60px;
   }

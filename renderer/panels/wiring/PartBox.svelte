@@ -4,10 +4,10 @@
   import { printable } from '../../../src/values/format.ts';
   import { useSession } from '../../state/context.ts';
   import { describePart, shortFigure } from './part-words.ts';
-  import type { Box } from './layout.ts';
+  import type { PlacedPart } from './layout.ts';
 
   interface Props {
-    box: Box;
+    box: PlacedPart;
     faded: boolean;
     /** Whether a gap is a failure, as it is after a check, or only something that has not happened yet. */
     strict: boolean;

@@ -3,7 +3,7 @@ import { domainOf } from '../../../src/values/tagged.ts';
 import { clamp } from '../../state/clamp.ts';
 
 /** A part's box. `y` is its middle. */
-export interface Box {
+export interface PlacedPart {
   part: Part;
   x: number;
   y: number;
@@ -18,8 +18,8 @@ export interface Edge {
   inCycle: boolean;
 }
 
-interface Layout {
-  boxes: Box[];
+interface WiringLayout {
+  boxes: PlacedPart[];
   edges: Edge[];
   /** Each column's left side. What a reaction returns is written in the last, so that its edges need not be followed. */
   columns: { command: number; effect: number; reaction: number; returns: number };
@@ -35,7 +35,7 @@ const MARGIN = 44;
  * Three columns: commands, effects by domain, and reactions. A cascade can be a dozen generations deep, which as layers
  * would be several screens wide. Each command and reaction stands level with the effects that it is joined to.
  */
-export function layOut({ parts, links }: Audit, available: number): Layout {
+export function layOut({ parts, links }: Audit, available: number): WiringLayout {
   const ofKind = (kind: Part['kind']): Part[] => parts.filter((part) => part.kind === kind);
   const widthOf = (kind: Part['kind'], extra: number): number =>
     Math.min(280, extra + 6.8 * Math.max(6, ...ofKind(kind).map(({ name }) => name.length)));
@@ -45,7 +45,7 @@ export function layOut({ parts, links }: Audit, available: number): Layout {
   const reaction = effect + widths.effect + spare * 0.38;
   const columns = { command: MARGIN, effect, reaction, returns: reaction + widths.reaction + 8 };
 
-  const boxes = new Map<string, Box>();
+  const boxes = new Map<string, PlacedPart>();
   const place = (part: Part, y: number): void => {
     const kind = part.kind as keyof typeof widths;
     boxes.set(part.id, { part, x: columns[kind], y, width: widths[kind] });
@@ -98,7 +98,7 @@ function spread(wanted: number[], room: number): number[] {
   return runs.flatMap(({ count, start }) => Array.from({ length: count }, (_, i) => Math.round(start + i * room)));
 }
 
-function edgeOf(link: Link, from: Box, to: Box): Edge {
+function edgeOf(link: Link, from: PlacedPart, to: PlacedPart): Edge {
   const inCycle = link.useful > 0 && from.part.cycle !== undefined && from.part.cycle === to.part.cycle;
   const curve = (x1: number, y1: number, x2: number, y2: number): string =>
     `M${x1},${y1} C${(x1 + x2) / 2},${y1} ${(x1 + x2) / 2},${y2} ${x2},${y2}`;
