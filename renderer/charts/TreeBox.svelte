@@ -1,10 +1,10 @@
 <script lang="ts">
   import { useSession } from '../state/context.ts';
-  import type { Box } from './tree-layout.ts';
+  import type { PlacedBox } from './tree-layout.ts';
   import { labelOf } from './tree-model.ts';
 
   interface Props {
-    box: Box;
+    box: PlacedBox;
     current: boolean;
     lit: boolean;
     faint: boolean;

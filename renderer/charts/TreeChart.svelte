@@ -6,7 +6,7 @@
   import type { Link } from '../../src/trace/causes.ts';
   import { clamp } from '../state/clamp.ts';
   import { beforePaint } from '../widgets/before-paint.svelte.ts';
-  import { layOutTree, linkPath, type Box } from './tree-layout.ts';
+  import { layOutTree, linkPath, type PlacedBox } from './tree-layout.ts';
   import { foldedChildren, keyOf, lineageOf, treeOf, type TreeNode } from './tree-model.ts';
   import TreeBox from './TreeBox.svelte';
 
@@ -36,7 +36,7 @@
   const boxes = $derived.by(() => {
     const kept = new Set([...lit, ...notable]);
     const folds = opened.get(detail.step) ?? new Map<string, number>();
-    const layOut = (dense: boolean): Box[] =>
+    const layOut = (dense: boolean): PlacedBox[] =>
       layOutTree(root, (node) => foldedChildren(node, kept, folds), room - SCROLLBAR, dense);
     const roomy = detail.effects.length < 40 ? layOut(false) : undefined;
     return roomy?.every((box) => box.y + box.height < height) ? roomy : layOut(true);

@@ -3,13 +3,13 @@ import { linkHorizontal } from 'd3-shape';
 import { textWidth } from './text-width.ts';
 import { labelOf, type TreeNode } from './tree-model.ts';
 
-export interface Box {
+export interface PlacedBox {
   node: TreeNode;
   x: number;
   y: number;
   width: number;
   height: number;
-  parent: Box | undefined;
+  parent: PlacedBox | undefined;
   /** Its payload stands beside its title. */
   inline: boolean;
   /** How many lines its payload has beneath the title. */
@@ -25,7 +25,7 @@ const payloadWidth = textWidth('11.5px "JetBrains Mono Variable", monospace');
 const isPill = ({ kind }: TreeNode): boolean => kind === 'rule' || kind === 'reaction';
 
 /** A box is one line if that is no wider than `longest`. */
-function sizeOf(node: TreeNode, longest: number): Pick<Box, 'width' | 'height' | 'inline' | 'lines'> {
+function sizeOf(node: TreeNode, longest: number): Pick<PlacedBox, 'width' | 'height' | 'inline' | 'lines'> {
   const title = titleWidth(labelOf(node).join('')) + PADDING;
   if (isPill(node)) return { width: Math.min(WIDEST, title - 4), height: PILL, inline: false };
   const payload = payloadWidth(node.payload);
@@ -38,10 +38,10 @@ function sizeOf(node: TreeNode, longest: number): Pick<Box, 'width' | 'height' |
   return { width, height: ONE_LINE + LINE * lines, inline: false, lines };
 }
 
-type Branch = HierarchyNode<TreeNode>;
+type LayoutNode = HierarchyNode<TreeNode>;
 
 /** The better way to place a node's children, and how tall that makes it. Overflowing the pane counts as height. */
-interface Choice {
+interface Arrangement {
   beside: boolean;
   cost: number;
 }
@@ -59,21 +59,21 @@ export function layOutTree(
   childrenOf: (node: TreeNode) => TreeNode[],
   room: number,
   dense: boolean,
-): Box[] {
+): PlacedBox[] {
   const gap = dense ? ROW_GAP - 2 : ROW_GAP;
   const tree = hierarchy(root, childrenOf);
   const known = new Map(
     tree
       .descendants()
-      .map((branch) => [branch, { ...sizeOf(branch.data, dense ? room / 2 : 0), choices: [] as Choice[] }]),
+      .map((branch) => [branch, { ...sizeOf(branch.data, dense ? room / 2 : 0), choices: [] as Arrangement[] }]),
   );
   /** The step's rule hangs under its command, and its children may start level with that command. */
-  const underCommand = ({ data, parent }: Branch): boolean =>
+  const underCommand = ({ data, parent }: LayoutNode): boolean =>
     data.kind === 'rule' && parent?.children![0]!.data === data;
-  const reachOf = (branch: Branch): number =>
+  const reachOf = (branch: LayoutNode): number =>
     COLUMN_GAP + Math.max(known.get(branch)!.width, underCommand(branch) ? known.get(tree)!.width - INDENT : 0);
 
-  function choose(branch: Branch, space: number): Choice {
+  function choose(branch: LayoutNode, space: number): Arrangement {
     const { width, height, choices } = known.get(branch)!;
     const grains = Math.max(0, Math.floor(space / GRAIN));
     if (choices[grains]) return choices[grains];
@@ -87,9 +87,9 @@ export function layOutTree(
     return (choices[grains] = { beside, cost: (beside ? right : beneath) + OVERFLOW_COST * Math.max(0, width - left) });
   }
 
-  const boxes: Box[] = [];
+  const boxes: PlacedBox[] = [];
   /** Returns the first free y. */
-  function place(branch: Branch, x: number, y: number, parent: Box | undefined): number {
+  function place(branch: LayoutNode, x: number, y: number, parent: PlacedBox | undefined): number {
     const { width, height, inline, lines } = known.get(branch)!;
     const { data: node, children = [] } = branch;
     const beside = children.length > 0 && choose(branch, room - MARGIN - x).beside;
@@ -109,7 +109,7 @@ export function layOutTree(
 const curve = linkHorizontal();
 
 /** The SVG path from a box's parent to the box. */
-export function linkPath({ x, y, height, parent }: Box): string {
+export function linkPath({ x, y, height, parent }: PlacedBox): string {
   const from = parent!;
   const target: [number, number] = [x, y + height / 2];
   const right = from.x + from.width;

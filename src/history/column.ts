@@ -2,7 +2,7 @@ const SHIFT = 10;
 const BLOCK = 2 ** SHIFT;
 const ZEROS = new Uint8Array(BLOCK);
 
-/** Four kinds at most: V8 is several times slower at a place that has read from more. */
+/** No more than four types: V8 slows down several times at a line of code that has read from more kinds of array. */
 type Block = Uint8Array | Uint16Array | Float32Array | Float64Array;
 
 /**
@@ -54,7 +54,7 @@ export class Column {
     return column;
   }
 
-  /** In a column that never falls: how many numbers are at most `value`. */
+  /** In a column whose numbers never decrease: how many numbers are at most `value`. */
   countUpTo(value: number): number {
     let low = 0;
     for (let high = this.length; low < high;) {

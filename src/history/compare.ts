@@ -13,21 +13,22 @@ export type Comparable = Pick<History, 'header' | 'stepCount' | 'effectCount' | 
 export type PlacedDivergence = Divergence & { step: number };
 
 /**
- * Compares two steps that start from the same state. One write can be put in several ways: a plain engine cannot see
- * the order of writes, or which of two equal elements went. Changes that leave the same state are no difference.
+ * Compares two steps that start from the same state. One write can be recorded in several ways: taking either of two
+ * equal elements from a list, say. So two lists of changes that leave the same state are not a difference.
  */
 export function compareStepsFrom(start: () => unknown, a: Step, b: Step): Divergence | undefined {
   const found = compareSteps(a, b);
   if (found?.kind !== 'change') return found;
   const [first, second] = [new Draft(start()), new Draft(start())];
   let agreed = true;
-  const reword = <T extends { changes: Change[] }>(theirs: T, ours: { changes: Change[] } | undefined): T => {
+  // Gives the second step the first one's changes, for as long as both lead to the same state.
+  const adopt = <T extends { changes: Change[] }>(theirs: T, ours: { changes: Change[] } | undefined): T => {
     if (!ours || !fit(first, ours.changes) || !fit(second, theirs.changes)) agreed = false;
     else agreed &&= identical(ours.changes, theirs.changes) || identical(first.root, second.root);
     return agreed ? { ...theirs, changes: ours!.changes } : theirs;
   };
-  if (b.edit) return compareSteps(a, { ...b, edit: reword(b.edit, a.edit) });
-  return compareSteps(a, { ...b, effects: b.effects.map((each, i) => (agreed ? reword(each, a.effects[i]) : each)) });
+  if (b.edit) return compareSteps(a, { ...b, edit: adopt(b.edit, a.edit) });
+  return compareSteps(a, { ...b, effects: b.effects.map((each, i) => (agreed ? adopt(each, a.effects[i]) : each)) });
 }
 
 /** Applies changes, and tells whether each found what it says was there. */

@@ -1,5 +1,11 @@
+// A history answers questions about a run from its steps alone. It runs no game code, so any trace is safe to open.
+//
+// The text of the steps stays in a `LineStore`, usually a file, and a step is decoded again when its details are
+// needed. Memory holds three indexes, which grow as steps are added: `StepIndex` has numbers for each step and effect,
+// for filters and the timeline; `ChangeLog` has the path of every change, for why and for plots; and `Snapshots` keeps
+// the state every so often, and replays changes from there to any other moment.
 import { changesOf, type PlacedStep } from '../trace/entries.ts';
-import { decodeHeader, decodeStep } from '../trace/read.ts';
+import { decodeStep } from '../trace/read.ts';
 import type { Header, Step } from '../trace/step.ts';
 import { encodeHeader, encodeStep } from '../trace/write.ts';
 import type { Change } from '../values/change.ts';
@@ -21,7 +27,7 @@ export interface Cursor {
   effect?: number | undefined;
 }
 
-/** A line of more characters is too slow to read for the sake of one row in a list. */
+/** A line that is longer than this is too slow to decode just to fill one row of the list of steps. */
 const LONG_LINE = 2 ** 14;
 
 /**
@@ -36,7 +42,7 @@ export class History {
   firstFailure: number | undefined;
   private snapshots: Snapshots;
   private readonly cache: StepCache;
-  /** Of the steps with long lines. */
+  /** The summaries of steps with long lines, by step. */
   private summaries = new Map<number, StepSummary>();
   /** The last state asked for inside a step, and the number of the change that comes next. */
   private inside: { step: number; change: number; state: unknown } | undefined;
@@ -46,13 +52,6 @@ export class History {
     this.store = store;
     this.cache = new StepCache(store);
     this.snapshots = new Snapshots(header.state);
-  }
-
-  /** A history in memory, from steps or their lines. */
-  static of(header: Header, steps: Iterable<Step | string>): History {
-    const history = new History(decodeHeader(encodeHeader(header)));
-    for (const step of steps) history.append(step);
-    return history;
   }
 
   get stepCount(): number {

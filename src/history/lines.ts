@@ -24,10 +24,10 @@ export class MemoryLines implements LineStore {
 }
 
 const CACHED_TEXT = 2 ** 18;
-/** Kept however large, so that looking round a huge step and its neighbours reads each once. */
+/** This many steps are kept however large they are, so that moving around a huge step decodes it only once. */
 const ALWAYS_CACHED = 4;
 
-/** Decodes steps on demand, and keeps those that were decoded last. */
+/** Decodes steps on demand, and keeps the latest in two generations. When the young one is full, the old is dropped. */
 export class StepCache {
   private readonly store: LineStore;
   private young = new Map<number, Step>();

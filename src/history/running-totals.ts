@@ -3,8 +3,8 @@ import { Column } from './column.ts';
 const LEAST_SPACING = 128;
 
 /**
- * Counts the items of each class in any stretch of a list that only grows. It keeps the totals at intervals, so the
- * cost follows the number of classes and not the length of the stretch.
+ * Counts the items of each class before any index of a growing list, as the timeline counts the effects of each lane.
+ * It keeps the totals every hundred items or so, and counts on from there, so the cost does not grow with the list.
  */
 export class RunningTotals {
   private readonly classOf: (index: number) => number;

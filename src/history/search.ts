@@ -6,7 +6,7 @@ import type { Task } from './task.ts';
 
 const POSITIONS_AT_ONCE = 1024;
 
-/** The matches of a filter, found from the start onwards, as far as `run` has been taken. */
+/** The matches of a filter, found from the start onwards, as far as `run` has scanned. */
 export class Search {
   readonly positions = new Column();
   /** The steps that have a match. */
@@ -45,7 +45,9 @@ export class Search {
   }
 }
 
-/** The nearest position from `start` on, in the given direction, that passes one of the tests, and which test that is. */
+/**
+ * The nearest position from `start` on, in the given direction, that passes one of the tests, and which test that is.
+ */
 export function* findPosition(
   history: History,
   start: number,

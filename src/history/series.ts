@@ -19,7 +19,7 @@ export interface Plot {
 const SCANNED_AT_ONCE = 2 ** 14;
 
 /**
- * The course of whatever is at one path, as far as `run` has been taken. It stays at the path when an array shifts.
+ * The values that one path has had, as far as `run` has scanned. It stays at the index when an array shifts.
  * A path with `[*]` has a point for each value that is written at any of its places.
  */
 export class Series {
@@ -59,7 +59,7 @@ export class Series {
     }
   }
 
-  /** Stops early after a change that cost a look at the state. */
+  /** It stops early after a change for which it had to rebuild the state, since that is slow. */
   private scan(end: number): void {
     const { history, keys } = this;
     const { log, stepIndex } = history;

@@ -1,45 +1,39 @@
 import { changesOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
-import { invertChange } from '../values/change.ts';
 import { identical } from '../values/equal.ts';
 import { sizeOf } from '../values/path.ts';
 import type { StepIndex } from './step-index.ts';
-import { IN_ARRAY, LOGGED, REMOVE, UNDONE, type ChangeLog } from './change-log.ts';
+import { LOGGED, UNDONE, type ChangeLog } from './change-log.ts';
 import { Column } from './column.ts';
 import { Draft } from './draft.ts';
 
-// The cost of replaying is counted in characters read, of which a millisecond has about 100,000. These are the costs
-// of applying a change, of moving a key to restore the order, and of the least stretch that earns a checkpoint.
+// The cost of replaying is counted in characters of trace text that must be read. A millisecond reads about 100,000.
+/** Applying one change costs as much as reading this many characters. */
 const CHANGE_COST = 15;
-const KEY_COST = 10;
+/** A new checkpoint is kept only once replaying from the last one would cost this much. */
 const LEAST_COST = 2 ** 18;
-// Checkpoints take at most a byte for this many characters of steps, and for this much cost.
+// A large state makes checkpoints rarer: each byte that one holds must be paid for by this much text, and this much
+// cost.
 const TEXT_PER_BYTE = 4;
 const COST_PER_BYTE = 1.25;
-/** The log does not know the size of a plain object. */
-const USUAL_KEYS = 100;
 
 /** What replaying needs of a history. */
-interface Source {
+interface Replayable {
   stepIndex: StepIndex;
   log: ChangeLog;
   step(number: number): Step;
 }
 
-interface Snapshot {
-  step: number;
-  state: unknown;
-}
-
-/** The state after any step, reached from the nearest checkpoint or from the last one asked for. */
+/** The state after any step, replayed from the checkpoint before it, or from the state that was asked for last. */
 export class Snapshots {
-  /** False once a change's `before` was not what the state held, as in a file edited by hand. Then only go forward. */
+  /** False once a change's `before` was not what the state held, as in a file edited by hand. */
   reversible = true;
   private steps = new Column(0);
   private states: unknown[];
   /** By step: the cost of going forward to it from the start. */
   private costEnds = new Column(0);
-  private recent: Snapshot;
+  private recent: { step: number; state: unknown };
+  /** The state after the newest step. */
   private head!: Draft;
   /** About how many bytes the head does not share with the last checkpoint. */
   private copied = 0;
@@ -77,21 +71,12 @@ export class Snapshots {
     this.startHead(this.head.root);
   }
 
-  after(target: number, source: Source): unknown {
-    const next = this.steps.countUpTo(target);
-    let from = this.checkpoint(next - 1);
-    let least = Infinity;
-    for (const start of [from, this.recent, next < this.steps.length && this.checkpoint(next)]) {
-      if (!start || (start.step > target && !this.reversible)) continue;
-      const cost =
-        start.step > target
-          ? costOfUndoing(source, target, start.step, least)
-          : this.costEnds.at(target) - this.costEnds.at(start.step);
-      if (cost <= least) [from, least] = [start, cost];
-    }
+  after(target: number, source: Replayable): unknown {
+    const index = this.steps.countUpTo(target) - 1;
+    const checkpoint = { step: this.steps.at(index), state: this.states[index] };
+    const from = this.recent.step >= checkpoint.step && this.recent.step <= target ? this.recent : checkpoint;
     const draft = new Draft(from.state);
-    if (from.step <= target) redo(source, from.step, target, draft);
-    else undo(source, target, from.step, draft);
+    replay(source, from.step, target, draft);
     this.recent = { step: target, state: draft.root };
     return draft.root;
   }
@@ -112,10 +97,6 @@ export class Snapshots {
     this.copied = 0;
     this.head = new Draft(state, (container) => (this.copied += bytesOf(container)));
   }
-
-  private checkpoint(index: number): Snapshot {
-    return { step: this.steps.at(index), state: this.states[index] };
-  }
 }
 
 function bytesOf(container: object): number {
@@ -123,9 +104,8 @@ function bytesOf(container: object): number {
   return 24 + (Array.isArray(container) ? 8 : 16) * sizeOf(container);
 }
 
-// Each of these is about the steps after `low`, up to and including `high`.
-
-function redo(source: Source, low: number, high: number, draft: Draft): void {
+/** Applies the steps after `low`, up to and including `high`. */
+function replay(source: Replayable, low: number, high: number, draft: Draft): void {
   const { stepIndex, log } = source;
   for (let change = stepIndex.changesUpTo(low), end = stepIndex.changesUpTo(high); change < end;) {
     const flags = log.flags.at(change);
@@ -138,26 +118,4 @@ function redo(source: Source, low: number, high: number, draft: Draft): void {
         draft.apply(changes[i]!);
     }
   }
-}
-
-function undo(source: Source, low: number, high: number, draft: Draft): void {
-  for (let step = high; step > low; step--) {
-    if (!source.stepIndex.changesState(step)) continue;
-    for (const change of changesOf(source.step(step)).toReversed()) draft.apply(invertChange(change));
-  }
-}
-
-/** It stops counting past `limit`. */
-function costOfUndoing({ stepIndex, log }: Source, low: number, high: number, limit: number): number {
-  let cost = stepIndex.textEnds.at(high) - stepIndex.textEnds.at(low);
-  for (
-    let change = stepIndex.changesUpTo(low), end = stepIndex.changesUpTo(high);
-    change < end && cost <= limit;
-    change++
-  ) {
-    const flags = log.flags.at(change);
-    cost += CHANGE_COST;
-    if (flags & REMOVE && !(flags & IN_ARRAY)) cost += KEY_COST * (log.amounts.at(change) || USUAL_KEYS);
-  }
-  return cost;
 }

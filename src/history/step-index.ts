@@ -3,6 +3,7 @@ import { domainOf, type Tagged } from '../values/tagged.ts';
 import { Column } from './column.ts';
 import { ABSENT, digestOf, DIGESTS } from './digest.ts';
 
+// The bits of a step's status. A step that was accepted has none.
 export const FAILED = 1;
 export const REJECTED = 2;
 export const EDIT = 4;
@@ -14,17 +15,19 @@ export const NO_EFFECT = 0;
 export interface EffectKind {
   type: string;
   domain: string;
-  /** Its domain's number in `laneIds`, plus 1 for a reaction's. */
+  /** Where the timeline counts it: its domain's number in `laneIds`, plus 1 if a reaction returned it. */
   lane: number;
   source: Pick<Call, 'kind' | 'name'> | undefined;
-  /** Each payload field seen so far, and its place among the digests. */
+  /** Each payload field seen so far, and the index in `digests` of its column. Later fields have none. */
   fields: Map<string, number>;
 }
 
 /**
- * What is known of each step and effect without reading it. A position is one effect, or a step that has none, so that
- * edits, rejections and failures have a place in order too. Columns by step have an entry 0 for the start, and those
- * named `…Ends` hold running totals: step `n` has the positions from `positionEnds[n - 1]` up to `positionEnds[n]`.
+ * What is known of each step and effect without reading its text, as columns of numbers.
+ *
+ * A position is a place in the order of events: each effect has one, and so has a step with no effects, such as an edit
+ * or a rejection. Columns by step have an entry 0 for the start. Those named `…Ends` hold running totals, so step `n`
+ * has the positions from `positionEnds[n - 1]` up to `positionEnds[n]`.
  */
 export class StepIndex {
   turns = new Column(0);
@@ -35,7 +38,9 @@ export class StepIndex {
   /** The length of the lines, which is what reading them costs. */
   textEnds = new Column(0);
 
+  /** By position: an index into `kinds`. */
   kindIds = new Column();
+  /** By position: a digest of each of the effect's first few fields. */
   digests = Array.from({ length: DIGESTS }, () => new Column());
   /** By position, with one more entry at the end: the number of its first change. */
   changeStarts = new Column(0);
@@ -73,6 +78,7 @@ export class StepIndex {
     this.textEnds.push(this.textEnds.last + size);
   }
 
+  /** The index of just the first `steps` steps, for a fork. */
   prefix(steps: number): StepIndex {
     const stepIndex = Object.assign(new StepIndex(), this);
     const positions = this.positionEnds.at(steps);
@@ -103,11 +109,6 @@ export class StepIndex {
     return this.changeStarts.at(this.positionEnds.at(step));
   }
 
-  /** Whether the state after the step can differ from the state before it. */
-  changesState(step: number): boolean {
-    return !(this.statuses.at(step) & FAILED) && this.changesUpTo(step) > this.changesUpTo(step - 1);
-  }
-
   private addPosition(kind: number, changes: number): void {
     this.kindIds.push(kind);
     this.changeStarts.push(this.changeStarts.last + changes);
@@ -126,9 +127,9 @@ export class StepIndex {
   }
 
   private kindIdOf(type: string, call: Call | undefined): number {
-    let byKind = this.kindsByType.get(type);
-    if (!byKind) this.kindsByType.set(type, (byKind = [new Map(), new Map()]));
-    const byName = byKind[call?.kind === 'reaction' ? 1 : 0]!;
+    let bySourceKind = this.kindsByType.get(type);
+    if (!bySourceKind) this.kindsByType.set(type, (bySourceKind = [new Map(), new Map()]));
+    const byName = bySourceKind[call?.kind === 'reaction' ? 1 : 0]!;
     let id = byName.get(call?.name);
     if (id === undefined) {
       byName.set(call?.name, (id = this.kinds.length));

@@ -14,7 +14,7 @@ export interface ValueWrite {
   path: Path;
   before: unknown;
   after: unknown;
-  /** It tells of a part of what was asked about, so it cannot be merged with another. */
+  /** It wrote only a part of what was asked about, so it is not merged with the same effect's other writes. */
   partial?: true;
 }
 
@@ -36,29 +36,30 @@ export function* writesTo(
   const close = (): void => {
     if (open && (open.partial || !identical(open.before, open.after))) writes.push(open);
   };
-  for (const touch of new Tracker(history, at, path).touches(removed)) {
-    if (!touch) yield;
-    else if (touch.position !== open?.position) {
+  for (const write of new WriteFinder(history, at, path).writes(removed)) {
+    if (!write) yield;
+    else if (write.position !== open?.position) {
       close();
       if (writes.length >= count) return writes;
-      open = touch;
-    } else if (!open.partial) open = touch.partial ? touch : { ...open, before: touch.before };
+      open = write;
+    } else if (!open.partial) open = write.partial ? write : { ...open, before: write.before };
   }
   close();
   return writes;
 }
 
 /** Walks the log backwards, keeping `path` as the place where the value stood at that time. */
-class Tracker {
+class WriteFinder {
   private readonly history: History;
   private readonly path: PathKey[];
   private readonly keys: LogPath;
   /** A path with `[*]` stands for many values, so there is no one element to follow. */
   private readonly follows: boolean;
-  /** The first change of the cursor's step, and the first that counts though undone. */
+  /** The first change of the cursor's step. */
   private readonly stepStart: number;
+  /** Undone changes count from here on: a cursor inside a failed step sees what that step had done so far. */
   private readonly undoneFrom: number;
-  /** The change that is being looked at; -1 once the value's story has been told. */
+  /** The change that is being looked at; -1 once there is nothing earlier to find. */
   private change: number;
   private lastMove = -1;
 
@@ -74,7 +75,7 @@ class Tracker {
   }
 
   /** Yields `undefined` where it can be paused. */
-  *touches(removed: boolean): Generator<ValueWrite | undefined> {
+  *writes(removed: boolean): Generator<ValueWrite | undefined> {
     const { log } = this.history;
     if (removed) yield this.removal();
     let looked = 0;
@@ -85,13 +86,13 @@ class Tracker {
         yield;
         continue;
       }
-      const touch = this.skips(this.change) ? undefined : this.look(log.relation(this.change, this.keys));
+      const write = this.skips(this.change) ? undefined : this.look(log.relation(this.change, this.keys));
       this.change--;
-      if (touch || ++looked % 64 === 0) yield touch;
+      if (write || ++looked % 64 === 0) yield write;
     }
   }
 
-  /** The path may go on into the removed element. */
+  /** The change in the cursor's step that removed the value, or an element that held it. */
   private removal(): ValueWrite | undefined {
     const { log } = this.history;
     for (let change = this.change; change >= this.stepStart; change--) {
@@ -100,9 +101,9 @@ class Tracker {
       const before = lookUp(this.history.change(change).before, this.path.slice(log.depth(change)));
       if (before === MISSING) continue;
       this.change = change;
-      const touch = this.touch(before, MISSING);
+      const write = this.write(before, MISSING);
       this.change--;
-      return touch;
+      return write;
     }
     return undefined;
   }
@@ -117,7 +118,7 @@ class Tracker {
     const depth = history.log.depth(change);
     if (relation === 'size') {
       const size = history.log.amounts.at(change);
-      return this.touch(flags & INSERT ? size - 1 : size + 1, size);
+      return this.write(flags & INSERT ? size - 1 : size + 1, size);
     }
     if (this.follows && flags & IN_ARRAY && relation !== 'under') return this.resized(depth, (flags & INSERT) !== 0);
     if (relation === 'shift') return undefined;
@@ -128,21 +129,21 @@ class Tracker {
     if (relation === 'under' || !this.follows) {
       const then = op === 'insert' ? MISSING : lookUp(before, rest);
       if (identical(then, now)) return undefined;
-      return { ...this.touch(then, now), path: [...path, ...rest], partial: true };
+      return { ...this.write(then, now), path: [...path, ...rest], partial: true };
     }
-    return op === 'insert' ? this.touch(MISSING, now) : this.replaced(depth, before, op === 'set' ? after : MISSING);
+    return op === 'insert' ? this.write(MISSING, now) : this.replaced(depth, before, op === 'set' ? after : MISSING);
   }
 
   /** The value at the path's first `depth` keys went from `before` to `after`. */
   private replaced(depth: number, before: unknown, after: unknown): ValueWrite {
     const rest = this.path.slice(depth);
-    // An element with another id is new, and what was written to the one before it is no part of its story.
+    // An element with another id is new, and what was written to the one before it does not count.
     const isNew = rest.length > 0 && typeof asField(this.path[depth - 1]) === 'number' && strangers(before, after);
     const origin = isNew ? undefined : originOf(before, after, rest);
-    const touch = this.touch(origin ? lookUp(before, origin) : MISSING, lookUp(after, rest));
+    const write = this.write(origin ? lookUp(before, origin) : MISSING, lookUp(after, rest));
     if (origin) origin.forEach((key, i) => key === rest[i] || this.moveTo(depth + i, key as number));
     else this.change = 0;
-    return touch;
+    return write;
   }
 
   /** An element was put into, or taken from, the array that holds the path's key number `depth`. */
@@ -166,7 +167,7 @@ class Tracker {
     const isInArray = (change: number): boolean =>
       log.depth(change) >= depth && log.shared(change, this.keys) >= depth - 1;
     while (this.change > first && isInArray(this.change - 1)) this.change--;
-    return this.touch(lookUp(history.stateBefore(this.change, stepIndex.stepOfPosition(position)), this.path), MISSING);
+    return this.write(lookUp(history.stateBefore(this.change, stepIndex.stepOfPosition(position)), this.path), MISSING);
   }
 
   /** The element was inserted here: it is new, unless the same effect took it from elsewhere in the array. */
@@ -179,22 +180,22 @@ class Tracker {
     const moved = position === this.lastMove ? -1 : findMove(changes, insert);
     const removal = changes[moved];
     if (!removal) {
-      const touch = this.touch(MISSING, lookUp(insert.after, this.path.slice(depth)));
+      const write = this.write(MISSING, lookUp(insert.after, this.path.slice(depth)));
       this.change = 0;
-      return touch;
+      return write;
     }
     this.lastMove = position;
     this.change = history.stepIndex.changeStarts.at(position) + moved;
-    const touch = { ...this.replaced(depth, removal.before, insert.after), position };
+    const write = { ...this.replaced(depth, removal.before, insert.after), position };
     this.moveTo(depth - 1, removal.path[depth - 1] as number);
-    return touch;
+    return write;
   }
 
   private moveTo(depth: number, index: number): void {
     this.path[depth] = this.keys.typed[depth] = this.keys.fields[depth] = index;
   }
 
-  private touch(before: unknown, after: unknown): ValueWrite {
+  private write(before: unknown, after: unknown): ValueWrite {
     return { position: this.history.stepIndex.positionOfChange(this.change), path: [...this.path], before, after };
   }
 }

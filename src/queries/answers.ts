@@ -2,7 +2,7 @@ import type { PlacedDivergence } from '../history/compare.ts';
 import type { Cursor } from '../history/history.ts';
 import type { StepSummary } from '../history/summary.ts';
 import type { PlacedStep, ShownStep } from '../trace/entries.ts';
-import type { Call, StepError, Unmet } from '../trace/step.ts';
+import type { Edit, Step } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import type { Kind } from '../values/kind.ts';
 import type { Path } from '../values/path.ts';
@@ -40,19 +40,12 @@ export interface StepRows {
 }
 
 /** One step without its changes. */
-export interface StepDetail {
+export interface StepDetail extends Omit<Step, 'rng' | 'edit' | 'effects'> {
   step: number;
-  turn: number;
   /** The id of `effects[0]`. Indexes in `calls` and `error` are into these two lists. */
   firstEffect: number;
-  command?: Tagged;
-  edit?: { label: string; changes: number; gap?: number };
-  forced?: unknown[];
-  calls: Call[];
+  edit?: Omit<Edit, 'changes'> & { changes: number };
   effects: EffectDetail[];
-  rejected?: string;
-  error?: StepError;
-  unmet?: Unmet[];
 }
 
 export interface EffectDetail {
@@ -136,7 +129,7 @@ export interface Comparison {
   effect?: number;
 }
 
-/** `sides` has each run's step, where it has one, and `state` the changes from the first state after it to the second. */
+/** `sides` has each run's step, if it has one. `state` leads from the first run's state after it to the second's. */
 export type TraceDiff =
   | { same: true; steps: number; effects: number }
   | (PlacedDivergence & { same: false; sides: (PlacedStep | undefined)[]; state: Change[] });

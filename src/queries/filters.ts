@@ -28,7 +28,7 @@ export function searchOn(history: History, filter: string): Search | undefined {
   return search;
 }
 
-/** Refuses a filter that cannot be read. Otherwise it says what the filter names that the history lacks, if anything. */
+/** Refuses a filter that cannot be read. Otherwise it names what the filter asks for that the history lacks. */
 export function checkFilter(history: History | undefined, text: string): string | undefined {
   const filter = parseFilter(text);
   return history && hintAbout(history, filter);

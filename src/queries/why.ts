@@ -24,7 +24,7 @@ export async function why(
   return { writes: found.slice(0, count).map((write) => writeRow(history, write)), more: found.length > count };
 }
 
-/** Adds what the window shows beside the writes: the value, and the last writer's step. Refuses a value that never was. */
+/** The writes, with the value and the last writer's step. It refuses a path that never held a value. */
 export async function whyWithCauses(
   history: History,
   at: Cursor,

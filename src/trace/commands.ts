@@ -31,7 +31,7 @@ export function parseCommands(text: string): ScriptCommand[] {
         line += breaks;
         at = end - 1;
       } catch (error) {
-        throw refuse((error as Error).message);
+        throw error instanceof ValueError ? refuse(error.message) : error;
       }
     } else if (char === '[' && place === 'lines' && commands.length === 0) place = 'array';
     else if (char === ']' && place === 'array') place = 'closed';
@@ -54,6 +54,7 @@ function parseCommand(source: string, tagged: boolean): Tagged {
   try {
     json = JSON.parse(source);
   } catch (error) {
+    // The position in V8's message counts from the start of the command, which would mislead.
     const reason = (error as Error).message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
     throw new ValueError(`the command that starts here is not valid JSON (${reason})`);
   }

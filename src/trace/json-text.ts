@@ -24,7 +24,7 @@ export function findRounded(text: string): { at: number; complaint: string } | u
   return undefined;
 }
 
-/** Whether `LONG` digits stand in a row. They would cover a `LONG`th character, so it looks only round those. */
+/** Whether `LONG` digits stand in a row. Such a run covers one of every `LONG` characters, so it tests only those. */
 function hasLongDigits(text: string): boolean {
   for (let at = LONG - 1; at < text.length; at += LONG) {
     if (!isDigit(text.charCodeAt(at))) continue;

@@ -8,5 +8,7 @@ export const FAILING = readFileSync(new URL('../../fixtures/traces/failing.vera.
 
 export function historyOf(text: string): History {
   const [header, ...steps] = text.trimEnd().split('\n');
-  return History.of(decodeHeader(header), steps);
+  const history = new History(decodeHeader(header));
+  for (const step of steps) history.append(step);
+  return history;
 }

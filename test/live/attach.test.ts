@@ -96,7 +96,8 @@ describe.each([true, false])('with checked: %s', (checked) => {
     await eventually(async () => expect(await live.flush()).toBe(true));
 
     const [header, ...lines] = readFileSync(out, 'utf8').trim().split('\n');
-    const history = History.of(decodeHeader(header), lines);
+    const history = new History(decodeHeader(header));
+    for (const line of lines) history.append(line);
     let taken = 0;
     shapeOf(out).forEach((count, i) =>
       expect(history.stateAt({ step: i + 1 })).toEqual(states[(taken += Math.abs(count))]),

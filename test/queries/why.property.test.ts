@@ -46,7 +46,7 @@ const script = fc.array(
 /** Gives the history, and a copy of the state at each moment that lasted. */
 function play(steps) {
   let state = { team: { list: [1, 2, 3, 4].map((id) => ({ id, hp: 0 })) } };
-  const history = History.of({ ...HEADER, state }, []);
+  const history = new History({ ...HEADER, state: structuredClone(state) });
   const moments = [{ cursor: { step: 0 }, state: structuredClone(state) }];
   let id = 10;
   for (const { kind, writes } of steps) {

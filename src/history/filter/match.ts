@@ -7,14 +7,14 @@ import { ABSENT, digestOf, DIGESTS, isExact } from '../digest.ts';
 import type { History } from '../history.ts';
 import { changedTest } from './changed.ts';
 import { conditionTest, globTest, numberIn, rangeIn, type Condition } from './condition.ts';
-import type { Filter, Mark, NameKey, Test } from './parse.ts';
+import type { Filter, Flag, NameKey, Term } from './parse.ts';
 
 /** Whether a position, which is in the given step, passes. */
 export type PositionTest = (position: number, step: number) => boolean;
 
 /** Terms that the index answers go first, so that a step is read only when all of those hold. */
 export function compileFilter(history: History, filter: Filter): PositionTest {
-  const cost = ({ kind }: Test): number => ['payload', 'changed', 'text'].indexOf(kind);
+  const cost = ({ kind }: Term): number => ['payload', 'changed', 'text'].indexOf(kind);
   const tests = filter
     .toSorted((a, b) => cost(a) - cost(b))
     .map((term): PositionTest => {
@@ -27,17 +27,17 @@ export function compileFilter(history: History, filter: Filter): PositionTest {
   };
 }
 
-function compile(history: History, test: Test): PositionTest {
+function compile(history: History, test: Term): PositionTest {
   const { stepIndex } = history;
   switch (test.kind) {
     case 'name': {
       const fits = nameTest(test.condition);
       const { key } = test;
       if (key !== 'command') return byKind(history, (kind) => fits(nameIn(kind, key)));
-      const verdicts: boolean[] = [];
+      const known: boolean[] = [];
       return (_tick, step) => {
         const id = stepIndex.commandIds.at(step);
-        return (verdicts[id] ??= fits([...stepIndex.commands.keys()][id] || undefined));
+        return (known[id] ??= fits([...stepIndex.commands.keys()][id] || undefined));
       };
     }
     case 'word': {
@@ -53,8 +53,8 @@ function compile(history: History, test: Test): PositionTest {
         meets(history.firstEffect(step) + position - stepIndex.positionEnds.at(step - 1));
     }
     case 'is': {
-      const marks = test.marks.map((mark) => markTest(history, mark));
-      return (position, step) => marks.some((has) => has(position, step));
+      const flags = test.flags.map((flag) => flagTest(history, flag));
+      return (position, step) => flags.some((has) => has(position, step));
     }
     case 'text': {
       const text = test.text.toLowerCase();
@@ -84,21 +84,21 @@ export function nameTest({ operator, operands }: Condition): (name: string | und
 }
 
 function byKind({ stepIndex }: History, test: (kind: EffectKind) => boolean): PositionTest {
-  const verdicts = [false];
+  const known = [false];
   return (position) => {
     const id = stepIndex.kindIds.at(position);
-    return (verdicts[id] ??= test(stepIndex.kinds[id]!));
+    return (known[id] ??= test(stepIndex.kinds[id]!));
   };
 }
 
-function markTest(history: History, mark: Mark): PositionTest {
+function flagTest(history: History, flag: Flag): PositionTest {
   const { statuses, changeStarts, kindIds } = history.stepIndex;
-  if (mark === 'rule' || mark === 'reaction') return byKind(history, ({ source }) => source?.kind === mark);
-  if (mark === 'noop') {
+  if (flag === 'rule' || flag === 'reaction') return byKind(history, ({ source }) => source?.kind === flag);
+  if (flag === 'noop') {
     return (position) =>
       kindIds.at(position) !== NO_EFFECT && changeStarts.at(position) === changeStarts.at(position + 1);
   }
-  const status = mark === 'edit' ? EDIT : mark === 'rejected' ? REJECTED : FAILED;
+  const status = flag === 'edit' ? EDIT : flag === 'rejected' ? REJECTED : FAILED;
   return (_tick, step) => (statuses.at(step) & status) !== 0;
 }
 
@@ -106,7 +106,7 @@ function effectAt(history: History, position: number, step: number): Tagged {
   return history.step(step).effects[position - history.stepIndex.positionEnds.at(step - 1)]!.effect;
 }
 
-function payloadTest(history: History, { path, condition }: Extract<Test, { kind: 'payload' }>): PositionTest {
+function payloadTest(history: History, { path, condition }: Extract<Term, { kind: 'payload' }>): PositionTest {
   const { kinds, kindIds, digests } = history.stepIndex;
   const meets = conditionTest(condition);
   const mayMeet = path.length > 1 ? () => true : digestTest(condition);

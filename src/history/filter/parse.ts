@@ -7,25 +7,25 @@ import { numberIn, rangeIn, type Condition, type ConditionOperator } from './con
 
 const NAME_KEYS = ['type', 'domain', 'source', 'rule', 'reaction', 'command'] as const;
 const NUMBER_KEYS = ['turn', 'step', 'effect'] as const;
-const MARKS = ['failed', 'undone', 'rejected', 'edit', 'noop', 'rule', 'reaction'] as const;
+const FLAGS = ['failed', 'undone', 'rejected', 'edit', 'noop', 'rule', 'reaction'] as const;
 export const FILTER_KEYS: readonly string[] = [...NAME_KEYS, ...NUMBER_KEYS, 'changed', 'is'];
 
 export type NameKey = (typeof NAME_KEYS)[number];
-export type Mark = (typeof MARKS)[number];
+export type Flag = (typeof FLAGS)[number];
 
-export type Test =
+export type Term =
   | { kind: 'name'; key: NameKey; condition: Condition }
   | { kind: 'number'; key: (typeof NUMBER_KEYS)[number]; condition: Condition }
   | { kind: 'payload'; path: Path; condition: Condition }
   | { kind: 'changed'; path: Path; condition: Condition | undefined }
-  | { kind: 'is'; marks: Mark[] }
+  | { kind: 'is'; flags: Flag[] }
   /** Part of a type's or a source's name. */
   | { kind: 'word'; text: string }
   /** Text anywhere in the effect. */
   | { kind: 'text'; text: string };
 
 /** Terms that must all hold. */
-export type Filter = (Test & { negated: boolean })[];
+export type Filter = (Term & { negated: boolean })[];
 
 const LONGEST = 10_000;
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'`;
@@ -41,7 +41,7 @@ export function parseFilter(text: string): Filter {
   const filter: Filter = [];
   while (parser.take(/\s*(?=\S)/y) !== undefined) {
     const negated = parser.take(/[-!]/y) !== undefined;
-    filter.push({ ...parser.test(), negated });
+    filter.push({ ...parser.term(), negated });
   }
   return filter;
 }
@@ -61,7 +61,7 @@ class Parser {
     return found;
   }
 
-  test(): Test {
+  term(): Term {
     const quoted = this.quoted();
     if (quoted !== undefined) return { kind: 'text', text: quoted };
     if (this.take(/changed[:=]\s*/y)) {
@@ -71,7 +71,7 @@ class Parser {
     const word = this.path('type:Combat.* or amount>5');
     const condition = this.condition(word);
     if (!condition) return { kind: 'word', text: word };
-    if (word === 'is') return { kind: 'is', marks: condition.operands.map(markNamed) };
+    if (word === 'is') return { kind: 'is', flags: condition.operands.map(flagNamed) };
 
     const name = NAME_KEYS.find((key) => key === word);
     if (name) return { kind: 'name', key: name, condition };
@@ -122,8 +122,8 @@ class Parser {
   }
 }
 
-function markNamed(name: string): Mark {
-  const mark = MARKS.find((each) => each === name);
-  if (!mark) throw new ValueError(`Follow is: with one of ${MARKS.join(', ')}.${didYouMean(name, MARKS)}`);
-  return mark;
+function flagNamed(name: string): Flag {
+  const flag = FLAGS.find((each) => each === name);
+  if (!flag) throw new ValueError(`Follow is: with one of ${FLAGS.join(', ')}.${didYouMean(name, FLAGS)}`);
+  return flag;
 }

@@ -12,7 +12,7 @@ const COMPARED = 2 ** 16;
 
 /** A file that is being written. It need not exist yet. */
 export class GrowingFile {
-  /** What has been given is all that the file held when it was last looked at. */
+  /** Everything that the file held at the last look has been read. */
   caughtUp = false;
   private readonly path: string;
   private readonly signal: AbortSignal;
@@ -71,22 +71,23 @@ export class GrowingFile {
 /** Ends a last line that is already whole JSON, as some writers put the line break before the next line. */
 export async function* withLinesEnded(chunks: AsyncIterable<Buffer>, file: GrowingFile): AsyncGenerator<Buffer, void> {
   let open: Buffer[] = [];
-  let lent = false;
+  let added = false;
   let packed: boolean | undefined;
   for await (const chunk of chunks) {
     packed ??= isGzip(chunk);
-    // The file's own break takes the place of the one that was lent, which keeps the lines' numbers.
-    const skipped = lent ? /^\r?\n?/.exec(chunk.toString('latin1', 0, 2))![0].length : 0;
+    // When the file's own line break arrives, it is dropped in favour of the added one, so that line numbers stay
+    // right.
+    const skipped = added ? /^\r?\n?/.exec(chunk.toString('latin1', 0, 2))![0].length : 0;
     yield chunk.subarray(skipped);
     const start = chunk.lastIndexOf('\n') + 1;
     if (start > 0 || packed) open = [];
     open.push(chunk.subarray(start));
-    lent =
+    added =
       !packed &&
       file.caughtUp &&
       chunk.toString('latin1', chunk.length - 1) === '}' &&
       isJson(Buffer.concat(open).toString().trim());
-    if (!lent) continue;
+    if (!added) continue;
     open = [];
     yield Buffer.from('\n');
   }

@@ -1,3 +1,6 @@
+// Reading a trace file goes through three layers: `bytes.ts` gives its chunks, unzipped if need be, `line-reader.ts`
+// cuts them into lines, and `TraceReader` decodes each line into a step. `open.ts` indexes those steps as a history,
+// whose text stays in the file (`file-lines.ts`). `tail.ts` answers the few questions that need no index.
 import type { PlacedStep } from '../../trace/entries.ts';
 import { findRounded, isJson } from '../../trace/json-text.ts';
 import { decodeHeader, decodeStep, isTooDeep, NewerVersionError } from '../../trace/read.ts';

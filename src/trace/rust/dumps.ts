@@ -54,7 +54,8 @@ export function* findDumps(text: string): Reading<Dumps | undefined> {
     const own = text[start] === '{' ? '{' : text.slice(start, start + 2);
     starts.lastIndex = scanner.at;
     if (entry instanceof ScanError) {
-      // An entry that was left open runs on into sound ones. Going back only once over any text keeps the time linear.
+      // An entry that lacks a closing bracket swallows the good ones after it, so the search goes back to its next
+      // line. It goes back over any text only once, which keeps the time linear.
       const lineEnd = start < reread ? -1 : text.slice(start, entry.at).indexOf('\n');
       starts.lastIndex = lineEnd < 0 ? Math.max(entry.at, start + 1) : start + lineEnd;
       reread = Math.max(reread, entry.at);

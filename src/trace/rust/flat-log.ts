@@ -16,7 +16,7 @@ const REST_OF_LINE = /[^\n]*/y;
 const CARGO =
   /(?:Compiling|Finished|Running|Doc-tests|running|test|----|thread|note:|error:|warning:|failures:|successes:)(?=\s)/y;
 
-/** Nothing marks such a log, so it is taken for one only if effects outnumber the lines that Cargo does not explain. */
+/** Such a log has no marker, so text counts as one only if it has more effects than other lines, Cargo's own aside. */
 export function* readFlatLog(text: string): Reading<FlatLog | undefined> {
   const scanner = new Scanner(text);
   const log: FlatLog = { lines: new StepChunks(), skipped: [] };

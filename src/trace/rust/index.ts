@@ -1,3 +1,8 @@
+// Imports what a Rust game printed: the trace of the `vera-effects` crate, as `Display`, `Debug` or JSON, usually in
+// the middle of other output. `clean.ts` strips what terminals and logs add to each line. `dumps.ts` looks for entries
+// and groups them into dumps, a dump being one printing of the trace; `entry.ts`, `effect.ts` and `value.ts` parse an
+// entry. `steps.ts` groups the last dump's entries into steps, and works out which effect each reaction answered. Text
+// with no entries may still be a list of bare effects, which `flat-log.ts` reads.
 import { ValueError } from '../../values/kind.ts';
 import { counted } from '../../values/plural.ts';
 import type { Header } from '../step.ts';
@@ -7,7 +12,9 @@ import { readFlatLog } from './flat-log.ts';
 import type { Reading } from './scanner.ts';
 import type { StepBuilder } from './steps.ts';
 
-/** A trace of the `vera-effects` crate as steps. Each note is a sentence for the user about what was found or guessed. */
+/**
+ * A trace of the `vera-effects` crate as steps. Each note is a sentence for the user about what was found or guessed.
+ */
 export interface RustImport {
   header: Header;
   /** The lines of the steps, in chunks of UTF-8. */

@@ -3,7 +3,7 @@ import { encodeStep } from '../write.ts';
 
 const CHUNK = 2 ** 18;
 
-/** The lines of steps, as UTF-8. They take a fifth of the room that the steps would, and none of it on the heap. */
+/** The lines of steps, as UTF-8. They take a fifth of the memory of decoded steps, and none of it on the heap. */
 export class StepChunks {
   private readonly chunks: Uint8Array[] = [];
   private text = '';

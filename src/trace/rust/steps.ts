@@ -18,7 +18,7 @@ export class StepBuilder {
   /** How many effects have a guessed parent, an unknown one, or another turn than their entry's. */
   readonly uncertain = { guessed: 0, orphaned: 0, moved: 0 };
   private readonly lines = new StepChunks();
-  // All of these are of the turn in hand.
+  // These hold the turn that is being read. `starts` has the index in `entries` at which each of its steps starts.
   private entries: RustEntry[] = [];
   private starts: number[] = [];
   private candidates: (Candidates | undefined)[] = [];
