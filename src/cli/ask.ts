@@ -1,8 +1,9 @@
 import type { View } from '../core/view.ts';
-import type { Cursor } from '../queries/answers.ts';
 import type { History } from '../history/history.ts';
 import { withTraceAndGame } from '../game-host/replay-trace.ts';
 import type { GameClient } from '../game-client/game-client.ts';
+import type { Cursor } from '../queries/answers.ts';
+import { cursorFor } from '../queries/index.ts';
 import { UserError } from '../values/user-error.ts';
 import { describeRoll } from '../trace/describe.ts';
 import { describeTagged, formatValue, printable } from '../values/format.ts';
@@ -11,7 +12,8 @@ import { formatPath } from '../values/path.ts';
 import { didYouMean } from '../values/suggest.ts';
 import type { GameFlags } from './game-options.ts';
 import { gameOptions, reportingProblems } from './game-problems.ts';
-import { colors, print, printJson, printNote, progress } from './output.ts';
+import { colors, printNote, progress } from './output.ts';
+import { printAnswer } from './traces.ts';
 
 interface AskFlags extends GameFlags {
   game: string;
@@ -73,11 +75,9 @@ export function ask(trace: string, question: string, path: string | undefined, f
   return reportingProblems(flags.game, flags, () =>
     withTraceAndGame(trace, flags.game, options, async ({ history, notices }, client) => {
       for (const notice of notices) printNote(notice);
-      const at =
-        flags.effect === undefined ? { step: flags.step ?? history.stepCount } : history.cursorOf(flags.effect);
+      const at = cursorFor(history, { ...flags, undone: true });
       const [value, lines] = await QUESTIONS[question]!({ client, history, at, path });
-      if (flags.json) printJson(value);
-      else for (const line of lines) print(line);
+      await printAnswer(flags, [value], () => lines);
     }),
   );
 }

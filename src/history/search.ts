@@ -45,9 +45,7 @@ export class Search {
   }
 }
 
-/**
- * The nearest position from `start` on, in the given direction, that passes one of the tests, and which test that is.
- */
+/** The nearest position from `start`, in either direction, that passes one of the tests, and which test that is. */
 export function* findPosition(
   history: History,
   start: number,

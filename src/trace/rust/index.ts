@@ -12,9 +12,7 @@ import { readFlatLog } from './flat-log.ts';
 import type { Reading } from './scanner.ts';
 import type { StepBuilder } from './steps.ts';
 
-/**
- * A trace of the `vera-effects` crate as steps. Each note is a sentence for the user about what was found or guessed.
- */
+/** A Rust trace as steps. Each note is a sentence for the user about what was found or guessed. */
 export interface RustImport {
   header: Header;
   /** The lines of the steps, in chunks of UTF-8. */
