@@ -32,7 +32,7 @@ export class Sitting {
       return [name, { ...derive, run }] as const;
     });
     this.game = { ...instance.game, derives: Object.fromEntries(derives) };
-    if (entering) this.game = announcing(this.game, () => entering(machineOf(this.engine).progress?.chain() ?? []));
+    if (entering) this.game = announcing(this.game, () => entering(machineOf(this.engine).running?.chain() ?? []));
   }
 
   get engine(): Engine {
@@ -75,7 +75,7 @@ export class Sitting {
 
   /** A command that is safe to keep. */
   own(command: Tagged): Tagged {
-    return machineOf(this.engine).data.copyCommand(command);
+    return machineOf(this.engine).data.copy(command, 'command');
   }
 
   /**

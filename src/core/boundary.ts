@@ -1,65 +1,54 @@
 // Checks on what crosses between the engine and code that the compiler may never have seen.
 import { formatValue } from '../values/format.ts';
-import { isObject } from '../values/kind.ts';
+import { isObject, type Fields } from '../values/kind.ts';
 import { formatPath } from '../values/path.ts';
 import { didYouMean } from '../values/suggest.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
+import type { Handler } from './compile.ts';
 import { refusePromise, VeraError } from './errors.ts';
-import type { GameData } from './game-data.ts';
 import type { CommandSchema, SchemaResult } from './game.ts';
-import type { Decider } from './wiring.ts';
 
 interface RawOutput {
-  effects?: unknown;
-  presentation?: unknown;
-  commands?: unknown;
-  rejected?: string;
+  effects?: unknown[] | undefined;
+  presentation?: unknown[] | undefined;
+  commands?: unknown[] | undefined;
+  rejected?: string | undefined;
 }
 
 const OUTPUT_KEYS = ['effects', 'presentation', 'commands', 'rejected'];
 
-export function ruleOutput(output: unknown, rule: Decider): RawOutput {
+/** What a rule or reaction returned, in one shape. The items of its lists are not checked yet. */
+export function handlerOutput(output: unknown, from: Handler): RawOutput {
+  const reaction = from.kind === 'reaction';
+  if (Array.isArray(output)) return reaction ? { effects: output } : badReturn(output, from);
   let empty = true;
-  if (isObject(output)) {
-    for (const key in output) {
-      if (key !== 'effects') checkOutputKey(output, key, rule);
-      empty = false;
-    }
+  for (const key in isObject(output) ? output : {}) {
+    const value = (output as Fields)[key];
+    empty = false;
+    if (!OUTPUT_KEYS.includes(key)) badOutput(from, `an unknown key "${key}".${didYouMean(key, OUTPUT_KEYS)}`);
+    if (value === undefined || (key === 'effects' && value === null)) continue;
+    if (key !== 'rejected') {
+      if (!Array.isArray(value)) badOutput(from, `${formatValue(value)} as "${key}", which is not an array.`);
+    } else if (reaction) badOutput(from, 'a "rejected", which only a rule can do.');
+    else if (typeof value !== 'string') badOutput(from, 'a "rejected" that is not a string.');
   }
-  return empty ? badReturn(output, rule) : (output as RawOutput);
+  return empty ? badReturn(output, from) : (output as RawOutput);
 }
 
-function checkOutputKey(output: RawOutput, key: string, rule: Decider): void {
-  if (Array.isArray(output)) badReturn(output, rule);
-  if (!OUTPUT_KEYS.includes(key)) badOutput(rule, `an unknown key "${key}".${didYouMean(key, OUTPUT_KEYS)}`);
-  if (output.rejected !== undefined && typeof output.rejected !== 'string')
-    badOutput(rule, 'a "rejected" that is not a string.');
-}
-
-/** The effects or commands that a rule or reaction returned. */
-export function returnedList(list: unknown, from: Decider): unknown[] {
-  return Array.isArray(list) ? list : badReturn(list, from);
-}
-
-export function taggedAt(list: unknown[], index: number, what: 'effect' | 'command', from: Decider): Tagged {
+export function taggedAt(list: unknown[], index: number, what: 'effect' | 'command', from: Handler): Tagged {
   const item = list[index];
   if (!isTagged(item)) badOutput(from, `${formatValue(item)} as ${what}s[${index}], which has no string "type".`);
   return item;
 }
 
-export function presentationList(list: unknown, from: Decider, data: GameData): unknown[] {
-  if (!Array.isArray(list)) badOutput(from, 'a "presentation" that is not an array.');
-  return data.copy(list, 'presentation');
-}
-
-function badReturn(output: unknown, from: Decider): never {
+function badReturn(output: unknown, from: Handler): never {
   refusePromise(output, `The ${from.kind} ${from.name}`);
   badOutput(from, `${output === undefined ? 'nothing' : formatValue(output)}.`);
 }
 
-function badOutput({ kind, name }: Decider, what: string): never {
-  const shape = kind === 'rule' ? `{ effects: […] } or { rejected: 'why' }` : 'an array of effects, [] for none';
-  throw new VeraError('BAD_VALUE', `The ${kind} ${name} returned ${what} Return ${shape}.`);
+function badOutput({ kind, name }: Handler, what: string): never {
+  const other = kind === 'rule' ? `{ rejected: 'why' }` : 'an array of effects, [] for none';
+  throw new VeraError('BAD_VALUE', `The ${kind} ${name} returned ${what} Return { effects: […] } or ${other}.`);
 }
 
 /** JavaScript would let a misspelt option fall back to its default in silence. */

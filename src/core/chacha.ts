@@ -1,46 +1,59 @@
-import { chacha8 } from '@noble/ciphers/chacha.js';
-
 const WORDS_PER_BLOCK = 16;
-const WORDS_PER_BUFFER = 256;
-const NONCE = new Uint8Array(12);
-const ZEROS = new Uint8Array(WORDS_PER_BUFFER * 4);
+// The four words that each quarter round mixes, one to a hex digit: the columns of the 4 × 4 block, then its diagonals.
+const QUARTERS = [0x048c, 0x159d, 0x26ae, 0x37bf, 0x05af, 0x16bc, 0x278d, 0x349e];
 
-/** The words of Rust's `ChaCha8Rng`, readable from any position. */
+/** The words of Rust's `ChaCha8Rng`, readable from any position. A cipher library would add 2 kB to every game. */
 export class WordStream {
   readonly seed: bigint;
   /** How many words have been given out. Assign it to seek. */
   position = 0;
-  private readonly key: Uint8Array;
-  private readonly buffer = new Uint32Array(WORDS_PER_BUFFER);
-  private bufferStart = -Infinity;
+  /** Four constants, the key, the block's number, and zeros. */
+  readonly #input = new Int32Array(WORDS_PER_BLOCK);
+  readonly #block = new Int32Array(WORDS_PER_BLOCK);
+  #blockStart = -Infinity;
 
   constructor(seed: number | bigint) {
     const whole = typeof seed === 'bigint' ? seed >= -(2n ** 63n) && seed < 2n ** 64n : Number.isSafeInteger(seed);
     if (!whole) throw new RangeError(`A seed is a whole number or a bigint of up to 64 bits, not ${String(seed)}.`);
     this.seed = BigInt.asUintN(64, BigInt(seed));
-    this.key = expandSeed(this.seed);
+    this.#input.set([0x61707865, 0x3320646e, 0x79622d32, 0x6b206574]);
+    // `seed_from_u64` fills the key with eight outputs of PCG32.
+    for (let i = 4, state = this.seed; i < 12; i++) {
+      state = BigInt.asUintN(64, state * 6364136223846793005n + 11634580027462260723n);
+      this.#input[i] = rotateLeft(Number(BigInt.asUintN(32, ((state >> 18n) ^ state) >> 27n)), -Number(state >> 59n));
+    }
   }
 
   next(): number {
-    let offset = this.position - this.bufferStart;
-    if (offset < 0 || offset >= WORDS_PER_BUFFER) {
+    let offset = this.position - this.#blockStart;
+    if (offset < 0 || offset >= WORDS_PER_BLOCK) {
       offset = this.position % WORDS_PER_BLOCK;
-      this.bufferStart = this.position - offset;
-      chacha8(this.key, NONCE, ZEROS, new Uint8Array(this.buffer.buffer), this.bufferStart / WORDS_PER_BLOCK);
+      this.#blockStart = this.position - offset;
+      this.#input[12] = this.#blockStart / WORDS_PER_BLOCK;
+      mix(this.#input, this.#block);
     }
     this.position++;
-    return this.buffer[offset]!;
+    return this.#block[offset]! >>> 0;
   }
 }
 
-/** `seed_from_u64` fills the key with eight outputs of PCG32. */
-function expandSeed(seed: bigint): Uint8Array {
-  const key = new DataView(new ArrayBuffer(32));
-  for (let offset = 0, state = seed; offset < 32; offset += 4) {
-    state = BigInt.asUintN(64, state * 6364136223846793005n + 11634580027462260723n);
-    const mixed = Number(BigInt.asUintN(32, ((state >> 18n) ^ state) >> 27n));
-    const turn = Number(state >> 59n);
-    key.setUint32(offset, (mixed >>> turn) | (mixed << -turn), true);
+function mix(input: Int32Array, x: Int32Array): void {
+  x.set(input);
+  // Eight rounds, of four quarters each.
+  for (let i = 0; i < 32; i++) {
+    const words = QUARTERS[i % 8]!;
+    const a = words >> 12;
+    const b = (words >> 8) & 15;
+    const c = (words >> 4) & 15;
+    const d = words & 15;
+    x[d] = rotateLeft(x[d]! ^ (x[a]! += x[b]!), 16);
+    x[b] = rotateLeft(x[b]! ^ (x[c]! += x[d]), 12);
+    x[d] = rotateLeft(x[d] ^ (x[a]! += x[b]), 8);
+    x[b] = rotateLeft(x[b] ^ (x[c]! += x[d]), 7);
   }
-  return new Uint8Array(key.buffer);
+  for (let i = 0; i < WORDS_PER_BLOCK; i++) x[i]! += input[i]!;
+}
+
+function rotateLeft(word: number, bits: number): number {
+  return (word << bits) | (word >>> -bits);
 }

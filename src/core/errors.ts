@@ -14,11 +14,25 @@ export type ErrorCode =
   | 'STALE_DERIVE'
   | 'BAD_ROLL'
   | 'INVALID_GAME'
-  | 'INVALID_SAVE';
+  | 'INVALID_SAVE'
+  | 'INVALID_MARK'
+  | 'NO_TRACE';
 
 /** One stop on the way to an error. An effect is named by its type. */
 export interface ChainLink {
-  kind: 'command' | 'rule' | 'effect' | 'reaction' | 'derive' | 'invariant' | 'edit' | 'setup' | 'turn';
+  kind:
+    | 'command'
+    | 'rule'
+    | 'effect'
+    | 'reaction'
+    | 'derive'
+    | 'invariant'
+    | 'edit'
+    | 'setup'
+    | 'turn'
+    | 'moves'
+    | 'outcome'
+    | 'migrate';
   name: string;
 }
 
@@ -54,7 +68,7 @@ function describe(thrown: unknown): string {
   try {
     if (!(thrown instanceof Error)) return `The game threw ${formatValue(thrown, 200)}`;
     if (thrown.name !== 'DataCloneError') return `${thrown.name}: ${thrown.message}`;
-    return `structuredClone cannot copy guarded state. Use clone from 'vera-kit' instead.`;
+    return `structuredClone cannot copy a function, or state that is behind a proxy. Use clone from 'vera-kit' instead.`;
   } catch {
     return 'The game threw a value that cannot be read.';
   }

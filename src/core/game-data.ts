@@ -1,50 +1,57 @@
-import { classNameOf, listClasses, type Classes } from '../values/classes.ts';
-import { copy, isFlat, type CopyOptions } from '../values/clone.ts';
-import { isAtom, kindOf, MAX_DEPTH, ValueError } from '../values/kind.ts';
-import { ANY_KEY, entriesOf, formatPath, type PathKey } from '../values/path.ts';
-import type { Tagged } from '../values/tagged.ts';
+import { classNameOf, listClasses } from '../values/classes.ts';
+import { copyLevel } from '../values/clone.ts';
+import { hasFields, isAtom, kindOf, MAX_DEPTH, type Kind } from '../values/kind.ts';
+import { ANY_KEY, entriesOf, fieldKey, formatPath, type PathKey } from '../values/path.ts';
 import { VeraError } from './errors.ts';
 import type { Writable } from './game.ts';
+import { nodeBehind } from './store/keys.ts';
 
-// Native private fields, and the helpers that compilers lower them to.
-const PRIVATE_FIELDS = /this\.#|private(Field)?(Get|Add)\w*\(this/i;
+/** How long an array with holes may be. Past this, an index is being used as an id, and every walk would crawl. */
+export const LONGEST_SPARSE = 2 ** 24;
+export const TOO_SPARSE = 'an array with over 16 million places, many of them empty. Use a Map';
+export const TOO_DEEP = `nested over ${MAX_DEPTH} levels deep. Flatten it into a list`;
+const ODD_KEY =
+  'a getter, a symbol, a hidden field or a field on a collection, which a copy would lose. Make it an ordinary field of an object';
+// Listing the keys of an array costs fifty times as much as copying it, so a longer one gets a cheaper test.
+const LONGEST_LISTED = 16;
+// Native private members, and the helpers that compilers lower them to.
+const PRIVATE_FIELDS = /[\w$)\]?]\.#[a-z_$][\w$]*(?![\w$'"`])|private(Field)?(Get|Add)\w*\(this/i;
 
 /** Says what one game's state, commands and effects may hold, and copies what passes. */
 export class GameData {
-  readonly classes: Classes;
-  private readonly options: CopyOptions;
+  readonly classes: Map<string, object>;
+  /** Whether instances may have this prototype. */
+  readonly allows: (prototype: object) => boolean;
 
-  /** `allows` stands in for the table in saying which classes may be used. */
-  constructor(table: Record<string, { prototype: object }> | undefined, allows?: CopyOptions['allows']) {
+  constructor(table: Record<string, { prototype: object }> | undefined, allows?: GameData['allows']) {
     this.classes = listClasses(table);
     const listed = new Set([...this.classes.values()].filter(canCopy));
-    this.options = { allows: allows ?? ((prototype) => listed.has(prototype)), seen: undefined, cost: 0 };
+    this.allows = allows ?? ((prototype) => listed.has(prototype));
   }
 
-  /** A running total of what has been copied, flat commands and effects aside. */
-  get cost(): number {
-    return this.options.cost;
-  }
-
-  set cost(cost: number) {
-    this.options.cost = cost;
-  }
-
-  /** A copy that is free of proxies. `label` starts the path in an error. */
-  copy<T>(value: T, label: string, seen?: Map<unknown, unknown>): T {
-    this.options.seen = seen;
-    try {
-      return copy(value, this.options, 0);
-    } catch (error) {
-      if (error instanceof ValueError) this.assert(value, label);
-      throw error;
-    } finally {
-      this.options.seen = undefined;
-    }
-  }
-
-  copyCommand(command: Tagged): Tagged {
-    return isFlat(command) ? { ...command } : this.copy(command, 'command');
+  /**
+   * A copy that is free of proxies. It throws `BAD_VALUE` at anything that a copy would lose, with a path that starts
+   * at `label`. With `copies`, an object that stands at many paths is copied once. What `keep` gives is not copied.
+   */
+  copy<T>(root: T, label: string, copies?: Map<unknown, unknown>, keep?: (value: unknown) => unknown): T {
+    const trail: unknown[] = [];
+    const visit = (value: unknown, depth: number): unknown => {
+      const source = nodeBehind(value)?.target ?? value;
+      let copy = keep?.(source) ?? copies?.get(source);
+      if (copy) return copy;
+      trail[depth] = source;
+      const kind = kindOf(source);
+      const problem =
+        depth > MAX_DEPTH
+          ? TOO_DEEP
+          : (this.problemOf(source, kind) ?? (copies && kind === 'typed' && overlap(source as Uint8Array, copies)));
+      if (problem) refuse(trail.slice(0, depth + 1), label, problem);
+      // Read through its proxy, if it has one, since checked mode follows what a derive or an invariant reads.
+      copy = copyLevel(value, kind, visit, depth + 1);
+      copies?.set(source, copy);
+      return copy;
+    };
+    return isAtom(root) ? root : (visit(root, 0) as T);
   }
 
   /** A copy of a whole state, in which an object that stood at many paths still does. */
@@ -52,52 +59,71 @@ export class GameData {
     return this.copy(state, '', new Map());
   }
 
-  /** Throws `BAD_VALUE`, with the path and the fix, at the first thing that is not game data. */
-  assert(root: unknown, label: string): void {
-    const path: PathKey[] = label ? [label] : [];
-    const finished = new Map<unknown, boolean>();
-    const visit = (value: unknown, key?: PathKey): void => {
-      if (isAtom(value) || finished.get(value)) return;
-      if (finished.size > 0) path.push(isAtom(key) ? key : ANY_KEY);
-      let problem = this.problemOf(value);
-      if (finished.has(value)) problem = 'an object that contains itself, a cycle. Refer to it by an id';
-      else if (path.length > MAX_DEPTH) problem = `nested over ${MAX_DEPTH} levels deep. Flatten it into a list`;
-      if (problem) throw new VeraError('BAD_VALUE', `${formatPath(path.slice(0, 24)) || 'The state'} is ${problem}.`);
-      finished.set(value, false);
-      if (Array.isArray(value)) for (let i = 0; i < value.length; i++) visit(value[i], i);
-      else if (!ArrayBuffer.isView(value)) {
-        for (const [childKey, child] of entriesOf(value)) {
-          visit(childKey, childKey);
-          visit(child, childKey);
-        }
-      }
-      finished.set(value, true);
-      path.pop();
-    };
-    visit(root);
-  }
-
-  allows(instance: object): boolean {
-    return this.options.allows!(Object.getPrototypeOf(instance) as object);
-  }
-
   /** Why a value is not game data, looking no deeper than its own properties. */
-  problemOf(value: unknown): string | undefined {
-    const kind = kindOf(value);
+  problemOf(value: unknown, kind: Kind = kindOf(value)): string | undefined {
     if (kind === 'foreign') return `a ${typeof value}, which is not game data. Store a name, and look it up in code`;
-    if (kind === 'instance' && !this.allows(value as object)) {
-      const problem = classProblem(Object.getPrototypeOf(value) as object) ?? `is not listed. Add it to "classes"`;
-      return `an instance of ${classNameOf(value as object)}, which ${problem}, or use a plain object`;
+    const object = value as object;
+    if (kind === 'instance' && !this.allows(Object.getPrototypeOf(object) as object)) {
+      const problem = classProblem(Object.getPrototypeOf(object) as object) ?? `is not listed. Add it to "classes"`;
+      return `an instance of ${classNameOf(object)}, which ${problem}, or use a plain object`;
     }
-    if (kind !== 'object' && kind !== 'instance') return undefined;
-    for (const key of Reflect.ownKeys(value as object)) {
-      const field = Object.getOwnPropertyDescriptor(value, key)!;
-      if (typeof key === 'symbol' || !field.enumerable || !('value' in field)) {
-        return `an object whose ${String(key)} is a getter, a symbol or hidden. Make it an ordinary field`;
-      }
+    if (kind === 'typed') {
+      const { buffer } = object as { buffer: { resizable?: boolean } };
+      if (buffer.resizable || 'growable' in buffer)
+        return 'a view of memory that is shared or can be resized. Store a slice()';
     }
-    return undefined;
+    if (
+      kind === 'array' &&
+      (object as []).length > LONGEST_SPARSE &&
+      Object.values(object).length < (object as []).length
+    ) {
+      return TOO_SPARSE;
+    }
+    return oddKey(object, kind) === undefined ? undefined : ODD_KEY;
   }
+}
+
+/** An own key that a copy would lose or turn into an ordinary field. */
+function oddKey(value: object, kind: Kind): PathKey {
+  const [symbol] = Object.getOwnPropertySymbols(value);
+  if (symbol) return symbol;
+  const listed = kind === 'array' || kind === 'typed';
+  const list = value as unknown[];
+  if (listed && list.length > LONGEST_LISTED && Object.values(list).length === list.length) {
+    // As many values as places proves nothing where some of the places are holes.
+    if (!list.includes(undefined)) return undefined;
+  }
+  for (const key of Object.getOwnPropertyNames(value)) {
+    if (kind === 'array' && key === 'length') continue;
+    const field = Object.getOwnPropertyDescriptor(value, key)!;
+    const expected = listed ? fieldKey(key) !== key : hasFields(kind);
+    if (!expected || !field.enumerable || !('value' in field)) return fieldKey(key);
+  }
+  return undefined;
+}
+
+/** Two views of the same bytes would go their own ways once copied. `copies` keeps the views met, by buffer. */
+function overlap(view: Uint8Array, copies: Map<unknown, unknown>): string | undefined {
+  const others = (copies.get(view.buffer) ?? []) as Uint8Array[];
+  const before = (a: Uint8Array, b: Uint8Array): boolean => a.byteOffset < b.byteOffset + b.byteLength;
+  if (others.some((other) => before(view, other) && before(other, view))) {
+    return 'a view of another typed array of the state. Store a slice(), not a subarray()';
+  }
+  copies.set(view.buffer, [...others, view]);
+  return undefined;
+}
+
+/** `trail` has the objects from the root down to the one at fault. A cycle shows up as one that is too deep. */
+function refuse(trail: unknown[], label: string, problem: string): never {
+  const repeated = trail.findIndex((value, i) => trail.indexOf(value) < i);
+  if (repeated > 0) problem = 'an object that contains itself, a cycle. Refer to it by an id';
+  const keys = trail.slice(1, repeated > 0 ? repeated + 1 : 24).map((child, i) => {
+    for (const [key, item] of entriesOf(trail[i]))
+      if ((nodeBehind(item)?.target ?? item) === child && isAtom(key)) return key;
+    return ANY_KEY;
+  });
+  if (problem === ODD_KEY) keys.push(oddKey(trail.at(-1) as object, kindOf(trail.at(-1))));
+  throw new VeraError('BAD_VALUE', `${formatPath(label ? [label, ...keys] : keys) || 'The state'} is ${problem}.`);
 }
 
 const ANY_CLASS = new GameData(undefined, canCopy);

@@ -8,6 +8,10 @@ export interface GameTypes {
   effect: { type: string };
   presentation?: unknown;
   derived?: object;
+  /** What `setup` is given. */
+  options?: unknown;
+  /** How a finished game came out. */
+  outcome?: unknown;
 }
 
 type Atom = string | number | boolean | bigint | symbol | null | undefined;
@@ -22,7 +26,10 @@ type ReadonlyTyped<T> = Readonly<Omit<T, TypedArrayWrites>> & { readonly [WRITAB
 /** Matches an array that is not a tuple. Mapping over one is eager, and never ends for a type such as JSON. */
 type List<T> = T extends readonly (infer Item)[] ? (Item[] extends T ? readonly unknown[] : never) : never;
 
-/** `T` with every write, at any depth, refused by the compiler. */
+/** Differs from `T` only for a class with private members. No other type can stand for such a class. */
+type PublicPart<T> = { [K in keyof T]: T[K] };
+
+/** `T` with every write, at any depth, refused by the compiler. A class with private members stays as it is. */
 export type DeepReadonly<T> = unknown extends T
   ? T
   : T extends Atom | ((...args: never[]) => unknown)
@@ -37,7 +44,9 @@ export type DeepReadonly<T> = unknown extends T
             ? ReadonlyTyped<T>
             : T extends List<T>
               ? readonly DeepReadonly<T[number & keyof T]>[]
-              : { readonly [K in keyof T]: DeepReadonly<T[K]> };
+              : PublicPart<T> extends T
+                ? { readonly [K in keyof T]: DeepReadonly<T[K]> }
+                : T;
 
 /** `T` with every write allowed again, as in a clone. */
 export type Writable<T> = unknown extends T
@@ -54,9 +63,13 @@ export type Writable<T> = unknown extends T
         ? Set<Writable<V>>
         : T extends List<T>
           ? Writable<T[number & keyof T]>[]
-          : { -readonly [K in keyof T]: Writable<T[K]> };
+          : PublicPart<T> extends T
+            ? { -readonly [K in keyof T]: Writable<T[K]> }
+            : T;
 
 export type PresentationOf<G extends GameTypes> = 'presentation' extends keyof G ? G['presentation'] : unknown;
+export type OptionsOf<G extends GameTypes> = 'options' extends keyof G ? G['options'] : unknown;
+export type OutcomeOf<G extends GameTypes> = 'outcome' extends keyof G ? G['outcome'] : unknown;
 type DerivedOf<G extends GameTypes> = G extends { derived: infer D } ? D : Record<string, unknown>;
 
 /** The members of a union that can have this `type`. */
@@ -65,22 +78,33 @@ type OfType<U extends { type: string }, T> = U extends unknown ? (T & U['type'] 
 type CommandType<G extends GameTypes> = G['command']['type'];
 type EffectType<G extends GameTypes> = G['effect']['type'];
 
+type DomainOf<T> = T extends `${infer Domain}.${string}` ? Domain : T;
+
+/** An effect type, or `Domain.*` for every type of a domain. */
+export type Trigger<G extends GameTypes> = EffectType<G> | `${DomainOf<EffectType<G>> & string}.*`;
+type Covered<T> = T extends `${infer Domain}.*` ? Domain | `${Domain}.${string}` : T;
+
 /** What rules and reactions may read. */
 export interface QueryContext<G extends GameTypes = GameTypes> {
   readonly state: DeepReadonly<G['state']>;
   readonly derived: DeepReadonly<DerivedOf<G>>;
 }
 
+/** What should happen next. */
+interface Consequences<G extends GameTypes> {
+  effects: readonly DeepReadonly<G['effect']>[];
+  presentation?: readonly DeepReadonly<PresentationOf<G>>[];
+  /** Follow-up commands, run in order once the effects and their reactions are done. */
+  commands?: readonly DeepReadonly<G['command']>[];
+  rejected?: undefined;
+}
+
 /** A rule's verdict: what should happen, or why nothing can. */
 export type RuleOutput<G extends GameTypes = GameTypes> =
-  | {
-      effects: readonly DeepReadonly<G['effect']>[];
-      presentation?: readonly DeepReadonly<PresentationOf<G>>[];
-      /** Follow-up commands, run in order once the effects and their reactions are done. */
-      commands?: readonly DeepReadonly<G['command']>[];
-      rejected?: undefined;
-    }
-  | { rejected: string; presentation?: readonly DeepReadonly<PresentationOf<G>>[] };
+  Consequences<G> | { rejected: string; presentation?: readonly DeepReadonly<PresentationOf<G>>[] };
+
+/** A reaction's answer: a list of effects, or effects with cues and follow-ups. */
+export type ReactionOutput<G extends GameTypes = GameTypes> = Consequences<G>['effects'] | Partial<Consequences<G>>;
 
 /** Decides what a command does, and changes nothing. */
 export type Rule<G extends GameTypes, T extends CommandType<G> = CommandType<G>> = (
@@ -90,13 +114,16 @@ export type Rule<G extends GameTypes, T extends CommandType<G> = CommandType<G>>
   rng: Rng,
 ) => RuleOutput<G>;
 
-/** Answers an applied effect with further effects, and changes nothing. */
-export type Reaction<G extends GameTypes, T extends EffectType<G> = EffectType<G>> = (
+/**
+ * Answers an applied effect with further effects, and changes nothing. One that also gives cues or follow-ups names
+ * `ReactionOutput<G>` as its `Output`.
+ */
+export type Reaction<G extends GameTypes, T extends Trigger<G> = EffectType<G>, Output = Consequences<G>['effects']> = (
   this: void,
-  effect: DeepReadonly<OfType<G['effect'], T>>,
+  effect: DeepReadonly<OfType<G['effect'], Covered<T>>>,
   ctx: QueryContext<G>,
   rng: Rng,
-) => readonly DeepReadonly<G['effect']>[];
+) => Output;
 
 /** Writes one effect into state, using nothing but the two. */
 export type Apply<G extends GameTypes, T extends EffectType<G> = EffectType<G>> = (
@@ -113,14 +140,14 @@ export type ApplyHandlers<G extends GameTypes, Domain extends string = string> =
   [K in Extract<EffectType<G>, Domain | `${Domain}.${string}`>]: Apply<G, K>;
 };
 
-/** Named reactions, under the effect type that triggers them. They run in the order written. */
-export type Reactions<G extends GameTypes> = { [K in EffectType<G>]?: Record<string, Reaction<G, K>> };
+/** Named reactions, under what triggers them. They run in the order written, a domain's after the exact type's. */
+export type Reactions<G extends GameTypes> = { [K in Trigger<G>]?: Record<string, Reaction<G, K, ReactionOutput<G>>> };
 
 /** A value computed from state, when it is read after a change. */
 export interface Derive<G extends GameTypes, Value> {
   run: (state: DeepReadonly<G['state']>) => DeepReadonly<Value> | Value;
   /** The only effects that can change the value. Without it, every effect counts. */
-  on?: readonly EffectType<G>[];
+  on?: readonly Trigger<G>[];
 }
 
 /** A derive for each field of the game's `derived` type. */
@@ -149,13 +176,23 @@ export interface SchemaResult {
 /** A game: one plain object, and the default export of a game module. */
 export type Game<G extends GameTypes = GameTypes> = GameParts<G> & Promised<G>;
 
+/** One parameter, which a caller may leave out if it may be `undefined`. */
+type Parameter<T> = undefined extends T ? [options?: T] : [options: T];
+
 interface GameParts<G extends GameTypes> {
   name: string;
-  setup: (rng: Rng) => G['state'];
+  /** `options` is a copy of what the engine was given, or `undefined`. */
+  setup: (rng: Rng, ...options: Parameter<OptionsOf<G>>) => G['state'];
   rules: Rules<G>;
   apply: ApplyHandlers<G>;
   /** Without it, the turn is the number of accepted dispatches. */
   turn?: (state: DeepReadonly<G['state']>) => number;
+  /** How the game came out, or `undefined` or `null` while play goes on. It refuses no command. */
+  outcome?: (state: DeepReadonly<G['state']>) => DeepReadonly<OutcomeOf<G>> | null | undefined;
+  /** Of the state's shape, for saves. Default 1. */
+  version?: number;
+  /** Brings the state of a save of version `from` up to this version. Give `state` the type that it had then. */
+  migrate?(state: unknown, from: number): G['state'];
   reactions?: Reactions<G>;
   derives?: Derives<G>;
   invariants?: Invariants<G>;

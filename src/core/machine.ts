@@ -1,85 +1,98 @@
-import { isFlat } from '../values/clone.ts';
+import type { Change } from '../values/change.ts';
 import { formatValue } from '../values/format.ts';
-import { kindOf, type Fields } from '../values/kind.ts';
-import { isTagged } from '../values/tagged.ts';
+import type { Fields } from '../values/kind.ts';
+import { isTagged, type Tagged } from '../values/tagged.ts';
 import { knownOptions } from './boundary.ts';
 import { CheckedStore } from './checked/checked-store.ts';
-import { EngineTrace } from './engine-trace.ts';
+import { compileGame } from './compile.ts';
+import type { CacheEntry } from './derives.ts';
+import { DispatchState } from './dispatch-state.ts';
 import { refusePromise, VeraError, within } from './errors.ts';
 import { GameData } from './game-data.ts';
 import type { AnyTypes, Game } from './game.ts';
 import type { Failure } from './observer.ts';
 import { Pipeline, type DispatchResult } from './pipeline.ts';
-import { PlainStore } from './plain-store.ts';
-import { Progress } from './progress.ts';
-import { Dice } from './rng.ts';
-import { isPosition, readSave, writeSave, type Position } from './save.ts';
-import type { Store } from './store.ts';
-import { wire } from './wiring.ts';
+import { RngController } from './rng.ts';
+import { isPosition, writeSave, type Position } from './save.ts';
+import { callGame, loadSave, ownState, savedBy } from './start.ts';
+import { Store } from './store/store.ts';
+import type { Version } from './store/versions.ts';
+import { commandStep, sourceOf, stateChange, Subscribers, type EngineStep } from './subscribers.ts';
+import { engineTrace, type Trace } from './trace.ts';
 
 export interface MachineOptions {
   seed?: number | bigint | undefined;
+  options?: unknown;
   trace?: boolean | undefined;
   checked?: boolean | undefined;
   /** A save, or a position whose state the machine copies. */
   from?: string | Position | undefined;
 }
 
+declare const MARK: unique symbol;
+
+/** A moment that an engine can go back or forward to. Dropping it frees what it held. */
+export interface Mark {
+  readonly [MARK]: true;
+}
+
+interface MarkParts {
+  lineage: object;
+  version: Version;
+  derived: CacheEntry[];
+  rng: number;
+  dispatches: number;
+  /** The number of the step that came next, by which a recording knows the mark. */
+  id: number;
+}
+
 /** What stands behind an `Engine`: it makes each dispatch and edit all or nothing. Tools reach its parts. */
 export class Machine {
   readonly game: Game<AnyTypes>;
-  readonly trace: EngineTrace;
+  readonly checked: boolean;
+  readonly trace: Trace;
   readonly data: GameData;
-  readonly dice: Dice;
+  readonly random: RngController;
   readonly store: Store;
   readonly pipeline: Pipeline;
+  readonly subscribers = new Subscribers();
+  /** What `setup` was given, if it ran. */
+  readonly options: unknown;
+  /** What it started from, if not from `setup`. */
+  readonly from: 'save' | 'play' | undefined;
   dispatches: number;
-  /** Dispatches and edits since this machine was made, however they ended. */
+  /** Dispatches, edits and restores since this machine was made, however they ended. */
   steps = 0;
+  /** The id of the latest mark. */
+  marked = 0;
   busy = false;
-  /** Of the running dispatch, or else the last. */
-  progress: Progress | undefined;
-  readonly checked: boolean;
+  /** The dispatch that is running. */
+  running: DispatchState | undefined;
 
-  constructor(game: Game<AnyTypes>, options: MachineOptions) {
-    const {
-      seed = 0,
-      trace = false,
-      checked = trace,
-      from,
-    } = knownOptions(options, ['seed', 'trace', 'checked', 'from']);
-    const wiring = wire(game);
+  constructor(game: Game<AnyTypes>, given: MachineOptions) {
+    knownOptions(given, ['seed', 'options', 'trace', 'checked', 'from']);
+    const { seed = 0, options, trace = false, checked = trace, from } = given;
+    const compiled = compileGame(game);
+    const data = (this.data = new GameData(game.classes));
+    const saved = from != null && !isPosition(from);
+    const position = saved ? loadSave(from, game, data) : from;
+    const random = (this.random = new RngController(position?.seed ?? seed));
+    random.position = position?.rng ?? 0;
     this.game = game;
     this.checked = checked;
-    this.trace = new EngineTrace({ enabled: trace });
-    this.data = new GameData(game.classes);
-    const position = from == null || isPosition(from) ? from : readSave(from, this.name, this.data);
-    this.dice = new Dice(position?.seed ?? seed);
-    this.dice.position = position?.rng ?? 0;
+    this.trace = engineTrace(trace);
     this.dispatches = position?.dispatches ?? 0;
-    const state = this.startingState(position);
-    this.store = new (checked ? CheckedStore : PlainStore)(game, state, this.data);
-    this.pipeline = new Pipeline(game, wiring, this.store, this.data, this.dice);
-  }
-
-  get name(): string {
-    return String(this.game.name ?? 'game');
-  }
-
-  private startingState(position: Position | undefined): Fields {
-    try {
-      const state = position ? position.state : this.game.setup(this.dice.rng);
-      refusePromise(state, 'setup');
-      const kind = kindOf(state);
-      if (kind !== 'object' && kind !== 'instance') {
-        throw new VeraError('BAD_VALUE', `The state must be an object with fields, not ${formatValue(state)}.`);
-      }
-      this.data.assert(state, '');
-      // Copied, so that a `setup` that returns a constant starts every game the same.
-      return this.data.copyState(state as Fields);
-    } catch (thrown) {
-      throw within([{ kind: 'setup', name: this.name }], thrown);
-    }
+    this.from = saved ? 'save' : position ? 'play' : undefined;
+    this.options = position ? undefined : data.copy(options, 'options');
+    this.store = callGame(game, 'setup', () => {
+      const state = position ? position.state : game.setup(random.rng, data.copy(options, 'options'));
+      return new (checked ? CheckedStore : Store)(
+        game,
+        saved ? (state as Fields) : ownState(state, data, 'setup'),
+        data,
+      );
+    });
+    this.pipeline = new Pipeline(game, compiled, this.store, random);
   }
 
   dispatch(input: unknown, forced?: readonly unknown[]): DispatchResult {
@@ -87,96 +100,185 @@ export class Machine {
     if (!isTagged(input)) {
       throw new VeraError('INVALID_COMMAND', `A command is an object with a string "type", not ${formatValue(input)}.`);
     }
-    const { dice, pipeline, store } = this;
-    // Only a recording keeps the command, and only an object inside it could be told from its copy.
-    const command = !pipeline.observer && isFlat(input) ? input : this.data.copyCommand(input);
-    const position = dice.position;
+    const { random, pipeline, store, trace } = this;
+    const command = this.data.copy(input, 'command');
+    const { position } = random;
     let turn: number | undefined;
     let result: DispatchResult;
-    this.busy = true;
-    dice.forced = forced && [...forced];
-    const log = store.begin();
-    const start = log.end;
-    const progress = (this.progress = new Progress(command, log));
+    random.forced = forced && [...forced];
+    const now = (this.running = new DispatchState(command));
+    const audience = this.#begin();
+    const traced = trace.enabled;
     try {
-      turn = this.turn();
+      turn = this.#turn();
       pipeline.observer?.beginDispatch(command, turn, forced);
-      result = pipeline.run(progress);
-      if (forced) dice.assertDrawn();
+      result = pipeline.run(now, traced || store.measuring !== undefined);
+      if (forced) random.assertDrawn();
       store.commit(result.rejected === undefined);
     } catch (thrown) {
       if (turn === undefined) pipeline.observer?.beginDispatch(command, this.dispatches, forced);
-      dice.position = position;
-      throw this.fail(progress.failure(thrown, store.rollback()));
+      random.position = position;
+      throw this.#fail((blamed) => now.failure(thrown, blamed));
     }
-    if (result.rejected === undefined) this.dispatches++;
-    if (this.trace.enabled) this.trace.follow(log, start, turn);
-    this.finish();
+    const accepted = result.rejected === undefined;
+    if (accepted) this.dispatches++;
+    if (traced) addEntries(trace, now, turn);
+    this.#finish();
+    if (accepted && audience.length > 0) {
+      this.subscribers.tell(commandStep(command, result.presentation, now.effects), audience);
+    }
     return result;
   }
 
-  edit(label: string, write: (state: Fields) => unknown): void {
+  edit(given: string, write: (state: Fields) => unknown): void {
     this.assertIdle('edit');
+    const label = String(given);
     const { observer } = this.pipeline;
-    observer?.beginEdit(String(label), this.turnIfAny());
-    this.busy = true;
-    this.store.begin();
+    observer?.beginEdit(label, this.turnIfAny());
+    const audience = this.#begin();
+    let changes: Change[] | undefined;
     try {
-      this.store.edit((state) => refusePromise(write(state), 'The edit'));
-      observer?.written();
+      changes = this.store.edit((state) => refusePromise(write(state), 'The edit'));
+      observer?.written(changes);
       this.store.commit(false);
     } catch (thrown) {
-      this.store.rollback();
-      throw this.fail({ error: within([{ kind: 'edit', name: String(label) }], thrown) });
+      throw this.#fail(() => ({ error: within([{ kind: 'edit', name: label }], thrown) }));
     }
-    this.finish();
+    this.#finish();
+    if (audience.length > 0) this.subscribers.tell({ ...changeStep('edit', changes!), label }, audience);
+  }
+
+  checkpoint(): Mark {
+    this.assertIdle('checkpoint');
+    const { store, dispatches } = this;
+    const mark: MarkParts = {
+      lineage: store.lineage,
+      version: store.checkpoint(),
+      derived: store.derives.checkpoint(),
+      rng: this.random.position,
+      dispatches,
+      id: (this.marked = this.steps + 1),
+    };
+    return mark as unknown as Mark;
+  }
+
+  restore(given: Mark): void {
+    this.assertIdle('restore');
+    const { store } = this;
+    const mark = given as unknown as MarkParts | undefined;
+    if (mark?.lineage !== store.lineage) {
+      throw new VeraError(
+        'INVALID_MARK',
+        'engine.restore needs a mark from checkpoint() on this engine, not a copy of one.',
+      );
+    }
+    const audience = this.#begin();
+    let changes: Change[] | undefined;
+    try {
+      store.derives.reset(mark.derived);
+      this.random.position = mark.rng;
+      this.dispatches = mark.dispatches;
+      changes = store.restore(mark.version);
+      this.pipeline.observer?.beginEdit('restore', this.turnIfAny(), mark.id);
+      this.pipeline.observer?.written(changes);
+    } finally {
+      this.#finish();
+    }
+    if (audience.length > 0) this.subscribers.tell(changeStep('restore', changes!), audience);
   }
 
   /** Its state is the live one. */
   position(): Position {
-    return { state: this.store.raw, seed: this.dice.seed, rng: this.dice.position, dispatches: this.dispatches };
+    return { state: this.store.raw, seed: this.random.seed, rng: this.random.position, dispatches: this.dispatches };
   }
 
   save(): string {
     this.assertIdle('save');
-    return writeSave(this.name, { ...this.position(), state: this.data.copyState(this.store.raw) });
+    return writeSave(savedBy(this.game), { ...this.position(), state: this.data.copyState(this.store.raw) });
   }
 
-  private turn(): number {
-    if (!this.game.turn) return this.dispatches;
-    try {
-      const turn = this.game.turn(this.store.state);
+  /** Copies, so that they stay as they are while the game goes on. */
+  moves(): Tagged[] {
+    return callGame(this.game, 'moves', () => {
+      const moves = this.game.moves?.(this.pipeline.ctx as never) ?? [];
+      refusePromise(moves, 'moves');
+      const bad = Array.isArray(moves) ? moves.findIndex((move) => !isTagged(move)) : Infinity;
+      if (bad < 0) return this.data.copy(moves as Tagged[], 'moves');
+      throw new VeraError('BAD_VALUE', `"moves" must return an array of commands, not ${formatValue(moves)}.`);
+    });
+  }
+
+  outcome(): unknown {
+    return callGame(this.game, 'outcome', () => {
+      const outcome = this.game.outcome?.(this.store.state);
+      refusePromise(outcome, 'outcome');
+      return this.data.copy(outcome, 'outcome');
+    });
+  }
+
+  #turn(): number {
+    const { game } = this;
+    if (!game.turn) return this.dispatches;
+    return callGame(game, 'turn', () => {
+      const turn = game.turn!(this.store.state);
       if (Number.isFinite(turn)) return turn;
       throw new VeraError('BAD_VALUE', `"turn" must return a number, not ${formatValue(turn)}.`);
-    } catch (thrown) {
-      throw within([{ kind: 'turn', name: this.name }], thrown);
-    }
+    });
   }
 
   /** An edit may be what mends a state that `turn` cannot read. */
   turnIfAny(): number {
     try {
-      return this.turn();
+      return this.#turn();
     } catch {
       return this.dispatches;
     }
   }
 
-  private fail(failure: Failure): VeraError {
-    this.finish(failure);
+  /** Gives the subscribers that the step is for. */
+  #begin(): Subscribers['all'] {
+    const { all } = this.subscribers;
+    this.busy = true;
+    this.store.refusal = undefined;
+    this.store.measuring = this.pipeline.observer ? 'ordered' : all.length > 0 ? 'unordered' : undefined;
+    return all;
+  }
+
+  #fail(describe: (blamed: number | undefined) => Failure): VeraError {
+    this.busy = false;
+    const failure = describe(this.store.rollback());
+    this.#finish(failure);
     return failure.error;
   }
 
-  private finish(failure?: Failure): void {
+  #finish(failure?: Failure): void {
     this.busy = false;
     this.steps++;
-    this.dice.forced = undefined;
+    this.running = this.random.forced = undefined;
     this.pipeline.observer?.end(failure);
   }
 
-  private assertIdle(method: string): void {
+  assertIdle(method: string): void {
     if (!this.busy) return;
     const remedy = method === 'dispatch' ? 'Return follow-ups in the "commands" of a rule.' : 'Call it afterwards.';
     throw new VeraError('IMPURE', `engine.${method} was called from inside a dispatch or an edit. ${remedy}`);
   }
+}
+
+function addEntries({ entries }: Trace, { effects }: DispatchState, turn: number): void {
+  const first = entries.length;
+  for (const applied of effects) {
+    const { index, effect, trigger } = applied;
+    entries.push({
+      id: first + index,
+      turn,
+      effect,
+      parent: trigger ? first + trigger.index : null,
+      source: sourceOf(applied),
+    });
+  }
+}
+
+function changeStep(kind: 'edit' | 'restore', changes: Change[]): EngineStep {
+  return { kind, presentation: [], changes: changes.map(stateChange), effects: [] };
 }

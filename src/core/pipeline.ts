@@ -1,12 +1,13 @@
-import { presentationList, returnedList, ruleOutput, taggedAt, validated } from './boundary.ts';
+import { clone, isFlat } from '../values/clone.ts';
+import type { Tagged } from '../values/tagged.ts';
+import { handlerOutput, taggedAt, validated } from './boundary.ts';
+import { missingHandler, unknownCommand, type CompiledGame, type Handler } from './compile.ts';
+import type { Applied, DispatchState, Frame } from './dispatch-state.ts';
 import { VeraError } from './errors.ts';
-import type { GameData } from './game-data.ts';
 import type { AnyTypes, Game, QueryContext } from './game.ts';
 import type { Observer } from './observer.ts';
-import type { Applied, Frame, Progress } from './progress.ts';
-import type { Dice } from './rng.ts';
-import type { Store } from './store.ts';
-import { openOutlet, unknownCommand, type Decider, type Wiring } from './wiring.ts';
+import type { RngController } from './rng.ts';
+import type { Store } from './store/store.ts';
 
 /** What a dispatch gives back. */
 export interface DispatchResult<P = unknown> {
@@ -18,129 +19,109 @@ export interface DispatchResult<P = unknown> {
 /** Runs one command with its reactions and follow-ups. Committing or undoing the writes is the caller's job. */
 export class Pipeline {
   observer: Observer | undefined;
-  private readonly wiring: Wiring;
-  private readonly store: Store;
-  private readonly data: GameData;
-  private readonly dice: Dice;
-  private readonly ctx: QueryContext;
-  private readonly maxDepth: number;
-  private readonly maxWork: number;
+  readonly ctx: QueryContext;
+  readonly #game: CompiledGame;
+  readonly #store: Store;
+  readonly #random: RngController;
+  readonly #maxDepth: number;
+  readonly #maxWork: number;
 
-  constructor(game: Game<AnyTypes>, wiring: Wiring, store: Store, data: GameData, dice: Dice) {
-    this.wiring = wiring;
-    this.store = store;
-    this.data = data;
-    this.dice = dice;
+  constructor({ limits }: Game<AnyTypes>, compiled: CompiledGame, store: Store, random: RngController) {
+    this.#game = compiled;
+    this.#store = store;
+    this.#random = random;
     this.ctx = Object.freeze({ state: store.state, derived: store.derived });
-    this.maxDepth = game.limits?.depth ?? 10;
-    this.maxWork = game.limits?.work ?? 100_000;
+    this.#maxDepth = limits?.depth ?? 10;
+    this.#maxWork = limits?.work ?? 100_000;
   }
 
-  run(now: Progress): DispatchResult {
-    const first = now.frame;
+  /** `kept` says that the effects will be read afterwards. */
+  run(now: DispatchState, kept: boolean): DispatchResult {
+    const { frame: first, effects } = now;
     const result: DispatchResult = { presentation: [] };
-    for (let frame: Frame | undefined = first; frame; frame = now.waiting?.pop()) this.runRule(now, frame, result);
+    for (let frame: Frame | undefined = first; frame; frame = now.waiting?.pop()) {
+      const { command } = (now.frame = frame);
+      const { rules } = this.#game;
+      const rule = rules.get(command.type) ?? unknownCommand(command.type, rules, 'Cannot run');
+      const input = rule.schema ? validated(command, rule.schema) : command;
+      const waited = now.waiting?.length ?? 0;
+      let next = effects.length;
+      this.observer?.rule(command, frame.origin?.call ?? -1);
+      this.#call(now, rule, input, undefined, result, kept);
+      // The list grows while it is walked, which makes the walk breadth-first.
+      for (; next < effects.length; next++) {
+        const trigger = effects[next]!;
+        for (const reaction of trigger.handler.reactions) {
+          this.observer?.reaction(reaction.name, trigger.index);
+          this.#call(now, reaction, trigger.effect, trigger, result, kept);
+        }
+      }
+      now.calling = now.current = undefined;
+      // The stack is taken from its end, and these must run in the order in which they were returned.
+      if (now.waiting) for (const followUp of now.waiting.splice(waited).reverse()) now.waiting.push(followUp);
+    }
     now.frame = first;
     return result;
   }
 
-  private runRule(now: Progress, frame: Frame, result: DispatchResult): void {
-    const { command } = frame;
-    const { type } = command;
-    now.frame = frame;
-    const rule = this.wiring.rules.get(type) ?? unknownCommand(type, this.wiring.rules, 'Cannot run');
-    const input = rule.schema ? validated(command, rule.schema) : command;
+  /** Runs a rule or a reaction, copies all that it returned, and only then applies its effects. */
+  #call(
+    now: DispatchState,
+    from: Handler,
+    input: Tagged,
+    trigger: Applied | undefined,
+    result: DispatchResult,
+    kept: boolean,
+  ): void {
+    const store = this.#store;
+    const { frame } = now;
+    const { position, rng } = this.#random;
     const call = now.calls++;
-    const position = this.dice.position;
-    now.calling = rule;
-    this.observer?.rule(command, frame.parentCall);
-    const output = ruleOutput(rule.run(this.store.lend(input, 'command'), this.ctx, this.dice.rng), rule);
-    const { effects, presentation, commands, rejected } = output;
+    now.calling = from;
+    now.current = trigger;
+    const output = from.run(store.readOnlyView(input, trigger ? 'effect' : 'command'), this.ctx, rng);
+    const { effects, presentation, commands, rejected } = handlerOutput(output, from);
 
-    const shown = presentation === undefined ? undefined : presentationList(presentation, rule, this.data);
-    this.observer?.ruled(rejected, shown);
+    const cues = presentation && store.data.copy(presentation, 'presentation');
+    this.observer?.returned(rejected, cues);
     // A follow-up that is skipped shows nothing.
-    if (shown && (rejected === undefined || !frame.parent)) for (const cue of shown) result.presentation.push(cue);
+    if (cues && (rejected === undefined || !frame.origin)) for (const cue of cues) result.presentation.push(cue);
     if (rejected !== undefined) {
-      this.dice.position = position;
-      if (!frame.parent) result.rejected = rejected;
-    } else {
-      const first = this.take(now, effects ?? [], rule, undefined);
-      if (commands !== undefined) this.queue(now, commands, rule, call);
-      this.applyFrom(now, first);
-      // The list grows while it is walked, which makes the walk breadth-first.
-      for (let link = first; link; link = link.next) if (link.wiring.reactions.length > 0) this.react(now, link);
+      this.#random.position = position;
+      if (!frame.origin) result.rejected = rejected;
+      return;
     }
-    now.calling = now.current = undefined;
-  }
 
-  private queue(now: Progress, returned: unknown, rule: Decider, parentCall: number): void {
-    const list = returnedList(returned, rule);
-    this.spend(now, list.length);
-    for (let i = list.length; i-- > 0;) {
-      const command = this.data.copyCommand(taggedAt(list, i, 'command', rule));
-      (now.waiting ??= []).push({ command, parent: now.frame, parentCall });
+    now.work += (effects?.length ?? 0) + (commands?.length ?? 0);
+    if (now.work > this.#maxWork) {
+      const detail = `One dispatch made over ${this.#maxWork} effects and follow-ups. Break the loop, or raise limits.work.`;
+      throw new VeraError('WORK_LIMIT', detail);
     }
-  }
-
-  private react(now: Progress, trigger: Applied): void {
-    const { reactions } = trigger.wiring;
-    for (let i = 0; i < reactions.length; i++) {
-      const reaction = reactions[i]!;
-      now.calls++;
-      now.calling = reaction;
-      now.current = trigger;
-      this.observer?.reaction(reaction.name, trigger.index);
-      const returned = reaction.run(this.store.lend(trigger.effect!, 'effect'), this.ctx, this.dice.rng);
-      const first = this.take(now, returned, reaction, trigger);
-      if (first && trigger.generation >= this.maxDepth) {
-        const detail = `Reactions ran more than ${this.maxDepth} generations deep. Break the loop, or raise limits.depth.`;
-        throw new VeraError('CASCADE_LIMIT', detail);
-      }
-      this.applyFrom(now, first);
-    }
-  }
-
-  /** Copies all that a call returned before any of it is applied. Gives the first. */
-  private take(now: Progress, returned: unknown, from: Decider, trigger: Applied | undefined): Applied | undefined {
-    const list = returnedList(returned, from);
-    const { log, frame } = now;
+    const first = now.effects.length;
     const generation = trigger ? trigger.generation + 1 : 0;
-    let first: Applied | undefined;
-    this.spend(now, list.length);
-    for (let i = 0; i < list.length; i++) {
-      const given = taggedAt(list, i, 'effect', from);
-      const { type } = given;
-      const outlet = from.outlets.get(type) ?? openOutlet(from, type, this.wiring);
-      const { wiring } = outlet;
-      const { last } = now;
-      const index = last ? last.index + 1 : 0;
-      const kept = log.add(given, outlet, trigger ? index - trigger.index : 0);
-      const own = kept ? this.data.copy(kept, 'effect') : wiring.copy(given);
-      const effect = kept ?? (this.observer || wiring.reactions.length > 0 ? wiring.copy(given) : undefined);
-      const link = { own, effect, wiring, index, next: undefined, from, trigger, generation, frame };
-      if (last) last.next = link;
-      else now.first = link;
-      now.last = link;
-      first ??= link;
+    for (let i = 0; effects && i < effects.length; i++) {
+      const effect = store.data.copy(taggedAt(effects, i, 'effect', from), 'effect');
+      const handler = this.#game.effects.get(effect.type) ?? missingHandler(effect.type, from, this.#game);
+      now.effects.push({ effect, handler, index: first + i, from, trigger, generation, frame, changes: undefined });
     }
-    return first;
-  }
+    for (let i = 0; commands && i < commands.length; i++) {
+      const command = store.data.copy(taggedAt(commands, i, 'command', from), 'command');
+      (now.waiting ??= []).push({ command, origin: { from, trigger, frame, call } });
+    }
+    if (generation > this.#maxDepth && effects?.length) {
+      const detail = `Reactions ran more than ${this.#maxDepth} generations deep. Break the loop, or raise limits.depth.`;
+      throw new VeraError('CASCADE_LIMIT', detail);
+    }
 
-  private applyFrom(now: Progress, first: Applied | undefined): void {
-    for (let link = first; link; link = link.next) {
+    for (let i = first; i < now.effects.length; i++) {
+      const applied = (now.current = now.effects[i]!);
+      const { effect, handler } = applied;
       now.calling = undefined;
-      now.current = link;
-      this.observer?.effect(link.effect!);
-      this.store.apply(link.wiring, link.own);
-      this.observer?.written();
+      this.observer?.effect(effect);
+      // The handler may write to its effect, so it gets one that nothing else will read.
+      const own = !kept && handler.reactions.length === 0 ? effect : isFlat(effect) ? { ...effect } : clone(effect);
+      applied.changes = store.apply(handler, own);
+      this.observer?.written(applied.changes);
     }
-  }
-
-  private spend(now: Progress, work: number): void {
-    now.work += work;
-    if (now.work <= this.maxWork) return;
-    const detail = `One dispatch made over ${this.maxWork} effects and follow-ups. Break the loop, or raise limits.work.`;
-    throw new VeraError('WORK_LIMIT', detail);
   }
 }

@@ -22,34 +22,34 @@ export interface Rng {
 
 /** A generator for use outside an engine. */
 export function createRng(seed: number | bigint): Rng {
-  return new Dice(seed).rng;
+  return new RngController(seed).rng;
 }
 
 const TWO_32 = 2 ** 32;
 
 /** An `Rng` with the controls that only engines and tools get: position, forced results and a listener. */
-export class Dice extends WordStream {
+export class RngController extends WordStream {
   /** Results for the next rolls. A forced roll still consumes its draw; `null` leaves one alone. */
   forced: unknown[] | undefined;
   onRoll: ((roll: Roll) => void) | undefined;
 
   readonly rng: Rng = {
-    u32: () => this.report('u32', this.next()),
-    float: () => this.report('float', ((this.next() >>> 11) + this.next() * 2 ** 21) / 2 ** 53),
-    int: (min, max) => this.report('int', this.int(min, max), min, max),
-    chance: (p) => this.report('chance', this.chance(p), p),
+    u32: () => this.#report('u32', this.next()),
+    float: () => this.#report('float', ((this.next() >>> 11) + this.next() * 2 ** 21) / 2 ** 53),
+    int: (min, max) => this.#report('int', this.#int(min, max), min, max),
+    chance: (p) => this.#report('chance', this.#chance(p), p),
     pick: (list) => {
       if (!(list.length > 0)) throw new RangeError('rng.pick needs an array with at least one element.');
-      return list[this.report('pick', this.below(list.length), list.length)]!;
+      return list[this.#report('pick', this.#below(list.length), list.length)]!;
     },
     shuffle: (list) => {
       const items = [...list];
       const order = items.map((_, index) => index);
       for (let i = order.length - 1; i > 0; i--) {
-        const j = this.below(i + 1);
+        const j = this.#below(i + 1);
         [order[i], order[j]] = [order[j]!, order[i]!];
       }
-      return this.report('shuffle', order, order.length).map((index) => items[index]!);
+      return this.#report('shuffle', order, order.length).map((index) => items[index]!);
     },
   };
 
@@ -59,7 +59,7 @@ export class Dice extends WordStream {
     if (left.length > 0) throw new VeraError('BAD_ROLL', `The forced rolls ${formatValue(left)} were never drawn.`);
   }
 
-  private report<T extends Roll['result']>(method: Roll['method'], result: T, first?: number, second?: number): T {
+  #report<T extends Roll['result']>(method: Roll['method'], result: T, first?: number, second?: number): T {
     if (!this.onRoll && !this.forced) return result;
     const args = first === undefined ? [] : second === undefined ? [first] : [first, second];
     const roll: Roll = { method, args, result };
@@ -70,7 +70,7 @@ export class Dice extends WordStream {
   }
 
   // Rust takes the high half of a widening multiply, and draws again when the low half falls outside a zone.
-  private below(range: number): number {
+  #below(range: number): number {
     const zone = ((range << Math.clz32(range)) >>> 0) - 1;
     for (;;) {
       const word = this.next();
@@ -79,12 +79,12 @@ export class Dice extends WordStream {
     }
   }
 
-  private int(min: number, max: number): number {
+  #int(min: number, max: number): number {
     if (!Number.isSafeInteger(min) || !Number.isSafeInteger(max) || min > max) {
       throw new RangeError(`rng.int(${min}, ${max}) needs two whole numbers, the smaller first.`);
     }
     if (min >= -(2 ** 31) && max < 2 ** 31) {
-      return max - min + 1 === TWO_32 ? this.next() | 0 : min + this.below(max - min + 1);
+      return max - min + 1 === TWO_32 ? this.next() | 0 : min + this.#below(max - min + 1);
     }
     // Bounds that an i32 cannot hold are sampled as i64.
     const range = BigInt(max) - BigInt(min) + 1n;
@@ -95,7 +95,7 @@ export class Dice extends WordStream {
     }
   }
 
-  private chance(p: number): boolean {
+  #chance(p: number): boolean {
     if (!(p >= 0 && p <= 1)) throw new RangeError(`rng.chance(${p}) needs a probability from 0 to 1.`);
     if (p === 1) return true;
     const low = this.next();

@@ -2,6 +2,7 @@ import { clone } from '../values/clone.ts';
 import { equal } from '../values/equal.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { knownOptions } from './boundary.ts';
+import { VeraError } from './errors.ts';
 import type { DeepReadonly } from './game.ts';
 
 /** Where an effect came from. A reaction's `trigger` is the effect that it answered. */
@@ -21,24 +22,11 @@ export interface TraceEntry<E = Tagged> {
 /** The effects that were applied, in order. An engine keeps one; a game with its own loop can keep its own. */
 export class Trace<E = Tagged> {
   enabled: boolean;
-  declare readonly entries: TraceEntry<E>[];
-  readonly #entries: TraceEntry<E>[] = [];
+  readonly entries: TraceEntry<E>[] = [];
   #ids: WeakMap<object, number> | undefined;
-
-  // A field of each trace, so that printing and comparing traces sees it.
-  static readonly #field = {
-    enumerable: true,
-    get(this: Trace): TraceEntry[] {
-      this.catchUp?.(this.#entries);
-      return this.#entries;
-    },
-  };
-
-  protected catchUp?(entries: TraceEntry<E>[]): void;
 
   constructor(options: { enabled?: boolean } = {}) {
     this.enabled = knownOptions(options, ['enabled']).enabled ?? false;
-    Object.defineProperty(this, 'entries', Trace.#field);
   }
 
   /** Adds a copy of `effect`, if enabled. Its parent is the entry made from the trigger, or else the latest equal one. */
@@ -74,4 +62,17 @@ export class Trace<E = Tagged> {
 
 function effectOf<E>(entry: TraceEntry<E>): E {
   return entry.effect;
+}
+
+/** An engine's trace. Until it has been on, asking it is an error: a test that nothing happened would always pass. */
+export function engineTrace(enabled: boolean): Trace {
+  const trace = new Trace({ enabled });
+  if (enabled) return trace;
+  const { entries } = trace;
+  let traced = false;
+  const get = (): TraceEntry[] => {
+    if ((traced ||= trace.enabled)) return entries;
+    throw new VeraError('NO_TRACE', 'The trace is off, so it holds nothing. Pass { trace: true } to createEngine.');
+  };
+  return Object.defineProperty(trace, 'entries', { get, enumerable: false });
 }

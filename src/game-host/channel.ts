@@ -1,5 +1,5 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
-import { parse, stringify } from '../values/encode.ts';
+import { decodeState, encodeState, hasTags } from '../values/encode.ts';
 import { problemOf, UserError, type Problem } from '../values/user-error.ts';
 
 /** One end of something that carries strings. */
@@ -34,6 +34,10 @@ interface Message {
   r?: { bulk?: string };
   e?: unknown;
 }
+
+// A message may hold a state to start from, in which one object can stand at several paths.
+const stringify = (message: Message): string => JSON.stringify(encodeState(message));
+const parse = (text: string): unknown => (hasTags(text) ? decodeState(JSON.parse(text)) : JSON.parse(text));
 
 /** A result's `bulk` follows the message as it is, to save escaping it. */
 function serialize(message: Message): string {

@@ -8,8 +8,6 @@ const RETRY_MS = 250;
 // A browser logs each request that fails, and no script can stop it. So a page tries less and less often.
 const SLOWEST_PAGE_RETRY_MS = 30_000;
 const IDLE_PAGE_TRIES = 8;
-/** How long an unchecked engine is recorded before any debugger has answered, as in a script that never awaits. */
-const ON_TRUST_MS = 1000;
 /** In characters, of up to three bytes each. Browsers let 64 kB outlive a page. */
 const LAST_BATCH = 20_000;
 
@@ -32,13 +30,12 @@ export class Sender implements Live {
   private flushing = 0;
   private failures = 0;
   private stepsAtLastTry = 0;
-  private trustedUntil: number | undefined;
 
   constructor(engine: object, address: string) {
     this.url = `${address}?run=${Date.now().toString(36)}${runSuffix()}`;
     this.outbox = new Outbox(
       engine,
-      () => this.stepped(),
+      () => void (this.sending || this.hurry()),
       (error) => this.warn('value', `steps go unrecorded until the state is game data again. ${messageOf(error)}`),
     );
     const { gauge } = this.outbox;
@@ -66,14 +63,6 @@ export class Sender implements Live {
     if (sent) await this.post([], '&last');
     this.connected = false;
     return sent;
-  }
-
-  private stepped(): void {
-    if (!this.connected && !this.outbox.gauge.checked) {
-      this.trustedUntil ??= Date.now() + ON_TRUST_MS;
-      if (Date.now() > this.trustedUntil) this.outbox.pause();
-    }
-    if (!this.sending) this.hurry();
   }
 
   /** Has new steps sent soon, unless that would hold up a process or fill a page's console. */
@@ -123,8 +112,7 @@ export class Sender implements Live {
     if (status === UNUSABLE) outbox.remove(batch);
     // Nothing can follow from a state that is refused.
     if (status === UNUSABLE && batch.length === 1 && batch[0]!.isState) this.stopped.abort();
-    // An unchecked engine costs a pass over its state for each effect, which is not paid for nobody.
-    if (!outbox.gauge.checked || this.stopped.signal.aborted) outbox.pause();
+    if (this.stopped.signal.aborted) outbox.pause();
     else if (this.connected) outbox.mark();
     this.connected = false;
     this.failures++;

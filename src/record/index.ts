@@ -14,7 +14,7 @@ export interface Recording {
   stop(): void;
 }
 
-/** Records an engine's steps from now on, rejected and failed ones too. It is fastest on a checked engine. */
+/** Records an engine's steps from now on, rejected and failed ones too. */
 export function record(engine: object, { write }: RecordOptions = {}): Recording {
   const kept: string[] = [];
   const add = write ?? ((line: string): unknown => kept.push(line));

@@ -1,5 +1,5 @@
 import type { CheckedStore } from '../core/checked/checked-store.ts';
-import { SHAPE, WHOLE } from '../core/checked/node.ts';
+import { SHAPE, WHOLE } from '../core/store/keys.ts';
 import { machineOf } from '../core/engine.ts';
 import type { Call, Read } from '../trace/step.ts';
 import { isAtom, isObject } from '../values/kind.ts';
@@ -12,7 +12,7 @@ import type { Recorder } from './recorder.ts';
  */
 export function captureReads(engine: object): void {
   const { store, pipeline } = machineOf(engine);
-  const { guard } = store as CheckedStore;
+  const guard = store as CheckedStore;
   const recorder = pipeline.observer as Recorder;
   let current: Call | undefined;
   let seen = new Set<string>();
@@ -20,10 +20,10 @@ export function captureReads(engine: object): void {
   guard.onRead = (node, key, value) => {
     const { call } = recorder;
     if (!call || !isAtom(value) || isObject(key) || (key === SHAPE && value === undefined)) return;
-    if (node.lentAs && node.lentAs !== 'derived') return;
+    if (node.viewOf && node.viewOf !== 'derived') return;
     if (call !== current) [current, seen] = [call, new Set()];
     const path = guard.pathOf(node);
-    const from: Read['from'] = node.lentAs ? 'derived' : 'state';
+    const from: Read['from'] = node.viewOf ? 'derived' : 'state';
     if (from === 'derived') path.shift();
     if (key !== WHOLE) path.push(key !== SHAPE ? key : node.kind === 'map' || node.kind === 'set' ? 'size' : 'length');
     const name = from + formatPath(path);

@@ -1,7 +1,7 @@
 import { machineOf } from '../core/engine.ts';
 import type { Machine } from '../core/machine.ts';
+import { savedBy } from '../core/start.ts';
 import type { Header, Step } from '../trace/step.ts';
-import { clone } from '../values/clone.ts';
 import { Recorder, type StepListener } from './recorder.ts';
 
 const INTERRUPTED_ROLLS = 100;
@@ -15,40 +15,38 @@ export interface Watch {
 }
 
 /** What can be known of an engine without recording it. It is the same object for as long as the engine lives. */
-export type Gauge = Readonly<Pick<Machine, 'steps' | 'busy' | 'checked' | 'turnIfAny'>>;
+export type Gauge = Readonly<Pick<Machine, 'steps' | 'busy' | 'turnIfAny'>>;
 
 export const gaugeOf: (engine: object) => Gauge = machineOf;
 
 /**
  * Hands each of an engine's steps to `listener` from now on. Any number of watches may share an engine.
- * If an unchecked engine's state comes to hold what is not game data, the watch stops and tells `onLost` why.
- * So it does if `listener` throws: by then the step is final, and its dispatch must not seem to have failed.
+ * If `listener` throws, the watch stops and tells `onLost` why: by then the step is final, and its dispatch must not
+ * seem to have failed.
  */
 export function watchEngine(engine: object, listener: StepListener, onLost?: (error: unknown) => void): Watch {
   const machine = machineOf(engine);
-  const { pipeline, dice } = machine;
+  const { pipeline, random } = machine;
+  if (machine.busy) throw new Error('A recording cannot start inside a dispatch or an edit. Start it afterwards.');
   const header = headerOf(engine);
   const recorder = (pipeline.observer ??= new Recorder(machine)) as Recorder;
-  dice.onRoll = (roll) => recorder.roll(roll);
+  random.onRoll = (roll) => recorder.roll(roll);
   // A step that is cut short cannot put the generator back itself.
-  let settled = dice.position;
-  const lost = (error: unknown): void => (stop(), onLost?.(error));
+  let settled = random.position;
   const hear: StepListener = (step, failure) => {
     settled = step.rng;
     try {
       listener(step, failure);
     } catch (error) {
       if (!onLost) throw error;
-      lost(error);
+      stop();
+      onLost(error);
     }
   };
   recorder.listeners.add(hear);
-  recorder.onLost.add(lost);
 
   function stop(): void {
-    if (!recorder.onLost.delete(lost)) return;
-    recorder.listeners.delete(hear);
-    if (recorder.listeners.size === 0) pipeline.observer = dice.onRoll = undefined;
+    if (recorder.listeners.delete(hear) && recorder.listeners.size === 0) pipeline.observer = random.onRoll = undefined;
   }
 
   return {
@@ -56,7 +54,7 @@ export function watchEngine(engine: object, listener: StepListener, onLost?: (er
     interrupted(code, message) {
       const { step, call } = recorder;
       if (!step) return undefined;
-      const chain = step.edit ? [{ kind: 'edit', name: step.edit.label }] : machine.progress!.chain();
+      const chain = step.edit ? [{ kind: 'edit', name: step.edit.label }] : machine.running!.chain();
       const place = call
         ? { call: step.calls.length - 1 }
         : step.effects.length > 0
@@ -76,7 +74,11 @@ export function watchEngine(engine: object, listener: StepListener, onLost?: (er
 export function headerOf(engine: object): Header {
   const machine = machineOf(engine);
   const { state, seed, rng, dispatches } = machine.position();
-  const header: Header = { game: machine.name, seed: String(seed), generator: 'chacha8', rng, state: clone(state) };
+  const { game } = savedBy(machine.game);
+  const header: Header = { game, seed: String(seed), generator: 'chacha8', rng, state: machine.data.copyState(state) };
+  const from = machine.steps > 0 ? 'play' : machine.from;
+  if (from) header.from = from;
+  if (machine.options !== undefined) header.options = machine.options;
   if (dispatches > 0) header.dispatches = dispatches;
   return header;
 }

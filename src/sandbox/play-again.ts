@@ -1,8 +1,6 @@
 import { machineOf } from '../core/engine.ts';
 import { VeraError } from '../core/errors.ts';
-import { GameData } from '../core/game-data.ts';
 import type { AnyTypes, Game } from '../core/game.ts';
-import { readSave } from '../core/save.ts';
 import { compareHeaders } from '../trace/divergence.ts';
 import { changesOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
@@ -45,7 +43,7 @@ export function* playAgain(
     else if (!expected.error === !actual.error) continue;
     const changes = [...keptChanges(actual).map(invertChange).reverse(), ...keptChanges(expected)];
     if (replayer.play({ edit: { label: probe, changes } }).error) break;
-    machine.dice.position = expected.rng;
+    machine.random.position = expected.rng;
     machine.dispatches = dispatches + (expected.command && !expected.error && expected.rejected === undefined ? 1 : 0);
   }
   return found;
@@ -56,7 +54,6 @@ export function* playAgain(
  * whatever the module keeps by itself would build up just as it did the first time.
  */
 export function* playResumed(sandbox: Sandbox, game: Game<AnyTypes>, first: Recording): Work<Mismatch[]> {
-  const data = new GameData(game.classes);
   const found: Mismatch[] = [];
   for (let index = first.steps.length; index >= 0; index--) {
     yield;
@@ -67,8 +64,7 @@ export function* playResumed(sandbox: Sandbox, game: Game<AnyTypes>, first: Reco
       found.push(mismatchAt('resume', Math.min(index + 1, first.steps.length), chain, detail));
     sandbox.environment.seek(0, index + 1);
     try {
-      const { seed, ...position } = readSave(save, first.header.game, data);
-      const replayer = new Replayer(game, { ...position, seed: String(seed) });
+      const replayer = new Replayer(game, { save });
       if (replayer.engine.save() !== save) fail('Saving the resumed game gave another save.');
       const mismatch = expected && mismatchBetween('resume', index + 1, expected, replayer.play(first.inputs[index]!));
       if (mismatch) found.push(mismatch);

@@ -1,32 +1,57 @@
 import { machineOf, startEngine, type Engine } from '../core/engine.ts';
 import type { VeraError } from '../core/errors.ts';
 import type { AnyTypes, Game } from '../core/game.ts';
+import type { MachineOptions, Mark } from '../core/machine.ts';
 import { watchEngine, type Watch } from '../record/watch.ts';
 import type { Edit, Header, Step, StepError } from '../trace/step.ts';
-import { applyChanges } from '../values/change.ts';
+import type { Change } from '../values/change.ts';
 import { listClasses } from '../values/classes.ts';
 import { isFlat } from '../values/clone.ts';
-import { parse, stringify } from '../values/encode.ts';
+import { decodeState, encodeState } from '../values/encode.ts';
 import type { Tagged } from '../values/tagged.ts';
+import { applyRecorded } from './recorded-changes.ts';
 
-/** What went into a step, as against what came of it. `threw` is the error of an edit whose code is not on record. */
-export type StepInput =
-  | { command: Tagged; forced?: unknown[] | undefined }
-  | { edit: Edit; threw?: StepError; gapEnd?: Pick<Step, 'turn' | 'rng'> };
+/**
+ * What went into a step, as against what came of it. `threw` is the error of an edit whose code is not on record.
+ * `end` is where a gap or a restore left the game, which its changes do not show.
+ */
+export type StepInput = Pick<Step, 'mark'> &
+  (
+    | { command: Tagged; forced?: unknown[] | undefined }
+    | { edit: Edit; threw?: StepError; end?: Pick<Step, 'turn' | 'rng'> }
+  );
 
-/** A new game from a seed, or a game in progress. */
-export type Start = Pick<Header, 'seed'> | Pick<Header, 'seed' | 'state' | 'rng' | 'dispatches'>;
+/** A new game from a seed, the text of a save, or a game in progress. */
+export type Start =
+  | Pick<Header, 'seed' | 'options'>
+  | { save: string }
+  | Pick<Header, 'seed' | 'options' | 'from' | 'state' | 'rng' | 'dispatches'>;
 
-export function inputOf({ command, forced, edit, error, turn, rng }: Step): StepInput {
-  if (command) return forced ? { command, forced } : { command };
-  // The steps that a gap stands for drew numbers and counted turns, which its changes do not show.
-  if (edit!.gap !== undefined) return { edit: edit!, gapEnd: { turn, rng } };
-  return error && edit!.changes.length === 0 ? { edit: edit!, threw: error } : { edit: edit! };
+export function inputOf({ mark, command, forced, edit, error, turn, rng }: Step): StepInput {
+  const input: StepInput = command ? { command } : { edit: edit! };
+  if (mark !== undefined) input.mark = mark;
+  if ('command' in input) return forced ? { ...input, forced } : input;
+  if (edit!.gap !== undefined || edit!.restore !== undefined) return { ...input, end: { turn, rng } };
+  return error && edit!.changes.length === 0 ? { ...input, threw: error } : input;
 }
 
-/** A replay runs today's `setup`, unless the trace began in mid-game. */
+/** A replay runs today's `setup`, unless the trace began at a save or in mid-game. */
 export function startOf(header: Header): Start {
-  return header.dispatches ? header : { seed: header.seed };
+  const { seed, options, from, dispatches } = header;
+  return from || dispatches ? header : options === undefined ? { seed } : { seed, options };
+}
+
+/** How to make an engine of `game` begin at `start`. */
+export function engineOptions(game: Game<AnyTypes>, start: Start): MachineOptions {
+  if ('save' in start) return { from: start.save };
+  const seed = BigInt(start.seed);
+  if (!('state' in start)) return { seed, options: revive(game, start.options) };
+  return { from: { seed, state: revive(game, start.state), rng: start.rng, dispatches: start.dispatches ?? 0 } };
+}
+
+/** The same value, with the game's own classes in place of stand-ins. */
+export function revive<T>({ classes }: Game<AnyTypes>, value: T): T {
+  return classes ? (decodeState(JSON.parse(JSON.stringify(encodeState(value))), listClasses(classes)) as T) : value;
 }
 
 /** A checked engine that is given inputs and gives steps. Class instances in inputs may be stand-ins. */
@@ -36,58 +61,94 @@ export class Replayer {
   /** What was thrown for the last step, if it failed. */
   error: VeraError | undefined;
   private readonly game: Game<AnyTypes>;
+  /** By the ids that the inputs gave them. */
+  private readonly marks = new Map<number | undefined, Mark>();
   private last: Step | undefined;
 
   constructor(game: Game<AnyTypes>, start: Start) {
     this.game = game;
-    const seed = BigInt(start.seed);
-    const from =
-      'state' in start
-        ? { seed, state: this.revive(start.state), rng: start.rng, dispatches: start.dispatches ?? 0 }
-        : undefined;
-    this.engine = startEngine(game, { checked: true, seed, from });
+    this.engine = startEngine(game, { ...engineOptions(game, start), checked: true });
     this.watch = watchEngine(this.engine, (step, error) => {
       this.last = step;
       this.error = error;
     });
+    if (!('state' in start)) return;
+    // The steps go on from that header, wherever its own game began.
+    const { header } = this.watch;
+    if (start.from) header.from = start.from;
+    else delete header.from;
+    if (start.options !== undefined) header.options = start.options;
   }
 
   /** A failure is a step too. It throws only for an input that the engine refuses outright. */
   play(given: StepInput): Step {
     const input = 'command' in given && isFlat(given.command) ? given : this.revive(given);
-    this.last = undefined;
-    if ('edit' in input && input.gapEnd) {
-      const machine = machineOf(this.engine);
-      machine.dice.position = input.gapEnd.rng;
-      machine.dispatches = input.edit.dispatches ?? machine.dispatches;
+    const { engine } = this;
+    if (input.mark !== undefined) this.marks.set(input.mark, engine.checkpoint());
+    const step =
+      'command' in input
+        ? this.stepOf(() => engine.dispatch(input.command, { rolls: input.forced }))
+        : this.playEdit(input);
+    // This engine numbers its marks by its own steps.
+    if (input.mark !== undefined) step.mark = input.mark;
+    return step;
+  }
+
+  private playEdit({ edit, threw, end }: Extract<StepInput, { edit: Edit }>): Step {
+    const mark = this.marks.get(edit.restore);
+    if (mark) {
+      const step = this.stepOf(() => this.engine.restore(mark));
+      return { ...step, edit: { ...step.edit!, restore: edit.restore! } };
     }
+    if (end) this.setCounters(end.rng, edit.dispatches);
+    let exact = false;
+    const step = this.stepOf(() =>
+      this.engine.edit(edit.label, (state) => void (exact = applyRecorded(state, edit.changes))),
+    );
+    // An edit that no longer fits keeps its changes, as later code may fit them again.
+    const played = exact || step.error ? edit : { ...edit, changes: step.edit!.changes };
+    return threw ? { ...step, edit: played, error: threw } : { ...step, ...end, edit: played };
+  }
+
+  private stepOf(act: () => unknown): Step {
+    this.last = undefined;
     try {
-      if ('command' in input) this.engine.dispatch(input.command, { rolls: input.forced });
-      else this.engine.edit(input.edit.label, (state) => applyChanges(state, input.edit.changes));
+      act();
     } catch (thrown) {
       if (!this.last) throw thrown;
     }
-    const step = this.last!;
-    if ('command' in input) return step;
-    // An edit that no longer fits keeps its changes, as later code may fit them again.
-    const edit = { ...input.edit, changes: (step.error ? input.edit : step.edit!).changes };
-    return input.threw ? { ...step, edit, error: input.threw } : { ...step, ...input.gapEnd, edit };
+    return this.last!;
+  }
+
+  /** Goes to another moment by its changes. No game code runs, and it is no step. */
+  moveTo(changes: Change[], rng: number, dispatches: number): void {
+    const { pipeline } = machineOf(this.engine);
+    const { observer } = pipeline;
+    pipeline.observer = undefined;
+    // That moment may be on another branch, where the same id stands for another state.
+    this.marks.clear();
+    try {
+      if (changes.length > 0) this.engine.edit('move', (state) => applyRecorded(state, this.revive(changes)));
+    } finally {
+      pipeline.observer = observer;
+    }
+    this.setCounters(rng, dispatches);
+  }
+
+  private setCounters(rng: number, dispatches: number | undefined): void {
+    const machine = machineOf(this.engine);
+    machine.random.position = rng;
+    machine.dispatches = dispatches ?? machine.dispatches;
   }
 
   /** What the next step would record if it failed at once. */
   standing(): Pick<Step, 'turn' | 'rng'> {
-    const { dice, dispatches } = machineOf(this.engine);
-    try {
-      return { turn: this.game.turn?.(this.engine.state) ?? dispatches, rng: dice.position };
-    } catch {
-      // The dispatch itself will report it.
-      return { turn: dispatches, rng: dice.position };
-    }
+    const machine = machineOf(this.engine);
+    return { turn: machine.turnIfAny(), rng: machine.random.position };
   }
 
-  /** The same value, with the game's own classes in place of stand-ins. */
   revive<T>(value: T): T {
-    return this.game.classes ? (parse(stringify(value), listClasses(this.game.classes)) as T) : value;
+    return revive(this.game, value);
   }
 }
 

@@ -4,6 +4,7 @@ import { cuesOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
 import { applyChanges } from '../values/change.ts';
 import { equal } from '../values/equal.ts';
+import { engineOptions } from './replay.ts';
 import type { Sandbox, Recording, Work } from './sandbox.ts';
 
 /**
@@ -17,17 +18,14 @@ export function* playUnchecked(
   first: Recording,
   world: number,
 ): Work<number | undefined> {
-  const { start, header, steps, saves } = first;
+  const { start, steps, saves } = first;
   const ends = [...saves.keys()].sort((a, b) => b - a);
   for (const [i, end] of ends.entries()) {
     let done = ends[i + 1] ?? 0;
-    const seed = BigInt(start.seed);
-    const opening = 'state' in start ? { dispatches: 0, ...header, seed } : undefined;
     try {
       sandbox.environment.seek(world, 0);
       const engine = startEngine(game, {
-        seed,
-        from: i + 1 < ends.length ? saves.get(done) : opening,
+        ...engineOptions(game, i + 1 < ends.length ? { save: saves.get(done)! } : start),
         trace: true,
         checked: false,
       });

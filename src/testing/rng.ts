@@ -1,5 +1,5 @@
 import { VeraError } from '../core/errors.ts';
-import { Dice, type Rng } from '../core/rng.ts';
+import { RngController, type Rng } from '../core/rng.ts';
 import type { Roll } from '../values/tagged.ts';
 
 /** A generator for one test. */
@@ -18,10 +18,10 @@ export function testRng(
   rolls: readonly (number | boolean | readonly number[] | null)[] = [],
   { seed }: { seed?: number | bigint } = {},
 ): TestRng {
-  const dice = new Dice(seed ?? 0);
+  const random = new RngController(seed ?? 0);
   const drawn: Roll[] = [];
-  dice.forced = [...rolls];
-  dice.onRoll = (roll) => {
+  random.forced = [...rolls];
+  random.onRoll = (roll) => {
     if (drawn.push(roll) <= rolls.length || seed !== undefined) return;
     const call = `${roll.method}(${roll.args.join(', ')})`;
     throw new VeraError(
@@ -29,5 +29,5 @@ export function testRng(
       `Roll ${drawn.length}, ${call}, has no forced result. Give it one, or pass a seed.`,
     );
   };
-  return { ...dice.rng, drawn, assertDrawn: () => dice.assertDrawn() };
+  return { ...random.rng, drawn, assertDrawn: () => random.assertDrawn() };
 }

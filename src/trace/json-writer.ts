@@ -92,9 +92,13 @@ export class JsonWriter {
     return true;
   }
 
-  private items(items: unknown[], depth: number): this {
+  private items(items: unknown[], depth: number): this | undefined {
     this.char('[');
-    for (let i = 0; i < items.length; i++) this.value(items[i], depth).char(',');
+    for (let i = 0; i < items.length; i++) {
+      // It may be a hole, which `encode` tells apart.
+      if (items[i] === undefined) return undefined;
+      this.value(items[i], depth).char(',');
+    }
     return this.close(']');
   }
 

@@ -1,6 +1,7 @@
 import type { Change } from '../values/change.ts';
 import type { Classes } from '../values/classes.ts';
-import { decode, hasTags } from '../values/encode.ts';
+import { childrenOf } from '../values/clone.ts';
+import { decode, decodeState, hasTags } from '../values/encode.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject, MAX_DEPTH, refuseDepth, ValueError, type Fields } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';
@@ -14,7 +15,8 @@ export class NewerVersionError extends ValueError {}
 
 /** Reads a trace's first line. Throws a `ValueError` that says what is wrong with it. */
 export function decodeHeader(line: string, classes?: Classes): Header {
-  const { format, version, game, seed, generator, rng, dispatches, imported, ...rest } = parseObject(line);
+  const { format, version, game, seed, generator, rng, dispatches, imported, from, options, ...rest } =
+    parseObject(line);
   need(format === FORMAT, `"format" must be "${FORMAT}"`);
   need(isCount(version) && version > 0, '"version" must be a whole number from 1');
   if (version > VERSION) {
@@ -29,10 +31,35 @@ export function decodeHeader(line: string, classes?: Classes): Header {
   need(dispatches === undefined || isCount(dispatches), '"dispatches" must be a whole number');
   need(imported === undefined || imported === 'rust', '"imported" can only be "rust"');
   need('state' in rest, '"state" is missing');
-  const header: Header = { game, seed, generator, rng, state: new LineDecoder(line, classes).value(rest.state) };
+  need(from === undefined || from === 'save' || from === 'play', '"from" can only be "save" or "play"');
+  const state = decodeState(rest.state, classes);
+  if (line.includes('"ref"')) assertExpandable(state);
+  const header: Header = { game, seed, generator, rng, state };
+  if (options !== undefined) header.options = decode(options, classes);
+  if (from) header.from = from;
   if (dispatches !== undefined) header.dispatches = dispatches;
   if (imported) header.imported = imported;
   return header;
+}
+
+const MOST_PLACES = 50_000_000;
+
+/** A history holds a copy of a shared object at each of its paths, and a short line can have billions of paths. */
+export function assertExpandable(state: unknown): void {
+  const sizes = new Map<unknown, number>();
+  const sizeOf = (value: unknown, depth: number): number => {
+    if (!isObject(value)) return 1;
+    if (depth > MAX_DEPTH) refuseDepth();
+    if (!sizes.has(value)) {
+      const own = ArrayBuffer.isView(value) ? value.byteLength / 8 : 1;
+      sizes.set(
+        value,
+        childrenOf(value).reduce((sum: number, child) => sum + sizeOf(child, depth + 1), own),
+      );
+    }
+    return sizes.get(value)!;
+  };
+  need(sizeOf(state, 0) <= MOST_PLACES, 'its state has over 50 million values, counting a shared object at each path');
 }
 
 /** Reads a step's line. Throws a `ValueError` that says what is wrong with it. Without `classes`, instances get stand-ins. */
@@ -93,12 +120,14 @@ class LineDecoder {
     need(typeof step.turn === 'number', '"turn" must be a number');
     need(isCount(step.rng), '"rng" must be a whole number');
     need(Array.isArray(calls) && Array.isArray(effects), '"calls" and "effects" must be arrays');
+    need(step.mark === undefined || isCount(step.mark), '"mark" must be a whole number');
     need(isOptionalText(step.rejected), '"rejected" must be a string');
     if (step.command !== undefined) step.command = this.typed(step.command, 'a command');
     if (step.forced !== undefined) step.forced = this.list(step.forced, '"forced"');
     if (edit !== undefined) {
       need(isFields(edit) && typeof edit.label === 'string', '"edit" must have a "label"');
       need(edit.gap === undefined || isCount(edit.gap), '"gap" must be a whole number');
+      need(edit.restore === undefined || isCount(edit.restore), '"restore" must be a whole number');
       need(edit.dispatches === undefined || isCount(edit.dispatches), '"dispatches" must be a whole number');
       need(effects.length === 0 && step.command === undefined, 'an edit cannot have a command or effects');
       this.changes(edit.changes);
@@ -133,8 +162,8 @@ class LineDecoder {
       need(call.parent === undefined || isIndex(call.parent, index), '"parent" must index an earlier call');
       need(isOptionalText(call.rejected), '"rejected" must be a string');
       if (call.command !== undefined) call.command = this.typed(call.command, 'a command');
-      if (call.presentation !== undefined) call.presentation = this.list(call.presentation, '"presentation"');
     }
+    if (call.presentation !== undefined) call.presentation = this.list(call.presentation, '"presentation"');
     if (call.reads !== undefined) delete call.reads;
     if (call.rolls === undefined) return;
     for (const roll of this.list(call.rolls, '"rolls"')) {

@@ -10,18 +10,25 @@ export interface Header {
   generator: 'chacha8';
   /** How many 32-bit words the generator had given out before the first step. */
   rng: number;
+  /** One object may stand at several of its paths, so clone it before applying changes to it. */
   state: unknown;
+  /** What `setup` was given, if anything. */
+  options?: unknown;
+  /** Set where the trace did not begin at `setup`, but at a save or in the middle of play. */
+  from?: 'save' | 'play';
   /** How many dispatches had been accepted before the first step, where any had. */
   dispatches?: number;
   /** Set on a trace that came from text with effects only: it has no state, commands or changes. */
   imported?: 'rust';
 }
 
-/** The record of a dispatch or an edit, and of what followed from it. It shares nothing with live state. */
+/** The record of a dispatch, an edit or a restore, and of what followed from it. It shares nothing with live state. */
 export interface Step {
   turn: number;
   /** The generator's position after the step. A rejected or failed step leaves it where it was. */
   rng: number;
+  /** The id of a checkpoint that was taken just before the step. */
+  mark?: number;
   /** Absent on an edit and on an imported step. */
   command?: Tagged;
   edit?: Edit;
@@ -53,7 +60,9 @@ export interface Edit {
   changes: Change[];
   /** The edit stands for steps that a live game took and the debugger never received. */
   gap?: number;
-  /** On a gap: how many dispatches the game had accepted by its end. */
+  /** The edit is a restore, to the `mark` with this id. That mark may have been taken before the trace began. */
+  restore?: number;
+  /** On a gap or a restore: how many dispatches the game had accepted by its end. */
   dispatches?: number;
 }
 
@@ -62,18 +71,18 @@ export type Call = RuleCall | ReactionCall;
 interface CallBase {
   name: string;
   rolls?: Roll[];
+  presentation?: unknown[];
   /** Only on a step that was run again to see its reads. Never stored. */
   reads?: Read[];
 }
 
 export interface RuleCall extends CallBase {
   kind: 'rule';
-  /** On a follow-up: its command, and the index of the call that returned it. */
+  /** On a follow-up: its command, and the index of the rule or reaction call that returned it. */
   command?: Tagged;
   parent?: number;
   /** On a follow-up that was rejected and skipped. */
   rejected?: string;
-  presentation?: unknown[];
 }
 
 export interface ReactionCall extends CallBase {

@@ -1,5 +1,5 @@
 import type { Change } from '../values/change.ts';
-import { encode } from '../values/encode.ts';
+import { encode, encodeState } from '../values/encode.ts';
 import { JsonWriter } from './json-writer.ts';
 import type { Call, Header, Step, StepError, Unmet } from './step.ts';
 
@@ -9,9 +9,23 @@ export const VERSION = 1;
 // Every object here is written field by field, so that equal steps give equal bytes however they were put together.
 
 /** A trace's first line, without its line break. */
-export function encodeHeader({ game, seed, generator, rng, dispatches, imported, state }: Header): string {
-  const fields = { format: FORMAT, version: VERSION, game, seed, generator, rng, dispatches, imported };
-  return JSON.stringify({ ...fields, state: encode(state) });
+export function encodeHeader({
+  game,
+  seed,
+  generator,
+  rng,
+  dispatches,
+  imported,
+  from,
+  options,
+  state,
+}: Header): string {
+  const fields = { format: FORMAT, version: VERSION, game, seed, generator, rng, dispatches, imported, from };
+  return JSON.stringify({
+    ...fields,
+    ...(options !== undefined && { options: encode(options) }),
+    state: encodeState(state),
+  });
 }
 
 /** The lines of many steps, which cost less together than apart. */
@@ -49,9 +63,10 @@ export function encodeStep(step: Step): string {
 
 function writeStep(out: JsonWriter, step: Step): void {
   const { edit, error, unmet } = step;
-  out.raw('{"turn":').value(step.turn).raw(',"rng":').value(step.rng).optional(',"command":', step.command);
+  out.raw('{"turn":').value(step.turn).raw(',"rng":').value(step.rng);
+  out.optional(',"mark":', step.mark).optional(',"command":', step.command);
   if (edit) {
-    out.raw(',"edit":{"label":').value(edit.label);
+    out.raw(',"edit":{"label":').value(edit.label).optional(',"restore":', edit.restore);
     writeChanges(out.optional(',"gap":', edit.gap).optional(',"dispatches":', edit.dispatches), edit.changes);
   }
   out.optional(',"forced":', step.forced).optional(',"rejected":', step.rejected);
@@ -95,8 +110,7 @@ function writeCall(out: JsonWriter, call: Call): JsonWriter {
     }
     out.close(']');
   }
-  if (call.kind === 'rule') out.optional(',"presentation":', call.presentation);
-  return out.char('}');
+  return out.optional(',"presentation":', call.presentation).char('}');
 }
 
 function errorFields({ code, message, chain, effect, call, file, line }: StepError): object {

@@ -1,11 +1,11 @@
 /** The prototypes of a game's listed classes, by the names that it lists them under. */
-export type Classes = ReadonlyMap<string, object>;
+export type Classes = Pick<ReadonlyMap<string, object>, 'get'>;
 
 // A class goes by its listed name, since a minifier renames the class itself.
 const names = new WeakMap<object, string>();
 const standIns = new Map<string, object>();
 
-export function listClasses(table: Record<string, { prototype: object }> = {}): Classes {
+export function listClasses(table: Record<string, { prototype: object }> = {}): Map<string, object> {
   const classes = new Map<string, object>();
   for (const [name, { prototype }] of Object.entries(table)) {
     names.set(prototype, name);

@@ -1,22 +1,19 @@
-import { isAtom, kindOf, MAX_DEPTH, refuseDepth, setField, ValueError, type Fields, type TypedArray } from './kind.ts';
+import { isAtom, kindOf, MAX_DEPTH, refuseDepth, setField, ValueError } from './kind.ts';
+import type { Fields, Kind, TypedArray } from './kind.ts';
 
-export interface CopyOptions {
-  /** Whether an instance may have this prototype. */
-  allows?: (prototype: object) => boolean;
-  /** Originals to their copies. With it, an object that stands at many paths is copied once. */
-  seen?: Map<unknown, unknown> | undefined;
-  /** Grows by the size of what is copied, where a small object counts 1. */
-  cost: number;
-}
-
-/** What a string adds to a cost. Copies share it, but keep it in memory. */
-export function textCost(atom: unknown): number {
-  return typeof atom === 'string' ? atom.length >> 6 : 0;
-}
-
-/** A deep copy, free of proxies, of what is known to be game data. */
+/** A deep copy, free of proxies, of what is known to be game data. An object that stood at two paths becomes two. */
 export function clone<T>(value: T): T {
-  return copy(value, { cost: 0 }, 0);
+  return isAtom(value) ? value : (cloneAt(value, 0) as T);
+}
+
+function cloneAt(value: unknown, depth: number): object {
+  if (depth > MAX_DEPTH) refuseDepth();
+  return copyLevel(value, kindOf(value), cloneAt, depth + 1);
+}
+
+/** A copy one level deep, never frozen. */
+export function shallowCopy(value: object): object {
+  return copyLevel(value, kindOf(value), (child) => child, 0);
 }
 
 /** Whether a value is a plain object that holds only atoms, as most commands and effects are. */
@@ -25,53 +22,54 @@ export function isFlat(value: object): boolean {
   return Object.getPrototypeOf(value) === Object.prototype;
 }
 
-export function copy<T>(value: T, options: CopyOptions, depth: number): T {
-  if (isAtom(value)) return ((options.cost += textCost(value)), value);
-  if (depth > MAX_DEPTH) refuseDepth();
-  let result = options.seen?.get(value);
-  if (!result) {
-    result = copyObject(value, options, depth + 1);
-    options.seen?.set(value, result);
+/** Copies one container. Each child that is not an atom, a Map's keys included, is replaced by what `next` gives. */
+export function copyLevel(
+  value: unknown,
+  kind: Kind,
+  next: (child: unknown, depth: number) => unknown,
+  depth: number,
+): object {
+  switch (kind) {
+    case 'object':
+    case 'instance': {
+      const fields: Fields = { ...(value as Fields) };
+      // Each key is an own field already, so even `__proto__` can be assigned.
+      for (const key in fields) if (!isAtom(fields[key])) fields[key] = next(fields[key], depth);
+      const prototype = Object.getPrototypeOf(value) as object | null;
+      if (prototype === Object.prototype) return fields;
+      // Built field by field, it has the same layout as the instances that the game makes, which keeps game code fast.
+      const instance = Object.create(prototype) as object;
+      for (const key in fields) setField(instance, key, fields[key]);
+      return instance;
+    }
+    case 'array': {
+      // `slice` keeps holes.
+      const items = (value as unknown[]).slice();
+      for (let i = 0; i < items.length; i++) if (!isAtom(items[i])) items[i] = next(items[i], depth);
+      return items;
+    }
+    case 'set':
+      return new Set(copyLevel([...(value as Set<unknown>)], 'array', next, depth) as unknown[]);
+    case 'map': {
+      const map = new Map();
+      for (const [key, item] of value as Map<unknown, unknown>) {
+        map.set(isAtom(key) ? key : next(key, depth), isAtom(item) ? item : next(item, depth));
+      }
+      return map;
+    }
+    case 'typed':
+      return (value as TypedArray).slice();
+    case 'date':
+      return new Date((value as Date).getTime());
+    default:
+      throw new ValueError('a value is not game data');
   }
-  return result as T;
 }
 
-function copyObject(value: unknown, options: CopyOptions, depth: number): unknown {
-  const kind = kindOf(value);
-  options.cost += 1 + (kind === 'array' || kind === 'typed' ? (value as unknown[]).length / 16 : 0);
-  if (kind === 'array') {
-    const items = [...(value as unknown[])];
-    for (let i = 0; i < items.length; i++) {
-      const item = items[i];
-      if (typeof item === 'string') options.cost += textCost(item);
-      else if (!isAtom(item)) items[i] = copy(item, options, depth);
-    }
-    return items;
-  }
-  if (kind === 'map') {
-    const map = new Map();
-    for (const [key, item] of value as Map<unknown, unknown>) {
-      map.set(copy(key, options, depth), copy(item, options, depth));
-    }
-    options.cost += map.size;
-    return map;
-  }
-  if (kind === 'set') {
-    options.cost += (value as Set<unknown>).size;
-    return new Set(copyObject([...(value as Set<unknown>)], options, depth) as unknown[]);
-  }
-  if (kind === 'typed') return (value as TypedArray).slice();
-  if (kind === 'date') return new Date((value as Date).getTime());
-
-  const prototype = kind === 'foreign' ? undefined : (Object.getPrototypeOf(value) as object | null);
-  if (prototype === undefined || (kind === 'instance' && options.allows?.(prototype!) === false)) {
-    throw new ValueError('a value is not game data');
-  }
-  const fields: Fields = { ...(value as Fields) };
-  for (const key in fields) {
-    const field = fields[key];
-    options.cost += 0.25 + textCost(field);
-    if (!isAtom(field)) setField(fields, key, copy(field, options, depth));
-  }
-  return prototype === Object.prototype ? fields : Object.setPrototypeOf(fields, prototype);
+/** All that a container holds, a Map's keys included. For an array it is the array itself. */
+export function childrenOf(value: object, kind: Kind = kindOf(value)): readonly unknown[] {
+  if (kind === 'array') return value as unknown[];
+  if (kind === 'set') return [...(value as Set<unknown>)];
+  if (kind === 'map') return [...(value as Map<unknown, unknown>).keys(), ...(value as Map<unknown, unknown>).values()];
+  return kind === 'typed' ? [] : Object.values(value);
 }

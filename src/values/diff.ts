@@ -2,7 +2,7 @@ import { align, isInPlace, longestRising, strangers, type Origins } from './alig
 import { orderedKeys, type Change } from './change.ts';
 import { clone } from './clone.ts';
 import { identical, sharedKind } from './equal.ts';
-import { isAtom, isObject, MAX_DEPTH, refuseDepth, type Fields } from './kind.ts';
+import { hasFields, isAtom, isObject, MAX_DEPTH, refuseDepth, type Fields } from './kind.ts';
 import { childAt, fieldKey, MISSING, type Path, type PathKey } from './path.ts';
 
 // Each insert or remove in the middle of a list costs a pass over it. Past this many, one `set` is cheaper to replay.
@@ -24,7 +24,7 @@ export class Differ {
   at(key: PathKey, before: unknown, after: unknown): void {
     if (Object.is(before, after)) return;
     if (isAtom(before) && isAtom(after)) {
-      return void this.changes.push({ op: 'set', path: this.pathTo(key), before, after });
+      return void this.changes.push({ op: 'set', path: this.#pathTo(key), before, after });
     }
     this.path.push(key);
     this.values(before, after);
@@ -32,36 +32,36 @@ export class Differ {
   }
 
   insert(key: PathKey, after: unknown, at?: number): void {
-    this.add({ op: 'insert', path: this.pathTo(key), after: clone(after) }, at);
+    this.#add({ op: 'insert', path: this.#pathTo(key), after: clone(after) }, at);
   }
 
   remove(key: PathKey, before: unknown, at?: number): void {
-    this.add({ op: 'remove', path: this.pathTo(key), before: clone(before) }, at);
+    this.#add({ op: 'remove', path: this.#pathTo(key), before: clone(before) }, at);
   }
 
   values(before: unknown, after: unknown): void {
     if (Object.is(before, after)) return;
     if (this.path.length > MAX_DEPTH) refuseDepth();
     const kind = sharedKind(before, after);
-    if (kind === 'array') this.arrays(before as unknown[], after as unknown[]);
-    else if (strangers(before, after) && this.path.length > 0) this.replace(before, after);
-    else if (kind === 'object' || kind === 'instance') this.fields(before as Fields, after as Fields);
-    else if (kind === 'map' || kind === 'set') this.keyed(before as object, after as object);
-    else if (kind === 'typed') this.typed(before as unknown[], after as unknown[]);
-    else this.replace(before, after);
+    if (kind === 'array') this.#arrays(before as unknown[], after as unknown[]);
+    else if (strangers(before, after) && this.path.length > 0) this.#replace(before, after);
+    else if (kind && hasFields(kind)) this.#fields(before as Fields, after as Fields);
+    else if (kind === 'map' || kind === 'set') this.#keyed(before as object, after as object);
+    else if (kind === 'typed') this.#typed(before as unknown[], after as unknown[]);
+    else this.#replace(before, after);
   }
 
-  private replace(before: unknown, after: unknown): void {
+  #replace(before: unknown, after: unknown): void {
     if (identical(before, after)) return;
     this.changes.push({ op: 'set', path: this.path.slice(), before: clone(before), after: clone(after) });
   }
 
-  private typed(before: unknown[], after: unknown[]): void {
-    if (before.length !== after.length) return this.replace(before, after);
+  #typed(before: unknown[], after: unknown[]): void {
+    if (before.length !== after.length) return this.#replace(before, after);
     for (let i = 0; i < before.length; i++) this.at(i, before[i], after[i]);
   }
 
-  private arrays(before: unknown[], after: unknown[]): void {
+  #arrays(before: unknown[], after: unknown[]): void {
     let start = 0;
     let beforeEnd = before.length;
     let afterEnd = after.length;
@@ -83,7 +83,7 @@ export class Differ {
     const appended =
       afterEnd === after.length ? moves.length - 1 - moves.findLastIndex((move) => move !== 'insert') : 0;
     const shifts = moves.reduce((count, move) => count + (move === 'pair' ? 0 : 1), -appended);
-    if (shifts > MOST_SHIFTS && this.path.length > 0) return this.replace(before, after);
+    if (shifts > MOST_SHIFTS && this.path.length > 0) return this.#replace(before, after);
     let i = start;
     let j = start;
     for (const move of moves) {
@@ -93,7 +93,7 @@ export class Differ {
     }
   }
 
-  private fields(before: Fields, after: Fields): void {
+  #fields(before: Fields, after: Fields): void {
     const names = Object.keys(before);
     const newNames = Object.keys(after);
     if (names.length === newNames.length && names.every((name, i) => name === newNames[i])) {
@@ -103,7 +103,7 @@ export class Differ {
     for (const key of new Set([...names, ...newNames].map(fieldKey))) {
       if (typeof key === 'number') this.slot(key, childAt(before, key), childAt(after, key));
     }
-    this.keyed(before, after);
+    this.#keyed(before, after);
   }
 
   /** One key whose position needs no recording. Either side may be `MISSING`. */
@@ -113,13 +113,13 @@ export class Differ {
     else if (after !== MISSING) this.insert(key, after);
   }
 
-  private keyed(before: object, after: object): void {
+  #keyed(before: object, after: object): void {
     const keys = orderedKeys(before);
     const newKeys = orderedKeys(after);
-    if (keys.some(isObject) || newKeys.some(isObject)) return this.replace(before, after);
+    if (keys.some(isObject) || newKeys.some(isObject)) return this.#replace(before, after);
     const positions = new Map(newKeys.map((key, index) => [key, index]));
     const kept = new Set(longestRising(keys.map((key) => positions.get(key) ?? -1)).map((index) => keys[index]));
-    if (keys.length - kept.size > MOST_SHIFTS && this.path.length > 0) return this.replace(before, after);
+    if (keys.length - kept.size > MOST_SHIFTS && this.path.length > 0) return this.#replace(before, after);
 
     // Last to first, so that each position is still the one that the key had at the start.
     for (let i = keys.length - 1; i >= 0; i--)
@@ -132,12 +132,12 @@ export class Differ {
     });
   }
 
-  private add(change: Change, at: number | undefined): void {
+  #add(change: Change, at: number | undefined): void {
     if (at !== undefined) change.at = at;
     this.changes.push(change);
   }
 
-  private pathTo(key: PathKey): Path {
+  #pathTo(key: PathKey): Path {
     return [...this.path, key];
   }
 }

@@ -24,7 +24,7 @@ export function sharedKind(a: unknown, b: unknown): Kind | undefined {
   if (!isObject(a) || !isObject(b)) return undefined;
   const kind = kindOf(a);
   if (Object.getPrototypeOf(a) === Object.getPrototypeOf(b)) return kind;
-  return kind === 'instance' && kindOf(b) === kind && classNameOf(a) === classNameOf(b) ? kind : undefined;
+  return kind !== 'object' && kindOf(b) === kind && classNameOf(a) === classNameOf(b) ? kind : undefined;
 }
 
 function same(a: unknown, b: unknown, rules: Rules, depth: number): boolean {

@@ -34,13 +34,20 @@ const KINDS = new Map<unknown, Kind>([
   ...Object.values(TYPED_ARRAYS).map((type) => [type.prototype, 'typed'] as const),
 ]);
 
+/** A guarded Map, Set or Date has a prototype of its own, which names its kind under this key. */
+export const GUARDED_KIND = Symbol.for('vera-kit.kind');
+
 export function kindOf(value: unknown): Kind {
   if (typeof value !== 'object') return isAtom(value) ? 'atom' : 'foreign';
   if (value === null) return 'atom';
   const prototype: unknown = Object.getPrototypeOf(value);
   if (prototype === Object.prototype) return 'object';
   if (prototype === Array.prototype) return 'array';
-  return KINDS.get(prototype) ?? 'instance';
+  return KINDS.get(prototype) ?? (prototype as { [GUARDED_KIND]?: Kind })[GUARDED_KIND] ?? 'instance';
+}
+
+export function hasFields(kind: Kind): boolean {
+  return kind === 'object' || kind === 'instance';
 }
 
 export function isAtom(value: unknown): boolean {
@@ -51,9 +58,9 @@ export function isObject(value: unknown): value is object {
   return typeof value === 'object' && value !== null;
 }
 
-/** Assigns an own field. Plain assignment would run the `__proto__` setter. */
+/** Assigns an own field. Plain assignment would run an inherited setter, such as that of `__proto__`. */
 export function setField(target: object, key: string | number, value: unknown): void {
-  if (key !== '__proto__') (target as Fields)[key] = value;
+  if (Object.hasOwn(target, key) || !(key in target)) (target as Fields)[key] = value;
   else Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
 }
 

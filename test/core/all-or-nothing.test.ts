@@ -27,11 +27,10 @@ function act(engine, { edit, end, times }) {
 
 describe.each([true, false])('checked: %s', (checked) => {
   test('an engine that met failures equals one that never saw them', () => {
-    // Long dispatches take plain mode past several snapshots.
     const action = fc.record({
       edit: fc.boolean(),
       end: fc.constantFrom('ok', 'ok', 'reject', 'throw'),
-      times: fc.constantFrom(1, 3, 6000),
+      times: fc.constantFrom(1, 3, 600),
     });
     const property = fc.property(fc.array(action, { maxLength: 10 }), (actions) => {
       const [tried, spared] = [0, 1].map(() => createEngine(game, { seed: 5, trace: true, checked }));
@@ -95,32 +94,4 @@ test('a version 1 save opens', () => {
   const engine = createEngine(game, { from });
   expect(engine.state).toEqual({ n: 3n, log: [new Map([[1, undefined]])] });
   expect(engine.save()).toBe(from);
-});
-
-test('plain mode undoes a failure from a log of many pages', () => {
-  const engine = createEngine(gameWith({ setup: () => ({ n: 0, log: [], map: Array(100_000).fill(0) }) }));
-  for (let round = 1; round <= 30; round++) {
-    engine.dispatch(doing(...Array(5000).fill({ type: 'Add', by: 2 })));
-    failureOf(() => engine.dispatch(doing('Add', 'Throw')));
-    expect(engine.state.n).toBe(round * 10_000);
-  }
-});
-
-const page = (i) => String(i).repeat(2 ** 20);
-
-test.each([
-  ['a list', (i) => Array(65536).fill(i)],
-  ['a string', page],
-  ['a string in a list', (i) => [page(i)]],
-  ['a string in an object', (i) => ({ text: page(i) })],
-  ['a string in a Map', (i) => new Map([[1, page(i)]])],
-])('plain mode keeps only a short log when payloads are as large as the state: %s', (_, make) => {
-  let applied = 0;
-  const Replace = (state, { map }) => void (applied++, (state.map = map));
-  const engine = createEngine(gameWith({ setup: () => ({ map: make(0) }), apply: { Replace } }));
-  for (let i = 0; i < 100; i++) engine.dispatch(doing({ type: 'Replace', map: make(i % 10) }));
-  applied = 0;
-  failureOf(() => engine.dispatch(doing('Throw')));
-  expect(applied).toBeLessThan(10);
-  expect(engine.state.map).toEqual(make(9));
 });

@@ -95,17 +95,10 @@ describe('ordinary code', () => {
     expect(dump(read(checkedEngine(world(), { classes }).state))).toBe(dump(read(world())));
   });
 
-  test('a frozen constant can be stored and read, but not written', () => {
+  test('a frozen derived value can be read', () => {
     const WALL = Object.freeze({ look: Object.freeze(['#']) });
-    const engine = checkedEngine(
-      {},
-      { write: (state) => (state.tile ? (state.tile.look[0] = '.') : (state.tile = WALL)) },
-    );
-    engine.dispatch(doing('Write'));
-    expect([{ ...engine.state.tile }.look[0], Object.keys(engine.state.tile.look)]).toEqual(['#', ['0']]);
-    expect(failureOf(() => engine.dispatch(doing('Write'))).detail).toContain(
-      'tile.look[0] was written, but is part of a frozen',
-    );
+    const { derived } = checkedEngine({}, { derives: { wall: { run: () => WALL } } });
+    expect([{ ...derived.wall }.look[0], Object.keys(derived.wall.look)]).toEqual(['#', ['0']]);
   });
 
   test('structuredClone points to clone', () => {
@@ -156,7 +149,7 @@ describe('values', () => {
     [() => [new Unlisted()], 'box.item[0] is an instance of Unlisted, which is not listed'],
     [() => new Secretive(), '#private'],
     [() => /x/, 'RegExp, which is built in'],
-    [() => Object.defineProperty({}, 'hp', { get: () => 1, enumerable: true }), 'hp is a getter'],
+    [() => Object.defineProperty({}, 'hp', { get: () => 1, enumerable: true }), 'box.item.hp is a getter'],
     [cyclic, 'box.item.self is an object that contains itself'],
     [(state) => state, 'box.item is an object that contains itself'],
     [() => JSON.parse('['.repeat(1100) + ']'.repeat(1100)), 'nested over 1000 levels'],

@@ -123,16 +123,6 @@ describe('a failure leaves the engine usable', () => {
     expect(Object.keys(engine.state.list)).toEqual([]);
   });
 
-  test('an unchecked engine that stored a bad value', () => {
-    const engine = createEngine(gameWith({ apply: { Write: (state) => void (state.bad = () => {}) } }));
-    engine.dispatch(WRITE);
-    expect(failureOf(() => engine.dispatch(doing('Add', 'Throw'))).code).toBe('GAME_THREW');
-    expect(failureOf(() => engine.dispatch(doing(...Array(30_000).fill('Add')))).detail).toContain('bad is a function');
-    engine.edit('mend', (state) => delete state.bad);
-    engine.dispatch(doing('Add'));
-    expect(engine.state.n).toBe(1);
-  });
-
   test.each([true, false])('a thrown value that cannot be read (checked: %s)', (checked) => {
     const Write = () => {
       throw Object.defineProperty({}, 'why', { enumerable: true, get: () => null.why });
@@ -234,6 +224,8 @@ describe('the memory behind a typed array', () => {
 
 test('an option that does not exist is refused', () => {
   expect(() => createEngine(gameWith(), { sead: 1 })).toThrow('There is no option "sead". Did you mean "seed"?');
-  expect(() => createEngine(gameWith(), 42)).toThrow('There is no option 42. Give { seed, trace, checked, from }.');
+  expect(() => createEngine(gameWith(), 42)).toThrow(
+    'There is no option 42. Give { seed, options, trace, checked, from }.',
+  );
   expect(() => new Trace(true)).toThrow('Give { enabled }');
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { createRng } from 'vera-kit';
-import { Dice } from '../../src/core/rng.ts';
+import { RngController } from '../../src/core/rng.ts';
 
 const { seeds } = JSON.parse(readFileSync(new URL('../../fixtures/chacha8-vectors.json', import.meta.url), 'utf8'));
 const call = (rng, [method, ...args]) => rng[method](...args);
@@ -17,10 +17,10 @@ describe.each(seeds)('seed $seed', ({ seed, cases, mixed }) => {
     expect(mixed.map((each) => call(rng, each.call))).toEqual(mixed.map((each) => each.result));
     let position = 0;
     for (const each of mixed) {
-      const dice = new Dice(BigInt(seed));
-      dice.position = position;
-      expect(call(dice.rng, each.call)).toEqual(each.result);
-      position = dice.position;
+      const random = new RngController(BigInt(seed));
+      random.position = position;
+      expect(call(random.rng, each.call)).toEqual(each.result);
+      position = random.position;
     }
   });
 });
@@ -28,10 +28,10 @@ describe.each(seeds)('seed $seed', ({ seed, cases, mixed }) => {
 test('the stream is the same wherever reading starts', () => {
   const rng = createRng(7);
   const words = Array.from({ length: 1000 }, () => rng.u32());
-  const dice = new Dice(7n);
+  const random = new RngController(7n);
   for (const position of [999, 0, 255, 256, 257, 15, 16, 700]) {
-    dice.position = position;
-    expect(dice.next()).toBe(words[position]);
+    random.position = position;
+    expect(random.next()).toBe(words[position]);
   }
 });
 

@@ -66,7 +66,7 @@ describe.each([true, false])('with checked: %s', (checked) => {
 
     const next = out.replace('run.', 'run-2.');
     expect(shapeOf(out)).toEqual([1, 1, 1, 1]);
-    expect(shapeOf(next)).toEqual(checked ? [-4, 1, 1, 1, 1, 1] : [-6, 1, 1, 1]);
+    expect(shapeOf(next)).toEqual([-4, 1, 1, 1, 1, 1]);
     expect(await stateIn(next)).toEqual(savedState(engine));
     const game = join(scratch(), 'game.js');
     writeFileSync(game, `export default ${GAME_SOURCE}`);
@@ -103,7 +103,7 @@ describe.each([true, false])('with checked: %s', (checked) => {
       expect(history.stateAt({ step: i + 1 })).toEqual(states[(taken += Math.abs(count))]),
     );
     expect(taken).toBe(150);
-    if (checked) expect(lines).toHaveLength(150);
+    expect(lines).toHaveLength(150);
   });
 
   test('a script that never awaits delivers its steps and ends', async () => {
@@ -130,14 +130,6 @@ test('a script ends quietly when the debugger is absent, hangs or drops the conn
   for (const result of results) expect(result).toEqual({ stdout: unattached.stdout, stderr: '' });
 });
 
-test('an unchecked engine is not recorded while no debugger is there', async () => {
-  const engine = newEngine(false);
-  const live = attached(engine, await standIn());
-  expect(machineOf(engine).pipeline.observer).toBeDefined();
-  await live.flush();
-  expect(machineOf(engine).pipeline.observer).toBeUndefined();
-});
-
 test('steps that outrun the debugger become a gap in the middle, and the newest still arrive', async () => {
   const out = outFile();
   const { address } = await listen(['--out', out]);
@@ -157,7 +149,7 @@ test('steps that outrun the debugger become a gap in the middle, and the newest 
 
 test('memory stays bounded with no debugger, and a dropped engine is freed', async () => {
   const { stdout } = await script(
-    `let engine = createEngine(game, { checked: true }); attach(engine, '${await standIn()}');
+    `let engine = createEngine(game); attach(engine, '${await standIn()}');
     for (let i = 0; i < 600; i++) engine.dispatch({ type: 'Note', size: 100_000 });
     const held = () => (gc(), process.memoryUsage().heapUsed / 2 ** 20);
     const playing = held();
@@ -171,32 +163,28 @@ test('memory stays bounded with no debugger, and a dropped engine is freed', asy
   expect(JSON.parse(stdout).freed).toBe(true);
 });
 
-test('a value that is not game data makes a gap and one warning, and the game goes on', async () => {
+test('a bad value that was written outside apply makes a gap and one warning, and the game goes on', async () => {
   const warn = warnings();
   const out = outFile();
   const engine = newEngine(false);
+  engine.state.note = () => {};
   const live = attached(engine, (await listen(['--out', out])).address);
-  await live.flush();
   earn(engine, 1);
-  engine.dispatch({ type: 'Spoil' });
-  expect(engine.state.note).toBeTypeOf('function');
   await live.flush();
   engine.dispatch({ type: 'Note', size: 1 });
   await live.flush();
   earn(engine, 1);
   await live.flush();
-  expect(shapeOf(out)).toEqual([1, -2, 1]);
   expect(await stateIn(out)).toEqual(savedState(engine));
   expect(warn.mock.calls).toEqual([[expect.stringContaining('note is a function')]]);
 });
 
-test('recording an unchecked engine stops at a bad value, and the game goes on', () => {
-  const warn = warnings();
+test('a bad value that an effect stores is a failed step of a default engine’s recording', () => {
   const engine = newEngine(false);
   const recording = record(engine);
-  for (const type of ['Earn', 'Spoil', 'Earn']) engine.dispatch({ type });
-  expect(jsonLines(recording.text())).toHaveLength(2);
-  expect(warn).toHaveBeenCalledOnce();
+  expect(() => engine.dispatch({ type: 'Spoil' })).toThrow('note is a function');
+  earn(engine, 1);
+  expect(jsonLines(recording.text()).map(({ error }) => error?.code)).toEqual([undefined, 'BAD_VALUE', undefined]);
 });
 
 test('a wrong token or address is told once', async () => {

@@ -1,99 +1,82 @@
 import { identical } from '../../values/equal.ts';
-import { kindOf, ValueError, type Fields } from '../../values/kind.ts';
-import { formatPath, MISSING, type PathKey } from '../../values/path.ts';
-import { Derives, type DeriveSlot } from '../derives.ts';
+import { kindOf, ValueError } from '../../values/kind.ts';
+import { MISSING, type PathKey } from '../../values/path.ts';
+import { Derives, type CacheEntry, type DeriveSlot } from '../derives.ts';
 import { VeraError, within } from '../errors.ts';
-import type { AnyTypes, Game } from '../game.ts';
 import { canCopy } from '../game-data.ts';
-import { ownValue } from './containers.ts';
-import type { Guard } from './guard.ts';
-import { nodeBehind, SHAPE, WHOLE, type Node } from './node.ts';
-import type { Touch } from './touch.ts';
+import type { AnyTypes, Game } from '../game.ts';
+import type { WriteRecord } from '../store/journal.ts';
+import { HOLE, nodeBehind, SHAPE, WHOLE } from '../store/keys.ts';
+import type { ProxyNode } from '../store/proxy-node.ts';
+import type { CheckedStore } from './checked-store.ts';
 
-type Reads = Map<Node, Set<PathKey>>;
-
-/** A write to something that a derive read, by an effect that its `on` list leaves out. */
-interface Suspicion {
-  type: string;
-  effect: number;
-  path: string;
+/** The entry of a derive that has an `on` list also says what the derive read. */
+interface TrackedEntry extends CacheEntry {
+  reads?: Map<ProxyNode, Set<PathKey>>;
+  /** A write to something that it read, by an effect that its `on` list leaves out. */
+  suspicion?: { type: string; effect: number; path: string } | undefined;
 }
 
-/** Derives that run behind the guard, and whose `on` lists are held to what they read. */
+/** Derives that run on the guarded state, and whose `on` lists are held to what they read. */
 export class CheckedDerives extends Derives {
-  /** The effect that made a derive stale. */
-  blamed: number | undefined;
-  private readonly guard: Guard;
-  private readonly reads = new Map<DeriveSlot, Reads>();
-  private readonly suspects = new Map<DeriveSlot, Suspicion>();
+  readonly #store: CheckedStore;
 
-  constructor(game: Game<AnyTypes>, guard: Guard) {
-    super(game, guard.root.proxy as Fields);
-    this.guard = guard;
+  constructor(game: Game<AnyTypes>, store: CheckedStore) {
+    super(game, store.state);
+    this.#store = store;
   }
 
   /** Call after `changed`, with the effect's place in its dispatch. */
-  written(touches: readonly Touch[], type: string, effect: number): void {
-    for (const [slot, reads] of this.reads) {
-      if (slot.computedAt < 0 || this.suspects.has(slot)) continue;
-      for (const touch of touches) {
-        const key = touch.written ? overlap(touch, reads.get(touch.node)) : MISSING;
-        if (key === MISSING) continue;
-        const path = this.guard.pathOf(touch.node);
-        this.suspects.set(slot, { type, effect, path: formatPath(key === WHOLE ? path : [...path, key]) });
-        break;
-      }
+  written(writes: readonly WriteRecord[], type: string, effect: number): void {
+    for (const slot of this.slots) {
+      const entry: TrackedEntry | undefined = slot.entry;
+      const write =
+        entry?.reads && !entry.suspicion && writes.find((each) => overlaps(each, entry.reads!.get(each.node)));
+      // A new entry, since a mark may hold this one.
+      if (write)
+        slot.entry = {
+          ...entry,
+          suspicion: { type, effect, path: this.#store.place(write.node, write.key) },
+        } as TrackedEntry;
     }
   }
 
   verifyAll(): void {
-    if (this.suspects.size > 0) for (const slot of this.suspects.keys()) this.verify(slot, true);
+    for (const slot of this.slots) this.#verify(slot, true);
   }
 
   protected override read(slot: DeriveSlot): unknown {
-    if (this.suspects.size > 0) this.verify(slot, false);
+    this.#verify(slot, false);
     return super.read(slot);
   }
 
   /** A write to what was read need not alter the result, so the derive is run again to find out. */
-  private verify(slot: DeriveSlot, blame: boolean): void {
-    const suspicion = this.suspects.get(slot);
-    this.suspects.delete(slot);
-    if (!suspicion || slot.computedAt < 0) return;
-    const cached = slot.value;
-    slot.value = this.compute(slot);
-    if (interchangeable(cached, slot.value)) return;
-    if (blame) this.blamed = suspicion.effect;
+  #verify(slot: DeriveSlot, blame: boolean): void {
+    const cached: TrackedEntry | undefined = slot.entry;
+    if (!cached?.suspicion) return;
+    slot.entry = undefined;
+    if (interchangeable(cached.value, super.read(slot))) return;
+    const { type, effect, path } = cached.suspicion;
+    if (blame) this.#store.blamed = effect;
     const { name } = slot;
-    const detail = `The derive ${name} went stale: it reads ${suspicion.path}, which ${suspicion.type} changed.`;
-    const error = new VeraError('STALE_DERIVE', `${detail} Add "${suspicion.type}" to its "on" list.`);
-    this.guard.refusal ??= error;
+    const detail = `The derive ${name} went stale: it reads ${path}, which ${type} changed. Add "${type}" to its "on" list.`;
+    const error = new VeraError('STALE_DERIVE', detail);
+    this.#store.refusal ??= error;
     throw within([{ kind: 'derive', name }], error);
   }
 
-  protected override compute(slot: DeriveSlot): unknown {
-    return this.unobserved(() => {
-      this.suspects.delete(slot);
-      if (slot.narrowed) {
-        const reads: Reads = new Map();
-        this.reads.set(slot, reads);
-        this.guard.onRead = (node, key) => void (reads.get(node)?.add(key) ?? reads.set(node, new Set([key])));
-      }
-      return super.compute(slot);
-    });
-  }
-
-  /** Runs read-only and out of the hearing of whatever is listening to the caller's reads. */
-  private unobserved<T>(run: () => T): T {
-    const { guard } = this;
-    const { onRead, writable } = guard;
-    guard.onRead = undefined;
-    guard.writable = false;
+  /** Runs read-only, and out of the hearing of whatever is listening to the caller's reads. */
+  protected override fill(slot: DeriveSlot, entry: TrackedEntry): void {
+    const store = this.#store;
+    const { onRead, writable } = store;
+    const reads = slot.narrowed ? (entry.reads = new Map<ProxyNode, Set<PathKey>>()) : undefined;
+    store.onRead = reads && ((node, key) => void (reads.get(node)?.add(key) ?? reads.set(node, new Set([key]))));
+    store.writable = false;
     try {
-      return run();
+      super.fill(slot, entry);
     } finally {
-      guard.onRead = onRead;
-      guard.writable = writable;
+      store.onRead = onRead;
+      store.writable = writable;
     }
   }
 }
@@ -112,13 +95,9 @@ function interchangeable(cached: unknown, fresh: unknown): boolean {
   }
 }
 
-/** A key that was both read and written, `WHOLE` where no one key stands out, or `MISSING`. */
-function overlap({ node, old, deleted }: Touch, keys: Set<PathKey> | undefined): PathKey {
-  if (!keys) return MISSING;
-  if (!old) return WHOLE;
-  for (const [key, before] of old) {
-    const reshaped = before === MISSING || deleted !== undefined || ownValue(node, key) === MISSING;
-    if (keys.has(key) || keys.has(WHOLE) || (reshaped && keys.has(SHAPE))) return key;
-  }
-  return MISSING;
+/** Whether a write reached any of the keys that were read from its object. */
+function overlaps({ key, before, after }: WriteRecord, keys: Set<PathKey> | undefined): boolean {
+  if (!keys) return false;
+  const reshaped = [before, after].some((value) => value === MISSING || value === HOLE);
+  return key === WHOLE || keys.has(key) || keys.has(WHOLE) || (reshaped && keys.has(SHAPE));
 }

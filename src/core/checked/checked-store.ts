@@ -1,171 +1,218 @@
-import { kindOf, type Fields } from '../../values/kind.ts';
+import type { Change } from '../../values/change.ts';
+import { isObject, kindOf, type Fields, type TypedArray } from '../../values/kind.ts';
+import { formatPath, type PathKey } from '../../values/path.ts';
 import type { Tagged } from '../../values/tagged.ts';
-import { EffectLog, LOG_CELLS } from '../effect-log.ts';
-import { refusePromise, VeraError, within } from '../errors.ts';
+import type { EffectHandler } from '../compile.ts';
+import { VeraError } from '../errors.ts';
 import type { GameData } from '../game-data.ts';
 import type { AnyTypes, Game } from '../game.ts';
-import type { Store } from '../store.ts';
-import type { EffectWiring } from '../wiring.ts';
+import { holds, invariantError } from '../invariants.ts';
+import type { WriteRecord } from '../store/journal.ts';
+import { nodeBehind, WHOLE } from '../store/keys.ts';
+import { ProxyNode } from '../store/proxy-node.ts';
+import { pathsTo, Store } from '../store/store.ts';
+import type { Version } from '../store/versions.ts';
 import { CheckedDerives } from './checked-derives.ts';
-import { Guard } from './guard.ts';
-import { nodeBehind } from './node.ts';
-import type { Touch } from './touch.ts';
 
-interface Invariant {
-  name: string;
-  holds: (state: Fields) => unknown;
-  /** Marks the objects that it has read. Past 30 invariants some share a bit, and run more often than they need to. */
-  bit: number;
-}
+// Each invariant marks the objects that it reads with a bit. Past 30 some share one, and run more often than they need to.
+const BITS = 30;
+const ALL_BITS = 2 ** BITS - 1;
 
-const ALL_BITS = 2 ** 30 - 1;
-
-/** State behind a guard. It undoes from a journal of writes, and tests invariants and derives at each commit. */
-export class CheckedStore implements Store {
-  readonly state: Fields;
-  readonly raw: Fields;
-  readonly derived: Fields;
-  readonly guard: Guard;
-  /** The touches of each effect since the last commit. */
-  journal: Touch[][] = [];
-  private readonly data: GameData;
-  private readonly derives: CheckedDerives;
-  private readonly invariants: Invariant[];
+/** The store with guards added: all code reads through proxies, and invariants and derives are tested at each commit. */
+export class CheckedStore extends Store {
+  declare derives: CheckedDerives;
+  onRead: ((node: ProxyNode, key: PathKey, value: unknown) => void) | undefined;
+  /** The effect that broke an invariant or made a derive stale. */
+  blamed: number | undefined;
+  readonly #invariants: [name: string, test: (state: Fields) => unknown][];
+  /** The bit of the invariant that is running. */
+  #reader = 0;
   /** The bits of the invariants that have not been seen to hold since something they read was written. */
-  private untested = ALL_BITS;
-  private blamed: number | undefined;
-  private readonly types: string[] = [];
-  private log: EffectLog;
+  #untested = ALL_BITS;
+  /** The type of each effect of the step. */
+  readonly #types: string[] = [];
+  /** The effect that is being applied. */
+  #payload: unknown;
+  /** A derived value keeps its proxy for as long as it is cached. */
+  readonly #derivedViews = new WeakMap<object, ProxyNode>();
+  /** Other views often last for one call, and a weak map would take six times as long over each. */
+  readonly #passingViews = new Map<object, ProxyNode>();
+  /** The copies that readers were given when they asked for the memory behind a typed array. */
+  readonly #buffers = new Map<ProxyNode, TypedArray>();
 
   constructor(game: Game<AnyTypes>, state: Fields, data: GameData) {
-    this.raw = state;
-    this.data = data;
-    this.log = new EffectLog(data);
-    this.guard = new Guard(state, data);
-    this.state = this.guard.root.proxy as Fields;
-    this.derives = new CheckedDerives(game, this.guard);
-    this.derived = this.guard.lend(this.derives.values, 'derived');
-    this.invariants = Object.entries(game.invariants ?? {}).map(([name, holds], i) => ({
-      name,
-      holds,
-      bit: 1 << (i % 30),
-    }));
+    super(game, state, data);
+    this.state = this.root.proxy as Fields;
+    this.derives = new CheckedDerives(game, this);
+    this.derived = this.readOnlyView(this.derives.values as Tagged, 'derived');
+    this.#invariants = Object.entries(game.invariants ?? {});
   }
 
-  begin(): EffectLog {
-    this.guard.refusal = undefined;
-    this.guard.forgetLent();
-    // Only a trace has a use for the effects of earlier dispatches, and it holds on to their logs itself.
-    if (!this.log.held || this.log.end > LOG_CELLS) this.log = this.log.next();
-    return this.log;
+  override readOnlyView(value: Tagged, label: string): Tagged {
+    const node = new ProxyNode(this, value);
+    node.viewOf = label;
+    return node.proxy as Tagged;
   }
 
-  lend(input: Tagged, label: string): Tagged {
-    return this.guard.lend(input, label);
+  override read(holder: ProxyNode, key: PathKey, value: unknown): unknown {
+    holder.readers |= this.#reader;
+    this.onRead?.(holder, holder.pathKey(key), value);
+    if (!holder.viewOf || !isObject(value)) return super.read(holder, key, value);
+    const views = holder.via || isPayload(holder) ? this.#passingViews : this.#derivedViews;
+    let node = this.#derivedViews.get(value) ?? this.#passingViews.get(value);
+    if (!node) {
+      if (nodeBehind(value)) return value;
+      if (kindOf(value) === 'instance' && !this.data.allows(Object.getPrototypeOf(value) as object)) return value;
+      views.set(value, (node = new ProxyNode(this, value)));
+      node.viewOf = holder.viewOf;
+    }
+    node.via = holder;
+    node.key = key;
+    return node.proxy;
   }
 
-  apply(wiring: EffectWiring, effect: Tagged): void {
+  override apply(handler: EffectHandler, effect: Tagged): Change[] | undefined {
     const index = this.journal.length;
-    const { type } = wiring;
-    this.types[index] = type;
-    const result = this.guard.write(wiring.apply, effect, this.journal);
-    if (result !== undefined) {
-      const who = `The apply handler of ${type}`;
-      refusePromise(result, who);
-      if (this.journal[index]!.length === 0 && this.isNewState(result)) {
-        throw new VeraError('BAD_VALUE', `${who} returned a new state, which is never used. Write to state in place.`);
+    this.#types[index] = handler.type;
+    this.#payload = effect;
+    const changes = this.#writing(() => super.apply(handler, effect));
+    this.derives.written(this.journal[index]!, handler.type, index);
+    return changes;
+  }
+
+  override edit(write: (state: Fields) => void): Change[] | undefined {
+    return this.#writing(() => super.edit(write));
+  }
+
+  /** What a writer reads is not news to whoever listens to a rule's reads. */
+  #writing<T>(write: () => T): T {
+    const { onRead } = this;
+    this.#endCall();
+    this.onRead = undefined;
+    try {
+      return write();
+    } finally {
+      this.onRead = onRead;
+      this.#payload = undefined;
+    }
+  }
+
+  /** Call between calls of game code, which is when nothing can tell a new view from the last. */
+  #endCall(): void {
+    if (this.#passingViews.size > 0) this.#passingViews.clear();
+    if (this.#buffers.size === 0) return;
+    for (const [node, copy] of this.#buffers) {
+      this.#buffers.delete(node);
+      const written = copy.findIndex((item, i) => !Object.is(item, (node.target as TypedArray)[i]));
+      if (written >= 0) this.assertWritable(node, written);
+    }
+  }
+
+  protected override checkResult(result: unknown, handler: EffectHandler, wrote: boolean): void {
+    super.checkResult(result, handler, wrote);
+    if (wrote || kindOf(result) !== 'object' || nodeBehind(result)) return;
+    if (!Object.keys(this.raw).every((key) => key in (result as Fields))) return;
+    const detail = `The apply handler of ${handler.type} returned a new state, which is never used.`;
+    throw new VeraError('BAD_VALUE', `${detail} Write to state in place.`);
+  }
+
+  override record(
+    node: ProxyNode,
+    key: PathKey,
+    before: unknown,
+    after: unknown,
+    range?: WriteRecord['range'],
+  ): WriteRecord {
+    this.assertWritable(node, key);
+    if (node.kind === 'typed') this.#buffers.delete(node);
+    let link: ProxyNode | undefined = this.counts.has(node) ? node : undefined;
+    while (link?.refs === 1) link = link.holder ?? link.secondHolder ?? link.moreHolders?.keys().next().value;
+    if (link) {
+      const here = this.place(link, WHOLE);
+      const other =
+        pathsTo(link.target, this.raw)
+          .map(formatPath)
+          .find((path) => path !== here) ?? 'another path';
+      const detail = `${this.place(node, key)} was written, but one object stands at both ${here} and ${other}.`;
+      this.refuse('IMPURE', `${detail} Replace it there, or give each place its own clone.`);
+    }
+    this.#untested |= node.readers;
+    return super.record(node, key, before, after, range);
+  }
+
+  override expose(node: ProxyNode): TypedArray {
+    node.read(WHOLE);
+    if (this.writable) return super.expose(node);
+    if (!this.#buffers.has(node)) this.#buffers.set(node, super.expose(node));
+    return this.#buffers.get(node)!;
+  }
+
+  override onMiss(sought: unknown, holder: ProxyNode, method: string): void {
+    if (!isObject(sought)) return;
+    const node = nodeBehind(sought);
+    if (node ? isPayload(node) === isPayload(holder) : pathsTo(sought, this.#payload).length === 0) return;
+    const call = `${this.place(holder, WHOLE)}.${method}`;
+    this.refuse('BAD_VALUE', `${call} can never match, as a payload object is a copy. Compare by id.`);
+  }
+
+  override commit(accepted: boolean): void {
+    this.#endCall();
+    if (this.refusal) throw this.refusal;
+    this.derives.verifyAll();
+    if (accepted && this.#untested !== 0) {
+      const { onRead } = this;
+      this.onRead = undefined;
+      try {
+        this.#invariants.forEach(([name, test], i) => {
+          this.#reader = 1 << (i % BITS);
+          if (this.#untested & this.#reader && !holds(name, test, this.state)) this.#blame(name, test);
+        });
+      } finally {
+        this.#reader = 0;
+        this.onRead = onRead;
+      }
+      this.#untested = 0;
+    }
+    super.commit(accepted);
+  }
+
+  /** Undoes effects until an invariant holds again, which finds the one that broke it. */
+  #blame(name: string, test: (state: Fields) => unknown): never {
+    this.derives.reset();
+    while (this.blamed === undefined && this.journal.length > 0) {
+      this.undoEffects(this.journal.length - 1);
+      this.#buffers.clear();
+      try {
+        if (test(this.state)) this.blamed = this.journal.length;
+      } catch {
+        // Between two effects the state may be one that the invariant cannot read.
       }
     }
-    this.derives.changed(wiring.derives);
-    this.derives.written(this.journal[index]!, type, index);
+    const cause =
+      this.blamed === undefined ? 'before this command, by setup or an edit' : `by ${this.#types[this.blamed]}`;
+    throw invariantError(name, `was broken ${cause}.`);
   }
 
-  edit(write: (state: Fields) => void): void {
-    this.derives.uncached(() => this.guard.write(write, undefined, this.journal));
-  }
-
-  private isNewState(result: unknown): boolean {
-    if (kindOf(result) !== 'object' || nodeBehind(result)) return false;
-    return Object.keys(this.raw).every((key) => key in (result as Fields));
-  }
-
-  commit(accepted: boolean): void {
-    this.guard.buffers.verify();
-    if (this.guard.refusal) throw this.guard.refusal;
-    this.derives.verifyAll();
-    for (const touches of this.journal)
-      for (const touch of touches) if (touch.written) this.untested |= touch.node.readers;
-    if (accepted && this.untested !== 0) {
-      for (const invariant of this.invariants) if (this.untested & invariant.bit) this.assertHolds(invariant);
-      this.untested = 0;
-    }
-    this.journal = [];
-  }
-
-  rollback(): number | undefined {
-    const blamed = this.blamed ?? this.derives.blamed;
-    this.blamed = this.derives.blamed = undefined;
-    this.guard.buffers.copies.clear();
-    if (this.journal.length === 0) return undefined;
-    while (this.journal.length > 0) this.undoLast();
-    this.guard.recount();
-    this.derives.reset();
-    this.untested = ALL_BITS;
+  override rollback(): number | undefined {
+    const { blamed } = this;
+    this.blamed = undefined;
+    this.#forgetReads();
+    super.rollback();
     return blamed;
   }
 
-  private undoLast(): void {
-    this.guard.buffers.copies.clear();
-    for (const touch of this.journal.pop()!) touch.undo(touch.node.target);
+  override restore(version: Version): Change[] | undefined {
+    this.#forgetReads();
+    return super.restore(version);
   }
 
-  /** On failure it undoes effects until the invariant holds again, which finds the one that broke it. */
-  private assertHolds(invariant: Invariant): void {
-    const { name } = invariant;
-    const link = [{ kind: 'invariant' as const, name }];
-    let verdict: unknown;
-    try {
-      verdict = this.test(invariant);
-      refusePromise(verdict, `The invariant ${name}`);
-    } catch (thrown) {
-      throw within(link, thrown);
-    }
-    if (verdict) return;
-    if (verdict === undefined) {
-      throw within(link, new VeraError('INVARIANT', `The invariant ${name} returned nothing. Return true or false.`));
-    }
-
-    const effects = this.journal.length;
-    let culprit: number | undefined;
-    while (culprit === undefined && this.journal.length > 0) {
-      this.undoLast();
-      if (this.holdsMidway(invariant)) culprit = this.journal.length;
-    }
-    // With every effect undone already, `rollback` would find nothing to do.
-    if (effects > 0) this.journal.push([]);
-    this.blamed = culprit;
-    const cause = culprit === undefined ? 'before this command, by setup or an edit' : `by ${this.types[culprit]}`;
-    throw within(link, new VeraError('INVARIANT', `The invariant ${name} was broken ${cause}.`));
+  #forgetReads(): void {
+    this.#buffers.clear();
+    this.#passingViews.clear();
+    this.#untested = ALL_BITS;
   }
+}
 
-  private holdsMidway(invariant: Invariant): boolean {
-    try {
-      return Boolean(this.test(invariant));
-    } catch {
-      return false;
-    }
-  }
-
-  private test({ holds, bit }: Invariant): unknown {
-    const { guard } = this;
-    const { onRead } = guard;
-    guard.reader = bit;
-    guard.onRead = undefined;
-    try {
-      return holds(this.state);
-    } finally {
-      guard.reader = 0;
-      guard.onRead = onRead;
-    }
-  }
+function isPayload({ viewOf }: ProxyNode): boolean {
+  return viewOf === 'command' || viewOf === 'effect';
 }

@@ -6,7 +6,6 @@ import { Replayer, type Start, type StepInput } from '../../sandbox/replay.ts';
 import { TimedOut, type Instance } from '../../sandbox/sandbox.ts';
 import type { Step, StepError } from '../../trace/step.ts';
 import { encodeHeader, StepLines } from '../../trace/write.ts';
-import { applyChanges, type Change } from '../../values/change.ts';
 import { placedAt } from '../../trace/step-error.ts';
 import { UserError } from '../../values/user-error.ts';
 import { explain, placeOfChain } from './explain.ts';
@@ -38,20 +37,6 @@ export class EngineSlot {
 
   headerLine(): string {
     return encodeHeader(this.replayer.watch.header);
-  }
-
-  /** Goes to another moment by its changes. No game code runs, and as this edit is no step the recorder is not told. */
-  shift(changes: Change[], rng: number, dispatches: number): void {
-    const machine = machineOf(this.engine);
-    const { observer } = machine.pipeline;
-    machine.pipeline.observer = undefined;
-    try {
-      if (changes.length > 0) this.engine.edit('move', (state) => applyChanges(state, this.replayer.revive(changes)));
-    } finally {
-      machine.pipeline.observer = observer;
-    }
-    machine.dice.position = rng;
-    machine.dispatches = dispatches;
   }
 
   /** Plays what `next` gives for a few milliseconds. Without `record`, steps are only counted. */
@@ -100,7 +85,7 @@ export class EngineSlot {
     try {
       return guarded(this.instance, 'command', () => this.replayer.play(input));
     } finally {
-      (machineOf(this.engine).store as CheckedStore).guard.onRead = undefined;
+      (machineOf(this.engine).store as CheckedStore).onRead = undefined;
     }
   }
 }

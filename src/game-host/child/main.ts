@@ -51,10 +51,10 @@ const calls: GameCalls = {
 
   async start(slot, start) {
     slots[slot] = new EngineSlot(await instantiated(), start);
-    if (slot === 'play') chooser = createRng(BigInt(start.seed) ^ CHOOSER_SALT);
+    if (slot === 'play') chooser = createRng(BigInt(slots.play.replayer.watch.header.seed) ^ CHOOSER_SALT);
   },
 
-  shift: async (slot, changes, rng, dispatches) => slots[slot].shift(changes, rng, dispatches),
+  shift: async (slot, changes, rng, dispatches) => slots[slot].replayer.moveTo(changes, rng, dispatches),
 
   header: async () => ({ bulk: slots.play.headerLine() }),
 

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { VeraError } from '../../core/errors.ts';
 import type { AnyTypes, Game } from '../../core/game.ts';
-import { wire } from '../../core/wiring.ts';
+import { compileGame } from '../../core/compile.ts';
 import type { Bundle } from '../../game-client/protocol.ts';
 import type { Instance, Sandbox } from '../../sandbox/sandbox.ts';
 import type { StepError } from '../../trace/step.ts';
@@ -45,7 +45,7 @@ export async function openSandbox(bundle: Bundle): Promise<Sandbox> {
           ),
         );
         const game = defaultExport(exports);
-        wire(game);
+        compileGame(game);
         const instance: Instance = {
           game,
           variables,

@@ -1,0 +1,324 @@
+// How state is written and undone. Rules read the bare state. An apply handler gets a proxy (proxy-node.ts), which adds
+// each write to the journal (journal.ts) and makes it in place. When the handler returns, the objects that it stored are
+// replaced by checked copies (intake.ts), its changes are measured if anyone listens (measure.ts), and the record of
+// what holds each object is brought up to date (ref-counts.ts). A failure undoes the journal from its end. A success
+// drops it, unless there is a mark that may want it (versions.ts).
+import type { Change } from '../../values/change.ts';
+import { isAtom, isObject, ValueError, type Fields, type TypedArray } from '../../values/kind.ts';
+import { entriesOf, formatPath, type PathKey } from '../../values/path.ts';
+import type { Tagged } from '../../values/tagged.ts';
+import type { EffectHandler } from '../compile.ts';
+import { Derives } from '../derives.ts';
+import { refusePromise, VeraError, type ErrorCode } from '../errors.ts';
+import { TOO_DEEP, type GameData } from '../game-data.ts';
+import type { AnyTypes, Game } from '../game.ts';
+import { editBare } from './bare-edit.ts';
+import { contentsOf } from './containers.ts';
+import { Intake } from './intake.ts';
+import { undo, type WriteRecord } from './journal.ts';
+import { nodeBehind, WHOLE } from './keys.ts';
+import { measure } from './measure.ts';
+import { ProxyNode } from './proxy-node.ts';
+import { RefCounts } from './ref-counts.ts';
+import { newVersion, travelTo, type Version } from './versions.ts';
+
+/** Holds the state, and can undo what was written to it. */
+export class Store {
+  /** What rules and outside code see. */
+  state: Fields;
+  derived: Fields;
+  derives: Derives;
+  /** The state with no guard round it. */
+  readonly raw: Fields;
+  readonly root: ProxyNode;
+  readonly data: GameData;
+  readonly nodes = new WeakMap<object, ProxyNode>();
+  readonly counts = new RefCounts((target) => this.nodeFor(target));
+  /** Whether changes are wanted and, with `ordered`, the positions of keys too. */
+  measuring: 'unordered' | 'ordered' | undefined;
+  writable = false;
+  /** Whether the running handler has been given the memory behind a typed array. */
+  exposed = false;
+  /** The first refusal of this step, kept in case game code catches it. */
+  refusal: VeraError | undefined;
+  /** Stands for the versions that can be gone back to. */
+  lineage = {};
+  /** Hears that a search of `holder` found nothing. */
+  onMiss?(sought: unknown, holder: ProxyNode, method: string): void;
+  /** The writes of each finished effect since the last commit. */
+  protected journal: WriteRecord[][] = [];
+  /** Those of the running effect. */
+  #writes: WriteRecord[] = [];
+  /** Whether they may have changed which objects the state holds. */
+  #relinked = false;
+  #intake: Intake | undefined;
+  /** The present one, once a mark has been taken. */
+  #version: Version | undefined;
+
+  /** `state` is game data, and is the store's to keep. */
+  constructor(game: Game<AnyTypes>, state: Fields, data: GameData) {
+    this.state = this.raw = state;
+    this.data = data;
+    this.root = this.nodeFor(state);
+    this.derives = new Derives(game, state);
+    this.derived = this.derives.values;
+    this.#recount();
+  }
+
+  nodeFor(target: object): ProxyNode {
+    let node = this.nodes.get(target);
+    if (!node) this.nodes.set(target, (node = new ProxyNode(this, target)));
+    return node;
+  }
+
+  /** A command or an effect as a rule or reaction may see it. */
+  readOnlyView(input: Tagged, _label: string): Tagged {
+    return input;
+  }
+
+  /** `effect` is the handler's to keep. Gives the changes, if they are being measured. */
+  apply(handler: EffectHandler, effect: Tagged): Change[] | undefined {
+    this.writable = true;
+    const result = handler.apply(this.root.proxy as Fields, effect);
+    this.writable = false;
+    if (result !== undefined) this.checkResult(result, handler, this.#writes.length > 0);
+    this.derives.changed(handler.derives);
+    return this.#settle();
+  }
+
+  protected checkResult(result: unknown, { type }: EffectHandler, _wrote: boolean): void {
+    if (result instanceof Promise) refusePromise(result, `The apply handler of ${type}`);
+  }
+
+  edit(write: (state: Fields) => void): Change[] | undefined {
+    this.writable = true;
+    const run = (): void => this.derives.uncached(() => write(this.state));
+    if (this.state === this.raw) editBare(this, run);
+    else run();
+    this.writable = false;
+    return this.#settle();
+  }
+
+  /** Ends an effect or an edit. */
+  #settle(): Change[] | undefined {
+    const writes = this.#writes;
+    const intake = this.#intake;
+    let changes: Change[] | undefined;
+    try {
+      if (intake) {
+        // It may add writes of its own.
+        this.writable = true;
+        intake.copyIn([...writes]);
+        this.writable = false;
+        intake.restoreOriginals();
+      }
+      changes = this.measuring && measure(this, writes, this.measuring === 'ordered');
+    } catch (error) {
+      // Only a walk from the root can give the whole path.
+      this.writable = false;
+      this.assertData();
+      throw error;
+    }
+    if (this.#relinked) {
+      const left: ProxyNode[] | undefined = this.#version && [];
+      this.#count(writes, left);
+      // A UI may write to an object once it has left the state, and a mark may yet bring that object back.
+      for (const node of left ?? []) {
+        const contents = contentsOf(node);
+        writes.push({ ...newWrite(node, WHOLE, contents, contents), rank: node.ranks });
+      }
+    }
+    this.journal.push(writes);
+    this.#startEffect();
+    return changes;
+  }
+
+  #startEffect(): void {
+    this.#writes = [];
+    this.#intake = undefined;
+    this.#relinked = this.exposed = this.writable = false;
+  }
+
+  #count(writes: readonly WriteRecord[], left?: ProxyNode[]): void {
+    const find = (value: object): ProxyNode | undefined =>
+      this.nodes.get((this.#intake?.copies.get(value) ?? value) as object);
+    try {
+      this.counts.update(writes, find, left);
+    } catch (error) {
+      if (!(error instanceof ValueError)) throw error;
+      this.assertData();
+      this.#recount();
+    }
+  }
+
+  #recount(): void {
+    try {
+      this.counts.rebuild(this.root);
+    } catch (error) {
+      // A copy does not go into a shared object a second time, and so can miss the deepest way to it.
+      throw error instanceof ValueError ? new VeraError('BAD_VALUE', `The state is ${TOO_DEEP}.`) : error;
+    }
+  }
+
+  /** Throws `BAD_VALUE` at the first thing in the state that is not game data. */
+  assertData(): void {
+    this.exposed = false;
+    this.data.copyState(this.raw);
+  }
+
+  /** Makes the step's writes final, or throws and leaves them for `rollback`. Invariants apply to an `accepted` one. */
+  commit(_accepted: boolean): void {
+    if (this.refusal) throw this.refusal;
+    const { journal } = this;
+    if (journal.length === 0) return;
+    if (this.#version) {
+      this.#version.writes = journal.length === 1 ? journal[0] : journal.flat();
+      this.#version = this.#version.next = newVersion();
+    }
+    this.journal = [];
+  }
+
+  /** Undoes the step. Gives the index of the effect to blame, where it is not the one that was running. */
+  rollback(): number | undefined {
+    const [writes, intake] = [this.#writes, this.#intake];
+    this.#startEffect();
+    undo(writes);
+    intake?.restoreOriginals();
+    if (writes.length + this.journal.length > 0) this.derives.reset();
+    this.undoEffects(0);
+    if (!this.counts.sound) this.#recount();
+    return undefined;
+  }
+
+  /** Undoes all but the first `kept` finished effects of the step. */
+  protected undoEffects(kept: number): void {
+    const undone = undo(this.journal.splice(kept).flat());
+    if (this.counts.sound) this.#count(undone);
+  }
+
+  /** The present version, to give to `restore`. */
+  checkpoint(): Version {
+    return (this.#version ??= newVersion());
+  }
+
+  restore(version: Version): Change[] | undefined {
+    const writes = travelTo((this.#version = version));
+    try {
+      return this.measuring && measure(this, writes, this.measuring === 'ordered');
+    } finally {
+      this.#count(writes);
+    }
+  }
+
+  /** Call when an object was replaced behind the journal's back, which earlier writes may still refer to. */
+  forgetPast(): void {
+    this.lineage = {};
+    this.counts.sound = false;
+  }
+
+  /** What game code gets for the `value` that it found under `key`. */
+  read(holder: ProxyNode, key: PathKey, value: unknown): unknown {
+    if (typeof value !== 'object' || value === null) return value;
+    let node = this.nodes.get(value);
+    if (!node) {
+      if (this.#intake?.copies.has(value)) return (this.#intake.protect(value), value);
+      // It is in an object that has left the state, or a write outside apply put it there.
+      node = this.nodeFor(value);
+      if (this.counts.has(holder)) this.counts.gain(node, holder, 0);
+    }
+    node.via = holder;
+    node.key = key;
+    return node.proxy;
+  }
+
+  /** What to store for a value that game code assigned. An `exact` one, such as a key, must stay the same object. */
+  admit(value: unknown, exact = false): unknown {
+    if (isAtom(value)) return value;
+    const node = nodeBehind(value);
+    if (node?.store === this) value = node.target;
+    if (this.nodes.has(value as object) || !this.writable) return value;
+    return (this.#intake ??= new Intake(this)).add(value, exact);
+  }
+
+  /** An object in the form in which `holder` would hold it: a derive's own collections hold proxies. */
+  asHeld(value: unknown, holder: ProxyNode): unknown {
+    const node = nodeBehind(value);
+    return node?.store !== this || (holder.viewOf && !node.viewOf) ? value : node.target;
+  }
+
+  /** A typed array to take views of. No proxy can stand between a view and what it writes, so all of it is journalled. */
+  expose(node: ProxyNode): TypedArray {
+    const target = node.target as TypedArray;
+    if (!this.writable) return target.slice();
+    this.exposed = true;
+    return node.rewrite(() => target);
+  }
+
+  /** Journals a write. Call it before making the write, so that a stack overflow between the two loses nothing. */
+  record(node: ProxyNode, key: PathKey, before: unknown, after: unknown, range?: WriteRecord['range']): WriteRecord {
+    this.assertWritable(node, key);
+    const write = newWrite(node, key, before, after, range);
+    this.#relinked ||= isObject(before) || isObject(after) || isObject(key);
+    this.#writes.push(write);
+    return write;
+  }
+
+  assertWritable(node: ProxyNode, key: PathKey): void {
+    if (this.writable && !node.viewOf) return;
+    const remedy = key === WHOLE ? 'Work on a copy, such as [...list]' : 'Return an effect, or use engine.edit';
+    this.refuse('IMPURE', `${this.place(node, key)} was written, but is read-only here. ${remedy}.`);
+  }
+
+  refuseValue(node: ProxyNode, key: PathKey, problem: string): never {
+    this.assertWritable(node, key);
+    this.refuse('BAD_VALUE', `${this.place(node, key)} ${problem}.`);
+  }
+
+  protected refuse(code: ErrorCode, detail: string): never {
+    const error = new VeraError(code, detail);
+    this.refusal ??= error;
+    throw error;
+  }
+
+  /** The way to a node as it was last reached, starting with its label if it is outside the state. */
+  pathOf(node: ProxyNode): PathKey[] {
+    const path: PathKey[] = [];
+    let link = node;
+    for (const seen = new Set(); link.via && link !== this.root && !seen.has(link); link = link.via) {
+      seen.add(link);
+      if (link.key !== WHOLE) path.push(link.via.pathKey(link.key));
+    }
+    if (link.viewOf) path.push(link.viewOf);
+    return path.reverse();
+  }
+
+  place(node: ProxyNode, key: PathKey): string {
+    // A bare edit reaches an object without leaving a trail.
+    const path = (this.state === this.raw && pathsTo(node.target, this.raw)[0]) || this.pathOf(node);
+    return formatPath(key === WHOLE ? path : [...path, key]) || 'The state';
+  }
+}
+
+function newWrite(
+  node: ProxyNode,
+  key: PathKey,
+  before: unknown,
+  after: unknown,
+  range?: WriteRecord['range'],
+): WriteRecord {
+  return { node, key, before, after, range, rank: undefined, undone: false };
+}
+
+/** Up to two paths at which `sought` stands in `root`. */
+export function pathsTo(sought: object, root: unknown): PathKey[][] {
+  const found: PathKey[][] = [];
+  const seen = new Set();
+  const visit = (value: unknown, path: PathKey[]): void => {
+    if (value === sought) found.push(path);
+    if (seen.has(value)) return;
+    seen.add(value);
+    for (const [key, child] of entriesOf(value)) if (found.length < 2 && isObject(child)) visit(child, [...path, key]);
+  };
+  visit(root, []);
+  return found;
+}

@@ -1,0 +1,86 @@
+import type { Change } from '../values/change.ts';
+import { formatPath } from '../values/path.ts';
+import type { Tagged } from '../values/tagged.ts';
+import type { Applied } from './dispatch-state.ts';
+import type { TraceSource } from './trace.ts';
+
+/** One difference in the state. Changes apply in order: each path is as the changes before it left things. */
+export interface StateChange {
+  op: 'set' | 'insert' | 'remove';
+  /** As JavaScript would write it: `enemies[3].hp`. */
+  path: string;
+  before?: unknown;
+  after?: unknown;
+}
+
+/** What a subscriber is told of a dispatch, an edit or a restore. It shares nothing with the state. */
+export interface EngineStep<Command = Tagged, Effect = Tagged, Cue = unknown> {
+  kind: 'command' | 'edit' | 'restore';
+  command?: Command;
+  /** An edit's label. */
+  label?: string;
+  presentation: Cue[];
+  /** All of the step's changes, in order. */
+  changes: StateChange[];
+  /** In the order applied. `parent` is the index in this list of the effect that triggered one, or `null`. */
+  effects: { effect: Effect; source: TraceSource<Effect>; parent: number | null; changes: StateChange[] }[];
+}
+
+export function stateChange({ op, path: keys, before, after }: Change): StateChange {
+  const path = formatPath(keys);
+  return op === 'set' ? { op, path, before, after } : op === 'insert' ? { op, path, after } : { op, path, before };
+}
+
+export function sourceOf({ from: { name }, trigger }: Applied): TraceSource {
+  return trigger ? { kind: 'reaction', name, trigger: trigger.effect } : { kind: 'rule', name };
+}
+
+export function commandStep(command: Tagged, cues: unknown[], applied: Applied[]): EngineStep {
+  const step: EngineStep = { kind: 'command', command, presentation: [...cues], changes: [], effects: [] };
+  for (const each of applied) {
+    const changes = each.changes!.map(stateChange);
+    for (const change of changes) step.changes.push(change);
+    step.effects.push({ effect: each.effect, source: sourceOf(each), parent: each.trigger?.index ?? null, changes });
+  }
+  return step;
+}
+
+interface Subscription {
+  listener: ((step: EngineStep) => void) | undefined;
+}
+
+/** Tells listeners of each step. One of them may dispatch, and all still hear the steps in the order that they happened. */
+export class Subscribers {
+  /** Replaced, never changed, so that a step goes to those who were listening when it began. */
+  all: readonly Subscription[] = [];
+  readonly #queue: [EngineStep, readonly Subscription[]][] = [];
+
+  add(listener: (step: EngineStep) => void): () => void {
+    if (typeof listener !== 'function') throw new TypeError('engine.subscribe needs a function.');
+    const subscription: Subscription = { listener };
+    this.all = [...this.all, subscription];
+    return () => {
+      subscription.listener = undefined;
+      this.all = this.all.filter((each) => each !== subscription);
+    };
+  }
+
+  tell(step: EngineStep, audience: readonly Subscription[]): void {
+    const queue = this.#queue;
+    if (queue.push([step, audience]) > 1) return;
+    try {
+      for (const [next, listening] of queue) {
+        for (const { listener } of listening) {
+          try {
+            listener?.(next);
+          } catch (error) {
+            // The step is final, so its dispatch must not seem to have failed.
+            console.error('vera-kit: a subscriber threw.', error);
+          }
+        }
+      }
+    } finally {
+      queue.length = 0;
+    }
+  }
+}
