@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { openTrace } from '../src/node/traces/open.ts';
 import * as queries from '../src/queries/index.ts';
+import { previewWrites } from '../src/queries/previews.ts';
 import { CLI, heldBytes, percentile, rounded } from './harness/measure.ts';
 import { scratchFolder } from './harness/scratch.ts';
 import { shapes } from './shapes/games.ts';
@@ -37,7 +38,7 @@ async function query(file: string, path: string): Promise<Record<string, number>
     open,
     heldMB,
     jump: await time(40, (run) => history.stateAt(somewhere(run))),
-    why: await time(20, (run) => queries.why(history, somewhere(run), path, 20)),
+    why: await time(20, (run) => queries.why(history, somewhere(run), path, 20).then(previewWrites)),
     'why none': await time(20, (run) => queries.why(history, { step: history.stepCount }, ['never', run], 20)),
     filter: await time(20, (run) => queries.steps(history, 0, 30, `type:Combat.* at=${run}`)),
     'timeline 1st': await time(1, () => queries.timeline(history, 0, effectCount, 1400)),
@@ -69,7 +70,7 @@ function child(...args: string[]): object {
 const [size = '1e6', shape] = process.argv.slice(2);
 const folder = scratchFolder();
 const file = join(folder, 'long.vera.jsonl');
-const queries: Record<string, object> = {};
+const rows: Record<string, object> = {};
 if (shape === undefined) {
   writeTrace(file, long, Number(size) / 10);
   await pipeline(createReadStream(file), createGzip({ level: 1 }), createWriteStream(`${file}.gz`));
@@ -80,13 +81,13 @@ if (shape === undefined) {
     'vera state, gzip': child(CLI, 'state', `${file}.gz`, 'turn'),
     'vera why': child(CLI, 'why', file, 'turn'),
   });
-  queries.plain = await query(file, 'turn');
-  queries.gzip = await query(`${file}.gz`, 'foes[7].hp');
+  rows.plain = await query(file, 'turn');
+  rows.gzip = await query(`${file}.gz`, 'foes[7].hp');
 }
 for (const [name, { game, commands, path }] of Object.entries(shapes)) {
   if (shape === undefined || !name.includes(shape)) continue;
   writeTrace(file, game, commands * Number(size));
-  queries[name] = await query(file, path);
+  rows[name] = await query(file, path);
 }
 console.log('an open trace: ms at the 95th percentile, and sizes');
-console.table(queries);
+console.table(rows);
