@@ -1,6 +1,7 @@
 import type { Rng } from '../core/rng.ts';
 import { isAtom, isObject, type Fields } from '../values/kind.ts';
 import { valueAt } from '../values/path.ts';
+import { matchingString } from './matching-string.ts';
 import type { Samples } from './samples.ts';
 
 /** The keywords of JSON Schema that shape a value. What the others rule out is left to the schema's own validator. */
@@ -34,8 +35,6 @@ export interface Makings {
   rng: Rng;
   samples: Samples;
   root: JsonSchema;
-  /** Strings that match each pattern. */
-  matching: Map<string, string[]>;
 }
 
 // Libraries give a plain integer the bounds of a safe one, which no author chose.
@@ -118,8 +117,7 @@ function makeString(
   makings: Makings,
 ): string {
   const { rng, samples } = makings;
-  const matching = makings.matching.get(pattern!);
-  if (matching && rng.chance(0.6)) return rng.pick(matching);
+  if (pattern !== undefined && rng.chance(0.6)) return matchingString(pattern, rng);
   const fits = (value: unknown): value is string =>
     typeof value === 'string' && value.length >= minLength && value.length <= maxLength;
   const sampled = rng.chance(0.85) ? samples.find(name, fits) : undefined;

@@ -27,7 +27,6 @@ const ANYTHING: JsonSchema = {
 export class Inventor {
   private readonly rng: Rng;
   private readonly recipes = new Map<string, Recipe>();
-  private readonly matching = new Map<string, string[]>();
 
   constructor(game: Game<AnyTypes>, rng: Rng) {
     this.rng = rng;
@@ -42,28 +41,11 @@ export class Inventor {
     return [...this.recipes.keys()];
   }
 
-  /** Call once, first. fast-check is slow to load, so that waits for a schema with a pattern. */
-  async prepare(): Promise<void> {
-    const patterns = new Set<string>();
-    JSON.stringify([...this.recipes.values()], (key, value: unknown) => {
-      if (key === 'pattern' && typeof value === 'string') patterns.add(value);
-      return value;
-    });
-    for (const pattern of patterns) {
-      const { sample, stringMatching } = await import('fast-check');
-      try {
-        this.matching.set(pattern, sample(stringMatching(new RegExp(pattern)), { seed: this.rng.u32(), numRuns: 64 }));
-      } catch {
-        // It knows no lookahead or back reference. Strings from the state may still match.
-      }
-    }
-  }
-
   /** `roots` are where to look for values that mean something: the state, and the module's variables. */
   invent(type: string, schema: CommandSchema, roots: readonly unknown[]): Tagged | undefined {
-    const { rng, matching } = this;
+    const { rng } = this;
     const recipe = this.recipes.get(type)!;
-    const makings = { rng, matching, root: recipe.json ?? {}, samples: new Samples(rng, roots, recipe.literals) };
+    const makings = { rng, root: recipe.json ?? {}, samples: new Samples(rng, roots, recipe.literals) };
     if (!recipe.json) return this.grope(type, schema, recipe, makings);
     for (let i = 0; i < TRIES; i++) {
       const payload = fromJsonSchema(recipe.json, '', makings);

@@ -98,7 +98,6 @@ class Lane {
   async explore(): Promise<Explored> {
     const { sandbox, job, screen } = this;
     const games = new Map<number, Script>();
-    await this.inventor.prepare();
     while (this.share() < job.runs && !this.barred('setup') && !this.barred('moves')) {
       const before = this.share();
       let whole = false;

@@ -1,5 +1,8 @@
+import { resolve } from 'node:path';
 import { UserError } from '../values/user-error.ts';
-import { findScenarios } from '../node/find-scenarios.ts';
+import { isGameFile } from '../node/file-kinds.ts';
+import { FileWatcher } from '../node/file-watcher.ts';
+import { findScenarios, foldersUnder, isSearched, SCENARIO } from '../node/find-scenarios.ts';
 import type { GoldenMode } from '../node/golden.ts';
 import type { Plan, Planner } from '../node/plan-scenarios.ts';
 import { runSuite, type ScenarioResult } from '../game-host/suite.ts';
@@ -29,19 +32,32 @@ interface Selection {
 export async function test(given: string[], flags: TestFlags): Promise<number> {
   const paths = given.length > 0 ? given : ['.'];
   if (!flags.watch) return (await round(paths, flags)).summary.ok ? 0 : 1;
-  const { watchRounds } = await import('../node/watch-scenarios.ts');
+  let changed = (): void => {};
   let read: string[] | undefined;
-  return watchRounds(paths, async () => {
-    try {
-      ({ read } = await round(paths, flags));
-    } catch (error) {
-      // A file that is being moved comes back; a wrong option does not mend itself.
-      if (!read || !(error instanceof UserError)) throw error;
-      printError(error.message);
+  const watcher = new FileWatcher(() => changed());
+  try {
+    for (;;) {
+      const change = new Promise<void>((done) => (changed = done));
+      const readAt = Date.now();
+      const folders = await foldersUnder(paths);
+      // A new scenario, a module that was missing and a folder that may come to hold either count too.
+      const isNew = (path: string): boolean =>
+        isGameFile(path) || SCENARIO.test(path) || (isSearched(path) && !folders.includes(path));
+      watcher.track(read ?? [], readAt, isNew, folders);
+      try {
+        read = (await round(paths, flags)).read.map((file) => resolve(file));
+      } catch (error) {
+        // A file that is being moved comes back; a wrong option does not mend itself.
+        if (!read || !(error instanceof UserError)) throw error;
+        printError(error.message);
+      }
+      watcher.track(read, readAt, isNew, folders);
+      printNote('Watching for changes. Press Ctrl+C to stop.');
+      await change;
     }
-    printNote('Watching for changes. Press Ctrl+C to stop.');
-    return read;
-  });
+  } finally {
+    watcher.close();
+  }
 }
 
 async function round(paths: string[], flags: TestFlags): Promise<{ summary: Summary; read: string[] }> {

@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { didYouMean } from '../values/suggest.ts';
 import { UserError } from '../values/user-error.ts';
 import { entryAt } from './file-kinds.ts';
 
-const SCENARIO = /\.scenario\.(ya?ml|json)$/i;
+export const SCENARIO = /\.scenario\.(ya?ml|json)$/i;
 const DOCUMENT = /\.(ya?ml|json)$/i;
 
 export function isScenarioFile(path: string): boolean {
@@ -49,6 +49,21 @@ export async function findScenarios(paths: readonly string[], note?: (message: s
       note?.(`${shown(file)} is not run, since its name does not end in .scenario.yaml or .scenario.json.`);
   }
   return [...found].sort();
+}
+
+/** Each folder that `findScenarios` searches for these paths, as an absolute path. */
+export async function foldersUnder(paths: readonly string[]): Promise<string[]> {
+  const { glob } = await import('tinyglobby');
+  const tops = paths.filter((path) => entryAt(path)?.isDirectory());
+  const under = tops.map((cwd) =>
+    glob('**', { cwd, absolute: true, onlyDirectories: true, ignore: ['**/node_modules/**'] }),
+  );
+  return [...tops, ...(await Promise.all(under)).flat()].map((folder) => resolve(folder));
+}
+
+/** Whether this is a folder that a search goes into. */
+export function isSearched(path: string): boolean {
+  return !/^(\.|node_modules$)/.test(basename(path)) && existsSync(`${path}${sep}.`);
 }
 
 /** A scenario that is reached through a link runs once, and its paths start from where it really is. */

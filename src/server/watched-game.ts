@@ -1,14 +1,16 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { bundleGame } from '../game-host/bundle.ts';
 import { openGame } from '../game-host/open-game.ts';
 import type { GameOptions } from '../game-host/process.ts';
 import type { GameClient } from '../game-client/game-client.ts';
-import { SourceWatcher } from '../node/watch-sources.ts';
+import { FileWatcher } from '../node/file-watcher.ts';
 import type { GameHost } from '../session/hosts.ts';
 import { fail, problemOf, type Problem, type SourceLocation } from '../values/user-error.ts';
 import { shownPath } from './picker.ts';
 
+// A module, or a folder that may hold one.
+const IMPORTABLE = /\.([cm]?[jt]sx?|json)$|^[^.]+$/;
 const LINES_BEFORE = 8;
 const LINES_AFTER = 40;
 
@@ -17,7 +19,7 @@ export class WatchedGame implements GameHost {
   readonly path: string;
   onSave: () => void = () => {};
   private readonly options: GameOptions;
-  private readonly watcher = new SourceWatcher(() => this.onSave());
+  private readonly watcher = new FileWatcher(() => this.onSave());
   /** The text of each file, by its whole path, in the last version that loaded. */
   private sources = new Map<string, string>();
   /** A newer version that did not. */
@@ -49,7 +51,8 @@ export class WatchedGame implements GameHost {
     } finally {
       signal.removeEventListener('abort', interrupt);
       const files = [resolve(this.path), ...this.sources.keys(), ...sources.keys(), ...this.dataFiles];
-      if (!this.closed) this.watcher.track(files, readAt, this.broken !== undefined);
+      // While the game is broken, any new module beside its files may be the import that was missing.
+      if (!this.closed) this.watcher.track(files, readAt, (path) => !!this.broken && IMPORTABLE.test(basename(path)));
     }
   }
 

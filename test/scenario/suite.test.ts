@@ -3,6 +3,7 @@ import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CLI, jsonLines } from '../cli/vera.ts';
+import { writeFiles } from '../game-host/faulty-game.ts';
 import { folderOf, GAME, report, scenario, veraTest } from './folder.ts';
 
 const GOOD = scenario('do: Hit, expect: { ok: true }');
@@ -118,7 +119,7 @@ test('reporters keep a name as text', async () => {
   expect(xml).toContain('<testcase name="&lt;a&gt;, &amp; \\u001b');
 });
 
-test('watch runs again when the game changes', async () => {
+test('watch runs again when the game changes, and when a new folder gets a scenario', async () => {
   const folder = folderOf({ 'a.scenario.yaml': scenario('do: Hit, expect: { state: { hp: 4 } }') });
   const child = spawn(process.execPath, [CLI, 'test', '--watch', '--json'], { cwd: folder });
   onTestFinished(() => void child.kill());
@@ -127,4 +128,8 @@ test('watch runs again when the game changes', async () => {
   await vi.waitFor(() => expect(output).toContain('"ok":true'), 30_000);
   writeFileSync(join(folder, 'game.js'), GAME.replace('amount: -1', 'amount: -2'));
   await vi.waitFor(() => expect(output).toContain('"ok":false'), 30_000);
+  writeFiles(folder, { 'new/deep/b.scenario.yaml': GOOD.replace('game.js', '../../game.js') });
+  await vi.waitFor(() => expect(output).toContain('"passed":1,"failed":1'), 30_000);
+  writeFiles(folder, { 'new/deep/c.scenario.yaml': GOOD.replace('game.js', '../../game.js') });
+  await vi.waitFor(() => expect(output).toContain('"passed":2,"failed":1'), 30_000);
 });
