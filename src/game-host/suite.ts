@@ -37,6 +37,9 @@ interface SuiteOptions extends PoolOptions {
   onResult?(result: ScenarioResult): void;
 }
 
+// About what it costs to start a process and load a game, so a short suite is quickest on one.
+const ADD_PROCESS_MS = 500;
+
 /**
  * Runs scenarios on their games as they are now, and gives the results in order of file. A process starts while
  * `planning` is under way, and each plan is taken while earlier ones run. Once `signal` aborts, no more are reported.
@@ -89,12 +92,22 @@ export async function runSuite(
     }
   }
 
+  const runners: Promise<void>[] = [];
+  let timer: NodeJS.Timeout | undefined;
   try {
     const plans = await planning;
-    // With one more than there are processes, a plan has always been read by the time that a process comes free.
-    await Promise.all(Array.from({ length: pool.size + 1 }, () => takeTurns(plans)));
+    const addRunner = (): void => {
+      // With one more than there are processes, a plan has always been read by the time that a process comes free.
+      if (runners.length <= pool.size) runners.push(takeTurns(plans));
+      // Its failure is thrown below, in its turn.
+      runners.at(-1)!.catch(() => {});
+    };
+    addRunner();
+    timer = setInterval(addRunner, ADD_PROCESS_MS);
+    for (const runner of runners) await runner;
     return results.sort((a, b) => (a.file < b.file ? -1 : 1));
   } finally {
+    clearInterval(timer);
     void pool.close();
   }
 }
