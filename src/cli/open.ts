@@ -12,14 +12,16 @@ import type { GameFlags } from './game-options.ts';
 import { assertGame, describeProblem, limitsOf } from './game-problems.ts';
 import { showDebugger, stopSignal, type WindowFlags } from './launch.ts';
 import { flushOutput, print, printJson, printNote } from './output.ts';
+import { readStartFlags, type StartFlags } from './start-options.ts';
 
-interface OpenFlags extends GameFlags, WindowFlags, Omit<Opening, 'path'> {
+interface OpenFlags extends GameFlags, WindowFlags, StartFlags, Pick<Opening, 'commands' | 'game'> {
+  seed?: string;
   follow?: boolean;
 }
 
 /** Serves the debugger until it is told to stop. */
 export async function open(path: string | undefined, flags: OpenFlags): Promise<void> {
-  const asked = openingOf(path, flags);
+  const asked = await openingOf(path, flags);
   const follow = flags.follow ? followed(asked) : undefined;
   const opening = follow ? undefined : asked;
   const workspace = new Workspace(defaultHome(), limitsOf(flags));
@@ -53,14 +55,16 @@ function followed(opening: Opening | undefined): { follow: string; game: string 
 }
 
 /** Checks that the options go together. */
-function openingOf(path: string | undefined, { seed, commands, game }: OpenFlags): Opening | undefined {
+async function openingOf(path: string | undefined, flags: OpenFlags): Promise<Opening | undefined> {
+  const { seed = '0', commands, game } = flags;
   const isTrace = path !== undefined && !isGameFile(path);
-  if (game !== undefined && !isTrace) throw new UserError('--game goes with a trace: vera open TRACE --game GAME.');
-  if (seed !== undefined && (path === undefined || isTrace)) {
-    throw new UserError('--seed goes with a game. A trace has its own.');
-  }
-  if (commands !== undefined && (path === undefined || (isTrace && game === undefined))) {
+  if (game !== undefined && !isTrace)
+    throw new UserError('--game goes with a trace or a save: vera open FILE --game GAME.');
+  const starting = (['seed', 'options', 'from'] as const).find((flag) => flags[flag] !== undefined);
+  if (starting && (path === undefined || isTrace))
+    throw new UserError(`--${starting} goes with a game. A trace, a save or a scenario has its own start.`);
+  if (commands !== undefined && (path === undefined || (isTrace && game === undefined)))
     throw new UserError('--commands needs a game to send them to.');
-  }
-  return path === undefined ? undefined : { path, seed, commands, game };
+  const start = await readStartFlags(flags);
+  return path === undefined ? undefined : { path, commands, game, start: 'save' in start ? start : { seed, ...start } };
 }

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { seedOption, withLimits } from './game-options.ts';
 import { listOption, outOption, shardOption, wholeNumber } from './options.ts';
+import { withStart } from './start-options.ts';
 
 /**
  * Declares a subcommand, which takes `--json` like all others. Its code is loaded only when it runs, is called with
@@ -9,12 +10,18 @@ import { listOption, outOption, shardOption, wholeNumber } from './options.ts';
 type Declare = (usage: string, description: string, load: () => Promise<(...given: never[]) => unknown>) => Command;
 
 export function addSubcommands(declare: Declare): void {
-  withLimits(
-    declare('open [file]', 'debug a game, a trace or a scenario', async () => (await import('./open.ts')).open),
+  withStart(
+    withLimits(
+      declare(
+        'open [file]',
+        'debug a game, a trace, a save or a scenario',
+        async () => (await import('./open.ts')).open,
+      ),
+    ),
   )
     .option('--seed <n>', 'the seed of a game', seedOption)
     .option('--commands <file>', 'a script of commands to step through')
-    .option('--game <game>', 'the game to view and continue a trace with')
+    .option('--game <game>', 'the game to view and continue a trace or a save with')
     .option('--follow', 'keep reading a trace file as it grows')
     .option('--browser', 'open the window in a browser')
     .option('--no-launch', 'only print the address')

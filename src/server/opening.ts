@@ -1,12 +1,12 @@
 import { basename, resolve } from 'node:path';
 import { isGameFile } from '../node/file-kinds.ts';
-import { parseSeed } from '../values/seed.ts';
 import { isScenarioFile } from '../node/find-scenarios.ts';
 import type { TraceInput } from '../node/traces/reader.ts';
+import type { Start } from '../sandbox/replay.ts';
 import type { Operation } from '../session/activity.ts';
-import { begin } from '../session/play.ts';
 import { attachGame, isMendable, loadGame } from '../session/reload.ts';
 import type { Session } from '../session/session.ts';
+import { begin } from '../session/start.ts';
 import { fail, problemOf } from '../values/user-error.ts';
 import { shownPath } from './picker.ts';
 import { addTrace, readScript } from './reading.ts';
@@ -17,7 +17,8 @@ import type { Workspace } from './workspace.ts';
 
 export interface Opening {
   path: string;
-  seed?: string;
+  /** How a game begins. */
+  start?: Start;
   /** A script to load. */
   commands?: string;
   /** The game to attach to a trace. */
@@ -34,7 +35,7 @@ export async function openPath(workspace: Workspace, opening: Opening): Promise<
   const fill = async (op: Operation): Promise<void> => {
     if (opening.commands !== undefined) session.script = await readScript(opening.commands);
     if (game) {
-      const start = { seed: parseSeed(opening.seed ?? '0') };
+      const start = opening.start ?? { seed: '0' };
       session.add('main', await loadGame(session, op, game, (client) => begin(session, client, start)));
     } else if (isScenarioFile(path)) {
       const played = await traceScenario(workspace, path, op);
@@ -60,11 +61,12 @@ export function recover(workspace: Workspace, id: string): Promise<void> {
   const session = workspace.newSession('trace', 'recovered history');
   return open(workspace, session, async (op) => {
     const { branches, game } = readSaved(workspace.home, id);
-    for (const { name, file, current, fixed } of branches) {
+    for (const { name, file, current, fixed, save } of branches) {
       const branch = await addTrace(workspace, session, name, file, true);
       await branch.loading;
       if (op.signal.aborted) fail('CANCELLED', 'Cancelled.');
       session.replaceHistory(branch, await session.store.fork(branch.history, branch.history.stepCount, op));
+      if (save) session.saves.set(branch.history.header, save);
       if (fixed) branch.version = undefined;
       if (current) session.current = branch;
     }

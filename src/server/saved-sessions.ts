@@ -27,9 +27,18 @@ export interface SavedSession {
 interface SessionRecord {
   name: string;
   game: string | undefined;
-  /** Those that have been played on, with the current one marked. A reload leaves a `fixed` one alone. */
-  branches: { name: string; file: string; current: boolean; fixed?: boolean }[];
+  /** Those that have been played on. */
+  branches: SavedBranch[];
   closed: boolean;
+}
+
+interface SavedBranch {
+  name: string;
+  file: string;
+  current: boolean;
+  /** A reload leaves it alone. */
+  fixed?: boolean;
+  saveFile?: string;
 }
 
 // In a container, each launch may have the same process id as the one that crashed.
@@ -43,6 +52,8 @@ const OLDEST_MS = 30 * 24 * 3600 * 1000;
 export class SessionFolder implements TraceStore {
   private readonly path: string;
   private files = 0;
+  /** By its text, the file of each player's save that a branch began at. */
+  private readonly saveFiles = new Map<string | undefined, string>();
   /** The record as it is on disk. */
   private written = '';
 
@@ -72,7 +83,7 @@ export class SessionFolder implements TraceStore {
   }
 
   /** Gives whether any branch has been played on. */
-  record({ branches: all, current, game, awaited }: Session, closed = false): boolean {
+  record({ branches: all, current, game, awaited, saves }: Session, closed = false): boolean {
     const branches = all
       .filter(({ history }) => this.owns(history) && history.stepCount > 0)
       .map((branch) => ({
@@ -80,6 +91,7 @@ export class SessionFolder implements TraceStore {
         file: basename(linesOf(branch.history).path),
         current: branch === current,
         fixed: branch.version === undefined,
+        saveFile: this.fileOfSave(saves.get(branch.history.header)),
       }));
     if (!this.written && branches.length === 0) return false;
     const host = game?.host ?? awaited;
@@ -98,6 +110,13 @@ export class SessionFolder implements TraceStore {
   close(session: Session): void {
     for (const { history } of session.branches) closeLines(history);
     if (!this.record(session, true)) rmSync(this.path, { recursive: true, force: true });
+  }
+
+  private fileOfSave(text: string | undefined): string | undefined {
+    const name = `start-${this.saveFiles.size + 1}.json`;
+    const isNew = text !== undefined && !this.saveFiles.has(text);
+    if (isNew && writeRecord(join(this.path, name), { text })) this.saveFiles.set(text, name);
+    return this.saveFiles.get(text);
   }
 
   private newFile(): string {
@@ -143,13 +162,15 @@ export function listSaved(home: string): SavedSession[] {
   return staying.sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/** A saved session, with its files as whole paths. */
-export function readSaved(home: string, id: string): SessionRecord {
+/** A saved session, with its files as whole paths, and the text of the player's save that each branch began at. */
+export function readSaved(home: string, id: string): { game?: string; branches: (SavedBranch & { save?: string })[] } {
   if (!listSaved(home).some((entry) => entry.id === id)) fail('BAD_INPUT', 'That history is no longer kept.');
-  const record = readRecord<SessionRecord>(join(home, 'histories', id, RECORD)) as SessionRecord;
+  const pathOf = (file: string): string => join(home, 'histories', id, file);
+  const { game, branches = [] } = readRecord<SessionRecord>(pathOf(RECORD));
+  const textIn = (file?: string): string | undefined => file && readRecord<{ text: string }>(pathOf(file)).text;
   return {
-    ...record,
-    branches: record.branches.map((branch) => ({ ...branch, file: join(home, 'histories', id, branch.file) })),
+    game,
+    branches: branches.map((each) => ({ ...each, file: pathOf(each.file), save: textIn(each.saveFile) })),
   };
 }
 

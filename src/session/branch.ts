@@ -1,4 +1,5 @@
 import type { History } from '../history/history.ts';
+import { formatValue } from '../values/format.ts';
 
 export type BranchId = number;
 
@@ -34,6 +35,10 @@ export function branchInfo({ history, version, loading, ...branch }: Branch) {
   const { header, stepCount: steps, effectCount: effects, domains, firstFailure } = history;
   return {
     ...{ ...branch, seed: header.seed, steps, effects, domains, firstFailure },
+    /** Where it began, if not at `setup`. */
+    from: header.from ?? (header.dispatches ? 'play' : undefined),
+    /** What `setup` was given, cut to one line. */
+    options: header.options === undefined ? undefined : formatValue(header.options, 200),
     /** What an export is called by default. */
     fileName: `${header.game.slice(0, 80).replace(/[^\p{L}\p{N}_-]+/gu, '-') || 'trace'}.vera.jsonl`,
     /** False for an imported Rust trace, which has no commands, state or changes. */

@@ -3,13 +3,13 @@ import { isFatal } from '../game-client/protocol.ts';
 import { parseSeed } from '../values/seed.ts';
 import type { GameClient } from '../game-client/game-client.ts';
 import type { History } from '../history/history.ts';
-import type { Start } from '../sandbox/replay.ts';
 import { formatValue } from '../values/format.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
 import { fail } from '../values/user-error.ts';
 import type { Operation } from './activity.ts';
 import type { StepRef } from './branch.ts';
 import type { Session } from './session.ts';
+import { beginAgain } from './start.ts';
 
 /** Runs a command after the step `after`, by default the last. One that fails or is rejected is still a step. */
 export function send(session: Session, op: Operation, command: Tagged, after?: number): Promise<StepRef> {
@@ -33,12 +33,12 @@ export function sendScript(session: Session, op: Operation, most: number, after?
   });
 }
 
-/** Starts again on a new branch, which keeps the run so far. A branch with no steps is replaced. */
+/** Starts again from the same options or save, on a new branch, which keeps the run so far. A branch with no steps is replaced. */
 export async function restart(session: Session, _op: Operation, seedText: string): Promise<StepRef> {
   const seed = parseSeed(seedText);
   const { client, version } = session.playing();
-  const history = await begin(session, client, { seed });
   const { current, script } = session;
+  const history = await beginAgain(session, client, current.history.header, seed);
   if (current.history.stepCount > 0 || current.feed) session.current = session.add(`seed ${seed}`, history);
   else {
     Object.assign(current, { revision: current.revision + 1, version, forkedFrom: undefined, reloaded: undefined });
@@ -46,11 +46,6 @@ export async function restart(session: Session, _op: Operation, seedText: string
   }
   if (script) script.sent = 0;
   return { branch: session.current.id, step: 0 };
-}
-
-/** A history with no steps yet. */
-export function begin(session: Session, client: GameClient, start: Start): Promise<History> {
-  return client.begin(start, (header) => session.store.create(header));
 }
 
 /** Plays inputs at the end of a history, and gives how many. Each batch of steps is stored before anyone hears of it. */

@@ -3,13 +3,13 @@ import type { GameClient } from '../game-client/game-client.ts';
 import { firstDivergence } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { finish } from '../history/task.ts';
-import { startOf } from '../sandbox/replay.ts';
 import { fail, problemOf, UserError, type Problem } from '../values/user-error.ts';
 import type { Operation } from './activity.ts';
 import type { Branch, BranchId } from './branch.ts';
 import type { GameHost } from './hosts.ts';
-import { append, begin } from './play.ts';
+import { append } from './play.ts';
 import type { Session } from './session.ts';
+import { beginAgain } from './start.ts';
 
 /** Loads a game's code as it is now. It becomes the session's game only if `trial` succeeds on it. */
 export function loadGame<T>(
@@ -33,12 +33,18 @@ export function loadGame<T>(
 
 /** Lets a trace be viewed and played on. Its steps stay as recorded until the game is next saved. */
 export async function attachGame(session: Session, op: Operation, host: GameHost): Promise<void> {
-  const { history } = session.current;
+  const { current } = session;
+  const { history } = current;
   assertPlayable(history);
   if (session.awaited !== host) session.awaited?.close();
   session.awaited = undefined;
   try {
-    await loadGame(session, op, host, (client) => client.attach(history));
+    await loadGame(session, op, host, async (client) => {
+      if (history.stepCount > 0 || !session.saves.has(history.header)) return client.attach(history);
+      // So far the save has only been read. The game loads it as a player's game would, with `migrate` and invariants.
+      session.replaceHistory(current, await beginAgain(session, client, history.header));
+      current.revision++;
+    });
   } catch (error) {
     const problem = problemOf(error);
     if (isMendable(problem) && !session.closed.aborted) {
@@ -105,7 +111,7 @@ export async function removeBranch(session: Session, op: Operation, id: BranchId
 async function replay(session: Session, op: Operation, client: GameClient, branch: Branch): Promise<History> {
   await branch.loading;
   const inputs = replayOf(branch.history, 0);
-  const history = await begin(session, client, startOf(branch.history.header));
+  const history = await beginAgain(session, client, branch.history.header);
   try {
     const done = await append(session, op, client, history, inputs);
     const error = session.hangs.get(history)?.get(done);

@@ -7,7 +7,7 @@ import { assertPlayable } from '../game-client/input-source.ts';
 import { Queue } from '../game-client/queue.ts';
 import type { GameClient } from '../game-client/game-client.ts';
 import type { History } from '../history/history.ts';
-import type { StepError } from '../trace/step.ts';
+import type { Header, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { fail, type Problem } from '../values/user-error.ts';
 import type { Activity, Operation } from './activity.ts';
@@ -38,6 +38,8 @@ export class Session {
   readonly notices: string[] = [];
   /** By step, a hang's error with the line that it was seen at. A trace has only its function's, which never varies. */
   readonly hangs = new WeakMap<History, Map<number, StepError>>();
+  /** The text of the save that a history began at. Its header has the state after `migrate`, which a reload may change. */
+  readonly saves = new WeakMap<Header, string>();
   /** What was opened, with the file as the user would write it. */
   opened: { kind: 'game' | 'trace'; path: string };
   /** The branch that is shown and played. */

@@ -5,7 +5,7 @@ import { Replayer } from '../../src/sandbox/replay.ts';
 import { Activity } from '../../src/session/activity.ts';
 import { sessionApi } from '../../src/session/api.ts';
 import type { GameHost, TraceStore } from '../../src/session/hosts.ts';
-import { begin } from '../../src/session/play.ts';
+import { begin } from '../../src/session/start.ts';
 import { loadGame } from '../../src/session/reload.ts';
 import { Session } from '../../src/session/session.ts';
 import { encodeHeader, encodeStep } from '../../src/trace/write.ts';
