@@ -1,4 +1,5 @@
 import type { StepDetail } from '../../src/server/api.ts';
+import { describeTarget } from '../../src/trace/describe.ts';
 import { formatPayload, printable } from '../../src/values/format.ts';
 import { sourceTree, type Link, type SourceNode } from '../../src/trace/causes.ts';
 import { count, figure } from '../state/words.ts';
@@ -37,17 +38,26 @@ export function labelOf({ kind, title, failed, guessed }: TreeNode): [prefix: st
 /** The whole tree of a step. Reactions that returned nothing are left out, unless selected or where the step failed. */
 export function treeOf(detail: StepDetail, selectedCall?: number): TreeNode {
   const { command, edit, calls, rejected, error } = detail;
+  const kindOfEdit = edit?.restore === undefined ? 'edit' : describeTarget(detail.restoredTo) || 'restore';
   const root: TreeNode = {
     key: 'step',
     kind: 'command',
     title: printable(command?.type ?? edit?.label ?? 'Effects'),
-    payload: command ? formatPayload(command, PAYLOAD_ROOM) : edit ? `edit, ${count(edit.changes, 'change')}` : '',
+    payload: command
+      ? formatPayload(command, PAYLOAD_ROOM)
+      : edit
+        ? `${kindOfEdit}, ${count(edit.changes, 'change')}`
+        : '',
     failed: error !== undefined && error.call === undefined && error.effect === undefined,
     rejected: rejected !== undefined,
     children: [],
   };
   const wanted = ({ call }: Link): boolean =>
-    call === undefined || calls[call]!.kind === 'rule' || call === error?.call || call === selectedCall;
+    call === undefined ||
+    calls[call]!.kind === 'rule' ||
+    'presentation' in calls[call]! ||
+    call === error?.call ||
+    call === selectedCall;
   // A queue, not recursion: a chain of follow-ups can be as long as the work limit.
   const queue = [{ source: sourceTree(detail, wanted), node: root, holder: root, depth: 0 }];
   for (const { source, node, holder, depth } of queue) {
@@ -102,7 +112,7 @@ export function lineageOf(root: TreeNode, wanted: (node: TreeNode) => boolean | 
   return keys;
 }
 
-/** A node's children, with a long list cut to its first few and those in `kept`. `opened` holds how many more to show. */
+/** A node's children, a long list cut to its first few and those in `kept`. `opened` has how many more to show. */
 export function foldedChildren(node: TreeNode, kept: Set<string>, opened: ReadonlyMap<string, number>): TreeNode[] {
   const limit = SHOWN_CHILDREN + (opened.get(node.key) ?? 0);
   if (node.children.length <= limit + 2) return node.children;

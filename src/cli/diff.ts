@@ -14,7 +14,7 @@ export async function diff(first: string, second: string, flags: { json?: boolea
   const readers: TraceReader[] = [];
   try {
     for (const path of [first, second])
-      readers.push(await readTrace(path, { onProgress: progress(`Reading ${path}`) }));
+      readers.push(await readTrace(path, { onProgress: progress(`Reading ${path}`), orSave: true }));
     const answer = await diffReaders(readers[0]!, readers[1]!, progress('Comparing'));
     for (const notice of new Set(readers.flatMap(({ notices }) => notices))) printNote(notice);
     return await printDiff(answer, [first, second], flags);

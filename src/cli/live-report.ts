@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
 import { TraceWriter } from '../node/traces/writer.ts';
+import { describeHeader } from '../trace/describe.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Feed, FeedListener } from '../server/live/feeds.ts';
 import { stepLines } from '../text/step.ts';
 import type { Step } from '../trace/step.ts';
 import { encodeHeader, encodeStep } from '../trace/write.ts';
 import { printable } from '../values/format.ts';
-import { changeJson, effectsJson } from '../queries/json.ts';
+import { changeJson, effectsJson, restoredToJson } from '../queries/json.ts';
 import { colors, print, printError, printJson } from './output.ts';
 
 interface ReportOptions {
@@ -43,11 +44,18 @@ export class LiveReport implements FeedListener {
     this.spare = undefined;
     this.attempt(feed, (file) => (file?.writer.write(encodeHeader(header)), file?.writer.flush()));
     const file = this.files.get(feed)?.path;
-    const { game, seed } = header;
+    const { game, seed, options, from } = header;
     this.tell(
       feed,
-      { event: 'run', game, seed, ...(file && { file }) },
-      `${game}, seed ${seed}${file ? `, into ${file}` : ''}`,
+      {
+        event: 'run',
+        game,
+        seed,
+        ...(options !== undefined && { options }),
+        ...(from && { from }),
+        ...(file && { file }),
+      },
+      `${describeHeader(header)}${file ? `, into ${file}` : ''}`,
     );
   }
 
@@ -55,13 +63,14 @@ export class LiveReport implements FeedListener {
     this.attempt(feed, (file) => file?.writer.write(encodeStep(step)));
     if (!this.options.steps) return;
     const { history } = feed.branch;
-    const placed = { step, number: history.stepCount, firstEffect: history.firstEffect(history.stepCount) };
+    const placed = history.placed(history.stepCount, step);
     if (this.options.json) {
       const { turn, command, edit, rejected, error } = step;
       const given = {
         command,
         edit: edit?.label,
         gap: edit?.gap,
+        restoredTo: restoredToJson(placed),
         changes: edit?.changes.map(changeJson),
         rejected,
         error,

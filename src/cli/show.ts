@@ -4,6 +4,7 @@ import * as queries from '../queries/index.ts';
 import { effectsJson } from '../queries/json.ts';
 import { missLines } from '../text/miss.ts';
 import { stepLines } from '../text/step.ts';
+import { describeHeader, describeOrigin } from '../trace/describe.ts';
 import type { ShownStep } from '../trace/entries.ts';
 import { colors, drained, print, printJson, printNote, progress } from './output.ts';
 import { loadHistory } from './traces.ts';
@@ -19,6 +20,9 @@ export async function show(path: string, flags: ShowFlags): Promise<void> {
   if (flags.filter?.trim()) return showMatches(path, flags.filter, flags);
   const report = progress(`Reading ${path}`);
   const reader = await readTrace(path, { onProgress: report });
+  const { header } = reader;
+  const isPlain = header.options === undefined && describeOrigin(header) === 'setup';
+  if (!isPlain && !flags.json && flags.step === undefined) print(`${colors.dim(describeHeader(header))}\n`);
   await reader.each(
     (placed) => {
       if (placed.number === (flags.step ?? placed.number)) printStep(placed, flags);

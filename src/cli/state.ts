@@ -13,7 +13,7 @@ type StateFlags = MomentFlags & { search?: string; watch?: boolean };
 
 export async function state(trace: string, path = '', flags: StateFlags): Promise<void> {
   if (flags.watch) return printAnswer(flags, series(...(await historyAt(trace, flags)), path), pointLines);
-  const reader = await readTrace(trace);
+  const reader = await readTrace(trace, { orSave: true });
   const [history, at] = await readMoment(reader, flags, progress(`Reading ${trace}`));
   requireState(reader.header, trace);
   for (const notice of reader.notices) printNote(notice);

@@ -1,5 +1,5 @@
 import type { History } from '../history/history.ts';
-import { GAP } from '../history/step-index.ts';
+import { GAP, RESTORE } from '../history/step-index.ts';
 import type { Cursor } from '../queries/answers.ts';
 import { changesBetween } from '../queries/changes.ts';
 import { roomAfter } from '../queries/steps.ts';
@@ -200,8 +200,8 @@ function dispatchesAt(history: History, step: number, known: Place | undefined):
   for (let i = Math.max(from, step); i > Math.min(from, step); i--) {
     const status = stepIndex.statuses.at(i);
     if (status === 0) accepted++;
-    const afterGap = status & GAP ? history.step(i).edit!.dispatches : undefined;
-    if (afterGap !== undefined) return step < from ? dispatchesAt(history, step, undefined) : afterGap + accepted;
+    const recorded = status & (GAP | RESTORE) ? history.step(i).edit!.dispatches : undefined;
+    if (recorded !== undefined) return step < from ? dispatchesAt(history, step, undefined) : recorded + accepted;
   }
   return (known?.dispatches ?? header.dispatches ?? 0) + (step < from ? -accepted : accepted);
 }

@@ -100,7 +100,7 @@ export class History {
       throw error;
     }
     this.stepIndex.add(step, size);
-    if (size > LONG_LINE) this.summaries.set(stepCount + 1, summaryOf(step));
+    if (size > LONG_LINE) this.summaries.set(stepCount + 1, summaryOf(this.placed(stepCount + 1, step)));
     this.snapshots.considerCheckpoint(this.stepIndex);
     // The errors before a scenario's failed check are those that it expected.
     if (step.unmet) this.firstFailure = stepCount + 1;
@@ -136,11 +136,12 @@ export class History {
   }
 
   summary(number: number): StepSummary {
-    return this.summaries.get(number) ?? summaryOf(this.step(number));
+    return this.summaries.get(number) ?? summaryOf(this.placed(number));
   }
 
-  placed(number: number): PlacedStep {
-    return { step: this.step(number), number, firstEffect: this.firstEffect(number) };
+  /** Give `step` if it is already decoded. */
+  placed(number: number, step = this.step(number)): PlacedStep {
+    return { step, number, firstEffect: this.firstEffect(number), restoredTo: this.stepIndex.restoredTo.get(number) };
   }
 
   /** The id of the step's first effect, or of the next effect where it has none. */

@@ -8,6 +8,8 @@ export const FAILED = 1;
 export const REJECTED = 2;
 export const EDIT = 4;
 export const GAP = 8;
+/** A restore is stored as an edit, but does not have the `EDIT` bit. */
+export const RESTORE = 16;
 /** The kind of a position that stands for a step with no effects. */
 export const NO_EFFECT = 0;
 
@@ -38,6 +40,13 @@ export class StepIndex {
   /** The length of the lines, which is what reading them costs. */
   textEnds = new Column(0);
 
+  /** The steps whose turn differs from that of the step before. After a restore, a turn's number can come again. */
+  turnStarts = new Column();
+  /** By step, for each restore whose mark is in the trace: the step after which that mark was taken. */
+  restoredTo = new Map<number, number>();
+  /** The same, by the mark's id. */
+  private marks = new Map<number | undefined, number>();
+
   /** By position: an index into `kinds`. */
   kindIds = new Column();
   /** By position: a digest of each of the effect's first few fields. */
@@ -66,11 +75,15 @@ export class StepIndex {
     const name = command?.type ?? '';
     if (!this.commands.has(name)) this.commands.set(name, this.commands.size);
     this.commandIds.push(this.commands.get(name)!);
+    const number = this.turns.length;
+    if (step.mark !== undefined) this.marks.set(step.mark, number - 1);
+    if (edit && this.marks.has(edit.restore)) this.restoredTo.set(number, this.marks.get(edit.restore)!);
+    if (number === 1 || turn !== this.turns.last) this.turnStarts.push(number);
     this.turns.push(turn);
     this.statuses.push(
       (error ? FAILED : 0) |
         (rejected === undefined ? 0 : REJECTED) |
-        (edit ? EDIT : 0) |
+        (edit ? (edit.restore === undefined ? EDIT : RESTORE) : 0) |
         (edit?.gap === undefined ? 0 : GAP),
     );
     this.effectEnds.push(this.effectEnds.last + effects.length);
@@ -85,6 +98,9 @@ export class StepIndex {
     for (const name of ['turns', 'statuses', 'commandIds', 'effectEnds', 'positionEnds', 'textEnds'] as const) {
       Object.assign(stepIndex, { [name]: this[name].prefix(steps + 1) });
     }
+    stepIndex.turnStarts = this.turnStarts.prefix(this.turnStarts.countUpTo(steps));
+    stepIndex.restoredTo = new Map([...this.restoredTo].filter(([step]) => step <= steps));
+    stepIndex.marks = new Map([...this.marks].filter(([, after]) => after < steps));
     stepIndex.kindIds = this.kindIds.prefix(positions);
     stepIndex.digests = this.digests.map((column) => column.prefix(positions));
     stepIndex.changeStarts = this.changeStarts.prefix(positions + 1);

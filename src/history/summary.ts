@@ -1,13 +1,15 @@
-import type { Step, StepError } from '../trace/step.ts';
+import { describeTarget } from '../trace/describe.ts';
+import type { PlacedStep } from '../trace/entries.ts';
+import type { StepError } from '../trace/step.ts';
 import { formatPayload } from '../values/format.ts';
 
 /** What a list of steps says of one, wherever it stands. */
 export interface StepSummary {
   turn: number;
-  kind: 'command' | 'edit' | 'imported';
+  kind: 'command' | 'edit' | 'restore' | 'imported';
   /** The command's type, or the edit's label. */
   name: string;
-  /** The command's fields, cut to one line. */
+  /** The command's fields, cut to one line, or where a restore went. */
   payload: string;
   effects: number;
   /** On an edit that stands for steps which were not received: how many. */
@@ -18,12 +20,13 @@ export interface StepSummary {
   unmet?: true;
 }
 
-export function summaryOf({ turn, command, edit, effects, calls, rejected, error, unmet }: Step): StepSummary {
+export function summaryOf({ step, restoredTo }: PlacedStep): StepSummary {
+  const { turn, command, edit, effects, calls, rejected, error, unmet } = step;
   const summary: StepSummary = {
     turn,
-    kind: command ? 'command' : edit ? 'edit' : 'imported',
+    kind: command ? 'command' : !edit ? 'imported' : edit.restore === undefined ? 'edit' : 'restore',
     name: command?.type ?? edit?.label ?? calls[0]?.name ?? effects[0]?.effect.type ?? '',
-    payload: command ? formatPayload(command) : '',
+    payload: command ? formatPayload(command) : describeTarget(restoredTo),
     effects: effects.length,
   };
   if (edit?.gap !== undefined) summary.gap = edit.gap;

@@ -1,4 +1,4 @@
-import { EDIT, FAILED, GAP, REJECTED } from './step-index.ts';
+import { EDIT, FAILED, GAP, REJECTED, RESTORE } from './step-index.ts';
 import { Column } from './column.ts';
 import type { History } from './history.ts';
 import type { Search } from './search.ts';
@@ -14,11 +14,12 @@ export interface Timeline {
   lanes: { domain: string; effects: number[]; reactions: number[] }[];
   /** The turn of the effect before `from`, if there is one. */
   turnBefore?: number;
-  /** The first turn boundary and the first failure in each bucket. `at` is the id that the step's effects start from. */
+  /** The first turn start and the first failure in each bucket. `at` is the id that the step's effects start from. */
   turns: { at: number; turn: number; step: number }[];
   failures: { at: number; step: number }[];
-  /** The first edit and the first rejection in each bucket. They have no effects to stand for them. */
+  /** The first edit, restore and rejection in each bucket. They have no effects to stand for them. */
   edits: { at: number; step: number }[];
+  restores: { at: number; step: number }[];
   rejections: { at: number; step: number }[];
   /** The first edit in each bucket that stands for steps which were not received. */
   gaps: { at: number; step: number }[];
@@ -28,7 +29,10 @@ export interface Timeline {
 
 const MOST_BUCKETS = 16_384;
 
-/** Effect ids in `from ≤ id < to`, cut into at most `most` equal parts: an id is in `⌊(id - from) · count / (to - from)⌋`. */
+/**
+ * Effect ids in `from ≤ id < to`, cut into at most `most` equal parts: an id is in `⌊(id - from) · count / (to -
+ * from)⌋`.
+ */
 export class Buckets {
   readonly from: number;
   readonly to: number;
@@ -45,16 +49,16 @@ export class Buckets {
   }
 }
 
-type Marks = Pick<Timeline, 'turnBefore' | 'turns' | 'failures' | 'edits' | 'gaps' | 'rejections'>;
+type Markers = Pick<Timeline, 'turnBefore' | 'turns' | 'failures' | 'edits' | 'restores' | 'gaps' | 'rejections'>;
 
 /** Draws up timelines of one history. Each effect is counted once; after that, the cost follows the buckets. */
 export class Timelines {
   private readonly history: History;
   private readonly totalsBySearch = new WeakMap<object, RunningTotals>();
   private readonly marked = {
-    turns: new Column(),
     failures: new Column(),
     edits: new Column(),
+    restores: new Column(),
     gaps: new Column(),
     rejections: new Column(),
   };
@@ -67,7 +71,7 @@ export class Timelines {
   /** With a search, only its matches are counted. */
   of(buckets: Buckets, search?: Search): Timeline {
     const { from, to, count } = buckets;
-    const answer: Timeline = { from, to, buckets: count, lanes: this.lanes(buckets, search), ...this.marks(buckets) };
+    const answer: Timeline = { from, to, buckets: count, lanes: this.lanes(buckets, search), ...this.markers(buckets) };
     if (search && !search.done) answer.partial = true;
     return answer;
   }
@@ -107,15 +111,15 @@ export class Timelines {
     return totals;
   }
 
-  private marks(buckets: Buckets): Marks {
+  private markers(buckets: Buckets): Markers {
     const { history, marked } = this;
-    const { effectEnds, turns, statuses } = history.stepIndex;
+    const { effectEnds, turns, turnStarts, statuses } = history.stepIndex;
     while (this.stepsSeen < history.stepCount) {
       const step = ++this.stepsSeen;
       const status = statuses.at(step);
-      if (step === 1 || turns.at(step - 1) !== turns.at(step)) marked.turns.push(step);
       if (status & FAILED) marked.failures.push(step);
       if (status & EDIT) marked.edits.push(step);
+      if (status & RESTORE) marked.restores.push(step);
       if (status & GAP) marked.gaps.push(step);
       if (status & REJECTED) marked.rejections.push(step);
     }
@@ -139,9 +143,10 @@ export class Timelines {
     };
     return {
       ...(edges[0]! > 0 && { turnBefore: turns.at(edges[0]!) }),
-      turns: firsts(marked.turns).map(({ at, step }) => ({ at, turn: turns.at(step), step })),
+      turns: firsts(turnStarts).map(({ at, step }) => ({ at, turn: turns.at(step), step })),
       failures: firsts(marked.failures),
       edits: firsts(marked.edits),
+      restores: firsts(marked.restores),
       gaps: firsts(marked.gaps),
       rejections: firsts(marked.rejections),
     };

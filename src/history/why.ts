@@ -62,6 +62,8 @@ class WriteFinder {
   /** The change that is being looked at; -1 once there is nothing earlier to find. */
   private change: number;
   private lastMove = -1;
+  /** The last restore that was met, and where the value stood after it. */
+  private restore: { step: number; path: Path } | undefined;
 
   constructor(history: History, at: Cursor, path: Path) {
     const { changeStarts, positionEnds } = history.stepIndex;
@@ -114,6 +116,7 @@ class WriteFinder {
 
   private look(relation: Relation): ValueWrite | undefined {
     const { history, change } = this;
+    this.noteRestore();
     const flags = history.log.flags.at(change);
     const depth = history.log.depth(change);
     if (relation === 'size') {
@@ -142,7 +145,7 @@ class WriteFinder {
     const origin = isNew ? undefined : originOf(before, after, rest);
     const write = this.write(origin ? lookUp(before, origin) : MISSING, lookUp(after, rest));
     if (origin) origin.forEach((key, i) => key === rest[i] || this.moveTo(depth + i, key as number));
-    else this.change = 0;
+    else this.created();
     return write;
   }
 
@@ -181,14 +184,33 @@ class WriteFinder {
     const removal = changes[moved];
     if (!removal) {
       const write = this.write(MISSING, lookUp(insert.after, this.path.slice(depth)));
-      this.change = 0;
+      this.created();
       return write;
     }
     this.lastMove = position;
-    this.change = history.stepIndex.changeStarts.at(position) + moved;
+    const at = (this.change = history.stepIndex.changeStarts.at(position) + moved);
     const write = { ...this.replaced(depth, removal.before, insert.after), position };
-    this.moveTo(depth - 1, removal.path[depth - 1] as number);
+    // Where `replaced` found a new element, it has already said where to go on.
+    if (this.change === at) this.moveTo(depth - 1, removal.path[depth - 1] as number);
     return write;
+  }
+
+  private noteRestore(): void {
+    const { stepIndex } = this.history;
+    if (stepIndex.restoredTo.size === 0) return;
+    const step = stepIndex.stepOfPosition(stepIndex.positionOfChange(this.change));
+    if (!stepIndex.restoredTo.has(step)) this.restore = undefined;
+    else if (step !== this.restore?.step) this.restore = { step, path: [...this.path] };
+  }
+
+  /**
+   * The element came to be at this change, so there are no earlier writes, unless a restore brought it back. The state
+   * after a restore is the state at its mark, so then the search goes on from there, with the same path.
+   */
+  private created(): void {
+    const { restore, history } = this;
+    this.change = restore ? history.stepIndex.changesUpTo(history.stepIndex.restoredTo.get(restore.step)!) : 0;
+    restore?.path.forEach((key, depth) => key === this.path[depth] || this.moveTo(depth, asField(key) as number));
   }
 
   private moveTo(depth: number, index: number): void {

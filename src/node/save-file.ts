@@ -1,3 +1,6 @@
+import { VeraError } from '../core/errors.ts';
+import { readSave } from '../core/save.ts';
+import type { Header } from '../trace/step.ts';
 import { isObject, type Fields } from '../values/kind.ts';
 import { isJson } from '../trace/json-text.ts';
 import { UserError } from '../values/user-error.ts';
@@ -9,4 +12,14 @@ export async function readSaveFile(path: string): Promise<string> {
   const json: unknown = isJson(text) && JSON.parse(text);
   if (isObject(json) && (json as Fields).format === 'vera-save') return text;
   throw new UserError(`${path} is not a save. Give a file that holds the text that engine.save() returned.`);
+}
+
+/** The header of a trace that starts at a save. It needs no game, so instances get stand-ins. */
+export function headerOfSave(text: string, name: string): Header {
+  try {
+    const { game, seed, rng, state, dispatches } = readSave(text);
+    return { game, seed: String(seed), generator: 'chacha8', rng, state, from: 'save', dispatches };
+  } catch (error) {
+    throw error instanceof VeraError ? new UserError(`${name}: ${error.detail}`) : error;
+  }
 }

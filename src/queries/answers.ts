@@ -25,7 +25,7 @@ export type PathInput = string | Path;
 
 export interface StepRow extends StepSummary {
   step: number;
-  /** The turn differs from that of the row above. */
+  /** A turn starts between the row above and this one. After a restore, it may have the same number. */
   startsTurn: boolean;
   firstEffect: number;
 }
@@ -44,6 +44,8 @@ export interface StepDetail extends Omit<Step, 'rng' | 'edit' | 'effects'> {
   step: number;
   /** The id of `effects[0]`. Indexes in `calls` and `error` are into these two lists. */
   firstEffect: number;
+  /** As in `PlacedStep`. */
+  restoredTo?: number;
   edit?: Omit<Edit, 'changes'> & { changes: number };
   effects: EffectDetail[];
 }
@@ -98,10 +100,11 @@ export interface Located {
 /** A value that a path came to have, or that it was removed. */
 export type SeriesPoint = Cursor & { value?: unknown; removed?: true };
 
-/** The effect or edit that made a write. `name` is the effect's type, or the edit's label. */
+/** What made a write. `name` is the effect's type, the edit's label, or `restore to step 4`. */
 export interface Writer {
   cursor: Cursor;
   turn: number;
+  kind: 'effect' | 'edit' | 'restore';
   name: string;
 }
 

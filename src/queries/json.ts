@@ -1,5 +1,5 @@
 // Answers in the shapes that `--json` prints. Each path is text that `vera state` and `vera why` take.
-import { chainOf, entryOf, type Entry, type ShownStep } from '../trace/entries.ts';
+import { chainOf, entryOf, type Entry, type PlacedStep, type ShownStep } from '../trace/entries.ts';
 import type { Change } from '../values/change.ts';
 import { formatValue } from '../values/format.ts';
 import { formatPath } from '../values/path.ts';
@@ -21,8 +21,13 @@ export function locatedJson({ path, value }: Located): object {
   return { path: formatPath(path), value };
 }
 
-export function writerName({ cursor, name }: Writer): string {
-  return cursor.effect === undefined ? `the edit ${formatValue(name)}` : name;
+/** `null` on a restore whose mark was taken outside the trace, and `undefined` on any other step. */
+export function restoredToJson({ step, restoredTo }: PlacedStep): number | null | undefined {
+  return step.edit?.restore === undefined ? undefined : (restoredTo ?? null);
+}
+
+export function writerName({ kind, name }: Writer): string {
+  return kind === 'effect' ? name : kind === 'edit' ? `the edit ${formatValue(name)}` : `the ${name}`;
 }
 
 export function whyJson({ path, cause, writes }: WhyWithCauses, withWrites: boolean): object {
@@ -36,6 +41,7 @@ export function whyJson({ path, cause, writes }: WhyWithCauses, withWrites: bool
     command: cause?.step.command ?? null,
     chain: [...(cause?.only ?? [])].flatMap((index) => chainOf(cause!, index).map(entryJson)),
     ...(cause?.step.edit && { edit: cause.step.edit.label }),
+    ...(writes[0]?.kind === 'restore' && { restoredTo: restoredToJson(cause!) }),
     ...(withWrites && { writes: writes.map(writeJson) }),
   };
 }

@@ -30,14 +30,13 @@ export async function move(
   direction: 1 | -1,
   filter = '',
 ): Promise<Cursor> {
-  const { positionEnds, turns } = history.stepIndex;
+  const { positionEnds, turnStarts } = history.stepIndex;
   let start = positionBeyond(history, from, direction);
   if (unit === 'turn') {
-    const isFirst = (step: number): boolean => step <= 1 || turns.at(step) !== turns.at(step - 1);
-    let step = from.step + direction;
-    if (step < 0 || step > history.stepCount) return from;
-    while (step < history.stepCount && !isFirst(step)) step += direction;
-    return { step };
+    const passed = turnStarts.countUpTo(direction > 0 ? from.step : from.step - 1);
+    if (direction < 0) return { step: passed > 0 ? turnStarts.at(passed - 1) : 0 };
+    if (passed < turnStarts.length) return { step: turnStarts.at(passed) };
+    return from.step < history.stepCount ? { step: history.stepCount } : from;
   }
   if (unit === 'step')
     start = direction > 0 ? positionEnds.at(from.step) : positionEnds.at(Math.max(0, from.step - 1)) - 1;

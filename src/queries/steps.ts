@@ -11,13 +11,14 @@ const MOST_VALUES = 2000;
 /** Rows by their place in the list, from 0. Without a filter, row `i` is step `i + 1`. */
 export function steps(history: History, start: number, count: number, filter = ''): StepRows {
   const search = searchOn(history, filter);
+  const { turnStarts } = history.stepIndex;
   const total = search?.steps.length ?? history.stepCount;
   const stepIn = (row: number): number => (search ? search.steps.at(row) : row + 1);
   const answer: StepRows = { total, hidden: history.stepCount - total, rows: [] };
   for (let row = Math.max(0, start); row < Math.min(total, start + count); row++) {
     const number = stepIn(row);
     const summary = history.summary(number);
-    const startsTurn = row === 0 || history.stepIndex.turns.at(stepIn(row - 1)) !== summary.turn;
+    const startsTurn = row === 0 || turnStarts.countUpTo(stepIn(row - 1)) !== turnStarts.countUpTo(number);
     answer.rows.push({ step: number, ...summary, startsTurn, firstEffect: history.firstEffect(number) });
   }
   if (search && !search.done) answer.partial = true;
@@ -30,14 +31,16 @@ export function rowOf(history: History, number: number, filter = ''): number {
 }
 
 export function step(history: History, number: number): StepDetail {
-  const { rng, edit, effects, ...rest } = history.step(number);
+  const { step: whole, firstEffect, restoredTo } = history.placed(number);
+  const { rng, edit, effects, ...rest } = whole;
   const detail: StepDetail = {
     ...rest,
     step: number,
-    firstEffect: history.firstEffect(number),
+    firstEffect,
     effects: effects.map(effectDetail),
   };
   if (edit) detail.edit = { ...edit, changes: edit.changes.length };
+  if (restoredTo !== undefined) detail.restoredTo = restoredTo;
   return detail;
 }
 

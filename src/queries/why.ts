@@ -51,12 +51,14 @@ export async function whyWithCauses(
 
 function writeRow(history: History, { position, path, before, after }: ValueWrite): Writer & { change: Change } {
   const cursor = history.cursorAt(position);
-  const { turn, kind, name } = history.summary(cursor.step);
+  const { turn, kind, name, payload } = history.summary(cursor.step);
   const change: Change =
     before === MISSING
       ? { op: 'insert', path, after }
       : after === MISSING
         ? { op: 'remove', path, before }
         : { op: 'set', path, before, after };
-  return { cursor, turn, name: kind === 'edit' ? name : history.stepIndex.kindAt(position).type, change };
+  if (kind === 'edit') return { cursor, turn, kind, name, change };
+  if (kind === 'restore') return { cursor, turn, kind, name: `restore ${payload}`.trimEnd(), change };
+  return { cursor, turn, kind: 'effect', name: history.stepIndex.kindAt(position).type, change };
 }

@@ -1,10 +1,9 @@
 import { sourceTree, type Link, type SourceNode } from '../trace/causes.ts';
-import { describeChange, describeRoll } from '../trace/describe.ts';
+import { describeChange, describeEdit, describeRoll } from '../trace/describe.ts';
 import type { PlacedStep, ShownStep } from '../trace/entries.ts';
 import type { Call, StepError } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import { formatPayload, formatValue, printable, describeTagged } from '../values/format.ts';
-import { counted } from '../values/plural.ts';
 
 type Paint = (text: string) => string;
 export type Colors = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan' | 'magenta', Paint>;
@@ -30,12 +29,9 @@ export function changeLines(changes: readonly Change[], { colors = PLAIN, mostCh
   return lines;
 }
 
-function stepTitle({ step, number }: PlacedStep, { bold, dim, red, yellow }: Colors = PLAIN): string {
+function stepTitle({ step, number, restoredTo }: PlacedStep, { bold, dim, red, yellow }: Colors = PLAIN): string {
   const { turn, command, edit, rejected, error } = step;
-  const edited =
-    edit &&
-    (edit.gap === undefined ? `edit ${formatValue(edit.label)}` : `gap: ${counted(edit.gap, 'step')} not received`);
-  const what = command ? describeTagged(command, ROOM) : (edited ?? '');
+  const what = command ? describeTagged(command, ROOM) : edit && describeEdit(edit, restoredTo);
   const outcome = error
     ? red('failed, undone')
     : rejected === undefined
@@ -61,7 +57,7 @@ export function* stepLines(shown: ShownStep, options: TextOptions = {}): Generat
   const wanted = ({ effect, call }: Link): boolean => {
     if (effect !== undefined) return only?.has(effect) ?? true;
     const made = step.calls[call!]!;
-    return !only && (made.kind === 'rule' || made.rolls !== undefined || call === step.error?.call);
+    return !only && (made.kind === 'rule' || Boolean(made.rolls ?? made.presentation) || call === step.error?.call);
   };
   // A stack, not recursion: a chain of follow-ups can be as long as the work limit.
   const stack: { node: SourceNode; indent: string; last: boolean }[] = [];
@@ -76,7 +72,7 @@ export function* stepLines(shown: ShownStep, options: TextOptions = {}): Generat
     const lead = colors.dim(indent + (last ? '└─ ' : '├─ '));
     const margin = colors.dim(inner + (open(node, inner) ? '│ ' : '  '));
     if (node.call !== undefined) {
-      yield lead + callText(step.calls[node.call]!, colors);
+      yield lead + callText(step.calls[node.call]!, colors, !only);
       continue;
     }
     const { effect, changes } = step.effects[node.effect!]!;
@@ -93,7 +89,7 @@ export function* stepLines(shown: ShownStep, options: TextOptions = {}): Generat
   if (step.error) yield* errorLines(step.error, colors);
 }
 
-function callText(call: Call, { dim, magenta, yellow }: Colors): string {
+function callText(call: Call, { dim, magenta, yellow }: Colors, withCues: boolean): string {
   const parts = [magenta(`${call.kind} ${printable(call.name)}`)];
   if (call.kind === 'reaction' && call.guessed) parts.push(yellow('(parent guessed)'));
   if (call.kind === 'rule' && call.command) parts.push(formatPayload(call.command), dim('(follow-up)'));
@@ -102,5 +98,6 @@ function callText(call: Call, { dim, magenta, yellow }: Colors): string {
     const more = call.rolls.length > 8 ? `, and ${call.rolls.length - 8} more` : '';
     parts.push(dim(`rolled ${call.rolls.slice(0, 8).map(describeRoll).join(', ')}${more}`));
   }
+  if (withCues && call.presentation) parts.push(dim(`presented ${formatValue(call.presentation, ROOM).slice(1, -1)}`));
   return parts.filter(Boolean).join(' ');
 }

@@ -2,13 +2,15 @@ import { diff } from '../values/diff.ts';
 import { equal, identical } from '../values/equal.ts';
 import { formatValue, printable, describeTagged } from '../values/format.ts';
 import type { Roll } from '../values/tagged.ts';
-import { describeCall, describeChange, describeRoll } from './describe.ts';
+import { describeCall, describeChange, describeEdit, describeOrigin, describeRoll } from './describe.ts';
 import type { Call, Header, Step } from './step.ts';
 
 /** The first thing that differs between two runs, in the order in which things happened. */
 export interface Divergence {
   kind:
     | 'seed'
+    | 'options'
+    | 'origin'
     | 'state'
     | 'length'
     | 'command'
@@ -37,7 +39,10 @@ type Describe<T> = (value: T) => string;
 
 /** The names of the games may differ: a renamed game still plays the same. */
 export function compareHeaders(a: Header, b: Header): Divergence | undefined {
-  const start = contrast('seed', 'The seed is', a.seed, b.seed, String);
+  const start =
+    contrast('seed', 'The seed is', a.seed, b.seed, String) ??
+    contrast('options', 'The options are', a.options, b.options, formatValue, equal) ??
+    contrast('origin', 'The game starts from', describeOrigin(a), describeOrigin(b), String);
   if (start || identical(a.state, b.state)) return start ?? contrast('rng', 'The random position is', a.rng, b.rng);
   const [first] = diff(a.state, b.state);
   const summary = `The starting states differ${first ? `: ${describeChange(first)}` : ''}.`;
@@ -57,16 +62,34 @@ export function compareSteps(a: Step, b: Step): Divergence | undefined {
   const failure = ({ error }: Step): unknown => error && { code: error.code, message: error.message };
   const failures = contrast('error', 'The step failed with', failure(a), failure(b));
   const found =
-    contrast('command', 'The command is', a.command, b.command, describeTagged, equal) ??
-    contrast('command', 'The edit is', a.edit?.label, b.edit?.label) ??
+    compareInputs(a, b) ??
     contrast('turn', 'The turn is', a.turn, b.turn) ??
-    contrastLists('change', 'The edit made', a.edit?.changes, b.edit?.changes, describeChange) ??
+    contrastLists(
+      'change',
+      `The ${isRestore(a) ? 'restore' : 'edit'} made`,
+      a.edit?.changes,
+      b.edit?.changes,
+      describeChange,
+    ) ??
     compareCalls(a, b);
   // What a step lacks because it was cut short is explained by its error.
   if (found && failures && ((a.error && found.a === undefined) || (b.error && found.b === undefined))) {
     return { ...found, ...failures };
   }
   return found ?? failures ?? contrast('rng', 'The random position is', a.rng, b.rng);
+}
+
+const isRestore = ({ edit }: Step): boolean => edit?.restore !== undefined;
+
+/** Marks are not compared: taking one changes nothing, and a restore to another shows in its changes or its turn. */
+function compareInputs(a: Step, b: Step): Divergence | undefined {
+  if (isRestore(a) === isRestore(b)) {
+    const command = contrast('command', 'The command is', a.command, b.command, describeTagged, equal);
+    return command ?? contrast('command', 'The edit is', a.edit?.label, b.edit?.label);
+  }
+  const inputOf = ({ command, edit }: Step): string | undefined =>
+    command ? describeTagged(command) : edit && describeEdit(edit);
+  return contrast('command', 'The step is', inputOf(a), inputOf(b), String);
 }
 
 function compareCalls(a: Step, b: Step): Divergence | undefined {
@@ -95,8 +118,14 @@ function compareCalls(a: Step, b: Step): Divergence | undefined {
         contrastLists('change', `${printable(p!.effect.type)} made`, p!.changes, q!.changes, describeChange);
       if (found) return { ...found, ...place, effect };
     }
-    const cues = (each?: Call): unknown[] | undefined => (each?.kind === 'rule' ? each.presentation : undefined);
-    const shown = contrastLists('presentation', `${name} presented`, cues(x), cues(y), formatValue, equal);
+    const shown = contrastLists(
+      'presentation',
+      `${name} presented`,
+      x?.presentation,
+      y?.presentation,
+      formatValue,
+      equal,
+    );
     if (shown) return { ...shown, ...place };
   }
   return undefined;

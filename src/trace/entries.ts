@@ -25,6 +25,8 @@ export interface PlacedStep {
   step: Step;
   number: number;
   firstEffect: number;
+  /** On a restore: the step whose end it goes back, or forward, to. Absent if its mark was taken outside the trace. */
+  restoredTo?: number | undefined;
 }
 
 /** A step to be drawn. With `only`, just the effects at those indexes are, with what caused them. */
@@ -70,6 +72,6 @@ export function changesOf({ edit, effects }: Step): readonly Change[] {
 export function cuesOf({ calls, error }: Step): unknown[] {
   if (error) return [];
   return calls.flatMap((call) =>
-    call.kind === 'rule' && call.rejected === undefined ? (call.presentation ?? []) : [],
+    call.kind === 'rule' && call.rejected !== undefined ? [] : (call.presentation ?? []),
   );
 }

@@ -2,7 +2,7 @@ import { formatValue } from '../../values/format.ts';
 import { ANY_KEY, MISSING } from '../../values/path.ts';
 import { placesAt } from '../../values/reach.ts';
 import type { Tagged } from '../../values/tagged.ts';
-import { EDIT, FAILED, NO_EFFECT, REJECTED, type EffectKind } from '../step-index.ts';
+import { EDIT, FAILED, NO_EFFECT, REJECTED, RESTORE, type EffectKind } from '../step-index.ts';
 import { ABSENT, digestOf, DIGESTS, isExact } from '../digest.ts';
 import type { History } from '../history.ts';
 import { changedTest } from './changed.ts';
@@ -98,7 +98,7 @@ function flagTest(history: History, flag: Flag): PositionTest {
     return (position) =>
       kindIds.at(position) !== NO_EFFECT && changeStarts.at(position) === changeStarts.at(position + 1);
   }
-  const status = flag === 'edit' ? EDIT : flag === 'rejected' ? REJECTED : FAILED;
+  const status = { edit: EDIT, restore: RESTORE, rejected: REJECTED, failed: FAILED, undone: FAILED }[flag];
   return (_tick, step) => (statuses.at(step) & status) !== 0;
 }
 

@@ -7,7 +7,7 @@ import { numberIn, rangeIn, type Condition, type ConditionOperator } from './con
 
 const NAME_KEYS = ['type', 'domain', 'source', 'rule', 'reaction', 'command'] as const;
 const NUMBER_KEYS = ['turn', 'step', 'effect'] as const;
-const FLAGS = ['failed', 'undone', 'rejected', 'edit', 'noop', 'rule', 'reaction'] as const;
+const FLAGS = ['failed', 'undone', 'rejected', 'edit', 'restore', 'noop', 'rule', 'reaction'] as const;
 export const FILTER_KEYS: readonly string[] = [...NAME_KEYS, ...NUMBER_KEYS, 'changed', 'is'];
 
 export type NameKey = (typeof NAME_KEYS)[number];

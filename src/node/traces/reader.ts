@@ -5,6 +5,7 @@ import type { PlacedStep } from '../../trace/entries.ts';
 import { findRounded, isJson } from '../../trace/json-text.ts';
 import { decodeHeader, decodeStep, isTooDeep, NewerVersionError } from '../../trace/read.ts';
 import type { Header, Step } from '../../trace/step.ts';
+import { encodeHeader } from '../../trace/write.ts';
 import { ValueError } from '../../values/kind.ts';
 import { counted } from '../../values/plural.ts';
 import { UserError } from '../../values/user-error.ts';
@@ -18,6 +19,8 @@ export interface ReadOptions {
   /** Called now and then with the share that has been read. */
   onProgress?: ((fraction: number) => void) | undefined;
   signal?: AbortSignal | undefined;
+  /** Take a player's save too, as a trace with no steps. Its state is as it was saved, since no `migrate` is run. */
+  orSave?: boolean | undefined;
 }
 
 interface Decoded {
@@ -37,6 +40,8 @@ export class TraceReader {
   effectCount = 0;
   /** The text of the step that was taken last. */
   line = '';
+  /** By id, the step after which each mark was taken. */
+  private readonly marks = new Map<number | undefined, number>();
 
   constructor(name: string, bytes: Bytes, lines: LineReader, header: Header, notices: string[]) {
     this.name = name;
@@ -89,7 +94,9 @@ export class TraceReader {
     if (line === undefined) return undefined;
     try {
       const step = line === known?.line ? known.step : exact(line, decodeStep(line));
-      const placed = { step, number: ++this.stepCount, firstEffect: this.effectCount };
+      if (step.mark !== undefined) this.marks.set(step.mark, this.stepCount);
+      const restoredTo = step.edit && this.marks.get(step.edit.restore);
+      const placed = { step, number: ++this.stepCount, firstEffect: this.effectCount, restoredTo };
       this.effectCount += step.effects.length;
       this.line = line;
       return placed;
@@ -135,7 +142,13 @@ async function start(bytes: Bytes, name: string, options: ReadOptions): Promise<
       const { importText, refuseMisplaced } = await import('./import-rust.ts');
       // The start is looked at first, since a trace behind other text can be far longer than the limit on text.
       refuseMisplaced(Buffer.concat(seen).toString(), name);
-      const imported = await importText(await wholeText(prepend(seen, source), name), name, options);
+      const text = await wholeText(prepend(seen, source), name);
+      if (/^\s*\{[^]{0,1000}?"format"\s*:\s*"vera-save"/.test(text)) {
+        if (!options.orSave) throw new UserError(`${name} is a save, which has no steps. Use vera state or vera diff.`);
+        const { headerOfSave } = await import('../save-file.ts');
+        return await start(await openBytes({ content: encodeHeader(headerOfSave(text, name)) }, name), name, options);
+      }
+      const imported = await importText(text, name, options);
       const reader = await start(imported.bytes, name, options);
       reader.notices.splice(0, Infinity, ...imported.notes);
       return reader;
