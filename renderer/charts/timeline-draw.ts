@@ -71,11 +71,12 @@ export function drawLanes(surface: Surface, data: Timeline, lane: number, colors
   pen.globalAlpha = 1;
 }
 
-/** Failures, gaps, edits and rejections, which may have no effect to stand for them. */
+/** Failures, gaps, edits, restores and rejections, which may have no effect to stand for them. */
 export function drawEvents({ pen, x, height }: Surface, data: Timeline): void {
   const kinds = [
     [data.rejections, '--line-strong', []],
     [data.edits, '--dim', [2, 2]],
+    [data.restores, '--dim', [6, 2]],
     [data.gaps, '--warn', [4, 2]],
     [data.failures, '--bad', []],
   ] as const;

@@ -25,7 +25,7 @@
     if (error) return error.chain.findLast((link) => link.kind === 'invariant')?.name ?? error.code;
     if (unmet) return 'test failed';
     if (rejected !== undefined) return `rejected: ${rejected}`;
-    return gap !== undefined ? 'gap' : kind === 'edit' ? 'edit' : figure(effects);
+    return gap !== undefined ? 'gap' : kind === 'edit' || kind === 'restore' ? kind : figure(effects);
   }
 </script>
 

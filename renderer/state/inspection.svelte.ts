@@ -47,7 +47,11 @@ export class Inspection {
     this.#pin = { at, during: this.#session.selection.place };
   }
 
-  reveal(path: Path): void {
+  /** Rows have keys as the state holds them, so a typed path is looked up first: `stock["7"]` is the row `stock[7]`. */
+  async reveal(typed: Path): Promise<void> {
+    const { workspace, branch, selection } = this.#session;
+    const found = await workspace.attempt(() => workspace.api.watch(branch.id, selection.cursor, typed));
+    const path = found?.rows[0]?.path ?? typed;
     for (let length = 1; length <= path.length; length++) this.expanded.add(rowKey('state', path.slice(0, length)));
     this.search = '';
     this.revealed = path;
