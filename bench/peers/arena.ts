@@ -1,4 +1,4 @@
-import { createRng, defineGame, type Game } from 'vera-kit';
+import { createRng, defineGame, type Game, type Rng } from 'vera-kit';
 
 interface Entity {
   id: number;
@@ -8,7 +8,7 @@ interface Entity {
 }
 
 export interface Arena {
-  state: { turn: number; score: number; width: number; tiles: number[]; entities: Entity[] };
+  state: { turn: number; score: number; width: number; tiles: number[] | number[][]; entities: Entity[] };
   command:
     | { type: 'Move'; who: number; dx: number; dy: number }
     | { type: 'Attack'; target: number }
@@ -23,16 +23,20 @@ export interface Arena {
     | { type: 'Turn.Advance' };
 }
 
-/** A game with trivial rules, so that what is measured is the machinery round them. */
-export function createArena(width: number, entities: number): Game<Arena> {
+/**
+ * A game with trivial rules, so that what is measured is the machinery round them. Its map is one flat list, or else
+ * in `rows`, which suits a library that copies each list that is written to.
+ */
+export function createArena(width: number, entities: number, rows = false): Game<Arena> {
   const wrap = (n: number): number => (n + width) % width;
+  const tiles = (length: number, rng: Rng): number[] => Array.from({ length }, () => rng.int(0, 3));
   return defineGame<Arena>({
     name: 'arena',
     setup: (rng) => ({
       turn: 0,
       score: 0,
       width,
-      tiles: Array.from({ length: width * width }, () => rng.int(0, 3)),
+      tiles: rows ? Array.from({ length: width }, () => tiles(width, rng)) : tiles(width * width, rng),
       entities: Array.from({ length: entities }, (_, id) => ({
         id,
         x: rng.int(0, width - 1),
@@ -54,7 +58,8 @@ export function createArena(width: number, entities: number): Game<Arena> {
       Dig: ({ who }, { state }) => {
         const { x, y } = state.entities[who]!;
         const index = y * width + x;
-        return { effects: [{ type: 'Map.SetTile', index, tile: (state.tiles[index]! + 1) % 4 }] };
+        const tile = (rows ? (state.tiles[y] as number[])[x] : state.tiles[index]) as number;
+        return { effects: [{ type: 'Map.SetTile', index, tile: (tile + 1) % 4 }] };
       },
       EndTurn: () => ({ effects: [{ type: 'Turn.Advance' }] }),
     },
@@ -66,7 +71,10 @@ export function createArena(width: number, entities: number): Game<Arena> {
       },
       'Entity.Respawn': (state, { who }) => void (state.entities[who]!.hp = 20),
       'Combat.Damage': (state, { target, amount }) => void (state.entities[target]!.hp -= amount),
-      'Map.SetTile': (state, { index, tile }) => void (state.tiles[index] = tile),
+      'Map.SetTile': (state, { index, tile }) => {
+        if (rows) (state.tiles[Math.floor(index / width)] as number[])[index % width] = tile;
+        else state.tiles[index] = tile;
+      },
       'Score.Add': (state, { points }) => void (state.score += points),
       'Turn.Advance': (state) => void state.turn++,
     },

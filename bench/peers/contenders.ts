@@ -42,24 +42,22 @@ export function immerPlayer(game: Game<AnyTypes>, seed: number, keep: (patches: 
   });
 }
 
-const ours =
-  (options: { trace: boolean; checked: boolean }): Contender =>
+const engine =
+  (options: { trace?: boolean; checked?: boolean }, subscribed = false): Contender =>
   (game, seed) => {
-    const engine = createEngine(game, { seed, ...options });
-    return { dispatch: engine.dispatch, state: () => engine.state };
+    const { dispatch, state, subscribe } = createEngine(game, { seed, ...options });
+    // Kept, as the peers keep their patches.
+    const history: unknown[] = [];
+    if (subscribed) subscribe((step) => history.push(step.changes));
+    return { dispatch, state: () => state };
   };
 
-export const unrecorded: Record<string, Contender> = {
+export const ours: Record<string, Contender> = {
   'hand-written loop': (game, seed) => looping(game, seed),
-  'vera-kit, trace off': ours({ trace: false, checked: false }),
-  'vera-kit, traced': ours({ trace: true, checked: false }),
-  // Entries are built when they are first read, and at each dispatch from then on.
-  'vera-kit, traced and read'(game, seed) {
-    const engine = createEngine(game, { seed, trace: true, checked: false });
-    void engine.trace.entries;
-    return { dispatch: engine.dispatch, state: () => engine.state };
-  },
-  'vera-kit, traced and checked': ours({ trace: true, checked: true }),
+  default: engine({}),
+  subscriber: engine({}, true),
+  traced: engine({ trace: true, checked: false }),
+  'traced and checked': engine({ trace: true }),
 };
 
 export const peers: Record<string, Contender> = {

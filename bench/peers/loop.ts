@@ -1,4 +1,6 @@
 import type { Rng } from 'vera-kit';
+import { validated } from '../../src/core/boundary.ts';
+import { covers, reactionsTo } from '../../src/core/compile.ts';
 import type { AnyTypes, Game } from '../../src/core/game.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 
@@ -13,11 +15,18 @@ interface Loop {
   effects: number;
 }
 
-/** VERA's pipeline as someone would write it by hand: no copies, checks, limits or rollback. Every peer runs this. */
+/** VERA's pipeline as someone would write it by hand: the game's schemas, but no copies, limits or rollback. Every peer runs this. */
 export function createLoop(game: Game<AnyTypes>, rng: Rng, write?: Write): Loop {
   const cache = new Map<string, unknown>();
   const derives = Object.entries(game.derives ?? {});
-  const reactions = new Map(Object.entries(game.reactions ?? {}).map(([type, table]) => [type, Object.values(table!)]));
+  const types = Object.keys(game.apply);
+  const reactions = new Map(types.map((type) => [type, reactionsTo(game, type).map(({ run }) => run)]));
+  const stale = new Map(
+    types.map((type) => [
+      type,
+      derives.filter(([, { on }]) => !on || on.some((each) => covers(each, type))).map(([name]) => name),
+    ]),
+  );
   const ctx = { state: {} as State, derived: {} };
   for (const [name, { run }] of derives) {
     const get = (): unknown => (cache.has(name) ? cache : cache.set(name, run(ctx.state))).get(name);
@@ -27,7 +36,7 @@ export function createLoop(game: Game<AnyTypes>, rng: Rng, write?: Write): Loop 
   function applyTo(state: State, effects: readonly Tagged[]): void {
     for (const effect of effects) {
       game.apply[effect.type]!(state, effect);
-      for (const [name, { on }] of derives) if (!on || on.includes(effect.type)) cache.delete(name);
+      if (cache.size > 0) for (const name of stale.get(effect.type)!) cache.delete(name);
     }
   }
 
@@ -38,21 +47,23 @@ export function createLoop(game: Game<AnyTypes>, rng: Rng, write?: Write): Loop 
   }
 
   function dispatch(command: Tagged): void {
-    const output = game.rules[command.type]!(command, ctx, rng);
+    const schema = game.schemas?.[command.type];
+    const output = game.rules[command.type]!(schema ? validated(command, schema) : command, ctx, rng);
     if (output.rejected !== undefined) return;
     let queue = output.effects;
+    let followUps = output.commands;
     apply(queue);
     for (let i = 0; i < queue.length; i++) {
-      const answers = reactions.get(queue[i]!.type);
-      if (!answers) continue;
-      for (const reaction of answers) {
-        const more = reaction(queue[i]!, ctx, rng);
-        if (more.length === 0) continue;
+      for (const reaction of reactions.get(queue[i]!.type)!) {
+        const answer = reaction(queue[i]!, ctx, rng) as Tagged[] | Partial<typeof output>;
+        const more = Array.isArray(answer) ? answer : answer.effects;
+        if (!Array.isArray(answer) && answer.commands) followUps = [...(followUps ?? []), ...answer.commands];
+        if (!more?.length) continue;
         apply(more);
         queue = queue.concat(more);
       }
     }
-    output.commands?.forEach(dispatch);
+    followUps?.forEach(dispatch);
   }
 
   const loop: Loop = {

@@ -1,4 +1,4 @@
-import { clone, createEngine, createRng } from 'vera-kit';
+import { createEngine, createRng } from 'vera-kit';
 import cards from '../../fixtures/games/cards/game.ts';
 import dungeon from '../../fixtures/games/dungeon/game.ts';
 import type { AnyTypes, Game } from '../../src/core/game.ts';
@@ -17,9 +17,9 @@ export interface Workload {
   episodes(count: number): Episode[];
 }
 
-function arena(width: number, entities: number): Workload {
+function arena(width: number, entities: number, rows = false): Workload {
   return {
-    game: createArena(width, entities) as unknown as Game<AnyTypes>,
+    game: createArena(width, entities, rows) as unknown as Game<AnyTypes>,
     episodes: (count) => [{ seed: 0, commands: arenaCommands(entities, count) }],
   };
 }
@@ -35,8 +35,8 @@ function played(typed: unknown): Workload {
       for (let left = count, seed = 0; left > 0; seed++) {
         const engine = createEngine(game, { seed });
         const commands: Tagged[] = [];
-        for (let moves = game.moves!(engine); moves.length > 0 && left > 0; moves = game.moves!(engine), left--) {
-          commands.push(clone(rng.pick(moves)));
+        for (let moves = engine.moves(); moves.length > 0 && left > 0; moves = engine.moves(), left--) {
+          commands.push(rng.pick(moves));
           engine.dispatch(commands.at(-1)!);
         }
         episodes.push({ seed, commands });
@@ -49,6 +49,7 @@ function played(typed: unknown): Workload {
 export const workloads: Record<string, Workload> = {
   small: arena(32, 20),
   large: arena(256, 2000),
+  'large in rows': arena(256, 2000, true),
   dungeon: played(dungeon),
   cards: played(cards),
 };

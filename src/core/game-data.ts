@@ -34,6 +34,8 @@ export class GameData {
    * at `label`. With `copies`, an object that stands at many paths is copied once. What `keep` gives is not copied.
    */
   copy<T>(root: T, label: string, copies?: Map<unknown, unknown>, keep?: (value: unknown) => unknown): T {
+    if (isAtom(root)) return root;
+    if (!copies && isPlainRecord(root as object)) return { ...root };
     const trail: unknown[] = [];
     const visit = (value: unknown, depth: number): unknown => {
       const source = nodeBehind(value)?.target ?? value;
@@ -51,7 +53,7 @@ export class GameData {
       copies?.set(source, copy);
       return copy;
     };
-    return isAtom(root) ? root : (visit(root, 0) as T);
+    return visit(root, 0) as T;
   }
 
   /** A copy of a whole state, in which an object that stood at many paths still does. */
@@ -81,6 +83,16 @@ export class GameData {
     }
     return oddKey(object, kind) === undefined ? undefined : ODD_KEY;
   }
+}
+
+/** Whether an object has nothing but ordinary fields that hold atoms, as most commands and effects do. */
+function isPlainRecord(value: object): boolean {
+  if (Object.getPrototypeOf(value) !== Object.prototype) return false;
+  for (const key of Object.getOwnPropertyNames(value)) {
+    const field = Object.getOwnPropertyDescriptor(value, key)!;
+    if (!field.enumerable || !field.writable || !isAtom(field.value)) return false;
+  }
+  return Object.getOwnPropertySymbols(value).length === 0;
 }
 
 /** An own key that a copy would lose or turn into an ordinary field. */

@@ -219,11 +219,13 @@ export class Machine {
   #turn(): number {
     const { game } = this;
     if (!game.turn) return this.dispatches;
-    return callGame(game, 'turn', () => {
-      const turn = game.turn!(this.store.state);
+    try {
+      const turn = game.turn(this.store.state);
       if (Number.isFinite(turn)) return turn;
       throw new VeraError('BAD_VALUE', `"turn" must return a number, not ${formatValue(turn)}.`);
-    });
+    } catch (thrown) {
+      throw within([{ kind: 'turn', name: savedBy(game).game }], thrown);
+    }
   }
 
   /** An edit may be what mends a state that `turn` cannot read. */

@@ -17,7 +17,8 @@ export interface Line {
 export class Outbox {
   readonly gauge: Gauge;
   private readonly engine: object;
-  private readonly first: number;
+  /** How many steps the engine had taken when its state was first recorded. */
+  private first: number | undefined;
   private readonly added: () => void;
   private readonly failed: (error: unknown) => void;
   private lines: Line[] = [];
@@ -29,14 +30,13 @@ export class Outbox {
   constructor(engine: object, added: () => void, failed: (error: unknown) => void) {
     this.engine = engine;
     this.gauge = gaugeOf(engine);
-    this.first = this.gauge.steps;
     this.added = added;
     this.failed = failed;
   }
 
-  /** How many steps the game has taken, recorded or not. */
+  /** How many steps the game has taken since the origin, recorded or not. */
   get steps(): number {
-    return this.gauge.steps - this.first;
+    return this.gauge.steps - (this.first ?? this.gauge.steps);
   }
 
   get empty(): boolean {
@@ -52,6 +52,7 @@ export class Outbox {
         (step) => this.guard(() => this.addStep(step)),
         (error) => this.fail(error),
       );
+      this.first ??= this.gauge.steps;
       this.addState(this.watch.header);
     });
   }

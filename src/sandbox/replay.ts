@@ -9,7 +9,7 @@ import { listClasses } from '../values/classes.ts';
 import { isFlat } from '../values/clone.ts';
 import { decodeState, encodeState } from '../values/encode.ts';
 import type { Tagged } from '../values/tagged.ts';
-import { applyRecorded } from './recorded-changes.ts';
+import { applyRecorded, sayTheSame } from './recorded-changes.ts';
 
 /**
  * What went into a step, as against what came of it. `threw` is the error of an edit whose code is not on record.
@@ -98,7 +98,10 @@ export class Replayer {
     const mark = this.marks.get(edit.restore);
     if (mark) {
       const step = this.stepOf(() => this.engine.restore(mark));
-      return { ...step, edit: { ...step.edit!, restore: edit.restore! } };
+      const played = step.edit!;
+      // On its way it may have undone an edit, whose replay wrote in another order than the game did.
+      const same = sayTheSame(machineOf(this.engine).store.raw, played.changes, edit.changes);
+      return { ...step, edit: { ...played, restore: edit.restore!, changes: same ? edit.changes : played.changes } };
     }
     if (end) this.setCounters(end.rng, edit.dispatches);
     let exact = false;

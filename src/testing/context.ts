@@ -1,7 +1,7 @@
 import { VeraError } from '../core/errors.ts';
 import { canCopy } from '../core/game-data.ts';
 import type { AnyTypes, GameTypes, QueryContext } from '../core/game.ts';
-import { clone } from '../values/clone.ts';
+import { shallowCopy } from '../values/clone.ts';
 import { isObject, kindOf, MAX_DEPTH, refuseDepth, setField, type Fields } from '../values/kind.ts';
 import { entriesOf, fieldKey, formatPath, type Path } from '../values/path.ts';
 import { didYouMean } from '../values/suggest.ts';
@@ -51,14 +51,6 @@ const WRITERS = {
   date: /^set/,
   typed: /^(set|fill|sort|reverse|copyWithin)$/,
 };
-
-function shallowCopy(value: object): object {
-  const kind = kindOf(value);
-  if (kind === 'array') return [...(value as unknown[])];
-  if (value instanceof Map) return new Map(value);
-  if (kind !== 'object' && kind !== 'instance') return clone(value);
-  return Object.setPrototypeOf({ ...value }, Object.getPrototypeOf(value) as object | null) as object;
-}
 
 /** A copy with a guard round each object in it. A derived value need not be game data: what cannot be copied stays. */
 function guarded(given: unknown, path: Path): unknown {

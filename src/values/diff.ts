@@ -138,6 +138,11 @@ export class Differ {
   }
 
   #pathTo(key: PathKey): Path {
-    return [...this.path, key];
+    const { path } = this;
+    // Several times as fast as a spread, which leaves the list room to grow.
+    const result = new Array<PathKey>(path.length + 1);
+    for (let i = 0; i < path.length; i++) result[i] = path[i];
+    result[path.length] = key;
+    return result;
   }
 }

@@ -28,7 +28,7 @@ export function formatPath(path: Path): string {
   let text = '';
   for (const key of path) {
     if (typeof key === 'string' && isIdentifier(key)) text += text ? `.${key}` : key;
-    else text += `[${key === ANY_KEY ? '*' : formatValue(key, Infinity)}]`;
+    else text += `[${key === ANY_KEY ? '*' : typeof key === 'number' ? key : formatValue(key, Infinity)}]`;
   }
   return text;
 }

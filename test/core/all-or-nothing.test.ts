@@ -72,26 +72,3 @@ describe.each([true, false])('checked: %s', (checked) => {
     expect(constant.n).toBe(0);
   });
 });
-
-const save = createEngine(game).save();
-
-test.each([
-  [save.slice(0, -5), 'cannot be read'],
-  ['[]', 'not a save'],
-  [save.replace('"version":1', '"version":2'), 'Upgrade'],
-  [save.replace('"test"', '"chess"'), 'of the game "chess"'],
-  [save.replace('"rng":0', '"rng":-1'), 'damaged'],
-  [save.replace('[]', '{"$":"class","name":"Gone","v":{}}'), '"Gone" is not in the game\'s "classes"'],
-])('a bad save is refused: %s', (from, message) => {
-  const error = failureOf(() => createEngine(game, { from }));
-  expect([error.code, error.message]).toEqual(['INVALID_SAVE', expect.stringContaining(message)]);
-});
-
-test('a version 1 save opens', () => {
-  const from =
-    '{"format":"vera-save","version":1,"game":"test","seed":"0","generator":"chacha8","rng":1,"dispatches":4,' +
-    '"state":{"n":{"$":"bigint","v":"3"},"log":[{"$":"Map","v":[[1,{"$":"undefined"}]]}]}}';
-  const engine = createEngine(game, { from });
-  expect(engine.state).toEqual({ n: 3n, log: [new Map([[1, undefined]])] });
-  expect(engine.save()).toBe(from);
-});

@@ -163,7 +163,7 @@ test('memory stays bounded with no debugger, and a dropped engine is freed', asy
   expect(JSON.parse(stdout).freed).toBe(true);
 });
 
-test('a bad value that was written outside apply makes a gap and one warning, and the game goes on', async () => {
+test('a bad value that was written outside apply gives one warning, and the run starts once it is gone', async () => {
   const warn = warnings();
   const out = outFile();
   const engine = newEngine(false);

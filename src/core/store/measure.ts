@@ -1,7 +1,7 @@
 import type { Change } from '../../values/change.ts';
 import { copyLevel, shallowCopy } from '../../values/clone.ts';
 import { Differ, MOST_SHIFTS } from '../../values/diff.ts';
-import { isObject } from '../../values/kind.ts';
+import { isAtom, isObject } from '../../values/kind.ts';
 import { entriesOf, MISSING, type PathKey } from '../../values/path.ts';
 import { ownValue } from './containers.ts';
 import { isOrdered, undo, type WriteRecord } from './journal.ts';
@@ -11,63 +11,98 @@ import { holdersOf } from './ref-counts.ts';
 import type { Store } from './store.ts';
 
 /** An object that was written to, or that holds one. These form a tree from the root of the state. */
-interface Written {
+export interface Written {
   node: ProxyNode;
-  writes: WriteRecord[];
+  writes: WriteRecord[] | undefined;
   children: Written[] | undefined;
 }
 
 /** Each written key's value at the start, or `MISSING`. New keys are in the order in which they now stand. */
 type OldValues = Map<PathKey, unknown>;
 
+// Up to this many writes to one object are compared with each other, to spare building a Map of them.
+const FEW_WRITES = 8;
+
 /**
  * The net changes that `writes` made, which `RefCounts` must not have seen yet. The cost follows what was written, not
  * the size of the state. With `ordered`, a change also says where a key stands, which takes a pass over its neighbours.
  */
 export function measure(store: Store, writes: readonly WriteRecord[], ordered: boolean): Change[] {
-  const measurer = new Measurer(ordered);
-  for (const write of writes) if (store.counts.has(write.node)) measurer.entryOf(write.node).writes.push(write);
-  if (measurer.entries.size > 0) measurer.walk(measurer.entryOf(store.root));
-  return measurer.changes;
+  if (writes.length === 0) return [];
+  const measurer = new Measurer(store, ordered);
+  if (measurer.shortcut(writes)) return measurer.changes;
+  try {
+    for (const write of writes) {
+      const entry = store.counts.has(write.node) && entryOf(write.node);
+      if (entry && !entry.writes?.push(write)) entry.writes = [write];
+    }
+    if (store.root.written) measurer.walk(store.root.written);
+    return measurer.changes;
+  } finally {
+    for (const { node } of writes) forget(node);
+  }
+}
+
+function entryOf(node: ProxyNode): Written {
+  if (node.written) return node.written;
+  const entry: Written = (node.written = { node, writes: undefined, children: undefined });
+  for (const holder of holdersOf(node)) {
+    const above = entryOf(holder);
+    if (!above.children?.push(entry)) above.children = [entry];
+  }
+  return entry;
+}
+
+function forget(node: ProxyNode): void {
+  if (!node.written) return;
+  node.written = undefined;
+  for (const holder of holdersOf(node)) forget(holder);
 }
 
 class Measurer extends Differ {
-  /** By target. */
-  readonly entries = new Map<unknown, Written>();
+  readonly #store: Store;
   readonly #ordered: boolean;
 
-  constructor(ordered: boolean) {
+  constructor(store: Store, ordered: boolean) {
     super();
+    this.#store = store;
     this.#ordered = ordered;
   }
 
-  entryOf(node: ProxyNode): Written {
-    let entry = this.entries.get(node.target);
-    if (!entry) {
-      this.entries.set(node.target, (entry = { node, writes: [], children: undefined }));
-      for (const holder of node.refs === 1 && node.holder ? [node.holder] : holdersOf(node)) {
-        (this.entryOf(holder).children ??= []).push(entry);
-      }
-    }
-    return entry;
+  /** Most effects write to one object, which stands at one path, and need no tree. */
+  shortcut(writes: readonly WriteRecord[]): boolean {
+    const { node } = writes[0]!;
+    for (const write of writes) if (write.node !== node) return false;
+    if (!this.#store.counts.has(node)) return false;
+    const { path } = this;
+    let link = node;
+    for (; link.holder && isWhereLastReached(link, link.holder); link = link.holder)
+      path.push(link.holder.pathKey(link.key));
+    path.reverse();
+    if (link === this.#store.root && this.#assigned(writes, true)) return true;
+    path.length = 0;
+    return false;
   }
 
   walk({ node, writes, children }: Written): void {
     const { kind, target } = node;
-    const [first] = writes;
-    if (first?.range && writes.length === 1 && !children && this.#spliced(first)) return;
-    const old = first && oldValues(writes);
-    const inside =
-      children?.flatMap((child) => keysOf(child.node, node, old).map((key) => [key, child] as const)) ?? [];
-    // A path cannot go through a key that is an object.
-    if (old?.has(WHOLE) || inside.some(([key]) => isObject(key))) return this.#compareWhole(target);
-    if (old && !(kind === 'array' ? this.#elements(node, old) : this.#keys(node, old, writes))) {
-      return this.#compareWhole(target);
+    const { length } = this.changes;
+    let old: OldValues | undefined;
+    if (writes && !this.#assigned(writes, !children)) {
+      if (writes.length === 1 && writes[0]!.range && !children && this.#spliced(writes[0]!)) return;
+      old = oldValues(writes);
+      const told = !old.has(WHOLE) && (kind === 'array' ? this.#elements(node, old) : this.#keys(node, old, writes));
+      if (!told) return this.#compareWhole(target);
     }
-    for (const [key, child] of inside) {
-      this.path.push(key);
-      this.walk(child);
-      this.path.pop();
+    if (!children) return;
+    for (const child of children) {
+      for (const key of keysOf(child.node, node, old)) {
+        // A path cannot go through a key that is an object.
+        if (isObject(key)) return ((this.changes.length = length), this.#compareWhole(target));
+        this.path.push(key);
+        this.walk(child);
+        this.path.pop();
+      }
     }
   }
 
@@ -75,7 +110,24 @@ class Measurer extends Differ {
     this.values(this.#past(target), target);
   }
 
-  // Each of the next three gives false, having added nothing, where only a comparison of the whole tells it well.
+  // Each of the next four tells one kind of write, and gives false, having added nothing, for any other.
+
+  /** The usual kind: a few keys, each written once, that held atoms and still do. A `lone` write may do more. */
+  #assigned(writes: readonly WriteRecord[], lone: boolean): boolean {
+    if (writes.length > FEW_WRITES) return false;
+    for (let i = 0; i < writes.length; i++) {
+      const { node, key, before, after, undone } = writes[i]!;
+      // `MISSING` and `WHOLE` are not atoms.
+      if (!isAtom(key)) return false;
+      if (!isAtom(before) || !isAtom(after)) {
+        const moves = this.#ordered && isOrdered(node, key) && (after === MISSING || undone);
+        if (writes.length > 1 || !lone || after === HOLE || moves) return false;
+      }
+      for (let j = 0; j < i; j++) if (writes[j]!.key === key || key !== key) return false;
+    }
+    for (const { node, key, before } of writes) this.slot(key, this.#past(before), ownValue(node, key));
+    return true;
+  }
 
   #spliced({ node, before, range }: WriteRecord): boolean {
     const { start, tail } = range!;
@@ -143,9 +195,9 @@ class Measurer extends Differ {
   #past(value: unknown): unknown {
     if (!isObject(value)) return value === HOLE ? undefined : value;
     const origins = (this.origins ??= new Map()) as Map<unknown, unknown>;
-    const entry = this.entries.get(value);
+    const entry = this.#store.nodes.get(value)?.written;
     if (!entry) return value;
-    const undone = undo(entry.writes);
+    const undone = undo(entry.writes ?? []);
     let copy = shallowCopy(value);
     undo(undone);
     if (entry.children) copy = copyLevel(copy, entry.node.kind, (child) => this.#past(child), 0);
@@ -156,23 +208,27 @@ class Measurer extends Differ {
 
 function oldValues(writes: WriteRecord[]): OldValues {
   const old: OldValues = new Map();
-  for (const { node, key, before } of writes) {
+  for (const { key, before } of writes) {
     const first = old.has(key) ? old.get(key) : before;
-    if (before === MISSING && node.kind !== 'array') old.delete(key);
+    if (before === MISSING) old.delete(key);
     old.set(key, first);
   }
   return old;
 }
 
+function isWhereLastReached({ refs, key, target }: ProxyNode, holder: ProxyNode): boolean {
+  return refs === 1 && isAtom(key) && ownValue(holder, key) === target;
+}
+
 /** The keys that have held `child` throughout. The change of a key that was written covers what it holds. */
 function keysOf(child: ProxyNode, holder: ProxyNode, old: OldValues | undefined): PathKey[] {
   const hint = holder.pathKey(child.key);
-  const usable = child.refs === 1 && child.via === holder && typeof hint !== 'symbol';
-  if (usable && !old?.has(hint) && ownValue(holder, hint) === child.target) return [hint];
+  if (isWhereLastReached(child, holder) && !old?.has(hint)) return [hint];
   const keys: PathKey[] = [];
   for (const [key, item] of entriesOf(holder.target)) {
     if (key === child.target || (item === child.target && !old?.has(key))) keys.push(key);
     if (keys.length === child.refs) break;
   }
+  [child.via, child.key] = [holder, keys[0]];
   return keys;
 }

@@ -7,6 +7,7 @@ import { contentsOf, ownValue, type Container } from './containers.ts';
 import { carryOut, type Ranks } from './journal.ts';
 import { HOLE, NODE, SHAPE, WHOLE } from './keys.ts';
 import { listMember } from './list-methods.ts';
+import type { Written } from './measure.ts';
 import { mirrorOf } from './mirrors.ts';
 import type { Store } from './store.ts';
 
@@ -25,6 +26,8 @@ export class ProxyNode implements ProxyHandler<object> {
   /** What a Map, a Set or a Date has in place of a proxy. */
   mirror: Container | undefined;
   ranks: Ranks | undefined;
+  /** Only while changes are being measured. */
+  written: Written | undefined;
   /** A bit for each invariant that has read it. */
   readers = 0;
   // These belong to `RefCounts`.

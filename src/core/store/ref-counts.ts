@@ -7,6 +7,7 @@ import type { ProxyNode } from './proxy-node.ts';
 
 /** The objects that hold a node. Nearly every node has one, and has two only while it moves. */
 export function holdersOf({ holder, secondHolder, moreHolders }: ProxyNode): ProxyNode[] {
+  if (!secondHolder && !moreHolders) return holder ? [holder] : [];
   return [...new Set([holder, secondHolder, ...(moreHolders?.keys() ?? [])])].filter((each) => each !== undefined);
 }
 

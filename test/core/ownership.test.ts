@@ -1,0 +1,145 @@
+// What a handler stores is the state's own, and a failure leaves exactly what was there.
+import { describe, expect, test, vi } from 'vitest';
+import { clone, createEngine } from 'vera-kit';
+import { dump } from '../record/programs.ts';
+import { doing, failureOf, gameWith } from './games.ts';
+
+describe.each([false, true])('checked: %s', (checked) => {
+  const engineWith = (state, apply) => createEngine(gameWith({ setup: () => state, apply }), { checked });
+
+  test('a failure runs no handler again, and a spread template is left alone', () => {
+    const ORC = { hp: 5, statuses: [] };
+    let nextId = 1;
+    const sound = vi.fn();
+    const engine = engineWith(
+      { orcs: [] },
+      {
+        Spawn: (state) => void (sound(), state.orcs.push({ ...ORC, id: nextId++ })),
+        Poison: (state) => void state.orcs.find(({ id }) => id === 1).statuses.push('poison'),
+      },
+    );
+    engine.dispatch(doing('Spawn'));
+    engine.dispatch(doing('Poison'));
+    expect(failureOf(() => engine.dispatch(doing('Poison', 'Throw'))).code).toBe('GAME_THREW');
+    expect(clone(engine.state)).toEqual({ orcs: [{ hp: 5, statuses: ['poison'], id: 1 }] });
+    expect([ORC, sound.mock.calls.length, nextId]).toEqual([{ hp: 5, statuses: [] }, 1, 2]);
+  });
+
+  test.each([
+    ['plain', (value) => value],
+    ['frozen', (value) => Object.freeze(value)],
+    ['deeply frozen', (value) => Object.freeze({ ...value, tags: Object.freeze(value.tags) })],
+  ])('a %s constant is not written to, even by the handler that stores it', (_, prepare) => {
+    const TILE = prepare({ hp: 1, tags: ['wall'], seen: new Set() });
+    const before = dump(TILE);
+    const wear = ({ tile }) => void (tile.hp++, tile.tags.push('worn'), tile.seen.add(tile.hp));
+    const engine = engineWith({}, { Build: (state) => ((state.tile = TILE), wear(state)), Wear: wear });
+    failureOf(() => engine.dispatch(doing('Build', 'Throw')));
+    expect(dump(TILE)).toBe(before);
+    engine.dispatch(doing('Build', 'Wear'));
+    expect(clone(engine.state.tile)).toEqual({ hp: 3, tags: ['wall', 'worn', 'worn'], seen: new Set([2, 3]) });
+    expect(dump(TILE)).toBe(before);
+  });
+
+  test('a handler can go on using what it has just stored', () => {
+    const Write = (state) => {
+      const orc = { hp: 1 };
+      state.orcs.push(orc);
+      state.byName.set('orc', state.orcs.indexOf(orc));
+      state.marked.add(orc).add('last');
+      orc.hp = 2;
+      (state.log ??= []).push(state.orcs[0] === orc, state.marked.has(orc));
+    };
+    const engine = engineWith({ orcs: [], byName: new Map(), marked: new Set() }, { Write });
+    engine.dispatch(doing('Write'));
+    const { orcs, marked, log, byName } = engine.state;
+    expect(clone([orcs, [...marked], log, byName.get('orc')])).toEqual([
+      [{ hp: 2 }],
+      [{ hp: 2 }, 'last'],
+      [true, true],
+      0,
+    ]);
+    expect(marked.has(orcs[0])).toBe(true);
+  });
+
+  test('writing later to an object that was stored changes nothing', () => {
+    const held = [{ n: 1 }, { n: 1 }];
+    const engine = engineWith({}, { Write: (state) => void (state.a = held[0]) });
+    engine.dispatch(doing('Write'));
+    engine.edit('store', (state) => (state.b = held[1]));
+    for (const each of held) each.n = 9;
+    expect(clone(engine.state)).toEqual({ a: { n: 1 }, b: { n: 1 } });
+  });
+
+  test('an object that a UI holds stays live through a failure, and an edit may write through it', () => {
+    const engine = engineWith(
+      { party: [{ hp: 5 }] },
+      { Kill: (state) => void (state.party[0].hp--, (state.party = [])) },
+    );
+    const [hero] = engine.state.party;
+    failureOf(() => engine.dispatch(doing('Kill', 'Throw')));
+    expect(engine.state.party[0]).toBe(hero);
+    const changes = [];
+    engine.subscribe((step) => changes.push(...step.changes));
+    failureOf(() => engine.edit('half', () => ((hero.hp = 0), null.x)));
+    engine.edit('heal', () => hero.hp++);
+    expect([hero.hp, changes]).toEqual([6, [{ op: 'set', path: 'party[0].hp', before: 5, after: 6 }]]);
+  });
+
+  test('a proxy that a handler kept cannot be written to afterwards', () => {
+    let kept;
+    const engine = engineWith({ hero: { hp: 1 } }, { Write: (state) => void (kept = state.hero) });
+    engine.dispatch(doing('Write'));
+    expect(failureOf(() => kept.hp++).detail).toMatch(/^hero.hp was written/);
+    engine.dispatch(doing('Write'));
+    expect(kept.hp).toBe(1);
+  });
+
+  test('a cycle made of objects that were already in the state is refused, but one that is dropped is not', () => {
+    const tie = ({ a, b }) => void ((a.to = b), (b.to = a));
+    const engine = engineWith(
+      { a: {}, b: {} },
+      { Tie: tie, Drop: (state) => void (tie(state), delete state.a, delete state.b) },
+    );
+    expect(failureOf(() => engine.dispatch(doing('Tie'))).detail).toMatch(/^a.to.to is an object that contains itself/);
+    engine.dispatch(doing('Drop'));
+    expect(clone(engine.state)).toEqual({});
+  });
+
+  test('nesting that grows by a level at a time is refused at the limit', () => {
+    const engine = engineWith({ head: null }, { Wrap: (state) => void (state.head = { next: state.head }) });
+    engine.dispatch(doing(...Array(1000).fill('Wrap')));
+    expect(failureOf(() => engine.dispatch(doing('Wrap'))).detail).toContain('nested over 1000 levels');
+    expect(createEngine(gameWith(), { from: engine.save() }).save()).toBe(engine.save());
+  });
+
+  test('an index that is really an id is refused at once', () => {
+    const engine = engineWith({ list: [] }, { Write: (state) => void (state.list[4e9] = 1) });
+    expect(failureOf(() => engine.dispatch(doing('Write'))).detail).toMatch(/^list would be an array .* Use a Map/);
+  });
+});
+
+test('a default engine survives writes that go round it', () => {
+  const Write = (state) => void state.list.forEach((item) => item.n++);
+  const engine = createEngine(
+    gameWith({ setup: () => ({ list: [{ n: 0 }] }), apply: { Write, Clear: (state) => void (state.list = []) } }),
+  );
+  engine.state.list.push({ n: 10 });
+  const paths = [];
+  engine.subscribe(({ changes }) => paths.push(...changes.map(({ path }) => path)));
+  engine.dispatch(doing('Write'));
+  failureOf(() => engine.dispatch(doing('Write', 'Clear', 'Throw')));
+  expect([engine.state.list, paths]).toEqual([
+    [{ n: 1 }, { n: 11 }],
+    ['list[0].n', 'list[1].n'],
+  ]);
+});
+
+test('a default engine reports a write into a shared object at each of its paths', () => {
+  const setup = () => ({ map: Array(2).fill({ lit: false }) });
+  const engine = createEngine(gameWith({ setup, apply: { Write: (state) => void (state.map[1].lit = true) } }));
+  const paths = [];
+  engine.subscribe(({ changes }) => paths.push(...changes.map(({ path }) => path)));
+  engine.dispatch(doing('Write'));
+  expect(paths).toEqual(['map[0].lit', 'map[1].lit']);
+});
