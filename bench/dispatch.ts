@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { stringify } from '../src/values/encode.ts';
 import { percentile, rounded, runNode } from './harness/measure.ts';
-import { ours, peers, type Contender } from './peers/contenders.ts';
+import { ours, peers, writers, type Contender } from './peers/contenders.ts';
 import { workloads, type Episode, type Workload } from './peers/workloads.ts';
 
 // Peers slow down as their history grows, so runs are short.
@@ -13,7 +13,7 @@ const PROCESSES = 3;
 const HAND = 'hand-written loop';
 const IMMER = 'Immer with patches';
 
-const contenders = { ...ours, ...peers };
+const contenders = { ...ours, ...peers, ...writers };
 
 function play({ game }: Workload, contender: Contender, episodes: Episode[]): { ms: number; states: unknown[] } {
   let ms = 0;
@@ -21,6 +21,7 @@ function play({ game }: Workload, contender: Contender, episodes: Episode[]): { 
     const player = contender(game, seed);
     const start = performance.now();
     for (const command of commands) player.dispatch(command);
+    player.finish?.();
     ms += performance.now() - start;
     return player.state();
   });

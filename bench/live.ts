@@ -31,12 +31,11 @@ const { address, stop } = await startDebugger(scratchFolder(), ['listen']);
 const cases = ['small', 'large'].flatMap((name) => [false, true].map((checked) => ({ name, checked })));
 const table: Record<string, Record<string, string>> = {};
 for (const { name, checked } of cases) {
-  const count = name === 'large' && !checked ? 300 : 10_000;
-  table[`${name}, ${checked ? 'checked' : 'unchecked'}`] = { debugger: await cost(name, checked, count, address) };
+  table[`${name}, ${checked ? 'checked' : 'default'}`] = { debugger: await cost(name, checked, 10_000, address) };
 }
 await stop();
 for (const { name, checked } of cases) {
-  const row = table[`${name}, ${checked ? 'checked' : 'unchecked'}`]!;
+  const row = table[`${name}, ${checked ? 'checked' : 'default'}`]!;
   row['no debugger'] = await cost(name, checked, 50_000, address);
   row.unattached = await cost(name, checked, 50_000);
 }

@@ -1,11 +1,11 @@
 // `vera run --out` beside Immer writing its patches, each as a whole process; then the memory that a history holds.
-import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { openTrace } from '../src/node/traces/open.ts';
 import { stringify } from '../src/values/encode.ts';
 import { CLI, heldBytes, runNode } from './harness/measure.ts';
 import { scratchFolder } from './harness/scratch.ts';
-import { immerPlayer, peers } from './peers/contenders.ts';
+import { immerPlayer, lineFile, peers } from './peers/contenders.ts';
 import { workloads } from './peers/workloads.ts';
 
 const SIZES = { small: [32, 20, 500_000], large: [256, 2000, 200_000] };
@@ -13,17 +13,10 @@ const SIZES = { small: [32, 20, 500_000], large: [256, 2000, 200_000] };
 const HELD_COMMANDS = 3000;
 
 function writePatches(workload: string, commandsFile: string, out: string): void {
-  const file = openSync(out, 'w');
-  let pending = '';
-  const player = immerPlayer(workloads[workload]!.game, 0, (patches) => {
-    pending += `${JSON.stringify(patches)}\n`;
-    if (pending.length < 2 ** 16) return;
-    writeSync(file, pending);
-    pending = '';
-  });
+  const { write, finish } = lineFile(out);
+  const player = immerPlayer(workloads[workload]!.game, 0, (patches) => write(`${JSON.stringify(patches)}\n`));
   for (const command of JSON.parse(readFileSync(commandsFile, 'utf8'))) player.dispatch(command);
-  writeSync(file, pending);
-  closeSync(file);
+  finish();
   console.log(stringify(player.state()));
 }
 

@@ -1,16 +1,22 @@
+import { closeSync, openSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { instrument } from '@redux-devtools/instrument';
 import * as immer from 'immer';
 import { create } from 'mutative';
 import { legacy_createStore } from 'redux';
 import { clone, createEngine, createRng } from 'vera-kit';
 import type { AnyTypes, Game } from '../../src/core/game.ts';
+import { record } from '../../src/record/index.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
+import { scratchFolder } from '../harness/scratch.ts';
 import { createLoop, type State, type Write } from './loop.ts';
 
 export interface Player {
   dispatch(command: Tagged): unknown;
   state(): unknown;
+  /** Puts on disk what is still waiting. */
+  finish?(): void;
 }
 
 export type Contender = (game: Game<AnyTypes>, seed: number) => Player;
@@ -58,6 +64,33 @@ export const ours: Record<string, Contender> = {
   subscriber: engine({}, true),
   traced: engine({ trace: true, checked: false }),
   'traced and checked': engine({ trace: true }),
+};
+
+/** Writes lines to a file in batches of 64 kB. */
+export function lineFile(path: string): { write(line: string): void; finish(): void } {
+  const file = openSync(path, 'w');
+  let pending = '';
+  const flush = (): void => void (writeSync(file, pending), (pending = ''));
+  return {
+    write: (line) => void ((pending += line).length >= 2 ** 16 && flush()),
+    finish: () => (flush(), closeSync(file)),
+  };
+}
+
+let folder: string | undefined;
+const scratchFile = (): ReturnType<typeof lineFile> => lineFile(join((folder ??= scratchFolder()), 'out.jsonl'));
+
+export const writers: Record<string, Contender> = {
+  'record() to a file'(game, seed) {
+    const engine = createEngine(game, { seed });
+    const { write, finish } = scratchFile();
+    record(engine, { write });
+    return { dispatch: engine.dispatch, state: () => engine.state, finish };
+  },
+  'Immer’s patches to a file'(game, seed) {
+    const { write, finish } = scratchFile();
+    return { ...immerPlayer(game, seed, (patches) => write(`${JSON.stringify(patches)}\n`)), finish };
+  },
 };
 
 export const peers: Record<string, Contender> = {

@@ -1,5 +1,6 @@
 import { createEngine, createRng } from 'vera-kit';
 import cards from '../../fixtures/games/cards/game.ts';
+import chess from '../../fixtures/games/chess/game.ts';
 import dungeon from '../../fixtures/games/dungeon/game.ts';
 import type { AnyTypes, Game } from '../../src/core/game.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
@@ -52,4 +53,5 @@ export const workloads: Record<string, Workload> = {
   'large in rows': arena(256, 2000, true),
   dungeon: played(dungeon),
   cards: played(cards),
+  chess: played(chess),
 };
