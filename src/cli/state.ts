@@ -5,14 +5,16 @@ import { search, series, value } from '../queries/index.ts';
 import { locatedJson } from '../queries/json.ts';
 import { valueLines } from '../text/value.ts';
 import { formatValue } from '../values/format.ts';
+import { parsePath } from '../values/parse-path.ts';
 import { formatPath } from '../values/path.ts';
 import { printNote, progress } from './output.ts';
 import { cursorText, historyAt, printAnswer, requireState, type MomentFlags } from './traces.ts';
 
 type StateFlags = MomentFlags & { search?: string; watch?: boolean };
 
-export async function state(trace: string, path = '', flags: StateFlags): Promise<void> {
-  if (flags.watch) return printAnswer(flags, series(...(await historyAt(trace, flags)), path), pointLines);
+export async function state(trace: string, text = '', flags: StateFlags): Promise<void> {
+  const path = parsePath(text);
+  if (flags.watch) return printAnswer(flags, series(...(await historyAt(trace, flags)), text), pointLines);
   const reader = await readTrace(trace, { orSave: true });
   const [history, at] = await readMoment(reader, flags, progress(`Reading ${trace}`));
   requireState(reader.header, trace);

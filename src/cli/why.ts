@@ -3,6 +3,7 @@ import { whyWithCauses } from '../queries/index.ts';
 import { whyJson, writerName } from '../queries/json.ts';
 import { changeText, stepLines } from '../text/step.ts';
 import { formatValue, printable } from '../values/format.ts';
+import { parsePath } from '../values/parse-path.ts';
 import { formatPath, MISSING } from '../values/path.ts';
 import { colors } from './output.ts';
 import { cursorText, historyAt, printAnswer, type MomentFlags } from './traces.ts';
@@ -11,10 +12,11 @@ const WRITES_LISTED = 10;
 
 export async function why(
   trace: string,
-  path: string,
+  text: string,
   flags: MomentFlags & { all?: boolean; removed?: boolean },
 ): Promise<void> {
   const { all = false, removed } = flags;
+  const path = parsePath(text);
   const answer = await whyWithCauses(...(await historyAt(trace, flags)), path, all ? Infinity : WRITES_LISTED, removed);
   await printAnswer(flags, [answer], whyLines, () => whyJson(answer, all));
 }

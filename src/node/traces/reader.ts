@@ -143,7 +143,7 @@ async function start(bytes: Bytes, name: string, options: ReadOptions): Promise<
       // The start is looked at first, since a trace behind other text can be far longer than the limit on text.
       refuseMisplaced(Buffer.concat(seen).toString(), name);
       const text = await wholeText(prepend(seen, source), name);
-      if (/^\s*\{[^]{0,1000}?"format"\s*:\s*"vera-save"/.test(text)) {
+      if (first.startsWith('{') && /"format"\s*:\s*"vera-save"/.test(text)) {
         if (!options.orSave) throw new UserError(`${name} is a save, which has no steps. Use vera state or vera diff.`);
         const { headerOfSave } = await import('../save-file.ts');
         return await start(await openBytes({ content: encodeHeader(headerOfSave(text, name)) }, name), name, options);
