@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { findRounded, isJson } from '../trace/json-text.ts';
+import { findRounded, isJson } from '../values/json-text.ts';
 import { decode } from '../values/encode.ts';
 import { UserError } from '../values/user-error.ts';
 

@@ -1,6 +1,7 @@
 import { standInFor, type Classes } from '../values/classes.ts';
 import { decodeState, encodeState } from '../values/encode.ts';
 import { formatValue } from '../values/format.ts';
+import { findRounded } from '../values/json-text.ts';
 import { isObject, type Fields } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';
 import { VeraError } from './errors.ts';
@@ -46,18 +47,7 @@ export function isPosition(from: string | Position): from is Position {
 export function readSave(text: string, reader?: SavedBy & { classes: Classes }): Position & SavedBy {
   // `trim` also drops a byte order mark.
   const save = typeof text === 'string' && readable(() => JSON.parse(text.trim()) as unknown);
-  const {
-    format,
-    version,
-    game,
-    gameVersion = 1,
-    seed,
-    generator,
-    rng,
-    dispatches,
-    state,
-    ...others
-  } = Object(save) as Fields;
+  const { format, version, game, gameVersion = 1, seed, generator, rng, dispatches, state } = Object(save) as Fields;
   if (format !== FORMAT) refuseSave('This is not a save. Pass the string that engine.save() returned.');
   if (version !== VERSION)
     refuseSave(`The save has version ${formatValue(version)}, not ${VERSION}. Upgrade vera-kit.`);
@@ -72,12 +62,14 @@ export function readSave(text: string, reader?: SavedBy & { classes: Classes }):
     dispatches: isIndex(dispatches, 2 ** 53),
     state: isObject(state),
   };
-  const bad = Object.entries(valid).find(([, fine]) => !fine)?.[0] ?? Object.keys(others)[0];
+  const bad = Object.entries(valid).find(([, fine]) => !fine)?.[0];
   if (bad !== undefined) {
     refuseSave(
       `The save is damaged, or from a later vera-kit: its ${formatValue(bad)} is ${formatValue((save as Fields)[bad])}.`,
     );
   }
+  const rounded = findRounded(text);
+  if (rounded) refuseSave(`The save cannot be read: ${rounded.complaint}.`);
   const head = { game, gameVersion, seed: BigInt(seed as string), rng, dispatches } as Position & SavedBy;
   if (reader && head.gameVersion > reader.gameVersion) {
     refuseSave(`The save is of version ${head.gameVersion} of the game, and this is version ${reader.gameVersion}.`);

@@ -2,7 +2,7 @@ import { VeraError } from '../core/errors.ts';
 import { readSave } from '../core/save.ts';
 import type { Header } from '../trace/step.ts';
 import { isObject, type Fields } from '../values/kind.ts';
-import { isJson } from '../trace/json-text.ts';
+import { isJson } from '../values/json-text.ts';
 import { UserError } from '../values/user-error.ts';
 import { openBytes, wholeText } from './traces/bytes.ts';
 

@@ -2,7 +2,7 @@ import { decode, hasTags } from '../values/encode.ts';
 import { formatValue } from '../values/format.ts';
 import { MAX_DEPTH, ValueError } from '../values/kind.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
-import { nestsDeeperThan, stringEnd } from './json-text.ts';
+import { nestsDeeperThan, stringEnd } from '../values/json-text.ts';
 
 /** A command and the line of the file on which it starts. */
 export interface ScriptCommand {

@@ -6,7 +6,7 @@ import { formatValue } from '../values/format.ts';
 import { isObject, MAX_DEPTH, refuseDepth, ValueError, type Fields } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
-import { nestsDeeperThan } from './json-text.ts';
+import { nestsDeeperThan } from '../values/json-text.ts';
 import type { Header, Step } from './step.ts';
 import { FORMAT, VERSION } from './write.ts';
 

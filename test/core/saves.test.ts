@@ -69,7 +69,7 @@ test.each([
   [save.replace('"seed":"0"', '"seed":0'), '"seed" is 0'],
   [save.replace('chacha8', 'pcg32'), '"generator" is "pcg32"'],
   [save.replace('"dispatches":0,', ''), '"dispatches" is undefined'],
-  [save.replace('"rng"', '"stream":3,"rng"'), '"stream" is 3'],
+  [save.replace('"n":0', '"n":9007199254740993'), 'too large to be an exact number'],
   [save.replace('"rng"', '"gameVersion":"2","rng"'), '"gameVersion" is "2"'],
   [save.replace('"rng"', '"gameVersion":2,"rng"'), 'of version 2 of the game, and this is version 1'],
   [save.replace(/"state":.*/, '"state":[]}'), 'must be an object with fields'],

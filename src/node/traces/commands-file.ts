@@ -1,5 +1,5 @@
 import { parseCommands, type ScriptCommand } from '../../trace/commands.ts';
-import { findRounded } from '../../trace/json-text.ts';
+import { findRounded } from '../../values/json-text.ts';
 import { ValueError } from '../../values/kind.ts';
 import { UserError } from '../../values/user-error.ts';
 import { openBytes, wholeText } from './bytes.ts';

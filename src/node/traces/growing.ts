@@ -1,6 +1,6 @@
 import { open, stat } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
-import { isJson } from '../../trace/json-text.ts';
+import { isJson } from '../../values/json-text.ts';
 import { fileError } from '../file-error.ts';
 import { UserError } from '../../values/user-error.ts';
 import { isGzip } from './bytes.ts';

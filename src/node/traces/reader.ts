@@ -2,7 +2,7 @@
 // cuts them into lines, and `TraceReader` decodes each line into a step. `open.ts` indexes those steps as a history,
 // whose text stays in the file (`file-lines.ts`). `tail.ts` answers the few questions that need no index.
 import type { PlacedStep } from '../../trace/entries.ts';
-import { findRounded, isJson } from '../../trace/json-text.ts';
+import { findRounded, isJson } from '../../values/json-text.ts';
 import { decodeHeader, decodeStep, isTooDeep, NewerVersionError } from '../../trace/read.ts';
 import type { Header, Step } from '../../trace/step.ts';
 import { encodeHeader } from '../../trace/write.ts';
