@@ -28,7 +28,7 @@ const NOTES: Record<Gap, string> = {
   rejected: 'always rejected',
   unemitted: 'never emitted',
   inert: 'never changed anything',
-  silent: 'never produced an effect',
+  silent: 'never returned anything',
   unread: 'never read',
 };
 

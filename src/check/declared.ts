@@ -1,3 +1,4 @@
+import { covers, reactionsTo } from '../core/compile.ts';
 import { VeraError } from '../core/errors.ts';
 import type { AnyTypes, Game, Intended } from '../core/game.ts';
 import { formatValue } from '../values/format.ts';
@@ -32,8 +33,12 @@ const GAP_KINDS: Record<Gap, PartKind> = {
 /** Throws `INVALID_GAME` where `intended` names what the game does not have. */
 export function declaredBy(game: Game<AnyTypes>): Declared {
   const reactions: (Declared['reactions'][number] & { run: unknown })[] = [];
-  for (const [trigger, table] of Object.entries(game.reactions ?? {})) {
-    for (const [name, run] of Object.entries(table ?? {})) {
+  // In the order in which the game lists them, with each `Domain.*` spelt out.
+  const types = Object.keys(game.reactions ?? {}).flatMap((key) =>
+    Object.keys(game.apply).filter((type) => covers(key, type)),
+  );
+  for (const trigger of new Set(types)) {
+    for (const { name, run } of reactionsTo(game, trigger)) {
       const same = reactions.find((each) => each.name === name && each.run === run);
       if (same) same.triggers.push(trigger);
       else reactions.push({ name, run, triggers: [trigger] });

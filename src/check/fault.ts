@@ -1,11 +1,16 @@
 import type { Step, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
+import type { Problem } from '../values/user-error.ts';
 import type { Question, Script } from '../sandbox/sandbox.ts';
 import type { Probe } from '../sandbox/mismatch.ts';
 
-/** A game from its seed. */
+/** What every game of a check begins from: a save, which has its own seed, or else `setup` with these options. */
+export type Origin = { save: string } | { options?: unknown };
+
+/** A game from its start. */
 export interface Case {
   seed: string;
+  origin?: Origin | undefined;
   commands: Tagged[];
 }
 
@@ -30,19 +35,19 @@ export const HURRIED_MS = 200;
 // More work than this in one step is a runaway, which a timer may stop at any of its calls.
 const BUSY = 1000;
 
-export function scriptOf({ seed, commands }: Case): Script {
-  return { start: { seed }, inputs: commands.map((command) => ({ command })) };
+export function scriptOf({ seed, origin, commands }: Case): Script {
+  return { start: { seed, ...origin }, inputs: commands.map((command) => ({ command })) };
 }
 
 /** The cause of an error that has its place filled in. */
-export function causeOf({ code, message, chain, file, line }: StepError, step?: Step): string {
+export function causeOf({ code, chain, file, line, effectType }: StepError & Problem, step?: Step): string {
   const last = chain.at(-1);
   const culprit = last ? `${last.kind} ${last.name}` : '';
   if (code === 'CASCADE_LIMIT') return `${code} ${leader(chain.filter(({ kind }) => kind === 'reaction'))}`;
   if (code === 'WORK_LIMIT') return `${code} ${step && step.calls.length > BUSY ? leader(step.calls) : culprit}`;
   // One invariant can be broken, and one derive left stale, by two effects that have nothing to do with each other.
   if (code === 'INVARIANT') return `${code} ${culprit} ${step?.effects[step.error?.effect ?? -1]?.effect.type ?? ''}`;
-  if (code === 'STALE_DERIVE') return `${code} ${culprit} ${/Add "(.*)" to its/.exec(message)?.[1]}`;
+  if (code === 'STALE_DERIVE') return `${code} ${culprit} ${effectType}`;
   // A loop is stopped at whichever of its lines it had got to.
   if (['TIMEOUT', 'OUT_OF_MEMORY', 'CRASH'].includes(code)) return `${code} ${culprit}`;
   return `${code} ${culprit} ${file}:${line}`;
@@ -64,8 +69,8 @@ function leader(members: readonly { name: string }[]): string {
   return [...counts.keys()].filter((name) => counts.get(name)! > most / 2).sort()[0] ?? '';
 }
 
-export function isBrokenBySetup({ code, effect, message }: StepError): boolean {
-  return code === 'INVARIANT' && (effect === undefined || message.includes('before this command'));
+export function isBrokenBySetup({ code, effect }: StepError): boolean {
+  return code === 'INVARIANT' && effect === undefined;
 }
 
 /** Keeps the best case of each cause. What differs when played twice is bound to differ when resumed too. */

@@ -1,13 +1,14 @@
+import { readSave } from '../core/save.ts';
 import type { StepError } from '../trace/step.ts';
 import { encodeStep } from '../trace/write.ts';
 import { lostStep } from '../sandbox/replay.ts';
 import type { Property } from '../sandbox/verify.ts';
-import { causeOf, type Case, type Fault } from './fault.ts';
+import { causeOf, type Case, type Fault, type Origin } from './fault.ts';
 import { shrink } from './shrink.ts';
 import { deriveToRead, type TrialOptions, type Verdict } from './trial.ts';
 
 /** A fault, with the shortest game that was found to show it. */
-export interface Finding extends StepError, Case {
+export interface Finding extends StepError, Omit<Case, 'origin'> {
   /** The step that shows it, counted from 1; 0 is `setup`. */
   step: number;
   /** False if it was seen in play but did not show again in a module of its own. It is then not shrunk. */
@@ -18,6 +19,7 @@ export interface Finding extends StepError, Case {
 export interface Repro {
   cause: string;
   finding: Finding;
+  origin: Origin | undefined;
   verify: Property[];
   /** A derive to read before the last command. */
   read: string | undefined;
@@ -94,8 +96,19 @@ export async function prove(
   if (fault.probe === 'resume') verify.push('resume');
   // A fault that takes a lucky `Math.random` may not show in any one run, but the use of it always does.
   else if (fault.probe || last.outside) verify.push('determinism');
-  const finding = { code, message, chain, ...where, seed, commands, step, reproduced: last.shown !== undefined };
-  return { cause, finding, verify, read: deriveToRead(fault), trace: last.trace };
+  const { origin } = fault;
+  const trueSeed = origin && 'save' in origin ? String(readSave(origin.save).seed) : seed;
+  const finding = {
+    code,
+    message,
+    chain,
+    ...where,
+    seed: trueSeed,
+    commands,
+    step,
+    reproduced: last.shown !== undefined,
+  };
+  return { cause, finding, origin, verify, read: deriveToRead(fault), trace: last.trace };
 }
 
 /** The verdict that a process would have given, had it lived. */

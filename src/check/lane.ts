@@ -3,7 +3,7 @@ import { createRng, type Rng } from '../core/rng.ts';
 import type { Step, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { TimedOut, type Instance, type Sandbox, type Script, type Work } from '../sandbox/sandbox.ts';
-import { causeOf, HURRIED_MS, isBrokenBySetup, keep, scriptOf, stallCause, type Fault } from './fault.ts';
+import { causeOf, HURRIED_MS, isBrokenBySetup, keep, scriptOf, stallCause, type Fault, type Origin } from './fault.ts';
 import { Inventor } from './inventor.ts';
 import { ignoring, without } from './ignoring.ts';
 import { Screen } from './screen.ts';
@@ -14,6 +14,7 @@ import { Tally, type Wiring } from './wiring.ts';
 /** Games that are played one after another and learn from each other. No lane depends on any other. */
 export interface LaneJob {
   seed: string;
+  origin?: Origin | undefined;
   index: number;
   /** How many runs the lanes before it have. */
   first: number;
@@ -44,7 +45,7 @@ interface LaneEvents {
 
 // Rejections in a row after which a game that offers no moves is taken to be over.
 const PATIENCE = { withMoves: 5, withoutMoves: 200 };
-const VIEW_EVERY = 25;
+const LOOK_EVERY = 25;
 const PRIME_EVERY = 3;
 /** The most games that stand in for one run. */
 const MOST_FILLING = 32;
@@ -112,11 +113,17 @@ class Lane {
       }
       const { sitting, number, seed, ignored } = this;
       if (sitting.steps.length + Number(whole) > 0 && this.survives()) {
-        const found = await screen.examine(ignoring(sandbox, ignored), sitting, { seed, number, whole });
+        const found = await screen.examine(ignoring(sandbox, ignored), sitting, {
+          seed,
+          origin: job.origin,
+          number,
+          whole,
+        });
         for (const fault of found) keep(this.faults, { ...fault, ignoring: ignored });
       }
       await screen.renew();
-      if (this.tally.hasExampleIn(number)) games.set(number, scriptOf({ seed, commands: this.sent }));
+      if (this.tally.hasExampleIn(number))
+        games.set(number, scriptOf({ seed, origin: job.origin, commands: this.sent }));
       this.events.played(this.share() - before);
     }
     return { runs: this.runs, wiring: this.tally.wiring(), faults: [...this.faults.values()], games };
@@ -145,15 +152,14 @@ class Lane {
   private *play({ game, variables }: Instance): Work<boolean> {
     const { sitting, steering, screen } = this;
     this.enter('setup');
-    if (this.failed(sitting.begin({ seed: this.seed }))) return false;
+    if (this.failed(sitting.begin({ seed: this.seed, ...this.job.origin }))) return false;
     const roots = [machineOf(sitting.engine).store.raw, variables()];
     const invent = (type: string): Tagged | undefined => this.inventor.invent(type, game.schemas![type]!, roots);
-    const own = (command: Tagged): Tagged => sitting.own(command);
     let choice: Choice | undefined;
     let idle = 0;
     const choose = (offers: readonly Tagged[]): void => {
       if (offers.length > 0) idle = 0;
-      choice = steering.choose(offers, invent, own);
+      choice = steering.choose(offers, invent);
     };
     // Only a derive that has been computed can go stale, and play seldom reads one just before the step that would do it.
     const derives = this.number % PRIME_EVERY === 0 ? Object.entries(game.derives ?? {}) : [];
@@ -161,7 +167,7 @@ class Lane {
     steering.newGame();
 
     while (this.sent.length < this.job.steps && idle < PATIENCE[game.moves ? 'withMoves' : 'withoutMoves']) {
-      if (game.view && (this.sent.length + this.number) % VIEW_EVERY === 0) yield* this.look();
+      if ((this.sent.length + this.number) % LOOK_EVERY === 0) yield* this.look(game);
       yield;
       choice = undefined;
       this.enter('moves');
@@ -185,7 +191,7 @@ class Lane {
         return false;
       }
     }
-    if (game.view) yield* this.look();
+    yield* this.look(game);
     return true;
   }
 
@@ -195,11 +201,13 @@ class Lane {
     return this.spent + Math.max(1 / MOST_FILLING, this.sent.length / this.job.steps);
   }
 
-  private *look(): Work<void> {
-    if (this.barred('view')) return;
-    yield;
-    this.enter('view');
-    this.failed(this.sitting.ask('view'));
+  private *look(game: Instance['game']): Work<void> {
+    for (const question of ['view', 'outcome'] as const) {
+      if (!game[question] || this.barred(question)) continue;
+      yield;
+      this.enter(question);
+      this.failed(this.sitting.ask(question));
+    }
   }
 
   /** Counts a call of game code. False if it is one that is known to be fatal. */
@@ -241,7 +249,7 @@ class Lane {
     const { steps, doing } = this.sitting;
     const commands = steps.map(({ command }) => command!);
     if (typeof doing !== 'string') commands.push(doing);
-    const question = doing === 'moves' || doing === 'view' ? doing : undefined;
-    return { cause, error, seed: this.seed, commands, question, ignoring: this.ignored };
+    const question = typeof doing === 'string' && doing !== 'setup' ? doing : undefined;
+    return { cause, error, seed: this.seed, origin: this.job.origin, commands, question, ignoring: this.ignored };
   }
 }

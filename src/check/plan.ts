@@ -1,7 +1,9 @@
+import type { Origin } from './fault.ts';
 import type { LaneJob } from './lane.ts';
 
 export interface CheckOptions {
   seed: string;
+  origin?: Origin | undefined;
   /** With neither `runs` nor `steps`, a check plays on for a while if any part is still unreached. */
   runs?: number | undefined;
   steps?: number | undefined;
@@ -30,17 +32,25 @@ export interface Plan {
 
 /** A shard that leaves a part unreached plays the other shards' games too, so that its "never" is theirs as well. */
 export function planOf(options: CheckOptions): Plan {
-  const { seed, runs = DEFAULT_RUNS, steps = DEFAULT_STEPS, shard = { index: 1, count: 1 } } = options;
+  const { seed, origin, runs = DEFAULT_RUNS, steps = DEFAULT_STEPS, shard = { index: 1, count: 1 } } = options;
   const fill = options.runs === undefined;
   const count = Math.min(runs, Math.max(LANES, Math.ceil(runs / LONGEST_LANE)));
   const firstOf = (index: number): number => Math.floor((index * runs) / count);
   const lanes = Array.from({ length: count }, (_, index): LaneJob => {
-    return { seed, index, first: firstOf(index), runs: firstOf(index + 1) - firstOf(index), steps, fill };
+    return { seed, origin, index, first: firstOf(index), runs: firstOf(index + 1) - firstOf(index), steps, fill };
   });
   const deeper = Array.from(
     { length: (options.runs ?? options.steps) === undefined ? DEEPER.lanes : 0 },
     (_, i): LaneJob => {
-      return { seed, index: count + i, first: runs + i * DEEPER.runs, runs: DEEPER.runs, steps: DEEPER.steps, fill };
+      return {
+        seed,
+        origin,
+        index: count + i,
+        first: runs + i * DEEPER.runs,
+        runs: DEEPER.runs,
+        steps: DEEPER.steps,
+        fill,
+      };
     },
   );
   const owns = ({ index }: LaneJob): boolean => index % shard.count === shard.index - 1;

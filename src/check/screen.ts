@@ -11,8 +11,7 @@ import type { Sitting } from './sitting.ts';
 
 type Found = Omit<Fault, 'ignoring'>;
 
-interface Ended {
-  seed: string;
+interface Ended extends Pick<Case, 'seed' | 'origin'> {
   number: number;
   /** False if it was cut short, which leaves no engine to save. */
   whole: boolean;
@@ -85,11 +84,11 @@ export class Screen {
   }
 
   /** `sandbox` gives the game as it was played. */
-  async examine(sandbox: Sandbox, sitting: Sitting, { seed, number, whole }: Ended): Promise<Found[]> {
+  async examine(sandbox: Sandbox, sitting: Sitting, { seed, origin, number, whole }: Ended): Promise<Found[]> {
     const { steps, engine, replayer } = sitting;
     const { header } = replayer.watch;
     const clues = this.cluesOfGame();
-    const played: Case = { seed, commands: steps.map(({ command }) => command!) };
+    const played: Case = { seed, origin, commands: steps.map(({ command }) => command!) };
     const fleeting = (step: number, detail: string): Found[] => {
       const chain = steps[step - 1] ? chainOf(steps[step - 1]!, { call: 0 }) : [{ kind: 'setup', name: header.game }];
       return [{ ...played, cause: 'fleeting', error: mismatchAt('repeat', step, chain, detail), probe: 'repeat' }];
@@ -131,18 +130,6 @@ export class Screen {
 
 async function experiment(sandbox: Sandbox, played: Case): Promise<Found[]> {
   const mismatches = await findMismatches('determinism', scriptOf(played), sandbox);
-  const writers = mismatches.flatMap(({ probe, step }) =>
-    probe === 'writes' ? [played.commands[step - 1]!.type] : [],
-  );
-  if (writers.length === 0) mismatches.push(...(await findMismatches('resume', scriptOf(played), sandbox)));
-  const found = mismatches.map((error) => ({ ...played, cause: error.cause, error, probe: error.probe }));
-  if (writers.length === 0) return found;
-  // Once apply has written into a constant, a second game differs for that reason alone, which would hide any other.
-  return [
-    ...found,
-    ...(await experiment(sandbox, {
-      ...played,
-      commands: played.commands.filter(({ type }) => !writers.includes(type)),
-    })),
-  ];
+  mismatches.push(...(await findMismatches('resume', scriptOf(played), sandbox)));
+  return mismatches.map((error) => ({ ...played, cause: error.cause, error, probe: error.probe }));
 }

@@ -4,7 +4,7 @@ import type { Step, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { Replayer, type Start, type StepInput } from '../sandbox/replay.ts';
 import { playStep, type Instance, type Question, type Sandbox } from '../sandbox/sandbox.ts';
-import { movesOf, viewOf } from '../sandbox/questions.ts';
+import { ask } from '../sandbox/questions.ts';
 import type { Tally } from './wiring.ts';
 
 /** One game being played in world 0. Call it from within `sandbox.run`. Each error that it gives has its place. */
@@ -54,14 +54,13 @@ export class Sitting {
     return step;
   }
 
-  /** Asks a question that the game may not have. `hear` is given the moves, which may hold guarded state. */
+  /** Asks a question that the game may not have. `hear` is given the moves. */
   ask(question: Question, hear?: (moves: readonly Tagged[]) => void): StepError | undefined {
     this.doing = question;
     this.sandbox.environment.seek(0, this.steps.length + 1);
     return this.attempt(() => {
-      if (question === 'view') return this.game.view && viewOf(this.game, this.engine);
-      const moves = movesOf(this.game, this.engine);
-      hear?.(moves);
+      const answer = ask(question, this.game, this.engine);
+      hear?.(answer as Tagged[]);
     });
   }
 
@@ -71,11 +70,6 @@ export class Sitting {
     const error = this.attempt(() => this.engine.derived[derive]);
     this.prying = false;
     return error;
-  }
-
-  /** A command that is safe to keep. */
-  own(command: Tagged): Tagged {
-    return machineOf(this.engine).data.copy(command, 'command');
   }
 
   /**

@@ -70,15 +70,8 @@ export class Steering {
     this.banned.add(type);
   }
 
-  /**
-   * `invent` makes a command of a type from its schema, if it can, and `own` a copy that is safe to keep. A kept choice
-   * is not copied again: its classes may be those of an earlier instance of the module.
-   */
-  choose(
-    offers: readonly Tagged[],
-    invent: (type: string) => Tagged | undefined,
-    own: (command: Tagged) => Tagged,
-  ): Choice | undefined {
+  /** `invent` makes a command of a type from its schema, if it can. */
+  choose(offers: readonly Tagged[], invent: (type: string) => Tagged | undefined): Choice | undefined {
     const { rng } = this;
     if (rng.float() < MOOD_SWING) this.swing();
     const draw = rng.float();
@@ -94,7 +87,7 @@ export class Steering {
       const { type, invented } = source;
       let skip = invented ? 0 : rng.int(0, source.offers - 1);
       const command = invented ? invent(type) : offers.find((offer) => offer.type === type && skip-- === 0);
-      if (command) return { command: own(command), invented };
+      if (command) return { command, invented };
       source.sent++;
       source.weight = 0;
     }

@@ -24,7 +24,7 @@ export interface Verdict {
   blocked?: number | undefined;
   /** The indexes of the commands that were rejected. */
   rejected: number[];
-  /** Whether anything was drawn from the generator. */
+  /** Whether anything was drawn from the generator, so that another seed would play differently. */
   rolled: boolean;
   /** Whether game code asked `Math.random` or the clock. */
   outside: boolean;
@@ -90,14 +90,13 @@ async function attempt(given: Sandbox, fault: Fault, { hurry, anyStall, record }
   }
 
   const header = sitting.replayer?.watch.header;
+  const drew =
+    header && ((ending?.step ?? steps.at(-1) ?? header).rng > 0 || !!ending?.step?.calls.some(({ rolls }) => rolls));
   const verdict: Verdict = {
     shown,
     blocked: ending?.step && !shown ? steps.length : undefined,
     rejected: steps.flatMap(({ rejected }, index) => (rejected === undefined ? [] : [index])),
-    rolled:
-      !header ||
-      (ending?.step ?? steps.at(-1) ?? header).rng > 0 ||
-      Boolean(ending?.step?.calls.some(({ rolls }) => rolls)),
+    rolled: !header || (header.from !== 'save' && drew),
     outside: sandbox.environment.asked > asked,
   };
   const strayCut = shown ? undefined : cut;
@@ -132,9 +131,9 @@ export function deriveToRead({ error, question }: Fault): string | undefined {
 }
 
 function* play(sitting: Sitting, fault: Fault): Work<Ending> {
-  const { seed, commands, question } = fault;
+  const { seed, origin, commands, question } = fault;
   const derive = deriveToRead(fault);
-  let error = sitting.begin({ seed });
+  let error = sitting.begin({ seed, ...origin });
   for (let i = 0; i < commands.length && !error; i++) {
     yield;
     if (derive && i === commands.length - 1) error = sitting.prime(derive);

@@ -18,7 +18,7 @@ export interface Usage {
   name: string;
   /** How often it was sent, emitted, called or computed. */
   count: number;
-  /** How often it was accepted, changed state, or returned effects. */
+  /** How often it was accepted, changed state, or returned an effect, a cue or a follow-up. */
   useful: number;
   /** How often a fault cut it short. */
   failed: number;
@@ -28,7 +28,7 @@ export interface Usage {
   reason?: string | undefined;
 }
 
-/** A rule or reaction returned an effect, a rule returned a follow-up, or an effect was offered to a reaction. */
+/** A rule or reaction returned an effect or a follow-up, or an effect was offered to a reaction. */
 export interface Link {
   from: string;
   to: string;
@@ -64,6 +64,7 @@ export class Tally {
     this.steps++;
     // A command that its schema refused, or that took the process down, has no call.
     if (command && calls.length === 0) this.count(this.part('command', command.type), false, game, step).failed++;
+    const parents = new Set(calls.map((call) => call.kind === 'rule' && call.parent));
     const callers: Counter[] = [];
     const emitted: Counter[] = [];
     for (let index = 0; index <= calls.length; index++) {
@@ -84,9 +85,10 @@ export class Tally {
       const failed = error?.call === index;
       if (failed) caller.failed++;
       if (call.kind === 'reaction') {
-        this.count(caller, own, game, step, own ? first : (call.trigger ?? undefined));
+        const answered = own || call.presentation !== undefined || parents.has(index);
+        this.count(caller, answered, game, step, own ? first : (call.trigger ?? undefined));
         const trigger = emitted[call.trigger ?? -1];
-        if (trigger) this.link(trigger, caller, own || failed);
+        if (trigger) this.link(trigger, caller, answered || failed);
       } else {
         const reason = call.parent === undefined ? rejected : call.rejected;
         this.count(caller, reason === undefined && !failed, game, step, own ? first : undefined).reason ??= reason;

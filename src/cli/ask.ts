@@ -44,6 +44,12 @@ const QUESTIONS: Record<string, (asking: Asking) => Promise<[unknown, string[]]>
     return [moves, moves.map((move) => describeTagged(move, ROOM))];
   },
 
+  async outcome({ client, history, at }) {
+    if (!client.outline.hasOutcome) throw new UserError('The game has no "outcome".');
+    const outcome = await client.queries.outcome(history, at);
+    return [outcome, [outcome === null ? 'Play goes on.' : formatValue(outcome, ROOM)]];
+  },
+
   async derived({ client, history, at, path = '' }) {
     const value = await client.queries.derivedValue(history, at, parsePath(path));
     return [value, [formatValue(value, ROOM)]];

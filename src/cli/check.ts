@@ -4,6 +4,7 @@ import { checkGame } from '../game-host/check-game.ts';
 import { writeRepros, type ReproFiles } from '../node/repro-files.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Report } from '../check/check.ts';
+import type { Origin } from '../check/fault.ts';
 import type { Finding } from '../check/findings.ts';
 import { MOST_STEPS, type CheckOptions } from '../check/plan.ts';
 import { printable, describeTagged } from '../values/format.ts';
@@ -11,9 +12,10 @@ import type { GameFlags } from './game-options.ts';
 import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
 import { colors, print, printJson, progress } from './output.ts';
 import { quoted } from './quoted.ts';
+import { readStartFlags, type StartFlags } from './start-options.ts';
 import { tallied, wiringJson, wiringLines } from './wiring-text.ts';
 
-interface CheckFlags extends GameFlags, CheckOptions {
+interface CheckFlags extends GameFlags, StartFlags, CheckOptions {
   out?: string;
   workers?: number;
 }
@@ -34,9 +36,12 @@ export async function check(module: string, flags: CheckFlags): Promise<number> 
     meters.get(phase)!(fraction);
   };
   const options = { ...gameOptions(module, flags), seed, runs, steps, shard, workers, onProgress, ignore: out };
-  const { report, repros } = await reportingProblems(module, flags, () =>
-    checkGame(module, bundleGame(module), options),
-  );
+  let origin: Origin = {};
+  const { report, repros } = await reportingProblems(module, flags, async () => {
+    origin = await readStartFlags(flags);
+    return checkGame(module, bundleGame(module), { ...options, origin });
+  });
+  const start = 'save' in origin ? { from: flags.from } : origin;
 
   let files: ReproFiles[] = [];
   try {
@@ -44,16 +49,25 @@ export async function check(module: string, flags: CheckFlags): Promise<number> 
   } finally {
     // What was found is worth having even if it cannot be written.
     const faults = report.faults.map((finding, i) => ({ ...finding, ...files[i] }));
-    if (flags.json) printJson({ ...report, faults, ...wiringJson(report.wiring) });
-    else printReport(report, faults, module);
+    if (flags.json) printJson({ ...report, ...start, faults, ...wiringJson(report.wiring) });
+    else printReport(report, faults, module, flags);
   }
   return report.ok ? 0 : 1;
 }
 
-function printReport(report: Report, faults: (Finding & ReproFiles)[], module: string): void {
+function printReport(
+  report: Report,
+  faults: (Finding & ReproFiles)[],
+  module: string,
+  { options, from }: StartFlags,
+): void {
+  const given =
+    from !== undefined ? `, --from ${quoted(from)}` : options !== undefined ? `, --options ${quoted(options)}` : '';
   const { bold, dim, green, red } = colors;
   const { game, seed, runs, commands, scenarios, unwired, wiring, ok } = report;
-  print(`${bold(printable(game))}, seed ${seed}: ${tallied(commands, 'command')} in ${tallied(runs, 'game')}\n`);
+  print(
+    `${bold(printable(game))}, seed ${seed}${given}: ${tallied(commands, 'command')} in ${tallied(runs, 'game')}\n`,
+  );
   const basis = scenarios > 0 ? `random play and ${tallied(scenarios, 'scenario')}` : 'random play';
   for (const line of wiringLines(wiring, basis, colors)) print(line);
   if (unwired.length > 0)
@@ -64,7 +78,7 @@ function printReport(report: Report, faults: (Finding & ReproFiles)[], module: s
       .map(printable);
     print(`\n${red(bold(`Fault ${i + 1}.`))} ${[headline, ...place].join('\n')}`);
     const shrunk = fault.reproduced ? '' : ', which did not show it again when played alone';
-    print(`  with seed ${fault.seed} and ${tallied(fault.commands.length, 'command')}${shrunk}`);
+    print(`  with seed ${fault.seed}${given} and ${tallied(fault.commands.length, 'command')}${shrunk}`);
     for (const line of commandLines(fault)) print(`    ${line}`);
     if (fault.scenario) print(`  ${dim('test:')} vera test ${quoted(fault.scenario)}`);
     if (fault.trace) print(`  ${dim('open:')} vera open ${quoted(fault.trace)} --game ${quoted(module)}`);

@@ -4,13 +4,14 @@ import { runGame } from '../game-host/run-game.ts';
 import { readCommandsFile } from '../node/traces/commands-file.ts';
 import { UserError } from '../values/user-error.ts';
 import type { ScriptCommand } from '../trace/commands.ts';
-import { printable } from '../values/format.ts';
+import { formatValue, printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
 import type { GameFlags } from './game-options.ts';
 import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
 import { colors, print, printError, printJson, printNote, progress } from './output.ts';
+import { readStartFlags, type StartFlags } from './start-options.ts';
 
-interface RunFlags extends GameFlags {
+interface RunFlags extends GameFlags, StartFlags {
   seed: string;
   commands?: string;
   random?: number;
@@ -18,18 +19,22 @@ interface RunFlags extends GameFlags {
 }
 
 export async function run(module: string, flags: RunFlags): Promise<number> {
-  const { seed, random, out } = flags;
+  const { random, out, from } = flags;
   if ((flags.commands === undefined) === (random === undefined)) {
     throw new UserError('Say what to play: either --commands FILE or --random N.');
   }
-  if (out !== undefined && (isGameFile(out) || resolve(out) === resolve(flags.commands ?? module))) {
+  if (from === '-' && flags.commands === '-') throw new UserError('Only one of --from and --commands can be -.');
+  const inputs = [module, flags.commands, from];
+  if (out !== undefined && (isGameFile(out) || inputs.some((path) => path && resolve(path) === resolve(out)))) {
     throw new UserError(`--out would write a trace over ${out}. Give a name that ends in .vera.jsonl.`);
   }
   let script: ScriptCommand[] | undefined;
   const commands = random ?? (async () => (script = await readCommandsFile(flags.commands!)));
-  const options = { ...gameOptions(module, flags), seed, commands, out, onProgress: progress('Running') };
-  const result = await reportingProblems(module, flags, () => runGame(module, options));
-  const { game, steps, effects, rejected, error } = result;
+  const options = { ...gameOptions(module, flags), commands, out, onProgress: progress('Running') };
+  const result = await reportingProblems(module, flags, async () =>
+    runGame(module, { ...options, start: { seed: flags.seed, ...(await readStartFlags(flags)) } }),
+  );
+  const { game, seed, steps, effects, rejected, outcome, error } = result;
 
   if (script?.length === 0) printNote(`${flags.commands} holds no commands.`);
   if (flags.json) printJson(out === undefined ? result : { ...result, out });
@@ -37,6 +42,7 @@ export async function run(module: string, flags: RunFlags): Promise<number> {
     print(
       `${colors.bold(printable(game))}, seed ${seed}: ${counted(steps, 'step')}, ${counted(effects, 'effect')}, ${rejected} rejected`,
     );
+    if (outcome !== undefined) print(`Outcome: ${formatValue(outcome, 2000)}`);
     if (out !== undefined) print(`Wrote ${printable(out)}`);
   }
   if (error) {

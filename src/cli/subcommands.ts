@@ -35,7 +35,7 @@ export function addSubcommands(declare: Declare): void {
     .option('--no-launch', "only print the window's address")
     .option('--port <n>', 'the port that games send to (default: the same at each launch)', wholeNumber);
 
-  withLimits(declare('run <game>', 'play a game with no window', async () => (await import('./run.ts')).run))
+  withStart(withLimits(declare('run <game>', 'play a game with no window', async () => (await import('./run.ts')).run)))
     .option('--seed <n>', 'the seed', seedOption, '0')
     .option('--commands <file>', 'the commands to send: a JSON array or JSON lines, or - for standard input')
     .option('--random <n>', "play this many of the game's moves, at random", wholeNumber)
@@ -67,13 +67,8 @@ export function addSubcommands(declare: Declare): void {
     .option('--watch', 'run again whenever a scenario or its game changes')
     .option('--reporter <name[=file]>', 'terminal, json, junit or github; may be given more than once', listOption);
 
-  withLimits(
-    declare(
-      'check <game>',
-      'find faults and unwired code by random play',
-      async () => (await import('./check.ts')).check,
-    ),
-  )
+  const check = async () => (await import('./check.ts')).check;
+  withStart(withLimits(declare('check <game>', 'find faults and unwired code by random play', check)), true)
     .option(
       '--runs <n>',
       'how many games to play (default: 48, and more if they are short or leave a part unreached)',
@@ -101,7 +96,7 @@ export function addSubcommands(declare: Declare): void {
   withLimits(
     declare(
       'ask <trace> <question> [path]',
-      'ask the game for its view, moves, derived values or reads',
+      'ask the game for its view, moves, outcome, derived values or reads',
       async () => (await import('./ask.ts')).ask,
     ),
   )

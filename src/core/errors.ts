@@ -44,6 +44,8 @@ export class VeraError extends Error {
   readonly detail: string;
   /** What led here, outermost first: command, rule, effect, reaction, and so on. */
   chain: ChainLink[] = [];
+  /** For `STALE_DERIVE`, the effect type that the derive's `on` list leaves out. */
+  declare effectType?: string;
 
   constructor(code: ErrorCode, detail: string, options?: ErrorOptions) {
     super(detail, options);

@@ -15,7 +15,7 @@ type Question<T> = (call: GameCalls, slot: SlotName) => Promise<T>;
 /** Asks a running game what a history cannot say. Its faults are thrown as `UserError`s. */
 export class GameQueries {
   private readonly client: GameClient;
-  /** A `view` or `moves` that hung or crashed is not run again, as every later question would wait behind it. */
+  /** A `view`, `moves` or `outcome` that hung or crashed is not run again, as every later question would wait behind it. */
   private readonly hung = new Map<string, Problem>();
   // Both hold for a whole step, so going through its effects need not take an engine to either end of it each time.
   private readonly lastMoves = new LastAnswer<Pick<Scene, 'moves' | 'moveCount'>>();
@@ -34,9 +34,9 @@ export class GameQueries {
   }
 
   async scene(history: History, at: Cursor): Promise<Scene> {
-    const { hasView, hasMoves } = this.client.outline;
+    const { hasView, hasMoves, hasOutcome } = this.client.outline;
     const scene: Scene = { moves: [], moveCount: 0 };
-    const part = async (name: 'view' | 'moves', ask: () => Promise<object>): Promise<void> => {
+    const part = async (name: 'view' | 'moves' | 'outcome', ask: () => Promise<object>): Promise<void> => {
       const problem =
         this.hung.get(name) ?? (await ask().then((answer) => void Object.assign(scene, answer), problemOf));
       if (problem) scene[`${name}Problem`] = problem;
@@ -44,6 +44,7 @@ export class GameQueries {
     };
     if (hasMoves) await part('moves', () => this.moves(history, at.step));
     if (hasView) await part('view', async () => ({ view: await this.view(history, at) }));
+    if (hasOutcome) await part('outcome', async () => ({ outcome: await this.outcome(history, at) }));
     return scene;
   }
 
@@ -55,6 +56,15 @@ export class GameQueries {
     return this.lastMoves.of([history, step, most], () =>
       this.ask(history, { step }, (call, slot) => call.moves(slot, most)),
     );
+  }
+
+  outcome(history: History, at: Cursor): Promise<unknown> {
+    return this.ask(history, at, (call, slot) => call.outcome(slot));
+  }
+
+  /** What `engine.save()` gives after a step. */
+  save(history: History, step: number): Promise<string> {
+    return this.ask(history, { step }, (call, slot) => call.save(slot));
   }
 
   derivedChildren(history: History, at: Cursor, path: Path, start: number, count: number): Promise<Page<ValueRow>> {

@@ -39,6 +39,9 @@ export interface GameCalls {
 
   view(slot: SlotName): Promise<View<Tagged>>;
   moves(slot: SlotName, most: number): Promise<Pick<Scene, 'moves' | 'moveCount'>>;
+  /** `null` while play goes on, and for a game that has no `outcome`. */
+  outcome(slot: SlotName): Promise<unknown>;
+  save(slot: SlotName): Promise<string>;
   derivedChildren(slot: SlotName, path: Path, start: number, count: number): Promise<Page<ValueRow>>;
   derivedValue(slot: SlotName, path: Path): Promise<unknown>;
   /** Plays an input on the mirror. Gives its step's line, and a page of each call's reads. */
@@ -139,6 +142,7 @@ export interface GameOutline {
   derives: string[];
   hasMoves: boolean;
   hasView: boolean;
+  hasOutcome: boolean;
 }
 
 export interface CommandInfo {
@@ -147,7 +151,7 @@ export interface CommandInfo {
   schema?: Record<string, unknown>;
 }
 
-/** What only the game can say about one moment. `view` and `moves` fail apart. */
+/** What only the game can say about one moment. `view`, `moves` and `outcome` fail apart. */
 export interface Scene {
   /** At the cursor. */
   view?: View<Tagged>;
@@ -156,12 +160,15 @@ export interface Scene {
   moves: Tagged[];
   moveCount: number;
   movesProblem?: Problem;
+  /** At the cursor. It is `null` while play goes on. */
+  outcome?: unknown;
+  outcomeProblem?: Problem;
 }
 
 /** Where each of the game's functions is written. */
 export interface GameLocations {
   rules: Map<string, SourceLocation>;
-  /** By trigger type, then by name. */
+  /** By the type of each effect that they answer, then by name. */
   reactions: Map<string, Map<string, SourceLocation>>;
   apply: Map<string, SourceLocation>;
   invariants: Map<string, SourceLocation>;

@@ -1,5 +1,6 @@
 import type { CheckWorkers } from '../check/check.ts';
 import type { Explored, LaneJob } from '../check/lane.ts';
+import type { CheckOptions } from '../check/plan.ts';
 import type { Bundle, GameCalls } from '../game-client/protocol.ts';
 import { orDeath } from '../game-client/supervisor.ts';
 import type { StepError } from '../trace/step.ts';
@@ -9,10 +10,10 @@ import { Pool, type PoolOptions } from './pool.ts';
 /** Lends `work` the processes of one game, and leaves none behind. They start while the game is being bundled. */
 export async function withCheckWorkers<T>(
   bundling: Bundle | Promise<Bundle>,
-  options: PoolOptions,
+  options: PoolOptions & Pick<CheckOptions, 'origin'>,
   work: (workers: CheckWorkers & Pick<GameCalls, 'follow'>) => Promise<T>,
 ): Promise<T> {
-  const { limits, workers, signal } = options;
+  const { limits, workers, signal, origin } = options;
   const listeners = new Map<number, (games: number) => void>();
   // Nothing listens to the game's output, as thousands of games' worth would bury the report.
   const pool = new Pool({ limits, workers, signal, explored: (index, games) => listeners.get(index)?.(games) });
@@ -36,8 +37,11 @@ export async function withCheckWorkers<T>(
 
   try {
     const loading = Array.from({ length: pool.size }, () => pool.run(bundling, ({ call }) => call.declared()));
+    const declared = (await Promise.all(loading))[0]!;
+    // A save that the game refuses is a mistake in what was asked, and not a fault to report.
+    if (origin && 'save' in origin) await pool.run(bundling, ({ call }) => call.start('play', origin));
     return await work({
-      declared: (await Promise.all(loading))[0]!,
+      declared,
       explore,
       follow: (scripts) => pool.run(bundling, ({ call }) => call.follow(scripts)),
       reproduce: (fault, trial) =>

@@ -4,6 +4,8 @@ import { ScenarioError, type Failure, type Place, type Placed, type Scenario } f
 import { checksSomething, readScenario, stemOf } from '../scenario/read.ts';
 import type { WholeScenario } from '../scenario/run.ts';
 import { UserError } from '../values/user-error.ts';
+import type { Start } from '../sandbox/replay.ts';
+import { isSave, notASave } from './save-file.ts';
 import { fileError } from './file-error.ts';
 import { findScenarios, isSameFile, isWithin, projectOf, shown } from './find-scenarios.ts';
 
@@ -20,11 +22,13 @@ export type Plan = { file: string; name: string; game?: string } & (
 export class Planner {
   private readonly read = new Map<string, Scenario | ScenarioError>();
   private readonly extended = new Set<string>();
+  private readonly saves = new Set<string>();
+  /** The files that have no check of their own. */
   private readonly idle = new Set<string>();
 
   /** Every file that was asked for, as `shown` gives it. */
   get files(): string[] {
-    return [...this.read.keys()];
+    return [...this.read.keys(), ...this.saves];
   }
 
   /** Reads each file when its plan is asked for. One that only sets the scene for others among these is left out. */
@@ -55,13 +59,32 @@ export class Planner {
       if (!named) throw new ScenarioError('The scenario names no game. Add a line such as "game: ../game.ts".', top);
       const steps = chain.flatMap((scenario) => scenario.steps);
       if (steps.length === 0) throw new ScenarioError('This scenario has no "steps", so it checks nothing.', top);
-      const seed = chain.findLast((scenario) => scenario.seed !== undefined)?.seed ?? '0';
+      const start = this.startOf(chain, named.at);
       const golden = own.golden && { ...own.golden, value: pathOf(own.golden) };
-      return { ...known, game: pathOf(named), script: { seed, steps, verify: own.verify, at: named.at }, golden };
+      return { ...known, game: pathOf(named), script: { start, steps, verify: own.verify, at: named.at }, golden };
     } catch (error) {
       if (!(error instanceof ScenarioError)) throw error;
       return { ...known, failure: error.failure };
     }
+  }
+
+  /** Each of `seed`, `options` and `from` is the last that the chain gives. A save replaces the two others. */
+  private startOf(chain: Scenario[], gameAt: Place): Placed<Start> {
+    const from = chain.findLast((each) => each.from)?.from;
+    const later = from ? chain.slice(chain.findLastIndex((each) => each.from)) : chain;
+    const [seed, options] = [
+      later.findLast((each) => each.seed)?.seed,
+      later.findLast((each) => each.options)?.options,
+    ];
+    if (!from) return { value: { seed: seed?.value ?? '0', options: options?.value }, at: options?.at ?? gameAt };
+    const unused = seed ?? options;
+    if (unused)
+      throw new ScenarioError(`A save has its own seed, and "setup" does not run. Remove this, or "from".`, unused.at);
+    const file = shown(pathOf(from));
+    this.saves.add(file);
+    const save = textOf(file, from.at);
+    if (!isSave(save)) throw new ScenarioError(notASave(file), from.at);
+    return { value: { save }, at: from.at };
   }
 
   /** From the first to run to `own`. */

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Finding, Repro } from '../check/findings.ts';
 import { writeScenario } from '../scenario/write.ts';
 import { decodeStep } from '../trace/read.ts';
@@ -14,7 +14,8 @@ export interface ReproFiles {
 }
 
 /**
- * Writes each fault's scenario and trace. A scenario that is there already and differs may be someone's test by now,
+ * Writes each fault's scenario and trace, with a copy of any save that they start from.
+ * A scenario that is there already and differs may be someone's test by now,
  * so unless the folder is `scratch` the new one gets another name.
  */
 export async function writeRepros(
@@ -30,19 +31,27 @@ export async function writeRepros(
     if (repros.length > 0) mkdirSync(folder, { recursive: true });
     if (repros.length > 0 && scratch) hideFromGit(folder);
     for (const repro of repros) {
-      const text = scenarioOf(repro, game);
+      const save = repro.origin && 'save' in repro.origin ? repro.origin.save : undefined;
       const slug = titleOf(repro.finding)
         .toLowerCase()
         .replace(/[^a-z0-9]+/g, '-')
         .slice(0, 80)
         .replace(/-$/, '');
-      const isFree = (stem: string, file = `${stem}.scenario.yaml`): boolean =>
-        !taken.has(stem) && (scratch || !existsSync(file) || readFileSync(file, 'utf8') === text);
+      const texts = (stem: string): [string, string][] => [
+        [`${stem}.scenario.yaml`, scenarioOf(repro, game, `${basename(stem)}.save.json`)],
+        ...(save === undefined ? [] : [[`${stem}.save.json`, save] as [string, string]]),
+      ];
+      const isFree = (stem: string): boolean =>
+        !taken.has(stem) &&
+        (scratch || texts(stem).every(([file, text]) => !existsSync(file) || readFileSync(file, 'utf8') === text));
       let stem = join(folder, slug);
       for (let n = 2; !isFree(stem); n++) stem = join(folder, `${slug}-${n}`);
       taken.add(stem);
       const files: ReproFiles = {};
-      if (repro.finding.reproduced) writeFileSync((files.scenario = `${stem}.scenario.yaml`), text);
+      if (repro.finding.reproduced) {
+        for (const [file, text] of texts(stem)) writeFileSync(file, text);
+        files.scenario = `${stem}.scenario.yaml`;
+      }
       if (repro.trace) await exportTrace((files.trace = `${stem}.vera.jsonl`), repro.trace);
       written.push(files);
     }
@@ -57,14 +66,14 @@ function titleOf({ code, chain }: Finding): string {
   return last ? `${code} in ${last.kind} ${last.name}` : code;
 }
 
-function scenarioOf({ finding, verify, read, trace = [] }: Repro, game: string): string {
+function scenarioOf({ finding, origin, verify, read, trace = [] }: Repro, game: string, savePath: string): string {
   const { seed, message } = finding;
   const steps = trace.slice(1).map((line) => decodeStep(line));
   return writeScenario({
     name: `no ${titleOf(finding)}`,
     description: message,
     game,
-    seed,
+    ...(origin && 'save' in origin ? { from: savePath } : { seed, options: origin?.options }),
     steps,
     expect: 'ok',
     verify,

@@ -9,9 +9,17 @@ import { openBytes, wholeText } from './traces/bytes.ts';
 /** The text of a file that holds what `engine.save()` returned, or of standard input for `-`. Throws a `UserError`. */
 export async function readSaveFile(path: string): Promise<string> {
   const text = (await wholeText((await openBytes(path, path)).chunks, path)).trim();
+  if (!isSave(text)) throw new UserError(notASave(path));
+  return text;
+}
+
+export function isSave(text: string): boolean {
   const json: unknown = isJson(text) && JSON.parse(text);
-  if (isObject(json) && (json as Fields).format === 'vera-save') return text;
-  throw new UserError(`${path} is not a save. Give a file that holds the text that engine.save() returned.`);
+  return isObject(json) && (json as Fields).format === 'vera-save';
+}
+
+export function notASave(path: string): string {
+  return `${path} is not a save. Give a file that holds the text that engine.save() returned.`;
 }
 
 /** The header of a trace that starts at a save. It needs no game, so instances get stand-ins. */

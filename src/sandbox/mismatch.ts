@@ -3,8 +3,8 @@ import { compareSteps, type Divergence } from '../trace/divergence.ts';
 import type { Step, StepError } from '../trace/step.ts';
 import { identical } from '../values/equal.ts';
 
-/** The experiments: `writes` watches apply handlers, and the others each play the game a second time. */
-export type Probe = 'writes' | 'world' | 'repeat' | 'unchecked' | 'resume';
+/** The experiments. Each plays the game a second time. */
+export type Probe = 'world' | 'repeat' | 'unchecked' | 'resume';
 
 /** Evidence that a game depends on more than its seed and its inputs. */
 export interface Mismatch extends StepError {
@@ -35,10 +35,8 @@ const EXPLANATIONS = {
   ],
 };
 
-type Replay = keyof typeof EXPLANATIONS;
-
 /** How two plays of the step numbered `step` differ, if they do. */
-export function mismatchBetween(probe: Replay, step: number, first: Step, second: Step): Mismatch | undefined {
+export function mismatchBetween(probe: Probe, step: number, first: Step, second: Step): Mismatch | undefined {
   // Whether a derive can go stale depends on whether it has been computed, which a resumed engine has not done yet.
   const stale = first.error?.code === 'STALE_DERIVE' || second.error?.code === 'STALE_DERIVE';
   const divergence = stale || identical(first, second) ? undefined : compareSteps(first, second);
@@ -47,7 +45,7 @@ export function mismatchBetween(probe: Replay, step: number, first: Step, second
 
 /** The last link of `chain` is to blame. */
 export function mismatchAt(
-  probe: Replay,
+  probe: Probe,
   step: number,
   chain: StepError['chain'],
   detail: string,

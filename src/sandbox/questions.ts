@@ -6,7 +6,7 @@ import type { StepError } from '../trace/step.ts';
 import { clone } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject, type Fields } from '../values/kind.ts';
-import { isTagged, type Tagged } from '../values/tagged.ts';
+import type { Tagged } from '../values/tagged.ts';
 import { Replayer } from './replay.ts';
 import type { Instance, Question, Sandbox, Script, Work } from './sandbox.ts';
 
@@ -26,13 +26,6 @@ export function jsonSchemaOf(schema: CommandSchema | undefined): Fields | undefi
   }
 }
 
-/** The game's `moves`, checked. They may hold guarded state: copy those that are kept. */
-export function movesOf(game: Game<AnyTypes>, { state, derived }: Engine): readonly Tagged[] {
-  const moves: unknown = game.moves ? game.moves({ state, derived }) : [];
-  if (Array.isArray(moves) && moves.every(isTagged)) return moves;
-  throw new VeraError('BAD_VALUE', `"moves" must return an array of commands, not ${formatValue(moves)}.`);
-}
-
 export function viewOf(game: Game<AnyTypes>, { state, derived }: Engine): View<Tagged> {
   const view: unknown = game.view!({ state, derived });
   if (isView(view)) return clone(view);
@@ -49,6 +42,12 @@ function isView(view: unknown): view is View<Tagged> {
   return kind === 'zones' && listOf(zones, (zone) => isObject(zone) && listOf(zone.items, isObject));
 }
 
+/** Gives nothing for a question that the game does not have. Throws where the answer has the wrong shape. */
+export function ask(question: Question, game: Game<AnyTypes>, engine: Engine): unknown {
+  if (question === 'view') return game.view && viewOf(game, engine);
+  return question === 'moves' ? engine.moves() : engine.outcome;
+}
+
 /** Asks a question at the start and after each step, and gives the first error. */
 export function* askThroughout(
   sandbox: Sandbox,
@@ -62,7 +61,7 @@ export function* askThroughout(
     yield;
     sandbox.environment.seek(0, step + 1);
     try {
-      if (game[question]) (question === 'moves' ? movesOf : viewOf)(game, replayer.engine);
+      ask(question, game, replayer.engine);
     } catch (thrown) {
       return { ...explain(thrown, [{ kind: question, name: replayer.watch.header.game }]), step };
     }

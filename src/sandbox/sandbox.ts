@@ -10,7 +10,7 @@ import type { FakeEnvironment } from './fake-environment.ts';
 export type Work<T> = Generator<void, T>;
 
 /** Game code that runs outside any dispatch. */
-export type Question = 'moves' | 'view';
+export type Question = 'moves' | 'view' | 'outcome';
 
 /** One run of the top level of a game's module, with module-level state of its own. */
 export interface Instance {

@@ -4,30 +4,28 @@ import type { Instance } from './sandbox.ts';
 /** Notices writes to a module's top-level variables, and into what they hold. */
 export class Variables {
   private readonly instance: Instance;
-  private readonly prints = new Map<string, unknown[]>();
+  private readonly snapshots = new Map<string, unknown[]>();
 
-  /** Watches the variables that are named, or else all. */
-  constructor(instance: Instance, names?: readonly string[]) {
+  constructor(instance: Instance) {
     this.instance = instance;
-    const variables = instance.variables();
-    for (const name of names ?? Object.keys(variables)) this.prints.set(name, this.print(variables[name]));
+    for (const [name, value] of Object.entries(instance.variables())) this.snapshots.set(name, this.snapshot(value));
   }
 
   /** The names of those that were written since the last call. */
   changed(): string[] {
     const variables = this.instance.variables();
     const names: string[] = [];
-    for (const [name, before] of this.prints) {
-      const now = this.print(variables[name]);
+    for (const [name, before] of this.snapshots) {
+      const now = this.snapshot(variables[name]);
       if (now.length === before.length && now.every((item, i) => Object.is(item, before[i]))) continue;
-      this.prints.set(name, now);
+      this.snapshots.set(name, now);
       names.push(name);
     }
     return names;
   }
 
   /** All that can be reached from a value without running code, as one flat list. */
-  private print(root: unknown): unknown[] {
+  private snapshot(root: unknown): unknown[] {
     const items = [root];
     const seen = new Set<unknown>([globalThis]);
     for (let i = 0; i < items.length; i++) {

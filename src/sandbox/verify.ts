@@ -7,7 +7,6 @@ import { askThroughout } from './questions.ts';
 import { playAgain, playResumed } from './play-again.ts';
 import { playUnchecked } from './unchecked.ts';
 import { Variables } from './variables.ts';
-import { findWrites } from './writes.ts';
 
 /** What a scenario's `verify` can ask for. */
 export type Property = 'determinism' | 'resume' | Question;
@@ -23,7 +22,7 @@ export async function verify(
   inputs: readonly StepInput[],
   sandbox: Sandbox,
 ): Promise<(StepError & { step: number }) | undefined> {
-  if (property === 'moves' || property === 'view')
+  if (property !== 'determinism' && property !== 'resume')
     return sandbox.run(askThroughout(sandbox, await sandbox.fresh(), { start, inputs }, property));
   return (await findMismatches(property, { start, inputs }, sandbox))[0];
 }
@@ -53,20 +52,18 @@ async function testDeterminism(script: Script, sandbox: Sandbox, only: Probe | u
   const variables = new Variables(instance);
   const first = sandbox.run(record(sandbox, instance.game, script));
   const written = variables.changed();
+  const clue = written.length > 0 ? ` Of the module's variables, play changed ${written.join(', ')}.` : '';
   const found: Mismatch[] = [];
-
-  if (written.length > 0) found.push(...sandbox.run(findWrites(sandbox, await sandbox.fresh(), script, written)));
-  // A constant that apply has written into would make innocent code differ the second time.
-  const spoilt = found.length > 0;
 
   if (wanted('world') && sandbox.environment.asked > asked) {
     for (let world = 1; world < WORLDS; world++)
       found.push(...sandbox.run(playAgain(sandbox, (await sandbox.fresh(world)).game, first, 'world', world)));
   }
-  if (wanted('repeat') && !spoilt) {
+  if (wanted('repeat')) {
     const most = Math.min(MOST_REPEATS, Math.max(2, REPEATED_STEPS / (script.inputs.length + 1)));
     for (let repeats = 0, before = found.length; repeats < most && found.length === before; repeats++) {
-      found.push(...sandbox.run(playAgain(sandbox, instance.game, first, 'repeat', 0)));
+      const mismatches = sandbox.run(playAgain(sandbox, instance.game, first, 'repeat', 0));
+      found.push(...mismatches.map((mismatch) => ({ ...mismatch, message: mismatch.message + clue })));
       if (repeats > 0 && variables.changed().length === 0) break;
     }
   }

@@ -16,7 +16,9 @@ export interface Scenario {
   name: string;
   file: string;
   game?: Placed<string>;
-  seed?: string;
+  seed?: Placed<string>;
+  options?: Placed<unknown>;
+  from?: Placed<string>;
   extends?: Placed<string>;
   steps: ScenarioStep[];
   verify: Placed<Property>[];
@@ -69,7 +71,8 @@ export interface CueCheck {
 }
 
 export interface ValueCheck {
-  of: 'state' | 'derived';
+  /** The path of an outcome is just `outcome`. */
+  of: 'state' | 'derived' | 'outcome';
   path: Path;
   pattern: unknown;
   /** Set in place of a pattern. */

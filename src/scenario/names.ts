@@ -18,8 +18,10 @@ export function unknownNames(steps: readonly ScenarioStep[], game: Game<AnyTypes
       const problems = nameProblems(check, game);
       for (const part of ['effect', 'from', 'causedBy'] as const) refuse(problems[part], check.places[part]);
     }
-    for (const { of, path, at } of expect.values)
+    for (const { of, path, at } of expect.values) {
       if (of === 'derived') refuse(unknownName(path[0], derives, 'derive'), at);
+      if (of === 'outcome' && !game.outcome) refuse('The game has no "outcome". Add one, or check the state.', at);
+    }
   }
   return failures;
 }

@@ -14,16 +14,23 @@ import type { WholeScenario } from './run.ts';
 import { Sightings, valueFailures } from './values.ts';
 
 /** Plays the steps up to the first that fails. Unlike `verify`, this has the real clock and `Math.random`. */
-export function play({ steps: script, seed, at: top }: WholeScenario, sandbox: Sandbox, instance: Instance): Run {
+export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, instance: Instance): Run {
   const run: Run = { steps: [], failures: [] };
   const payloads = new PayloadWatch(instance.game);
   const sightings = new Sightings(script.flatMap(({ expect }) => expect.values));
   /** How many steps the run had at the end of each of the scenario's. */
   const ends: number[] = [];
   let replayer: Replayer | undefined;
-  let at = top;
+  let { at } = start;
 
-  const roots = () => ({ state: machineOf(replayer!.engine).store.raw, derived: replayer!.engine.derived });
+  const roots = () => ({
+    state: machineOf(replayer!.engine).store.raw,
+    derived: replayer!.engine.derived,
+    // A getter, so that the game's function runs only for a step that checks it.
+    get outcome() {
+      return { outcome: replayer!.engine.outcome ?? null };
+    },
+  });
   const take = (input: StepInput): Step => {
     const step = playStep(instance, replayer!, input);
     run.steps.push(step);
@@ -55,7 +62,7 @@ export function play({ steps: script, seed, at: top }: WholeScenario, sandbox: S
   }
 
   function* work(): Generator<void, Failure[]> {
-    replayer = new Replayer(payloads.game, { seed });
+    replayer = new Replayer(payloads.game, start.value);
     run.header = replayer.watch.header;
     sightings.look(roots());
     for (const scripted of script) {

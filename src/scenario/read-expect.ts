@@ -18,7 +18,7 @@ export function readExpect(spot: Spot, hasCommand: boolean): Expect {
   if (spot.value === null || (kindOf(spot.value) === 'object' && Object.keys(spot.value as Fields).length === 0)) {
     spot.refuse('This "expect" is empty, so it checks nothing. Check the indentation of what follows it.');
   }
-  const { ok, rejected, error, effects, presentation, state, derived } = spot.fields(EXPECT.properties);
+  const { ok, rejected, error, effects, presentation, state, derived, outcome } = spot.fields(EXPECT.properties);
   const aboutCommand = rejected ?? error ?? effects ?? presentation;
   if (!hasCommand)
     aboutCommand?.refuse(`${aboutCommand.label} is about a command: put it in the step that has the "do".`);
@@ -26,6 +26,7 @@ export function readExpect(spot: Spot, hasCommand: boolean): Expect {
   second?.refuse('A step has one outcome: give only one of "ok", "rejected" and "error".');
 
   const expect: Expect = { values: [...readValues('state', state), ...readValues('derived', derived)] };
+  if (outcome) expect.values.push({ of: 'outcome', path: ['outcome'], pattern: dataOf(outcome), at: outcome.at });
   if (ok)
     expect.ok = placed(
       ok,

@@ -30,7 +30,12 @@ export function readScenario(text: string, file: string): Scenario {
   if (fields.game) scenario.game = placed(fields.game, fields.game.text('the path of a game module'));
   if (fields.extends) scenario.extends = placed(fields.extends, fields.extends.text('the path of one scenario'));
   if (fields.seed)
-    scenario.seed = toSeed(fields.seed.value) ?? fields.seed.needs(`${SEED_RANGE}, written out in digits`);
+    scenario.seed = placed(
+      fields.seed,
+      toSeed(fields.seed.value) ?? fields.seed.needs(`${SEED_RANGE}, written out in digits`),
+    );
+  if (fields.options) scenario.options = placed(fields.options, dataOf(fields.options));
+  if (fields.from) scenario.from = placed(fields.from, fields.from.text('the path of a save'));
   if (fields.golden) scenario.golden = placed(fields.golden, readGolden(fields.golden, stem));
   return scenario;
 }

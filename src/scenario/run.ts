@@ -1,15 +1,16 @@
 import type { Header, Step } from '../trace/step.ts';
-import { inputOf } from '../sandbox/replay.ts';
+import { inputOf, type Start } from '../sandbox/replay.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { verify } from '../sandbox/verify.ts';
-import type { Failure, Place, Run, Scenario, ScenarioStep } from './model.ts';
+import type { Failure, Place, Placed, Run, Scenario, ScenarioStep } from './model.ts';
 import { unknownNames } from './names.ts';
 import { errorFailure } from './outcome.ts';
 import { play } from './play.ts';
 
 /** A scenario with the steps of those that it extends put before its own. */
 export interface WholeScenario extends Pick<Scenario, 'verify'> {
-  seed: string;
+  /** With the line to blame if the game cannot begin so. */
+  start: Placed<Start>;
   steps: ScenarioStep[];
   /** The line that names the game. */
   at: Place;
@@ -26,7 +27,7 @@ export async function runScenario(script: WholeScenario, sandbox: Sandbox): Prom
 
   for (const { value: kind, at } of script.verify) {
     try {
-      const found = await verify(kind, { seed: script.seed }, run.steps.map(inputOf), sandbox);
+      const found = await verify(kind, script.start.value, run.steps.map(inputOf), sandbox);
       if (!found) continue;
       const failure: Failure = { ...errorFailure(found, at), kind, ...(found.step > 0 && { step: found.step }) };
       return { ...run, failures: [failure, ...run.failures] };

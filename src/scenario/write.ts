@@ -5,6 +5,7 @@ import type { Change } from '../values/change.ts';
 import { encode } from '../values/encode.ts';
 import { isAtom, kindOf, type Fields } from '../values/kind.ts';
 import { formatPath } from '../values/path.ts';
+import { UserError } from '../values/user-error.ts';
 import type { Property } from '../sandbox/verify.ts';
 import { occurrencesOf } from './occurred.ts';
 
@@ -12,7 +13,10 @@ interface ScenarioDraft {
   name: string;
   /** The game module's path from the scenario's folder, with forward slashes. */
   game: string;
-  seed: string | number | bigint;
+  seed?: string | number | bigint;
+  options?: unknown;
+  /** The path of a save from the scenario's folder, in place of `seed` and `options`. */
+  from?: string;
   steps: readonly Step[];
   /**
    * `outcomes` expects all that the steps did, their errors included, and so passes at once. `ok` expects only that each
@@ -30,8 +34,9 @@ const MOST_CHECKS = 12;
 const LONGEST_VALUE = 80;
 
 /** A scenario, in YAML, that plays the same steps. */
-export function writeScenario({ name, description, game, seed, steps, expect, verify, read }: ScenarioDraft): string {
-  const written = steps.flatMap((step) => {
+export function writeScenario(draft: ScenarioDraft): string {
+  const { name, description, game, seed = 0, options, from, steps, expect, verify, read } = draft;
+  const written = withoutRestores(steps).flatMap((step) => {
     // A step that was cut short, as by a timeout, cannot be expected. It was undone, so the rest play without it.
     if (expect === 'outcomes' && step.error && !schema.definitions.code.enum.includes(step.error.code)) return [];
     if (step.command) return [commandStep(step, expect)];
@@ -45,13 +50,32 @@ export function writeScenario({ name, description, game, seed, steps, expect, ve
   }
   if (!written.some((step) => step.expect)) written.push({ expect: { ok: true } });
   const exact = Number.isSafeInteger(Number(seed)) ? Number(seed) : String(seed);
-  const scenario = { name, ...(description && { description }), game, seed: exact, steps: written };
+  const start =
+    from === undefined ? { seed: exact, ...(options !== undefined && { options: encode(options) }) } : { from };
+  const scenario = { name, ...(description && { description }), game, ...start, steps: written };
   return dump(verify?.length ? { ...scenario, verify } : scenario, {
     noRefs: true,
     lineWidth: -1,
     flowBracketPadding: true,
     transform: ([document]) => layOut(document!.contents!),
   });
+}
+
+/** A scenario cannot restore, so it plays only the line of steps that leads to where these end. */
+function withoutRestores(steps: readonly Step[]): Step[] {
+  type Line = { step: Step; before: Line } | undefined;
+  const marks = new Map<number | undefined, Line>();
+  let line: Line;
+  for (const step of steps) {
+    if (step.mark !== undefined) marks.set(step.mark, line);
+    const { restore } = step.edit ?? {};
+    if (restore !== undefined && !marks.has(restore))
+      throw new UserError('This run goes back to a moment before its start, which a scenario cannot do.');
+    line = restore === undefined ? { step, before: line } : marks.get(restore);
+  }
+  const kept: Step[] = [];
+  for (; line; line = line.before) kept.push(line.step);
+  return kept.reverse();
 }
 
 /** The scenario's own structure goes in blocks, and each command, check and value on a line. */

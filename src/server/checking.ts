@@ -45,16 +45,19 @@ export function checkApi({ opened, activity, gameOptions: { limits } }: Workspac
   }
 
   return {
-    /** Runs beside whatever else the user does. */
+    /** Runs beside whatever else the user does, from the options or the save that the current branch began with. */
     async runCheck({ seed, runs }: { seed: string; runs?: number }): Promise<CheckResult> {
       const session = opened();
       const { client, version } = session.playing();
       const { bundle } = client;
       if (runs !== undefined && !(Number.isSafeInteger(runs) && runs > 0)) fail('BAD_INPUT', 'Play at least one game.');
       const { checkGame } = await import('../game-host/check-game.ts');
+      const { history } = session.current;
+      const { from, options } = history.header;
+      const origin = from === 'save' ? { save: await client.queries.save(history, 0) } : { options };
       const work = ({ signal, report }: Operation): Promise<Checked> =>
         checkGame(bundle.entry, bundle, {
-          ...{ seed: parseSeed(seed), runs, signal, limits },
+          ...{ seed: parseSeed(seed), origin, runs, signal, limits },
           onProgress: (phase, fraction) => report(PHASES[phase][0] + fraction * PHASES[phase][1]),
         });
       const checked = await activity.run('Checking', work, session.closed);

@@ -34,14 +34,17 @@ export function scenarioApi(workspace: Workspace) {
     /** By default, all of them. */
     runScenarios: async (files?: string[]) =>
       runRows((await scenariosOf(game())).filter(({ file }) => files?.includes(file) ?? true)),
-    /** Writes a branch's first `count` steps to a new file in `tests` beside the game, and runs it. */
+    /** Writes a branch's first `count` steps to a new file in `tests` beside the game, with any save that they start from, and runs it. */
     async saveScenario(id: BranchId, count: number, name: string): Promise<ScenarioRow> {
       const { history } = workspace.opened().branch(id);
-      if (history.header.dispatches)
-        fail('BAD_INPUT', 'This run began in mid-game, and a scenario starts from a seed.');
+      const { seed, options, from, dispatches } = history.header;
+      const save = from || dispatches ? await workspace.opened().playing().client.queries.save(history, 0) : undefined;
       const steps = Array.from({ length: count }, (_, index) => history.step(index + 1));
-      const draft = { name: name.trim(), game: `../${basename(game())}`, seed: history.header.seed, steps };
-      const file = create(join(dirname(game()), 'tests'), draft.name, writeScenario({ ...draft, expect: 'outcomes' }));
+      const stem = stemFor(join(dirname(game()), 'tests'), name);
+      const start = save === undefined ? { seed, options } : { from: `${basename(stem)}.save.json` };
+      const draft = { name: name.trim(), game: `../${basename(game())}`, ...start, steps };
+      const file = `${stem}.scenario.yaml`;
+      create({ [file]: writeScenario({ ...draft, expect: 'outcomes' }), ...(save && { [`${stem}.save.json`]: save }) });
       return (await runRows([...new Planner().plan([file])]))[0] ?? { file, name: draft.name };
     },
   };
@@ -67,20 +70,26 @@ function run(workspace: Workspace, plans: Plan[], op: Operation, keepTraces = fa
   return runSuite(plans.values(), { ...workspace.gameOptions, keepTraces, signal: op.signal, onResult });
 }
 
-function create(folder: string, name: string, text: string): string {
+function stemFor(folder: string, name: string): string {
   const stem = name
     .toLowerCase()
     .match(/[\p{L}\p{N}]+/gu)
     ?.join('-')
     .slice(0, 60);
   if (!stem) fail('BAD_INPUT', 'Give the test a name that says what it proves.');
-  const file = shown(join(folder, `${stem}.scenario.yaml`));
-  if (existsSync(file)) fail('BAD_INPUT', `${file} is there already. Choose another name.`);
-  try {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(file, text, { flag: 'wx' });
-  } catch (error) {
-    throw fileError(error, 'write', file);
+  return shown(join(folder, stem));
+}
+
+/** Writes new files, given by path, unless any of them is there already. */
+function create(texts: Record<string, string>): void {
+  const taken = Object.keys(texts).find(existsSync);
+  if (taken) fail('BAD_INPUT', `${taken} is there already. Choose another name.`);
+  for (const [file, text] of Object.entries(texts)) {
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, text, { flag: 'wx' });
+    } catch (error) {
+      throw fileError(error, 'write', file);
+    }
   }
-  return file;
 }

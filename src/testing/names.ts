@@ -1,3 +1,4 @@
+import { reactionsTo } from '../core/compile.ts';
 import type { AnyTypes, Game } from '../core/game.ts';
 import { formatValue } from '../values/format.ts';
 import type { EffectPattern } from '../match/match-effects.ts';
@@ -15,16 +16,16 @@ export function unknownName(name: unknown, names: string[], what: string): strin
 /** For each part of a pattern, why this game could never match it, if that is so. */
 export function nameProblems({ effect, from, causedBy }: EffectPattern, game: Game<AnyTypes>): Problems {
   const effects = Object.keys(game.apply);
-  const reactionsTo = (type: string): string[] => Object.keys(game.reactions?.[type] ?? {});
-  const sources = new Set([...Object.keys(game.rules), ...effects.flatMap(reactionsTo)]);
+  const answering = (type: string): string[] => reactionsTo(game, type).map(({ name }) => name);
+  const sources = new Set([...Object.keys(game.rules), ...effects.flatMap(answering)]);
   const cause = causedBy?.type as string | undefined;
   const problems = {
     effect: unknownName(effect.type, effects, 'effect type'),
     from: unknownName(from, [...sources], 'rule or reaction'),
     causedBy: unknownName(cause, effects, 'effect type'),
   };
-  if (from && cause && !problems.from && !problems.causedBy && !reactionsTo(cause).includes(from)) {
-    const triggers = effects.filter((type) => reactionsTo(type).includes(from));
+  if (from && cause && !problems.from && !problems.causedBy && !answering(cause).includes(from)) {
+    const triggers = effects.filter((type) => answering(type).includes(from));
     const truth = triggers.length > 0 ? `it reacts to ${triggers.join(' and ')}` : 'it is a rule';
     problems.causedBy = `Nothing from ${from} can be caused by ${cause}: ${truth}. "causedBy" is the direct trigger.`;
   }

@@ -14,6 +14,8 @@ export interface Problem extends Partial<SourceLocation> {
   /** What happened, and the remedy where one is known. */
   message: string;
   chain?: { kind: string; name: string }[];
+  /** As on a `VeraError`. */
+  effectType?: string;
 }
 
 /** A mistake in what the user gave, asked for or wrote. Anything else that the tools throw is a bug in vera-kit. */

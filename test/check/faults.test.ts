@@ -25,9 +25,9 @@ describe.concurrent('what lies outside the game', () => {
     ['a closure', adding('next()'), 'const next = ((n) => () => ++n)(0);', 'NONDETERMINISM Add: Add'],
     ['a flag that is set once', adding('seen ? 1 : (seen = 5)'), 'let seen = 0;', 'NONDETERMINISM Add: Add'],
     [
-      'a log that apply keeps',
-      'apply: { Added: (state) => { LOG.push(state.n++); } },',
-      'const LOG = [];',
+      'a counter that apply keeps',
+      'apply: { Added: (state) => { state.n = ++count; } },',
+      'let count = 0;',
       'IMPURE_APPLY Added: Add',
     ],
     [
@@ -37,6 +37,17 @@ describe.concurrent('what lies outside the game', () => {
       'RESUME Add: Add Add',
     ],
   ])('%s', async (_, more, top, expected) => expect(await onlyFault(counter(more, top))).toBe(expected));
+
+  test('a log that apply only writes to is no fault, and nor is a constant that it stores', async () => {
+    const apply = 'apply: { Added: (state) => { LOG.push(state.n++); (state.pet ??= PET).age++; } },';
+    const source = counter(apply, 'const LOG = []; const PET = { age: 0 };');
+    expect(await project(source).check(...FEW)).toMatchObject({ code: 0, faults: [] });
+  });
+
+  test('a fault names the variables that play changed', async () => {
+    const { faults } = await project(counter(adding('++spent'), 'let spent = 0; let idle = 0;')).check(...FEW);
+    expect(faults[0].message).toMatch(/play changed spent\.$/);
+  });
 
   test('a cache, a timer and printing that change no outcome are no fault', async () => {
     const top = `const cache = new Map();
@@ -97,6 +108,11 @@ describe.concurrent('outside any dispatch', () => {
       'GAME_THREW counter: Add Add',
     ],
     ['view', `view: ({ state }) => ({ kind: 'grid', rows: state.n > 1 ? 5 : [] }),`, 'BAD_VALUE counter: Add Add'],
+    [
+      'outcome',
+      `outcome: ({ n }) => (n > 1 ? null.winner : null),`,
+      'GAME_THREW counter: Add Add',
+    ],
     ['setup', `setup: () => ({ n: 0, helper() {} }),`, 'BAD_VALUE counter: '],
   ])('%s', async (_, more, expected) => expect(await onlyFault(counter(more))).toBe(expected));
 

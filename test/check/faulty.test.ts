@@ -10,7 +10,7 @@ const PLANTED = {
   'CASCADE_LIMIT echo: Dig Dig Ring': ['game.ts', 'state.depth >= 2', 'state.depth >= 2 && state.bells % 2'],
   'GAME_THREW Sell: Sell': ['rules.ts', 'const price', `if (!state.ore[0]) return { rejected: 'no ore' }; const price`],
   'IMPURE Weigh: Weigh': ['rules.ts', '(state.ore as number[])', '[...state.ore]'],
-  'IMPURE_APPLY Mule.Feed: Hire Feed': ['apply.ts', 'push(MULE)', 'push({ ...MULE })'],
+  'IMPURE_APPLY Mule.Hire: Hire': ['apply.ts', '++lastMule', 'state.mules.length'],
   'IMPURE_APPLY Mine.Carve: Carve': ['apply.ts', 'Date.now()', 'state.day'],
   'INVARIANT hpWithinMax: Dig Climb Rest': ['rules.ts', 'amount: 2', 'amount: 1'],
   'NONDETERMINISM Beg: Beg': ['rules.ts', '++begged % 100 === 0', 'false'],

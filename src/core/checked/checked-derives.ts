@@ -61,6 +61,7 @@ export class CheckedDerives extends Derives {
     const { name } = slot;
     const detail = `The derive ${name} went stale: it reads ${path}, which ${type} changed. Add "${type}" to its "on" list.`;
     const error = new VeraError('STALE_DERIVE', detail);
+    error.effectType = type;
     this.#store.refusal ??= error;
     throw within([{ kind: 'derive', name }], error);
   }

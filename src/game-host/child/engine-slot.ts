@@ -31,7 +31,7 @@ export class EngineSlot {
 
   constructor(instance: Instance, start: Start) {
     this.instance = instance;
-    this.replayer = guarded(instance, 'setup', () => new Replayer(instance.game, start));
+    this.replayer = guarded(instance, 'save' in start ? 'save' : 'setup', () => new Replayer(instance.game, start));
     this.engine = this.replayer.engine;
   }
 

@@ -1,3 +1,4 @@
+import { reactionsTo } from '../../core/compile.ts';
 import { VeraError } from '../../core/errors.ts';
 import { TimedOut, type Instance } from '../../sandbox/sandbox.ts';
 import type { StepError } from '../../trace/step.ts';
@@ -16,6 +17,7 @@ export function explain(thrown: unknown, instance?: Instance, chain?: StepError[
   const problem: Problem = headline(thrown, cause);
   const links = thrown instanceof VeraError && thrown.chain.length > 0 ? thrown.chain : chain;
   if (links) problem.chain = links;
+  if (thrown instanceof VeraError && thrown.effectType) problem.effectType = thrown.effectType;
   const place = thrown instanceof TimedOut ? thrown.place : gameFrames(cause)[0];
   return { ...problem, ...(place ?? (instance && links && placeOfChain(instance, links))) };
 }
@@ -36,13 +38,15 @@ export function placeOfChain({ game, placeOf }: Instance, chain: StepError['chai
     const functions: Record<string, unknown> = {
       rule: game.rules[name],
       effect: game.apply[name],
-      reaction: game.reactions?.[chain[i - 1]?.name ?? '']?.[name],
+      reaction: reactionsTo(game, chain[i - 1]?.name ?? '').find((each) => each.name === name)?.run,
       derive: game.derives?.[name]?.run,
       invariant: game.invariants?.[name],
       setup: game.setup,
       turn: game.turn,
       view: game.view,
       moves: game.moves,
+      outcome: game.outcome,
+      migrate: game.migrate,
     };
     const place = placeOf(functions[kind]);
     if (place) return place;

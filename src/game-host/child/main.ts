@@ -5,15 +5,13 @@ import { declaredBy } from '../../check/declared.ts';
 import { follow } from '../../check/follow.ts';
 import { explore } from '../../check/lane.ts';
 import { findCrashSite, reproduce } from '../../check/trial.ts';
-import { machineOf } from '../../core/engine.ts';
 import { createRng, type Rng } from '../../core/rng.ts';
 import type { GameCalls, SlotName } from '../../game-client/protocol.ts';
-import { movesOf, viewOf } from '../../sandbox/questions.ts';
+import { viewOf } from '../../sandbox/questions.ts';
 import type { StepInput } from '../../sandbox/replay.ts';
 import type { Instance, Sandbox } from '../../sandbox/sandbox.ts';
 import { runScenario } from '../../scenario/run.ts';
 import { encodeStep } from '../../trace/write.ts';
-import { clone } from '../../values/clone.ts';
 import { EngineSlot, guarded } from './engine-slot.ts';
 import { explain } from './explain.ts';
 import { reportFileReads } from './file-reads.ts';
@@ -84,9 +82,13 @@ const calls: GameCalls = {
 
   moves: async (slot, most) =>
     guarded(instance, 'moves', () => {
-      const moves = movesOf(instance.game, slots[slot].engine);
-      return { moves: moves.slice(0, most).map(clone), moveCount: moves.length };
+      const moves = slots[slot].engine.moves();
+      return { moves: moves.slice(0, most), moveCount: moves.length };
     }),
+
+  outcome: async (slot) => guarded(instance, 'outcome', () => slots[slot].engine.outcome ?? null),
+
+  save: async (slot) => guarded(instance, 'save', () => slots[slot].engine.save()),
 
   derivedChildren: async (slot, path, start, count) =>
     guarded(instance, 'derived', () => derivedChildren(slots[slot].engine, path, start, count)),
@@ -135,9 +137,8 @@ async function instantiated(): Promise<Instance> {
 }
 
 function randomMove(): StepInput | undefined {
-  const { engine } = slots.play;
-  const moves = movesOf(instance.game, engine);
-  return moves.length > 0 ? { command: machineOf(engine).data.copy(chooser.pick(moves), 'command') } : undefined;
+  const moves = slots.play.engine.moves();
+  return moves.length > 0 ? { command: chooser.pick(moves) } : undefined;
 }
 
 const parent = serveParent(calls);

@@ -1,3 +1,4 @@
+import { reactionsTo } from '../../core/compile.ts';
 import type { Engine } from '../../core/engine.ts';
 import type { VeraError } from '../../core/errors.ts';
 import type { AnyTypes, Game } from '../../core/game.ts';
@@ -21,6 +22,7 @@ export function outlineOf(game: Game<AnyTypes>): GameOutline {
     derives: Object.keys(game.derives ?? {}),
     hasMoves: game.moves !== undefined,
     hasView: game.view !== undefined,
+    hasOutcome: game.outcome !== undefined,
   };
 }
 
@@ -32,9 +34,10 @@ export function locationsOf({ game, placeOf }: Instance): GameLocations {
         return place ? [[name, place]] : [];
       }),
     );
+  const reactions = (type: string) => Object.fromEntries(reactionsTo(game, type).map(({ name, run }) => [name, run]));
   return {
     rules: table(game.rules),
-    reactions: new Map(Object.entries(game.reactions ?? {}).map(([type, named]) => [type, table(named)])),
+    reactions: new Map(Object.keys(game.apply).map((type) => [type, table(reactions(type))])),
     apply: table(game.apply),
     invariants: table(game.invariants),
     derives: table(game.derives, ({ run }) => run),
