@@ -13,14 +13,15 @@ export class Sitting {
   readonly steps: Step[] = [];
   /** What is running, or ran last. */
   doing: 'setup' | Question | Tagged = 'setup';
-  /** False between calls, when `doing` is over. */
-  running = false;
   replayer!: Replayer;
   private readonly sandbox: Sandbox;
   private readonly instance: Instance;
   private readonly game: Game<AnyTypes>;
   private readonly entering: ((chain: StepError['chain']) => void) | undefined;
   private prying = false;
+  private calling = false;
+  /** The engine's count of steps when the one in hand began. */
+  private began = 0;
 
   /** `tally` hears of the derives that the game reads, and `entering` of each function that is about to run. */
   constructor(sandbox: Sandbox, instance: Instance, tally: Tally, entering?: (chain: StepError['chain']) => void) {
@@ -39,6 +40,11 @@ export class Sitting {
     return this.replayer.engine;
   }
 
+  /** False between calls, when `doing` is over. A step is over once the engine has counted it. */
+  get running(): boolean {
+    return this.calling && (typeof this.doing === 'string' || machineOf(this.engine).steps === this.began);
+  }
+
   begin(start: Start): StepError | undefined {
     this.sandbox.environment.seek(0, 0);
     return this.attempt(() => (this.replayer = new Replayer(this.game, start)));
@@ -47,9 +53,10 @@ export class Sitting {
   play(input: StepInput): Step {
     if ('command' in input) this.doing = input.command;
     this.sandbox.environment.seek(0, this.steps.length + 1);
-    this.running = true;
+    this.began = machineOf(this.engine).steps;
+    this.calling = true;
     const step = playStep(this.instance, this.replayer, input);
-    this.running = false;
+    this.calling = false;
     if (!step.error) this.steps.push(step);
     return step;
   }
@@ -66,6 +73,7 @@ export class Sitting {
 
   /** Computes a derive, so that the next step can leave it stale. This is not a read of the game's. */
   prime(derive: string): StepError | undefined {
+    this.began = machineOf(this.engine).steps;
     this.prying = true;
     const error = this.attempt(() => this.engine.derived[derive]);
     this.prying = false;
@@ -99,13 +107,13 @@ export class Sitting {
 
   private attempt(job: () => unknown): StepError | undefined {
     this.entering?.(this.chain());
-    this.running = true;
+    this.calling = true;
     try {
       job();
-      this.running = false;
+      this.calling = false;
       return undefined;
     } catch (thrown) {
-      this.running = false;
+      this.calling = false;
       return this.instance.explain(thrown, this.chain());
     }
   }

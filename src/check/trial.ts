@@ -79,7 +79,10 @@ async function attempt(given: Sandbox, fault: Fault, { hurry, anyStall, record }
     if (same && cut?.running !== false) shown = { error, cause, step: steps.length + (step ? 1 : 0) };
   } else if (fault.probe) {
     const property = fault.probe === 'resume' ? 'resume' : 'determinism';
-    const found = await findMismatches(property, scriptOf(fault), sandbox, fault.probe).catch((thrown: unknown) => {
+    const found = await findMismatches(property, scriptOf(fault), sandbox, {
+      probe: fault.probe,
+      cause: fault.cause,
+    }).catch((thrown: unknown) => {
       if (!(thrown instanceof TimedOut)) throw thrown;
     });
     const mismatch = found?.find(({ cause }) => cause === fault.cause);

@@ -2,26 +2,41 @@ import type { History } from '../history/history.ts';
 import { inputOf, type StepInput } from '../sandbox/replay.ts';
 import type { StepError } from '../trace/step.ts';
 import { fail } from '../values/user-error.ts';
-import { isFatal } from './protocol.ts';
+import { isFatal, type Input } from './protocol.ts';
 
 /** Inputs to play at the end of a history. */
 export interface InputSource {
   count: number;
-  inputAt(index: number): StepInput;
+  inputAt(index: number): Input;
   /** Asked after each batch of steps, which a failure ends. `done` counts the inputs played so far. */
   stop?(done: number, error: StepError | undefined): boolean;
   signal?: AbortSignal | undefined;
 }
 
 /**
- * The steps of `old` after its first `after`, with `first` put before them. It stops at an endless loop or a crash that
- * the old step did not have, since each later step might cost the whole time limit again.
+ * The steps of `old` after its first `after`, with `first` put before them. `mark` is that of a step which these replace.
+ * It stops at an endless loop or a crash that the old step did not have, since each later step might cost the whole
+ * time limit again.
  */
-export function replayOf(old: History, after: number, first: StepInput[] = []): Required<Omit<InputSource, 'signal'>> {
+export function replayOf(
+  old: History,
+  after: number,
+  first: StepInput[] = [],
+  mark?: number,
+): Required<Omit<InputSource, 'signal'>> {
   const stepFor = (index: number): number => after + 1 + index - first.length;
+  const recorded = (step: number): Input => {
+    const input = inputOf(old.step(step));
+    const to = old.stepIndex.restoredTo.get(step);
+    // The recorded changes undo the old steps since the mark, and some of those may now go differently.
+    return to !== undefined && to < after ? { ...input, target: old.stateAt({ step: to }) } : input;
+  };
   return {
     count: first.length + old.stepCount - after,
-    inputAt: (index) => first[index] ?? inputOf(old.step(stepFor(index))),
+    inputAt: (index) => ({
+      ...(index === 0 && mark !== undefined && { mark }),
+      ...(first[index] ?? recorded(stepFor(index))),
+    }),
     stop: (done, error) => isFatal(error) && !(done > first.length && isFatal(old.step(stepFor(done - 1)).error)),
   };
 }

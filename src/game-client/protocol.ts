@@ -102,10 +102,13 @@ export interface Bundle {
 /** The `play` engine stays at the end of the history. `mirror` follows the cursor, so looking back disturbs nothing. */
 export type SlotName = 'play' | 'mirror';
 
+/** A restore to a mark that the engine never took gives the state to go to, in place of its recorded changes. */
+export type Input = StepInput & { target?: unknown };
+
 /** Inputs for the `play` engine. It plays for a few milliseconds, so it may answer before it has taken them all. */
 export interface Batch {
   /** Or how many random moves to make. */
-  inputs: StepInput[] | number;
+  inputs: Input[] | number;
   /** How many steps came before these. */
   before: number;
   /** Without it, steps are only counted. */

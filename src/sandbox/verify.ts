@@ -11,6 +11,9 @@ import { Variables } from './variables.ts';
 /** What a scenario's `verify` can ask for. */
 export type Property = 'determinism' | 'resume' | Question;
 
+/** One mismatch to look for again. */
+type Target = Pick<Mismatch, 'probe' | 'cause'>;
+
 // While a module's variables go on changing, a game is played again until this many steps or games have been.
 const REPEATED_STEPS = 3000;
 const MOST_REPEATS = 500;
@@ -27,12 +30,12 @@ export async function verify(
   return (await findMismatches(property, { start, inputs }, sandbox))[0];
 }
 
-/** The first mismatch of each cause. Every experiment has a module of its own. `only` saves running the others. */
+/** The first mismatch of each cause. Every experiment has a module of its own. `only` saves looking for others. */
 export async function findMismatches(
   property: Exclude<Property, Question>,
   script: Script,
   sandbox: Sandbox,
-  only?: Probe,
+  only?: Target,
 ): Promise<Mismatch[]> {
   const found = await (property === 'resume' ? testResume(script, sandbox) : testDeterminism(script, sandbox, only));
   const firsts = new Map<string, Mismatch>();
@@ -45,8 +48,8 @@ async function testResume(script: Script, sandbox: Sandbox): Promise<Mismatch[]>
   return sandbox.run(playResumed(sandbox, (await sandbox.fresh()).game, first));
 }
 
-async function testDeterminism(script: Script, sandbox: Sandbox, only: Probe | undefined): Promise<Mismatch[]> {
-  const wanted = (probe: Probe): boolean => (only ?? probe) === probe;
+async function testDeterminism(script: Script, sandbox: Sandbox, only: Target | undefined): Promise<Mismatch[]> {
+  const wanted = (probe: Probe): boolean => (only?.probe ?? probe) === probe;
   const { asked } = sandbox.environment;
   const instance = await sandbox.fresh();
   const variables = new Variables(instance);
@@ -61,7 +64,8 @@ async function testDeterminism(script: Script, sandbox: Sandbox, only: Probe | u
   }
   if (wanted('repeat')) {
     const most = Math.min(MOST_REPEATS, Math.max(2, REPEATED_STEPS / (script.inputs.length + 1)));
-    for (let repeats = 0, before = found.length; repeats < most && found.length === before; repeats++) {
+    // One variable may tell at once and another only on the hundredth use, so a first mismatch does not end this.
+    for (let repeats = 0; repeats < most && !found.some(({ cause }) => cause === only?.cause); repeats++) {
       const mismatches = sandbox.run(playAgain(sandbox, instance.game, first, 'repeat', 0));
       found.push(...mismatches.map((mismatch) => ({ ...mismatch, message: mismatch.message + clue })));
       if (repeats > 0 && variables.changed().length === 0) break;

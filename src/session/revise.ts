@@ -31,7 +31,7 @@ export async function revise(session: Session, op: Operation, revision: Revision
   const { step } = revision;
   const unchanged = revision.kind === 'value' ? step : step - 1;
   const first = revisedInputs(history, revision);
-  const replay = replayOf(history, step, first);
+  const replay = replayOf(history, step, first, unchanged < step ? history.step(step).mark : undefined);
   const { branch } = await playAfter(session, op, unchanged, replay, branchName(revision));
   const left = unchanged + replay.count - session.current.history.stepCount;
   if (left > 0)

@@ -17,10 +17,11 @@ describe('vera run', () => {
     const cwd = raceFolder();
     const args = ['run', 'game.mjs', '--options', '{"goal":2}', '--random', '500', '--out', 'a.jsonl'];
     expect(await json(cwd, ...args)).toMatchObject({ exit: 0, outcome: { winner: 'hare', at: 2 } });
-    expect((await vera(args, { cwd })).stdout).toContain('Outcome: {winner: "hare", at: 2}');
+    expect((await vera(args, { cwd })).stdout).toContain('Outcome: { winner: "hare", at: 2 }');
     expect(traceIn(cwd, 'a.jsonl')[0]).toMatchObject({ options: { goal: 2 }, state: { goal: 2 } });
     expect(await json(cwd, 'replay', 'a.jsonl', '--game', 'game.mjs')).toMatchObject({ exit: 0, same: true });
-    const ask = async (...more) => (await vera(['ask', 'a.jsonl', 'outcome', '--game', 'game.mjs', ...more], { cwd })).stdout;
+    const ask = async (...more) =>
+      (await vera(['ask', 'a.jsonl', 'outcome', '--game', 'game.mjs', ...more], { cwd })).stdout;
     expect([await ask('--json'), await ask('--step', '1', '--json')]).toEqual(['{"winner":"hare","at":2}\n', 'null\n']);
     expect(await json(cwd, 'run', 'game.mjs', '--random', '1')).not.toHaveProperty('outcome');
   });
@@ -48,7 +49,10 @@ describe('vera run', () => {
       ['run other.mjs --random 1 --from player.save', 'INVALID_SAVE'],
       ['check other.mjs --from player.save', 'INVALID_SAVE'],
     ])
-      expect(await vera(args.split(' '), { cwd }), args).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+      expect(await vera(args.split(' '), { cwd }), args).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining(message),
+      });
   });
 });
 
@@ -91,7 +95,9 @@ describe('vera check', () => {
     expect((await vera([...FEW, ...flags], { cwd })).stdout).toMatch(new RegExp(`with seed \\d+, ${flags[0]} `));
     rmSync(join(cwd, 'player.save'));
     const [{ scenario, trace }] = report.faults;
-    expect(await json(cwd, 'test', 'found')).toMatchObject({ tests: [{ file: scenario, failures: [{ code: 'INVARIANT' }] }] });
+    expect(await json(cwd, 'test', 'found')).toMatchObject({
+      tests: [{ file: scenario, failures: [{ code: 'INVARIANT' }] }],
+    });
     expect(await json(cwd, 'replay', trace, '--game', 'game.mjs')).toMatchObject({ same: true, steps });
   });
 });

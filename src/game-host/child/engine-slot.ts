@@ -1,12 +1,13 @@
 import type { CheckedStore } from '../../core/checked/checked-store.ts';
 import { machineOf, type Engine } from '../../core/engine.ts';
-import type { Played } from '../../game-client/protocol.ts';
+import type { Input, Played } from '../../game-client/protocol.ts';
 import { captureReads } from '../../record/reads.ts';
 import { Replayer, type Start, type StepInput } from '../../sandbox/replay.ts';
 import { TimedOut, type Instance } from '../../sandbox/sandbox.ts';
 import type { Step, StepError } from '../../trace/step.ts';
 import { encodeHeader, StepLines } from '../../trace/write.ts';
 import { placedAt } from '../../trace/step-error.ts';
+import { diff } from '../../values/diff.ts';
 import { UserError } from '../../values/user-error.ts';
 import { explain, placeOfChain } from './explain.ts';
 import { describeWorkWith, limited, limitedBatch } from './time-limit.ts';
@@ -40,7 +41,7 @@ export class EngineSlot {
   }
 
   /** Plays what `next` gives for a few milliseconds. Without `record`, steps are only counted. */
-  play(next: () => StepInput | undefined, record: boolean): Played {
+  play(next: () => Input | undefined, record: boolean): Played {
     const played: Played = { bulk: '', steps: 0, effects: 0, rejected: 0 };
     const keep = (step: Step): void => {
       if (record) this.lines.add(step);
@@ -59,7 +60,7 @@ export class EngineSlot {
     try {
       limitedBatch(() => {
         const input = next();
-        const step = input && replayer.play(input);
+        const step = input && replayer.play(this.aimed(input));
         if (step?.error) [failed, thrown] = [step, replayer.error];
         else if (step) keep(step);
         return step !== undefined && !failed;
@@ -87,5 +88,12 @@ export class EngineSlot {
     } finally {
       (machineOf(this.engine).store as CheckedStore).onRead = undefined;
     }
+  }
+
+  /** Gives a restore that has a `target` the changes that lead there from where the engine is now. */
+  private aimed(input: Input): StepInput {
+    if (input.target === undefined || !('edit' in input)) return input;
+    const changes = diff(machineOf(this.engine).store.raw, this.replayer.revive(input.target));
+    return { ...input, edit: { ...input.edit, changes } };
   }
 }
