@@ -69,6 +69,9 @@ export function* playResumed(sandbox: Sandbox, game: Game<AnyTypes>, first: Reco
       const mismatch = expected && mismatchBetween('resume', index + 1, expected, replayer.play(first.inputs[index]!));
       if (mismatch) found.push(mismatch);
     } catch (thrown) {
+      // Loading tests the invariants, which need not hold yet in a state that setup or an edit has just made.
+      const last = first.steps.slice(0, index).findLast(({ error, rejected }) => !error && rejected === undefined);
+      if (!last?.command && thrown instanceof VeraError && thrown.chain.at(-1)?.kind === 'invariant') continue;
       fail(`Resuming failed: ${detailOf(thrown)}`);
     }
   }

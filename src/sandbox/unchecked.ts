@@ -24,11 +24,15 @@ export function* playUnchecked(
     let done = ends[i + 1] ?? 0;
     try {
       sandbox.environment.seek(world, 0);
-      const engine = startEngine(game, {
-        ...engineOptions(game, i + 1 < ends.length ? { save: saves.get(done)! } : start),
-        trace: true,
-        checked: false,
-      });
+      // Loading a save would test the invariants, which are not what is compared here.
+      const engine = startEngine(
+        { ...game, invariants: {} },
+        {
+          ...engineOptions(game, i + 1 < ends.length ? { save: saves.get(done)! } : start),
+          trace: true,
+          checked: false,
+        },
+      );
       while (done < end) {
         yield;
         sandbox.environment.seek(world, ++done);

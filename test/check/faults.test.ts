@@ -39,7 +39,7 @@ describe.concurrent('what lies outside the game', () => {
   ])('%s', async (_, more, top, expected) => expect(await onlyFault(counter(more, top))).toBe(expected));
 
   test('a log that apply only writes to is no fault, and nor is a constant that it stores', async () => {
-    const apply = 'apply: { Added: (state) => { LOG.push(state.n++); (state.pet ??= PET).age++; } },';
+    const apply = 'apply: { Added: (state) => { LOG.push(state.n++); state.pet ??= PET; state.pet.age++; } },';
     const source = counter(apply, 'const LOG = []; const PET = { age: 0 };');
     expect(await project(source).check(...FEW)).toMatchObject({ code: 0, faults: [] });
   });

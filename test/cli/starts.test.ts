@@ -132,6 +132,12 @@ steps: [{ do: Roll, expect: { state: { at: 1, 'rolls[1]': ${roll} } } }]`,
     expect(coverage).toMatchObject([{ scenarios: 3, unwired: [], wiring: { steps: 5 } }]);
   });
 
+  test('may pass through a state that breaks an invariant while it sets the scene', async () => {
+    const steps = '[{ set: { goal: 13, at: 3 } }, { set: { at: 4 } }, { do: Step }]';
+    const cwd = raceFolder({ 'a.scenario.yaml': `game: game.mjs\nverify: [determinism, resume]\nsteps: ${steps}` });
+    expect(await json(cwd, 'test')).toMatchObject({ exit: 0, passed: 1 });
+  });
+
   test('fails at the line of a start or an outcome that is wrong', async () => {
     const cwd = raceFolder({ 'plain.mjs': RACE.replace(/outcome: .*/, '').replace("'race'", "'plain'") });
     saveIn(cwd, 2);
