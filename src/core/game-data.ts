@@ -114,14 +114,18 @@ function oddKey(value: object, kind: Kind): PathKey {
   return undefined;
 }
 
+const VIEWS = Symbol();
+
 /** Two views of the same bytes would go their own ways once copied. `copies` keeps the views met, by buffer. */
 function overlap(view: Uint8Array, copies: Map<unknown, unknown>): string | undefined {
-  const others = (copies.get(view.buffer) ?? []) as Uint8Array[];
+  if (!copies.has(VIEWS)) copies.set(VIEWS, new Map());
+  const views = copies.get(VIEWS) as Map<unknown, Uint8Array[]>;
+  const others = views.get(view.buffer) ?? [];
   const before = (a: Uint8Array, b: Uint8Array): boolean => a.byteOffset < b.byteOffset + b.byteLength;
   if (others.some((other) => before(view, other) && before(other, view))) {
     return 'a view of another typed array of the state. Store a slice(), not a subarray()';
   }
-  copies.set(view.buffer, [...others, view]);
+  views.set(view.buffer, [...others, view]);
   return undefined;
 }
 

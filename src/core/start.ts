@@ -39,8 +39,10 @@ export function loadSave(text: string, game: Game<AnyTypes>, data: GameData): Po
     const state = older
       ? callGame(game, 'migrate', () => ownState(game.migrate!(save.state, from), data, 'migrate'))
       : ownState(save.state, data, 'The save');
+    // Nothing guards the state yet, and an invariant that sorts a list must not change the game.
+    const copy = game.invariants ? data.copyState(state) : state;
     for (const [name, test] of Object.entries(game.invariants ?? {})) {
-      if (!holds(name, test, state)) throw invariantError(name, 'is false.');
+      if (!holds(name, test, copy)) throw invariantError(name, 'is false.');
     }
     return { ...save, state };
   } catch (thrown) {

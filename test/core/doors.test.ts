@@ -52,6 +52,10 @@ const refused = {
     () => new Uint8Array(new ArrayBuffer(1, { maxByteLength: 2 })),
     'it is a view of memory',
   ],
+  'the memory of another field': [
+    () => ((bytes) => ({ bytes, all: bytes.buffer }))(new Uint8Array(1)),
+    'it.all is an instance of ArrayBuffer',
+  ],
   'a private field': [() => new Secretive(), 'it is an instance of Secretive, which has #private'],
   'a subclass of Array': [() => new Stack(), 'it is an instance of Stack, which is built in'],
   'inherited fields': [() => Object.create({ hp: 1 }), 'it is an instance of'],

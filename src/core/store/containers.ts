@@ -60,9 +60,8 @@ export function contentsOf({ kind, target }: Container): unknown[] {
   if (kind === 'set') return [...(target as Set<unknown>)];
   if (kind === 'date') return [+target];
   const contents: unknown[] = [];
-  for (const [key, value] of kind === 'map' ? (target as Map<unknown, unknown>) : Object.entries(target)) {
-    contents.push(key, value);
-  }
+  if (kind === 'map') for (const [key, value] of target as Map<unknown, unknown>) contents.push(key, value);
+  else for (const key of Object.keys(target)) contents.push(key, (target as Fields)[key]);
   return contents;
 }
 
