@@ -5,12 +5,12 @@ import type { Question, Script } from '../sandbox/sandbox.ts';
 import type { Probe } from '../sandbox/mismatch.ts';
 
 /** What every game of a check begins from: a save, which has its own seed, or else `setup` with these options. */
-export type Origin = { save: string } | { options?: unknown };
+export type CheckStart = { save: string } | { options?: unknown };
 
 /** A game from its start. */
 export interface Case {
   seed: string;
-  origin?: Origin | undefined;
+  origin?: CheckStart | undefined;
   commands: Tagged[];
 }
 

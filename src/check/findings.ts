@@ -3,7 +3,7 @@ import type { StepError } from '../trace/step.ts';
 import { encodeStep } from '../trace/write.ts';
 import { lostStep } from '../sandbox/replay.ts';
 import type { Property } from '../sandbox/verify.ts';
-import { causeOf, type Case, type Fault, type Origin } from './fault.ts';
+import { causeOf, type Case, type Fault, type CheckStart } from './fault.ts';
 import { shrink } from './shrink.ts';
 import { deriveToRead, type TrialOptions, type Verdict } from './trial.ts';
 
@@ -19,7 +19,7 @@ export interface Finding extends StepError, Omit<Case, 'origin'> {
 export interface Repro {
   cause: string;
   finding: Finding;
-  origin: Origin | undefined;
+  origin: CheckStart | undefined;
   verify: Property[];
   /** A derive to read before the last command. */
   read: string | undefined;

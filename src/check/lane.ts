@@ -3,7 +3,16 @@ import { createRng, type Rng } from '../core/rng.ts';
 import type { Step, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { TimedOut, type Instance, type Sandbox, type Script, type Work } from '../sandbox/sandbox.ts';
-import { causeOf, HURRIED_MS, isBrokenBySetup, keep, scriptOf, stallCause, type Fault, type Origin } from './fault.ts';
+import {
+  causeOf,
+  HURRIED_MS,
+  isBrokenBySetup,
+  keep,
+  scriptOf,
+  stallCause,
+  type Fault,
+  type CheckStart,
+} from './fault.ts';
 import { Inventor } from './inventor.ts';
 import { ignoring, without } from './ignoring.ts';
 import { Screen } from './screen.ts';
@@ -14,7 +23,7 @@ import { Tally, type Wiring } from './wiring.ts';
 /** Games that are played one after another and learn from each other. No lane depends on any other. */
 export interface LaneJob {
   seed: string;
-  origin?: Origin | undefined;
+  origin?: CheckStart | undefined;
   index: number;
   /** How many runs the lanes before it have. */
   first: number;

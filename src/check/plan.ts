@@ -1,9 +1,9 @@
-import type { Origin } from './fault.ts';
+import type { CheckStart } from './fault.ts';
 import type { LaneJob } from './lane.ts';
 
 export interface CheckOptions {
   seed: string;
-  origin?: Origin | undefined;
+  origin?: CheckStart | undefined;
   /** With neither `runs` nor `steps`, a check plays on for a while if any part is still unreached. */
   runs?: number | undefined;
   steps?: number | undefined;

@@ -4,7 +4,7 @@ import { checkGame } from '../game-host/check-game.ts';
 import { writeRepros, type ReproFiles } from '../node/repro-files.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Report } from '../check/check.ts';
-import type { Origin } from '../check/fault.ts';
+import type { CheckStart } from '../check/fault.ts';
 import type { Finding } from '../check/findings.ts';
 import { MOST_STEPS, type CheckOptions } from '../check/plan.ts';
 import { printable, describeTagged } from '../values/format.ts';
@@ -36,7 +36,7 @@ export async function check(module: string, flags: CheckFlags): Promise<number> 
     meters.get(phase)!(fraction);
   };
   const options = { ...gameOptions(module, flags), seed, runs, steps, shard, workers, onProgress, ignore: out };
-  let origin: Origin = {};
+  let origin: CheckStart = {};
   const { report, repros } = await reportingProblems(module, flags, async () => {
     origin = await readStartFlags(flags);
     return checkGame(module, bundleGame(module), { ...options, origin });

@@ -1,5 +1,5 @@
 // What Electron's shell takes from the command line.
-import { useSpawn, type Spawn } from '../game-host/spawn.ts';
+import { useSpawn, type Spawn } from '../game-host/process.ts';
 import { useWindow, type ShowWindow } from './launch.ts';
 
 export { ownFile } from '../node/own-files.ts';

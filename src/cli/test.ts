@@ -4,7 +4,7 @@ import { isGameFile } from '../node/file-kinds.ts';
 import { FileWatcher } from '../node/file-watcher.ts';
 import { findScenarios, foldersUnder, isSearched, SCENARIO } from '../node/find-scenarios.ts';
 import type { GoldenMode } from '../node/golden.ts';
-import type { Plan, Planner } from '../node/plan-scenarios.ts';
+import type { ScenarioPlan, Planner } from '../node/plan-scenarios.ts';
 import { runSuite, type ScenarioResult } from '../game-host/suite.ts';
 import { printable } from '../values/format.ts';
 import { didYouMean } from '../values/suggest.ts';
@@ -105,7 +105,11 @@ async function covered(results: ScenarioResult[], flags: TestFlags): Promise<Sum
 }
 
 /** Scenarios start to run while later files are still unread, so `selection` is filled in as it goes. */
-function* select(all: Iterable<Plan>, { filter = '', shard }: TestFlags, selection: Selection): Generator<Plan, void> {
+function* select(
+  all: Iterable<ScenarioPlan>,
+  { filter = '', shard }: TestFlags,
+  selection: Selection,
+): Generator<ScenarioPlan, void> {
   const { index = 1, count = 1 } = shard ?? {};
   for (const plan of all) {
     selection.names.push(plan.name);

@@ -19,7 +19,7 @@ const VALUES_A_CHANGE = 4;
 const FEW_CHANGES = 1000;
 
 /** Where the engine in one slot stands. */
-interface Place {
+interface EnginePlace {
   process: GameProcess;
   history: History;
   cursor: Cursor;
@@ -37,7 +37,7 @@ export class GameClient {
   readonly queries: GameQueries = new GameQueries(this);
   private readonly supervisor: Supervisor;
   private readonly queue = new Queue();
-  private readonly places = new Map<SlotName, Place>();
+  private readonly places = new Map<SlotName, EnginePlace>();
 
   private constructor(supervisor: Supervisor, bundle: Bundle, outline: GameOutline) {
     this.supervisor = supervisor;
@@ -186,14 +186,14 @@ export class GameClient {
     return cursor?.step === step && cursor.effect === effect;
   }
 
-  private placeIn(slot: SlotName, history: History): Place | undefined {
+  private placeIn(slot: SlotName, history: History): EnginePlace | undefined {
     const place = this.places.get(slot);
     return place?.history === history && !place.process.death ? place : undefined;
   }
 }
 
 /** Counts on from a known place, so that the cost follows the distance and not the history. */
-function dispatchesAt(history: History, step: number, known: Place | undefined): number {
+function dispatchesAt(history: History, step: number, known: EnginePlace | undefined): number {
   const { header, stepIndex } = history;
   const from = known?.cursor.step ?? 0;
   let accepted = 0;

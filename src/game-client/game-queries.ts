@@ -10,7 +10,7 @@ import type { GameClient } from './game-client.ts';
 import { assertPlayable } from './input-source.ts';
 import { isFatal, type GameCalls, type GameLocations, type ReadsPage, type Scene, type SlotName } from './protocol.ts';
 
-type Question<T> = (call: GameCalls, slot: SlotName) => Promise<T>;
+type SlotCall<T> = (call: GameCalls, slot: SlotName) => Promise<T>;
 
 /** Asks a running game what a history cannot say. Its faults are thrown as `UserError`s. */
 export class GameQueries {
@@ -81,7 +81,7 @@ export class GameQueries {
     if (!step.command) return [];
     if (isFatal(step.error)) fail('BAD_INPUT', 'This step hung or crashed the game, so it is not run again.');
     const before = { step: number - 1 };
-    const runAgain: Question<ReadsPage[]> = async (call) => {
+    const runAgain: SlotCall<ReadsPage[]> = async (call) => {
       const { bulk, pages } = await call.reads(inputOf(step), start, count);
       const divergence =
         bulk !== history.store.line(number) && compareStepsFrom(() => history.stateAt(before), step, decodeStep(bulk));
@@ -92,7 +92,7 @@ export class GameQueries {
     return this.lastReads.of([history, number, start, count], () => this.client.ask(history, before, runAgain, true));
   }
 
-  private ask<T>(history: History, at: Cursor, question: Question<T>): Promise<T> {
+  private ask<T>(history: History, at: Cursor, question: SlotCall<T>): Promise<T> {
     assertPlayable(history);
     // This refuses a cursor that is outside the history.
     history.positionOf(at);

@@ -53,3 +53,24 @@ function deserialize(text: string): Message {
   if (message.e) message.e = new UserError(message.e as Problem);
   return message;
 }
+
+/** What Electron gives a utility process in place of `process.send`. */
+interface ParentPort {
+  postMessage(message: string): void;
+  on(event: 'message', listener: (event: { data: string }) => void): void;
+}
+
+/** The child's end. */
+export function parentPort(): Port {
+  const port = (process as { parentPort?: ParentPort }).parentPort;
+  if (port) {
+    return {
+      send: (message) => port.postMessage(message),
+      onMessage: (listener) => port.on('message', ({ data }) => listener(data)),
+    };
+  }
+  return {
+    send: (message) => void process.send!(message, undefined, undefined, () => {}),
+    onMessage: (listener) => void process.on('message', listener),
+  };
+}

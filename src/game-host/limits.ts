@@ -7,7 +7,7 @@ export interface Limits {
 }
 
 /** What a child is told on its command line. */
-export interface Launch {
+export interface ChildSettings {
   limits: Limits;
   /** The parent's process id. */
   parent: number;

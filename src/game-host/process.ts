@@ -1,11 +1,49 @@
+import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import type { Death, GameCalls, GameEvents, GameProcess } from '../game-client/protocol.ts';
 import { ownFile } from '../node/own-files.ts';
 import { UserError, type Problem } from '../values/user-error.ts';
-import { openChannel } from './channel.ts';
-import { DEFAULT_LIMITS, LAST_WORDS, memoryMessage, type Launch, type Limits } from './limits.ts';
-import { spawn } from './spawn.ts';
+import { openChannel, type Port } from './channel.ts';
+import { DEFAULT_LIMITS, LAST_WORDS, memoryMessage, type ChildSettings, type Limits } from './limits.ts';
+
+/** A child process that exchanges strings. Electron's shell makes one from `utilityProcess.fork`. */
+export interface Child extends Port {
+  readonly stdout: Readable;
+  readonly stderr: Readable;
+  /** `how` is the exit code, the signal's name, or why it could not start. */
+  onExit(listener: (how: string) => void): void;
+  kill(): void;
+}
+
+/** Runs a module in a new process, with its output piped. */
+export type Spawn = (module: string, args: string[], execArgv: string[]) => Child;
+
+const spawnNode: Spawn = (module, args, execArgv) => {
+  // The advanced mode sends a string as it is, where JSON would escape every quote in it.
+  const child = fork(module, args, { execArgv, stdio: ['ignore', 'pipe', 'pipe', 'ipc'], serialization: 'advanced' });
+  return {
+    stdout: child.stdout!,
+    stderr: child.stderr!,
+    // A send fails only when the child is gone, which `onExit` reports.
+    send: (message) => void child.send(message, () => {}),
+    onMessage: (listener) => void child.on('message', listener),
+    onExit(listener) {
+      child.on('exit', (code, signal) => listener(signal ?? `exit code ${code}`));
+      child.on('error', (error) => listener(error.message));
+    },
+    kill: () => void child.kill('SIGKILL'),
+  };
+};
+
+/** How this process starts its children. */
+let spawn = spawnNode;
+
+/** For the packaged app, where `process.execPath` is not Node. */
+export function useSpawn(other: Spawn): void {
+  spawn = other;
+}
 
 /** With `printed`, the game's `console` output goes there and not to `onOutput`. */
 export interface GameOptions extends Partial<GameEvents> {
@@ -25,10 +63,14 @@ const LAST_OUTPUT_MS = 500;
 /** Starts a child process that runs `child/main.ts`. */
 export function startProcess(options: GameOptions): GameProcess {
   const { limits = DEFAULT_LIMITS, onOutput, onDeath, printed, strayError, fileRead, explored } = options;
-  const launch: Launch = { limits, parent: process.pid, console: printed ? 'send' : onOutput ? 'keep' : 'drop' };
+  const settings: ChildSettings = {
+    limits,
+    parent: process.pid,
+    console: printed ? 'send' : onOutput ? 'keep' : 'drop',
+  };
   const child = spawn(
     ownFile('dist', 'game-process.js'),
-    [JSON.stringify(launch)],
+    [JSON.stringify(settings)],
     [`--max-old-space-size=${limits.memoryMb}`],
   );
   let death: Death | undefined;

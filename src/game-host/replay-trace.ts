@@ -1,12 +1,11 @@
-import type { GameClient } from '../game-client/game-client.ts';
+import { GameClient } from '../game-client/game-client.ts';
 import { assertPlayable, replayOf } from '../game-client/input-source.ts';
 import { History } from '../history/history.ts';
 import { FileLines } from '../node/traces/file-lines.ts';
 import { openTrace, type OpenTrace } from '../node/traces/open.ts';
 import { startOf } from '../sandbox/replay.ts';
 import { bundleGame } from './bundle.ts';
-import { openGame } from './open-game.ts';
-import type { GameOptions } from './process.ts';
+import { startProcess, type GameOptions } from './process.ts';
 
 /** Opens a trace and starts its game side by side, for the length of `work`. */
 export async function withTraceAndGame<T>(
@@ -19,7 +18,7 @@ export async function withTraceAndGame<T>(
   let client: GameClient | undefined;
   try {
     assertPlayable(opened.history);
-    client = await openGame(bundleGame(game), options);
+    client = await GameClient.open(() => startProcess(options), bundleGame(game));
     await opened.loaded;
     return await work(opened, client);
   } finally {

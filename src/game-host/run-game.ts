@@ -10,7 +10,7 @@ import { fail } from '../values/user-error.ts';
 import { bundleGame } from './bundle.ts';
 import { startProcess, type GameOptions } from './process.ts';
 
-interface RunOptions extends GameOptions {
+interface RunGameOptions extends GameOptions {
   start: Start;
   /** Reads the commands to send, while the game's process starts; or how many random moves to play. */
   commands: (() => Promise<{ command: Tagged }[]>) | number;
@@ -31,7 +31,7 @@ interface RunResult {
 }
 
 /** Plays a game in a child process up to its first failure. However the run ends, the trace has every step so far. */
-export async function runGame(path: string, options: RunOptions): Promise<RunResult> {
+export async function runGame(path: string, options: RunGameOptions): Promise<RunResult> {
   const { start, out, onProgress } = options;
   let player: GameProcess | undefined;
   let writer: TraceWriter | undefined;

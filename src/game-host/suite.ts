@@ -3,10 +3,10 @@ import { basename, dirname, join } from 'node:path';
 import type { Bundle } from '../game-client/protocol.ts';
 import { shown } from '../node/find-scenarios.ts';
 import type { GoldenMode } from '../node/golden.ts';
-import type { Plan } from '../node/plan-scenarios.ts';
+import type { ScenarioPlan } from '../node/plan-scenarios.ts';
 import { hideFromGit } from '../node/scratch-folder.ts';
-import type { Failure, Run } from '../scenario/model.ts';
-import { errorFailure } from '../scenario/outcome.ts';
+import type { ScenarioFailure, Run } from '../scenario/model.ts';
+import { errorFailure } from '../scenario/acceptance.ts';
 import { problemOf, type Problem } from '../values/user-error.ts';
 import { bundleGame } from './bundle.ts';
 import { Pool, type PoolOptions } from './pool.ts';
@@ -18,7 +18,7 @@ export interface ScenarioResult {
   game?: string;
   ms: number;
   /** None, where it passed. */
-  failures: Failure[];
+  failures: ScenarioFailure[];
   /** What was played, where it failed or `keepSteps` was set. */
   run?: Run;
   /** The trace that it left, where it failed or `keepTraces` was set. */
@@ -45,7 +45,7 @@ const ADD_PROCESS_MS = 500;
  * `planning` is under way, and each plan is taken while earlier ones run. Once `signal` aborts, no more are reported.
  */
 export async function runSuite(
-  planning: Iterator<Plan> | Promise<Iterator<Plan>>,
+  planning: Iterator<ScenarioPlan> | Promise<Iterator<ScenarioPlan>>,
   options: SuiteOptions,
 ): Promise<ScenarioResult[]> {
   const { signal, goldens = 'compare', keepSteps = false, keepTraces = false } = options;
@@ -56,7 +56,7 @@ export async function runSuite(
   const bundles = new Map<string, Promise<Bundle>>();
   const results: ScenarioResult[] = [];
 
-  async function runOne(plan: Plan): Promise<Omit<ScenarioResult, 'file' | 'name'>> {
+  async function runOne(plan: ScenarioPlan): Promise<Omit<ScenarioResult, 'file' | 'name'>> {
     if (plan.failure) return { ms: 0, failures: [plan.failure] };
     const { file, game, script, golden } = plan;
     const trace = tracePathOf(file);
@@ -71,9 +71,9 @@ export async function runSuite(
     const result: Omit<ScenarioResult, 'file' | 'name'> = { ms, failures: run.failures };
     if (golden && run.failures.length === 0) {
       const { checkGolden } = await import('../node/golden.ts');
-      const verdict = await checkGolden(golden, run.header!, run.steps, goldens);
-      if (verdict === 'written') result.wrote = shown(golden.value);
-      else if (verdict !== 'same') run.failures.push(verdict);
+      const checked = await checkGolden(golden, run.header!, run.steps, goldens);
+      if (checked === 'written') result.wrote = shown(golden.value);
+      else if (checked !== 'same') run.failures.push(checked);
     }
     const failed = run.failures.length > 0;
     if (run.header && (failed || keepSteps)) result.run = run;
@@ -81,7 +81,7 @@ export async function runSuite(
     return result;
   }
 
-  async function takeTurns(plans: Iterator<Plan>): Promise<void> {
+  async function runInTurn(plans: Iterator<ScenarioPlan>): Promise<void> {
     for (let next; !signal?.aborted && !(next = plans.next()).done;) {
       const { file, name, game } = next.value;
       const { failures, ...rest } = await runOne(next.value);
@@ -98,7 +98,7 @@ export async function runSuite(
     const plans = await planning;
     const addRunner = (): void => {
       // With one more than there are processes, a plan has always been read by the time that a process comes free.
-      if (runners.length <= pool.size) runners.push(takeTurns(plans));
+      if (runners.length <= pool.size) runners.push(runInTurn(plans));
       // Its failure is thrown below, in its turn.
       runners.at(-1)!.catch(() => {});
     };
@@ -132,7 +132,7 @@ async function replaceTrace(path: string, run: Run | undefined): Promise<boolean
   }
 }
 
-function inWorkingFolder(failure: Failure, game: string | undefined): Failure {
+function inWorkingFolder(failure: ScenarioFailure, game: string | undefined): ScenarioFailure {
   const { source } = failure;
   return source && game
     ? { ...failure, source: { ...source, file: shown(join(dirname(game), source.file)) } }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { firstDivergence } from '../history/compare.ts';
 import { History } from '../history/history.ts';
 import { finish } from '../history/task.ts';
-import type { Failure, Placed } from '../scenario/model.ts';
+import type { ScenarioFailure, Placed } from '../scenario/model.ts';
 import type { Header, Step } from '../trace/step.ts';
 import { encodeHeader, encodeStep } from '../trace/write.ts';
 import { formatValue } from '../values/format.ts';
@@ -22,7 +22,7 @@ export async function checkGolden(
   header: Header,
   steps: Step[],
   mode: GoldenMode,
-): Promise<Failure | 'same' | 'written'> {
+): Promise<ScenarioFailure | 'same' | 'written'> {
   const stored = existsSync(golden.value);
   const failure = stored
     ? await compare(golden, header, steps).catch((error: Error) => refusal(golden, error.message))
@@ -35,11 +35,11 @@ export async function checkGolden(
   );
 }
 
-function refusal({ at }: Placed<string>, message: string): Failure {
+function refusal({ at }: Placed<string>, message: string): ScenarioFailure {
   return { kind: 'golden', message, ...at };
 }
 
-async function compare(golden: Placed<string>, header: Header, steps: Step[]): Promise<Failure | undefined> {
+async function compare(golden: Placed<string>, header: Header, steps: Step[]): Promise<ScenarioFailure | undefined> {
   const stored = await openTrace(golden.value);
   try {
     await stored.loaded;

@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { ScenarioError, type Failure, type Place, type Placed, type Scenario } from '../scenario/model.ts';
+import { ScenarioError, type ScenarioFailure, type Place, type Placed, type Scenario } from '../scenario/model.ts';
 import { checksSomething, readScenario, stemOf } from '../scenario/read.ts';
 import type { WholeScenario } from '../scenario/run.ts';
 import { UserError } from '../values/user-error.ts';
@@ -13,9 +13,9 @@ const LARGEST_MB = 32;
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 /** A scenario that is ready to run, or else the reason why it cannot. `game` and `golden` are absolute paths. */
-export type Plan = { file: string; name: string; game?: string } & (
+export type ScenarioPlan = { file: string; name: string; game?: string } & (
   | { game: string; script: WholeScenario; golden: Placed<string> | undefined; failure?: undefined }
-  | { failure: Failure }
+  | { failure: ScenarioFailure }
 );
 
 /** Reads scenarios and those that they extend, each file once. */
@@ -32,17 +32,17 @@ export class Planner {
   }
 
   /** Reads each file when its plan is asked for. One that only sets the scene for others among these is left out. */
-  *plan(files: readonly string[]): Generator<Plan, void> {
-    const doubtful: Plan[] = [];
+  *plan(files: readonly string[]): Generator<ScenarioPlan, void> {
+    const possibleBases: ScenarioPlan[] = [];
     for (const file of files) {
       const plan = this.planOne(file);
-      if (this.idle.has(file)) doubtful.push(plan);
+      if (this.idle.has(file)) possibleBases.push(plan);
       else yield plan;
     }
-    yield* doubtful.filter(({ file }) => !this.extended.has(file));
+    yield* possibleBases.filter(({ file }) => !this.extended.has(file));
   }
 
-  private planOne(file: string): Plan {
+  private planOne(file: string): ScenarioPlan {
     const known: { file: string; name: string; game?: string } = { file, name: stemOf(file) };
     try {
       const top = { file, line: 1 };
@@ -120,7 +120,7 @@ export class Planner {
 }
 
 /** The scenarios in a game's project that name it. One that cannot be read names no game, so it counts if it lies beside this one. */
-export async function scenariosOf(game: string): Promise<Plan[]> {
+export async function scenariosOf(game: string): Promise<ScenarioPlan[]> {
   const files = await findScenarios([projectOf(game)]);
   return [...new Planner().plan(files)].filter((plan) =>
     plan.game ? isSameFile(plan.game, game) : isWithin(dirname(game), plan.file),

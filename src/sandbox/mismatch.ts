@@ -7,7 +7,7 @@ import { identical } from '../values/equal.ts';
 export type Probe = 'world' | 'repeat' | 'unchecked' | 'resume';
 
 /** Evidence that a game depends on more than its seed and its inputs. */
-export interface Mismatch extends StepError {
+export interface ReplayMismatch extends StepError {
   code: 'NONDETERMINISM' | 'IMPURE_APPLY' | 'RESUME';
   probe: Probe;
   /** The same for every mismatch with one cause. */
@@ -36,7 +36,7 @@ const EXPLANATIONS = {
 };
 
 /** How two plays of the step numbered `step` differ, if they do. */
-export function mismatchBetween(probe: Probe, step: number, first: Step, second: Step): Mismatch | undefined {
+export function mismatchBetween(probe: Probe, step: number, first: Step, second: Step): ReplayMismatch | undefined {
   // Whether a derive can go stale depends on whether it has been computed, which a resumed engine has not done yet.
   const stale = first.error?.code === 'STALE_DERIVE' || second.error?.code === 'STALE_DERIVE';
   const divergence = stale || identical(first, second) ? undefined : compareSteps(first, second);
@@ -50,7 +50,7 @@ export function mismatchAt(
   chain: StepError['chain'],
   detail: string,
   { effect, call }: Pick<StepError, 'effect' | 'call'> = {},
-): Mismatch {
+): ReplayMismatch {
   const { kind, name } = chain.at(-1)!;
   const [what, remedy] = EXPLANATIONS[probe];
   const who =

@@ -6,18 +6,18 @@ import { changesOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
 import { invertChange, type Change } from '../values/change.ts';
 import { Replayer } from './replay.ts';
-import type { Sandbox, Recording, Work } from './sandbox.ts';
-import { chainOf, mismatchAt, mismatchBetween, type Mismatch } from './mismatch.ts';
+import type { Sandbox, FirstPlay, Work } from './sandbox.ts';
+import { chainOf, mismatchAt, mismatchBetween, type ReplayMismatch } from './mismatch.ts';
 
 /** Plays a recording again from its start. A step that differs is put right, so that it hides no later one. */
 export function* playAgain(
   sandbox: Sandbox,
   game: Game<AnyTypes>,
-  first: Recording,
+  first: FirstPlay,
   probe: 'world' | 'repeat',
   world: number,
-): Work<Mismatch[]> {
-  const inSetup = (detail: string): Mismatch =>
+): Work<ReplayMismatch[]> {
+  const inSetup = (detail: string): ReplayMismatch =>
     mismatchAt(probe, 0, [{ kind: 'setup', name: first.header.game }], detail);
   let replayer: Replayer;
   sandbox.environment.seek(world, 0);
@@ -26,7 +26,7 @@ export function* playAgain(
   } catch (thrown) {
     return [inSetup(`The second time it failed: ${detailOf(thrown)}`)];
   }
-  const found: Mismatch[] = [];
+  const found: ReplayMismatch[] = [];
   const opening = compareHeaders(first.header, replayer.watch.header);
   if (opening) {
     found.push(inSetup(opening.summary));
@@ -53,8 +53,8 @@ export function* playAgain(
  * Plays each step from the save before it, in a module whose `setup` has never run. The last step goes first, or
  * whatever the module keeps by itself would build up just as it did the first time.
  */
-export function* playResumed(sandbox: Sandbox, game: Game<AnyTypes>, first: Recording): Work<Mismatch[]> {
-  const found: Mismatch[] = [];
+export function* playResumed(sandbox: Sandbox, game: Game<AnyTypes>, first: FirstPlay): Work<ReplayMismatch[]> {
+  const found: ReplayMismatch[] = [];
   for (let index = first.steps.length; index >= 0; index--) {
     yield;
     const save = first.saves.get(index)!;

@@ -59,7 +59,7 @@ export interface Script {
 }
 
 /** A game that was played in world 0. */
-export interface Recording extends Script {
+export interface FirstPlay extends Script {
   header: Header;
   steps: Step[];
   /** Saves, by the number of steps that came before. There is always one of the end. */
@@ -73,7 +73,7 @@ export function playStep({ explain }: Pick<Instance, 'explain'>, replayer: Repla
   return { ...step, error: { ...step.error, ...explain(replayer.error, step.error.chain) } };
 }
 
-export function* record(sandbox: Sandbox, game: Game<AnyTypes>, script: Script, saveEach = false): Work<Recording> {
+export function* record(sandbox: Sandbox, game: Game<AnyTypes>, script: Script, saveEach = false): Work<FirstPlay> {
   sandbox.environment.seek(0, 0);
   const replayer = new Replayer(game, script.start);
   const steps: Step[] = [];

@@ -5,7 +5,7 @@ import type { Step } from '../trace/step.ts';
 import { applyChanges } from '../values/change.ts';
 import { equal } from '../values/equal.ts';
 import { engineOptions } from './replay.ts';
-import type { Sandbox, Recording, Work } from './sandbox.ts';
+import type { Sandbox, FirstPlay, Work } from './sandbox.ts';
 
 /**
  * Plays a recording again as a shipped game would, with no guards, which is quick but says only where the two part.
@@ -15,7 +15,7 @@ import type { Sandbox, Recording, Work } from './sandbox.ts';
 export function* playUnchecked(
   sandbox: Sandbox,
   game: Game<AnyTypes>,
-  first: Recording,
+  first: FirstPlay,
   world: number,
 ): Work<number | undefined> {
   const { start, steps, saves } = first;

@@ -1,7 +1,7 @@
 import type { StepError } from '../trace/step.ts';
 import type { Start, StepInput } from './replay.ts';
 import { record, type Sandbox, type Question, type Script } from './sandbox.ts';
-import { chainOf, mismatchAt, type Mismatch, type Probe } from './mismatch.ts';
+import { chainOf, mismatchAt, type ReplayMismatch, type Probe } from './mismatch.ts';
 import { WORLDS } from './fake-environment.ts';
 import { askThroughout } from './questions.ts';
 import { playAgain, playResumed } from './play-again.ts';
@@ -12,7 +12,7 @@ import { Variables } from './variables.ts';
 export type Property = 'determinism' | 'resume' | Question;
 
 /** One mismatch to look for again. */
-type Target = Pick<Mismatch, 'probe' | 'cause'>;
+type Target = Pick<ReplayMismatch, 'probe' | 'cause'>;
 
 // While a module's variables go on changing, a game is played again until this many steps or games have been.
 const REPEATED_STEPS = 3000;
@@ -36,19 +36,19 @@ export async function findMismatches(
   script: Script,
   sandbox: Sandbox,
   only?: Target,
-): Promise<Mismatch[]> {
+): Promise<ReplayMismatch[]> {
   const found = await (property === 'resume' ? testResume(script, sandbox) : testDeterminism(script, sandbox, only));
-  const firsts = new Map<string, Mismatch>();
+  const firsts = new Map<string, ReplayMismatch>();
   for (const mismatch of found) if (!firsts.has(mismatch.cause)) firsts.set(mismatch.cause, mismatch);
   return [...firsts.values()];
 }
 
-async function testResume(script: Script, sandbox: Sandbox): Promise<Mismatch[]> {
+async function testResume(script: Script, sandbox: Sandbox): Promise<ReplayMismatch[]> {
   const first = sandbox.run(record(sandbox, (await sandbox.fresh()).game, script, true));
   return sandbox.run(playResumed(sandbox, (await sandbox.fresh()).game, first));
 }
 
-async function testDeterminism(script: Script, sandbox: Sandbox, only: Target | undefined): Promise<Mismatch[]> {
+async function testDeterminism(script: Script, sandbox: Sandbox, only: Target | undefined): Promise<ReplayMismatch[]> {
   const wanted = (probe: Probe): boolean => (only?.probe ?? probe) === probe;
   const { asked } = sandbox.environment;
   const instance = await sandbox.fresh();
@@ -56,7 +56,7 @@ async function testDeterminism(script: Script, sandbox: Sandbox, only: Target | 
   const first = sandbox.run(record(sandbox, instance.game, script));
   const written = variables.changed();
   const clue = written.length > 0 ? ` Of the module's variables, play changed ${written.join(', ')}.` : '';
-  const found: Mismatch[] = [];
+  const found: ReplayMismatch[] = [];
 
   if (wanted('world') && sandbox.environment.asked > asked) {
     for (let world = 1; world < WORLDS; world++)

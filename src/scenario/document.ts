@@ -47,7 +47,7 @@ interface Outline {
 }
 
 /** A value in a scenario's text, which knows its line. */
-export class Spot {
+export class YamlValue {
   readonly value: unknown;
   readonly label: string;
   private readonly outline: Outline;
@@ -64,10 +64,10 @@ export class Spot {
     return this.placeAt(this.outline.offset);
   }
 
-  child(key: string | number): Spot {
+  child(key: string | number): YamlValue {
     const outline = this.outline.children?.get(key) ?? { offset: this.outline.offset };
     const label = typeof key === 'number' ? `Each item of ${this.label}` : `"${key}"`;
-    return new Spot((this.value as Fields)[key], label, outline, this.placeAt);
+    return new YamlValue((this.value as Fields)[key], label, outline, this.placeAt);
   }
 
   refuse(message: string): never {
@@ -85,32 +85,32 @@ export class Spot {
   }
 
   /** A list that is not empty. */
-  items(what: string): Spot[] {
+  items(what: string): YamlValue[] {
     const list = Array.isArray(this.value) && this.value.length > 0 ? this.value : this.needs(what);
     return list.map((_, index) => this.child(index));
   }
 
   /** A mapping that is not empty. */
-  entries(what: string): [string, Spot][] {
+  entries(what: string): [string, YamlValue][] {
     const keys = kindOf(this.value) === 'object' ? Object.keys(this.value as Fields) : [];
     return keys.length > 0 ? keys.map((key) => [key, this.child(key)]) : this.needs(what);
   }
 
   /** A mapping whose keys are all among those of `known`. `strays` explains keys that belong elsewhere. */
-  fields<K extends string>(known: Record<K, unknown>, strays?: (key: string) => string): Partial<Record<K, Spot>> {
+  fields<K extends string>(known: Record<K, unknown>, strays?: (key: string) => string): Partial<Record<K, YamlValue>> {
     const names = Object.keys(known);
     const entries = this.entries(`at least one of ${names.join(', ')}`);
-    for (const [key, spot] of entries) {
+    for (const [key, yaml] of entries) {
       if (names.includes(key)) continue;
       const hint = strays?.(key) || didYouMean(key, names) || ` The keys here are ${names.join(', ')}.`;
-      spot.refuse(`Unknown key ${formatValue(key)}.${hint}`);
+      yaml.refuse(`Unknown key ${formatValue(key)}.${hint}`);
     }
-    return Object.fromEntries(entries) as Partial<Record<K, Spot>>;
+    return Object.fromEntries(entries) as Partial<Record<K, YamlValue>>;
   }
 }
 
 /** Reads YAML, of which JSON is a part. Throws a `ScenarioError`. */
-export function readDocument(text: string, file: string): Spot {
+export function readDocument(text: string, file: string): YamlValue {
   try {
     const { source, events } = parse(text);
     const placeAt = placesIn(source, file);
@@ -126,7 +126,7 @@ export function readDocument(text: string, file: string): Spot {
       );
     }
     if (documents.length === 0) throw new ScenarioError('The file is empty, so it checks nothing.', { file, line: 1 });
-    const root = new Spot(documents[0], 'A scenario', outlines[0] ?? { offset: 0 }, placeAt);
+    const root = new YamlValue(documents[0], 'A scenario', outlines[0] ?? { offset: 0 }, placeAt);
     if (events.some(({ type }) => type === EVENT_ID.ALIAS) && countValues(root.value, new Map()) > MAX_VALUES) {
       root.refuse(`The aliases in this file loop, or stand for more than ${MAX_VALUES} values.`);
     }

@@ -5,7 +5,7 @@ import { formatValue } from '../values/format.ts';
 import { kindOf, ValueError, type Fields, type TypedArray } from '../values/kind.ts';
 import { fieldKey, formatPath, isSizeKey, MISSING, valueAt } from '../values/path.ts';
 import { reach } from '../values/reach.ts';
-import type { Failure, Write } from './model.ts';
+import type { ScenarioFailure, Write } from './model.ts';
 import { noSuchPath } from './places.ts';
 
 export function editOf(writes: readonly Write[], state: unknown): Edit {
@@ -35,7 +35,7 @@ function inKindOf(old: unknown, value: unknown, parent: unknown): unknown {
 }
 
 /** Explains the first of a failed edit's writes that does not fit the state, if that is why it failed. */
-export function misfit(writes: readonly Write[], { changes }: Edit, before: unknown): Failure | undefined {
+export function misfit(writes: readonly Write[], { changes }: Edit, before: unknown): ScenarioFailure | undefined {
   const state = clone(before);
   const write = writes.find((_, index) => !applies(state, changes[index]!));
   if (!write) return undefined;

@@ -50,7 +50,7 @@ export interface Expect {
   ok?: Placed<true>;
   /** `true` for any reason, `false` for accepted, or else a pattern for the reason. */
   rejected?: Placed<unknown>;
-  /** The code `none` stands for any outcome but an error. */
+  /** The code `none` allows anything but an error. */
   error?: Placed<{ code?: string; message?: unknown }>;
   /** An empty list stands for `none`. */
   effects?: Placed<EffectCheck[]>;
@@ -81,7 +81,7 @@ export interface ValueCheck {
 }
 
 /** Why a scenario did not pass, placed in the scenario's own text. */
-export interface Failure extends Miss, Place {
+export interface ScenarioFailure extends Miss, Place {
   /** `invalid`: the scenario is at fault. `error`: the game failed, or rejected a command, unexpectedly. */
   kind: 'invalid' | 'expectation' | 'error' | Property | 'golden';
   /** An error's code, such as `INVARIANT` or `TIMEOUT`. */
@@ -96,12 +96,12 @@ export interface Failure extends Miss, Place {
 export interface Run {
   header?: Header;
   steps: Step[];
-  failures: Failure[];
+  failures: ScenarioFailure[];
 }
 
 /** A scenario that cannot be read, or that names what its game does not have. */
 export class ScenarioError extends UserError {
-  readonly failure: Failure;
+  readonly failure: ScenarioFailure;
 
   constructor(message: string, at: Place) {
     super({ code: 'BAD_INPUT', message, ...at });

@@ -1,10 +1,10 @@
 import type { AnyTypes, Game } from '../core/game.ts';
 import { nameProblems, unknownName } from '../testing/names.ts';
-import type { Failure, Place, ScenarioStep } from './model.ts';
+import type { ScenarioFailure, Place, ScenarioStep } from './model.ts';
 
 /** Each name in the steps that the game does not have. It is asked before anything runs. */
-export function unknownNames(steps: readonly ScenarioStep[], game: Game<AnyTypes>): Failure[] {
-  const failures: Failure[] = [];
+export function unknownNames(steps: readonly ScenarioStep[], game: Game<AnyTypes>): ScenarioFailure[] {
+  const failures: ScenarioFailure[] = [];
   const refuse = (message: string | undefined, at: Place): void => {
     if (message) failures.push({ kind: 'invalid', message, ...at });
   };

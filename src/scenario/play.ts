@@ -6,18 +6,18 @@ import { ValueError } from '../values/kind.ts';
 import { Replayer, type StepInput } from '../sandbox/replay.ts';
 import { playStep, type Instance, type Sandbox } from '../sandbox/sandbox.ts';
 import { editOf, misfit } from './edits.ts';
-import type { Failure, Run, ScenarioStep } from './model.ts';
-import { absenceJudge, occurrenceFailures } from './occurred.ts';
-import { errorFailure, outcomeFailure } from './outcome.ts';
+import type { ScenarioFailure, Run, ScenarioStep } from './model.ts';
+import { absenceChecker, occurrenceFailures } from './effects-and-cues.ts';
+import { errorFailure, acceptanceFailure } from './acceptance.ts';
 import { PayloadWatch } from './payload.ts';
 import type { WholeScenario } from './run.ts';
-import { Sightings, valueFailures } from './values.ts';
+import { AbsentPaths, valueFailures } from './values.ts';
 
 /** Plays the steps up to the first that fails. Unlike `verify`, this has the real clock and `Math.random`. */
 export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, instance: Instance): Run {
   const run: Run = { steps: [], failures: [] };
   const payloads = new PayloadWatch(instance.game);
-  const sightings = new Sightings(script.flatMap(({ expect }) => expect.values));
+  const absentPaths = new AbsentPaths(script.flatMap(({ expect }) => expect.values));
   /** How many steps the run had at the end of each of the scenario's. */
   const ends: number[] = [];
   let replayer: Replayer | undefined;
@@ -34,11 +34,11 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
   const take = (input: StepInput): Step => {
     const step = playStep(instance, replayer!, input);
     run.steps.push(step);
-    sightings.look(roots());
+    absentPaths.look(roots());
     return step;
   };
 
-  function failuresOf(scripted: ScenarioStep): Failure[] {
+  function failuresOf(scripted: ScenarioStep): ScenarioFailure[] {
     const { writes, command, rolls, expect } = scripted;
     at = scripted.at;
     if (writes.length > 0) {
@@ -52,7 +52,7 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
       payloads.begin(command.value);
       step = take({ command: command.value, forced: rolls?.value });
       const message = payloads.misspelling(command.value);
-      const failure = message ? { kind: 'invalid' as const, message, ...at } : outcomeFailure(scripted, step);
+      const failure = message ? { kind: 'invalid' as const, message, ...at } : acceptanceFailure(scripted, step);
       if (failure) return [failure];
     } else if (expect.ok) assertInvariants(instance.game, replayer!);
     return [
@@ -61,10 +61,10 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
     ];
   }
 
-  function* work(): Generator<void, Failure[]> {
+  function* work(): Generator<void, ScenarioFailure[]> {
     replayer = new Replayer(payloads.game, start.value);
     run.header = replayer.watch.header;
-    sightings.look(roots());
+    absentPaths.look(roots());
     for (const scripted of script) {
       yield;
       const failures = failuresOf(scripted);
@@ -74,7 +74,7 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
     return [];
   }
 
-  let failures: Failure[];
+  let failures: ScenarioFailure[];
   try {
     failures = sandbox.run(work(), { real: true, running: () => replayer?.watch.interrupted('', '')?.error?.chain });
   } catch (thrown) {
@@ -88,14 +88,17 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
   run.failures = atStep(failures, run.steps.length);
   if (failures.length > 0) return run;
 
-  const judge = absenceJudge(run.steps);
+  const checkAbsences = absenceChecker(run.steps);
   run.failures = script.flatMap(({ expect }, i) => {
-    return atStep([...judge(expect), ...expect.values.flatMap((check) => sightings.failures(check))], ends[i]!);
+    return atStep(
+      [...checkAbsences(expect), ...expect.values.flatMap((check) => absentPaths.failures(check))],
+      ends[i]!,
+    );
   });
   return run;
 }
 
-function atStep(failures: Failure[], step: number): Failure[] {
+function atStep(failures: ScenarioFailure[], step: number): ScenarioFailure[] {
   return step > 0 ? failures.map((failure) => ({ ...failure, step })) : failures;
 }
 

@@ -5,7 +5,7 @@ import { flawIn } from '../match/match.ts';
 import { countProblem } from '../match/match-effects.ts';
 import { ANY_KEY } from '../values/path.ts';
 import { didYouMean } from '../values/suggest.ts';
-import type { Spot } from './document.ts';
+import type { YamlValue } from './document.ts';
 import type { CueCheck, EffectCheck, Expect, Placed, ValueCheck } from './model.ts';
 import { dataOf, pathOf, placed, taggedOf } from './read-data.ts';
 
@@ -14,16 +14,16 @@ const { expect: EXPECT, effectCheck: EFFECT, error: ERROR, code: CODE } = schema
 /** What `[*]` is in a check's path, since a symbol cannot be sent to another process. */
 const EACH = { each: true };
 
-export function readExpect(spot: Spot, hasCommand: boolean): Expect {
-  if (spot.value === null || (kindOf(spot.value) === 'object' && Object.keys(spot.value as Fields).length === 0)) {
-    spot.refuse('This "expect" is empty, so it checks nothing. Check the indentation of what follows it.');
+export function readExpect(yaml: YamlValue, hasCommand: boolean): Expect {
+  if (yaml.value === null || (kindOf(yaml.value) === 'object' && Object.keys(yaml.value as Fields).length === 0)) {
+    yaml.refuse('This "expect" is empty, so it checks nothing. Check the indentation of what follows it.');
   }
-  const { ok, rejected, error, effects, presentation, state, derived, outcome } = spot.fields(EXPECT.properties);
+  const { ok, rejected, error, effects, presentation, state, derived, outcome } = yaml.fields(EXPECT.properties);
   const aboutCommand = rejected ?? error ?? effects ?? presentation;
   if (!hasCommand)
     aboutCommand?.refuse(`${aboutCommand.label} is about a command: put it in the step that has the "do".`);
   const [, second] = [ok, rejected?.value === false ? undefined : rejected, error].filter(Boolean);
-  second?.refuse('A step has one outcome: give only one of "ok", "rejected" and "error".');
+  second?.refuse('A command ends in one way: give only one of "ok", "rejected" and "error".');
 
   const expect: Expect = { values: [...readValues('state', state), ...readValues('derived', derived)] };
   if (outcome) expect.values.push({ of: 'outcome', path: ['outcome'], pattern: dataOf(outcome), at: outcome.at });
@@ -40,67 +40,67 @@ export function readExpect(spot: Spot, hasCommand: boolean): Expect {
   return expect;
 }
 
-function readText(spot: Spot): unknown {
+function readText(yaml: YamlValue): unknown {
   const usage = 'the whole text, or an operator such as { contains: wall }';
-  if (typeof spot.value === 'string') return spot.value;
-  spot.entries(usage);
-  const flaw = flawIn(spot.value, ['text']);
-  return flaw ? spot.refuse(flaw) : spot.value;
+  if (typeof yaml.value === 'string') return yaml.value;
+  yaml.entries(usage);
+  const flaw = flawIn(yaml.value, ['text']);
+  return flaw ? yaml.refuse(flaw) : yaml.value;
 }
 
-function readError(spot: Spot): { code?: string; message?: unknown } {
-  if (spot.value === 'none') return { code: 'none' };
-  if (kindOf(spot.value) !== 'object') return { code: readCode(spot) };
-  const { code, message } = spot.fields(ERROR.properties);
+function readError(yaml: YamlValue): { code?: string; message?: unknown } {
+  if (yaml.value === 'none') return { code: 'none' };
+  if (kindOf(yaml.value) !== 'object') return { code: readCode(yaml) };
+  const { code, message } = yaml.fields(ERROR.properties);
   return { ...(code && { code: readCode(code) }), ...(message && { message: readText(message) }) };
 }
 
-function readCode(spot: Spot): string {
-  const code = spot.text('an error code, such as INVARIANT');
+function readCode(yaml: YamlValue): string {
+  const code = yaml.text('an error code, such as INVARIANT');
   if (CODE.enum.includes(code)) return code;
   const hint = didYouMean(code, CODE.enum) || ` The codes are ${CODE.enum.join(', ')}.`;
-  spot.refuse(`${formatValue(code)} is not an error code that a scenario can expect.${hint}`);
+  yaml.refuse(`${formatValue(code)} is not an error code that a scenario can expect.${hint}`);
 }
 
-function readList<T>(spot: Spot, read: (item: Spot) => T): Placed<T[]> {
-  if (spot.value === 'none') return placed(spot, []);
-  if (Array.isArray(spot.value) && spot.value.length === 0) {
-    spot.refuse(
-      `An empty list checks nothing. To say that there must be none, write ${spot.label.slice(1, -1)}: none.`,
+function readList<T>(yaml: YamlValue, read: (item: YamlValue) => T): Placed<T[]> {
+  if (yaml.value === 'none') return placed(yaml, []);
+  if (Array.isArray(yaml.value) && yaml.value.length === 0) {
+    yaml.refuse(
+      `An empty list checks nothing. To say that there must be none, write ${yaml.label.slice(1, -1)}: none.`,
     );
   }
-  return placed(spot, spot.items('a list of patterns, or the word none').map(read));
+  return placed(yaml, yaml.items('a list of patterns, or the word none').map(read));
 }
 
-function readEffect(spot: Spot): EffectCheck {
+function readEffect(yaml: YamlValue): EffectCheck {
   const stray = (key: string): string => (key === 'type' ? ' Write { effect: { type: … } }.' : '');
-  const { effect, from, causedBy, count } = spot.fields(EFFECT.properties, stray);
+  const { effect, from, causedBy, count } = yaml.fields(EFFECT.properties, stray);
   const first =
-    effect ?? from ?? causedBy ?? spot.refuse('Say which effects to count: give "effect", "from" or "causedBy".');
+    effect ?? from ?? causedBy ?? yaml.refuse('Say which effects to count: give "effect", "from" or "causedBy".');
   const placeOf = (named = first) => (kindOf(named.value) === 'object' ? named.child('type') : named).at;
   return {
     effect: effect ? taggedOf(effect) : {},
     ...(from && { from: from.text('the name of a rule or reaction') }),
     ...(causedBy && { causedBy: taggedOf(causedBy) }),
     ...(count && { count: readCount(count) }),
-    at: spot.at,
+    at: yaml.at,
     places: { effect: placeOf(effect), from: placeOf(from), causedBy: placeOf(causedBy) },
   };
 }
 
-function readCue(spot: Spot): CueCheck {
-  const keys = kindOf(spot.value) === 'object' ? Object.keys(spot.value as Fields).sort() : [];
-  if (keys.join() !== 'count,cue') return { cue: dataOf(spot), at: spot.at };
-  return { cue: dataOf(spot.child('cue')), count: readCount(spot.child('count')), at: spot.at };
+function readCue(yaml: YamlValue): CueCheck {
+  const keys = kindOf(yaml.value) === 'object' ? Object.keys(yaml.value as Fields).sort() : [];
+  if (keys.join() !== 'count,cue') return { cue: dataOf(yaml), at: yaml.at };
+  return { cue: dataOf(yaml.child('cue')), count: readCount(yaml.child('count')), at: yaml.at };
 }
 
-function readCount(spot: Spot): unknown {
-  const problem = countProblem(spot.value);
-  return problem ? spot.refuse(problem) : spot.value;
+function readCount(yaml: YamlValue): unknown {
+  const problem = countProblem(yaml.value);
+  return problem ? yaml.refuse(problem) : yaml.value;
 }
 
-function readValues(of: ValueCheck['of'], spot: Spot | undefined): ValueCheck[] {
-  const entries = spot?.entries('paths and their patterns, such as { player.hp: 10 }, or it checks nothing') ?? [];
+function readValues(of: ValueCheck['of'], yaml: YamlValue | undefined): ValueCheck[] {
+  const entries = yaml?.entries('paths and their patterns, such as { player.hp: 10 }, or it checks nothing') ?? [];
   return entries.map(([text, entry]) => {
     const path = pathOf(text, entry).map((key) => (key === ANY_KEY ? EACH : key));
     const pattern = dataOf(entry);

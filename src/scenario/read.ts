@@ -5,7 +5,7 @@ import { SEED_RANGE, toSeed } from '../values/seed.ts';
 import { didYouMean } from '../values/suggest.ts';
 import { isTagged } from '../values/tagged.ts';
 import type { Property } from '../sandbox/verify.ts';
-import { readDocument, type Spot } from './document.ts';
+import { readDocument, type YamlValue } from './document.ts';
 import type { Scenario, ScenarioStep, Write } from './model.ts';
 import { dataOf, pathOf, placed, taggedOf } from './read-data.ts';
 import { readExpect } from './read-expect.ts';
@@ -51,29 +51,29 @@ export function checksSomething({ steps, verify, golden }: Scenario): boolean {
   return expects || verify.length > 0 || golden !== undefined;
 }
 
-function readGolden(spot: Spot, stem: string): string {
-  if (spot.value === true) return `${stem}.vera.jsonl`;
+function readGolden(yaml: YamlValue, stem: string): string {
+  if (yaml.value === true) return `${stem}.vera.jsonl`;
   // `--update` writes to this path, so it must never be able to name another kind of file.
   const usage = 'true, or a path that ends in .vera.jsonl';
-  return /\.vera\.jsonl(\.gz)?$/.test(spot.text(usage)) ? (spot.value as string) : spot.needs(usage);
+  return /\.vera\.jsonl(\.gz)?$/.test(yaml.text(usage)) ? (yaml.value as string) : yaml.needs(usage);
 }
 
-function readVerify(spot: Spot): Scenario['verify'][number] {
+function readVerify(yaml: YamlValue): Scenario['verify'][number] {
   const known = schema.properties.verify.items.enum;
-  const name = spot.text(known.join(' or '));
-  if (known.includes(name)) return placed(spot, name as Property);
-  spot.refuse(`Cannot verify ${formatValue(name)}.${didYouMean(name, known) || ` Choose from ${known.join(', ')}.`}`);
+  const name = yaml.text(known.join(' or '));
+  if (known.includes(name)) return placed(yaml, name as Property);
+  yaml.refuse(`Cannot verify ${formatValue(name)}.${didYouMean(name, known) || ` Choose from ${known.join(', ')}.`}`);
 }
 
-function readStep(spot: Spot): ScenarioStep {
-  const fields = spot.fields(STEP.properties, (key) => (key in EXPECT.properties ? ' Put it under "expect".' : ''));
+function readStep(yaml: YamlValue): ScenarioStep {
+  const fields = yaml.fields(STEP.properties, (key) => (key in EXPECT.properties ? ' Put it under "expect".' : ''));
   const keys = Object.keys(fields);
   const writes = keys.flatMap((key) => (isWrite(key) ? readWrites(key, fields[key]!) : []));
   const late = fields.do && keys.slice(keys.indexOf('do')).find(isWrite);
   if (late) fields[late]!.refuse(`"${late}" runs before "do". Write it first, or start a new step with it.`);
 
   const step: ScenarioStep = {
-    at: spot.at,
+    at: yaml.at,
     writes,
     expect: fields.expect ? readExpect(fields.expect, !!fields.do) : { values: [] },
   };
@@ -98,11 +98,11 @@ function isWrite(key: string): key is Write['op'] {
   return key === 'set' || key === 'insert' || key === 'remove';
 }
 
-function readWrites(op: Write['op'], spot: Spot): Write[] {
-  const entries: [string, Spot][] =
+function readWrites(op: Write['op'], yaml: YamlValue): Write[] {
+  const entries: [string, YamlValue][] =
     op === 'remove'
-      ? spot.items('a list of paths').map((item) => [item.text('a path'), item])
-      : spot.entries('paths and their values, such as { player.hp: 1 }');
+      ? yaml.items('a list of paths').map((item) => [item.text('a path'), item])
+      : yaml.entries('paths and their values, such as { player.hp: 1 }');
   return entries.map(([text, entry]) => {
     const path = pathOf(text, entry);
     if (path.includes(ANY_KEY)) entry.refuse(`"${op}" takes one place, so it cannot have [*].`);

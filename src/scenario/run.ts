@@ -2,9 +2,9 @@ import type { Header, Step } from '../trace/step.ts';
 import { inputOf, type Start } from '../sandbox/replay.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { verify } from '../sandbox/verify.ts';
-import type { Failure, Place, Placed, Run, Scenario, ScenarioStep } from './model.ts';
+import type { ScenarioFailure, Place, Placed, Run, Scenario, ScenarioStep } from './model.ts';
 import { unknownNames } from './names.ts';
-import { errorFailure } from './outcome.ts';
+import { errorFailure } from './acceptance.ts';
 import { play } from './play.ts';
 
 /** A scenario with the steps of those that it extends put before its own. */
@@ -29,7 +29,11 @@ export async function runScenario(script: WholeScenario, sandbox: Sandbox): Prom
     try {
       const found = await verify(kind, script.start.value, run.steps.map(inputOf), sandbox);
       if (!found) continue;
-      const failure: Failure = { ...errorFailure(found, at), kind, ...(found.step > 0 && { step: found.step }) };
+      const failure: ScenarioFailure = {
+        ...errorFailure(found, at),
+        kind,
+        ...(found.step > 0 && { step: found.step }),
+      };
       return { ...run, failures: [failure, ...run.failures] };
     } catch (thrown) {
       return { ...run, failures: [...run.failures, errorFailure(instance.explain(thrown, []), at)] };

@@ -3,7 +3,7 @@ import { isObject } from '../values/kind.ts';
 import { mismatch } from '../match/match.ts';
 import { ANY_KEY, formatPath, MISSING } from '../values/path.ts';
 import type { Reached } from '../values/reach.ts';
-import type { Failure, ValueCheck } from './model.ts';
+import type { ScenarioFailure, ValueCheck } from './model.ts';
 import { noSuchPath, reachChecked, spellingHint } from './places.ts';
 
 const ROOM = 300;
@@ -13,7 +13,7 @@ type Roots = Record<ValueCheck['of'], unknown>;
 const nameOf = ({ path }: ValueCheck): string => formatPath(path.map((key) => (isObject(key) ? ANY_KEY : key)));
 const nounOf = ({ of }: ValueCheck): string => (of === 'state' ? 'state' : 'derived value');
 
-export function valueFailures(check: ValueCheck, roots: Roots): Failure[] {
+export function valueFailures(check: ValueCheck, roots: Roots): ScenarioFailure[] {
   const reached = reachChecked(roots[check.of], check.path);
   if (reached.length === 0) {
     return [
@@ -23,7 +23,7 @@ export function valueFailures(check: ValueCheck, roots: Roots): Failure[] {
   return reached.flatMap((place) => failureAt(check, place) ?? []).slice(0, 1);
 }
 
-function failureAt(check: ValueCheck, place: Reached): Failure | undefined {
+function failureAt(check: ValueCheck, place: Reached): ScenarioFailure | undefined {
   const { exists, pattern, at } = check;
   const failed = { kind: 'expectation' as const, expected: formatValue(pattern, ROOM), ...at };
   if (place.value === MISSING) {
@@ -42,7 +42,7 @@ function failureAt(check: ValueCheck, place: Reached): Failure | undefined {
 }
 
 /** A path that is expected to be gone must be there at some point in the run, or any misspelling of it would pass. */
-export class Sightings {
+export class AbsentPaths {
   /** The checks whose path has not been there yet, each with a hint if it looks misspelt. */
   private readonly unseen: Map<ValueCheck, string | undefined>;
 
@@ -58,7 +58,7 @@ export class Sightings {
     }
   }
 
-  failures(check: ValueCheck): Failure[] {
+  failures(check: ValueCheck): ScenarioFailure[] {
     if (!this.unseen.has(check)) return [];
     const advice = this.unseen.get(check) ?? ' Check what holds it instead, with {} or { length: 2 }.';
     const message = `${nameOf(check)} is never there in this run, so that it is gone proves nothing.${advice}`;

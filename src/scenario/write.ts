@@ -7,7 +7,7 @@ import { isAtom, kindOf, type Fields } from '../values/kind.ts';
 import { formatPath } from '../values/path.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Property } from '../sandbox/verify.ts';
-import { occurrencesOf } from './occurred.ts';
+import { occurrencesOf } from './effects-and-cues.ts';
 
 interface ScenarioDraft {
   name: string;
@@ -19,10 +19,10 @@ interface ScenarioDraft {
   from?: string;
   steps: readonly Step[];
   /**
-   * `outcomes` expects all that the steps did, their errors included, and so passes at once. `ok` expects only that each
+   * `results` expects all that the steps did, their errors included, and so passes at once. `ok` expects only that each
    * command goes through, or is rejected as it was, and so fails for as long as one of them fails.
    */
-  expect: 'outcomes' | 'ok';
+  expect: 'results' | 'ok';
   verify?: readonly Property[];
   /** A derive to read before the last step. */
   read?: string | undefined;
@@ -38,7 +38,7 @@ export function writeScenario(draft: ScenarioDraft): string {
   const { name, description, game, seed = 0, options, from, steps, expect, verify, read } = draft;
   const written = withoutRestores(steps).flatMap((step) => {
     // A step that was cut short, as by a timeout, cannot be expected. It was undone, so the rest play without it.
-    if (expect === 'outcomes' && step.error && !schema.definitions.code.enum.includes(step.error.code)) return [];
+    if (expect === 'results' && step.error && !schema.definitions.code.enum.includes(step.error.code)) return [];
     if (step.command) return [commandStep(step, expect)];
     return step.error ? [] : editSteps(step.edit?.changes ?? []);
   });
@@ -107,11 +107,11 @@ function commandStep(step: Step, mode: ScenarioDraft['expect']): Fields {
   const rolls = forced?.some((roll) => roll !== null) && error?.code !== 'BAD_ROLL' ? { rolls: encode(forced) } : {};
   let expect: Fields = { ok: true };
   if (rejected !== undefined) expect = { rejected };
-  else if (mode === 'outcomes') expect = error ? { error: error.code } : (outcomesOf(step) ?? expect);
+  else if (mode === 'results') expect = error ? { error: error.code } : (resultsOf(step) ?? expect);
   return { do: encode(command), ...rolls, expect };
 }
 
-function outcomesOf(step: Step): Fields | undefined {
+function resultsOf(step: Step): Fields | undefined {
   const effects = occurrencesOf(step)
     .slice(0, MOST_CHECKS)
     .map(({ effect, from, cause }) => ({

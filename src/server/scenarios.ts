@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fail } from '../values/user-error.ts';
 import { shown } from '../node/find-scenarios.ts';
-import { Planner, scenariosOf, type Plan } from '../node/plan-scenarios.ts';
+import { Planner, scenariosOf, type ScenarioPlan } from '../node/plan-scenarios.ts';
 import { runSuite, type ScenarioResult } from '../game-host/suite.ts';
 import { fileError } from '../node/file-error.ts';
 import { writeScenario } from '../scenario/write.ts';
-import type { Failure } from '../scenario/model.ts';
+import type { ScenarioFailure } from '../scenario/model.ts';
 import type { Operation } from '../session/activity.ts';
 import type { BranchId } from '../session/branch.ts';
 import type { Workspace } from './workspace.ts';
@@ -15,7 +15,7 @@ import type { Workspace } from './workspace.ts';
 export interface ScenarioRow {
   file: string;
   name: string;
-  failures?: Failure[];
+  failures?: ScenarioFailure[];
   /** It got far enough to leave a trace, so `open` on its file lands on the failing step. */
   openable?: boolean;
 }
@@ -23,7 +23,7 @@ export interface ScenarioRow {
 /** The scenarios of the open game: those that name it, in the nearest folder above it that has a `package.json`. */
 export function scenarioApi(workspace: Workspace) {
   const game = (): string => resolve(workspace.opened().game?.host.path ?? fail('BAD_INPUT', 'Choose the game first.'));
-  const runRows = async (plans: Plan[]): Promise<ScenarioRow[]> => {
+  const runRows = async (plans: ScenarioPlan[]): Promise<ScenarioRow[]> => {
     const work = (op: Operation): Promise<ScenarioResult[]> => run(workspace, plans, op);
     const results = await workspace.activity.run('Running scenarios', work, workspace.opened().closed);
     return results.map(({ file, name, failures, trace }) => ({ file, name, failures, openable: trace !== undefined }));
@@ -44,7 +44,7 @@ export function scenarioApi(workspace: Workspace) {
       const start = save === undefined ? { seed, options } : { from: `${basename(stem)}.save.json` };
       const draft = { name: name.trim(), game: `../${basename(game())}`, ...start, steps };
       const file = `${stem}.scenario.yaml`;
-      create({ [file]: writeScenario({ ...draft, expect: 'outcomes' }), ...(save && { [`${stem}.save.json`]: save }) });
+      create({ [file]: writeScenario({ ...draft, expect: 'results' }), ...(save && { [`${stem}.save.json`]: save }) });
       return (await runRows([...new Planner().plan([file])]))[0] ?? { file, name: draft.name };
     },
   };
@@ -64,7 +64,12 @@ export async function traceScenario(
   fail('BAD_INPUT', reasons.join('\n') || `Cannot write a trace beside ${shown(path)}.`);
 }
 
-function run(workspace: Workspace, plans: Plan[], op: Operation, keepTraces = false): Promise<ScenarioResult[]> {
+function run(
+  workspace: Workspace,
+  plans: ScenarioPlan[],
+  op: Operation,
+  keepTraces = false,
+): Promise<ScenarioResult[]> {
   let done = 0;
   const onResult = (): void => op.report(++done / plans.length);
   return runSuite(plans.values(), { ...workspace.gameOptions, keepTraces, signal: op.signal, onResult });

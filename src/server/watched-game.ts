@@ -1,9 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { bundleGame } from '../game-host/bundle.ts';
-import { openGame } from '../game-host/open-game.ts';
-import type { GameOptions } from '../game-host/process.ts';
-import type { GameClient } from '../game-client/game-client.ts';
+import { startProcess, type GameOptions } from '../game-host/process.ts';
+import { GameClient } from '../game-client/game-client.ts';
 import { FileWatcher } from '../node/file-watcher.ts';
 import type { GameHost } from '../session/hosts.ts';
 import { fail, problemOf, type Problem, type SourceLocation } from '../values/user-error.ts';
@@ -40,7 +39,7 @@ export class WatchedGame implements GameHost {
     const interrupt = (): void => client?.interrupt();
     signal.addEventListener('abort', interrupt);
     try {
-      client = await openGame(bundleGame(resolve(this.path), sources), this.options, signal);
+      client = await GameClient.open(() => startProcess(this.options), bundleGame(resolve(this.path), sources), signal);
       const result = await use(client);
       [this.sources, this.broken] = [sources, undefined];
       return result;

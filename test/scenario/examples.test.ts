@@ -76,7 +76,7 @@ test.each([
       game: join(GAMES, name, 'game.ts'),
       seed: start,
       steps,
-      expect: 'outcomes',
+      expect: 'results',
     });
     writeFileSync(join(folder, `${seed}.scenario.yaml`), text);
   }

@@ -1,5 +1,5 @@
 import type { ScenarioResult } from '../../game-host/suite.ts';
-import type { Failure } from '../../scenario/model.ts';
+import type { ScenarioFailure } from '../../scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
 import { PLAIN, stepLines, type Colors } from '../../text/step.ts';
 import { printable } from '../../values/format.ts';
@@ -43,7 +43,7 @@ export function terminalReport(summary: Summary, results: readonly ScenarioResul
 /** All that there is to say of a scenario that failed. */
 export function failureLines(result: ScenarioResult, colors = PLAIN): string[] {
   const { cyan, dim } = colors;
-  const describe = (failure: Failure): string[] => {
+  const describe = (failure: ScenarioFailure): string[] => {
     const [first, ...rest] = missLines(failure, colors);
     const source = failure.source ? [`  at ${printable(failure.source.file)}:${failure.source.line}`] : [];
     return [`${cyan(`${printable(failure.file)}:${failure.line}`)}: ${first}`, ...rest, ...source];

@@ -13,7 +13,7 @@ import { explain, placeOfChain } from './explain.ts';
 import { describeWorkWith, limited, limitedBatch } from './time-limit.ts';
 
 /** Runs game code under the time limit. Whatever it throws becomes a `UserError`, placed in the function `kind`. */
-export function guarded<T>(instance: Instance, kind: string, job: () => T): T {
+export function runGameCode<T>(instance: Instance, kind: string, job: () => T): T {
   const chain = [{ kind, name: String(instance.game.name ?? 'game') }];
   describeWorkWith(() => chain);
   try {
@@ -32,7 +32,7 @@ export class EngineSlot {
 
   constructor(instance: Instance, start: Start) {
     this.instance = instance;
-    this.replayer = guarded(instance, 'save' in start ? 'save' : 'setup', () => new Replayer(instance.game, start));
+    this.replayer = runGameCode(instance, 'save' in start ? 'save' : 'setup', () => new Replayer(instance.game, start));
     this.engine = this.replayer.engine;
   }
 
@@ -84,7 +84,7 @@ export class EngineSlot {
   playWithReads(input: StepInput): Step {
     captureReads(this.engine);
     try {
-      return guarded(this.instance, 'command', () => this.replayer.play(input));
+      return runGameCode(this.instance, 'command', () => this.replayer.play(input));
     } finally {
       (machineOf(this.engine).store as CheckedStore).onRead = undefined;
     }

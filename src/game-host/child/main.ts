@@ -12,10 +12,10 @@ import type { StepInput } from '../../sandbox/replay.ts';
 import type { Instance, Sandbox } from '../../sandbox/sandbox.ts';
 import { runScenario } from '../../scenario/run.ts';
 import { encodeStep } from '../../trace/write.ts';
-import { EngineSlot, guarded } from './engine-slot.ts';
+import { EngineSlot, runGameCode } from './engine-slot.ts';
 import { explain } from './explain.ts';
 import { reportFileReads } from './file-reads.ts';
-import { launch, serveParent, tellParent } from './parent.ts';
+import { settings, serveParent, tellParent } from './parent.ts';
 import { captureConsole, silenceConsole } from './printing.ts';
 import { derivedChildren, derivedValue, locationsOf, outlineOf } from './questions.ts';
 import { openSandbox } from './sandbox.ts';
@@ -41,9 +41,9 @@ const calls: GameCalls = {
     sandboxes.set(bundle.entry, sandbox);
   },
 
-  outline: async () => guarded(await instantiated(), 'schemas', () => outlineOf(instance.game)),
+  outline: async () => runGameCode(await instantiated(), 'schemas', () => outlineOf(instance.game)),
 
-  declared: async () => guarded(await instantiated(), 'intended', () => declaredBy(instance.game)),
+  declared: async () => runGameCode(await instantiated(), 'intended', () => declaredBy(instance.game)),
 
   locations: async () => locationsOf(await instantiated()),
 
@@ -74,26 +74,26 @@ const calls: GameCalls = {
     }
   },
 
-  randomMove: async () => guarded(instance, 'moves', randomMove),
+  randomMove: async () => runGameCode(instance, 'moves', randomMove),
 
-  standing: async () => guarded(instance, 'turn', () => slots.play.replayer.standing()),
+  standing: async () => runGameCode(instance, 'turn', () => slots.play.replayer.standing()),
 
-  view: async (slot) => guarded(instance, 'view', () => viewOf(instance.game, slots[slot].engine)),
+  view: async (slot) => runGameCode(instance, 'view', () => viewOf(instance.game, slots[slot].engine)),
 
   moves: async (slot, most) =>
-    guarded(instance, 'moves', () => {
+    runGameCode(instance, 'moves', () => {
       const moves = slots[slot].engine.moves();
       return { moves: moves.slice(0, most), moveCount: moves.length };
     }),
 
-  outcome: async (slot) => guarded(instance, 'outcome', () => slots[slot].engine.outcome ?? null),
+  outcome: async (slot) => runGameCode(instance, 'outcome', () => slots[slot].engine.outcome ?? null),
 
-  save: async (slot) => guarded(instance, 'save', () => slots[slot].engine.save()),
+  save: async (slot) => runGameCode(instance, 'save', () => slots[slot].engine.save()),
 
   derivedChildren: async (slot, path, start, count) =>
-    guarded(instance, 'derived', () => derivedChildren(slots[slot].engine, path, start, count)),
+    runGameCode(instance, 'derived', () => derivedChildren(slots[slot].engine, path, start, count)),
 
-  derivedValue: async (slot, path) => guarded(instance, 'derived', () => derivedValue(slots[slot].engine, path)),
+  derivedValue: async (slot, path) => runGameCode(instance, 'derived', () => derivedValue(slots[slot].engine, path)),
 
   async reads(input, start, count) {
     muted = true;
@@ -142,8 +142,8 @@ function randomMove(): StepInput | undefined {
 }
 
 const parent = serveParent(calls);
-if (launch.console === 'drop') silenceConsole();
-if (launch.console === 'send')
+if (settings.console === 'drop') silenceConsole();
+if (settings.console === 'send')
   captureConsole((line) => void (muted || parent.printed.asEvent({ ...line, step: runningStep })));
 reportFileReads((path) => void parent.fileRead.asEvent(path));
 process.on('uncaughtException', (error) => void parent.strayError.asEvent(explain(error)));

@@ -1,16 +1,10 @@
 import { writeSync } from 'node:fs';
 import type { BirpcReturn } from 'birpc';
 import type { Death, GameEvents } from '../../game-client/protocol.ts';
-import { openChannel, type Port } from '../channel.ts';
-import { LAST_WORDS, type Launch } from '../limits.ts';
+import { openChannel, parentPort } from '../channel.ts';
+import { LAST_WORDS, type ChildSettings } from '../limits.ts';
 
-/** What Electron gives a utility process in place of `process.send`. */
-interface ParentPort {
-  postMessage(message: string): void;
-  on(event: 'message', listener: (event: { data: string }) => void): void;
-}
-
-export const launch = JSON.parse(process.argv.at(-1)!) as Launch;
+export const settings = JSON.parse(process.argv.at(-1)!) as ChildSettings;
 
 /** Thrown in place of ending the process, so that the call has a place and the step is undone like any other. */
 export class ExitCalled extends Error {}
@@ -37,18 +31,4 @@ export function tellParent(words: Partial<Death> | { note: unknown }): void {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
     tellParent(words);
   }
-}
-
-function parentPort(): Port {
-  const port = (process as { parentPort?: ParentPort }).parentPort;
-  if (port) {
-    return {
-      send: (message) => port.postMessage(message),
-      onMessage: (listener) => port.on('message', ({ data }) => listener(data)),
-    };
-  }
-  return {
-    send: (message) => void process.send!(message, undefined, undefined, () => {}),
-    onMessage: (listener) => void process.on('message', listener),
-  };
 }

@@ -7,10 +7,10 @@ import { TimedOut } from '../../sandbox/sandbox.ts';
 import type { Problem, SourceLocation } from '../../values/user-error.ts';
 import { timeoutMessage } from '../limits.ts';
 import { gameFrames } from './locate.ts';
-import { launch, tellParent } from './parent.ts';
+import { settings, tellParent } from './parent.ts';
 import type { WatchdogData } from './watchdog.ts';
 
-const { limits } = launch;
+const { limits } = settings;
 // A timer costs about 50 µs to set, so one covers all the work that starts within this time.
 const BATCH_MS = 40;
 const BEAT_MS = 50;
@@ -36,7 +36,7 @@ Object.defineProperty(globalThis, Symbol.for('vera-kit.hooks'), { value: hooks }
 pulse[1] = PATIENCE_MS;
 setInterval(beat, BEAT_MS).unref();
 new Worker(ownFile('dist', 'watchdog.js'), {
-  workerData: { ...launch, pulse, sampleUntil, sample: `${HOOKS}.sample()` } satisfies WatchdogData,
+  workerData: { ...settings, pulse, sampleUntil, sample: `${HOOKS}.sample()` } satisfies WatchdogData,
 }).unref();
 
 /** Runs game code, or throws `TimedOut`. */

@@ -2,9 +2,9 @@
 import { writeSync } from 'node:fs';
 import { Session } from 'node:inspector';
 import { workerData } from 'node:worker_threads';
-import { LAST_WORDS, memoryMessage, timeoutMessage, type Launch } from '../limits.ts';
+import { LAST_WORDS, memoryMessage, timeoutMessage, type ChildSettings } from '../limits.ts';
 
-export interface WatchdogData extends Launch {
+export interface WatchdogData extends ChildSettings {
   /** A count that moves while the game's thread is well, and how many milliseconds it may stand still. */
   pulse: Int32Array;
   /** Evaluated on top of whatever the game's thread is running. */

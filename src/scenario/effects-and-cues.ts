@@ -13,7 +13,7 @@ import {
   type Occurrence,
 } from '../match/match-effects.ts';
 import { didYouMean } from '../values/suggest.ts';
-import type { CueCheck, EffectCheck, Expect, Failure, Place, Placed } from './model.ts';
+import type { CueCheck, EffectCheck, Expect, ScenarioFailure, Place, Placed } from './model.ts';
 
 const typeOf = (cue: unknown): unknown => (isObject(cue) ? (cue as Fields).type : undefined);
 
@@ -37,7 +37,7 @@ export function occurrencesOf({ effects, calls, error }: Step): Occurrence[] {
   });
 }
 
-export function occurrenceFailures({ effects, presentation }: Expect, step: Step): Failure[] {
+export function occurrenceFailures({ effects, presentation }: Expect, step: Step): ScenarioFailure[] {
   return [
     ...(effects ? listFailures<EffectCheck, Occurrence>(EFFECTS, effects, occurrencesOf(step)) : []),
     ...(presentation ? listFailures(CUES, presentation, cuesOf(step)) : []),
@@ -48,7 +48,7 @@ function listFailures<P extends { count?: unknown; at: Place }, T>(
   finder: Finder<P, T>,
   checks: Placed<P[]>,
   items: T[],
-): Failure[] {
+): ScenarioFailure[] {
   if (checks.value.length === 0 && items.length > 0) {
     const miss = { expected: 'none', actual: `count ${items.length}`, nearest: finder.showItem(items[0]!) };
     return [{ kind: 'expectation', message: `Expected no ${finder.noun} at all.`, ...miss, ...checks.at }];
@@ -60,10 +60,10 @@ function listFailures<P extends { count?: unknown; at: Place }, T>(
 }
 
 /** Holds the patterns that pass by matching nothing to all that the whole run showed of effects and presentation. */
-export function absenceJudge(steps: readonly Step[]): (expect: Expect) => Failure[] {
+export function absenceChecker(steps: readonly Step[]): (expect: Expect) => ScenarioFailure[] {
   const effects = steps.flatMap((step) => step.effects.map(({ effect }) => effect));
   const cues = steps.flatMap(cuesOf);
-  const invalid = (message: string | undefined, at: Place): Failure[] =>
+  const invalid = (message: string | undefined, at: Place): ScenarioFailure[] =>
     message ? [{ kind: 'invalid', message, ...at }] : [];
   return (expect) => [
     ...(expect.effects?.value ?? [])

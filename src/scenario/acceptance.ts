@@ -1,10 +1,10 @@
 import type { Step, StepError } from '../trace/step.ts';
 import { formatValue } from '../values/format.ts';
 import { matches } from '../match/match.ts';
-import type { Failure, Place, ScenarioStep } from './model.ts';
+import type { ScenarioFailure, Place, ScenarioStep } from './model.ts';
 
 /** An error that nothing expected, at the scenario's line that led to it. */
-export function errorFailure(error: Omit<StepError, 'chain'> & Partial<StepError>, at: Place): Failure {
+export function errorFailure(error: Omit<StepError, 'chain'> & Partial<StepError>, at: Place): ScenarioFailure {
   const { code, message, chain = [], file, line } = error;
   const via = chain.length > 0 ? `\nin ${chain.map(({ kind, name }) => `${kind} ${name}`).join(' → ')}` : '';
   const source = file === undefined ? {} : { source: { file, line: line ?? 1 } };
@@ -12,7 +12,7 @@ export function errorFailure(error: Omit<StepError, 'chain'> & Partial<StepError
 }
 
 /** Whether the command was accepted, rejected or failed as the step says. Unless it says otherwise, it is accepted. */
-export function outcomeFailure({ command, rolls, expect }: ScenarioStep, step: Step): Failure | undefined {
+export function acceptanceFailure({ command, rolls, expect }: ScenarioStep, step: Step): ScenarioFailure | undefined {
   const { error, rejected } = step;
   if (error?.code === 'BAD_ROLL') return { kind: 'invalid', code: error.code, message: error.message, ...rolls!.at };
   const actual = error
@@ -20,7 +20,7 @@ export function outcomeFailure({ command, rolls, expect }: ScenarioStep, step: S
     : rejected === undefined
       ? 'accepted'
       : `rejected: ${formatValue(rejected, 200)}`;
-  const unlike = (message: string, expected: string, at: Place): Failure => ({
+  const unlike = (message: string, expected: string, at: Place): ScenarioFailure => ({
     kind: 'expectation',
     message,
     expected,
@@ -53,7 +53,7 @@ export function outcomeFailure({ command, rolls, expect }: ScenarioStep, step: S
 }
 
 /** The engine looks for rolls that are left over only when a dispatch gets to its end. */
-function undrawn(rolls: ScenarioStep['rolls'], { calls }: Step): Failure | undefined {
+function undrawn(rolls: ScenarioStep['rolls'], { calls }: Step): ScenarioFailure | undefined {
   const drawn = calls.reduce((sum, call) => sum + (call.rolls?.length ?? 0), 0);
   const left = rolls?.value.slice(drawn).filter((roll) => roll !== null) ?? [];
   if (left.length === 0) return undefined;
