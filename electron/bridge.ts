@@ -9,7 +9,7 @@ type Request<Name extends keyof Shell> = Parameters<Shell[Name]>[0];
 const GAMES = ['ts', 'mts', 'cts', 'tsx', 'js', 'mjs', 'cjs', 'jsx'];
 const TRACES = ['jsonl', 'gz', 'json', 'txt', 'log'];
 const FILTERS: Record<FilePurpose, FileFilter> = {
-  any: { name: 'Games, traces and scenarios', extensions: [...GAMES, ...TRACES, 'yaml', 'yml'] },
+  any: { name: 'Games, traces, saves and scenarios', extensions: [...GAMES, ...TRACES, 'yaml', 'yml', 'save', 'sav'] },
   game: { name: 'Game modules', extensions: GAMES },
   trace: { name: 'Traces', extensions: TRACES },
   script: { name: 'Commands', extensions: ['json', 'jsonl'] },

@@ -18,7 +18,7 @@
   let dragging = $state(false);
 
   actions.provide({
-    open: { run: () => chooseFile(workspace, 'Open a game or a trace', 'any', workspace.api.open) },
+    open: { run: () => chooseFile(workspace, 'Open a game, a trace or a save', 'any', workspace.api.open) },
     attach: { run: () => (workspace.dialog = { kind: 'attach' }), enabled: () => workspace.live },
     palette: { run: () => (workspace.dialog = { kind: 'palette' }) },
     help: { run: () => (workspace.dialog = { kind: 'help' }) },
@@ -69,7 +69,7 @@
     {:else if workspace.ready}<Welcome />{/if}
     <Dialogs />
   {/if}
-  {#if dragging}<div class="drop">Drop a game or a trace to open it</div>{/if}
+  {#if dragging}<div class="drop">Drop a game, a trace or a save to open it</div>{/if}
 </div>
 
 <style>

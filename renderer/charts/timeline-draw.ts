@@ -29,7 +29,7 @@ export function drawTurns(surface: Surface, data: Timeline): void {
   const marks = data.turns.map(({ at, turn }) => ({ left: x(at), turn }));
   if (data.turnBefore !== undefined) marks.unshift({ left: Math.min(0, x(data.from)), turn: data.turnBefore });
   const dense = marks.length > width / 8;
-  const badges = data.failures.map(({ at }) => x(at));
+  const badges = [...data.failures, ...data.restores].map(({ at }) => x(at));
   let free = 0;
   marks.forEach(({ left, turn }, index) => {
     const right = marks[index + 1]?.left ?? x(data.to);
@@ -76,7 +76,7 @@ export function drawEvents({ pen, x, height }: Surface, data: Timeline): void {
   const kinds = [
     [data.rejections, '--line-strong', []],
     [data.edits, '--dim', [2, 2]],
-    [data.restores, '--dim', [6, 2]],
+    [data.restores, '--accent', [4, 2]],
     [data.gaps, '--warn', [4, 2]],
     [data.failures, '--bad', []],
   ] as const;
@@ -100,11 +100,17 @@ export function drawEvents({ pen, x, height }: Surface, data: Timeline): void {
     pen.fillStyle = themeColor('--warn');
     pen.fillText('gap', left + 3, 12);
   }
-  for (const { at } of data.failures) {
-    pen.fillStyle = themeColor('--bad-ground');
-    pen.fillRect(x(at) - 7, 2, 15, 14);
-    pen.fillStyle = themeColor('--bad');
-    pen.fillText('✕', x(at) - 4, 13);
+  const badges = [
+    [data.restores, '↶', '--accent', '--selected'],
+    [data.failures, '✕', '--bad', '--bad-ground'],
+  ] as const;
+  for (const [marks, sign, ink, ground] of badges) {
+    for (const { at } of marks) {
+      pen.fillStyle = themeColor(ground);
+      pen.fillRect(x(at) - 7, 2, 15, 14);
+      pen.fillStyle = themeColor(ink);
+      pen.fillText(sign, x(at) - 4, 13);
+    }
   }
 }
 

@@ -14,7 +14,7 @@
   const remark = $derived.by(() => {
     if (workspace.note) return workspace.note;
     if (!session.branch.hasState) return 'This trace has effects only, so play cannot go on from it.';
-    if (!game) return 'Opening a trace runs no code. Choose its game to see the view and play on.';
+    if (!game) return `Opening a ${session.fileKind} runs no code. Choose its game to see the view and play on.`;
     if (scene?.movesProblem) return `“moves” failed: ${scene.movesProblem.message}`;
     if (session.branch.feed) return 'Sending starts a branch here. The running game is not told.';
     if (!selection.atTail) return 'You are in the past: sending starts a new branch.';

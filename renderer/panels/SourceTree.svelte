@@ -2,7 +2,7 @@
   import { depthOf } from '../charts/tree-model.ts';
   import TreeChart from '../charts/TreeChart.svelte';
   import { useSession } from '../state/context.ts';
-  import { placeOf } from '../state/step-links.ts';
+  import { answeringCalls, placeOf } from '../state/step-links.ts';
   import { count, figure } from '../state/words.ts';
   import ActionButton from '../widgets/ActionButton.svelte';
   import Empty from '../widgets/Empty.svelte';
@@ -13,13 +13,14 @@
   const session = useSession();
   const { selection, filter } = session;
   const detail = $derived(selection.detail);
+  const { steps, from, options } = $derived(session.branch);
   const found = session.ask('matchesIn', () =>
     selection.place.step > 0 && filter.active ? [session.branch.id, selection.place.step, filter.active] : undefined,
   );
   const matches = $derived(found.value && new Set(found.value));
   const summary = $derived.by(() => {
     if (!detail) return '';
-    const answered = new Set(detail.effects.map(({ call }) => call));
+    const answered = answeringCalls(detail);
     const reactions = detail.calls.filter(({ kind }, index) => kind === 'reaction' && answered.has(index)).length;
     const cascade = reactions > 0 ? ` · ${count(reactions, 'reaction')} · depth ${depthOf(detail)}` : '';
     return `step ${figure(detail.step)} · ${count(detail.effects.length, 'effect')}${cascade}`;
@@ -52,7 +53,11 @@
     />
   {:else if selection.place.step === 0}
     <Empty title="The start, before any command">
-      {session.branch.steps > 0 ? 'Choose a step, or press ↓,' : 'Send a command'} to see all that it causes.
+      {#if from}It begins {from === 'save' ? 'at a player’s save' : 'in the middle of a game'}.{/if}
+      {#if options}The game was set up with <code>{options}</code>.{/if}
+      {#if steps > 0 || session.playable}
+        {steps > 0 ? 'Choose a step, or press ↓,' : 'Send a command'} to see all that it causes.
+      {/if}
     </Empty>
   {/if}
 </Panel>

@@ -48,7 +48,9 @@
         ? 'Play the running game, and its steps appear here.'
         : session.playable
           ? 'Send a command from the bar below.'
-          : 'This trace holds none.'}
+          : session.fileKind === 'save'
+            ? 'A save holds only the state.'
+            : 'This trace holds none.'}
     </Empty>
   {/if}
   <!-- The arrow keys choose a step, so Tab stops once here and not at each of what may be a million. -->
@@ -77,11 +79,17 @@
         onclick={() => selection.select({ step: step.step })}
       >
         <span class="name clip">
-          {failed ? '✕ ' : step.kind === 'edit' && step.gap === undefined ? '✎ ' : ''}{step.name}
+          {failed
+            ? '✕ '
+            : step.kind === 'restore'
+              ? '↶ '
+              : step.kind === 'edit' && step.gap === undefined
+                ? '✎ '
+                : ''}{step.name}
         </span>
         <span class="payload mono dim clip">{step.payload}</span>
         {#if session.branch.reloaded?.firstDifference === step.step}<span class="warn small">differs</span>{/if}
-        <span class={['result small clip', { dim: !failed }]}>{result}</span>
+        <span class={['result small clip', { dim: !failed }]}>{result === step.name ? '' : result}</span>
       </button>
     {/snippet}
   </VirtualList>

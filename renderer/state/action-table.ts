@@ -13,7 +13,7 @@ export interface ActionSpec {
 export const ACTIONS = [
   { id: 'open', label: 'Open…', menu: 'File', key: 'Mod+O' },
   { id: 'attach', label: 'Attach a running game…', menu: 'File' },
-  { id: 'choose-game', label: 'Choose this trace’s game…', menu: 'File' },
+  { id: 'choose-game', label: 'Choose the game…', menu: 'File' },
   { id: 'load-script', label: 'Load a command script…', menu: 'File' },
   { id: 'export', label: 'Export trace…', menu: 'File', key: 'Mod+S' },
   { id: 'save-test', label: 'Save as test', menu: 'File' },

@@ -19,7 +19,7 @@ export function openPath(workspace: WorkspaceState, path: string): void {
   void workspace.attempt(() => workspace.api.open(path));
 }
 
-/** Opens a trace from its content, which is all that a browser knows of a dropped file. */
+/** Opens a trace or a save from its content, which is all that a browser knows of a dropped file. */
 export function openContent(workspace: WorkspaceState, name: string, body: Blob | string): void {
   void workspace.attempt(() => {
     if (/\.[cm]?[jt]sx?$/i.test(name)) {

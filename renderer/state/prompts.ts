@@ -16,12 +16,14 @@ export function revise(session: SessionState, revision: Revision): Promise<StepR
 }
 
 export function promptForSeed({ workspace, branch, player }: SessionState): void {
+  const same =
+    branch.from === 'save' ? ' It starts from the same save.' : branch.options ? ' The options stay the same.' : '';
   workspace.dialog = {
     kind: 'prompt',
     title: 'Restart',
     label: 'Seed',
     initial: branch.seed,
-    hint: 'A whole number. The run so far is kept as a branch.',
+    hint: `A whole number.${same} The run so far is kept as a branch.`,
     verb: 'Restart',
     submit: (seed) => player.addSteps(() => workspace.api.restart(seed.trim())),
   };
@@ -90,7 +92,7 @@ export function promptForTest({ workspace, branch, selection }: SessionState): v
     title: 'Save as test',
     label: 'What does it prove?',
     initial: '',
-    hint: `Writes the first ${count(steps, 'step')}, with what each did, as a scenario in the game’s tests folder.`,
+    hint: `Writes the first ${count(steps, 'step')}, with what each did, as a scenario in the game’s tests folder${branch.from ? ', with a save of where it starts' : ''}.`,
     verb: 'Save',
     async submit(name) {
       const saved = await workspace.api.saveScenario(branch.id, steps, name);

@@ -24,7 +24,7 @@ export function sessionActions(session: SessionState): Handlers {
 
   return {
     'choose-game': {
-      run: () => chooseFile(workspace, 'Choose the game that made this trace', 'game', api.attachGame),
+      run: () => chooseFile(workspace, `Choose the game that made this ${session.fileKind}`, 'game', api.attachGame),
       enabled: () => session.info.kind === 'trace' && session.branch.hasState,
     },
     'load-script': {

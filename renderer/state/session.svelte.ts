@@ -1,3 +1,4 @@
+import { untrack } from 'svelte';
 import type { BranchId, BranchInfo, Cursor, ServerApi, SessionInfo } from '../../src/server/api.ts';
 import type { Path } from '../../src/values/path.ts';
 import { keepBookmark } from './bookmark.ts';
@@ -38,6 +39,8 @@ export class SessionState {
   readonly branch: BranchInfo = $derived.by(() => this.branchById(this.info.branch)!);
   /** Whether commands can be sent. */
   readonly playable = $derived.by(() => this.info.game !== undefined && this.branch.hasState);
+  /** What to call the opened file, where it is not a game. */
+  readonly fileKind = $derived.by(() => (this.branch.from === 'save' && this.branch.steps === 0 ? 'save' : 'trace'));
   readonly locations = $derived.by(() => this.locationsAnswer.value);
   readonly #version = $derived.by(() =>
     [this.workspace.connections, this.branch.revision, this.info.game?.path, this.info.game?.version].join(),
@@ -56,6 +59,8 @@ export class SessionState {
       this.player = new Player(this);
       this.scene = this.ask('scene', () => (this.playable ? [this.branch.id, this.selection.cursor] : undefined));
       this.locationsAnswer = this.ask('locations', () => (this.info.game ? [] : undefined));
+      // A save has no steps to look at.
+      if (untrack(() => this.fileKind === 'save')) this.inspection.tab = 'state';
       return keepBookmark(this);
     });
   }

@@ -1,5 +1,5 @@
 import type { Cursor, GameLocations, SourceLocation, StepDetail } from '../../src/server/api.ts';
-import { causesOf, parentOf, type Link } from '../../src/trace/causes.ts';
+import { causesOf, type Link } from '../../src/trace/causes.ts';
 
 /** A moment, or one run of a rule or reaction: an index into the step's calls. */
 export interface TracePlace extends Cursor {
@@ -15,8 +15,12 @@ export function placeOf({ step, firstEffect }: StepDetail, { effect, call }: Lin
   return call === undefined ? { step } : { step, call };
 }
 
-/** The effect that triggered this one; for a rule's own effect, the rule; and for the first rule, its command. */
+/**
+ * The effect that triggered this one; for a rule's own effect, the rule; for the first rule, its command; and for a
+ * restore, the step that it went to.
+ */
 export function causeOf(detail: StepDetail, place: TracePlace): TracePlace {
+  if (detail.restoredTo !== undefined) return { step: detail.restoredTo };
   const [own, next] = causesOf(detail, linkOf(detail, place));
   const fromRule = own?.effect !== undefined && next?.effect === undefined;
   return placeOf(detail, fromRule ? { call: own.call } : (next ?? {}));
@@ -25,11 +29,23 @@ export function causeOf(detail: StepDetail, place: TracePlace): TracePlace {
 /** The first effect that the selection led to. */
 export function consequenceOf(detail: StepDetail, place: TracePlace): TracePlace | undefined {
   const from = linkOf(detail, place);
+  // The whole chain, as a reaction may lead to an effect only through a follow-up.
   const effect = detail.effects.findIndex(({ call }) => {
-    if (from.effect === undefined) return from.call === undefined || call === from.call;
-    return parentOf(detail, { call: call ?? undefined }).effect === from.effect;
+    if (from.effect === undefined && from.call === undefined) return true;
+    const causes = causesOf(detail, { call: call ?? undefined });
+    return causes.some((cause) =>
+      from.effect === undefined ? cause.call === from.call : cause.effect === from.effect,
+    );
   });
   return effect < 0 ? undefined : placeOf(detail, { effect });
+}
+
+/** The indexes of the calls that returned something: an effect, a cue or a follow-up. */
+export function answeringCalls({ calls, effects }: StepDetail): Set<number | null | undefined> {
+  return new Set([
+    ...effects.map(({ call }) => call),
+    ...calls.flatMap((call, index) => [call.presentation && index, call.kind === 'rule' ? call.parent : undefined]),
+  ]);
 }
 
 /** The moment at which a call ran, and so the state that it read. */

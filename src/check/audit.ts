@@ -8,6 +8,8 @@ export interface Part extends Usage {
   note?: string | undefined;
   /** The game lists the gap as intended, or it follows from one that the game lists. */
   intended?: true | undefined;
+  /** On a reaction: the `Domain.*` keys that it is listed under. */
+  wildcards?: string[] | undefined;
   /** It can lead back to itself. Parts of one cycle have the same number. */
   cycle?: number | undefined;
 }
@@ -47,6 +49,7 @@ export function audit(wiring: Wiring, declared?: Declared): Audit {
   const links = [...wiring.links];
   for (const { name, triggers } of declared?.reactions ?? []) {
     const part = parts.get(`reaction ${name}`)!;
+    part.wildcards = declared!.wildcards.get(name);
     const into = triggers.map((trigger) => {
       const from = `effect ${trigger}`;
       const known = links.find((link) => link.from === from && link.to === part.id);

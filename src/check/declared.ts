@@ -15,6 +15,8 @@ export interface Declared {
   parts: Record<PartKind, string[]>;
   /** One function under one name, with the effect types that it answers. */
   reactions: { name: string; triggers: string[] }[];
+  /** By a reaction's name, the `Domain.*` keys that it is listed under. */
+  wildcards: Map<string, string[]>;
   intended: Partial<Record<Gap, readonly string[]>>;
   hasMoves: boolean;
   /** The command types that have one. */
@@ -44,6 +46,10 @@ export function declaredBy(game: Game<AnyTypes>): Declared {
       else reactions.push({ name, run, triggers: [trigger] });
     }
   }
+  const wildcards = new Map<string, string[]>();
+  for (const [key, table] of Object.entries(game.reactions ?? {}))
+    if (key.endsWith('.*'))
+      for (const name of Object.keys(table ?? {})) wildcards.set(name, [...(wildcards.get(name) ?? []), key]);
   const parts = {
     command: Object.keys(game.rules),
     effect: Object.keys(game.apply),
@@ -54,6 +60,7 @@ export function declaredBy(game: Game<AnyTypes>): Declared {
     name: String(game.name ?? 'game'),
     parts,
     reactions: reactions.map(({ name, triggers }) => ({ name, triggers })),
+    wildcards,
     intended: readIntended(game.intended ?? {}, parts),
     hasMoves: game.moves !== undefined,
     schemas: Object.keys(game.schemas ?? {}),

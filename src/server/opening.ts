@@ -21,11 +21,11 @@ export interface Opening {
   start?: Start;
   /** A script to load. */
   commands?: string;
-  /** The game to attach to a trace. */
+  /** The game to attach to a trace or a save. */
   game?: string;
 }
 
-/** Opens a game module or a scenario by its extension, and otherwise a trace. It ends once a first screen can be shown. */
+/** Opens a game module or a scenario by its extension, and otherwise a trace or a save. It ends once a first screen can be shown. */
 export async function openPath(workspace: Workspace, opening: Opening): Promise<void> {
   const path = resolve(opening.path);
   const game = isGameFile(path) ? workspace.watchGame(path) : undefined;
@@ -46,14 +46,27 @@ export async function openPath(workspace: Workspace, opening: Opening): Promise<
     } else await addTrace(workspace, session, 'main', path);
     workspace.settings.opened(path);
   };
+  const before = workspace.session;
   await open(workspace, session, fill, game);
-  if (opening.game !== undefined)
-    await session.act('Loading the game', (op) => attachGame(session, op, workspace.watchGame(opening.game!)));
+  if (!session.game) await attach(workspace, session, opening.game ?? gameForSave(session, before));
 }
 
-export function openContent(workspace: Workspace, input: Exclude<TraceInput, string>): Promise<void> {
+export async function openContent(workspace: Workspace, input: Exclude<TraceInput, string>): Promise<void> {
   const session = workspace.newSession('trace', input.name);
-  return open(workspace, session, () => addTrace(workspace, session, 'main', input));
+  const before = workspace.session;
+  await open(workspace, session, () => addTrace(workspace, session, 'main', input));
+  await attach(workspace, session, gameForSave(session, before));
+}
+
+/** A save that is opened over its own game goes on with that game. */
+function gameForSave({ saves, current }: Session, before: Session | undefined): string | undefined {
+  const { header } = current.history;
+  return saves.has(header) && before?.game?.client.outline.name === header.game ? before.game.host.path : undefined;
+}
+
+async function attach(workspace: Workspace, session: Session, game: string | undefined): Promise<void> {
+  if (game !== undefined)
+    await session.act('Loading the game', (op) => attachGame(session, op, workspace.watchGame(game)));
 }
 
 /** Copies a saved session into a new one, and only then lets go of the old. */

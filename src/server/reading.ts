@@ -15,7 +15,7 @@ const FIRST_SCREEN_MS = 150;
 /** A file whose first chunk is less than this share of it is too long to wait for. */
 const LEAST_SHARE = 0.02;
 
-/** Adds a trace as a branch, and goes on reading it. With `salvage`, even a short one is kept up to a damaged line. */
+/** Adds a trace or a save as a branch, and goes on reading it. With `salvage`, even a short one is kept up to a damaged line. */
 export async function addTrace(
   workspace: Workspace,
   session: Session,
@@ -36,7 +36,10 @@ export async function addTrace(
       if (share > 0 && share < LEAST_SHARE) seenLong();
       if (workspace.session === session) await Promise.race([workspace.windows.started, aborted]);
     };
-    const { history, lines, notices, loaded } = await openTrace(input, { signal, onProgress });
+    let save: string | undefined;
+    const options = { signal, onProgress, orSave: true, onSave: (text: string) => (save = text) };
+    const { history, lines, notices, loaded } = await openTrace(input, options);
+    if (save !== undefined) session.saves.set(history.header, save);
     try {
       await Promise.race([salvage ? undefined : loaded, long, setTimeout(FIRST_SCREEN_MS, undefined, { ref: false })]);
     } catch (error) {

@@ -39,8 +39,8 @@
       </div>
     </div>
     <div class="target stack">
-      <p><ActionButton action="open" class="button primary">Open a game or a trace…</ActionButton></p>
-      <p class="dim">You can also drop a trace here, or paste what a Rust VERA game printed.</p>
+      <p><ActionButton action="open" class="button primary">Open a game, a trace or a save…</ActionButton></p>
+      <p class="dim">You can also drop a trace or a player’s save here, or paste what a Rust VERA game printed.</p>
       <p><ActionButton action="attach" class="link" /></p>
     </div>
     <ProblemBox problem={home.problem} />

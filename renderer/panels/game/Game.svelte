@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { formatValue } from '../../../src/values/format.ts';
   import { useSession } from '../../state/context.ts';
   import { cursorText } from '../../state/words.ts';
   import ActionButton from '../../widgets/ActionButton.svelte';
@@ -22,10 +23,19 @@
     <h2 class="caption">Game</h2>
     <span class="dim small">at {cursorText(session.selection.cursor)}</span>
   </div>
+  {#if (scene?.outcome ?? null) !== null}
+    <p class="outcome wrap" role="status" aria-label="Outcome">
+      <strong>Outcome</strong>
+      <span class="mono">
+        {typeof scene!.outcome === 'string' ? scene!.outcome.slice(0, 300) : formatValue(scene!.outcome, 300)}
+      </span>
+    </p>
+  {/if}
+  <ProblemBox problem={scene?.outcomeProblem} />
   <Guarded>
     {#if !session.info.game}
       <Empty title="The view needs the game">
-        Opening a trace never runs code by itself.
+        Opening a {session.fileKind} never runs code by itself.
         {#snippet next()}<ActionButton action="choose-game">Choose the game…</ActionButton>{/snippet}
       </Empty>
     {:else if problem}<ProblemBox {problem} />
@@ -63,6 +73,18 @@
     justify-content: space-between;
     height: 30px;
     padding: 0 14px;
+  }
+  .outcome {
+    flex: none;
+    margin: 0 14px 4px;
+    padding: 3px 10px;
+    border-radius: 6px;
+    background: var(--selected);
+    white-space: normal;
+  }
+  strong {
+    margin-right: 4px;
+    font-weight: 650;
   }
   .stats {
     flex-wrap: wrap;

@@ -1,30 +1,20 @@
 <!-- @component The selected step's presentation, and what the game has printed. -->
 <script lang="ts">
-  import { formatValue, describeTagged } from '../../../src/values/format.ts';
-  import { isTagged } from '../../../src/values/tagged.ts';
   import { useSession } from '../../state/context.ts';
   import { figure } from '../../state/words.ts';
   import Capped from '../../widgets/Capped.svelte';
+  import Cue from '../../widgets/Cue.svelte';
   import Empty from '../../widgets/Empty.svelte';
   import TabSet from '../../widgets/TabSet.svelte';
 
   const { selection, workspace } = useSession();
   let tab = $state<'presentation' | 'console'>('presentation');
-  const cues = $derived(
-    selection.detail?.calls.flatMap((call) =>
-      call.kind === 'rule' && call.rejected === undefined ? (call.presentation ?? []) : [],
-    ) ?? [],
-  );
+  const cues = $derived(selection.detail?.calls.flatMap((call) => call.presentation ?? []) ?? []);
   const { printed } = $derived(workspace);
   const tabs = $derived([
     { id: 'presentation' as const, label: 'Presentation' },
     { id: 'console' as const, label: 'Console', badge: printed.length > 0 ? figure(printed.length) : undefined },
   ]);
-
-  function sentenceOf(cue: unknown): string | undefined {
-    const text = typeof cue === 'object' && cue !== null && 'text' in cue ? cue.text : cue;
-    return typeof text === 'string' ? text.slice(0, 2000) : undefined;
-  }
 
   function followTail(list: HTMLElement): void {
     const { scrollHeight, scrollTop, clientHeight } = list.parentElement!;
@@ -39,16 +29,12 @@
     {#if id === 'presentation'}
       {#if cues.length === 0}<Empty title="No presentation">
           {selection.place.step === 0
-            ? 'The cues that a command’s rules return show here.'
-            : 'This step’s rules returned no cues.'}
+            ? 'The cues that rules and reactions return show here.'
+            : 'This step returned no cues.'}
         </Empty>{/if}
       <div class="lines">
         <Capped items={cues} first={50}>
-          {#snippet item(cue)}
-            {#if sentenceOf(cue) !== undefined}<p class="wrap">{sentenceOf(cue)}</p>{:else}
-              <p class="wrap mono dim">{isTagged(cue) ? describeTagged(cue, 200) : formatValue(cue, 200)}</p>
-            {/if}
-          {/snippet}
+          {#snippet item(cue)}<Cue {cue} />{/snippet}
         </Capped>
       </div>
     {:else if printed.length === 0}
@@ -76,7 +62,7 @@
   .lines {
     padding: 5px 0;
   }
-  p {
+  .lines :global(p) {
     padding: 2px 14px;
   }
   .link {

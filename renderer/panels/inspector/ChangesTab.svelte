@@ -9,6 +9,7 @@
   import { FIRST_PAGE } from '../../widgets/VirtualList.svelte';
   import Causes from './Causes.svelte';
   import Probes from './Probes.svelte';
+  import Restore from './Restore.svelte';
   import Rolls from './Rolls.svelte';
   import ValueTree from './ValueTree.svelte';
 
@@ -35,6 +36,7 @@
   }
 </script>
 
+{#if selection.detail?.edit?.restore !== undefined}<Restore detail={selection.detail} />{/if}
 {#if session.branch.hasState}
   <Section name={shown === 'range' ? `Since ${cursorText(anchor)}` : `This ${shown}`}>
     {#snippet aside()}

@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { Read } from '../../../src/trace/step.ts';
-  import { formatValue } from '../../../src/values/format.ts';
+  import { describeTagged, formatValue } from '../../../src/values/format.ts';
   import { formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
-  import { locationOfCall, momentOfCall, placeOf } from '../../state/step-links.ts';
+  import { answeringCalls, locationOfCall, momentOfCall, placeOf } from '../../state/step-links.ts';
   import { figure } from '../../state/words.ts';
   import ActionButton from '../../widgets/ActionButton.svelte';
   import Capped from '../../widgets/Capped.svelte';
+  import Cue from '../../widgets/Cue.svelte';
   import Empty from '../../widgets/Empty.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Section from '../../widgets/Section.svelte';
@@ -27,11 +28,14 @@
     detail && call && session.playable ? [session.branch.id, detail.step, index, ...page] : undefined,
   );
   const reads = $derived(answer.value);
+  const followUps = $derived(
+    (detail?.calls ?? []).flatMap((made, at) => (made.kind === 'rule' && made.parent === index ? { at, ...made } : [])),
+  );
   /** Of the selected effect where there is one, and otherwise of the whole step. */
   const silent = $derived.by(() => {
-    const answered = new Set(detail?.effects.map((each) => each.call));
+    const answered = detail && answeringCalls(detail);
     return (detail?.calls ?? []).flatMap((made, at) =>
-      made.kind === 'reaction' && !answered.has(at) && (!record || made.trigger === selection.within.effect)
+      made.kind === 'reaction' && !answered!.has(at) && (!record || made.trigger === selection.within.effect)
         ? { at, name: made.name, trigger: detail!.effects[made.trigger ?? -1]?.effect.type }
         : [],
     );
@@ -90,6 +94,23 @@
     {/if}
   </Section>
   <Rolls {detail} call={index} />
+  {#if call.presentation?.length}
+    <Section name="Cues">
+      <Capped items={call.presentation} first={8}>{#snippet item(cue)}<Cue {cue} />{/snippet}</Capped>
+    </Section>
+  {/if}
+  {#if followUps.length > 0}
+    <Section name="Follow-ups">
+      <Capped items={followUps} first={8}>
+        {#snippet item({ at, command, rejected })}
+          <button class="line" onclick={() => selection.jump(placeOf(detail, { call: at }))}>
+            <span class="mono grow clip">{describeTagged(command!)}</span>
+            {#if rejected !== undefined}<span class="warn small">rejected</span>{/if}
+          </button>
+        {/snippet}
+      </Capped>
+    </Section>
+  {/if}
   {#if silent.length > 0}
     <Section name="Called, but returned nothing">
       <Capped items={silent} first={8}>

@@ -35,6 +35,7 @@
   <span class="name clip" style:color={part.kind === 'effect' && !part.gap ? colors.ofEffect(part.name) : undefined}>
     {part.kind === 'reaction' ? '↳ ' : ''}{printable(part.name)}
   </span>
+  {#if part.wildcards}<span class="dim small clip">{printable(part.wildcards.join(' '))}</span>{/if}
   {#if part.cycle}<span class="warn">↻</span>{/if}
   {#if part.gap}<span class="mark">{strict && !part.intended ? '✕' : '○'}</span>{/if}
   <span class="count">{shortFigure(part.kind === 'reaction' ? part.useful : part.count)}</span>

@@ -18,7 +18,9 @@
 
   function colorOf({ link, kind, inCycle }: Edge): string {
     if (inCycle) return 'var(--warn)';
-    return kind === 'follows' ? 'var(--dim)' : colors.ofEffect(nameOf(kind === 'trigger' ? link.from : link.to));
+    return link.to.startsWith('command')
+      ? 'var(--dim)'
+      : colors.ofEffect(nameOf(kind === 'trigger' ? link.from : link.to));
   }
 </script>
 
@@ -26,7 +28,7 @@
   <div class="heads">
     <span class="caption" style:left="{columns.command}px">Commands and rules</span>
     <span class="caption" style:left="{columns.effect}px">Effects</span>
-    <span class="caption" style:left="{columns.reaction}px">Reactions → effects</span>
+    <span class="caption" style:left="{columns.reaction}px">Reactions → what they return</span>
   </div>
   <div class="graph" role="group" aria-label="Wiring graph" style:height="{height}px">
     <svg width={columns.returns} {height} aria-hidden="true">
@@ -68,9 +70,16 @@
       {#if box.part.kind === 'reaction'}
         <p class="returns row small" style:left="{columns.returns}px" style:top="{box.y}px">
           {#each edges.filter(({ link }) => link.from === box.part.id) as { link } (link.to)}
-            <span style:color={colors.ofEffect(nameOf(link.to))} title="{shortFigure(link.count)} times">
+            {const followUp = $derived(link.to.startsWith('command'))}
+            <span
+              style:color={followUp ? undefined : colors.ofEffect(nameOf(link.to))}
+              title="{shortFigure(link.count)} times"
+            >
               → {printable(nameOf(link.to))}
+              {#if followUp}<span class="dim">follow-up</span>{/if}
             </span>
+          {:else}
+            {#if box.part.useful > 0}<span class="dim">→ cues only</span>{/if}
           {/each}
         </p>
       {/if}

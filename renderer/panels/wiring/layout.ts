@@ -13,7 +13,7 @@ export interface PlacedPart {
 export interface Edge {
   link: Link;
   path: string;
-  /** `returns` leads from a reaction back to an effect, `trigger` the other way, and `follows` between commands. */
+  /** `returns` leads from a reaction back to an effect or a command, `trigger` the other way, and `follows` between commands. */
   kind: 'emits' | 'trigger' | 'returns' | 'follows';
   inCycle: boolean;
 }
@@ -38,7 +38,12 @@ const MARGIN = 44;
 export function layOut({ parts, links }: Audit, available: number): WiringLayout {
   const ofKind = (kind: Part['kind']): Part[] => parts.filter((part) => part.kind === kind);
   const widthOf = (kind: Part['kind'], extra: number): number =>
-    Math.min(280, extra + 6.8 * Math.max(6, ...ofKind(kind).map(({ name }) => name.length)));
+    Math.min(
+      280,
+      extra +
+        6.8 *
+          Math.max(6, ...ofKind(kind).map(({ name, wildcards }) => name.length + (wildcards?.join(' ').length ?? 0))),
+    );
   const widths = { command: widthOf('command', 102), effect: widthOf('effect', 72), reaction: widthOf('reaction', 68) };
   const spare = clamp(available - MARGIN - widths.command - widths.effect - widths.reaction - 150, 80, 330);
   const effect = MARGIN + widths.command + spare * 0.62;
@@ -102,6 +107,8 @@ function edgeOf(link: Link, from: PlacedPart, to: PlacedPart): Edge {
   const inCycle = link.useful > 0 && from.part.cycle !== undefined && from.part.cycle === to.part.cycle;
   const curve = (x1: number, y1: number, x2: number, y2: number): string =>
     `M${x1},${y1} C${(x1 + x2) / 2},${y1} ${(x1 + x2) / 2},${y2} ${x2},${y2}`;
+  if (from.part.kind === 'reaction')
+    return { link, inCycle, kind: 'returns', path: curve(from.x, from.y + 5, to.x + to.width, to.y + 5) };
   if (to.part.kind === 'command') {
     const bulge = from.x - Math.min(MARGIN + 8, 24 + Math.abs(to.y - from.y) / 12);
     const [y1, y2] = [from.y + 5, to.y - 4];
@@ -112,8 +119,6 @@ function edgeOf(link: Link, from: PlacedPart, to: PlacedPart): Edge {
       path: `M${from.x},${y1} C${bulge},${y1 + 4} ${bulge},${y2 - 4} ${to.x},${y2}`,
     };
   }
-  if (from.part.kind === 'reaction')
-    return { link, inCycle, kind: 'returns', path: curve(from.x, from.y + 5, to.x + to.width, to.y + 5) };
   const kind = to.part.kind === 'reaction' ? 'trigger' : 'emits';
   return { link, inCycle, kind, path: curve(from.x + from.width, from.y, to.x, to.y) };
 }

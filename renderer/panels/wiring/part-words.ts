@@ -5,7 +5,7 @@ const SHORT = new Intl.NumberFormat('en', { notation: 'compact' });
 const VERBS = {
   command: ['sent', 'accepted'],
   effect: ['emitted', 'changed state'],
-  reaction: ['called', 'returned effects'],
+  reaction: ['called', 'returned something'],
   derive: ['computed', ''],
 };
 
@@ -13,9 +13,10 @@ export function shortFigure(value: number): string {
   return SHORT.format(value);
 }
 
-export function describePart({ kind, count: times, useful, failed, note, intended, cycle }: Part): string {
+export function describePart({ kind, count: times, useful, failed, note, intended, cycle, wildcards }: Part): string {
   const [ran, worked] = VERBS[kind];
   return [
+    wildcards && `on ${wildcards.join(' and ')}`,
     note && `${note}${intended ? ', as intended' : ''}`,
     times > 0 && `${ran} ${count(times, 'time')}`,
     useful > 0 && worked && `${worked} ${figure(useful)}`,

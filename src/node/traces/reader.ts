@@ -21,6 +21,8 @@ export interface ReadOptions {
   signal?: AbortSignal | undefined;
   /** Take a player's save too, as a trace with no steps. Its state is as it was saved, since no `migrate` is run. */
   orSave?: boolean | undefined;
+  /** Is given the text of such a save. */
+  onSave?: (text: string) => void;
 }
 
 interface Decoded {
@@ -145,6 +147,7 @@ async function start(bytes: Bytes, name: string, options: ReadOptions): Promise<
       const text = await wholeText(prepend(seen, source), name);
       if (first.startsWith('{') && /"format"\s*:\s*"vera-save"/.test(text)) {
         if (!options.orSave) throw new UserError(`${name} is a save, which has no steps. Use vera state or vera diff.`);
+        options.onSave?.(text);
         const { headerOfSave } = await import('../save-file.ts');
         return await start(await openBytes({ content: encodeHeader(headerOfSave(text, name)) }, name), name, options);
       }
