@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isGameFile } from '../node/file-kinds.ts';
+import { headerOfSave } from '../node/save-file.ts';
 import { problemOf, UserError } from '../values/user-error.ts';
 import { startReceiving } from '../server/live/start.ts';
 import { openPath, type Opening } from '../server/opening.ts';
@@ -66,5 +67,7 @@ async function openingOf(path: string | undefined, flags: OpenFlags): Promise<Op
   if (commands !== undefined && (path === undefined || (isTrace && game === undefined)))
     throw new UserError('--commands needs a game to send them to.');
   const start = await readStartFlags(flags);
+  // No change to the game can mend a damaged save, so that is refused before the window opens.
+  if ('save' in start) headerOfSave(start.save, flags.from!);
   return path === undefined ? undefined : { path, commands, game, start: 'save' in start ? start : { seed, ...start } };
 }

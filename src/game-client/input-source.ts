@@ -27,9 +27,11 @@ export function replayOf(
   const stepFor = (index: number): number => after + 1 + index - first.length;
   const recorded = (step: number): Input => {
     const input = inputOf(old.step(step));
-    const to = old.stepIndex.restoredTo.get(step);
-    // The recorded changes undo the old steps since the mark, and some of those may now go differently.
-    return to !== undefined && to < after ? { ...input, target: old.stateAt({ step: to }) } : input;
+    if (!('edit' in input) || input.edit.restore === undefined) return input;
+    // The engine takes only the marks of the steps that it plays. For any other, even one from before the trace began,
+    // the recorded changes will not do: they undo the old steps, and some of those may now go differently.
+    const playsMark = (old.stepIndex.restoredTo.get(step) ?? -1) >= after;
+    return playsMark ? input : { ...input, target: old.stateAt({ step }) };
   };
   return {
     count: first.length + old.stepCount - after,
