@@ -2,18 +2,29 @@ import { readFileSync } from 'node:fs';
 import { clone, createEngine, createRng } from 'vera-kit';
 import { describe, expect, test } from 'vitest';
 import cards from '../../fixtures/games/cards/game.ts';
+import chess from '../../fixtures/games/chess/game.ts';
 import dungeon, { createDungeon } from '../../fixtures/games/dungeon/game.ts';
 import { parsePath } from '../../src/values/parse-path.ts';
 
 function* randomMoves(game, engine, seed, steps) {
   const rng = createRng(seed);
-  for (let i = 0; i < steps; i++) yield rng.pick(game.moves(engine));
+  for (let i = 0; i < steps && !engine.outcome; i++) yield rng.pick(game.moves(engine));
 }
 
 const depthOf = (entries, { parent }) => (parent === null ? 0 : 1 + depthOf(entries, entries[parent]));
 const follow = (value, key) => (value instanceof Map ? value.get(key) : value[key]);
 
-describe.each([dungeon, cards])('$name', (game) => {
+/** How deep a chain of causes each tour reaches, and how it shows a win. */
+const TOURS = {
+  dungeon: { depth: 6, won: ({ trace }) => trace.entries.some(({ effect }) => effect.outcome === 'won') },
+  cards: {
+    depth: 6,
+    won: ({ trace }) => trace.entries.some(({ effect }) => effect.type === 'Match.Win' && effect.side === 'you'),
+  },
+  chess: { depth: 1, won: ({ outcome }) => outcome?.winner === 'white' },
+};
+
+describe.each([dungeon, cards, chess])('$name', (game) => {
   test.each([0, 1, 2, 3])('plays the same checked, plain and resumed, from seed %i', (seed) => {
     const checked = createEngine(game, { seed, checked: true });
     const plain = createEngine(game, { seed });
@@ -40,8 +51,19 @@ describe.each([dungeon, cards])('$name', (game) => {
         return output;
       },
     ]);
+    // Cues never enter the trace, so a reaction that gives only those is noted as it returns.
+    const noted = (name, reaction) => (effect, ctx, rng) => {
+      const output = reaction(effect, ctx, rng);
+      if (output.presentation?.length > 0) unreached.delete(name);
+      return output;
+    };
+    const tables = Object.entries(game.reactions).map(([trigger, table]) => [
+      trigger,
+      Object.fromEntries(Object.entries(table).map(([name, reaction]) => [name, noted(name, reaction)])),
+    ]);
+    const watched = { ...game, rules: Object.fromEntries(rules), reactions: Object.fromEntries(tables) };
     for (let seed = 0; seed < 20; seed++) {
-      const engine = createEngine({ ...game, rules: Object.fromEntries(rules) }, { seed, trace: true, checked: false });
+      const engine = createEngine(watched, { seed, trace: true, checked: false });
       for (const command of randomMoves(game, engine, seed, 300)) {
         engine.dispatch(command);
         expect(Object.keys(game.invariants).filter((name) => !game.invariants[name](engine.state))).toEqual([]);
@@ -52,7 +74,7 @@ describe.each([dungeon, cards])('$name', (game) => {
     expect([...unreached]).toEqual([]);
   });
 
-  test('the tour has one rejection, a deep chain and a win, and its views point at real state', () => {
+  test('the tour has one rejection, a chain of causes and a win, and its views point at real state', () => {
     const script = new URL(`../../fixtures/games/${game.name}/tour.commands.jsonl`, import.meta.url);
     const engine = createEngine(game, { trace: true });
     let rejections = 0;
@@ -64,17 +86,15 @@ describe.each([dungeon, cards])('$name', (game) => {
     }
     const { entries } = engine.trace;
     expect(rejections).toBe(1);
-    expect(Math.max(...entries.map((entry) => depthOf(entries, entry)))).toBeGreaterThanOrEqual(6);
-    expect(
-      entries.some(({ effect }) => effect.outcome === 'won' || (effect.type === 'Match.Win' && effect.side === 'you')),
-    ).toBe(true);
+    expect(Math.max(...entries.map((entry) => depthOf(entries, entry)))).toBeGreaterThanOrEqual(TOURS[game.name].depth);
+    expect(TOURS[game.name].won(engine)).toBe(true);
   });
+});
 
-  test('follow-up commands cannot be sent out of turn', () => {
-    const engine = createEngine(game, { checked: true });
-    for (const type of ['StartTurn', game === cards ? 'RivalAct' : 'EnemyAct'])
-      expect(engine.dispatch({ type }).rejected).toBeTypeOf('string');
-  });
+test.each([dungeon, cards])('the follow-up commands of $name cannot be sent out of turn', (game) => {
+  const engine = createEngine(game, { checked: true });
+  for (const type of ['StartTurn', game === cards ? 'RivalAct' : 'EnemyAct'])
+    expect(engine.dispatch({ type }).rejected).toBeTypeOf('string');
 });
 
 describe('createDungeon', () => {

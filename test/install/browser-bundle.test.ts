@@ -34,23 +34,26 @@ test('the runtime is small, and holds no tooling', async () => {
   expect(new Set(folders)).toEqual(new Set(['core', 'values']));
 });
 
-test.each(['dungeon', 'cards'])('a minified %s gives the same trace, with none of Node’s globals', async (name) => {
-  const commands = jsonLines(readFileSync(join(ROOT, `fixtures/games/${name}/tour.commands.jsonl`), 'utf8'));
-  const program = `
+test.each(['dungeon', 'cards', 'chess'])(
+  'a minified %s gives the same trace, with none of Node’s globals',
+  async (name) => {
+    const commands = jsonLines(readFileSync(join(ROOT, `fixtures/games/${name}/tour.commands.jsonl`), 'utf8'));
+    const program = `
     import { createEngine } from 'vera-kit';
     import game from './fixtures/games/${name}/game.ts';
     const engine = createEngine(game, { seed: 42, trace: true });
     for (const command of ${JSON.stringify(commands)}) engine.dispatch(command);
     give(JSON.stringify({ entries: engine.trace.entries, save: engine.save() }));`;
-  async function play(minify: boolean) {
-    let result = '';
-    runInNewContext((await bundle(program, { minify })).code, { give: (text: string) => (result = text) });
-    return JSON.parse(result);
-  }
-  const plain = await play(false);
-  expect(plain.entries.some(({ source }) => source.kind === 'reaction')).toBe(true);
-  expect(await play(true)).toEqual(plain);
-});
+    async function play(minify: boolean) {
+      let result = '';
+      runInNewContext((await bundle(program, { minify })).code, { give: (text: string) => (result = text) });
+      return JSON.parse(result);
+    }
+    const plain = await play(false);
+    expect(plain.entries.some(({ source }) => source.kind === 'reaction')).toBe(true);
+    expect(await play(true)).toEqual(plain);
+  },
+);
 
 test('vera-kit/record in a minified bundle records what vera run and replay agree with', async () => {
   const [game, script] = ['fixtures/games/dungeon/game.ts', 'fixtures/games/dungeon/tour.commands.jsonl'];

@@ -4,6 +4,7 @@ import Ajv from 'ajv';
 import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
 import cards from '../../fixtures/games/cards/game.ts';
+import chess from '../../fixtures/games/chess/game.ts';
 import dungeon from '../../fixtures/games/dungeon/game.ts';
 import { createRng } from '../../src/core/index.ts';
 import schema from '../../schemas/scenario.schema.json';
@@ -16,7 +17,7 @@ import { report } from './folder.ts';
 
 const GAMES = join(ROOT, 'fixtures/games');
 
-test.each(['dungeon', 'cards'])('the scenarios of %s pass', async (name) => {
+test.each(['dungeon', 'cards', 'chess'])('the scenarios of %s pass', async (name) => {
   expect(await report(join(GAMES, name), [], { CI: 'true' })).toMatchObject({ code: 0, failed: 0 });
 });
 
@@ -58,6 +59,7 @@ test.each([
 test.each([
   ['dungeon', dungeon],
   ['cards', cards],
+  ['chess', chess],
 ])('random play of %s, written as scenarios, passes', async (name, game) => {
   const folder = scratch();
   for (let seed = 0; seed < 8; seed++) {
@@ -69,7 +71,8 @@ test.each([
         edit: { label: 'x', changes: [{ op: 'insert', path: ['a, b'], after: new Map([[1n, { '<<': NaN }]]) }] },
       }),
     ];
-    for (let i = 0; i < 120; i++) steps.push(replayer.play({ command: rng.pick(game.moves(replayer.engine)) }));
+    for (let i = 0; i < 120 && !replayer.engine.outcome; i++)
+      steps.push(replayer.play({ command: rng.pick(game.moves(replayer.engine)) }));
     steps.push(replayer.play({ command: { type: 'StartTurn' } }), replayer.play({ command: { type: 'Attack' } }));
     const text = writeScenario({
       name: `${seed}: #`,
