@@ -3,7 +3,7 @@
   import { untrack } from 'svelte';
   import { SvelteMap } from 'svelte/reactivity';
   import type { StepDetail } from '../../src/server/api.ts';
-  import type { Link } from '../../src/trace/causes.ts';
+  import type { CauseLink } from '../../src/trace/causes.ts';
   import { clamp } from '../state/clamp.ts';
   import { beforePaint } from '../widgets/before-paint.svelte.ts';
   import { layOutTree, linkPath, type PlacedBox } from './tree-layout.ts';
@@ -12,10 +12,10 @@
 
   interface Props {
     detail: StepDetail;
-    selected: Link;
+    selected: CauseLink;
     /** The ids of the effects that pass the filter, where there is one. */
     matches?: Set<number> | undefined;
-    onpick: (link: Link) => void;
+    onpick: (link: CauseLink) => void;
   }
   let { detail, selected, matches, onpick }: Props = $props();
   const OVERDRAW = 300;

@@ -1,11 +1,11 @@
 import type { StepDetail } from '../../src/server/api.ts';
 import { describeTarget } from '../../src/trace/describe.ts';
 import { formatPayload, printable } from '../../src/values/format.ts';
-import { sourceTree, type Link, type SourceNode } from '../../src/trace/causes.ts';
+import { sourceTree, type CauseLink, type SourceNode } from '../../src/trace/causes.ts';
 import { count, figure } from '../state/words.ts';
 
 /** One box of the source tree. `rule` is the step's own; a follow-up shows its command and its rule as one. */
-export interface TreeNode extends Link {
+export interface TreeNode extends CauseLink {
   key: string;
   kind: 'command' | 'rule' | 'follow-up' | 'reaction' | 'effect' | 'more';
   title: string;
@@ -22,7 +22,8 @@ const SHOWN_CHILDREN = 10;
 // Follow-ups that nest deeper are listed beside the last one drawn, so that a long relay stays on the page.
 const DEEPEST_FOLLOW_UP = 8;
 
-export const keyOf = ({ effect, call }: Link): string => (effect === undefined ? `call ${call}` : `effect ${effect}`);
+export const keyOf = ({ effect, call }: CauseLink): string =>
+  effect === undefined ? `call ${call}` : `effect ${effect}`;
 
 const PREFIXES: Partial<Record<TreeNode['kind'], string>> = {
   rule: 'rule ',
@@ -52,7 +53,7 @@ export function treeOf(detail: StepDetail, selectedCall?: number): TreeNode {
     rejected: rejected !== undefined,
     children: [],
   };
-  const wanted = ({ call }: Link): boolean =>
+  const wanted = ({ call }: CauseLink): boolean =>
     call === undefined ||
     calls[call]!.kind === 'rule' ||
     'presentation' in calls[call]! ||

@@ -1,7 +1,7 @@
 <!-- @component Two branches at the selected step: their trees side by side, and the difference in state. -->
 <script lang="ts">
   import type { BranchId, StepDetail } from '../../src/server/api.ts';
-  import type { Link } from '../../src/trace/causes.ts';
+  import type { CauseLink } from '../../src/trace/causes.ts';
   import { equal } from '../../src/values/equal.ts';
   import TreeChart from '../charts/TreeChart.svelte';
   import { useSession } from '../state/context.ts';
@@ -28,7 +28,7 @@
   const first = $derived(comparison.value?.step);
   const agreeAt = (index: number): boolean =>
     equal(theirStep.value?.effects[index]?.effect, selection.detail?.effects[index]?.effect);
-  const marked = $derived.by((): Link => {
+  const marked = $derived.by((): CauseLink => {
     const unlike = selection.detail?.effects.findIndex((_, index) => !agreeAt(index)) ?? -1;
     return first === step ? { effect: comparison.value?.effect ?? (unlike < 0 ? undefined : unlike) } : {};
   });
@@ -41,7 +41,7 @@
   }
 </script>
 
-{#snippet side(name: string, detail: StepDetail | undefined, selected: Link, onpick: (link: Link) => void)}
+{#snippet side(name: string, detail: StepDetail | undefined, selected: CauseLink, onpick: (link: CauseLink) => void)}
   <div class="column side" role="group" aria-label={name}>
     <h3 class="line clip">{name}</h3>
     <ProblemBox problem={detail?.error} />

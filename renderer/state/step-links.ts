@@ -1,16 +1,16 @@
 import type { Cursor, GameLocations, SourceLocation, StepDetail } from '../../src/server/api.ts';
-import { causesOf, type Link } from '../../src/trace/causes.ts';
+import { causesOf, type CauseLink } from '../../src/trace/causes.ts';
 
 /** A moment, or one run of a rule or reaction: an index into the step's calls. */
 export interface TracePlace extends Cursor {
   call?: number;
 }
 
-function linkOf(detail: StepDetail, { effect, call }: TracePlace): Link {
+function linkOf(detail: StepDetail, { effect, call }: TracePlace): CauseLink {
   return effect === undefined ? { call } : { effect: effect - detail.firstEffect };
 }
 
-export function placeOf({ step, firstEffect }: StepDetail, { effect, call }: Link): TracePlace {
+export function placeOf({ step, firstEffect }: StepDetail, { effect, call }: CauseLink): TracePlace {
   if (effect !== undefined) return { step, effect: firstEffect + effect };
   return call === undefined ? { step } : { step, call };
 }

@@ -1,4 +1,4 @@
-import { sourceTree, type Link, type SourceNode } from '../trace/causes.ts';
+import { sourceTree, type CauseLink, type SourceNode } from '../trace/causes.ts';
 import { describeChange, describeEdit, describeRoll } from '../trace/describe.ts';
 import type { PlacedStep, ShownStep } from '../trace/entries.ts';
 import type { Call, StepError } from '../trace/step.ts';
@@ -54,7 +54,7 @@ export function* stepLines(shown: ShownStep, options: TextOptions = {}): Generat
   yield stepTitle(shown, colors);
   if (step.edit) for (const line of changeLines(step.edit.changes, options)) yield `   ${line}`;
 
-  const wanted = ({ effect, call }: Link): boolean => {
+  const wanted = ({ effect, call }: CauseLink): boolean => {
     if (effect !== undefined) return only?.has(effect) ?? true;
     const made = step.calls[call!]!;
     return !only && (made.kind === 'rule' || Boolean(made.rolls ?? made.presentation) || call === step.error?.call);

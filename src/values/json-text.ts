@@ -1,6 +1,9 @@
 // Checks on JSON text for what `JSON.parse` would get wrong or choke on.
 
+/** Every integer with fewer digits is exact. */
 const LONG = 16;
+// Spelt out, since V8 runs it twice as fast as `\d{16}`, and every line of a trace is tested.
+const LONG_DIGITS = new RegExp(String.raw`\d`.repeat(LONG));
 const QUOTE = 0x22;
 // The codes of the braces, which are 32 above those of the square brackets.
 const OPEN = 0x7b;
@@ -10,7 +13,7 @@ const NUMBER = /[\d.eE+-]+/y;
 
 /** The first integer in valid JSON text that a `number` cannot hold, as a complaint with its remedy. */
 export function findRounded(text: string): { at: number; complaint: string } | undefined {
-  if (!hasLongDigits(text)) return undefined;
+  if (!LONG_DIGITS.test(text)) return undefined;
   TOKEN_START.lastIndex = 0;
   while (TOKEN_START.test(text)) {
     const at = (NUMBER.lastIndex = TOKEN_START.lastIndex - 1);
@@ -23,20 +26,6 @@ export function findRounded(text: string): { at: number; complaint: string } | u
   }
   return undefined;
 }
-
-/** Whether `LONG` digits stand in a row. Such a run covers one of every `LONG` characters, so it tests only those. */
-function hasLongDigits(text: string): boolean {
-  for (let at = LONG - 1; at < text.length; at += LONG) {
-    if (!isDigit(text.charCodeAt(at))) continue;
-    let start = at;
-    while (start > 0 && isDigit(text.charCodeAt(start - 1))) start--;
-    while (at + 1 < text.length && isDigit(text.charCodeAt(at + 1))) at++;
-    if (at - start + 1 >= LONG) return true;
-  }
-  return false;
-}
-
-const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 
 /** JavaScript writes a large number with the fewest digits that tell it apart, and then zeros. */
 function isExact(digits: string): boolean {

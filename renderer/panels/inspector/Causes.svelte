@@ -1,6 +1,6 @@
 <!-- @component The chain from an effect or a call up to its command. -->
 <script lang="ts">
-  import { causesOf, type Link } from '../../../src/trace/causes.ts';
+  import { causesOf, type CauseLink } from '../../../src/trace/causes.ts';
   import { describeTagged } from '../../../src/values/format.ts';
   import type { StepDetail } from '../../../src/server/api.ts';
   import { useSession } from '../../state/context.ts';
@@ -14,7 +14,7 @@
     detail,
     start,
     go = (place) => session.selection.jump(place),
-  }: { detail: StepDetail; start: Link; go?: (place: TracePlace) => void } = $props();
+  }: { detail: StepDetail; start: CauseLink; go?: (place: TracePlace) => void } = $props();
   const chain = $derived(causesOf(detail, start));
 </script>
 

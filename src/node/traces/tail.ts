@@ -7,86 +7,66 @@ import type { Cursor, Moment, TraceDiff } from '../../queries/answers.ts';
 import { cursorFor, diff } from '../../queries/index.ts';
 import { compareLengths } from '../../trace/divergence.ts';
 import { changesOf, type PlacedStep } from '../../trace/entries.ts';
-import type { Header } from '../../trace/step.ts';
 import { applyChanges } from '../../values/change.ts';
 import { clone } from '../../values/clone.ts';
 import type { TraceReader } from './reader.ts';
 
-type Report = (fraction: number) => void;
-
-class Tail implements Comparable {
-  readonly header: Header;
-  stepCount = 0;
-  effectCount = 0;
-  newest: PlacedStep | undefined;
-  private readonly reader: TraceReader;
-  /** Before the newest step. */
-  private readonly state: unknown;
-
-  constructor(reader: TraceReader) {
-    this.reader = reader;
-    this.header = reader.header;
-    this.state = clone(reader.header.state);
-  }
-
-  line = (): string => this.reader.line;
-  placed = (): PlacedStep => this.newest!;
-
-  hold(placed: PlacedStep | undefined): void {
-    this.newest = placed;
-    ({ stepCount: this.stepCount, effectCount: this.effectCount } = this.reader);
-  }
-
-  /** Takes the newest step into the state. */
-  pass(): void {
-    const step = this.newest?.step;
-    if (step && !step.error) this.reader.blaming(() => applyChanges(this.state, changesOf(step)));
-    this.newest = undefined;
-  }
-
-  /** The state, and the newest step as step 1. */
-  asHistory(): History {
-    const history = new History({ ...this.header, state: this.state });
-    if (this.newest) this.reader.blaming(() => history.append(this.line()));
-    return history;
-  }
-
-  stateAt({ step }: Cursor): unknown {
-    return step === this.newest?.number ? this.asHistory().stateAt({ step: 1 }) : this.state;
-  }
-}
+type OnProgress = (fraction: number) => void;
 
 /** A history that holds the state at one moment of a trace and nothing before it, and that moment's cursor in it. */
-export async function readMoment(reader: TraceReader, moment: Moment, report: Report): Promise<[History, Cursor]> {
+export async function readMoment(reader: TraceReader, moment: Moment, report: OnProgress): Promise<[History, Cursor]> {
   const { step = Infinity, effect = Infinity, undone } = moment;
-  const tail = new Tail(reader);
+  const state = clone(reader.header.state);
+  let inside: PlacedStep | undefined;
   await reader.each((placed) => {
-    if (step === 0) return false;
-    tail.hold(placed);
-    if (effect < reader.effectCount) return false;
-    tail.pass();
+    if (effect < reader.effectCount) inside = placed;
+    if (inside || step === 0) return false;
+    advance(reader, state, placed);
     return placed.number < step;
   }, report);
-  if (step > reader.stepCount && moment.step !== undefined) throw noSuchStep(step, reader.stepCount);
-  if (!tail.newest && moment.effect !== undefined) throw noSuchEffect(effect, reader.effectCount);
-  const history = tail.asHistory();
-  return [history, cursorFor(history, tail.newest ? { effect: effect - tail.newest.firstEffect, undone } : {})];
+  if (moment.step !== undefined && step > reader.stepCount) throw noSuchStep(step, reader.stepCount);
+  if (moment.effect !== undefined && !inside) throw noSuchEffect(effect, reader.effectCount);
+  const history = historyFrom(reader, state, inside);
+  return [history, cursorFor(history, inside ? { effect: effect - inside.firstEffect, undone } : {})];
 }
 
 /** Reads two traces side by side up to their first divergence. Equal lines are decoded once. */
-export async function diffReaders(first: TraceReader, second: TraceReader, report: Report): Promise<TraceDiff> {
-  const [a, b] = [new Tail(first), new Tail(second)];
+export async function diffReaders(first: TraceReader, second: TraceReader, report: OnProgress): Promise<TraceDiff> {
+  // One state serves both, as they agree so far.
+  const state = clone(first.header.state);
+  let [a, b] = [comparable(first, state), comparable(second, state)];
   let step = 0;
-  while ((step === 0 || (a.newest && b.newest)) && !finish(divergenceFrom(a, b, step))) {
+  while (step <= Math.min(a.stepCount, b.stepCount) && !finish(divergenceFrom(a, b, step))) {
+    if (step > 0) advance(first, state, a.placed(step));
     if (++step % 64 === 0) report(first.bytes.fraction());
-    a.pass();
-    b.pass();
-    a.hold(await first.next());
-    b.hold(await second.next(a.newest && { line: first.line, step: a.newest.step }));
+    const next = await first.next();
+    a = comparable(first, state, next);
+    b = comparable(second, state, await second.next(next && { line: first.line, step: next.step }));
   }
   const answer = await diff(a, b, step);
   if (answer.same || answer.kind !== 'length') return answer;
   // Only now is the rest of the longer trace read, to count its steps.
-  await (a.newest ? first : second).each(() => {}, report);
+  await (a.stepCount > b.stepCount ? first : second).each(() => {}, report);
   return { ...answer, ...compareLengths(first.stepCount, second.stepCount) };
+}
+
+// In each of these, `state` is the state before `newest`, the step that the reader took last.
+
+function advance(reader: TraceReader, state: unknown, { step: newest }: PlacedStep): void {
+  if (!newest.error) reader.blaming(() => applyChanges(state, changesOf(newest)));
+}
+
+function historyFrom(reader: TraceReader, state: unknown, newest: PlacedStep | undefined): History {
+  const history = new History({ ...reader.header, state });
+  if (newest) reader.blaming(() => history.append(reader.line));
+  return history;
+}
+
+function comparable(reader: TraceReader, state: unknown, newest?: PlacedStep): Comparable {
+  const { header, stepCount, effectCount, line } = reader;
+  const stateAt = ({ step }: Cursor): unknown => {
+    if (step === 0) return header.state;
+    return step === newest?.number ? historyFrom(reader, state, newest).stateAt({ step: 1 }) : state;
+  };
+  return { header, stepCount, effectCount, stateAt, line: () => line, placed: () => newest! };
 }
