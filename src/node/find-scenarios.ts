@@ -63,7 +63,7 @@ export async function foldersUnder(paths: readonly string[]): Promise<string[]> 
 
 /** Whether this is a folder that a search goes into. */
 export function isSearched(path: string): boolean {
-  return !/^(\.|node_modules$)/.test(basename(path)) && existsSync(`${path}${sep}.`);
+  return !/^(\.|node_modules$)/.test(basename(path)) && existsSync(path) && !!entryAt(path)?.isDirectory();
 }
 
 /** A scenario that is reached through a link runs once, and its paths start from where it really is. */

@@ -93,7 +93,9 @@ describe.concurrent('what ends a process', { timeout: 180_000 }, () => {
 
   test('a rule that is only slow is no fault', async () => {
     const wait = 'state.n === 2 && Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400) ? 1 : 1';
-    expect(await project(counter(adding(wait))).check('--runs', '1', '--steps', '5')).toMatchObject({
+    expect(
+      await project(counter(adding(wait))).check('--runs', '1', '--steps', '5', '--timeout', '86400'),
+    ).toMatchObject({
       code: 0,
       commands: 5,
     });

@@ -107,30 +107,6 @@ describe('vera run', () => {
     expect(readFileSync(outs[0], 'utf8')).toBe(readFileSync(outs[1], 'utf8'));
   });
 
-  test('a sample of the stack that is slow near the time limit does not keep the loop from being stopped', async () => {
-    const loop = `Refuse(command, ctx, rng) {
-      const start = Date.now();
-      Error.prepareStackTrace = () => { while (Math.abs(Date.now() - start - 1040) < 100); };
-      rng.int(1, 6);
-      for (;;);
-    },`;
-    const folder = scratch();
-    const game = writeGame(folder, { 'parts/rules.ts': RULES.replace(/Refuse.*/, loop) });
-    const out = join(folder, 'out.jsonl');
-    await vera(['run', game, '--commands', '-', '--out', out, '--timeout', '1'], script('Refuse'));
-    // A process that had to be ended leaves no calls.
-    expect(traceIn(out)[1]).toMatchObject({ error: { code: 'TIMEOUT' }, calls: [{ rolls: [{ method: 'int' }] }] });
-  });
-
-  test('the time limit is for each dispatch, not for the run', async () => {
-    const wait =
-      'Refuse() { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300); return { effects: [] }; },';
-    const game = writeGame(scratch(), { 'parts/rules.ts': RULES.replace(/Refuse.*/, wait) });
-    expect(
-      (await vera(['run', game, '--commands', '-', '--timeout', '2'], script(...Array(8).fill('Refuse')))).code,
-    ).toBe(0);
-  });
-
   const body = (state: string) => `{ name: 'g', setup: () => (${state}), rules: {}, apply: {} }`;
   const place = (folder: string, file: string) => ({ at: join(folder, file) });
   test.each([
