@@ -5,7 +5,7 @@ import { checksSomething, readScenario, stemOf } from '../scenario/read.ts';
 import type { WholeScenario } from '../scenario/run.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Start } from '../sandbox/replay.ts';
-import { isSave, notASave } from './save-file.ts';
+import { whyNotSave } from './save-file.ts';
 import { fileError } from './file-error.ts';
 import { findScenarios, isSameFile, isWithin, projectOf, shown } from './find-scenarios.ts';
 
@@ -83,7 +83,8 @@ export class Planner {
     const file = shown(pathOf(from));
     this.saves.add(file);
     const save = textOf(file, from.at);
-    if (!isSave(save)) throw new ScenarioError(notASave(file), from.at);
+    const complaint = whyNotSave(save, file);
+    if (complaint) throw new ScenarioError(complaint, from.at);
     return { value: { save }, at: from.at };
   }
 

@@ -9,17 +9,18 @@ import { openBytes, wholeText } from './traces/bytes.ts';
 /** The text of a file that holds what `engine.save()` returned, or of standard input for `-`. Throws a `UserError`. */
 export async function readSaveFile(path: string): Promise<string> {
   const text = (await wholeText((await openBytes(path, path)).chunks, path)).trim();
-  if (!isSave(text)) throw new UserError(notASave(path));
+  const complaint = whyNotSave(text, path);
+  if (complaint) throw new UserError(complaint);
   return text;
 }
 
-export function isSave(text: string): boolean {
-  const json: unknown = isJson(text) && JSON.parse(text);
-  return isObject(json) && (json as Fields).format === 'vera-save';
-}
-
-export function notASave(path: string): string {
-  return `${path} is not a save. Give a file that holds the text that engine.save() returned.`;
+/** Why a file's text is not a save, if it is not. Whether a game can go on from it is for the engine to say. */
+export function whyNotSave(text: string, path: string): string | undefined {
+  const json: unknown = isJson(text) ? JSON.parse(text) : undefined;
+  if (isObject(json) && (json as Fields).format === 'vera-save') return undefined;
+  const isDamaged = json === undefined && text.includes('"vera-save"');
+  const what = isDamaged ? 'is not valid JSON, so it may have been cut short or edited' : 'is not a save';
+  return `${path} ${what}. Give a file that holds the text that engine.save() returned.`;
 }
 
 /** The header of a trace that starts at a save. It needs no game, so instances get stand-ins. */

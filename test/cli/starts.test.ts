@@ -38,11 +38,15 @@ describe('vera run', () => {
   });
 
   test('refuses a start that it cannot make, and writes over no save', async () => {
-    const cwd = raceFolder({ 'other.mjs': RACE.replace("'race'", "'other'") });
+    const cwd = raceFolder({
+      'cut.save': '{"format":"vera-save","ver',
+      'other.mjs': RACE.replace("'race'", "'other'"),
+    });
     saveIn(cwd, 50);
     for (const [args, message] of [
       ['run game.mjs --random 1 --options {goal:2}', 'Give JSON'],
       ['run game.mjs --random 1 --from game.mjs', 'game.mjs is not a save'],
+      ['run game.mjs --random 1 --from cut.save', 'cut.save is not valid JSON'],
       ['run game.mjs --random 1 --from player.save --options 1', 'cannot be used with'],
       ['run game.mjs --random 1 --from player.save --seed 1', 'cannot be used with'],
       ['run game.mjs --random 1 --from player.save --out player.save', 'would write a trace over'],
