@@ -50,7 +50,7 @@ export interface Engine<G extends GameTypes = AnyTypes> extends QueryContext<G> 
   /** What the game's `outcome` gives: `undefined` or `null` while play goes on. */
   readonly outcome: OutcomeOf<G> | null | undefined;
   /** The commands that the game's `moves` offers now. */
-  moves(): G['command'][];
+  moves(): DeepReadonly<G['command']>[];
   /** Runs a command with all that it causes. A rejection or a thrown `VeraError` leaves everything as it was. */
   dispatch(command: DeepReadonly<G['command']>, options?: DispatchOptions): DispatchResult<PresentationOf<G>>;
   /** Lets code that is not yet on VERA write to state. It is recorded as a step, and undone if it throws. */

@@ -114,11 +114,8 @@ export type Rule<G extends GameTypes, T extends CommandType<G> = CommandType<G>>
   rng: Rng,
 ) => RuleOutput<G>;
 
-/**
- * Answers an applied effect with further effects, and changes nothing. One that also gives cues or follow-ups names
- * `ReactionOutput<G>` as its `Output`.
- */
-export type Reaction<G extends GameTypes, T extends Trigger<G> = EffectType<G>, Output = Consequences<G>['effects']> = (
+/** Answers an applied effect, and changes nothing. Narrow `Output` to call one that always returns a list. */
+export type Reaction<G extends GameTypes, T extends Trigger<G> = EffectType<G>, Output = ReactionOutput<G>> = (
   this: void,
   effect: DeepReadonly<OfType<G['effect'], Covered<T>>>,
   ctx: QueryContext<G>,
@@ -141,7 +138,7 @@ export type ApplyHandlers<G extends GameTypes, Domain extends string = string> =
 };
 
 /** Named reactions, under what triggers them. They run in the order written, a domain's after the exact type's. */
-export type Reactions<G extends GameTypes> = { [K in Trigger<G>]?: Record<string, Reaction<G, K, ReactionOutput<G>>> };
+export type Reactions<G extends GameTypes> = { [K in Trigger<G>]?: Record<string, Reaction<G, K>> };
 
 /** A value computed from state, when it is read after a change. */
 export interface Derive<G extends GameTypes, Value> {

@@ -1,4 +1,5 @@
 import type { Change } from '../values/change.ts';
+import { isFlat } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
 import type { Fields } from '../values/kind.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
@@ -17,7 +18,7 @@ import { isPosition, writeSave, type Position } from './save.ts';
 import { callGame, loadSave, ownState, savedBy } from './start.ts';
 import { Store } from './store/store.ts';
 import type { Version } from './store/versions.ts';
-import { commandStep, sourceOf, stateChange, Subscribers, type EngineStep } from './subscribers.ts';
+import { changeStep, commandStep, sourceOf, Subscribers } from './subscribers.ts';
 import { engineTrace, type Trace } from './trace.ts';
 
 export interface MachineOptions {
@@ -145,7 +146,7 @@ export class Machine {
       throw this.#fail(() => ({ error: within([{ kind: 'edit', name: label }], thrown) }));
     }
     this.#finish();
-    if (audience.length > 0) this.subscribers.tell({ ...changeStep('edit', changes!), label }, audience);
+    if (audience.length > 0) this.subscribers.tell(changeStep(changes!, label), audience);
   }
 
   checkpoint(): Mark {
@@ -169,7 +170,7 @@ export class Machine {
     if (mark?.lineage !== store.lineage) {
       throw new VeraError(
         'INVALID_MARK',
-        'engine.restore needs a mark from checkpoint() on this engine, not a copy of one.',
+        'engine.restore needs a mark that this engine made. A fork or a resumed game has marks of its own.',
       );
     }
     const audience = this.#begin();
@@ -184,7 +185,7 @@ export class Machine {
     } finally {
       this.#finish();
     }
-    if (audience.length > 0) this.subscribers.tell(changeStep('restore', changes!), audience);
+    if (audience.length > 0) this.subscribers.tell(changeStep(changes!), audience);
   }
 
   /** Its state is the live one. */
@@ -197,13 +198,14 @@ export class Machine {
     return writeSave(savedBy(this.game), { ...this.position(), state: this.data.copyState(this.store.raw) });
   }
 
-  /** Copies, so that they stay as they are while the game goes on. */
+  /** A new list. A move may hold a piece of the state, and then is copied so that it stays as it is. */
   moves(): Tagged[] {
     return callGame(this.game, 'moves', () => {
       const moves = this.game.moves?.(this.pipeline.ctx as never) ?? [];
       refusePromise(moves, 'moves');
-      const bad = Array.isArray(moves) ? moves.findIndex((move) => !isTagged(move)) : Infinity;
-      if (bad < 0) return this.data.copy(moves as Tagged[], 'moves');
+      if (Array.isArray(moves) && moves.every(isTagged)) {
+        return moves.map((move) => (!this.checked && isFlat(move) ? move : this.data.copy(move, 'move')));
+      }
       throw new VeraError('BAD_VALUE', `"moves" must return an array of commands, not ${formatValue(moves)}.`);
     });
   }
@@ -279,8 +281,4 @@ function addEntries({ entries }: Trace, { effects }: DispatchState, turn: number
       source: sourceOf(applied),
     });
   }
-}
-
-function changeStep(kind: 'edit' | 'restore', changes: Change[]): EngineStep {
-  return { kind, presentation: [], changes: changes.map(stateChange), effects: [] };
 }

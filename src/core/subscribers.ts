@@ -14,11 +14,14 @@ export interface StateChange {
 }
 
 /** What a subscriber is told of a dispatch, an edit or a restore. It shares nothing with the state. */
-export interface EngineStep<Command = Tagged, Effect = Tagged, Cue = unknown> {
-  kind: 'command' | 'edit' | 'restore';
-  command?: Command;
-  /** An edit's label. */
-  label?: string;
+export type EngineStep<Command = Tagged, Effect = Tagged, Cue = unknown> = StepResults<Effect, Cue> &
+  (
+    | { kind: 'command'; command: Command; label?: undefined }
+    | { kind: 'edit'; command?: undefined; label: string }
+    | { kind: 'restore'; command?: undefined; label?: undefined }
+  );
+
+interface StepResults<Effect, Cue> {
   presentation: Cue[];
   /** All of the step's changes, in order. */
   changes: StateChange[];
@@ -43,6 +46,12 @@ export function commandStep(command: Tagged, cues: unknown[], applied: Applied[]
     step.effects.push({ effect: each.effect, source: sourceOf(each), parent: each.trigger?.index ?? null, changes });
   }
   return step;
+}
+
+/** An edit's step, or without a label a restore's. */
+export function changeStep(changes: Change[], label?: string): EngineStep {
+  const results = { presentation: [], changes: changes.map(stateChange), effects: [] };
+  return label === undefined ? { kind: 'restore', ...results } : { kind: 'edit', label, ...results };
 }
 
 interface Subscription {

@@ -18,14 +18,14 @@ interface Subject {
 
 const MOST_LINES = 80;
 
-/** Takes an engine, a trace or its entries, what a rule returned, or a list of effects. */
+/** Takes an engine, a trace or its entries, what a rule or reaction returned, or a list of effects. */
 export function subjectOf(received: unknown): Subject {
   const given = (isObject(received) ? received : {}) as { trace?: Trace; effects?: unknown; rejected?: string };
   const trace = (given.trace ?? given) as Partial<Trace>;
   if (trace.enabled === false) throw new Error('The trace is off, so it holds nothing to match. Pass { trace: true }.');
   const list = Array.isArray(trace.entries)
     ? trace.entries
-    : (given.effects ?? (given.rejected === undefined ? received : []));
+    : (given.effects ?? (['rejected', 'presentation', 'commands'].some((key) => key in given) ? [] : received));
   if (Array.isArray(list) && list.every(isTagged) && !trace.enabled) {
     const lines =
       given.rejected === undefined

@@ -91,3 +91,8 @@ test.each([
   expect(() => expect(engine).not.toHaveEffect(type, origin)).toThrow(message);
   expect(() => expect(engine).toHaveEffect(type, { ...origin, count: 0 })).toThrow(message);
 });
+
+test('a reaction’s output with cues alone holds no effects', () => {
+  expect({ presentation: ['hi'] }).not.toHaveEffect({ type: 'Add' });
+  expect({ presentation: ['hi'], effects: [{ type: 'Add' }] }).toHaveEffect({ type: 'Add' });
+});

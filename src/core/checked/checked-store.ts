@@ -29,8 +29,8 @@ export class CheckedStore extends Store {
   #reader = 0;
   /** The bits of the invariants that have not been seen to hold since something they read was written. */
   #untested = ALL_BITS;
-  /** The type of each effect of the step. */
-  readonly #types: string[] = [];
+  /** Each effect of the step, with where its writes start in the journal. */
+  #effects: { type: string; start: number }[] = [];
   /** The effect that is being applied. */
   #payload: unknown;
   /** A derived value keeps its proxy for as long as it is cached. */
@@ -72,11 +72,11 @@ export class CheckedStore extends Store {
   }
 
   override apply(handler: EffectHandler, effect: Tagged): Change[] | undefined {
-    const index = this.journal.length;
-    this.#types[index] = handler.type;
+    const [{ type }, start] = [handler, this.journal.length];
+    const index = this.#effects.push({ type, start }) - 1;
     this.#payload = effect;
     const changes = this.#writing(() => super.apply(handler, effect));
-    this.derives.written(this.journal[index]!, handler.type, index);
+    this.derives.written(this.journal.slice(start), type, index);
     return changes;
   }
 
@@ -174,28 +174,30 @@ export class CheckedStore extends Store {
       this.#untested = 0;
     }
     super.commit(accepted);
+    this.#effects = [];
   }
 
   /** Undoes effects until an invariant holds again, which finds the one that broke it. */
   #blame(name: string, test: (state: Fields) => unknown): never {
     this.derives.reset();
-    while (this.blamed === undefined && this.journal.length > 0) {
-      this.undoEffects(this.journal.length - 1);
+    for (let i = this.#effects.length; this.blamed === undefined && i-- > 0;) {
+      this.undoFrom(this.#effects[i]!.start);
       this.#buffers.clear();
       try {
-        if (test(this.state)) this.blamed = this.journal.length;
+        if (test(this.state)) this.blamed = i;
       } catch {
         // Between two effects the state may be one that the invariant cannot read.
       }
     }
     const cause =
-      this.blamed === undefined ? 'before this command, by setup or an edit' : `by ${this.#types[this.blamed]}`;
+      this.blamed === undefined ? 'before this command, by setup or an edit' : `by ${this.#effects[this.blamed]!.type}`;
     throw invariantError(name, `was broken ${cause}.`);
   }
 
   override rollback(): number | undefined {
     const { blamed } = this;
     this.blamed = undefined;
+    this.#effects = [];
     this.#forgetReads();
     super.rollback();
     return blamed;

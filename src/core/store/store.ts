@@ -45,10 +45,10 @@ export class Store {
   lineage = {};
   /** Hears that a search of `holder` found nothing. */
   onMiss?(sought: unknown, holder: ProxyNode, method: string): void;
-  /** The writes of each finished effect since the last commit. */
-  protected journal: WriteRecord[][] = [];
-  /** Those of the running effect. */
-  #writes: WriteRecord[] = [];
+  /** The writes since the last commit. */
+  protected journal: WriteRecord[] = [];
+  /** Where those of the running effect start. `counts` knows of all before them. */
+  #start = 0;
   /** Whether they may have changed which objects the state holds. */
   #relinked = false;
   #intake: Intake | undefined;
@@ -81,7 +81,7 @@ export class Store {
     this.writable = true;
     const result = handler.apply(this.root.proxy as Fields, effect);
     this.writable = false;
-    if (result !== undefined) this.checkResult(result, handler, this.#writes.length > 0);
+    if (result !== undefined) this.checkResult(result, handler, this.journal.length > this.#start);
     this.derives.changed(handler.derives);
     return this.#settle();
   }
@@ -101,18 +101,18 @@ export class Store {
 
   /** Ends an effect or an edit. */
   #settle(): Change[] | undefined {
-    const writes = this.#writes;
+    const { journal, measuring } = this;
     const intake = this.#intake;
     let changes: Change[] | undefined;
     try {
       if (intake) {
         // It may add writes of its own.
         this.writable = true;
-        intake.copyIn([...writes]);
+        intake.copyIn(journal.slice(this.#start));
         this.writable = false;
         intake.restoreOriginals();
       }
-      changes = this.measuring && measure(this, writes, this.measuring === 'ordered');
+      changes = measuring && measure(this, this.#start ? journal.slice(this.#start) : journal, measuring === 'ordered');
     } catch (error) {
       // Only a walk from the root can give the whole path.
       this.writable = false;
@@ -121,20 +121,21 @@ export class Store {
     }
     if (this.#relinked) {
       const left: ProxyNode[] | undefined = this.#version && [];
-      this.#count(writes, left);
+      this.#count(journal.slice(this.#start), left);
       // A UI may write to an object once it has left the state, and a mark may yet bring that object back.
       for (const node of left ?? []) {
         const contents = contentsOf(node);
-        writes.push({ ...newWrite(node, WHOLE, contents, contents), rank: node.ranks });
+        const write = newWrite(node, WHOLE, contents, contents);
+        write.rank = node.ranks;
+        journal.push(write);
       }
     }
-    this.journal.push(writes);
     this.#startEffect();
     return changes;
   }
 
   #startEffect(): void {
-    this.#writes = [];
+    this.#start = this.journal.length;
     this.#intake = undefined;
     this.#relinked = this.exposed = this.writable = false;
   }
@@ -172,27 +173,27 @@ export class Store {
     const { journal } = this;
     if (journal.length === 0) return;
     if (this.#version) {
-      this.#version.writes = journal.length === 1 ? journal[0] : journal.flat();
+      this.#version.writes = journal;
       this.#version = this.#version.next = newVersion();
     }
     this.journal = [];
+    this.#start = 0;
   }
 
   /** Undoes the step. Gives the index of the effect to blame, where it is not the one that was running. */
   rollback(): number | undefined {
-    const [writes, intake] = [this.#writes, this.#intake];
-    this.#startEffect();
-    undo(writes);
-    intake?.restoreOriginals();
-    if (writes.length + this.journal.length > 0) this.derives.reset();
-    this.undoEffects(0);
+    if (this.journal.length > 0) this.derives.reset();
+    undo(this.journal.splice(this.#start));
+    this.#intake?.restoreOriginals();
+    this.undoFrom(0);
     if (!this.counts.sound) this.#recount();
     return undefined;
   }
 
-  /** Undoes all but the first `kept` finished effects of the step. */
-  protected undoEffects(kept: number): void {
-    const undone = undo(this.journal.splice(kept).flat());
+  /** Undoes the finished effects whose writes stand from `start` on. */
+  protected undoFrom(start: number): void {
+    const undone = undo(this.journal.splice(start));
+    this.#startEffect();
     if (this.counts.sound) this.#count(undone);
   }
 
@@ -259,7 +260,7 @@ export class Store {
     this.assertWritable(node, key);
     const write = newWrite(node, key, before, after, range);
     this.#relinked ||= isObject(before) || isObject(after) || isObject(key);
-    this.#writes.push(write);
+    this.journal.push(write);
     return write;
   }
 
