@@ -10,7 +10,8 @@ export interface FileEntry {
   name: string;
   /** Absolute. */
   path: string;
-  kind: 'folder' | 'game' | 'trace' | 'other';
+  /** A guess from the name. */
+  kind: 'folder' | 'game' | 'trace' | 'save' | 'other';
 }
 
 export interface Folder {
@@ -21,6 +22,7 @@ export interface Folder {
 }
 
 const TRACE = /\.(jsonl?|gz|txt|log)$/i;
+const SAVE = /\.save?(\.json)?$/i;
 const byName = new Intl.Collator(undefined, { numeric: true });
 
 /** A path as the user would write it: from the working folder, where it lies inside that. */
@@ -30,7 +32,8 @@ export function shownPath(path: string): string {
 }
 
 export function fileEntry(path: string): FileEntry {
-  return { name: basename(path), path, kind: isGameFile(path) ? 'game' : TRACE.test(path) ? 'trace' : 'other' };
+  const kind = isGameFile(path) ? 'game' : SAVE.test(path) ? 'save' : TRACE.test(path) ? 'trace' : 'other';
+  return { name: basename(path), path, kind };
 }
 
 export async function listExamples(): Promise<FileEntry[]> {

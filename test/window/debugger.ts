@@ -18,6 +18,19 @@ export const tour = (name: string) => [
   `fixtures/games/${name}/tour.commands.jsonl`,
 ];
 
+export function deliver(page, type, text, name = 'dropped.vera.jsonl') {
+  return page.evaluate(
+    ([type, text, name]) => {
+      const data = new DataTransfer();
+      if (type === 'paste') data.setData('text/plain', text);
+      else data.items.add(new File([text], name));
+      const Event = type === 'paste' ? ClipboardEvent : DragEvent;
+      document.body.dispatchEvent(new Event(type, { bubbles: true, clipboardData: data, dataTransfer: data }));
+    },
+    [type, text, name],
+  );
+}
+
 /** The window as its user meets it: by role and name. */
 class Debugger {
   readonly page: Page;

@@ -2,22 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles, writeGame } from '../game-host/faulty-game.ts';
-import { CLI, expect, ROOT, test } from './debugger.ts';
+import { CLI, deliver, expect, ROOT, test } from './debugger.ts';
 
 const rust = (name) => readFileSync(join(ROOT, 'fixtures/rust', name), 'utf8');
-
-function deliver(page, type, text, name = 'dropped.vera.jsonl') {
-  return page.evaluate(
-    ([type, text, name]) => {
-      const data = new DataTransfer();
-      if (type === 'paste') data.setData('text/plain', text);
-      else data.items.add(new File([text], name));
-      const Event = type === 'paste' ? ClipboardEvent : DragEvent;
-      document.body.dispatchEvent(new Event(type, { bubbles: true, clipboardData: data, dataTransfer: data }));
-    },
-    [type, text, name],
-  );
-}
 
 test('an exported trace opens on its failure with no code, and plays on once its game is chosen', async ({
   vera,
