@@ -22,7 +22,8 @@
     if (!detail) return '';
     const answered = answeringCalls(detail);
     const reactions = detail.calls.filter(({ kind }, index) => kind === 'reaction' && answered.has(index)).length;
-    const cascade = reactions > 0 ? ` · ${count(reactions, 'reaction')} · depth ${depthOf(detail)}` : '';
+    const depth = depthOf(detail);
+    const cascade = reactions > 0 ? ` · ${count(reactions, 'reaction')}${depth > 0 ? ` · depth ${depth}` : ''}` : '';
     return `step ${figure(detail.step)} · ${count(detail.effects.length, 'effect')}${cascade}`;
   });
 </script>

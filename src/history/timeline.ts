@@ -143,7 +143,12 @@ export class Timelines {
     };
     return {
       ...(edges[0]! > 0 && { turnBefore: turns.at(edges[0]!) }),
-      turns: firsts(turnStarts).map(({ at, step }) => ({ at, turn: turns.at(step), step })),
+      // Several turns can start with no effect between them, as in a run of undos. The effect is in the last of those.
+      turns: firsts(turnStarts).map(({ at, step }) => ({
+        at,
+        turn: turns.at(at < history.effectCount ? effectEnds.countUpTo(at) : step),
+        step,
+      })),
       failures: firsts(marked.failures),
       edits: firsts(marked.edits),
       restores: firsts(marked.restores),

@@ -159,3 +159,17 @@ test('a restore to before the recording began ends in its recorded state, whatev
   await rpc.exportTo(branch().id, 'revised.vera.jsonl');
   expect((await vera(['replay', 'revised.vera.jsonl', '--game', 'game.mjs'], { cwd })).code).toBe(0);
 });
+
+test('after an undo and a redo, the timeline names the turn that the next effects are in', async () => {
+  const cwd = raceFolder();
+  playIn(
+    cwd,
+    `const engine = createEngine(game), recording = record(engine), start = engine.checkpoint();
+    engine.dispatch({ type: 'Roll' }); engine.dispatch({ type: 'Roll' });
+    const end = engine.checkpoint();
+    engine.restore(start); engine.restore(end); engine.dispatch({ type: 'Roll' });
+    writeFileSync('redo.vera.jsonl', recording.text());`,
+  );
+  const { rpc } = await launch(['redo.vera.jsonl'], { cwd });
+  expect((await rpc.timeline(0, 0, 3, 3)).turns.map(({ turn }) => turn)).toEqual([0, 1, 2]);
+});

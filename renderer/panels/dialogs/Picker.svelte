@@ -16,13 +16,15 @@
   const fits = (kind: string): boolean =>
     kind === 'folder' || dialog.purpose === 'any' || (kind === 'game') === (dialog.purpose === 'game');
 
-  async function enter(path?: string): Promise<boolean> {
+  async function list(path?: string): Promise<void> {
     const before = typed;
-    problem = await problemIn(async () => {
-      folder = await workspace.api.folder(path);
-      if (typed === before) typed = folder.path;
-    });
-    return !problem;
+    folder = await workspace.api.folder(path);
+    problem = undefined;
+    if (typed === before) typed = folder.path;
+  }
+
+  async function enter(path?: string): Promise<void> {
+    problem = await problemIn(() => list(path));
   }
 
   function choose(path: string): void {
@@ -34,7 +36,8 @@
     event.preventDefault();
     // Windows puts quotes round a copied path.
     const path = typed.trim().replace(/^"(.*)"$/, '$1');
-    if (!(await enter(path))) choose(path);
+    // What cannot be listed is taken for a file. If it is not one, opening it says so.
+    await list(path).catch(() => choose(path));
   }
   void enter();
 </script>

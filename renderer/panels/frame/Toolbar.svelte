@@ -9,6 +9,7 @@
 
   const session = useSession();
   const { actions } = session.workspace;
+  const { seed, from, options } = $derived(session.branch);
   const groups = $derived(
     ['File', 'Run', 'Help'].map((name) =>
       actions.list
@@ -23,7 +24,11 @@
     <h1 class="clip">{session.info.name}</h1>
     <span class="path mono dim clip" title={session.info.path}><bdi>{session.info.path}</bdi></span>
     {#if session.playable}
-      <ActionButton action="restart"><span class="seed clip">seed {session.branch.seed}</span></ActionButton>
+      <ActionButton action="restart">
+        <span class="seed clip" title={options}>
+          {from === 'save' ? 'save, ' : options ? 'options, ' : ''}seed {seed}
+        </span>
+      </ActionButton>
     {/if}
     <BranchMenu />
     <LiveStatus {session} />
@@ -87,7 +92,7 @@
   }
   .seed {
     display: block;
-    max-width: 110px;
+    max-width: 130px;
   }
   .watching {
     white-space: nowrap;

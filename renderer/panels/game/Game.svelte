@@ -15,22 +15,21 @@
   const session = useSession();
   const scene = $derived(session.scene.value);
   const view = $derived(scene?.view);
+  const outcome = $derived(scene?.outcome ?? null);
   const problem = $derived(session.scene.problem ?? scene?.viewProblem);
 </script>
 
 {#snippet picture()}
   <div class="row head">
     <h2 class="caption">Game</h2>
-    <span class="dim small">at {cursorText(session.selection.cursor)}</span>
+    {#if outcome !== null}
+      <p class="outcome small" role="status" aria-label="Outcome">
+        <strong>Outcome</strong>
+        {typeof outcome === 'string' ? outcome.slice(0, 200) : formatValue(outcome, 200)}
+      </p>
+    {/if}
+    <span class="at dim small">at {cursorText(session.selection.cursor)}</span>
   </div>
-  {#if (scene?.outcome ?? null) !== null}
-    <p class="outcome wrap" role="status" aria-label="Outcome">
-      <strong>Outcome</strong>
-      <span class="mono">
-        {typeof scene!.outcome === 'string' ? scene!.outcome.slice(0, 300) : formatValue(scene!.outcome, 300)}
-      </span>
-    </p>
-  {/if}
   <ProblemBox problem={scene?.outcomeProblem} />
   <Guarded>
     {#if !session.info.game}
@@ -71,20 +70,20 @@
   .head {
     flex: none;
     justify-content: space-between;
-    height: 30px;
-    padding: 0 14px;
+    min-height: 30px;
+    padding: 3px 14px;
   }
   .outcome {
-    flex: none;
-    margin: 0 14px 4px;
-    padding: 3px 10px;
+    padding: 2px 8px;
     border-radius: 6px;
     background: var(--selected);
-    white-space: normal;
+    overflow-wrap: anywhere;
   }
   strong {
-    margin-right: 4px;
     font-weight: 650;
+  }
+  .at {
+    flex: none;
   }
   .stats {
     flex-wrap: wrap;

@@ -25,7 +25,9 @@
   const location = $derived(detail && locationOfCall(session.locations, detail, index));
   let page = $state.raw(FIRST_PAGE);
   const answer = session.ask('reads', () =>
-    detail && call && session.playable ? [session.branch.id, detail.step, index, ...page] : undefined,
+    detail && call && session.playable && detail.step <= session.branch.steps
+      ? [session.branch.id, detail.step, index, ...page]
+      : undefined,
   );
   const reads = $derived(answer.value);
   const followUps = $derived(

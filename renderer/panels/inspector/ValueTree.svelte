@@ -1,6 +1,7 @@
 <!-- @component The children of one value, fetched when shown. A long list is cut into ranges, as deep as it needs. -->
 <script lang="ts">
   import type { Root } from '../../../src/server/api.ts';
+  import { equal } from '../../../src/values/equal.ts';
   import { formatValue, printable } from '../../../src/values/format.ts';
   import { formatPath, type Path } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
@@ -49,7 +50,8 @@
   const labelOf = (key: unknown): string => (typeof key === 'string' ? printable(key) || '""' : formatValue(key, 40));
 </script>
 
-<ProblemBox problem={answer.problem} />
+<!-- While it was hidden, it may have asked about a moment that the branch no longer has. -->
+{#if answer.problem && equal(answer.args![1], root)}<ProblemBox problem={answer.problem} />{/if}
 {#each ranges as from (from)}
   {const key = $derived(`${rowKey(tree, path)} ${from}+${stride}`)}
   {const open = $derived(inspection.expanded.has(key) !== holdsRevealed(from))}

@@ -30,7 +30,9 @@
   );
   const chosen = $derived(writes.find(({ cursor }) => compareCursors(cursor, selection.cursor) === 0) ?? shown);
   const elsewhere = session.ask('step', () =>
-    chosen && chosen.cursor.step !== selection.place.step ? [session.branch.id, chosen.cursor.step] : undefined,
+    chosen && chosen.cursor.step !== selection.place.step && chosen.cursor.step <= session.branch.steps
+      ? [session.branch.id, chosen.cursor.step]
+      : undefined,
   );
   const detail = $derived([selection.detail, elsewhere.value].find((each) => each?.step === chosen?.cursor.step));
 

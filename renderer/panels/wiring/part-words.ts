@@ -5,7 +5,7 @@ const SHORT = new Intl.NumberFormat('en', { notation: 'compact' });
 const VERBS = {
   command: ['sent', 'accepted'],
   effect: ['emitted', 'changed state'],
-  reaction: ['called', 'returned something'],
+  reaction: ['called', 'answered'],
   derive: ['computed', ''],
 };
 
