@@ -79,7 +79,7 @@ export class SessionFolder implements TraceStore {
 
   discard(history: History): void {
     closeLines(history);
-    if (this.owns(history)) rmSync(linesOf(history).path, { force: true });
+    if (this.owns(history)) remove(linesOf(history).path);
   }
 
   /** Gives whether any branch has been played on. */
@@ -109,7 +109,7 @@ export class SessionFolder implements TraceStore {
   /** What was played stays, so that opening something else by mistake loses nothing. */
   close(session: Session): void {
     for (const { history } of session.branches) closeLines(history);
-    if (!this.record(session, true)) rmSync(this.path, { recursive: true, force: true });
+    if (!this.record(session, true)) remove(this.path);
   }
 
   private fileOfSave(text: string | undefined): string | undefined {
@@ -157,8 +157,7 @@ export function listSaved(home: string): SavedSession[] {
     .toSorted((a, b) => Number(b.crashed) - Number(a.crashed) || b.savedAt - a.savedAt)
     .filter(({ savedAt }) => Date.now() - savedAt < OLDEST_MS)
     .filter(({ bytes }, i) => ((total += bytes) <= MOST_BYTES && i < MOST_SAVED) || i === 0);
-  for (const entry of found)
-    if (!staying.includes(entry)) rmSync(join(root, entry.id), { recursive: true, force: true });
+  for (const entry of found) if (!staying.includes(entry)) remove(join(root, entry.id));
   return staying.sort((a, b) => b.savedAt - a.savedAt);
 }
 
@@ -175,8 +174,7 @@ export function readSaved(home: string, id: string): { game?: string; branches: 
 }
 
 export function discardSaved(home: string, id: string): void {
-  if (listSaved(home).some((entry) => entry.id === id))
-    rmSync(join(home, 'histories', id), { recursive: true, force: true });
+  if (listSaved(home).some((entry) => entry.id === id)) remove(join(home, 'histories', id));
 }
 
 /** A folder that cannot be read is as good as empty here. The first step that cannot be written says what is wrong. */
@@ -185,6 +183,15 @@ function namesIn(folder: string): string[] {
     return readdirSync(folder);
   } catch {
     return [];
+  }
+}
+
+/** What cannot be removed only takes up room. An error here would hide the one that says what is wrong with the disk. */
+function remove(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch {
+    // It stays.
   }
 }
 

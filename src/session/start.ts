@@ -25,7 +25,7 @@ export async function beginAgain(
   return history;
 }
 
-export function startAgain(session: Session, header: Header, seed?: string): Start {
+function startAgain(session: Session, header: Header, seed?: string): Start {
   const save = session.saves.get(header);
   if (save !== undefined) return { save: withSeed(save, seed ?? header.seed) };
   if (seed === undefined) return startOf(header);

@@ -122,6 +122,12 @@ test.each([
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
 
+test('a home that cannot be written is the user’s to mend, and is named', async () => {
+  const game = writeGame(scratch());
+  const { code, stderr } = await vera(['open', '--no-launch', game], { env: { VERA_HOME: game } });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('VERA_HOME can name another folder')]);
+});
+
 test('filters, watches and breakpoints work on a trace with no game', async () => {
   const { trace, text } = await recorded();
   const { rpc, state } = await launch([trace]);
