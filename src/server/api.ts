@@ -6,7 +6,7 @@ import { isGameFile } from '../node/file-kinds.ts';
 import { exportTrace } from '../node/traces/writer.ts';
 import { action, sessionApi } from '../session/api.ts';
 import type { BranchId } from '../session/branch.ts';
-import { attachGame } from '../session/reload.ts';
+import { chooseGame } from '../session/reload.ts';
 import { fail, type SourceLocation } from '../values/user-error.ts';
 import { checkApi } from './checking.ts';
 import { openEditor } from './editor.ts';
@@ -67,9 +67,7 @@ export function serverApi(workspace: Workspace) {
       workspace.publish();
     },
 
-    attachGame: action(opened, 'Loading the game', (session, op, path: string) =>
-      attachGame(session, op, workspace.watchGame(path)),
-    ),
+    attachGame: (path: string) => chooseGame(opened(), workspace.watchGame(path)),
     loadScript: action(opened, 'Reading the script', async (session, _op, path: string) => {
       session.script = await readScript(path);
     }),

@@ -4,7 +4,7 @@ import { isScenarioFile } from '../node/find-scenarios.ts';
 import type { TraceInput } from '../node/traces/reader.ts';
 import type { Start } from '../sandbox/replay.ts';
 import type { Operation } from '../session/activity.ts';
-import { attachGame, isMendable, loadGame } from '../session/reload.ts';
+import { attachGame, chooseGame, isMendable, loadGame } from '../session/reload.ts';
 import type { Session } from '../session/session.ts';
 import { begin } from '../session/start.ts';
 import { fail, problemOf } from '../values/user-error.ts';
@@ -48,25 +48,22 @@ export async function openPath(workspace: Workspace, opening: Opening): Promise<
   };
   const before = workspace.session;
   await open(workspace, session, fill, game);
-  if (!session.game) await attach(workspace, session, opening.game ?? gameForSave(session, before));
+  const chosen = opening.game ?? gameForSave(session, before);
+  if (chosen !== undefined && !game) await chooseGame(session, workspace.watchGame(chosen));
 }
 
 export async function openContent(workspace: Workspace, input: Exclude<TraceInput, string>): Promise<void> {
   const session = workspace.newSession('trace', input.name);
   const before = workspace.session;
   await open(workspace, session, () => addTrace(workspace, session, 'main', input));
-  await attach(workspace, session, gameForSave(session, before));
+  const game = gameForSave(session, before);
+  if (game !== undefined) await chooseGame(session, workspace.watchGame(game));
 }
 
 /** A save that is opened over its own game goes on with that game. */
 function gameForSave({ saves, current }: Session, before: Session | undefined): string | undefined {
   const { header } = current.history;
   return saves.has(header) && before?.game?.client.outline.name === header.game ? before.game.host.path : undefined;
-}
-
-async function attach(workspace: Workspace, session: Session, game: string | undefined): Promise<void> {
-  if (game !== undefined)
-    await session.act('Loading the game', (op) => attachGame(session, op, workspace.watchGame(game)));
 }
 
 /** Copies a saved session into a new one, and only then lets go of the old. */

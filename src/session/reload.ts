@@ -49,7 +49,7 @@ export async function attachGame(session: Session, op: Operation, host: GameHost
     const problem = problemOf(error);
     if (isMendable(problem) && !session.closed.aborted) {
       session.awaited = host;
-      host.onSave = () => void attachUnattended(session, host);
+      host.onSave = () => void chooseGame(session, host).catch(() => {});
     } else host.close();
     if (problem.code !== 'CANCELLED') session.activity.setFailure({ problem });
     throw error;
@@ -61,9 +61,9 @@ export async function attachGame(session: Session, op: Operation, host: GameHost
   for (const branch of session.branches) if (branch.version !== undefined) branch.version = version;
 }
 
-/** For when no caller waits to hear of a failure. The window shows it, as the activity's. */
-export function attachUnattended(session: Session, host: GameHost): Promise<void> {
-  return session.act('Loading the game', (op) => attachGame(session, op, host)).catch(() => {});
+/** Attaches a game as an action of its own. A caller need not wait for a failure, as the window shows it anyway. */
+export function chooseGame(session: Session, host: GameHost): Promise<void> {
+  return session.act('Loading the game', (op) => attachGame(session, op, host));
 }
 
 /** Whether a change to the game's files could put it right. */

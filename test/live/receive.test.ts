@@ -3,11 +3,13 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { headerOf } from '../../src/record/watch.ts';
+import { encodeHeader } from '../../src/trace/write.ts';
 import { LARGEST_REQUEST } from '../../src/live/protocol.ts';
 import { record } from '../../src/record/index.ts';
 import { ROOT, scratch, vera } from '../cli/vera.ts';
 import { eventually, launch, refusal } from '../server/debugger.ts';
-import { attached, earn, GAME_SOURCE, listen, newEngine, warnings } from './helpers.ts';
+import { attached, earn, GAME_SOURCE, listen, newEngine } from './helpers.ts';
 
 function traceLines(steps: number, skipped = 0): string[] {
   const engine = newEngine();
@@ -79,13 +81,17 @@ test('runs arrive beside an open game, get its view, and are not written to by t
 
 test('play goes on from beyond a gap as the game itself does', async () => {
   const app = await launch([gameFile()]);
-  warnings();
   const engine = newEngine(false);
-  const live = attached(engine, app.status().live.address);
-  await live.flush();
-  for (const command of [{ type: 'Spoil' }, { type: 'Earn' }, { type: 'Refuse' }, { type: 'Note', size: 1 }])
+  /** What a game sends that has taken this many steps and can deliver none of them: its state alone. */
+  const sendState = (from: number, turn: number) =>
+    fetch(`${app.status().live.address}?run=one&from=${from}`, {
+      method: 'POST',
+      body: JSON.stringify({ ...JSON.parse(encodeHeader(headerOf(engine))), turn }),
+    });
+  await sendState(0, 0);
+  for (const command of [{ type: 'Earn' }, { type: 'Earn' }, { type: 'Refuse' }, { type: 'Note', size: 1 }])
     engine.dispatch(command);
-  await live.stop();
+  await sendState(4, 3);
   await app.rpc.selectBranch(1);
   expect((await app.rpc.steps(1, 0, 9)).rows).toMatchObject([{ gap: 4, turn: 3 }]);
   expect((await app.rpc.timeline(1, 0, 9, 9)).gaps).toEqual([{ at: 0, step: 1 }]);

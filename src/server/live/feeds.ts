@@ -3,7 +3,7 @@
 // whatever is open, which no reload recomputes. Nothing is ever sent back to the game.
 import type { History } from '../../history/history.ts';
 import type { Branch } from '../../session/branch.ts';
-import { attachUnattended } from '../../session/reload.ts';
+import { chooseGame } from '../../session/reload.ts';
 import type { Session } from '../../session/session.ts';
 import type { Header, Step } from '../../trace/step.ts';
 import { fail } from '../../values/user-error.ts';
@@ -77,7 +77,7 @@ export class Feeds {
     options.listener?.began(feed);
     if (open) workspace.publish();
     else await workspace.show(session);
-    if (!open && options.game) void attachUnattended(session, workspace.watchGame(options.game));
+    if (!open && options.game) chooseGame(session, workspace.watchGame(options.game)).catch(() => {});
     return feed;
   }
 
