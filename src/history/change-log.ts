@@ -49,6 +49,9 @@ export function amountOf(value: unknown): number {
 
 /** 0 stands for any key. */
 const hashOf = (id: number | undefined): number => (id === undefined || id === ANY ? 0 : 1 + ((id >>> 0) % 255));
+/** A key that has two spellings may be logged as either. */
+const hashAt = ({ typed, fields }: LogPath, depth: number): number =>
+  typed[depth] === fields[depth] ? hashOf(typed[depth]) : 0;
 const mayAgree = (a: number, b: number): boolean => a === b || a === 0 || b === 0;
 
 /** The path of every change in a history, numbered from 0 and packed so that millions are scanned in milliseconds. */
@@ -163,10 +166,8 @@ export class ChangeLog {
   /** The first change from `from` towards `end` that has any relation to `query`, or else `end`. */
   seek(from: number, end: number, query: LogPath): number {
     const direction = from < end ? 1 : -1;
-    const hashAt = (depth: number): number =>
-      query.typed[depth] === query.fields[depth] ? hashOf(query.typed[depth]) : 0;
-    const first = hashAt(0);
-    const second = hashAt(1);
+    const first = hashAt(query, 0);
+    const second = hashAt(query, 1);
     let change = from;
     for (; change !== end; change += direction) {
       const hashes = this.prefixHashes.at(change);
