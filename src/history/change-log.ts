@@ -1,9 +1,9 @@
-import { putKey, type Change } from '../values/change.ts';
+import type { Change } from '../values/change.ts';
 import { isObject, kindOf } from '../values/kind.ts';
 import { ANY_KEY, isIndex, sizeOf, type Path, type PathKey } from '../values/path.ts';
 import { asField } from '../values/reach.ts';
 import { Column } from './column.ts';
-import type { Draft } from './draft.ts';
+import { replaceAt, type Draft } from './draft.ts';
 
 // The bits of a change's flags. A `set` has neither of the first two.
 export const INSERT = 1;
@@ -119,7 +119,7 @@ export class ChangeLog {
     let parent = draft.top();
     for (let i = this.starts.at(change); i < last; i++) parent = draft.enter(parent, this.keyAt(i));
     const amount = this.amounts.at(change);
-    putKey(parent, this.keyAt(last), this.flags.at(change) & BOOLEAN ? amount === 1 : amount);
+    replaceAt(parent, this.keyAt(last), this.flags.at(change) & BOOLEAN ? amount === 1 : amount);
   }
 
   keysOf(path: Path): LogPath {

@@ -1,6 +1,12 @@
-import { applyChange, putKey, type Change } from '../values/change.ts';
+import { applyChange, type Change } from '../values/change.ts';
 import { isObject, kindOf, type Fields, type TypedArray } from '../values/kind.ts';
 import { childAt, MISSING, type PathKey } from '../values/path.ts';
+
+/** Writes over a key that is known to be there, which needs none of the care that adding a field does. */
+export function replaceAt(parent: object, key: PathKey, value: unknown): void {
+  if (parent instanceof Map) parent.set(key, value);
+  else if (!(parent instanceof Set)) (parent as Fields)[key as string] = value;
+}
 
 /**
  * Changes a state without writing to it: each container is copied before its first write. So snapshots cost nothing
@@ -31,14 +37,14 @@ export class Draft {
       if (i === path.length - 1) break;
       const shared = childAt(parent, path[i]);
       const child = this.writable(shared);
-      if (!Object.is(child, shared)) putKey(parent as object, path[i], child);
+      if (!Object.is(child, shared)) replaceAt(parent as object, path[i], child);
       parent = child;
     }
     const key = path[path.length - 1];
     this.replaced = childAt(parent, key);
     // Most changes put an atom in a place that has just been found, and need no second walk or check.
     const simple = op === 'set' && this.replaced !== MISSING && !isObject(after) && !ArrayBuffer.isView(parent);
-    if (simple && path.length > 0) putKey(parent as object, key, after);
+    if (simple && path.length > 0) replaceAt(parent as object, key, after);
     else applyChange(this.root, change);
     return parent;
   }
@@ -52,7 +58,7 @@ export class Draft {
   enter(parent: object, key: PathKey): object {
     const shared: unknown = parent instanceof Map ? parent.get(key) : (parent as Fields)[key as string];
     const child = this.writable(shared);
-    if (child !== shared) putKey(parent, key, child);
+    if (child !== shared) replaceAt(parent, key, child);
     return child as object;
   }
 
