@@ -1,20 +1,15 @@
 import { changesOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
-import { invertChange } from '../values/change.ts';
 import { identical } from '../values/equal.ts';
 import { sizeOf } from '../values/path.ts';
 import type { StepIndex } from './step-index.ts';
-import { IN_ARRAY, LOGGED, REMOVE, UNDONE, type ChangeLog } from './change-log.ts';
+import { LOGGED, UNDONE, type ChangeLog } from './change-log.ts';
 import { Column } from './column.ts';
 import { Draft } from './draft.ts';
 
 // The cost of replaying is counted in characters of trace text that must be read. A millisecond reads about 100,000.
 /** Applying one change costs as much as reading this many characters. */
 const CHANGE_COST = 15;
-/** Putting a removed key back in its place costs this much for each key of its container. */
-const KEY_COST = 10;
-/** The log does not know how many keys a plain object has, so this many are assumed. */
-const USUAL_KEYS = 100;
 /** A new checkpoint is kept only once replaying from the last one would cost this much. */
 const LEAST_COST = 2 ** 18;
 // A large state makes checkpoints rarer: each byte that one holds must be paid for by this much text, and this much
@@ -27,27 +22,17 @@ interface Replayable {
   stepIndex: StepIndex;
   log: ChangeLog;
   step(number: number): Step;
-  failed(step: number): boolean;
 }
 
-interface Snapshot {
-  step: number;
-  state: unknown;
-}
-
-/**
- * The state after any step, replayed from a checkpoint or from the state that was asked for last, whichever costs
- * least. That may be backwards: in a million effects, it makes a step back take 0.3 ms in place of 2.7, and takes up to
- * a seventh off the slowest jumps.
- */
+/** The state after any step, replayed from the checkpoint before it, or from the state that was asked for last. */
 export class Snapshots {
-  /** False once a change's `before` was not what the state held, as in a hand-edited file. Then nothing is undone. */
+  /** False once a change's `before` was not what the state held, as in a file edited by hand. */
   reversible = true;
   private steps = new Column(0);
   private states: unknown[];
   /** By step: the cost of going forward to it from the start. */
   private costEnds = new Column(0);
-  private recent: Snapshot;
+  private recent: { step: number; state: unknown };
   /** The state after the newest step. */
   private head!: Draft;
   /** About how many bytes the head does not share with the last checkpoint. */
@@ -87,20 +72,11 @@ export class Snapshots {
   }
 
   after(target: number, source: Replayable): unknown {
-    const next = this.steps.countUpTo(target);
-    let from = this.checkpoint(next - 1);
-    let least = Infinity;
-    for (const start of [from, this.recent, next < this.steps.length && this.checkpoint(next)]) {
-      if (!start || (start.step > target && !this.reversible)) continue;
-      const cost =
-        start.step > target
-          ? costOfUndoing(source, target, start.step, least)
-          : this.costEnds.at(target) - this.costEnds.at(start.step);
-      if (cost <= least) [from, least] = [start, cost];
-    }
+    const index = this.steps.countUpTo(target) - 1;
+    const checkpoint = { step: this.steps.at(index), state: this.states[index] };
+    const from = this.recent.step >= checkpoint.step && this.recent.step <= target ? this.recent : checkpoint;
     const draft = new Draft(from.state);
-    if (from.step <= target) redo(source, from.step, target, draft);
-    else undo(source, target, from.step, draft);
+    replay(source, from.step, target, draft);
     this.recent = { step: target, state: draft.root };
     return draft.root;
   }
@@ -121,10 +97,6 @@ export class Snapshots {
     this.copied = 0;
     this.head = new Draft(state, (container) => (this.copied += bytesOf(container)));
   }
-
-  private checkpoint(index: number): Snapshot {
-    return { step: this.steps.at(index), state: this.states[index] };
-  }
 }
 
 function bytesOf(container: object): number {
@@ -132,9 +104,8 @@ function bytesOf(container: object): number {
   return 24 + (Array.isArray(container) ? 8 : 16) * sizeOf(container);
 }
 
-// Each of these is about the steps after `low`, up to and including `high`.
-
-function redo(source: Replayable, low: number, high: number, draft: Draft): void {
+/** Applies the steps after `low`, up to and including `high`. */
+function replay(source: Replayable, low: number, high: number, draft: Draft): void {
   const { stepIndex, log } = source;
   for (let change = stepIndex.changesUpTo(low), end = stepIndex.changesUpTo(high); change < end;) {
     const flags = log.flags.at(change);
@@ -147,26 +118,4 @@ function redo(source: Replayable, low: number, high: number, draft: Draft): void
         draft.apply(changes[i]!);
     }
   }
-}
-
-function undo(source: Replayable, low: number, high: number, draft: Draft): void {
-  for (let step = high; step > low; step--) {
-    if (source.failed(step)) continue;
-    for (const change of changesOf(source.step(step)).toReversed()) draft.apply(invertChange(change));
-  }
-}
-
-/** Undoing has to read every step, as the log holds no old values. It stops counting past `limit`. */
-function costOfUndoing({ stepIndex, log }: Replayable, low: number, high: number, limit: number): number {
-  let cost = stepIndex.textEnds.at(high) - stepIndex.textEnds.at(low);
-  for (
-    let change = stepIndex.changesUpTo(low), end = stepIndex.changesUpTo(high);
-    change < end && cost <= limit;
-    change++
-  ) {
-    const flags = log.flags.at(change);
-    cost += CHANGE_COST;
-    if (flags & REMOVE && !(flags & IN_ARRAY)) cost += KEY_COST * (log.amounts.at(change) || USUAL_KEYS);
-  }
-  return cost;
 }
