@@ -4,6 +4,7 @@ import { formatValue } from '../values/format.ts';
 import { findRounded } from '../values/json-text.ts';
 import { isObject, type Fields } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';
+import { toSeed } from '../values/seed.ts';
 import { VeraError } from './errors.ts';
 
 /** All that it takes to carry on a game. */
@@ -56,7 +57,7 @@ export function readSave(text: string, reader?: SavedBy & { classes: Classes }):
   const valid = {
     game: typeof game === 'string',
     gameVersion: isIndex(gameVersion, Infinity) && gameVersion > 0,
-    seed: typeof seed === 'string' && /^\d{1,20}$/.test(seed) && BigInt(seed) < 2n ** 64n,
+    seed: typeof seed === 'string' && toSeed(seed) === seed,
     generator: generator === GENERATOR,
     rng: isIndex(rng, 2 ** 35),
     dispatches: isIndex(dispatches, 2 ** 53),
