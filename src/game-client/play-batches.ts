@@ -1,7 +1,7 @@
 import { lostStep, type StepInput } from '../sandbox/replay.ts';
 import { placedAt } from '../trace/step-error.ts';
 import { encodeStep } from '../trace/write.ts';
-import type { Death, GameProcess, Played } from './protocol.ts';
+import type { GameProcess, Played } from './protocol.ts';
 import { orDeath } from './supervisor.ts';
 
 interface PlayOptions {
@@ -16,19 +16,11 @@ interface PlayOptions {
   record?: boolean;
 }
 
-/** A batch that has been sent. `end` is the index after its last input. */
-interface Pending {
-  process: GameProcess;
-  end: number;
-  answer: Promise<Played | { died: Death }>;
-}
-
 const FIRST_BATCH = 64;
 const LARGEST_BATCH = 3000;
-const BATCHES_AHEAD = 2;
 
 /**
- * Plays inputs in batches, with the next one waiting in the game's process while the caller handles the last. If the
+ * Plays inputs in batches, with the next one running in the game's process while the caller handles the last. If the
  * process dies, the batch is played again one input at a time, which loses no finished step and gives the fatal one a
  * failed step of its own.
  */
@@ -37,18 +29,15 @@ export async function* playBatches(options: PlayOptions): AsyncGenerator<Played,
   let done = 0;
   let size = FIRST_BATCH;
   let singlyUntil = count === 1 ? 1 : 0;
-  let pending: Pending[] = [];
+  let pending: ReturnType<typeof send> | undefined;
 
-  function sendAhead(process: GameProcess): void {
-    for (let start = pending.at(-1)?.end ?? done; start < count && pending.length < BATCHES_AHEAD;) {
-      const length = Math.min(size, count - start);
-      const inputs = inputAt ? Array.from({ length }, (_, i) => inputAt(start + i)) : length;
-      const batch = { inputs, before: before + start, record, follows: pending.length > 0 };
-      const answer = orDeath(process, process.call.play(batch));
-      // The caller may stop before it is awaited.
-      answer.catch(() => {});
-      pending.push({ process, end: (start += length), answer });
-    }
+  function send(process: GameProcess) {
+    const length = Math.min(size, count - done);
+    const inputs = inputAt ? Array.from({ length }, (_, i) => inputAt(done + i)) : length;
+    const answer = orDeath(process, process.call.play({ inputs, before: before + done, record }));
+    // The caller may stop before it is awaited.
+    answer.catch(() => {});
+    return { process, length, answer };
   }
 
   while (done < count) {
@@ -59,20 +48,18 @@ export async function* playBatches(options: PlayOptions): AsyncGenerator<Played,
       yield played;
       continue;
     }
-    if (pending.length === 0) await withEngine(async (process) => sendAhead(process));
-    const { process, end, answer } = pending.shift()!;
+    const { process, length, answer } = pending ?? (await withEngine(async (process) => send(process)));
     const played = await answer;
+    pending = undefined;
     if ('died' in played) {
-      [singlyUntil, pending] = [pending.at(-1)?.end ?? end, []];
+      singlyUntil = done + length;
       continue;
     }
     if (played.steps === 0) return;
     done += played.steps;
-    // The process skips whatever was waiting behind a batch that ended early.
-    const whole = done === end && !played.error;
-    if (!whole) pending = [];
-    size = Math.min(Math.ceil(whole ? 1.25 * size : 0.75 * played.steps), LARGEST_BATCH);
-    if (!played.error) sendAhead(process);
+    // The process answers after a few milliseconds, and the inputs that it had no time for are sent again.
+    size = Math.min(Math.ceil(1.25 * played.steps), LARGEST_BATCH);
+    if (!played.error && done < count) pending = send(process);
     yield played;
   }
 }
@@ -87,7 +74,7 @@ async function playOne(
   const standing = await call.standing();
   const input = given ?? (await call.randomMove());
   if (!input) return undefined;
-  const played = await orDeath(process, call.play({ inputs: [input], before, record: true, follows: false }));
+  const played = await orDeath(process, call.play({ inputs: [input], before, record: true }));
   if (!('died' in played)) return played;
   const {
     start,

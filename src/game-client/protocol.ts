@@ -113,8 +113,6 @@ export interface Batch {
   before: number;
   /** Without it, steps are only counted. */
   record: boolean;
-  /** It was sent before the last batch was answered, so it must be skipped unless all of that one was played. */
-  follows: boolean;
 }
 
 /** What came of a batch. */

@@ -32,7 +32,6 @@ let sandbox: Sandbox;
 let instance: Instance;
 let chooser: Rng;
 let runningStep: number | undefined;
-let playedAll = false;
 let muted = false;
 
 const calls: GameCalls = {
@@ -56,19 +55,15 @@ const calls: GameCalls = {
 
   header: async () => ({ bulk: slots.play.headerLine() }),
 
-  async play({ inputs, before, record, follows }) {
-    if (follows && !playedAll) return { bulk: '', steps: 0, effects: 0, rejected: 0 };
+  async play({ inputs, before, record }) {
     const count = typeof inputs === 'number' ? inputs : inputs.length;
     let taken = 0;
-    playedAll = false;
     try {
-      const played = slots.play.play(() => {
+      return slots.play.play(() => {
         if (taken === count) return undefined;
         runningStep = before + ++taken;
         return typeof inputs === 'number' ? randomMove() : inputs[taken - 1];
       }, record);
-      playedAll = played.steps === count && !played.error;
-      return played;
     } finally {
       runningStep = undefined;
     }

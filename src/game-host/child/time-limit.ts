@@ -26,6 +26,7 @@ const pulse = new Int32Array(new SharedArrayBuffer(8));
 const sampleUntil = new Float64Array(new SharedArrayBuffer(8)).fill(Infinity);
 // Game code may be given another clock.
 const { now } = Date;
+const elapsed = performance.now.bind(performance);
 /** The frames, outermost first, that every sample has shared since the last beat. */
 let stuckAt: SourceLocation[] = [];
 let sampled = false;
@@ -57,10 +58,10 @@ export function limited<T>(job: () => T, extraMs = 0): T {
 
 /** Calls `next` for a few milliseconds, each call with the whole limit to itself. False once `next` has said so. */
 export function limitedBatch(next: () => boolean, limitMs = limits.timeoutMs): boolean {
-  const end = performance.now() + BATCH_MS;
+  const end = elapsed() + BATCH_MS;
   return limited(
     () => {
-      while (next()) if (performance.now() >= end) return true;
+      while (next()) if (elapsed() >= end) return true;
       return false;
     },
     BATCH_MS + Math.min(0, limitMs - limits.timeoutMs),
