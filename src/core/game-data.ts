@@ -86,7 +86,7 @@ export class GameData {
 }
 
 /** Whether an object has nothing but ordinary fields that hold atoms, as most commands and effects do. */
-function isPlainRecord(value: object): boolean {
+export function isPlainRecord(value: object): boolean {
   if (Object.getPrototypeOf(value) !== Object.prototype) return false;
   for (const key of Object.getOwnPropertyNames(value)) {
     const field = Object.getOwnPropertyDescriptor(value, key)!;

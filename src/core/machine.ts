@@ -9,7 +9,7 @@ import { compileGame } from './compile.ts';
 import type { CacheEntry } from './derives.ts';
 import { DispatchState } from './dispatch-state.ts';
 import { refusePromise, VeraError, within } from './errors.ts';
-import { GameData } from './game-data.ts';
+import { GameData, isPlainRecord } from './game-data.ts';
 import type { AnyTypes, Game } from './game.ts';
 import type { Failure } from './observer.ts';
 import { Pipeline, type DispatchResult } from './pipeline.ts';
@@ -102,7 +102,9 @@ export class Machine {
       throw new VeraError('INVALID_COMMAND', `A command is an object with a string "type", not ${formatValue(input)}.`);
     }
     const { random, pipeline, store, trace } = this;
-    const command = this.data.copy(input, 'command');
+    const watched = pipeline.observer !== undefined || this.subscribers.all.length > 0;
+    // Only what keeps the command, or an object inside it, could tell it from a copy.
+    const command = !watched && isPlainRecord(input) ? input : this.data.copy(input, 'command');
     const { position } = random;
     let turn: number | undefined;
     let result: DispatchResult;
@@ -113,7 +115,7 @@ export class Machine {
     try {
       turn = this.#turn();
       pipeline.observer?.beginDispatch(command, turn, forced);
-      result = pipeline.run(now, traced || store.measuring !== undefined);
+      result = pipeline.run(now, traced || watched);
       if (forced) random.assertDrawn();
       store.commit(result.rejected === undefined);
     } catch (thrown) {

@@ -39,13 +39,15 @@ export function sourceOf({ from: { name }, trigger }: Applied): TraceSource {
 }
 
 export function commandStep(command: Tagged, cues: unknown[], applied: Applied[]): EngineStep {
-  const step: EngineStep = { kind: 'command', command, presentation: [...cues], changes: [], effects: [] };
-  for (const each of applied) {
-    const changes = each.changes!.map(stateChange);
-    for (const change of changes) step.changes.push(change);
-    step.effects.push({ effect: each.effect, source: sourceOf(each), parent: each.trigger?.index ?? null, changes });
-  }
-  return step;
+  const effects = applied.map((each) => ({
+    effect: each.effect,
+    source: sourceOf(each),
+    parent: each.trigger?.index ?? null,
+    changes: each.changes!.map(stateChange),
+  }));
+  const changes = effects[0]?.changes.slice() ?? [];
+  for (let i = 1; i < effects.length; i++) for (const change of effects[i]!.changes) changes.push(change);
+  return { kind: 'command', command, presentation: cues.slice(), changes, effects };
 }
 
 /** An edit's step, or without a label a restore's. */
@@ -62,7 +64,8 @@ interface Subscription {
 export class Subscribers {
   /** Replaced, never changed, so that a step goes to those who were listening when it began. */
   all: readonly Subscription[] = [];
-  readonly #queue: [EngineStep, readonly Subscription[]][] = [];
+  /** While listeners are being told of a step, the steps that they have caused. */
+  #waiting: [EngineStep, readonly Subscription[]][] | undefined;
 
   add(listener: (step: EngineStep) => void): () => void {
     if (typeof listener !== 'function') throw new TypeError('engine.subscribe needs a function.');
@@ -75,21 +78,24 @@ export class Subscribers {
   }
 
   tell(step: EngineStep, audience: readonly Subscription[]): void {
-    const queue = this.#queue;
-    if (queue.push([step, audience]) > 1) return;
+    if (this.#waiting) return void this.#waiting.push([step, audience]);
+    this.#waiting = [];
     try {
-      for (const [next, listening] of queue) {
-        for (const { listener } of listening) {
-          try {
-            listener?.(next);
-          } catch (error) {
-            // The step is final, so its dispatch must not seem to have failed.
-            console.error('vera-kit: a subscriber threw.', error);
-          }
-        }
-      }
+      call(audience, step);
+      for (const [next, listening] of this.#waiting) call(listening, next);
     } finally {
-      queue.length = 0;
+      this.#waiting = undefined;
+    }
+  }
+}
+
+function call(audience: readonly Subscription[], step: EngineStep): void {
+  for (const { listener } of audience) {
+    try {
+      listener?.(step);
+    } catch (error) {
+      // The step is final, so its dispatch must not seem to have failed.
+      console.error('vera-kit: a subscriber threw.', error);
     }
   }
 }

@@ -1,5 +1,5 @@
 import { orderedKeys } from '../../values/change.ts';
-import { hasFields } from '../../values/kind.ts';
+import { hasFields, type Fields } from '../../values/kind.ts';
 import { MISSING, type PathKey } from '../../values/path.ts';
 import { contentsOf, ownValue, refill, replaceRange, sameContents, setOwn } from './containers.ts';
 import { WHOLE } from './keys.ts';
@@ -48,6 +48,10 @@ export function carryOut(write: WriteRecord): void {
     return;
   }
   if (Object.is(before, after)) return;
+  // Nearly every write replaces a field or an element that is there already.
+  if (typeof before !== 'symbol' && typeof after !== 'symbol' && node.kind !== 'map') {
+    return void ((node.target as Fields)[key as string] = after);
+  }
   if (after === MISSING && isOrdered(node, key)) {
     if (!undone)
       write.rank = (node.ranks ??= new Map(orderedKeys(node.target).map((each) => [each, nextRank++]))).get(key);
