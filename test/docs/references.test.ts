@@ -47,7 +47,7 @@ test('the command line’s page has each subcommand, with its options and no oth
 });
 
 test('the import table is the one that the lint rule holds', async () => {
-  const rows = [...readPage('docs/architecture.md').source.matchAll(/^\| `src\/(\w+)` +\|.*\| (.*?) +\|$/gm)];
+  const rows = [...readPage('docs/architecture.md').source.matchAll(/^\| `src\/([\w-]+)` +\|.*\| (.*?) +\|$/gm)];
   const folders = rows.map(([, folder]) => folder);
   expect(folders).toContain('cli');
   const eslint = new ESLint({ cwd: ROOT });
