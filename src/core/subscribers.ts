@@ -29,7 +29,7 @@ interface StepResults<Effect, Cue> {
   effects: { effect: Effect; source: TraceSource<Effect>; parent: number | null; changes: StateChange[] }[];
 }
 
-export function stateChange({ op, path: keys, before, after }: Change): StateChange {
+function stateChange({ op, path: keys, before, after }: Change): StateChange {
   const path = formatPath(keys);
   return op === 'set' ? { op, path, before, after } : op === 'insert' ? { op, path, after } : { op, path, before };
 }

@@ -106,7 +106,7 @@ export type SlotName = 'play' | 'mirror';
 export type Input = StepInput & { target?: unknown };
 
 /** Inputs for the `play` engine. It plays for a few milliseconds, so it may answer before it has taken them all. */
-export interface Batch {
+interface Batch {
   /** Or how many random moves to make. */
   inputs: Input[] | number;
   /** How many steps came before these. */
@@ -146,7 +146,7 @@ export interface GameOutline {
   hasOutcome: boolean;
 }
 
-export interface CommandInfo {
+interface CommandInfo {
   type: string;
   /** JSON Schema (draft 2020-12) of the payload, where the schema's library can give one. It may list `type` too. */
   schema?: Record<string, unknown>;

@@ -9,7 +9,7 @@ import { openChannel, type Port } from './channel.ts';
 import { DEFAULT_LIMITS, LAST_WORDS, memoryMessage, type ChildSettings, type Limits } from './limits.ts';
 
 /** A child process that exchanges strings. Electron's shell makes one from `utilityProcess.fork`. */
-export interface Child extends Port {
+interface Child extends Port {
   readonly stdout: Readable;
   readonly stderr: Readable;
   /** `how` is the exit code, the signal's name, or why it could not start. */

@@ -50,7 +50,7 @@ export function engineOptions(game: Game<AnyTypes>, start: Start): MachineOption
 }
 
 /** The same value, with the game's own classes in place of stand-ins. */
-export function revive<T>({ classes }: Game<AnyTypes>, value: T): T {
+function revive<T>({ classes }: Game<AnyTypes>, value: T): T {
   return classes ? (decodeState(JSON.parse(JSON.stringify(encodeState(value))), listClasses(classes)) as T) : value;
 }
 

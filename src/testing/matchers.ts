@@ -18,7 +18,7 @@ import { subjectOf } from './subject.ts';
 type Bounds = { [K in 'gt' | 'gte' | 'lt' | 'lte']?: number | bigint };
 
 /** Some of a value, or operators on it. */
-export type Pattern<T> =
+type Pattern<T> =
   | (T extends readonly (infer Item)[]
       ? readonly Pattern<Item>[]
       : T extends object

@@ -45,7 +45,7 @@ export function decodeHeader(line: string, classes?: Classes): Header {
 const MOST_PLACES = 50_000_000;
 
 /** A history holds a copy of a shared object at each of its paths, and a short line can have billions of paths. */
-export function assertExpandable(state: unknown): void {
+function assertExpandable(state: unknown): void {
   const sizes = new Map<unknown, number>();
   const sizeOf = (value: unknown, depth: number): number => {
     if (!isObject(value)) return 1;

@@ -67,7 +67,7 @@ export function putKey(parent: object, key: PathKey, value: unknown): void {
   else setField(parent, key as string, value);
 }
 
-export function removeKey(parent: object, key: PathKey): void {
+function removeKey(parent: object, key: PathKey): void {
   if (parent instanceof Map || parent instanceof Set) parent.delete(key);
   else delete (parent as Fields)[key as string];
 }
@@ -79,7 +79,7 @@ export function orderedKeys(parent: object): PathKey[] {
 }
 
 /** Puts new keys at their positions, given in ascending order, by adding again every key that comes after them. */
-export function insertKeys(parent: object, entries: readonly { key: PathKey; value: unknown; at: number }[]): void {
+function insertKeys(parent: object, entries: readonly { key: PathKey; value: unknown; at: number }[]): void {
   const keys = orderedKeys(parent);
   let next = entries[0]?.at ?? keys.length;
   const moveUpTo = (end: number): void => {
