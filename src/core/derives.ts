@@ -8,6 +8,8 @@ export interface CacheEntry {
   value: unknown;
 }
 
+const emptyEntry = (): CacheEntry => ({ filled: false, value: undefined });
+
 export interface DeriveSlot {
   name: string;
   run: (state: Fields) => unknown;
@@ -16,15 +18,20 @@ export interface DeriveSlot {
   entry: CacheEntry | undefined;
 }
 
+interface Source {
+  readonly state: Fields;
+  /** Whether a handler or an edit is running. */
+  readonly writable: boolean;
+}
+
 /** Derived values, each computed when it is first read after a change. */
 export class Derives {
   readonly values: Fields = {};
   protected readonly slots: DeriveSlot[] = [];
-  readonly #state: Fields;
-  #editing = false;
+  readonly #store: Source;
 
-  constructor(game: Game<AnyTypes>, state: Fields) {
-    this.#state = state;
+  constructor(game: Game<AnyTypes>, store: Source) {
+    this.#store = store;
     for (const [name, { run, on }] of Object.entries(game.derives ?? {})) {
       const slot: DeriveSlot = { name, run, narrowed: on !== undefined, entry: undefined };
       this.slots.push(slot);
@@ -39,7 +46,7 @@ export class Derives {
   }
 
   checkpoint(): CacheEntry[] {
-    return this.slots.map((slot) => (slot.entry ??= { filled: false, value: undefined }));
+    return this.slots.map((slot) => (slot.entry ??= emptyEntry()));
   }
 
   /** Goes back to a checkpoint, or else forgets every value. */
@@ -47,27 +54,16 @@ export class Derives {
     this.slots.forEach((slot, i) => (slot.entry = entries?.[i]));
   }
 
-  /** Runs an edit, which may read a derive between any two of its writes. */
-  uncached(edit: () => void): void {
-    this.#editing = true;
-    try {
-      edit();
-    } finally {
-      this.#editing = false;
-      this.reset();
-    }
-  }
-
   protected read(slot: DeriveSlot): unknown {
-    if (this.#editing) slot.entry = undefined;
-    const entry = (slot.entry ??= { filled: false, value: undefined });
+    // Between two writes of a handler or an edit, the state is one that nothing should remember.
+    const entry = this.#store.writable ? emptyEntry() : (slot.entry ??= emptyEntry());
     if (!entry.filled) this.fill(slot, entry);
     return entry.value;
   }
 
   protected fill({ name, run }: DeriveSlot, entry: CacheEntry): void {
     try {
-      entry.value = run(this.#state);
+      entry.value = run(this.#store.state);
       if (entry.value instanceof Promise) refusePromise(entry.value, `The derive ${name}`);
       entry.filled = true;
     } catch (thrown) {

@@ -1,5 +1,5 @@
 import type { Change } from '../values/change.ts';
-import { isFlat } from '../values/clone.ts';
+import { clone, isFlat } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
 import type { Fields } from '../values/kind.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
@@ -128,7 +128,9 @@ export class Machine {
     if (traced) addEntries(trace, now, turn);
     this.#finish();
     if (accepted && audience.length > 0) {
-      this.subscribers.tell(commandStep(command, result.presentation, now.effects), audience);
+      const step = commandStep(command, result.presentation, now.effects);
+      // The trace holds the same effects, and a listener may do what it likes with its own.
+      this.subscribers.tell(traced ? clone(step) : step, audience);
     }
     return result;
   }
@@ -206,7 +208,9 @@ export class Machine {
       const moves = this.game.moves?.(this.pipeline.ctx as never) ?? [];
       refusePromise(moves, 'moves');
       if (Array.isArray(moves) && moves.every(isTagged)) {
-        return moves.map((move) => (!this.checked && isFlat(move) ? move : this.data.copy(move, 'move')));
+        return moves.map((move) =>
+          !this.checked && isFlat(move) && !this.store.owns(move) ? move : this.data.copy(move, 'move'),
+        );
       }
       throw new VeraError('BAD_VALUE', `"moves" must return an array of commands, not ${formatValue(moves)}.`);
     });

@@ -115,3 +115,11 @@ test('asking the trace of an engine that never traced is an error', () => {
   }
   expect(trace.fromRule('Do')).toHaveLength(1);
 });
+
+test('a move that is a piece of the state is a copy', () => {
+  const parts = { setup: () => ({ queue: [{ type: 'Do', n: 0 }] }), moves: ({ state }) => state.queue };
+  const engine = createEngine(gameWith({ ...parts, apply: { Write: (state) => void state.queue[0].n++ } }));
+  const moves = engine.moves();
+  engine.dispatch(doing('Write'));
+  expect(moves).toEqual([{ type: 'Do', n: 0 }]);
+});

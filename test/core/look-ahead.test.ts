@@ -58,6 +58,16 @@ describe.each([false, true])('checked: %s', (checked) => {
     expect([seen, run.mock.calls.length]).toEqual([[0, 0, 0], 1]);
   });
 
+  test('a derived value that a handler reads in mid-effect is not kept', () => {
+    const apply = { Write: (state) => void (state.n++, state.log.push(engine.derived.n)) };
+    const engine = createEngine(gameWith({ apply, derives: { n: { run: ({ n }) => n } } }), { checked });
+    const mark = engine.checkpoint();
+    engine.dispatch(doing('Write'));
+    expect(engine.state.log[0]).toBe(1);
+    engine.restore(mark);
+    expect(engine.derived.n).toBe(0);
+  });
+
   test('a mark of another engine is refused, and so is any of this from inside a dispatch', () => {
     const engine = createEngine(gameWith({ rules: { Call: ({ name }) => engine[name](mark) } }), { checked });
     const mark = engine.checkpoint();

@@ -27,8 +27,7 @@ describe.each([false, true])('checked: %s', (checked) => {
 
   test.each([
     ['plain', (value) => value],
-    ['frozen', (value) => Object.freeze(value)],
-    ['deeply frozen', (value) => Object.freeze({ ...value, tags: Object.freeze(value.tags) })],
+    ['sealed', (value) => Object.seal(value)],
   ])('a %s constant is not written to, even by the handler that stores it', (_, prepare) => {
     const TILE = prepare({ hp: 1, tags: ['wall'], seen: new Set() });
     const before = dump(TILE);
@@ -39,6 +38,60 @@ describe.each([false, true])('checked: %s', (checked) => {
     engine.dispatch(doing('Build', 'Wear'));
     expect(clone(engine.state.tile)).toEqual({ hp: 3, tags: ['wall', 'worn', 'worn'], seen: new Set([2, 3]) });
     expect(dump(TILE)).toBe(before);
+  });
+
+  test('nor by way of the assignment’s own value, or of a large new part of the state', () => {
+    const ORC = { tags: [] };
+    const engine = engineWith(
+      {},
+      {
+        Default: (state) => void (state.orc ??= { ...ORC }).tags.push('poison'),
+        Level(state) {
+          state.level = { tiles: Array.from({ length: 20_000 }, () => ({})), orcs: [] };
+          state.level.orcs.push({ ...ORC });
+          state.level.orcs[0].tags.push('angry');
+        },
+      },
+    );
+    failureOf(() => engine.dispatch(doing('Default', 'Throw')));
+    engine.dispatch(doing('Default', 'Level'));
+    const { orc, level } = engine.state;
+    expect(clone([orc.tags, level.orcs[0].tags, ORC.tags])).toEqual([['poison'], ['angry'], []]);
+  });
+
+  test('a frozen constant is itself in the handler that stores it, and can be written to after that', () => {
+    const FIRE = Object.freeze({ heat: 1 });
+    const Write = (state) => {
+      state.counts = new Map([[FIRE, 1]]);
+      state.counts.set(FIRE, state.counts.get(FIRE) + 1);
+      state.fire = { kinds: [FIRE] };
+      state.found = state.fire.kinds.includes(FIRE);
+      state.counts = [...state.counts.values()];
+    };
+    const engine = engineWith({}, { Write, Stoke: (state) => void state.fire.kinds[0].heat++ });
+    engine.dispatch(doing('Write', 'Stoke'));
+    expect(clone(engine.state)).toEqual({ counts: [2], fire: { kinds: [{ heat: 2 }] }, found: true });
+  });
+
+  test('an object can be written to as soon as it stands in only one place', () => {
+    const Write = (state) => void ((state.selected = null), state.hero.hp--);
+    const engine = engineWith(((hero) => ({ hero, selected: hero }))({ hp: 2 }), { Write });
+    engine.dispatch(doing('Write'));
+    expect(engine.state.hero.hp).toBe(1);
+  });
+
+  test('views of a typed array cost one write an effect, of the stretch that changed', () => {
+    const Write = ({ tiles }) =>
+      void ([2, 4, 2].forEach((at) => tiles.subarray(at, at + 1).fill(7)), (tiles[2] = 0), tiles[5]++);
+    const engine = engineWith({ tiles: new Uint8Array(8) }, { Write });
+    const before = engine.checkpoint();
+    engine.dispatch(doing('Write'));
+    const after = engine.checkpoint();
+    expect(before.version.writes.map((write) => write.before.length)).toEqual([2]);
+    engine.restore(before);
+    expect([...engine.state.tiles]).toEqual(Array(8).fill(0));
+    engine.restore(after);
+    expect([...engine.state.tiles]).toEqual([0, 0, 0, 0, 7, 1, 0, 0]);
   });
 
   test('a handler can go on using what it has just stored', () => {
@@ -142,4 +195,24 @@ test('a default engine reports a write into a shared object at each of its paths
   engine.subscribe(({ changes }) => paths.push(...changes.map(({ path }) => path)));
   engine.dispatch(doing('Write'));
   expect(paths).toEqual(['map[0].lit', 'map[1].lit']);
+});
+
+test('an object that left a default engine’s state is checked when an edit brings it back', () => {
+  const engine = createEngine(
+    gameWith({ setup: () => ({ list: [{}] }), apply: { Write: (state) => void state.list.pop() } }),
+  );
+  const [held] = engine.state.list;
+  engine.dispatch(doing('Write'));
+  held.callback = () => {};
+  expect(failureOf(() => engine.edit('back', (state) => state.list.push(held))).detail).toMatch(
+    /^list\[0].callback is a function/,
+  );
+  expect(engine.state.list).toEqual([]);
+});
+
+test('an unchecked edit that seals the whole state loses none of it', () => {
+  const engine = createEngine(gameWith());
+  failureOf(() => engine.edit('seal', (state) => Object.preventExtensions(Object.assign(state, { n: 5 }))));
+  engine.dispatch(doing('Add'));
+  expect(engine.state).toEqual({ n: 1, log: [] });
 });

@@ -22,7 +22,7 @@ export class CheckedDerives extends Derives {
   readonly #store: CheckedStore;
 
   constructor(game: Game<AnyTypes>, store: CheckedStore) {
-    super(game, store.state);
+    super(game, store);
     this.#store = store;
   }
 
@@ -46,7 +46,7 @@ export class CheckedDerives extends Derives {
   }
 
   protected override read(slot: DeriveSlot): unknown {
-    this.#verify(slot, false);
+    if (!this.#store.writable) this.#verify(slot, false);
     return super.read(slot);
   }
 

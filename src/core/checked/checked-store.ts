@@ -127,12 +127,11 @@ export class CheckedStore extends Store {
     if (node.kind === 'typed') this.#buffers.delete(node);
     let link: ProxyNode | undefined = this.counts.has(node) ? node : undefined;
     while (link?.refs === 1) link = link.holder ?? link.secondHolder ?? link.moreHolders?.keys().next().value;
-    if (link) {
-      const here = this.place(link, WHOLE);
-      const other =
-        pathsTo(link.target, this.raw)
-          .map(formatPath)
-          .find((path) => path !== here) ?? 'another path';
+    // The counts are from the start of the effect, which may since have taken it out of one of its places.
+    const paths = link ? pathsTo(link.target, this.raw).map(formatPath) : [];
+    if (paths.length > 1) {
+      const here = this.place(link!, WHOLE);
+      const other = paths.find((path) => path !== here)!;
       const detail = `${this.place(node, key)} was written, but one object stands at both ${here} and ${other}.`;
       this.refuse('IMPURE', `${detail} Replace it there, or give each place its own clone.`);
     }

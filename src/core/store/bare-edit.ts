@@ -1,4 +1,4 @@
-import { hasFields, isObject } from '../../values/kind.ts';
+import { hasFields, isObject, type Fields } from '../../values/kind.ts';
 import { contentsOf, refill, sameContents } from './containers.ts';
 import { carryOut } from './journal.ts';
 import { WHOLE } from './keys.ts';
@@ -15,7 +15,7 @@ interface Snapshot {
  * Runs an unchecked edit on the bare state, since older code may write through references of its own. Its writes are
  * found by comparing each object with a snapshot taken beforehand, and journalled whether or not it throws.
  */
-export function editBare(store: Store, edit: () => void): void {
+export function editBare(store: Store, edit: (state: Fields) => void): void {
   const snapshots = snapshotsOf(store);
   const isFixed = ({ node: { target }, prototype }: Snapshot): boolean =>
     !Object.isExtensible(target) || Object.getPrototypeOf(target) !== prototype;
@@ -23,9 +23,10 @@ export function editBare(store: Store, edit: () => void): void {
     isFixed(each) || store.data.problemOf(each.node.target, each.node.kind);
   /** The objects that cannot be made what they were, each with the empty one that takes its place. */
   const ruined = new Map<unknown, object>();
-  store.exposed = true;
+  // It can take views of any typed array unseen.
+  store.exposed = new Map();
   try {
-    edit();
+    edit(store.raw);
     const damaged = snapshots.find(isDamaged);
     if (damaged && isFixed(damaged)) store.refuseValue(damaged.node, WHOLE, FIXED);
     // It may have left the state, and then does no harm.
@@ -34,7 +35,7 @@ export function editBare(store: Store, edit: () => void): void {
     for (const each of snapshots.filter(isDamaged)) {
       const { target } = each.node;
       Reflect.setPrototypeOf(target, each.prototype);
-      for (const key of Reflect.ownKeys(target)) Reflect.deleteProperty(target, key);
+      if (Object.isExtensible(target)) for (const key of Reflect.ownKeys(target)) Reflect.deleteProperty(target, key);
       if (isDamaged(each) && each.node !== store.root) ruined.set(target, emptyLike(each));
     }
     if (ruined.size > 0) store.forgetPast();
@@ -44,8 +45,8 @@ export function editBare(store: Store, edit: () => void): void {
       const before = ruined.size > 0 ? contents.map((value) => ruined.get(value) ?? value) : contents;
       const substitute = ruined.get(node.target);
       if (substitute) refill({ kind: node.kind, target: substitute }, before);
-      else if (!sameContents(before, contentsOf(node)) && Object.isExtensible(node.target)) {
-        const after = contentsOf(node).map((value) => store.admit(value, true));
+      else if (!sameContents(before, contentsOf(node)) && !Object.isFrozen(node.target)) {
+        const after = contentsOf(node).map((value) => store.admit(value));
         carryOut(store.record(node, WHOLE, before, after));
       }
     }

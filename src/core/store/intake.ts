@@ -1,63 +1,65 @@
-import { childrenOf, shallowCopy } from '../../values/clone.ts';
-import { isAtom, isObject, kindOf } from '../../values/kind.ts';
+import { isAtom, isObject, kindOf, MAX_DEPTH } from '../../values/kind.ts';
 import { MISSING } from '../../values/path.ts';
+import { LONGEST_SPARSE } from '../game-data.ts';
 import { contentsOf, ownValue, refill, sameContents, setOwn, type Container } from './containers.ts';
 import type { WriteRecord } from './journal.ts';
 import { nodeBehind, WHOLE } from './keys.ts';
 import type { ProxyNode } from './proxy-node.ts';
 import type { Store } from './store.ts';
 
-// A handler that reads back what it stored in a loop must not have it walked each time.
-const MOST_REVISITS = 1000;
+// Objects that are read back are walked again, to find what has been put into them since. So that a loop cannot make
+// that quadratic, the walks of one effect may visit this many objects, and ten times as many as it brought in.
+const FREE_VISITS = 5000;
+
+interface Original extends Container {
+  contents: unknown[];
+  extensible: boolean;
+  /** The last walk that reached it. */
+  walk: number;
+}
 
 /**
  * The objects that one effect or edit brings into the state from outside. Each stays itself while the handler runs, so
- * that `const list = (state.list = []); list.push(1)` works. Afterwards the state gets a copy in its place, and what
- * the handler wrote to the original by way of the state is taken back, since the original may be a constant.
+ * that `const list = (state.list = []); list.push(1)` works. Afterwards the state gets a copy in its place, and the
+ * original is put back as it was when it was stored, since it may be a constant.
  */
 export class Intake {
   /** What was stored, and then every object inside it, to its copy once it has one. */
   readonly copies = new Map<unknown, unknown>();
   readonly #store: Store;
-  readonly #originals = new Map<object, Container & { contents: unknown[] }>();
+  readonly #originals = new Map<object, Original>();
   #visits = 0;
 
   constructor(store: Store) {
     this.#store = store;
   }
 
-  /** Gives what to store for now. */
-  add(value: unknown, exact: boolean): unknown {
-    if (!exact) value = this.#thawed(value);
+  add(value: unknown): void {
     this.copies.set(value, undefined);
-    return value;
+    this.protect(value);
   }
 
-  /** Call before the handler is given, through the state, an object that it stored. */
-  protect(root: object): void {
-    if (this.#visits > MOST_REVISITS && this.#originals.has(root)) return;
-    const found = new Set([root]);
-    for (const target of found) {
-      if (this.#store.data.problemOf(target)) continue;
-      const container = { kind: kindOf(target), target };
-      const contents = contentsOf(container);
-      if (!this.#originals.has(target)) this.#originals.set(target, { ...container, contents });
-      if (childrenOf(target).some((child) => this.#thawed(child) !== child) && !Object.isFrozen(target)) {
-        refill(container, contents.map(this.#thawed, this));
-      }
-      for (const child of childrenOf(target)) if (this.#isOutside(child)) found.add(child);
-    }
-    this.#visits += found.size;
-  }
-
-  #isOutside(value: unknown): value is object {
-    return isObject(value) && !nodeBehind(value) && !this.#store.nodes.has(value);
-  }
-
-  /** A frozen constant could not be written to in the effect that stores it. */
-  #thawed(value: unknown): unknown {
-    const frozen = Object.isFrozen(value) && this.#isOutside(value) && !this.#store.data.problemOf(value);
-    return frozen ? shallowCopy(value) : value;
+  /** Notes the contents of a stored value, and of each object in it that has not been seen yet. */
+  protect(root: unknown): void {
+    const originals = this.#originals;
+    const { nodes, data } = this.#store;
+    const walk = this.#visits + 1;
+    const revisit = this.#visits < FREE_VISITS + 10 * originals.size;
+    // Gives false for a value that is too deep, which will be refused.
+    const visit = (target: unknown, depth: number): boolean => {
+      if (!isObject(target) || nodeBehind(target) || nodes.has(target)) return true;
+      const known = originals.get(target);
+      if (known && (known.walk === walk || !revisit)) return true;
+      const kind = kindOf(target);
+      if (kind === 'instance' && !data.allows(Object.getPrototypeOf(target) as object)) return true;
+      if (depth > MAX_DEPTH || (kind === 'array' && (target as unknown[]).length > LONGEST_SPARSE)) return false;
+      const contents = contentsOf({ kind, target });
+      this.#visits++;
+      if (known) known.walk = walk;
+      else originals.set(target, { kind, target, contents, extensible: Object.isExtensible(target), walk });
+      return kind === 'typed' || contents.every((child) => visit(child, depth + 1));
+    };
+    visit(root, 0);
   }
 
   /**
@@ -67,10 +69,15 @@ export class Intake {
   copyIn(writes: readonly WriteRecord[]): void {
     const { copies } = this;
     const store = this.#store;
+    let viewsChecked = !store.exposed;
     const keep = (value: unknown): unknown => {
+      if (store.owns(value)) return value;
       // A view of the state's own memory shows only beside the array that it is a view of.
-      if (store.exposed && ArrayBuffer.isView(value) && !store.nodes.has(value)) store.assertData();
-      return store.nodes.get(value as object)?.target;
+      if (!viewsChecked && ArrayBuffer.isView(value)) {
+        viewsChecked = true;
+        store.assertData();
+      }
+      return undefined;
     };
     const own = (value: unknown): unknown =>
       !isAtom(value) && copies.has(value)
@@ -105,8 +112,10 @@ export class Intake {
 
   restoreOriginals(): void {
     for (const original of this.#originals.values()) {
-      const changed = !sameContents(contentsOf(original), original.contents);
-      if (changed && Object.isExtensible(original.target)) refill(original, original.contents);
+      const { target, contents, extensible } = original;
+      if (sameContents(contentsOf(original), contents)) continue;
+      // A handler that froze it, or gave it a getter, has made it its own.
+      if (Object.isExtensible(target) === extensible && !this.#store.data.problemOf(target)) refill(original, contents);
     }
   }
 }

@@ -98,3 +98,13 @@ function reorder(lowest: number, node: ProxyNode): void {
     setKey(node, key, value);
   }
 }
+
+/** Cuts a write of a whole typed array down to the stretch that differs, so that a mark holds no more than that. */
+export function narrow(write: WriteRecord): void {
+  const [before, after] = [write.before as unknown[], write.node.target as unknown[]];
+  let [start, end] = [0, after.length];
+  while (start < end && Object.is(before[start], after[start])) start++;
+  while (start < end && Object.is(before[end - 1], after[end - 1])) end--;
+  write.before = before.slice(start, end);
+  write.range = { start, tail: after.length - end };
+}

@@ -95,8 +95,12 @@ class Measurer extends Differ {
       if (!told) return this.#compareWhole(target);
     }
     if (!children) return;
+    let searched: Map<unknown, PathKey[]> | undefined;
     for (const child of children) {
-      for (const key of keysOf(child.node, node, old)) {
+      const hint = node.pathKey(child.node.key);
+      const known = isWhereLastReached(child.node, node) && !old?.has(hint);
+      for (const key of known ? [hint] : (searched ??= keysOf(children, node, old)).get(child.node.target)!) {
+        child.node.key = key;
         // A path cannot go through a key that is an object.
         if (isObject(key)) return ((this.changes.length = length), this.#compareWhole(target));
         this.path.push(key);
@@ -220,15 +224,12 @@ function isWhereLastReached({ refs, key, target }: ProxyNode, holder: ProxyNode)
   return refs === 1 && isAtom(key) && ownValue(holder, key) === target;
 }
 
-/** The keys that have held `child` throughout. The change of a key that was written covers what it holds. */
-function keysOf(child: ProxyNode, holder: ProxyNode, old: OldValues | undefined): PathKey[] {
-  const hint = holder.pathKey(child.key);
-  if (isWhereLastReached(child, holder) && !old?.has(hint)) return [hint];
-  const keys: PathKey[] = [];
+/** The keys that have held each child throughout. The change of a key that was written covers what it holds. */
+function keysOf(children: Written[], holder: ProxyNode, old: OldValues | undefined): Map<unknown, PathKey[]> {
+  const keys = new Map<unknown, PathKey[]>(children.map(({ node }) => [node.target, []]));
   for (const [key, item] of entriesOf(holder.target)) {
-    if (key === child.target || (item === child.target && !old?.has(key))) keys.push(key);
-    if (keys.length === child.refs) break;
+    if (isObject(key)) keys.get(key)?.push(key);
+    if (!old?.has(key)) keys.get(item)?.push(key);
   }
-  [child.via, child.key] = [holder, keys[0]];
   return keys;
 }

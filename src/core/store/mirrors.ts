@@ -66,7 +66,7 @@ const lookUp: MethodBody = (node, [sought], name) => {
 
 const add: MethodBody = (node, [given, value]) => {
   // A Map or Set keeps -0 as 0.
-  const key = given === 0 ? 0 : node.store.admit(given, true);
+  const key = given === 0 ? 0 : node.store.admit(given);
   node.put(key, node.kind === 'set' ? key : node.store.admit(value));
   return node.proxy;
 };

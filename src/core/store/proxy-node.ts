@@ -131,7 +131,7 @@ export class ProxyNode implements ProxyHandler<object> {
     if (key === NODE) return this;
     // Only an index starts with a digit.
     if (typeof key !== 'string' || key.charCodeAt(0) > 57) return listMember(this, key);
-    return this.store.read(this, +key, (this.target as unknown[])[+key]);
+    return this.store.read(this, +key, (this.target as Fields)[key]);
   }
 
   set(_: object, name: string | symbol, value: unknown, receiver: object): boolean {

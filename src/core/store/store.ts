@@ -15,7 +15,7 @@ import type { AnyTypes, Game } from '../game.ts';
 import { editBare } from './bare-edit.ts';
 import { contentsOf } from './containers.ts';
 import { Intake } from './intake.ts';
-import { undo, type WriteRecord } from './journal.ts';
+import { narrow, undo, type WriteRecord } from './journal.ts';
 import { nodeBehind, WHOLE } from './keys.ts';
 import { measure } from './measure.ts';
 import { ProxyNode } from './proxy-node.ts';
@@ -37,8 +37,8 @@ export class Store {
   /** Whether changes are wanted and, with `ordered`, the positions of keys too. */
   measuring: 'unordered' | 'ordered' | undefined;
   writable = false;
-  /** Whether the running handler has been given the memory behind a typed array. */
-  exposed = false;
+  /** The typed arrays whose memory the running handler has been given, each with the one write that covers it. */
+  exposed: Map<ProxyNode, WriteRecord> | undefined;
   /** The first refusal of this step, kept in case game code catches it. */
   refusal: VeraError | undefined;
   /** Stands for the versions that can be gone back to. */
@@ -60,7 +60,7 @@ export class Store {
     this.state = this.raw = state;
     this.data = data;
     this.root = this.nodeFor(state);
-    this.derives = new Derives(game, state);
+    this.derives = new Derives(game, this);
     this.derived = this.derives.values;
     this.#recount();
   }
@@ -92,10 +92,10 @@ export class Store {
 
   edit(write: (state: Fields) => void): Change[] | undefined {
     this.writable = true;
-    const run = (): void => this.derives.uncached(() => write(this.state));
-    if (this.state === this.raw) editBare(this, run);
-    else run();
+    if (this.state === this.raw) editBare(this, write);
+    else write(this.state);
     this.writable = false;
+    this.derives.reset();
     return this.#settle();
   }
 
@@ -104,6 +104,7 @@ export class Store {
     const { journal, measuring } = this;
     const intake = this.#intake;
     let changes: Change[] | undefined;
+    this.exposed?.forEach(narrow);
     try {
       if (intake) {
         // It may add writes of its own.
@@ -136,8 +137,8 @@ export class Store {
 
   #startEffect(): void {
     this.#start = this.journal.length;
-    this.#intake = undefined;
-    this.#relinked = this.exposed = this.writable = false;
+    this.#intake = this.exposed = undefined;
+    this.#relinked = this.writable = false;
   }
 
   #count(writes: readonly WriteRecord[], left?: ProxyNode[]): void {
@@ -163,7 +164,6 @@ export class Store {
 
   /** Throws `BAD_VALUE` at the first thing in the state that is not game data. */
   assertData(): void {
-    this.exposed = false;
     this.data.copyState(this.raw);
   }
 
@@ -232,13 +232,19 @@ export class Store {
     return node.proxy;
   }
 
-  /** What to store for a value that game code assigned. An `exact` one, such as a key, must stay the same object. */
-  admit(value: unknown, exact = false): unknown {
+  /** What to store for a value that game code assigned. */
+  admit(value: unknown): unknown {
     if (isAtom(value)) return value;
     const node = nodeBehind(value);
     if (node?.store === this) value = node.target;
-    if (this.nodes.has(value as object) || !this.writable) return value;
-    return (this.#intake ??= new Intake(this)).add(value, exact);
+    if (this.writable && !this.owns(value)) (this.#intake ??= new Intake(this)).add(value);
+    return value;
+  }
+
+  /** Whether an object was in the state when the effect began. One that has left may since have been given anything. */
+  owns(value: unknown): boolean {
+    const node = this.nodes.get(value as object);
+    return node !== undefined && this.counts.has(node);
   }
 
   /** An object in the form in which `holder` would hold it: a derive's own collections hold proxies. */
@@ -251,8 +257,11 @@ export class Store {
   expose(node: ProxyNode): TypedArray {
     const target = node.target as TypedArray;
     if (!this.writable) return target.slice();
-    this.exposed = true;
-    return node.rewrite(() => target);
+    if (!this.exposed?.has(node)) {
+      const write = this.record(node, WHOLE, target.slice(), [], { start: 0, tail: 0 });
+      (this.exposed ??= new Map()).set(node, write);
+    }
+    return target;
   }
 
   /** Journals a write. Call it before making the write, so that a stack overflow between the two loses nothing. */
@@ -260,7 +269,7 @@ export class Store {
     this.assertWritable(node, key);
     const write = newWrite(node, key, before, after, range);
     this.#relinked ||= isObject(before) || isObject(after) || isObject(key);
-    this.journal.push(write);
+    if (!this.exposed?.has(node)) this.journal.push(write);
     return write;
   }
 
