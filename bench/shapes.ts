@@ -25,7 +25,7 @@ for (const [name, { game, commands: count, path }] of Object.entries(shapes)) {
   watchEngine(recorded, () => {});
   library[name] = {
     loop: each((command) => loop.run(state, command)),
-    plain: each(createEngine(game).dispatch),
+    default: each(createEngine(game).dispatch),
     checked: each(createEngine(game, { checked: true }).dispatch),
     recorded: each(recorded.dispatch),
   };

@@ -1,5 +1,6 @@
 import type { CheckedStore } from '../core/checked/checked-store.ts';
 import { SHAPE, WHOLE } from '../core/store/keys.ts';
+import { pathOf } from '../core/store/paths.ts';
 import { machineOf } from '../core/engine.ts';
 import type { Call, Read } from '../trace/step.ts';
 import { isAtom, isObject } from '../values/kind.ts';
@@ -22,7 +23,7 @@ export function captureReads(engine: object): void {
     if (!call || !isAtom(value) || isObject(key) || (key === SHAPE && value === undefined)) return;
     if (node.viewOf && node.viewOf !== 'derived') return;
     if (call !== current) [current, seen] = [call, new Set()];
-    const path = guard.pathOf(node);
+    const path = pathOf(node);
     const from: Read['from'] = node.viewOf ? 'derived' : 'state';
     if (from === 'derived') path.shift();
     if (key !== WHOLE) path.push(key !== SHAPE ? key : node.kind === 'map' || node.kind === 'set' ? 'size' : 'length');

@@ -10,7 +10,8 @@ import { holds, invariantError } from '../invariants.ts';
 import type { WriteRecord } from '../store/journal.ts';
 import { nodeBehind, WHOLE } from '../store/keys.ts';
 import { ProxyNode } from '../store/proxy-node.ts';
-import { pathsTo, Store } from '../store/store.ts';
+import { pathsTo } from '../store/paths.ts';
+import { Store } from '../store/store.ts';
 import type { Version } from '../store/versions.ts';
 import { CheckedDerives } from './checked-derives.ts';
 

@@ -30,6 +30,16 @@ export type Ranks = Map<PathKey, number>;
 
 let nextRank = 0;
 
+export function newWrite(
+  node: ProxyNode,
+  key: PathKey,
+  before: unknown,
+  after: unknown,
+  range?: WriteRecord['range'],
+): WriteRecord {
+  return { node, key, before, after, range, rank: undefined, undone: false };
+}
+
 /** Whether a container remembers where this key stands. An object sorts the keys that are named like indexes itself. */
 export function isOrdered({ kind }: ProxyNode, key: PathKey): boolean {
   return kind === 'map' || kind === 'set' || (hasFields(kind) && typeof key === 'string');

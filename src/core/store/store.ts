@@ -5,7 +5,7 @@
 // drops it, unless there is a mark that may want it (versions.ts).
 import type { Change } from '../../values/change.ts';
 import { isAtom, isObject, ValueError, type Fields, type TypedArray } from '../../values/kind.ts';
-import { entriesOf, formatPath, type PathKey } from '../../values/path.ts';
+import { formatPath, type PathKey } from '../../values/path.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import type { EffectHandler } from '../compile.ts';
 import { Derives } from '../derives.ts';
@@ -15,9 +15,10 @@ import type { AnyTypes, Game } from '../game.ts';
 import { editBare } from './bare-edit.ts';
 import { contentsOf } from './containers.ts';
 import { Intake } from './intake.ts';
-import { narrow, undo, type WriteRecord } from './journal.ts';
+import { narrow, newWrite, undo, type WriteRecord } from './journal.ts';
 import { nodeBehind, WHOLE } from './keys.ts';
 import { measure } from './measure.ts';
+import { pathOf, pathsTo } from './paths.ts';
 import { ProxyNode } from './proxy-node.ts';
 import { RefCounts } from './ref-counts.ts';
 import { newVersion, travelTo, type Version } from './versions.ts';
@@ -290,45 +291,9 @@ export class Store {
     throw error;
   }
 
-  /** The way to a node as it was last reached, starting with its label if it is outside the state. */
-  pathOf(node: ProxyNode): PathKey[] {
-    const path: PathKey[] = [];
-    let link = node;
-    for (const seen = new Set(); link.via && link !== this.root && !seen.has(link); link = link.via) {
-      seen.add(link);
-      if (link.key !== WHOLE) path.push(link.via.pathKey(link.key));
-    }
-    if (link.viewOf) path.push(link.viewOf);
-    return path.reverse();
-  }
-
   place(node: ProxyNode, key: PathKey): string {
     // A bare edit reaches an object without leaving a trail.
-    const path = (this.state === this.raw && pathsTo(node.target, this.raw)[0]) || this.pathOf(node);
+    const path = (this.state === this.raw && pathsTo(node.target, this.raw)[0]) || pathOf(node);
     return formatPath(key === WHOLE ? path : [...path, key]) || 'The state';
   }
-}
-
-function newWrite(
-  node: ProxyNode,
-  key: PathKey,
-  before: unknown,
-  after: unknown,
-  range?: WriteRecord['range'],
-): WriteRecord {
-  return { node, key, before, after, range, rank: undefined, undone: false };
-}
-
-/** Up to two paths at which `sought` stands in `root`. */
-export function pathsTo(sought: object, root: unknown): PathKey[][] {
-  const found: PathKey[][] = [];
-  const seen = new Set();
-  const visit = (value: unknown, path: PathKey[]): void => {
-    if (value === sought) found.push(path);
-    if (seen.has(value)) return;
-    seen.add(value);
-    for (const [key, child] of entriesOf(value)) if (found.length < 2 && isObject(child)) visit(child, [...path, key]);
-  };
-  visit(root, []);
-  return found;
 }
