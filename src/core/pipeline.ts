@@ -82,7 +82,7 @@ export class Pipeline {
     const output = from.run(store.readOnlyView(input, trigger ? 'effect' : 'command'), this.ctx, rng);
     const { effects, presentation, commands, rejected } = handlerOutput(output, from);
 
-    const cues = presentation && store.data.copy(presentation, 'presentation');
+    const cues = presentation?.map((cue) => store.data.copy(cue, 'cue'));
     this.observer?.returned(rejected, cues);
     // A follow-up that is skipped shows nothing.
     if (cues && (rejected === undefined || !frame.origin)) for (const cue of cues) result.presentation.push(cue);

@@ -151,7 +151,7 @@ describe.each([false, true])('checked: %s', (checked) => {
   test('a cue is checked too, and so is what a write outside apply leaves for a save', () => {
     const [make] = refused['a getter'];
     const rules = { Go: () => ({ effects: [], presentation: [make()] }) };
-    expect(failureOf(() => start({ rules }).dispatch({ type: 'Go' })).detail).toMatch(/^presentation\[0].dead is/);
+    expect(failureOf(() => start({ rules }).dispatch({ type: 'Go' })).detail).toMatch(/^cue.dead is/);
     const engine = start({}, { checked: false });
     engine.state.it = make();
     expect(failureOf(() => engine.save()).detail).toMatch(/^it.dead is/);
