@@ -3,10 +3,12 @@ import type { GameClient } from '../game-client/game-client.ts';
 import type { History } from '../history/history.ts';
 import { startOf, type Start } from '../sandbox/replay.ts';
 import type { Header } from '../trace/step.ts';
+import { fail } from '../values/user-error.ts';
 import type { Session } from './session.ts';
 
 /** A history with no steps yet. */
 export async function begin(session: Session, client: GameClient, start: Start): Promise<History> {
+  if ('save' in start) assertOwnSave(start.save, client.outline.name);
   const history = await client.begin(start, (header) => session.store.create(header));
   if ('save' in start) session.saves.set(history.header, start.save);
   return history;
@@ -23,6 +25,13 @@ export async function beginAgain(
   // The save as it was given, so that going back to its own seed goes back to its own place in the stream.
   if (session.saves.has(header)) session.saves.set(history.header, session.saves.get(header)!);
   return history;
+}
+
+/** The engine refuses it too, but as it does a save that a fix to the game would load, which the debugger waits for. */
+function assertOwnSave(text: string, name: string): void {
+  const { game } = readSave(text);
+  if (game !== name)
+    fail('BAD_INPUT', `The save is of the game "${game}", not of "${name}". Open it with its own game.`);
 }
 
 function startAgain(session: Session, header: Header, seed?: string): Start {

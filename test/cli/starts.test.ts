@@ -52,8 +52,10 @@ describe('vera run', () => {
       ['run game.mjs --random 1 --from player.save --out player.save', 'would write a trace over'],
       ['run other.mjs --random 1 --from player.save', 'INVALID_SAVE'],
       ['check other.mjs --from player.save', 'INVALID_SAVE'],
+      ['open other.mjs --from player.save --no-launch', 'of the game "race", not of "other"'],
+      ['open player.save --game other.mjs --no-launch', 'of the game "race", not of "other"'],
     ])
-      expect(await vera(args.split(' '), { cwd }), args).toMatchObject({
+      expect(await vera(args.split(' '), { cwd, env: { VERA_HOME: join(cwd, 'home') } }), args).toMatchObject({
         code: 2,
         stderr: expect.stringContaining(message),
       });

@@ -73,7 +73,10 @@ test('a save shows its state with no game, and goes on with its own game if that
   const { rpc, upload, status, state, send } = await launch(['other.mjs'], { cwd });
   await rpc.open('player.save');
   expect([status().session.game, (await state()).at]).toEqual([undefined, 1]);
-  expect(await refusal(rpc.attachGame('other.mjs'))).toMatchObject({ code: 'INVALID_SAVE' });
+  expect(await refusal(rpc.attachGame('other.mjs'))).toMatchObject({
+    code: 'BAD_INPUT',
+    message: expect.stringContaining('of the game "race", not of "other"'),
+  });
   expect([status().session.game, (await state()).at]).toEqual([undefined, 1]);
 
   await rpc.open('game.mjs');
