@@ -2,22 +2,22 @@ import { untrack } from 'svelte';
 import { ACTIONS, type ActionId, type ActionSpec } from './action-table.ts';
 import { belongsToControl, keyOf } from './keys.ts';
 
-export interface Handler {
+export interface ActionHandler {
   run(): unknown;
   enabled?(): unknown;
 }
 
-export type Handlers = Partial<Record<ActionId, Handler>>;
+export type ActionHandlers = Partial<Record<ActionId, ActionHandler>>;
 
 const TABLE: readonly ActionSpec[] = ACTIONS;
 
 /** Joins the action table to whatever can carry each action out just now. */
 export class Actions {
-  #providers = $state.raw<Handlers[]>([]);
+  #providers = $state.raw<ActionHandlers[]>([]);
   readonly list = $derived(TABLE.map((spec) => ({ ...spec, enabled: this.enabled(spec.id) })));
 
   /** Offers handlers for as long as the calling component is mounted. */
-  provide(handlers: Handlers): void {
+  provide(handlers: ActionHandlers): void {
     $effect(() => {
       untrack(() => (this.#providers = [...this.#providers, handlers]));
       return () => queueMicrotask(() => (this.#providers = this.#providers.filter((other) => other !== handlers)));
@@ -41,7 +41,7 @@ export class Actions {
     this.run(action.id);
   }
 
-  #handler(id: string): Handler | undefined {
+  #handler(id: string): ActionHandler | undefined {
     return this.#providers.findLast((handlers) => Object.hasOwn(handlers, id))?.[id as ActionId];
   }
 }

@@ -1,5 +1,5 @@
 import type { Unit } from '../../src/server/api.ts';
-import type { Handler, Handlers } from './actions.svelte.ts';
+import type { ActionHandler, ActionHandlers } from './actions.svelte.ts';
 import { Checking } from './checking.svelte.ts';
 import { chooseFile, exportBranch } from './files.ts';
 import type { Tab } from './inspection.svelte.ts';
@@ -7,17 +7,17 @@ import { promptForPlace, promptForSeed, promptForTest, revise } from './prompts.
 import type { SessionState } from './session.svelte.ts';
 
 /** What the actions of the table do while something is open. */
-export function sessionActions(session: SessionState): Handlers {
+export function sessionActions(session: SessionState): ActionHandlers {
   const { workspace, selection, viewport, player, inspection, probes } = session;
   const { api } = workspace;
   const playable = (): boolean => session.playable;
   const hasSteps = (): boolean => session.branch.steps > 0;
-  const move = (unit: Unit, direction: 1 | -1): Handler => ({
+  const move = (unit: Unit, direction: 1 | -1): ActionHandler => ({
     run: () => selection.move(unit, direction),
     enabled: hasSteps,
   });
-  const show = (tab: Tab): Handler => ({ run: () => (inspection.tab = tab) });
-  const runTo = (direction: 1 | -1): Handler => ({
+  const show = (tab: Tab): ActionHandler => ({ run: () => (inspection.tab = tab) });
+  const runTo = (direction: 1 | -1): ActionHandler => ({
     run: () => player.runToBreakpoint(direction),
     enabled: () => probes.breakpoints.length > 0,
   });

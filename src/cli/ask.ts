@@ -1,6 +1,5 @@
 import type { View } from '../core/view.ts';
 import type { History } from '../history/history.ts';
-import { withTraceAndGame } from '../game-host/replay-trace.ts';
 import type { GameClient } from '../game-client/game-client.ts';
 import type { Cursor } from '../queries/answers.ts';
 import { cursorFor } from '../queries/index.ts';
@@ -10,9 +9,9 @@ import { describeTagged, formatValue, printable } from '../values/format.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { formatPath } from '../values/path.ts';
 import { didYouMean } from '../values/suggest.ts';
-import type { GameFlags } from './game-options.ts';
-import { gameOptions, reportingProblems } from './game-problems.ts';
-import { colors, printNote, progress } from './output.ts';
+import type { GameFlags } from './games.ts';
+import { colors } from './output.ts';
+import { withTraceAndGame } from './trace-and-game.ts';
 import { printAnswer } from './traces.ts';
 
 interface AskFlags extends GameFlags {
@@ -34,24 +33,24 @@ const ROOM = 2000;
 const QUESTIONS: Record<string, (asking: Asking) => Promise<[unknown, string[]]>> = {
   async view({ client, history, at }) {
     if (!client.outline.hasView) throw new UserError('The game has no "view".');
-    const view = await client.queries.view(history, at);
+    const view = await client.queries.ask(history, at, 'view');
     return [view, viewLines(view).map(printable)];
   },
 
   async moves({ client, history, at }) {
     if (!client.outline.hasMoves) throw new UserError('The game has no "moves".');
-    const { moves } = await client.queries.moves(history, at.step, Infinity);
+    const { moves } = await client.queries.ask(history, { step: at.step }, 'moves', Infinity);
     return [moves, moves.map((move) => describeTagged(move, ROOM))];
   },
 
   async outcome({ client, history, at }) {
     if (!client.outline.hasOutcome) throw new UserError('The game has no "outcome".');
-    const outcome = await client.queries.outcome(history, at);
+    const outcome = await client.queries.ask(history, at, 'outcome');
     return [outcome, [outcome === null ? 'Play goes on.' : formatValue(outcome, ROOM)]];
   },
 
   async derived({ client, history, at, path = '' }) {
-    const value = await client.queries.derivedValue(history, at, parsePath(path));
+    const value = await client.queries.ask(history, at, 'derivedValue', parsePath(path));
     return [value, [formatValue(value, ROOM)]];
   },
 
@@ -77,15 +76,11 @@ export function ask(trace: string, question: string, path: string | undefined, f
   if (!known.includes(question))
     throw new UserError(`Ask for one of: ${known.join(', ')}.${didYouMean(question, known)}`);
   if (path !== undefined && question !== 'derived') throw new UserError('Only "derived" takes a path.');
-  const options = { ...gameOptions(flags.game, flags), onProgress: progress('Reading') };
-  return reportingProblems(flags.game, flags, () =>
-    withTraceAndGame(trace, flags.game, options, async ({ history, notices }, client) => {
-      for (const notice of notices) printNote(notice);
-      const at = cursorFor(history, { ...flags, undone: true });
-      const [value, lines] = await QUESTIONS[question]!({ client, history, at, path });
-      await printAnswer(flags, [value], () => lines);
-    }),
-  );
+  return withTraceAndGame(trace, flags, async (history, client) => {
+    const at = cursorFor(history, { ...flags, undone: true });
+    const [value, lines] = await QUESTIONS[question]!({ client, history, at, path });
+    await printAnswer(flags, [value], () => lines);
+  });
 }
 
 function viewLines(view: View): string[] {

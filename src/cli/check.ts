@@ -8,11 +8,16 @@ import type { CheckStart } from '../check/fault.ts';
 import type { Finding } from '../check/findings.ts';
 import { MOST_STEPS, type CheckOptions } from '../check/plan.ts';
 import { printable, describeTagged } from '../values/format.ts';
-import type { GameFlags } from './game-options.ts';
-import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
+import {
+  describeProblem,
+  gameOptions,
+  reportingProblems,
+  readStartFlags,
+  type GameFlags,
+  type StartFlags,
+} from './games.ts';
 import { colors, print, printJson, progress } from './output.ts';
 import { quoted } from './quoted.ts';
-import { readStartFlags, type StartFlags } from './start-options.ts';
 import { tallied, wiringJson, wiringLines } from './wiring-text.ts';
 
 interface CheckFlags extends GameFlags, StartFlags, CheckOptions {

@@ -1,7 +1,8 @@
-import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ownFile } from '../node/own-files.ts';
-import { fileError } from '../node/file-error.ts';
+import { withFileErrors } from '../node/file-error.ts';
+import { writeText } from '../node/write-text.ts';
 import { UserError } from '../values/user-error.ts';
 import { printable } from '../values/format.ts';
 import { print, printJson } from './output.ts';
@@ -12,18 +13,11 @@ const STARTER = ['game.ts', 'kill.scenario.yaml'];
 export function init(given: string | undefined, { json }: { json?: boolean }): void {
   const folder = given || '.';
   const files = STARTER.map((name) => join(folder, name));
-  try {
-    const taken = files.find((path) => lstatSync(path, { throwIfNoEntry: false }));
-    if (taken)
-      throw new UserError(`${taken} already exists, so nothing was written. Name a new folder: vera init DIR.`);
-    mkdirSync(folder, { recursive: true });
-    // Not `copyFile`, which would carry over the read-only mode of an installed app's files.
-    for (const name of STARTER) {
-      writeFileSync(join(folder, name), readFileSync(ownFile('fixtures', 'games', 'starter', name)), { flag: 'wx' });
-    }
-  } catch (error) {
-    throw fileError(error, 'write', folder);
-  }
+  const taken = withFileErrors('write', folder, () => files.find((path) => lstatSync(path, { throwIfNoEntry: false })));
+  if (taken) throw new UserError(`${taken} already exists, so nothing was written. Name a new folder: vera init DIR.`);
+  // Not `copyFile`, which would carry over the read-only mode of an installed app's files.
+  for (const name of STARTER)
+    writeText(join(folder, name), readFileSync(ownFile('fixtures', 'games', 'starter', name), 'utf8'), 'wx');
 
   if (json) return printJson({ files });
   for (const path of files) print(`Wrote ${printable(path)}`);

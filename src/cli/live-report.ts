@@ -4,9 +4,11 @@ import { describeHeader } from '../trace/describe.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Feed, FeedListener } from '../server/live/feeds.ts';
 import { stepLines } from '../text/step.ts';
+import type { PlacedStep } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
 import { encodeHeader, encodeStep } from '../trace/write.ts';
 import { printable } from '../values/format.ts';
+import { defined } from '../values/kind.ts';
 import { changeJson, effectsJson, restoredToJson } from '../queries/json.ts';
 import { colors, print, printError, printJson } from './output.ts';
 
@@ -45,18 +47,8 @@ export class LiveReport implements FeedListener {
     this.attempt(feed, (file) => (file?.writer.write(encodeHeader(header)), file?.writer.flush()));
     const file = this.files.get(feed)?.path;
     const { game, seed, options, from } = header;
-    this.tell(
-      feed,
-      {
-        event: 'run',
-        game,
-        seed,
-        ...(options !== undefined && { options }),
-        ...(from && { from }),
-        ...(file && { file }),
-      },
-      `${describeHeader(header)}${file ? `, into ${file}` : ''}`,
-    );
+    const text = `${describeHeader(header)}${file ? `, into ${file}` : ''}`;
+    this.tell(feed, defined({ event: 'run', game, seed, options, from, file }), text);
   }
 
   step(feed: Feed, step: Step): void {
@@ -64,23 +56,7 @@ export class LiveReport implements FeedListener {
     if (!this.options.steps) return;
     const { history } = feed.branch;
     const placed = history.placed(history.stepCount, step);
-    if (this.options.json) {
-      const { turn, command, edit, rejected, error } = step;
-      const given = {
-        command,
-        edit: edit?.label,
-        gap: edit?.gap,
-        restoredTo: restoredToJson(placed),
-        changes: edit?.changes.map(changeJson),
-        rejected,
-        error,
-      };
-      return printJson({
-        ...{ event: edit?.gap === undefined ? 'step' : 'gap', run: feed.number, step: placed.number, turn },
-        ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-        effects: effectsJson(placed),
-      });
-    }
+    if (this.options.json) return printJson(stepJson(feed.number, placed));
     if (this.lastPrinted !== feed) this.tell(feed, {}, 'goes on');
     for (const line of stepLines(placed, { colors })) print(line);
     print();
@@ -117,6 +93,15 @@ export class LiveReport implements FeedListener {
       this.failed = true;
     }
   }
+}
+
+function stepJson(run: number, placed: PlacedStep): object {
+  const { turn, command, edit, rejected, error } = placed.step;
+  const event = edit?.gap === undefined ? 'step' : 'gap';
+  const changes = edit?.changes.map(changeJson);
+  const edited = { edit: edit?.label, gap: edit?.gap, restoredTo: restoredToJson(placed), changes };
+  const effects = effectsJson(placed);
+  return defined({ event, run, step: placed.number, turn, command, ...edited, rejected, error, effects });
 }
 
 /** `run.vera.jsonl`, or else `run-2.vera.jsonl` and so on: a live run cannot be made again, so none is overwritten. */

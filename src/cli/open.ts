@@ -9,11 +9,9 @@ import { serve } from '../server/serve.ts';
 import { defaultHome } from '../server/settings.ts';
 import { Workspace } from '../server/workspace.ts';
 import { isMendable } from '../session/reload.ts';
-import type { GameFlags } from './game-options.ts';
-import { assertGame, describeProblem, limitsOf } from './game-problems.ts';
+import { assertGame, describeProblem, limitsOf, readStartFlags, type GameFlags, type StartFlags } from './games.ts';
 import { showDebugger, stopSignal, type WindowFlags } from './launch.ts';
 import { flushOutput, print, printJson, printNote } from './output.ts';
-import { readStartFlags, type StartFlags } from './start-options.ts';
 
 interface OpenFlags extends GameFlags, WindowFlags, StartFlags, Pick<Opening, 'commands' | 'game'> {
   seed?: string;

@@ -1,16 +1,45 @@
+// Parsers for the values of options. Commander puts the option's name before what they throw.
 import { InvalidArgumentError } from 'commander';
+import { decode } from '../values/encode.ts';
+import { findRounded, isJson } from '../values/json-text.ts';
+import { SEED_RANGE, toSeed } from '../values/seed.ts';
+import { UserError } from '../values/user-error.ts';
+
+function refuse(message: string): never {
+  throw new InvalidArgumentError(message);
+}
 
 /** Parses an option's value as 0, 1, 2 and so on. */
 export function wholeNumber(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number, such as 0 or 12.');
-  return Number(text);
+  return /^\d{1,15}$/.test(text) ? Number(text) : refuse('Give a whole number, such as 0 or 12.');
+}
+
+export function numberFrom(least: number, most: number): (text: string) => number {
+  return (text) => (+text >= least && +text <= most ? +text : refuse(`Give a number from ${least} to ${most}.`));
+}
+
+export function seedOption(text: string): string {
+  return toSeed(text) ?? refuse(`A seed is ${SEED_RANGE}.`);
+}
+
+/** Checks game data in JSON. It stays text, since commander turns a parsed `null` into an empty string. */
+export function jsonOption(text: string): string {
+  if (!isJson(text)) refuse(`Give JSON, in quotes that your shell keeps: '{"level":2}'.`);
+  const rounded = findRounded(text);
+  if (rounded) refuse(`${rounded.complaint}.`);
+  try {
+    decode(JSON.parse(text));
+    return text;
+  } catch (error) {
+    if (error instanceof UserError) refuse(`It cannot be read: ${error.message}.`);
+    throw error;
+  }
 }
 
 /** Parses `2/4`: the second of four shares. */
 export function shardOption(text: string): { index: number; count: number } {
   const [, index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.map(Number) ?? [];
-  if (index < 1 || index > count) throw new InvalidArgumentError('Give i/n, with i from 1 to n, such as 2/4.');
-  return { index, count };
+  return index >= 1 && index <= count ? { index, count } : refuse('Give i/n, with i from 1 to n, such as 2/4.');
 }
 
 /** Gathers an option that may be given more than once. */
@@ -20,6 +49,5 @@ export function listOption(text: string, earlier: string[] = []): string[] {
 
 /** Parses the name of something to write. Elsewhere `-` is standard input, so it must not quietly make a file. */
 export function outOption(text: string): string {
-  if (text === '' || text === '-') throw new InvalidArgumentError('Give a path. Standard output has the report.');
-  return text;
+  return text === '' || text === '-' ? refuse('Give a path. Standard output has the report.') : text;
 }

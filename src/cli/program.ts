@@ -19,13 +19,14 @@ export async function runCli(args: readonly string[]): Promise<number> {
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
 
-  addSubcommands((usage, description, load) => {
+  addSubcommands((usage, description, load, ...shared) => {
     const [name, ...operands] = usage.split(' ');
     const command = program.command(name!).description(description).option('--json', 'print JSON');
     for (const operand of operands) command.argument(operand);
+    for (const addOptions of shared) addOptions(command);
     return command.action(async (...given: unknown[]) => {
       hasVerdict = VERDICTS.includes(name!) && !command.opts().watch;
-      const run = (await load()) as (...given: unknown[]) => unknown;
+      const run = Reflect.get(await load(), name!) as (...given: unknown[]) => unknown;
       const result = await run(...given);
       if (typeof result === 'number') exitCode = result;
     });

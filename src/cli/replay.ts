@@ -1,13 +1,16 @@
 import { divergenceFrom } from '../history/compare.ts';
-import { replayHistory, withTraceAndGame } from '../game-host/replay-trace.ts';
+import { replayOf } from '../game-client/input-source.ts';
+import { History } from '../history/history.ts';
 import { finish } from '../history/task.ts';
+import { FileLines } from '../node/traces/file-lines.ts';
 import { exportTrace } from '../node/traces/writer.ts';
 import { diff } from '../queries/index.ts';
+import { startOf } from '../sandbox/replay.ts';
 import { fail, UserError } from '../values/user-error.ts';
 import { printDiff } from './diff.ts';
-import type { GameFlags } from './game-options.ts';
-import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
+import { describeProblem, type GameFlags } from './games.ts';
 import { printNote, progress } from './output.ts';
+import { withTraceAndGame } from './trace-and-game.ts';
 
 interface ReplayFlags extends GameFlags {
   game: string;
@@ -18,34 +21,34 @@ interface ReplayFlags extends GameFlags {
 export function replay(path: string, flags: ReplayFlags): Promise<number> {
   const { game, update, keepStart } = flags;
   if (update && path === '-') throw new UserError('--update rewrites a file, so it needs the path of one.');
-  const options = { ...gameOptions(game, flags), onProgress: progress('Reading') };
-  return reportingProblems(game, flags, () =>
-    withTraceAndGame(path, game, options, async ({ history, notices }, client) => {
-      for (const notice of notices) printNote(notice);
-      const report = progress('Replaying');
-      let from = 0;
-      const replayed = await replayHistory(client, history, {
-        keepStart,
-        stop(sofar) {
-          report(sofar.stepCount / history.stepCount);
-          if (update) return false;
-          if (finish(divergenceFrom(history, sofar, from))) return true;
-          from = sofar.stepCount + 1;
-          return false;
-        },
-      });
-      if (update && replayed.stepCount < history.stepCount) {
-        const problem = describeProblem(replayed.step(replayed.stepCount).error!, game);
-        fail(
-          'REPLAY_STOPPED',
-          `${path} is left as it was, since the replay stopped at step ${replayed.stepCount}.\n${problem}`,
-        );
-      }
-      const exitCode = await printDiff(await diff(history, replayed, from), [path, `replayed on ${game}`], flags);
-      if (!update || exitCode === 0) return exitCode;
-      await exportTrace(path, replayed.lines());
-      printNote(`Updated ${path}.`);
-      return 0;
-    }),
-  );
+  return withTraceAndGame(path, flags, async (history, client) => {
+    const start = keepStart ? history.header : startOf(history.header);
+    const replayed = await client.begin(start, (header) => new History(header, FileLines.temporary(header)));
+    const report = progress('Replaying');
+    /** The first step that has not been found to be the same. */
+    let from = 0;
+    const hasDiverged = (): boolean => {
+      report(replayed.stepCount / history.stepCount);
+      // An update needs the whole replay.
+      if (update) return false;
+      if (finish(divergenceFrom(history, replayed, from))) return true;
+      from = replayed.stepCount + 1;
+      return false;
+    };
+    const steps = replayOf(history, 0);
+    if (!hasDiverged())
+      await client.appendSteps(replayed, { ...steps, stop: (done, error) => hasDiverged() || steps.stop(done, error) });
+    if (update && replayed.stepCount < history.stepCount) {
+      const problem = describeProblem(replayed.step(replayed.stepCount).error!, game);
+      fail(
+        'REPLAY_STOPPED',
+        `${path} is left as it was, since the replay stopped at step ${replayed.stepCount}.\n${problem}`,
+      );
+    }
+    const exitCode = await printDiff(await diff(history, replayed, from), [path, `replayed on ${game}`], flags);
+    if (!update || exitCode === 0) return exitCode;
+    await exportTrace(path, replayed.lines());
+    printNote(`Updated ${path}.`);
+    return 0;
+  });
 }

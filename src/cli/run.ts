@@ -6,10 +6,15 @@ import { UserError } from '../values/user-error.ts';
 import type { ScriptCommand } from '../trace/commands.ts';
 import { formatValue, printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
-import type { GameFlags } from './game-options.ts';
-import { describeProblem, gameOptions, reportingProblems } from './game-problems.ts';
+import {
+  describeProblem,
+  gameOptions,
+  reportingProblems,
+  readStartFlags,
+  type GameFlags,
+  type StartFlags,
+} from './games.ts';
 import { colors, print, printError, printJson, printNote, progress } from './output.ts';
-import { readStartFlags, type StartFlags } from './start-options.ts';
 
 interface RunFlags extends GameFlags, StartFlags {
   seed: string;

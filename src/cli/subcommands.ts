@@ -1,24 +1,16 @@
 import { Option, type Command } from 'commander';
-import { seedOption, withLimits } from './game-options.ts';
-import { listOption, outOption, shardOption, wholeNumber } from './options.ts';
-import { withStart } from './start-options.ts';
+import { DEFAULT_LIMITS } from '../game-host/limits.ts';
+import { jsonOption, listOption, numberFrom, outOption, seedOption, shardOption, wholeNumber } from './options.ts';
 
 /**
- * Declares a subcommand, which takes `--json` like all others. Its code is loaded only when it runs, is called with
- * the operands and then the options, and may return an exit code.
+ * Declares a subcommand, which takes `--json` like all others, and the options that `shared` add. Its file is loaded only
+ * when it runs. The function of the same name there is given the operands and the options, and may return an exit code.
  */
-type Declare = (usage: string, description: string, load: () => Promise<(...given: never[]) => unknown>) => Command;
+type Declare = (usage: string, description: string, load: () => Promise<object>, ...shared: AddOptions[]) => Command;
+type AddOptions = (command: Command) => Command;
 
 export function addSubcommands(declare: Declare): void {
-  withStart(
-    withLimits(
-      declare(
-        'open [file]',
-        'debug a game, a trace, a save or a scenario',
-        async () => (await import('./open.ts')).open,
-      ),
-    ),
-  )
+  declare('open [file]', 'debug a game, a trace, a save or a scenario', () => import('./open.ts'), limits, start)
     .option('--seed <n>', 'the seed of a game', seedOption)
     .option('--commands <file>', 'a script of commands to step through')
     .option('--game <game>', 'the game to view and continue a trace or a save with')
@@ -27,7 +19,7 @@ export function addSubcommands(declare: Declare): void {
     .option('--no-launch', 'only print the address')
     .option('--port <n>', 'the port to listen on (default: any that is free)', wholeNumber);
 
-  withLimits(declare('listen', "receive a running game's steps", async () => (await import('./listen.ts')).listen))
+  declare('listen', "receive a running game's steps", () => import('./listen.ts'), limits)
     .option('--game <game>', 'the game to view the steps with')
     .option('--out <trace>', 'write each run here; later runs get a number, and no file is overwritten', outOption)
     .addOption(new Option('--headless', 'print the steps, with no window; --json does so too').conflicts('browser'))
@@ -35,30 +27,27 @@ export function addSubcommands(declare: Declare): void {
     .option('--no-launch', "only print the window's address")
     .option('--port <n>', 'the port that games send to (default: the same at each launch)', wholeNumber);
 
-  withStart(withLimits(declare('run <game>', 'play a game with no window', async () => (await import('./run.ts')).run)))
+  declare('run <game>', 'play a game with no window', () => import('./run.ts'), limits, start)
     .option('--seed <n>', 'the seed', seedOption, '0')
     .option('--commands <file>', 'the commands to send: a JSON array or JSON lines, or - for standard input')
     .option('--random <n>', "play this many of the game's moves, at random", wholeNumber)
     .option('--out <trace>', 'write the trace here, packed if the name ends in .gz', outOption);
 
-  declare('show <trace>', 'draw the source tree of each step', async () => (await import('./show.ts')).show)
+  declare('show <trace>', 'draw the source tree of each step', () => import('./show.ts'))
     .option('--step <n>', 'only this step, with all its changes; steps count from 1', wholeNumber)
     .option('--filter <filter>', 'only the effects that match, as in "type:Combat.* amount>5"');
 
-  withMoment(declare('state <trace> [path]', 'print the state', async () => (await import('./state.ts')).state))
+  declare('state <trace> [path]', 'print the state', () => import('./state.ts'), moment)
     .option('--search <text>', 'list the places whose key or value holds this text')
     .addOption(new Option('--watch', 'list every value that the path has had').conflicts('search'));
 
-  withMoment(
-    declare('why <trace> <path>', 'find what last changed a value', async () => (await import('./why.ts')).why),
-  )
+  declare('why <trace> <path>', 'find what last changed a value', () => import('./why.ts'), moment)
     .option('--all', 'list every earlier write')
     .option('--removed', 'ask about the element that the step or effect removed from the path');
 
-  declare('diff <first> <second>', 'find where two traces first differ', async () => (await import('./diff.ts')).diff);
-  withLimits(
-    declare('test [paths...]', 'run scenarios and golden traces', async () => (await import('./test.ts')).test),
-  )
+  declare('diff <first> <second>', 'find where two traces first differ', () => import('./diff.ts'));
+
+  declare('test [paths...]', 'run scenarios and golden traces', () => import('./test.ts'), limits)
     .option('--filter <text>', 'run only scenarios whose name or path holds this text')
     .option('--bail', 'stop at the first failure')
     .option('--shard <i/n>', 'run one of n shares, such as 2/4', shardOption)
@@ -67,8 +56,7 @@ export function addSubcommands(declare: Declare): void {
     .option('--watch', 'run again whenever a scenario or its game changes')
     .option('--reporter <name[=file]>', 'terminal, json, junit or github; may be given more than once', listOption);
 
-  const check = async () => (await import('./check.ts')).check;
-  withStart(withLimits(declare('check <game>', 'find faults and unwired code by random play', check)), true)
+  declare('check <game>', 'find faults and unwired code by random play', () => import('./check.ts'), limits, start)
     .option(
       '--runs <n>',
       'how many games to play (default: 48, and more if they are short or leave a part unreached)',
@@ -80,32 +68,36 @@ export function addSubcommands(declare: Declare): void {
     .option('--shard <i/n>', 'play one of n shares of the games, such as 2/4', shardOption)
     .option('--workers <n>', 'how many processes play (default: one for each core)', wholeNumber);
 
-  declare('init [dir]', 'write a starter game with a scenario', async () => (await import('./init.ts')).init);
+  declare('init [dir]', 'write a starter game with a scenario', () => import('./init.ts'));
 
-  withLimits(
-    declare(
-      'replay <trace>',
-      "run a trace's commands on today's code",
-      async () => (await import('./replay.ts')).replay,
-    ),
-  )
+  declare('replay <trace>', "run a trace's commands on today's code", () => import('./replay.ts'), limits)
     .requiredOption('--game <game>', 'the game module')
     .option('--update', 'rewrite the trace if it differs')
     .option('--keep-start', "start from the trace's own state, not from today's setup");
 
-  withLimits(
-    declare(
-      'ask <trace> <question> [path]',
-      'ask the game for its view, moves, outcome, derived values or reads',
-      async () => (await import('./ask.ts')).ask,
-    ),
-  )
+  const questions = 'view, moves, outcome, derived values or reads';
+  declare('ask <trace> <question> [path]', `ask the game for its ${questions}`, () => import('./ask.ts'), limits)
     .requiredOption('--game <game>', 'the game module')
     .option('--step <n>', 'after this step (default: the last)', wholeNumber)
     .addOption(effectOption());
 }
 
-function withMoment(command: Command): Command {
+function limits(command: Command): Command {
+  const { timeoutMs, memoryMb } = DEFAULT_LIMITS;
+  return command
+    .option('--timeout <seconds>', 'stop a dispatch that runs longer', numberFrom(0.1, 86_400), timeoutMs / 1000)
+    .option('--memory <MB>', "the heap of the game's process", numberFrom(64, 1_000_000), memoryMb);
+}
+
+function start(command: Command): Command {
+  const from = new Option('--from <save>', 'start from a file that holds what engine.save() returned');
+  // A save has its own options and seed, but the check's seed also picks the commands.
+  return command
+    .option('--options <json>', "the options for the game's setup", jsonOption)
+    .addOption(from.conflicts(command.name() === 'check' ? 'options' : ['options', 'seed']));
+}
+
+function moment(command: Command): Command {
   return command
     .option('--step <n>', 'after this step, not at the end; 0 is the start', wholeNumber)
     .addOption(effectOption())

@@ -8,8 +8,7 @@ import type { ScenarioPlan, Planner } from '../node/plan-scenarios.ts';
 import { runSuite, type ScenarioResult } from '../game-host/suite.ts';
 import { printable } from '../values/format.ts';
 import { didYouMean } from '../values/suggest.ts';
-import type { GameFlags } from './game-options.ts';
-import { limitsOf } from './game-problems.ts';
+import { limitsOf, type GameFlags } from './games.ts';
 import { printError, printNote } from './output.ts';
 import { chooseReporters, type Summary } from './reporters/index.ts';
 

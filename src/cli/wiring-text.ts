@@ -2,6 +2,7 @@ import { unwired, type Audit, type Part } from '../check/audit.ts';
 import type { PartKind } from '../check/wiring.ts';
 import type { Colors } from '../text/step.ts';
 import { formatValue, printable } from '../values/format.ts';
+import { defined } from '../values/kind.ts';
 import { plural } from '../values/plural.ts';
 
 const HEADINGS: Record<PartKind, [string, string, string]> = {
@@ -60,9 +61,7 @@ function evidenceOf({ kind, count, reason, useful }: Part): string {
   return ` (${HEADINGS[kind][1]} ${tallied(count, 'time')}${first})`;
 }
 
-/** For `--json`, which would give a tag for each field that is `undefined`. */
 export function wiringJson(audit: Audit): { unwired: object[]; wiring: object } {
-  const plain = ({ example, ...part }: Part): object =>
-    Object.fromEntries(Object.entries(part).filter(([, value]) => value !== undefined));
+  const plain = ({ example, ...part }: Part): object => defined(part);
   return { unwired: unwired(audit).map(plain), wiring: { ...audit, parts: audit.parts.map(plain) } };
 }

@@ -124,8 +124,8 @@ export class GameClient {
     });
   }
 
-  /** Asks a question of an engine that stands at `cursor`. One that `playsStep` leaves it after the next step. */
-  ask<T>(
+  /** Puts a question to an engine that stands at `cursor`. One that `playsStep` leaves it after the next step. */
+  atCursor<T>(
     history: History,
     cursor: Cursor,
     question: (call: GameCalls, slot: SlotName) => Promise<T>,

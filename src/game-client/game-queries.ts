@@ -1,16 +1,14 @@
-import type { Declared } from '../check/declared.ts';
-import type { Cursor, Page, ValueRow } from '../queries/answers.ts';
+import type { Cursor } from '../queries/answers.ts';
 import { compareStepsFrom } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { inputOf } from '../sandbox/replay.ts';
 import { decodeStep } from '../trace/read.ts';
-import type { Path } from '../values/path.ts';
 import { fail, problemOf, type Problem } from '../values/user-error.ts';
 import type { GameClient } from './game-client.ts';
 import { assertPlayable } from './input-source.ts';
-import { isFatal, type GameCalls, type GameLocations, type ReadsPage, type Scene, type SlotName } from './protocol.ts';
+import { isFatal, type EngineQuestions, type GameCalls, type ReadsPage, type Scene } from './protocol.ts';
 
-type SlotCall<T> = (call: GameCalls, slot: SlotName) => Promise<T>;
+const MOST_MOVES = 500;
 
 /** Asks a running game what a history cannot say. Its faults are thrown as `UserError`s. */
 export class GameQueries {
@@ -25,12 +23,21 @@ export class GameQueries {
     this.client = client;
   }
 
-  locations(): Promise<GameLocations> {
-    return this.client.withProcess(({ call }) => call.locations());
-  }
-
-  declared(): Promise<Declared> {
-    return this.client.withProcess(({ call }) => call.declared());
+  ask<Name extends keyof EngineQuestions>(
+    history: History,
+    at: Cursor,
+    name: Name,
+    ...args: Parameters<EngineQuestions[Name]>
+  ): Promise<ReturnType<EngineQuestions[Name]>> {
+    assertPlayable(history);
+    // This refuses a cursor that is outside the history.
+    history.positionOf(at);
+    // After a step's last effect is after the step, which is where the `play` engine usually stands.
+    const isEnd = at.effect === history.firstEffect(at.step + 1) - 1 && !history.failed(at.step);
+    const answer = this.client.atCursor(history, isEnd ? { step: at.step } : at, (call, slot) =>
+      call.ask(slot, name, args),
+    );
+    return answer as Promise<ReturnType<EngineQuestions[Name]>>;
   }
 
   async scene(history: History, at: Cursor): Promise<Scene> {
@@ -42,37 +49,11 @@ export class GameQueries {
       if (problem) scene[`${name}Problem`] = problem;
       if (isFatal(problem)) this.hung.set(name, problem!);
     };
-    if (hasMoves) await part('moves', () => this.moves(history, at.step));
-    if (hasView) await part('view', async () => ({ view: await this.view(history, at) }));
-    if (hasOutcome) await part('outcome', async () => ({ outcome: await this.outcome(history, at) }));
+    const moves = () => this.ask(history, { step: at.step }, 'moves', MOST_MOVES);
+    if (hasMoves) await part('moves', () => this.lastMoves.of([history, at.step], moves));
+    if (hasView) await part('view', async () => ({ view: await this.ask(history, at, 'view') }));
+    if (hasOutcome) await part('outcome', async () => ({ outcome: await this.ask(history, at, 'outcome') }));
     return scene;
-  }
-
-  view(history: History, at: Cursor): Promise<NonNullable<Scene['view']>> {
-    return this.ask(history, at, (call, slot) => call.view(slot));
-  }
-
-  moves(history: History, step: number, most = 500): Promise<Pick<Scene, 'moves' | 'moveCount'>> {
-    return this.lastMoves.of([history, step, most], () =>
-      this.ask(history, { step }, (call, slot) => call.moves(slot, most)),
-    );
-  }
-
-  outcome(history: History, at: Cursor): Promise<unknown> {
-    return this.ask(history, at, (call, slot) => call.outcome(slot));
-  }
-
-  /** What `engine.save()` gives after a step. */
-  save(history: History, step: number): Promise<string> {
-    return this.ask(history, { step }, (call, slot) => call.save(slot));
-  }
-
-  derivedChildren(history: History, at: Cursor, path: Path, start: number, count: number): Promise<Page<ValueRow>> {
-    return this.ask(history, at, (call, slot) => call.derivedChildren(slot, path, start, count));
-  }
-
-  derivedValue(history: History, at: Cursor, path: Path): Promise<unknown> {
-    return this.ask(history, at, (call, slot) => call.derivedValue(slot, path));
   }
 
   /** A page of reads for each call of a step, found by running the step again. */
@@ -81,7 +62,7 @@ export class GameQueries {
     if (!step.command) return [];
     if (isFatal(step.error)) fail('BAD_INPUT', 'This step hung or crashed the game, so it is not run again.');
     const before = { step: number - 1 };
-    const runAgain: SlotCall<ReadsPage[]> = async (call) => {
+    const runAgain = async (call: GameCalls): Promise<ReadsPage[]> => {
       const { bulk, pages } = await call.reads(inputOf(step), start, count);
       const divergence =
         bulk !== history.store.line(number) && compareStepsFrom(() => history.stateAt(before), step, decodeStep(bulk));
@@ -89,16 +70,9 @@ export class GameQueries {
         fail('BAD_INPUT', `Today's code runs this step differently, so its reads are unknown. ${divergence.summary}`);
       return pages;
     };
-    return this.lastReads.of([history, number, start, count], () => this.client.ask(history, before, runAgain, true));
-  }
-
-  private ask<T>(history: History, at: Cursor, question: SlotCall<T>): Promise<T> {
-    assertPlayable(history);
-    // This refuses a cursor that is outside the history.
-    history.positionOf(at);
-    // After a step's last effect is after the step, which is where the `play` engine usually stands.
-    const isEnd = at.effect === history.firstEffect(at.step + 1) - 1 && !history.failed(at.step);
-    return this.client.ask(history, isEnd ? { step: at.step } : at, question);
+    return this.lastReads.of([history, number, start, count], () =>
+      this.client.atCursor(history, before, runAgain, true),
+    );
   }
 }
 

@@ -76,11 +76,8 @@ async function playOne(
   if (!input) return undefined;
   const played = await orDeath(process, call.play({ inputs: [input], before, record: true }));
   if (!('died' in played)) return played;
-  const {
-    start,
-    chain = 'command' in input ? [{ kind: 'command', name: input.command.type }] : [],
-    ...death
-  } = played.died;
+  const sent = 'command' in input ? [{ kind: 'command', name: input.command.type }] : [];
+  const { start, chain = sent, ...death } = played.died;
   const error = { ...death, chain };
   const bulk = encodeStep(lostStep(standing, input, placedAt(error, start)));
   return { bulk, steps: 1, effects: 0, rejected: 0, error };

@@ -37,13 +37,8 @@ export interface GameCalls {
   /** What the next step would record if it failed at once. */
   standing(): Promise<Pick<Step, 'turn' | 'rng'>>;
 
-  view(slot: SlotName): Promise<View<Tagged>>;
-  moves(slot: SlotName, most: number): Promise<Pick<Scene, 'moves' | 'moveCount'>>;
-  /** `null` while play goes on, and for a game that has no `outcome`. */
-  outcome(slot: SlotName): Promise<unknown>;
-  save(slot: SlotName): Promise<string>;
-  derivedChildren(slot: SlotName, path: Path, start: number, count: number): Promise<Page<ValueRow>>;
-  derivedValue(slot: SlotName, path: Path): Promise<unknown>;
+  /** Calls one of a slot's `EngineQuestions`. */
+  ask(slot: SlotName, name: keyof EngineQuestions, args: unknown[]): Promise<unknown>;
   /** Plays an input on the mirror. Gives its step's line, and a page of each call's reads. */
   reads(input: StepInput, start: number, count: number): Promise<{ bulk: string; pages: ReadsPage[] }>;
 
@@ -57,6 +52,17 @@ export interface GameCalls {
   reproduce(fault: Fault, options: TrialOptions): Promise<Verdict>;
   /** The last of the game's functions that a fault's commands enter. It leaves a note of each before entering it. */
   findCrashSite(fault: Fault): Promise<StepError>;
+}
+
+/** What can be asked of an engine, about the moment where it stands. */
+export interface EngineQuestions {
+  view(): View<Tagged>;
+  moves(most: number): Pick<Scene, 'moves' | 'moveCount'>;
+  /** `null` while play goes on, and for a game that has no `outcome`. */
+  outcome(): unknown;
+  save(): string;
+  derivedChildren(path: Path, start: number, count: number): Page<ValueRow>;
+  derivedValue(path: Path): unknown;
 }
 
 export interface GameEvents {

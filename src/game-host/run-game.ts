@@ -72,7 +72,7 @@ export async function runGame(path: string, options: RunGameOptions): Promise<Ru
       if (played.error) return { game: name, seed, ...totals, error: played.error };
       onProgress?.(totals.steps / count);
     }
-    const outcome = hasOutcome ? await withEngine(({ call }) => call.outcome('play')) : null;
+    const outcome = hasOutcome ? await withEngine(({ call }) => call.ask('play', 'outcome', [])) : null;
     return { game: name, seed, ...totals, ...(outcome !== null && { outcome }) };
   } finally {
     await supervisor.close();

@@ -4,7 +4,7 @@ import type { Bundle } from '../game-client/protocol.ts';
 import { shown } from '../node/find-scenarios.ts';
 import type { GoldenMode } from '../node/golden.ts';
 import type { ScenarioPlan } from '../node/plan-scenarios.ts';
-import { hideFromGit } from '../node/scratch-folder.ts';
+import { hideFromGit } from '../node/write-text.ts';
 import type { ScenarioFailure, Run } from '../scenario/model.ts';
 import { errorFailure } from '../scenario/acceptance.ts';
 import { problemOf, type Problem } from '../values/user-error.ts';

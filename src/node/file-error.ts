@@ -7,6 +7,15 @@ const REASONS: Record<string, string> = {
   EISDIR: 'it is a folder, not a file',
 };
 
+/** Does something to a file or a folder that the user knows as `path`, and throws its failure as `fileError` words it. */
+export function withFileErrors<T>(verb: 'read' | 'write', path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw fileError(error, verb, path);
+  }
+}
+
 /** The system's refusal to read or write `path`, as a `UserError`. Any other error is given back as it is. */
 export function fileError(error: unknown, verb: 'read' | 'write' | 'watch', path: string): unknown {
   const { code, errno, syscall } = error as NodeJS.ErrnoException;

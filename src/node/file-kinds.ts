@@ -1,5 +1,5 @@
 import { statSync, type Stats } from 'node:fs';
-import { fileError } from './file-error.ts';
+import { withFileErrors } from './file-error.ts';
 
 /** Whether a path is named like a TypeScript or JavaScript module. */
 export function isGameFile(path: string): boolean {
@@ -8,9 +8,5 @@ export function isGameFile(path: string): boolean {
 
 /** What is at a path that the user gave, if anything is. Throws a `UserError` where the system will not say. */
 export function entryAt(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch (error) {
-    throw fileError(error, 'read', path);
-  }
+  return withFileErrors('read', path, () => statSync(path, { throwIfNoEntry: false }));
 }

@@ -20,16 +20,12 @@ export type ScenarioPlan = { file: string; name: string; game?: string } & (
 
 /** Reads scenarios and those that they extend, each file once. */
 export class Planner {
-  private readonly read = new Map<string, Scenario | ScenarioError>();
+  /** Every file that was asked for, as `shown` gives it. */
+  readonly files = new Set<string>();
+  private readonly read = new Map<string, Scenario>();
   private readonly extended = new Set<string>();
-  private readonly saves = new Set<string>();
   /** The files that have no check of their own. */
   private readonly idle = new Set<string>();
-
-  /** Every file that was asked for, as `shown` gives it. */
-  get files(): string[] {
-    return [...this.read.keys(), ...this.saves];
-  }
 
   /** Reads each file when its plan is asked for. One that only sets the scene for others among these is left out. */
   *plan(files: readonly string[]): Generator<ScenarioPlan, void> {
@@ -72,16 +68,14 @@ export class Planner {
   private startOf(chain: Scenario[], gameAt: Place): Placed<Start> {
     const from = chain.findLast((each) => each.from)?.from;
     const later = from ? chain.slice(chain.findLastIndex((each) => each.from)) : chain;
-    const [seed, options] = [
-      later.findLast((each) => each.seed)?.seed,
-      later.findLast((each) => each.options)?.options,
-    ];
+    const seed = later.findLast((each) => each.seed)?.seed;
+    const options = later.findLast((each) => each.options)?.options;
     if (!from) return { value: { seed: seed?.value ?? '0', options: options?.value }, at: options?.at ?? gameAt };
     const unused = seed ?? options;
     if (unused)
       throw new ScenarioError(`A save has its own seed, and "setup" does not run. Remove this, or "from".`, unused.at);
     const file = shown(pathOf(from));
-    this.saves.add(file);
+    this.files.add(file);
     const save = textOf(file, from.at);
     const complaint = whyNotSave(save, file);
     if (complaint) throw new ScenarioError(complaint, from.at);
@@ -104,19 +98,9 @@ export class Planner {
   }
 
   private scenario(file: string, askedAt: Place): Scenario {
-    let scenario = this.read.get(file);
-    if (!scenario) {
-      const text = textOf(file, askedAt);
-      try {
-        scenario = readScenario(text, file);
-      } catch (error) {
-        if (!(error instanceof ScenarioError)) throw error;
-        scenario = error;
-      }
-      this.read.set(file, scenario);
-    }
-    if (scenario instanceof ScenarioError) throw scenario;
-    return scenario;
+    this.files.add(file);
+    if (!this.read.has(file)) this.read.set(file, readScenario(textOf(file, askedAt), file));
+    return this.read.get(file)!;
   }
 }
 

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Finding, Repro } from '../check/findings.ts';
 import { writeScenario } from '../scenario/write.ts';
 import { decodeStep } from '../trace/read.ts';
-import { hideFromGit } from './scratch-folder.ts';
+import { hideFromGit, writeText } from './write-text.ts';
 import { exportTrace } from './traces/writer.ts';
-import { fileError } from './file-error.ts';
+import { withFileErrors } from './file-error.ts';
 
 /** A fault that did not show again has no scenario, and one in `setup` has no trace. */
 export interface ReproFiles {
@@ -25,38 +25,33 @@ export async function writeRepros(
   scratch: boolean,
 ): Promise<ReproFiles[]> {
   const game = relative(resolve(folder), resolve(module)).replaceAll(sep, '/');
+  const textIn = (file: string): string => withFileErrors('read', file, () => readFileSync(file, 'utf8'));
   const taken = new Set<string>();
   const written: ReproFiles[] = [];
-  try {
-    if (repros.length > 0) mkdirSync(folder, { recursive: true });
-    if (repros.length > 0 && scratch) hideFromGit(folder);
-    for (const repro of repros) {
-      const save = repro.origin && 'save' in repro.origin ? repro.origin.save : undefined;
-      const slug = titleOf(repro.finding)
-        .toLowerCase()
-        .replace(/[^a-z0-9]+/g, '-')
-        .slice(0, 80)
-        .replace(/-$/, '');
-      const texts = (stem: string): [string, string][] => [
-        [`${stem}.scenario.yaml`, scenarioOf(repro, game, `${basename(stem)}.save.json`)],
-        ...(save === undefined ? [] : [[`${stem}.save.json`, save] as [string, string]]),
-      ];
-      const isFree = (stem: string): boolean =>
-        !taken.has(stem) &&
-        (scratch || texts(stem).every(([file, text]) => !existsSync(file) || readFileSync(file, 'utf8') === text));
-      let stem = join(folder, slug);
-      for (let n = 2; !isFree(stem); n++) stem = join(folder, `${slug}-${n}`);
-      taken.add(stem);
-      const files: ReproFiles = {};
-      if (repro.finding.reproduced) {
-        for (const [file, text] of texts(stem)) writeFileSync(file, text);
-        files.scenario = `${stem}.scenario.yaml`;
-      }
-      if (repro.trace) await exportTrace((files.trace = `${stem}.vera.jsonl`), repro.trace);
-      written.push(files);
+  if (repros.length > 0 && scratch) hideFromGit(folder);
+  for (const repro of repros) {
+    const save = repro.origin && 'save' in repro.origin ? repro.origin.save : undefined;
+    const slug = titleOf(repro.finding)
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, '-')
+      .slice(0, 80)
+      .replace(/-$/, '');
+    const texts = (stem: string): [string, string][] => [
+      [`${stem}.scenario.yaml`, scenarioOf(repro, game, `${basename(stem)}.save.json`)],
+      ...(save === undefined ? [] : [[`${stem}.save.json`, save] as [string, string]]),
+    ];
+    const isFree = (stem: string): boolean =>
+      !taken.has(stem) && (scratch || texts(stem).every(([file, text]) => !existsSync(file) || textIn(file) === text));
+    let stem = join(folder, slug);
+    for (let n = 2; !isFree(stem); n++) stem = join(folder, `${slug}-${n}`);
+    taken.add(stem);
+    const files: ReproFiles = {};
+    if (repro.finding.reproduced) {
+      for (const [file, text] of texts(stem)) writeText(file, text);
+      files.scenario = `${stem}.scenario.yaml`;
     }
-  } catch (error) {
-    throw fileError(error, 'write', folder);
+    if (repro.trace) await exportTrace((files.trace = `${stem}.vera.jsonl`), repro.trace);
+    written.push(files);
   }
   return written;
 }

@@ -1,7 +1,7 @@
 import type { Step, StepError } from '../trace/step.ts';
 import { formatValue } from '../values/format.ts';
 import { matches } from '../match/match.ts';
-import type { ScenarioFailure, Place, ScenarioStep } from './model.ts';
+import { invalid, type Place, type ScenarioFailure, type ScenarioStep } from './model.ts';
 
 /** An error that nothing expected, at the scenario's line that led to it. */
 export function errorFailure(error: Omit<StepError, 'chain'> & Partial<StepError>, at: Place): ScenarioFailure {
@@ -14,7 +14,7 @@ export function errorFailure(error: Omit<StepError, 'chain'> & Partial<StepError
 /** Whether the command was accepted, rejected or failed as the step says. Unless it says otherwise, it is accepted. */
 export function acceptanceFailure({ command, rolls, expect }: ScenarioStep, step: Step): ScenarioFailure | undefined {
   const { error, rejected } = step;
-  if (error?.code === 'BAD_ROLL') return { kind: 'invalid', code: error.code, message: error.message, ...rolls!.at };
+  if (error?.code === 'BAD_ROLL') return { ...invalid(error.message, rolls!.at), code: error.code };
   const actual = error
     ? `${error.code}: ${error.message}`
     : rejected === undefined
@@ -42,10 +42,8 @@ export function acceptanceFailure({ command, rolls, expect }: ScenarioStep, step
   if (wanted === false) {
     if (rejected === undefined) return undefined;
     const at = (expect.ok ?? expect.rejected ?? command!).at;
-    return {
-      ...unlike(`${command!.value.type} was rejected, which the step does not expect.`, expected, at),
-      kind: 'error',
-    };
+    const message = `${command!.value.type} was rejected, which the step does not expect.`;
+    return { ...unlike(message, expected, at), kind: 'error' };
   }
   if (rejected === undefined) return unlike('The command was not rejected.', expected, expect.rejected!.at);
   if (wanted === true || matches(wanted, rejected)) return undefined;
@@ -57,10 +55,5 @@ function undrawn(rolls: ScenarioStep['rolls'], { calls }: Step): ScenarioFailure
   const drawn = calls.reduce((sum, call) => sum + (call.rolls?.length ?? 0), 0);
   const left = rolls?.value.slice(drawn).filter((roll) => roll !== null) ?? [];
   if (left.length === 0) return undefined;
-  return {
-    kind: 'invalid',
-    code: 'BAD_ROLL',
-    message: `The forced rolls ${formatValue(left)} were never drawn.`,
-    ...rolls!.at,
-  };
+  return { ...invalid(`The forced rolls ${formatValue(left)} were never drawn.`, rolls!.at), code: 'BAD_ROLL' };
 }

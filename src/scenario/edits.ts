@@ -5,7 +5,7 @@ import { formatValue } from '../values/format.ts';
 import { kindOf, ValueError, type Fields, type TypedArray } from '../values/kind.ts';
 import { fieldKey, formatPath, isSizeKey, MISSING, valueAt } from '../values/path.ts';
 import { reach } from '../values/reach.ts';
-import type { ScenarioFailure, Write } from './model.ts';
+import { invalid, type ScenarioFailure, type Write } from './model.ts';
 import { noSuchPath } from './places.ts';
 
 export function editOf(writes: readonly Write[], state: unknown): Edit {
@@ -48,7 +48,7 @@ export function misfit(writes: readonly Write[], { changes }: Edit, before: unkn
     message = noSuchPath('state', place) + (addable ? ' To add it, use "insert".' : '');
   } else if (op === 'insert') message = `The state already has ${name}. To replace it, use "set".`;
   else if (isSizeKey(place.parent, path.at(-1))) message = `Cannot ${op} ${name}. Set the whole collection.`;
-  return { kind: 'invalid', message, ...at };
+  return invalid(message, at);
 }
 
 function applies(state: unknown, change: Change): boolean {

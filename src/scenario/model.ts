@@ -92,6 +92,11 @@ export interface ScenarioFailure extends Miss, Place {
   source?: Place;
 }
 
+/** A failure where the scenario itself is at fault. */
+export function invalid(message: string, at: Place): ScenarioFailure {
+  return { kind: 'invalid', message, ...at };
+}
+
 /** All that one pass over a scenario did. It has no header where the game never started. */
 export interface Run {
   header?: Header;
@@ -105,6 +110,6 @@ export class ScenarioError extends UserError {
 
   constructor(message: string, at: Place) {
     super({ code: 'BAD_INPUT', message, ...at });
-    this.failure = { kind: 'invalid', message, ...at };
+    this.failure = invalid(message, at);
   }
 }

@@ -1,12 +1,12 @@
 import type { AnyTypes, Game } from '../core/game.ts';
 import { nameProblems, unknownName } from '../testing/names.ts';
-import type { ScenarioFailure, Place, ScenarioStep } from './model.ts';
+import { invalid, type Place, type ScenarioFailure, type ScenarioStep } from './model.ts';
 
 /** Each name in the steps that the game does not have. It is asked before anything runs. */
 export function unknownNames(steps: readonly ScenarioStep[], game: Game<AnyTypes>): ScenarioFailure[] {
   const failures: ScenarioFailure[] = [];
   const refuse = (message: string | undefined, at: Place): void => {
-    if (message) failures.push({ kind: 'invalid', message, ...at });
+    if (message) failures.push(invalid(message, at));
   };
   const rules = Object.keys(game.rules);
   const derives = Object.keys(game.derives ?? {});

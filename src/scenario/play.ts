@@ -6,7 +6,7 @@ import { ValueError } from '../values/kind.ts';
 import { Replayer, type StepInput } from '../sandbox/replay.ts';
 import { playStep, type Instance, type Sandbox } from '../sandbox/sandbox.ts';
 import { editOf, misfit } from './edits.ts';
-import type { ScenarioFailure, Run, ScenarioStep } from './model.ts';
+import { invalid, type Run, type ScenarioFailure, type ScenarioStep } from './model.ts';
 import { absenceChecker, occurrenceFailures } from './effects-and-cues.ts';
 import { errorFailure, acceptanceFailure } from './acceptance.ts';
 import { PayloadWatch } from './payload.ts';
@@ -52,7 +52,7 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
       payloads.begin(command.value);
       step = take({ command: command.value, forced: rolls?.value });
       const message = payloads.misspelling(command.value);
-      const failure = message ? { kind: 'invalid' as const, message, ...at } : acceptanceFailure(scripted, step);
+      const failure = message ? invalid(message, at) : acceptanceFailure(scripted, step);
       if (failure) return [failure];
     } else if (expect.ok) assertInvariants(instance.game, replayer!);
     return [
@@ -81,19 +81,15 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
     const cut = replayer?.watch.interrupted('', '');
     const error = instance.explain(thrown, cut?.error!.chain ?? []);
     if (cut) run.steps.push({ ...cut, error: { ...cut.error!, ...error } });
-    failures = [
-      thrown instanceof ValueError ? { kind: 'invalid', message: thrown.message, ...at } : errorFailure(error, at),
-    ];
+    failures = [thrown instanceof ValueError ? invalid(thrown.message, at) : errorFailure(error, at)];
   }
   run.failures = atStep(failures, run.steps.length);
   if (failures.length > 0) return run;
 
   const checkAbsences = absenceChecker(run.steps);
   run.failures = script.flatMap(({ expect }, i) => {
-    return atStep(
-      [...checkAbsences(expect), ...expect.values.flatMap((check) => absentPaths.failures(check))],
-      ends[i]!,
-    );
+    const absences = [...checkAbsences(expect), ...expect.values.flatMap((check) => absentPaths.failures(check))];
+    return atStep(absences, ends[i]!);
   });
   return run;
 }

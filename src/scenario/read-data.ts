@@ -6,8 +6,9 @@ import type { Path } from '../values/path.ts';
 import type { YamlValue } from './document.ts';
 import type { Placed } from './model.ts';
 
-export function placed<T>(yaml: YamlValue, value: T): Placed<T> {
-  return { value, at: yaml.at };
+/** What `read` makes of a value, with its line. A key that was left out gives nothing. */
+export function placed<T>(yaml: YamlValue | undefined, read: (yaml: YamlValue) => T): Placed<T> | undefined {
+  return yaml && { value: read(yaml), at: yaml.at };
 }
 
 /** Game data or a pattern, in which the tags of a trace file stand for what YAML lacks. */

@@ -1,12 +1,12 @@
 import schema from '../../schemas/scenario.schema.json' with { type: 'json' };
 import { formatValue } from '../values/format.ts';
-import { kindOf, type Fields } from '../values/kind.ts';
+import { defined, kindOf, type Fields } from '../values/kind.ts';
 import { flawIn } from '../match/match.ts';
 import { countProblem } from '../match/match-effects.ts';
 import { ANY_KEY } from '../values/path.ts';
 import { didYouMean } from '../values/suggest.ts';
 import type { YamlValue } from './document.ts';
-import type { CueCheck, EffectCheck, Expect, Placed, ValueCheck } from './model.ts';
+import type { CueCheck, EffectCheck, Expect, ValueCheck } from './model.ts';
 import { dataOf, pathOf, placed, taggedOf } from './read-data.ts';
 
 const { expect: EXPECT, effectCheck: EFFECT, error: ERROR, code: CODE } = schema.definitions;
@@ -25,19 +25,17 @@ export function readExpect(yaml: YamlValue, hasCommand: boolean): Expect {
   const [, second] = [ok, rejected?.value === false ? undefined : rejected, error].filter(Boolean);
   second?.refuse('A command ends in one way: give only one of "ok", "rejected" and "error".');
 
-  const expect: Expect = { values: [...readValues('state', state), ...readValues('derived', derived)] };
-  if (outcome) expect.values.push({ of: 'outcome', path: ['outcome'], pattern: dataOf(outcome), at: outcome.at });
-  if (ok)
-    expect.ok = placed(
-      ok,
-      ok.value === true || ok.refuse('"ok" can only be true. Expect "rejected" or "error" instead.'),
-    );
-  if (rejected)
-    expect.rejected = placed(rejected, typeof rejected.value === 'boolean' ? rejected.value : readText(rejected));
-  if (error) expect.error = placed(error, readError(error));
-  if (effects) expect.effects = readList(effects, readEffect);
-  if (presentation) expect.presentation = readList(presentation, readCue);
-  return expect;
+  const values = [...readValues('state', state), ...readValues('derived', derived)];
+  if (outcome) values.push({ of: 'outcome', path: ['outcome'], pattern: dataOf(outcome), at: outcome.at });
+  if (ok && ok.value !== true) ok.refuse('"ok" can only be true. Expect "rejected" or "error" instead.');
+  return defined<Expect>({
+    values,
+    ok: placed(ok, () => true),
+    rejected: placed(rejected, (given) => (typeof given.value === 'boolean' ? given.value : readText(given))),
+    error: placed(error, readError),
+    effects: placed(effects, (list) => readList(list, readEffect)),
+    presentation: placed(presentation, (list) => readList(list, readCue)),
+  });
 }
 
 function readText(yaml: YamlValue): unknown {
@@ -62,14 +60,14 @@ function readCode(yaml: YamlValue): string {
   yaml.refuse(`${formatValue(code)} is not an error code that a scenario can expect.${hint}`);
 }
 
-function readList<T>(yaml: YamlValue, read: (item: YamlValue) => T): Placed<T[]> {
-  if (yaml.value === 'none') return placed(yaml, []);
+function readList<T>(yaml: YamlValue, read: (item: YamlValue) => T): T[] {
+  if (yaml.value === 'none') return [];
   if (Array.isArray(yaml.value) && yaml.value.length === 0) {
     yaml.refuse(
       `An empty list checks nothing. To say that there must be none, write ${yaml.label.slice(1, -1)}: none.`,
     );
   }
-  return placed(yaml, yaml.items('a list of patterns, or the word none').map(read));
+  return yaml.items('a list of patterns, or the word none').map(read);
 }
 
 function readEffect(yaml: YamlValue): EffectCheck {

@@ -1,9 +1,10 @@
 import schema from '../../schemas/scenario.schema.json' with { type: 'json' };
 import { formatValue } from '../values/format.ts';
+import { defined } from '../values/kind.ts';
 import { ANY_KEY } from '../values/path.ts';
 import { SEED_RANGE, toSeed } from '../values/seed.ts';
 import { didYouMean } from '../values/suggest.ts';
-import { isTagged } from '../values/tagged.ts';
+import { isTagged, type Tagged } from '../values/tagged.ts';
 import type { Property } from '../sandbox/verify.ts';
 import { readDocument, type YamlValue } from './document.ts';
 import type { Scenario, ScenarioStep, Write } from './model.ts';
@@ -21,23 +22,18 @@ export function readScenario(text: string, file: string): Scenario {
     key in STEP.properties ? ' Put it in one of the "steps".' : '',
   );
   const stem = stemOf(file);
-  const scenario: Scenario = {
+  return {
     name: typeof fields.name?.value === 'number' ? String(fields.name.value) : (fields.name?.text('some text') ?? stem),
     file,
     steps: fields.steps?.items('a list of at least one step, or the scenario checks nothing').map(readStep) ?? [],
     verify: fields.verify?.items('a list such as [determinism, resume]').map(readVerify) ?? [],
+    game: placed(fields.game, (yaml) => yaml.text('the path of a game module')),
+    extends: placed(fields.extends, (yaml) => yaml.text('the path of one scenario')),
+    seed: placed(fields.seed, (yaml) => toSeed(yaml.value) ?? yaml.needs(`${SEED_RANGE}, written out in digits`)),
+    options: placed(fields.options, dataOf),
+    from: placed(fields.from, (yaml) => yaml.text('the path of a save')),
+    golden: placed(fields.golden, (yaml) => readGolden(yaml, stem)),
   };
-  if (fields.game) scenario.game = placed(fields.game, fields.game.text('the path of a game module'));
-  if (fields.extends) scenario.extends = placed(fields.extends, fields.extends.text('the path of one scenario'));
-  if (fields.seed)
-    scenario.seed = placed(
-      fields.seed,
-      toSeed(fields.seed.value) ?? fields.seed.needs(`${SEED_RANGE}, written out in digits`),
-    );
-  if (fields.options) scenario.options = placed(fields.options, dataOf(fields.options));
-  if (fields.from) scenario.from = placed(fields.from, fields.from.text('the path of a save'));
-  if (fields.golden) scenario.golden = placed(fields.golden, readGolden(fields.golden, stem));
-  return scenario;
 }
 
 /** A scenario file's name, without its folder and ending. */
@@ -61,7 +57,7 @@ function readGolden(yaml: YamlValue, stem: string): string {
 function readVerify(yaml: YamlValue): Scenario['verify'][number] {
   const known = schema.properties.verify.items.enum;
   const name = yaml.text(known.join(' or '));
-  if (known.includes(name)) return placed(yaml, name as Property);
+  if (known.includes(name)) return { value: name as Property, at: yaml.at };
   yaml.refuse(`Cannot verify ${formatValue(name)}.${didYouMean(name, known) || ` Choose from ${known.join(', ')}.`}`);
 }
 
@@ -72,26 +68,21 @@ function readStep(yaml: YamlValue): ScenarioStep {
   const late = fields.do && keys.slice(keys.indexOf('do')).find(isWrite);
   if (late) fields[late]!.refuse(`"${late}" runs before "do". Write it first, or start a new step with it.`);
 
-  const step: ScenarioStep = {
-    at: yaml.at,
-    writes,
-    expect: fields.expect ? readExpect(fields.expect, !!fields.do) : { values: [] },
-  };
-  if (fields.do) {
-    const command = taggedOf(fields.do);
-    if (isTagged(command)) step.command = placed(fields.do.child('type'), command);
-    else
-      fields.do.refuse(
-        `The command has no "type".${didYouMean('type', Object.keys(command)) && ' Check its spelling.'}`,
-      );
-  }
-  if (fields.rolls) {
-    if (!fields.do) fields.rolls.refuse('These rolls are never drawn: put them in the step that has the "do".');
-    const rolls = fields.rolls.items('a list of results, such as [20]').map(dataOf);
-    if (rolls.every((roll) => roll === null)) fields.rolls.refuse('These rolls force nothing.');
-    step.rolls = placed(fields.rolls, rolls);
-  }
-  return step;
+  const expect = fields.expect ? readExpect(fields.expect, !!fields.do) : { values: [] };
+  const command = fields.do && { value: readCommand(fields.do), at: fields.do.child('type').at };
+  if (!command) fields.rolls?.refuse('These rolls are never drawn: put them in the step that has the "do".');
+  return defined({ at: yaml.at, writes, expect, command, rolls: placed(fields.rolls, readRolls) });
+}
+
+function readCommand(yaml: YamlValue): Tagged {
+  const command = taggedOf(yaml);
+  if (isTagged(command)) return command;
+  yaml.refuse(`The command has no "type".${didYouMean('type', Object.keys(command)) && ' Check its spelling.'}`);
+}
+
+function readRolls(yaml: YamlValue): unknown[] {
+  const rolls = yaml.items('a list of results, such as [20]').map(dataOf);
+  return rolls.every((roll) => roll === null) ? yaml.refuse('These rolls force nothing.') : rolls;
 }
 
 function isWrite(key: string): key is Write['op'] {

@@ -2,7 +2,7 @@ import type { Header, Step } from '../trace/step.ts';
 import { inputOf, type Start } from '../sandbox/replay.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { verify } from '../sandbox/verify.ts';
-import type { ScenarioFailure, Place, Placed, Run, Scenario, ScenarioStep } from './model.ts';
+import type { Place, Placed, Run, Scenario, ScenarioStep } from './model.ts';
 import { unknownNames } from './names.ts';
 import { errorFailure } from './acceptance.ts';
 import { play } from './play.ts';
@@ -29,11 +29,7 @@ export async function runScenario(script: WholeScenario, sandbox: Sandbox): Prom
     try {
       const found = await verify(kind, script.start.value, run.steps.map(inputOf), sandbox);
       if (!found) continue;
-      const failure: ScenarioFailure = {
-        ...errorFailure(found, at),
-        kind,
-        ...(found.step > 0 && { step: found.step }),
-      };
+      const failure = { ...errorFailure(found, at), kind, ...(found.step > 0 && { step: found.step }) };
       return { ...run, failures: [failure, ...run.failures] };
     } catch (thrown) {
       return { ...run, failures: [...run.failures, errorFailure(instance.explain(thrown, []), at)] };
@@ -48,11 +44,8 @@ export function withFailures(header: Header, { steps, failures }: Run): Step[] {
   const unmet = failures.filter(({ step }) => step === number);
   if (unmet.length === 0) return steps;
   if (number !== undefined && number <= steps.length) return steps.with(number - 1, { ...steps[number - 1]!, unmet });
-  const edit = { label: 'expect', changes: [] };
-  if (number === undefined)
-    return [{ turn: steps[0]?.turn ?? 0, rng: header.rng, edit, calls: [], effects: [], unmet }, ...steps];
-  return [
-    ...steps,
-    { turn: steps.at(-1)?.turn ?? 0, rng: steps.at(-1)?.rng ?? header.rng, edit, calls: [], effects: [], unmet },
-  ];
+  // No step of the run is at fault, so an empty one goes before or after them all.
+  const empty = { edit: { label: 'expect', changes: [] }, calls: [], effects: [], unmet };
+  if (number === undefined) return [{ turn: steps[0]?.turn ?? 0, rng: header.rng, ...empty }, ...steps];
+  return [...steps, { turn: steps.at(-1)?.turn ?? 0, rng: steps.at(-1)?.rng ?? header.rng, ...empty }];
 }

@@ -3,7 +3,7 @@ import { isObject } from '../values/kind.ts';
 import { mismatch } from '../match/match.ts';
 import { ANY_KEY, formatPath, MISSING } from '../values/path.ts';
 import type { Reached } from '../values/reach.ts';
-import type { ScenarioFailure, ValueCheck } from './model.ts';
+import { invalid, type ScenarioFailure, type ValueCheck } from './model.ts';
 import { noSuchPath, reachChecked, spellingHint } from './places.ts';
 
 const ROOM = 300;
@@ -15,11 +15,8 @@ const nounOf = ({ of }: ValueCheck): string => (of === 'state' ? 'state' : 'deri
 
 export function valueFailures(check: ValueCheck, roots: Roots): ScenarioFailure[] {
   const reached = reachChecked(roots[check.of], check.path);
-  if (reached.length === 0) {
-    return [
-      { kind: 'invalid', message: `${nameOf(check)} stands for nothing here, so it checks nothing.`, ...check.at },
-    ];
-  }
+  if (reached.length === 0)
+    return [invalid(`${nameOf(check)} stands for nothing here, so it checks nothing.`, check.at)];
   return reached.flatMap((place) => failureAt(check, place) ?? []).slice(0, 1);
 }
 
@@ -62,6 +59,6 @@ export class AbsentPaths {
     if (!this.unseen.has(check)) return [];
     const advice = this.unseen.get(check) ?? ' Check what holds it instead, with {} or { length: 2 }.';
     const message = `${nameOf(check)} is never there in this run, so that it is gone proves nothing.${advice}`;
-    return [{ kind: 'invalid', message, ...check.at }];
+    return [invalid(message, check.at)];
   }
 }

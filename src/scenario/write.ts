@@ -63,9 +63,9 @@ export function writeScenario(draft: ScenarioDraft): string {
 
 /** A scenario cannot restore, so it plays only the line of steps that leads to where these end. */
 function withoutRestores(steps: readonly Step[]): Step[] {
-  type Line = { step: Step; before: Line } | undefined;
-  const marks = new Map<number | undefined, Line>();
-  let line: Line;
+  type StepChain = { step: Step; before: StepChain } | undefined;
+  const marks = new Map<number | undefined, StepChain>();
+  let line: StepChain;
   for (const step of steps) {
     if (step.mark !== undefined) marks.set(step.mark, line);
     const { restore } = step.edit ?? {};

@@ -54,7 +54,7 @@ export function checkApi({ opened, activity, gameOptions: { limits } }: Workspac
       const { checkGame } = await import('../game-host/check-game.ts');
       const { history } = session.current;
       const { from, options } = history.header;
-      const origin = from === 'save' ? { save: await client.queries.save(history, 0) } : { options };
+      const origin = from === 'save' ? { save: await client.queries.ask(history, { step: 0 }, 'save') } : { options };
       const work = ({ signal, report }: Operation): Promise<Checked> =>
         checkGame(bundle.entry, bundle, {
           ...{ seed: parseSeed(seed), origin, runs, signal, limits },

@@ -1,11 +1,7 @@
-export interface ConsoleLine {
-  /** Counts up through a launch. */
-  id: number;
-  level: 'log' | 'warn' | 'error';
-  text: string;
-  /** The step that was running, where one was. */
-  step?: number;
-}
+import type { Printed } from '../game-client/protocol.ts';
+
+/** `id` counts up through a launch. */
+export type ConsoleLine = Printed & { id: number };
 
 const MOST_LINES = 1000;
 const LONGEST = 10_000;
@@ -23,7 +19,7 @@ export class ConsoleLog {
     this.send = send;
   }
 
-  add(level: ConsoleLine['level'], text: string, step?: number): void {
+  add({ level, text, step }: Printed): void {
     const line = { id: this.nextId++, level, text: text.slice(0, LONGEST), step };
     if (this.lines.push(line) >= 2 * MOST_LINES) this.lines = this.recent();
     this.timer ??= setTimeout(() => {

@@ -39,9 +39,8 @@ export async function openPath(workspace: Workspace, opening: Opening): Promise<
       session.add('main', await loadGame(session, op, game, (client) => begin(session, client, start)));
     } else if (isScenarioFile(path)) {
       const played = await traceScenario(workspace, path, op);
-      await (
-        await addTrace(workspace, session, 'main', played.trace)
-      ).loading;
+      const branch = await addTrace(workspace, session, 'main', played.trace);
+      await branch.loading;
       await attachGame(session, op, workspace.watchGame(played.game));
     } else await addTrace(workspace, session, 'main', path);
     workspace.settings.opened(path);

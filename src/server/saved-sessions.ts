@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { History } from '../history/history.ts';
-import { fileError } from '../node/file-error.ts';
+import { withFileErrors } from '../node/file-error.ts';
 import { FileLines } from '../node/traces/file-lines.ts';
 import type { Operation } from '../session/activity.ts';
 import type { TraceStore } from '../session/hosts.ts';
@@ -120,11 +120,8 @@ export class SessionFolder implements TraceStore {
   }
 
   private newFile(): string {
-    try {
-      mkdirSync(this.path, { recursive: true, mode: 0o700 });
-    } catch (error) {
-      throw fileError(error, 'write', `the history in ${this.path} (VERA_HOME can name another folder)`);
-    }
+    const name = `the history in ${this.path} (VERA_HOME can name another folder)`;
+    withFileErrors('write', name, () => mkdirSync(this.path, { recursive: true, mode: 0o700 }));
     return join(this.path, `${++this.files}.vera.jsonl`);
   }
 }

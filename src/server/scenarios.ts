@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fail } from '../values/user-error.ts';
 import { shown } from '../node/find-scenarios.ts';
 import { Planner, scenariosOf, type ScenarioPlan } from '../node/plan-scenarios.ts';
 import { runSuite, type ScenarioResult } from '../game-host/suite.ts';
-import { fileError } from '../node/file-error.ts';
+import { writeText } from '../node/write-text.ts';
 import { writeScenario } from '../scenario/write.ts';
 import type { ScenarioFailure } from '../scenario/model.ts';
 import type { Operation } from '../session/activity.ts';
@@ -36,9 +36,11 @@ export function scenarioApi(workspace: Workspace) {
       runRows((await scenariosOf(game())).filter(({ file }) => files?.includes(file) ?? true)),
     /** Writes a branch's first `count` steps to a new file in `tests` beside the game, with any save that they start from, and runs it. */
     async saveScenario(id: BranchId, count: number, name: string): Promise<ScenarioRow> {
-      const { history } = workspace.opened().branch(id);
+      const session = workspace.opened();
+      const { history } = session.branch(id);
       const { seed, options, from, dispatches } = history.header;
-      const save = from || dispatches ? await workspace.opened().playing().client.queries.save(history, 0) : undefined;
+      const save =
+        from || dispatches ? await session.playing().client.queries.ask(history, { step: 0 }, 'save') : undefined;
       const steps = Array.from({ length: count }, (_, index) => history.step(index + 1));
       const stem = stemFor(join(dirname(game()), 'tests'), name);
       const start = save === undefined ? { seed, options } : { from: `${basename(stem)}.save.json` };
@@ -89,12 +91,5 @@ function stemFor(folder: string, name: string): string {
 function create(texts: Record<string, string>): void {
   const taken = Object.keys(texts).find(existsSync);
   if (taken) fail('BAD_INPUT', `${taken} is there already. Choose another name.`);
-  for (const [file, text] of Object.entries(texts)) {
-    try {
-      mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, text, { flag: 'wx' });
-    } catch (error) {
-      throw fileError(error, 'write', file);
-    }
-  }
+  for (const [file, text] of Object.entries(texts)) writeText(file, text, 'wx');
 }

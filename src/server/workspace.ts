@@ -46,11 +46,11 @@ export class Workspace {
     this.settings = new Settings(home);
     this.activity.onChange = () => this.publish();
     const complain = ({ message, file, line }: Problem): void =>
-      this.log.add('error', file ? `${message} (${file}${line ? `:${line}` : ''})` : message);
+      this.log.add({ level: 'error', text: file ? `${message} (${file}${line ? `:${line}` : ''})` : message });
     this.gameOptions = {
       limits,
-      printed: ({ level, text, step }) => this.log.add(level, text, step),
-      onOutput: (text, stream) => this.log.add(stream === 'stdout' ? 'log' : 'error', text),
+      printed: (line) => this.log.add(line),
+      onOutput: (text, stream) => this.log.add({ level: stream === 'stdout' ? 'log' : 'error', text }),
       onDeath: complain,
       strayError: complain,
     };
@@ -83,15 +83,10 @@ export class Workspace {
 
   /** The game whose code a place is in: one that did not load, if that is where its problem is, or else the open one. */
   gameAt({ file }: SourceLocation): WatchedGame {
-    const {
-      session,
-      activity: { failure },
-    } = this;
-    const broken = failure?.problem.file === file ? (failure.game ?? session?.awaited) : undefined;
-    return (
-      ((broken ?? session?.game?.host) as WatchedGame) ??
-      fail('BAD_INPUT', 'Source is shown only once the game is attached.')
-    );
+    const { failure } = this.activity;
+    const broken = failure?.problem.file === file ? (failure.game ?? this.session?.awaited) : undefined;
+    const game = broken ?? this.session?.game?.host;
+    return (game as WatchedGame) ?? fail('BAD_INPUT', 'Source is shown only once the game is attached.');
   }
 
   /** Reads the list afresh. Those that a crash left are offered in every status. */

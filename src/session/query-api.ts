@@ -47,16 +47,21 @@ export function queryApi(opened: () => Session) {
       ),
     children: (id: BranchId, root: Root, path: Path, start: number, count: number) =>
       'derived' in root
-        ? game().derivedChildren(history(id), root.derived, path, start, count)
+        ? game().ask(history(id), root.derived, 'derivedChildren', path, start, count)
         : queries.children(history(id), root, path, start, count),
     value: (id: BranchId, root: Root, path: Path) =>
-      'derived' in root ? game().derivedValue(history(id), root.derived, path) : queries.value(history(id), root, path),
+      'derived' in root
+        ? game().ask(history(id), root.derived, 'derivedValue', path)
+        : queries.value(history(id), root, path),
 
     wiring: (id: BranchId) => wiring(opened(), id),
     scene: (id: BranchId, at: Cursor) => game().scene(history(id), at),
     /** What `calls[call]` of a step read, found by running the step again. */
     reads: async (id: BranchId, step: number, call: number, start: number, count: number) =>
       (await game().reads(history(id), step, start, count))[call] ?? { total: 0, reads: [] },
-    locations: () => game().locations(),
+    locations: () =>
+      opened()
+        .playing()
+        .client.withProcess(({ call }) => call.locations()),
   };
 }

@@ -15,7 +15,7 @@ export async function wiring(session: Session, id: BranchId): Promise<Audit> {
   if (history.header.imported) for (const part of seen.parts) if (part.kind === 'effect') part.useful = part.count;
   const client = session.game?.client;
   // This fails where the game's `intended` is at fault, which running the check will say.
-  const declared = await client?.queries.declared().catch(() => undefined);
+  const declared = await client?.withProcess(({ call }) => call.declared()).catch(() => undefined);
   return audit(seen, declared && { ...declared, parts: { ...declared.parts, derive: [] } });
 }
 

@@ -1,5 +1,6 @@
 import type { Change } from '../values/change.ts';
 import { encode, encodeState } from '../values/encode.ts';
+import { defined } from '../values/kind.ts';
 import { JsonWriter } from './json-writer.ts';
 import type { Call, Header, Step, StepError, Unmet } from './step.ts';
 
@@ -119,8 +120,4 @@ function errorFields({ code, message, chain, effect, call, file, line }: StepErr
 
 function unmetFields({ message, file, line, expected, actual, nearest }: Unmet): object {
   return defined({ message, file, line, expected, actual, nearest });
-}
-
-function defined(fields: object): object {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }

@@ -58,6 +58,11 @@ export function isObject(value: unknown): value is object {
   return typeof value === 'object' && value !== null;
 }
 
+/** The same fields without those that are `undefined`, for which our JSON would hold a tag. */
+export function defined<T extends object>(fields: T): T {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
+}
+
 /** Assigns an own field. Plain assignment would run an inherited setter, such as that of `__proto__`. */
 export function setField(target: object, key: string | number, value: unknown): void {
   if (Object.hasOwn(target, key) || !(key in target)) (target as Fields)[key] = value;

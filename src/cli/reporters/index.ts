@@ -1,8 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { Coverage } from '../../game-host/check-game.ts';
 import type { ScenarioResult } from '../../game-host/suite.ts';
-import { fileError } from '../../node/file-error.ts';
+import { writeText } from '../../node/write-text.ts';
 import { UserError } from '../../values/user-error.ts';
 import { didYouMean } from '../../values/suggest.ts';
 import { colors, print } from '../output.ts';
@@ -55,18 +53,9 @@ export function chooseReporters(given: readonly string[], json: boolean): Report
     end(summary, results) {
       for (const { name, file } of chosen) {
         const lines = REPORTS[name](summary, results, file ? undefined : colors);
-        if (file) save(file, lines);
+        if (file) writeText(file, `${lines.join('\n')}\n`);
         else for (const line of lines) print(line);
       }
     },
   };
-}
-
-function save(file: string, lines: string[]): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, `${lines.join('\n')}\n`);
-  } catch (error) {
-    throw fileError(error, 'write', file);
-  }
 }

@@ -19,11 +19,8 @@ export function jsonReport(summary: Summary, results: readonly ScenarioResult[])
 
 export function junitReport({ failed, ms, error }: Summary, results: readonly ScenarioResult[]): string[] {
   const cases = results.map((result) => {
-    const {
-      name,
-      file,
-      failures: [first],
-    } = result;
+    const { name, file } = result;
+    const [first] = result.failures;
     const head = `    <testcase name="${xml(name)}" classname="${xml(file)}" file="${xml(file)}" time="${seconds(result.ms)}"`;
     if (!first) return `${head}/>`;
     const text = failureLines(result).map(xml).join('\n');

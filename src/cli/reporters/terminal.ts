@@ -21,14 +21,13 @@ export function terminalReport(summary: Summary, results: readonly ScenarioResul
   const { bold, red, green, dim } = colors;
   const { passed, failed, skipped, ms, error } = summary;
   if (error) return [];
-  const reports = results.flatMap((result) => {
-    if (result.failures.length === 0) return [];
-    return [
+  const reports = results
+    .filter(({ failures }) => failures.length > 0)
+    .flatMap((result) => [
       '',
       `${red('FAIL')} ${bold(printable(result.name))}`,
       ...failureLines(result, colors).map((line) => line && `  ${line}`),
-    ];
-  });
+    ]);
   const counts = [
     failed > 0 && red(`${failed} failed`),
     green(`${passed} passed`),

@@ -5,7 +5,7 @@ import { captureReads } from '../../record/reads.ts';
 import { Replayer, type Start, type StepInput } from '../../sandbox/replay.ts';
 import { TimedOut, type Instance } from '../../sandbox/sandbox.ts';
 import type { Step, StepError } from '../../trace/step.ts';
-import { encodeHeader, StepLines } from '../../trace/write.ts';
+import { StepLines } from '../../trace/write.ts';
 import { placedAt } from '../../trace/step-error.ts';
 import { diff } from '../../values/diff.ts';
 import { UserError } from '../../values/user-error.ts';
@@ -34,10 +34,6 @@ export class EngineSlot {
     this.instance = instance;
     this.replayer = runGameCode(instance, 'save' in start ? 'save' : 'setup', () => new Replayer(instance.game, start));
     this.engine = this.replayer.engine;
-  }
-
-  headerLine(): string {
-    return encodeHeader(this.replayer.watch.header);
   }
 
   /** Plays what `next` gives for a few milliseconds. Without `record`, steps are only counted. */

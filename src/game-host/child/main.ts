@@ -7,17 +7,16 @@ import { explore } from '../../check/lane.ts';
 import { findCrashSite, reproduce } from '../../check/trial.ts';
 import { createRng, type Rng } from '../../core/rng.ts';
 import type { GameCalls, SlotName } from '../../game-client/protocol.ts';
-import { viewOf } from '../../sandbox/questions.ts';
 import type { StepInput } from '../../sandbox/replay.ts';
 import type { Instance, Sandbox } from '../../sandbox/sandbox.ts';
 import { runScenario } from '../../scenario/run.ts';
-import { encodeStep } from '../../trace/write.ts';
+import { encodeHeader, encodeStep } from '../../trace/write.ts';
 import { EngineSlot, runGameCode } from './engine-slot.ts';
 import { explain } from './explain.ts';
 import { reportFileReads } from './file-reads.ts';
 import { settings, serveParent, tellParent } from './parent.ts';
 import { captureConsole, silenceConsole } from './printing.ts';
-import { derivedChildren, derivedValue, locationsOf, outlineOf } from './questions.ts';
+import { locationsOf, outlineOf, questionsFor } from './questions.ts';
 import { openSandbox } from './sandbox.ts';
 
 // Random play must not repeat the game's own stream, which has the same seed.
@@ -53,7 +52,7 @@ const calls: GameCalls = {
 
   shift: async (slot, changes, rng, dispatches) => slots[slot].replayer.moveTo(changes, rng, dispatches),
 
-  header: async () => ({ bulk: slots.play.headerLine() }),
+  header: async () => ({ bulk: encodeHeader(slots.play.replayer.watch.header) }),
 
   async play({ inputs, before, record }) {
     const count = typeof inputs === 'number' ? inputs : inputs.length;
@@ -73,22 +72,10 @@ const calls: GameCalls = {
 
   standing: async () => runGameCode(instance, 'turn', () => slots.play.replayer.standing()),
 
-  view: async (slot) => runGameCode(instance, 'view', () => viewOf(instance.game, slots[slot].engine)),
-
-  moves: async (slot, most) =>
-    runGameCode(instance, 'moves', () => {
-      const moves = slots[slot].engine.moves();
-      return { moves: moves.slice(0, most), moveCount: moves.length };
-    }),
-
-  outcome: async (slot) => runGameCode(instance, 'outcome', () => slots[slot].engine.outcome ?? null),
-
-  save: async (slot) => runGameCode(instance, 'save', () => slots[slot].engine.save()),
-
-  derivedChildren: async (slot, path, start, count) =>
-    runGameCode(instance, 'derived', () => derivedChildren(slots[slot].engine, path, start, count)),
-
-  derivedValue: async (slot, path) => runGameCode(instance, 'derived', () => derivedValue(slots[slot].engine, path)),
+  async ask(slot, name, args) {
+    const question = questionsFor(instance.game, slots[slot].engine)[name] as (...args: unknown[]) => unknown;
+    return runGameCode(instance, name.startsWith('derived') ? 'derived' : name, () => question(...args));
+  },
 
   async reads(input, start, count) {
     muted = true;

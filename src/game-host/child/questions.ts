@@ -4,11 +4,12 @@ import type { VeraError } from '../../core/errors.ts';
 import type { AnyTypes, Game } from '../../core/game.ts';
 import type { Page, ValueRow } from '../../queries/answers.ts';
 import { childrenOf } from '../../queries/previews.ts';
+import { viewOf } from '../../sandbox/questions.ts';
 import { clone } from '../../values/clone.ts';
 import { formatPath, MISSING, type Path } from '../../values/path.ts';
 import { lookUp } from '../../values/reach.ts';
 import { jsonSchemaOf } from '../../sandbox/questions.ts';
-import type { GameLocations, GameOutline } from '../../game-client/protocol.ts';
+import type { EngineQuestions, GameLocations, GameOutline } from '../../game-client/protocol.ts';
 import { fail, type SourceLocation } from '../../values/user-error.ts';
 import type { Instance } from '../../sandbox/sandbox.ts';
 
@@ -44,8 +45,25 @@ export function locationsOf({ game, placeOf }: Instance): GameLocations {
   };
 }
 
+export function questionsFor(game: Game<AnyTypes>, engine: Engine): EngineQuestions {
+  return {
+    view: () => viewOf(game, engine),
+    moves(most) {
+      const moves = engine.moves();
+      return { moves: moves.slice(0, most), moveCount: moves.length };
+    },
+    outcome: () => engine.outcome ?? null,
+    save: () => engine.save(),
+    derivedChildren: (path, start, count) => derivedChildren(engine, path, start, count),
+    derivedValue(path) {
+      const value = lookUp(engine.derived, path);
+      return value === MISSING ? fail('BAD_INPUT', `There is no derived value at ${formatPath(path)}.`) : clone(value);
+    },
+  };
+}
+
 /** A derive that throws is shown as its error, so that the others can still be read. */
-export function derivedChildren({ derived }: Engine, path: Path, start: number, count: number): Page<ValueRow> {
+function derivedChildren({ derived }: Engine, path: Path, start: number, count: number): Page<ValueRow> {
   const readable = (name: string): unknown => {
     try {
       return derived[name];
@@ -62,9 +80,4 @@ export function derivedChildren({ derived }: Engine, path: Path, start: number, 
   );
   // A derived value is never stored, so it may hold what game data may not.
   return { total, rows: rows.map(({ value, ...row }) => (row.kind === 'atom' ? { ...row, value } : row)) };
-}
-
-export function derivedValue({ derived }: Engine, path: Path): unknown {
-  const value = lookUp(derived, path);
-  return value === MISSING ? fail('BAD_INPUT', `There is no derived value at ${formatPath(path)}.`) : clone(value);
 }

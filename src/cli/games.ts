@@ -1,3 +1,4 @@
+// What the commands that run a game have in common.
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -6,8 +7,26 @@ import type { GameOptions } from '../game-host/process.ts';
 import type { Limits } from '../game-host/limits.ts';
 import { problemOf, UserError, type Problem } from '../values/user-error.ts';
 import { errorLines } from '../text/step.ts';
-import type { GameFlags } from './game-options.ts';
+import { decode } from '../values/encode.ts';
 import { printJson, printNote } from './output.ts';
+
+export interface GameFlags {
+  json?: boolean;
+  timeout: number;
+  memory: number;
+}
+
+/** How a game begins. `options` is JSON. */
+export interface StartFlags {
+  options?: string;
+  from?: string;
+}
+
+/** What the flags ask for, apart from a seed. Throws a `UserError`. */
+export async function readStartFlags({ options, from }: StartFlags): Promise<{ save: string } | { options?: unknown }> {
+  if (from !== undefined) return { save: await (await import('../node/save-file.ts')).readSaveFile(from) };
+  return options === undefined ? {} : { options: decode(JSON.parse(options)) };
+}
 
 export function limitsOf({ timeout, memory }: GameFlags): Limits {
   return { timeoutMs: Math.round(timeout * 1000), memoryMb: Math.round(memory) };

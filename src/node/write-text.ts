@@ -1,0 +1,16 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { withFileErrors } from './file-error.ts';
+
+/** Writes a file, and any folder above it. With the flag `wx` it never replaces one. Throws a `UserError`. */
+export function writeText(path: string, text: string, flag: 'w' | 'wx' = 'w'): void {
+  withFileErrors('write', path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag });
+  });
+}
+
+/** Keeps a folder of our own output out of the user's repository. */
+export function hideFromGit(folder: string): void {
+  writeText(join(folder, '.gitignore'), '*\n');
+}
