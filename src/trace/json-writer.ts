@@ -8,28 +8,28 @@ const BACKSLASH = 92;
 // Past these, built-in functions have made up for what they cost to call.
 const LONGEST_STRING = 80;
 const DEEPEST = 6;
-// What JSON writes as an escape, and whole surrogate pairs too.
-const ESCAPED = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 const FIRST_ROOM = 2 ** 12;
 const MOST_ROOM_KEPT = 2 ** 22;
 
 /**
- * Builds JSON text as bytes. A step is many small pieces, which this writes several times as fast as `JSON.stringify`
- * or joined strings do. What is not small and plain it leaves to `encode` and `JSON.stringify`.
+ * Builds JSON text as bytes, which suits the many small pieces of a step. What is not small and plain it leaves to
+ * `encode` and `JSON.stringify`. With those two alone, `record()` takes 2.8 s for a million effects in place of 2.0.
  */
 export class JsonWriter {
   private bytes = new Uint8Array(FIRST_ROOM);
   private readonly encoder = new TextEncoder();
   private readonly decoder = new TextDecoder();
-  /** How many bytes are written. Lower it to drop some. */
-  length = 0;
+  private length = 0;
 
-  /** All that has been written since the last call. */
-  take(): string {
-    const text = this.decoder.decode(this.bytes.subarray(0, this.length));
+  /** Starts a new text. The last one may have been left half written by an error or a timeout. */
+  clear(): this {
     if (this.bytes.length > MOST_ROOM_KEPT) this.bytes = new Uint8Array(FIRST_ROOM);
     this.length = 0;
-    return text;
+    return this;
+  }
+
+  text(): string {
+    return this.decoder.decode(this.bytes.subarray(0, this.length));
   }
 
   /** Punctuation and keys, in ASCII. */
@@ -61,8 +61,7 @@ export class JsonWriter {
     } else if (Object.is(value, 0)) return this.char('0');
     else if (typeof value === 'number' && value < 0 && value > -(2 ** 30)) return this.char('-').value(-value);
     else if (typeof value === 'boolean' || value === null) return this.raw(String(value));
-    const plain = typeof value === 'string' && !ESCAPED.test(value);
-    const text = plain ? `"${value}"` : JSON.stringify(encode(value, depth));
+    const text = JSON.stringify(encode(value, depth));
     this.length = start;
     this.length += this.encoder.encodeInto(text, this.room(3 * text.length).subarray(start)).written;
     return this;

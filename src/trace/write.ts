@@ -10,80 +10,40 @@ export const VERSION = 1;
 // Every object here is written field by field, so that equal steps give equal bytes however they were put together.
 
 /** A trace's first line, without its line break. */
-export function encodeHeader({
-  game,
-  seed,
-  generator,
-  rng,
-  dispatches,
-  imported,
-  from,
-  options,
-  state,
-}: Header): string {
+export function encodeHeader(header: Header): string {
+  const { game, seed, generator, rng, dispatches, imported, from, options, state } = header;
   const fields = { format: FORMAT, version: VERSION, game, seed, generator, rng, dispatches, imported, from };
-  return JSON.stringify({
-    ...fields,
-    ...(options !== undefined && { options: encode(options) }),
-    state: encodeState(state),
-  });
+  const encoded = { options: options === undefined ? undefined : encode(options), state: encodeState(state) };
+  return JSON.stringify({ ...fields, ...encoded });
 }
 
-/** The lines of many steps, which cost less together than apart. */
-export class StepLines {
-  private readonly out = new JsonWriter();
-  /** Where the last whole line ends. A step that throws, or is cut short, leaves a part of one. */
-  private end = 0;
-
-  add(step: Step): this {
-    this.out.length = this.end;
-    writeStep(this.end > 0 ? this.out.char('\n') : this.out, step);
-    this.end = this.out.length;
-    return this;
-  }
-
-  /** Those added since the last call, joined by line breaks. */
-  take(): string {
-    this.out.length = this.end;
-    this.end = 0;
-    return this.out.take();
-  }
-}
-
-let single: StepLines | undefined;
+const out = new JsonWriter();
 
 /** A step's line, without its line break. */
 export function encodeStep(step: Step): string {
-  const lines = single ?? new StepLines();
-  // Lent out meanwhile, in case a timeout comes between the two calls.
-  single = undefined;
-  const line = lines.add(step).take();
-  single = lines;
-  return line;
-}
-
-function writeStep(out: JsonWriter, step: Step): void {
   const { edit, error, unmet } = step;
-  out.raw('{"turn":').value(step.turn).raw(',"rng":').value(step.rng);
+  out.clear().raw('{"turn":').value(step.turn).raw(',"rng":').value(step.rng);
   out.optional(',"mark":', step.mark).optional(',"command":', step.command);
   if (edit) {
     out.raw(',"edit":{"label":').value(edit.label).optional(',"restore":', edit.restore);
-    writeChanges(out.optional(',"gap":', edit.gap).optional(',"dispatches":', edit.dispatches), edit.changes);
+    out.optional(',"gap":', edit.gap).optional(',"dispatches":', edit.dispatches);
+    writeChanges(edit.changes);
   }
   out.optional(',"forced":', step.forced).optional(',"rejected":', step.rejected);
   if (error) out.optional(',"error":', errorFields(error));
   if (unmet) out.optional(',"unmet":', unmet.map(unmetFields));
   out.raw(',"calls":[');
-  for (const call of step.calls) writeCall(out, call).char(',');
+  for (const call of step.calls) writeCall(call).char(',');
   out.close(']').raw(',"effects":[');
   for (const { effect, call, changes } of step.effects) {
-    writeChanges(out.raw('{"effect":').value(effect).raw(',"call":').value(call), changes).char(',');
+    out.raw('{"effect":').value(effect).raw(',"call":').value(call);
+    writeChanges(changes).char(',');
   }
-  out.close(']').char('}');
+  return out.close(']').char('}').text();
 }
 
 /** They come last in their object, which this ends. */
-function writeChanges(out: JsonWriter, changes: Change[]): JsonWriter {
+function writeChanges(changes: Change[]): JsonWriter {
   out.raw(',"changes":[');
   for (const { op, path, before, after, at } of changes) {
     out.char('[').value(op).char(',').value(path);
@@ -95,14 +55,12 @@ function writeChanges(out: JsonWriter, changes: Change[]): JsonWriter {
   return out.close(']').char('}');
 }
 
-function writeCall(out: JsonWriter, call: Call): JsonWriter {
+function writeCall(call: Call): JsonWriter {
   out.raw('{"kind":').value(call.kind).raw(',"name":').value(call.name);
-  if (call.kind === 'reaction') out.optional(',"trigger":', call.trigger).optional(',"guessed":', call.guessed);
-  else
-    out
-      .optional(',"command":', call.command)
-      .optional(',"parent":', call.parent)
-      .optional(',"rejected":', call.rejected);
+  if (call.kind === 'rule') {
+    out.optional(',"command":', call.command).optional(',"parent":', call.parent);
+    out.optional(',"rejected":', call.rejected);
+  } else out.optional(',"trigger":', call.trigger).optional(',"guessed":', call.guessed);
   if (call.rolls) {
     out.raw(',"rolls":[');
     for (const { method, args, result, forced } of call.rolls) {

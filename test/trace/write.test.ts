@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { JsonWriter } from '../../src/trace/json-writer.ts';
-import { encodeStep, StepLines } from '../../src/trace/write.ts';
+import { encodeStep } from '../../src/trace/write.ts';
 import { stringify } from '../../src/values/encode.ts';
 import { gameState } from '../record/programs.ts';
 
@@ -19,7 +19,7 @@ test('the writer gives what JSON.stringify gives for the encoded value', () => {
   });
   const value = fc.oneof(gameState, json, fc.jsonValue(), fc.integer(), fc.array(edges));
   const writer = new JsonWriter();
-  const property = fc.property(value, (each) => void expect(writer.value(each).take()).toBe(stringify(each)));
+  const property = fc.property(value, (each) => void expect(writer.clear().value(each).text()).toBe(stringify(each)));
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
@@ -27,9 +27,6 @@ test('a step that cannot be written leaves no part of its line', () => {
   const step = (command) => ({ turn: 0, rng: 0, command, calls: [], effects: [] });
   const line = '{"turn":0,"rng":0,"command":{"type":"A"},"calls":[],"effects":[]}';
   const bad = step({ type: 'B', run() {} });
-  const lines = new StepLines().add(step({ type: 'A' }));
-  expect(() => lines.add(bad)).toThrow('not game data');
-  expect(lines.add(step({ type: 'A' })).take()).toBe(`${line}\n${line}`);
   expect(() => encodeStep(bad)).toThrow('not game data');
   expect(encodeStep(step({ type: 'A' }))).toBe(line);
 });

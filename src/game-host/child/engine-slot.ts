@@ -5,7 +5,7 @@ import { captureReads } from '../../record/reads.ts';
 import { Replayer, type Start, type StepInput } from '../../sandbox/replay.ts';
 import { TimedOut, type Instance } from '../../sandbox/sandbox.ts';
 import type { Step, StepError } from '../../trace/step.ts';
-import { StepLines } from '../../trace/write.ts';
+import { encodeStep } from '../../trace/write.ts';
 import { placedAt } from '../../trace/step-error.ts';
 import { diff } from '../../values/diff.ts';
 import { UserError } from '../../values/user-error.ts';
@@ -28,7 +28,6 @@ export class EngineSlot {
   readonly engine: Engine;
   readonly replayer: Replayer;
   private readonly instance: Instance;
-  private readonly lines = new StepLines();
 
   constructor(instance: Instance, start: Start) {
     this.instance = instance;
@@ -39,8 +38,9 @@ export class EngineSlot {
   /** Plays what `next` gives for a few milliseconds. Without `record`, steps are only counted. */
   play(next: () => Input | undefined, record: boolean): Played {
     const played: Played = { bulk: '', steps: 0, effects: 0, rejected: 0 };
+    const lines: string[] = [];
     const keep = (step: Step): void => {
-      if (record) this.lines.add(step);
+      if (record) lines.push(encodeStep(step));
       played.steps++;
       played.effects += step.effects.length;
       if (step.rejected !== undefined) played.rejected++;
@@ -67,13 +67,13 @@ export class EngineSlot {
       // No step was running. The steps before it are handed over first, and the next batch meets the fault again.
       if (!failed && played.steps === 0) throw new UserError(explain(error, instance, choosing));
     }
-    if (!failed) return { ...played, bulk: this.lines.take() };
+    if (!failed) return { ...played, bulk: lines.join('\n') };
     if (thrown) failed.error = { ...failed.error, ...explain(thrown, instance, failed.error!.chain) } as StepError;
     const error = failed.error!;
     keep(
       thrown instanceof TimedOut ? { ...failed, error: placedAt(error, placeOfChain(instance, error.chain)) } : failed,
     );
-    return { ...played, bulk: this.lines.take(), error };
+    return { ...played, bulk: lines.join('\n'), error };
   }
 
   /** Plays an input with its reads on record. */
