@@ -1,4 +1,4 @@
-import { decode, hasTags } from '../values/encode.ts';
+import { decode } from '../values/encode.ts';
 import { formatValue } from '../values/format.ts';
 import { MAX_DEPTH, ValueError } from '../values/kind.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
@@ -18,7 +18,6 @@ export function parseCommands(text: string): ScriptCommand[] {
   const commands: ScriptCommand[] = [];
   let line = 1;
   let place: 'lines' | 'array' | 'closed' = 'lines';
-  const tagged = hasTags(text);
   const refuse = (complaint: string): ValueError => new ValueError(`line ${line}: ${complaint}`);
 
   for (let at = 0; at < text.length; at++) {
@@ -27,7 +26,7 @@ export function parseCommands(text: string): ScriptCommand[] {
     else if (char === '{' && place !== 'closed') {
       try {
         const { end, breaks } = objectEnd(text, at);
-        commands.push({ command: parseCommand(text.slice(at, end), tagged), line });
+        commands.push({ command: parseCommand(text.slice(at, end)), line });
         line += breaks;
         at = end - 1;
       } catch (error) {
@@ -45,10 +44,9 @@ export function parseCommands(text: string): ScriptCommand[] {
   return commands;
 }
 
-function parseCommand(source: string, tagged: boolean): Tagged {
-  const long = source.length > 2 * MAX_DEPTH;
+function parseCommand(source: string): Tagged {
   // `JSON.parse` would take all the memory that there is.
-  if (long && nestsDeeperThan(source, 4 * MAX_DEPTH))
+  if (source.length > 4 * MAX_DEPTH && nestsDeeperThan(source, 4 * MAX_DEPTH))
     throw new ValueError(`the command nests deeper than ${MAX_DEPTH} levels`);
   let json: unknown;
   try {
@@ -58,7 +56,7 @@ function parseCommand(source: string, tagged: boolean): Tagged {
     const reason = (error as Error).message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
     throw new ValueError(`the command that starts here is not valid JSON (${reason})`);
   }
-  const command = tagged || long ? decode(json) : json;
+  const command = decode(json);
   if (!isTagged(command)) throw new ValueError(`a command needs a string "type", and ${formatValue(command)} has none`);
   return command;
 }

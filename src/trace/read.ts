@@ -1,5 +1,4 @@
 import type { Change } from '../values/change.ts';
-import type { Classes } from '../values/classes.ts';
 import { childrenOf } from '../values/clone.ts';
 import { decode, decodeState, hasTags } from '../values/encode.ts';
 import { formatValue } from '../values/format.ts';
@@ -14,7 +13,7 @@ import { FORMAT, VERSION } from './write.ts';
 export class NewerVersionError extends ValueError {}
 
 /** Reads a trace's first line. Throws a `ValueError` that says what is wrong with it. */
-export function decodeHeader(line: string, classes?: Classes): Header {
+export function decodeHeader(line: string): Header {
   const { format, version, game, seed, generator, rng, dispatches, imported, from, options, ...rest } =
     parseObject(line);
   need(format === FORMAT, `"format" must be "${FORMAT}"`);
@@ -32,10 +31,10 @@ export function decodeHeader(line: string, classes?: Classes): Header {
   need(imported === undefined || imported === 'rust', '"imported" can only be "rust"');
   need('state' in rest, '"state" is missing');
   need(from === undefined || from === 'save' || from === 'play', '"from" can only be "save" or "play"');
-  const state = decodeState(rest.state, classes);
+  const state = decodeState(rest.state);
   if (line.includes('"ref"')) assertExpandable(state);
   const header: Header = { game, seed, generator, rng, state };
-  if (options !== undefined) header.options = decode(options, classes);
+  if (options !== undefined) header.options = decode(options);
   if (from) header.from = from;
   if (dispatches !== undefined) header.dispatches = dispatches;
   if (imported) header.imported = imported;
@@ -50,21 +49,18 @@ function assertExpandable(state: unknown): void {
   const sizeOf = (value: unknown, depth: number): number => {
     if (!isObject(value)) return 1;
     if (depth > MAX_DEPTH) refuseDepth();
-    if (!sizes.has(value)) {
-      const own = ArrayBuffer.isView(value) ? value.byteLength / 8 : 1;
-      sizes.set(
-        value,
-        childrenOf(value).reduce((sum: number, child) => sum + sizeOf(child, depth + 1), own),
-      );
-    }
-    return sizes.get(value)!;
+    if (sizes.has(value)) return sizes.get(value)!;
+    let size = ArrayBuffer.isView(value) ? value.byteLength / 8 : 1;
+    for (const child of childrenOf(value)) size += sizeOf(child, depth + 1);
+    sizes.set(value, size);
+    return size;
   };
   need(sizeOf(state, 0) <= MOST_PLACES, 'its state has over 50 million values, counting a shared object at each path');
 }
 
-/** Reads a step's line. Throws a `ValueError` that says what is wrong with it. Without `classes`, instances get stand-ins. */
-export function decodeStep(line: string, classes?: Classes): Step {
-  return new LineDecoder(line, classes).step(parseObject(line));
+/** Reads a step's line. Throws a `ValueError` that says what is wrong with it. Instances get stand-ins. */
+export function decodeStep(line: string): Step {
+  return new LineDecoder(line).step(parseObject(line));
 }
 
 /** Catches a long line of open brackets before `JSON.parse` spends gigabytes on it. A tag adds three levels at most. */
@@ -98,18 +94,16 @@ const isOptionalText = (value: unknown): boolean => value === undefined || typeo
 class LineDecoder {
   private readonly tagged: boolean;
   private readonly mayBeDeep: boolean;
-  private readonly classes: Classes | undefined;
 
-  constructor(line: string, classes: Classes | undefined) {
+  constructor(line: string) {
     // Searching for one character is several times faster than either search in `hasTags`.
     this.tagged = (line.includes('$') || line.includes('\\')) && hasTags(line);
     this.mayBeDeep = line.length > 2 * MAX_DEPTH;
-    this.classes = classes;
   }
 
   value(json: unknown): unknown {
     if (!isObject(json)) return json;
-    if (this.tagged) return decode(json, this.classes);
+    if (this.tagged) return decode(json);
     if (this.mayBeDeep) limitDepth(json, 0);
     return json;
   }
@@ -233,12 +227,5 @@ function checkError(error: unknown, calls: number, effects: number): void {
 
 function limitDepth(json: object, depth: number): void {
   if (depth > MAX_DEPTH + 1) refuseDepth();
-  if (Array.isArray(json)) {
-    for (const item of json) if (isObject(item)) limitDepth(item, depth + 1);
-    return;
-  }
-  for (const key in json) {
-    const item = (json as Fields)[key];
-    if (isObject(item)) limitDepth(item, depth + 1);
-  }
+  for (const child of childrenOf(json)) if (isObject(child)) limitDepth(child, depth + 1);
 }
