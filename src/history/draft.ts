@@ -1,5 +1,6 @@
 import { applyChange, type Change } from '../values/change.ts';
-import { isObject, kindOf, type Fields, type TypedArray } from '../values/kind.ts';
+import { shallowCopy } from '../values/clone.ts';
+import { isObject, type Fields } from '../values/kind.ts';
 import { childAt, MISSING, type PathKey } from '../values/path.ts';
 
 /** Writes over a key that is known to be there, which needs none of the care that adding a field does. */
@@ -64,14 +65,7 @@ export class Draft {
 
   private writable(value: unknown): unknown {
     if (!isObject(value) || this.own.has(value)) return value;
-    const kind = kindOf(value);
-    let copy: object;
-    if (kind === 'array' || kind === 'typed') copy = (value as TypedArray).slice();
-    else if (kind === 'map') copy = new Map(value as Map<unknown, unknown>);
-    else if (kind === 'set') copy = new Set(value as Set<unknown>);
-    else if (kind === 'date') return value;
-    else if (Object.getPrototypeOf(value) === Object.prototype) copy = { ...value };
-    else copy = Object.setPrototypeOf({ ...value }, Object.getPrototypeOf(value) as object | null) as object;
+    const copy = shallowCopy(value);
     this.own.add(copy);
     this.copying?.(value);
     return copy;

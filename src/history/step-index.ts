@@ -42,6 +42,8 @@ export class StepIndex {
 
   /** The steps whose turn differs from that of the step before. After a restore, a turn's number can come again. */
   turnStarts = new Column();
+  /** For each bit of a status, the steps that have it. */
+  stepsWith = new Map([FAILED, REJECTED, EDIT, GAP, RESTORE].map((bit) => [bit, new Column()]));
   /** By step, for each restore whose mark is in the trace: the step after which that mark was taken. */
   restoredTo = new Map<number, number>();
   /** The same, by the mark's id. */
@@ -86,6 +88,7 @@ export class StepIndex {
         (edit ? (edit.restore === undefined ? EDIT : RESTORE) : 0) |
         (edit?.gap === undefined ? 0 : GAP),
     );
+    if (this.statuses.last) for (const [bit, steps] of this.stepsWith) if (this.statuses.last & bit) steps.push(number);
     this.effectEnds.push(this.effectEnds.last + effects.length);
     this.positionEnds.push(this.kindIds.length);
     this.textEnds.push(this.textEnds.last + size);
@@ -98,7 +101,9 @@ export class StepIndex {
     for (const name of ['turns', 'statuses', 'commandIds', 'effectEnds', 'positionEnds', 'textEnds'] as const) {
       Object.assign(stepIndex, { [name]: this[name].prefix(steps + 1) });
     }
-    stepIndex.turnStarts = this.turnStarts.prefix(this.turnStarts.countUpTo(steps));
+    const upToFork = (listed: Column): Column => listed.prefix(listed.countUpTo(steps));
+    stepIndex.turnStarts = upToFork(this.turnStarts);
+    stepIndex.stepsWith = new Map([...this.stepsWith].map(([bit, listed]) => [bit, upToFork(listed)]));
     stepIndex.restoredTo = new Map([...this.restoredTo].filter(([step]) => step <= steps));
     stepIndex.marks = new Map([...this.marks].filter(([, after]) => after < steps));
     stepIndex.kindIds = this.kindIds.prefix(positions);

@@ -1,8 +1,11 @@
 import { EDIT, FAILED, GAP, REJECTED, RESTORE } from './step-index.ts';
-import { Column } from './column.ts';
+import type { Column } from './column.ts';
 import type { History } from './history.ts';
 import type { Search } from './search.ts';
 import { RunningTotals } from './running-totals.ts';
+
+/** A step, and the id that its effects start from. */
+type Marker = { at: number; step: number };
 
 /** Effects with ids in `from ≤ id < to`, in `buckets` equal parts. With a filter, only its matches count. */
 export interface Timeline {
@@ -14,15 +17,15 @@ export interface Timeline {
   lanes: { domain: string; effects: number[]; reactions: number[] }[];
   /** The turn of the effect before `from`, if there is one. */
   turnBefore?: number;
-  /** The first turn start and the first failure in each bucket. `at` is the id that the step's effects start from. */
-  turns: { at: number; turn: number; step: number }[];
-  failures: { at: number; step: number }[];
+  /** The first turn start and the first failure in each bucket. */
+  turns: (Marker & { turn: number })[];
+  failures: Marker[];
   /** The first edit, restore and rejection in each bucket. They have no effects to stand for them. */
-  edits: { at: number; step: number }[];
-  restores: { at: number; step: number }[];
-  rejections: { at: number; step: number }[];
+  edits: Marker[];
+  restores: Marker[];
+  rejections: Marker[];
   /** The first edit in each bucket that stands for steps which were not received. */
-  gaps: { at: number; step: number }[];
+  gaps: Marker[];
   /** The filter has not been through every step yet: ask again for more. */
   partial?: true;
 }
@@ -49,111 +52,74 @@ export class Buckets {
   }
 }
 
-type Markers = Pick<Timeline, 'turnBefore' | 'turns' | 'failures' | 'edits' | 'restores' | 'gaps' | 'rejections'>;
+/** With a search, only its matches are counted. Each effect is counted once; after that, the cost follows the buckets. */
+export function timelineOf(history: History, buckets: Buckets, search?: Search): Timeline {
+  const { from, to, count } = buckets;
+  const answer = { from, to, buckets: count, lanes: lanesOf(history, buckets, search), ...markersOf(history, buckets) };
+  return search && !search.done ? { ...answer, partial: true } : answer;
+}
 
-/** Draws up timelines of one history. Each effect is counted once; after that, the cost follows the buckets. */
-export class Timelines {
-  private readonly history: History;
-  private readonly totalsBySearch = new WeakMap<object, RunningTotals>();
-  private readonly marked = {
-    failures: new Column(),
-    edits: new Column(),
-    restores: new Column(),
-    gaps: new Column(),
-    rejections: new Column(),
+const laneTotals = new WeakMap<History | Search, RunningTotals>();
+
+function lanesOf(history: History, buckets: Buckets, search: Search | undefined): Timeline['lanes'] {
+  const { stepIndex } = history;
+  const { effectEnds, positionEnds, laneIds } = stepIndex;
+  const laneAt = (index: number): number => stepIndex.kindAt(search ? search.positions.at(index) : index).lane;
+  const totals = laneTotals.get(search ?? history) ?? new RunningTotals(laneAt);
+  laneTotals.set(search ?? history, totals);
+  const countBefore = (id: number, counts: Uint32Array): void => {
+    const earlier = effectEnds.countUpTo(id) - 1;
+    const position = Math.min(positionEnds.at(earlier) + id - effectEnds.at(earlier), history.positionCount);
+    totals.countBefore(search ? search.positions.countUpTo(position - 1) : position, counts);
   };
-  private stepsSeen = 0;
-
-  constructor(history: History) {
-    this.history = history;
-  }
-
-  /** With a search, only its matches are counted. */
-  of(buckets: Buckets, search?: Search): Timeline {
-    const { from, to, count } = buckets;
-    const answer: Timeline = { from, to, buckets: count, lanes: this.lanes(buckets, search), ...this.markers(buckets) };
-    if (search && !search.done) answer.partial = true;
-    return answer;
-  }
-
-  private lanes(buckets: Buckets, search: Search | undefined): Timeline['lanes'] {
-    const { history } = this;
-    const { effectEnds, positionEnds, laneIds } = history.stepIndex;
-    const totals = this.totalsOf(search);
-    const countBefore = (id: number, counts: Uint32Array): void => {
-      const earlier = effectEnds.countUpTo(id) - 1;
-      const position = Math.min(positionEnds.at(earlier) + id - effectEnds.at(earlier), history.positionCount);
-      totals.countBefore(search ? search.positions.countUpTo(position - 1) : position, counts);
-    };
-    const lanes: Timeline['lanes'] = history.domains.map((domain) => ({ domain, effects: [], reactions: [] }));
-    const ids = lanes.map(({ domain }) => laneIds.get(domain)!);
-    let [before, after] = [new Uint32Array(2 * laneIds.size + 2), new Uint32Array(2 * laneIds.size + 2)];
-    countBefore(buckets.from, before);
-    for (let bucket = 0; bucket < buckets.count; bucket++) {
-      countBefore(buckets.start(bucket + 1), after);
-      for (let i = 0; i < lanes.length; i++) {
-        const id = ids[i]!;
-        const reactions = after[id + 1]! - before[id + 1]!;
-        lanes[i]!.reactions.push(reactions);
-        lanes[i]!.effects.push(reactions + after[id]! - before[id]!);
-      }
-      [before, after] = [after, before];
+  const lanes: Timeline['lanes'] = history.domains.map((domain) => ({ domain, effects: [], reactions: [] }));
+  const ids = lanes.map(({ domain }) => laneIds.get(domain)!);
+  let [before, after] = [new Uint32Array(2 * laneIds.size + 2), new Uint32Array(2 * laneIds.size + 2)];
+  countBefore(buckets.from, before);
+  for (let bucket = 0; bucket < buckets.count; bucket++) {
+    countBefore(buckets.start(bucket + 1), after);
+    for (let i = 0; i < lanes.length; i++) {
+      const id = ids[i]!;
+      const reactions = after[id + 1]! - before[id + 1]!;
+      lanes[i]!.reactions.push(reactions);
+      lanes[i]!.effects.push(reactions + after[id]! - before[id]!);
     }
-    return lanes;
+    [before, after] = [after, before];
   }
+  return lanes;
+}
 
-  private totalsOf(search: Search | undefined): RunningTotals {
-    const { stepIndex } = this.history;
-    const totals =
-      this.totalsBySearch.get(search ?? this) ??
-      new RunningTotals((index) => stepIndex.kindAt(search ? search.positions.at(index) : index).lane);
-    this.totalsBySearch.set(search ?? this, totals);
-    return totals;
+function markersOf(history: History, buckets: Buckets) {
+  const { effectEnds, turns, turnStarts, stepsWith } = history.stepIndex;
+  // How many steps start before each bucket's edge. Those after the very last effect go in the last bucket.
+  const stepsBefore = (id: number): number => Math.min(effectEnds.countUpTo(id - 1), history.stepCount);
+  const edges = [stepsBefore(buckets.from)];
+  for (let bucket = 1; bucket <= Math.max(1, buckets.count); bucket++) {
+    const limit = bucket < buckets.count ? buckets.start(bucket) : buckets.to;
+    edges.push(limit >= history.effectCount ? history.stepCount : stepsBefore(limit));
   }
-
-  private markers(buckets: Buckets): Markers {
-    const { history, marked } = this;
-    const { effectEnds, turns, turnStarts, statuses } = history.stepIndex;
-    while (this.stepsSeen < history.stepCount) {
-      const step = ++this.stepsSeen;
-      const status = statuses.at(step);
-      if (status & FAILED) marked.failures.push(step);
-      if (status & EDIT) marked.edits.push(step);
-      if (status & RESTORE) marked.restores.push(step);
-      if (status & GAP) marked.gaps.push(step);
-      if (status & REJECTED) marked.rejections.push(step);
+  const firsts = (steps: Column): Marker[] => {
+    const found = [];
+    for (let i = 1; i < edges.length; i++) {
+      const next = steps.countUpTo(edges[i - 1]!);
+      if (next === steps.length) break;
+      const step = steps.at(next);
+      if (step <= edges[i]!) found.push({ at: history.firstEffect(step), step });
     }
-
-    // How many steps start before each bucket's edge. Those after the very last effect go in the last bucket.
-    const stepsBefore = (id: number): number => Math.min(effectEnds.countUpTo(id - 1), history.stepCount);
-    const edges = [stepsBefore(buckets.from)];
-    for (let bucket = 1; bucket <= Math.max(1, buckets.count); bucket++) {
-      const limit = bucket < buckets.count ? buckets.start(bucket) : buckets.to;
-      edges.push(limit >= history.effectCount ? history.stepCount : stepsBefore(limit));
-    }
-    const firsts = (steps: Column): { at: number; step: number }[] => {
-      const found = [];
-      for (let i = 1; i < edges.length; i++) {
-        const next = steps.countUpTo(edges[i - 1]!);
-        if (next === steps.length) break;
-        const step = steps.at(next);
-        if (step <= edges[i]!) found.push({ at: history.firstEffect(step), step });
-      }
-      return found;
-    };
-    return {
-      ...(edges[0]! > 0 && { turnBefore: turns.at(edges[0]!) }),
-      // Several turns can start with no effect between them, as in a run of undos. The effect is in the last of those.
-      turns: firsts(turnStarts).map(({ at, step }) => ({
-        at,
-        turn: turns.at(at < history.effectCount ? effectEnds.countUpTo(at) : step),
-        step,
-      })),
-      failures: firsts(marked.failures),
-      edits: firsts(marked.edits),
-      restores: firsts(marked.restores),
-      gaps: firsts(marked.gaps),
-      rejections: firsts(marked.rejections),
-    };
-  }
+    return found;
+  };
+  return {
+    ...(edges[0]! > 0 && { turnBefore: turns.at(edges[0]!) }),
+    // Several turns can start with no effect between them, as in a run of undos. The effect is in the last of those.
+    turns: firsts(turnStarts).map(({ at, step }) => ({
+      at,
+      turn: turns.at(at < history.effectCount ? effectEnds.countUpTo(at) : step),
+      step,
+    })),
+    failures: firsts(stepsWith.get(FAILED)!),
+    edits: firsts(stepsWith.get(EDIT)!),
+    restores: firsts(stepsWith.get(RESTORE)!),
+    gaps: firsts(stepsWith.get(GAP)!),
+    rejections: firsts(stepsWith.get(REJECTED)!),
+  };
 }

@@ -4,12 +4,10 @@ import { parseFilter } from '../history/filter/parse.ts';
 import type { History } from '../history/history.ts';
 import { Search } from '../history/search.ts';
 import { runBriefly } from '../history/task.ts';
-import { Buckets, Timelines, type Timeline } from '../history/timeline.ts';
+import { Buckets, timelineOf, type Timeline } from '../history/timeline.ts';
 import type { ShownStep } from '../trace/entries.ts';
 import { ValueError } from '../values/kind.ts';
 import { remember } from './remember.ts';
-
-const timelinesOf = remember(1, (history) => new Timelines(history));
 
 /** The filter's test and the matches found so far, or `undefined` where there is no filter to apply. */
 export const searchFor = remember(4, (history, text) => {
@@ -36,32 +34,21 @@ export function checkFilter(history: History | undefined, text: string): string 
 
 /** A step with the effects that match, or `undefined` if nothing in it does. A step with no effects can match too. */
 export function show(history: History, step: number, filter: string): ShownStep | undefined {
-  const matching = matchingPositions(history, step, filter);
-  if (matching.length === 0) return undefined;
-  return {
-    ...history.placed(step),
-    only: new Set(idsAt(history, matching).map((id) => id - history.firstEffect(step))),
-  };
+  const test = searchFor(history, filter)?.test;
+  const [last, first] = [history.positionOf({ step }), history.positionOf({ step: step - 1 }) + 1];
+  const only = new Set<number>();
+  for (let position = first; position <= last; position++)
+    if (test?.(position, step) ?? true) only.add(position - first);
+  if (only.size === 0) return undefined;
+  const placed = history.placed(step);
+  return { ...placed, only: placed.step.effects.length > 0 ? only : new Set() };
 }
 
 /** The ids of one step's effects that match. */
 export function matchesIn(history: History, step: number, filter: string): number[] {
-  return idsAt(history, matchingPositions(history, step, filter));
-}
-
-function matchingPositions(history: History, step: number, filter: string): number[] {
-  const test = searchFor(history, filter)?.test;
-  const last = history.positionOf({ step });
-  const positions: number[] = [];
-  for (let at = history.positionOf({ step: step - 1 }) + 1; at <= last; at++)
-    if (test?.(at, step) ?? true) positions.push(at);
-  return positions;
-}
-
-function idsAt(history: History, positions: number[]): number[] {
-  return positions.flatMap((position) => history.cursorAt(position).effect ?? []);
+  return Array.from(show(history, step, filter)?.only ?? [], (index) => history.firstEffect(step) + index);
 }
 
 export function timeline(history: History, from: number, to: number, buckets: number, filter = ''): Timeline {
-  return timelinesOf(history, '').of(new Buckets(from, to, buckets), searchOn(history, filter));
+  return timelineOf(history, new Buckets(from, to, buckets), searchOn(history, filter));
 }

@@ -11,7 +11,7 @@
 export { changes } from './changes.ts';
 export { compare, compareState, diff } from './compare.ts';
 export { checkFilter, matchesIn, show, timeline } from './filters.ts';
-export { cursorFor, cursorOf, move, nextBreak } from './move.ts';
+export { cursorFor, move, nextBreak } from './move.ts';
 export { children, plot, search, series, value, watch } from './state.ts';
 export { rowOf, step, steps } from './steps.ts';
 export { why, whyWithCauses } from './why.ts';

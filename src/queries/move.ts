@@ -9,10 +9,6 @@ import { ValueError } from '../values/kind.ts';
 import type { Breakpoint, Cursor, Moment, Unit } from './answers.ts';
 import { searchFor } from './filters.ts';
 
-export function cursorOf(history: History, effect: number): Cursor {
-  return history.cursorOf(effect);
-}
-
 export function cursorFor(history: History, { step, effect, undone }: Moment): Cursor {
   if (effect === undefined) return { step: step ?? history.stepCount };
   const cursor = history.cursorOf(effect);

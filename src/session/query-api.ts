@@ -19,7 +19,7 @@ export function queryApi(opened: () => Session) {
   return {
     steps: onBranch(queries.steps),
     rowOf: onBranch(queries.rowOf),
-    cursorOf: onBranch(queries.cursorOf),
+    cursorOf: (id: BranchId, effect: number) => history(id).cursorOf(effect),
     move: onBranch(queries.move),
     timeline: onBranch(queries.timeline),
     changes: onBranch(queries.changes),

@@ -35,7 +35,7 @@ function compile(history: History, test: Term): PositionTest {
       const { key } = test;
       if (key !== 'command') return byKind(history, (kind) => fits(nameIn(kind, key)));
       const known: boolean[] = [];
-      return (_tick, step) => {
+      return (_position, step) => {
         const id = stepIndex.commandIds.at(step);
         return (known[id] ??= fits([...stepIndex.commands.keys()][id] || undefined));
       };
@@ -46,8 +46,8 @@ function compile(history: History, test: Term): PositionTest {
     }
     case 'number': {
       const meets = conditionTest(test.condition);
-      if (test.key === 'turn') return (_tick, step) => meets(stepIndex.turns.at(step));
-      if (test.key === 'step') return (_tick, step) => meets(step);
+      if (test.key === 'turn') return (_position, step) => meets(stepIndex.turns.at(step));
+      if (test.key === 'step') return (_position, step) => meets(step);
       return (position, step) =>
         stepIndex.kindIds.at(position) !== NO_EFFECT &&
         meets(history.firstEffect(step) + position - stepIndex.positionEnds.at(step - 1));
@@ -99,7 +99,7 @@ function flagTest(history: History, flag: Flag): PositionTest {
       kindIds.at(position) !== NO_EFFECT && changeStarts.at(position) === changeStarts.at(position + 1);
   }
   const status = { edit: EDIT, restore: RESTORE, rejected: REJECTED, failed: FAILED, undone: FAILED }[flag];
-  return (_tick, step) => (statuses.at(step) & status) !== 0;
+  return (_position, step) => (statuses.at(step) & status) !== 0;
 }
 
 function effectAt(history: History, position: number, step: number): Tagged {
