@@ -47,11 +47,7 @@ export class Outbox {
   record(): void {
     if (this.watch || this.gauge.busy) return;
     this.guard(() => {
-      this.watch = watchEngine(
-        this.engine,
-        (step) => this.guard(() => this.addStep(step)),
-        (error) => this.fail(error),
-      );
+      this.watch = watchEngine(this.engine, this.addStep.bind(this), this.fail.bind(this));
       this.first ??= this.gauge.steps;
       this.addState(this.watch.header);
     });

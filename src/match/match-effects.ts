@@ -5,7 +5,7 @@ import { formatPath, MISSING } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
 
 /** An effect, with the rule or reaction that returned it and the effect that this reaction answered. */
-export interface Occurrence {
+export interface SourcedEffect {
   effect: Tagged;
   from?: string | undefined;
   cause?: Tagged | undefined;
@@ -117,21 +117,13 @@ export function describeMismatch({ path, expected, actual, flaw }: Mismatch): st
   return `${place} is ${formatValue(actual)}, expected ${formatValue(expected)}`;
 }
 
-function showEffect({
-  effect,
-  from,
-  causedBy,
-}: {
-  effect: Fields;
-  from?: string | undefined;
-  causedBy?: Fields | undefined;
-}): string {
+function showEffect({ effect, from, causedBy }: EffectPattern): string {
   const source = from === undefined ? '' : ` from ${from}`;
   const shown = Object.keys(effect).length === 0 ? 'any effect' : formatValue(effect, ROOM);
   return `${shown}${source}${causedBy ? `, caused by ${formatValue(causedBy, ROOM)}` : ''}`;
 }
 
-export const EFFECTS: Finder<EffectPattern, Occurrence> = {
+export const EFFECTS: Finder<EffectPattern, SourcedEffect> = {
   noun: 'effect',
   distance(pattern, { effect, from, cause }) {
     const { type } = pattern.effect;

@@ -126,22 +126,27 @@ function operate(operator: Operator, operand: unknown, actual: unknown): boolean
 export function flawIn(pattern: unknown, all: readonly unknown[], operators = true): string | undefined {
   const samples = all.filter((sample) => sample !== null && sample !== undefined && sample !== MISSING);
   if (samples.length === 0) return undefined;
-  if (Array.isArray(pattern)) return firstOf(pattern, (item) => flawIn(item, samples.flatMap(membersOf)));
+  if (Array.isArray(pattern)) return firstFlaw(pattern, samples.flatMap(membersOf));
   if (kindOf(pattern) !== 'object') {
     const twin = samples.find((sample) => !isObject(sample) && String(sample) === String(pattern));
     if (twin === undefined || samples.some((sample) => sameValue(pattern, sample))) return undefined;
     return `${formatValue(pattern)} is a ${typeof pattern}, so it can never be ${formatValue(twin)}. Check its quotes.`;
   }
-  return firstOf(Object.entries(pattern as Fields), ([key, inner]) => {
+  const flaws = Object.entries(pattern as Fields).map(([key, inner]) => {
     const children = samples.map((sample) => fieldOf(sample, key)).filter((child) => child !== MISSING);
     if (children.length > 0) return flawIn(inner, children);
     if (!operators || !isOperator(key)) return unknownKey(key, samples, operators);
     return operandProblem(key, inner) ?? operandFlaw(key, inner, samples);
   });
+  return flaws.find(Boolean);
+}
+
+function firstFlaw(patterns: unknown[], samples: unknown[]): string | undefined {
+  return patterns.map((pattern) => flawIn(pattern, samples)).find(Boolean);
 }
 
 function operandFlaw(operator: Operator, operand: unknown, samples: unknown[]): string | undefined {
-  if (operator === 'oneOf') return firstOf(operand as unknown[], (option) => flawIn(option, samples));
+  if (operator === 'oneOf') return firstFlaw(operand as unknown[], samples);
   if (operator === 'eq' || operator === 'ne' || operator === 'not') return flawIn(operand, samples);
   const verdicts = samples.map((sample) => operate(operator, operand, sample));
   if (verdicts.every((verdict) => typeof verdict === 'string')) return verdicts[0];
@@ -188,12 +193,4 @@ const isOperator = (key: string): key is Operator => (OPERATORS as readonly stri
 
 function under(key: string | number, found: Mismatch | undefined): Mismatch | undefined {
   return found && { ...found, path: [key, ...found.path] };
-}
-
-function firstOf<T>(items: readonly T[], flawOf: (item: T) => string | undefined): string | undefined {
-  for (const item of items) {
-    const flaw = flawOf(item);
-    if (flaw) return flaw;
-  }
-  return undefined;
 }

@@ -10,7 +10,7 @@ import {
   EFFECTS,
   firstMiss,
   type Finder,
-  type Occurrence,
+  type SourcedEffect,
 } from '../match/match-effects.ts';
 import { didYouMean } from '../values/suggest.ts';
 import type { CueCheck, EffectCheck, Expect, ScenarioFailure, Place, Placed } from './model.ts';
@@ -26,7 +26,7 @@ const CUES: Finder<CueCheck, unknown> = {
 };
 
 /** A step that failed was undone, so it has none. */
-export function occurrencesOf({ effects, calls, error }: Step): Occurrence[] {
+export function occurrencesOf({ effects, calls, error }: Step): SourcedEffect[] {
   return (error ? [] : effects).map(({ effect, call }) => {
     const source = calls[call!]!;
     return {
@@ -39,7 +39,7 @@ export function occurrencesOf({ effects, calls, error }: Step): Occurrence[] {
 
 export function occurrenceFailures({ effects, presentation }: Expect, step: Step): ScenarioFailure[] {
   return [
-    ...(effects ? listFailures<EffectCheck, Occurrence>(EFFECTS, effects, occurrencesOf(step)) : []),
+    ...(effects ? listFailures<EffectCheck, SourcedEffect>(EFFECTS, effects, occurrencesOf(step)) : []),
     ...(presentation ? listFailures(CUES, presentation, cuesOf(step)) : []),
   ];
 }

@@ -71,19 +71,17 @@ export interface EffectMatchers<T = unknown> {
   toBeRejected(reason?: Pattern<string>): void;
 }
 
-interface Verdict {
+interface MatcherResult {
   pass: boolean;
   message(): string;
 }
 
-type Matcher = (this: unknown, received: unknown, ...given: never[]) => Verdict;
-
 /** For `expect.extend`, in Vitest or Jest. A pattern that could only pass by accident throws, even under `not`. */
 export const matchers = {
-  toHaveEffect(received: unknown, effect: unknown, origin: object = {}): Verdict {
+  toHaveEffect(received: unknown, effect: unknown, origin: object = {}): MatcherResult {
     return judge(received, [{ ...origin, effect }], this);
   },
-  toHaveEffects(received: unknown, effects: readonly unknown[]): Verdict {
+  toHaveEffects(received: unknown, effects: readonly unknown[]): MatcherResult {
     if (effects.length === 0) throw new Error('An empty list of effects checks nothing.');
     return judge(
       received,
@@ -91,7 +89,7 @@ export const matchers = {
       this,
     );
   },
-  toBeRejected(received: unknown, reason?: unknown): Verdict {
+  toBeRejected(received: unknown, reason?: unknown): MatcherResult {
     if (!isObject(received) || !['rejected', 'effects', 'presentation'].some((key) => key in received)) {
       throw new TypeError(`Expected what a rule or a dispatch returned, not ${formatValue(received)}.`);
     }
@@ -101,9 +99,9 @@ export const matchers = {
     const wanted = `${pass ? 'no' : 'a'} rejection${reason === undefined ? '' : ` for ${formatValue(reason)}`}`;
     return { pass, message: () => `Expected ${wanted}, but got ${formatValue(received, 300)}.` };
   },
-} satisfies Record<string, Matcher>;
+};
 
-function judge(received: unknown, given: Fields[], context: unknown): Verdict {
+function judge(received: unknown, given: Fields[], context: unknown): MatcherResult {
   const { occurrences, traced, game, tree } = subjectOf(received);
   const patterns = given.map(patternOf);
   const effects = occurrences.map(({ effect }) => effect);

@@ -4,12 +4,12 @@ import type { Trace, TraceEntry } from '../core/trace.ts';
 import { sourceTree, type SourceNode } from '../trace/causes.ts';
 import { describeTagged, formatValue, printable } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
-import type { Occurrence } from '../match/match-effects.ts';
+import type { SourcedEffect } from '../match/match-effects.ts';
 import { isTagged } from '../values/tagged.ts';
 
 /** The effects that a matcher was given. Only those of a trace know their sources. */
 interface Subject {
-  occurrences: Occurrence[];
+  occurrences: SourcedEffect[];
   traced: boolean;
   /** Known where the subject is an engine. */
   game?: Game<AnyTypes> | undefined;
