@@ -34,19 +34,30 @@ export function checkFilter(history: History | undefined, text: string): string 
 
 /** A step with the effects that match, or `undefined` if nothing in it does. A step with no effects can match too. */
 export function show(history: History, step: number, filter: string): ShownStep | undefined {
-  const test = searchFor(history, filter)?.test;
-  const [last, first] = [history.positionOf({ step }), history.positionOf({ step: step - 1 }) + 1];
-  const only = new Set<number>();
-  for (let position = first; position <= last; position++)
-    if (test?.(position, step) ?? true) only.add(position - first);
-  if (only.size === 0) return undefined;
-  const placed = history.placed(step);
-  return { ...placed, only: placed.step.effects.length > 0 ? only : new Set() };
+  const matching = matchingPositions(history, step, filter);
+  if (matching.length === 0) return undefined;
+  return {
+    ...history.placed(step),
+    only: new Set(idsAt(history, matching).map((id) => id - history.firstEffect(step))),
+  };
 }
 
 /** The ids of one step's effects that match. */
 export function matchesIn(history: History, step: number, filter: string): number[] {
-  return Array.from(show(history, step, filter)?.only ?? [], (index) => history.firstEffect(step) + index);
+  return idsAt(history, matchingPositions(history, step, filter));
+}
+
+function matchingPositions(history: History, step: number, filter: string): number[] {
+  const test = searchFor(history, filter)?.test;
+  const last = history.positionOf({ step });
+  const positions: number[] = [];
+  for (let at = history.positionOf({ step: step - 1 }) + 1; at <= last; at++)
+    if (test?.(at, step) ?? true) positions.push(at);
+  return positions;
+}
+
+function idsAt(history: History, positions: number[]): number[] {
+  return positions.flatMap((position) => history.cursorAt(position).effect ?? []);
 }
 
 export function timeline(history: History, from: number, to: number, buckets: number, filter = ''): Timeline {
