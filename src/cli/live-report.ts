@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { TraceWriter } from '../node/traces/writer.ts';
 import { describeHeader } from '../trace/describe.ts';
 import { UserError } from '../values/user-error.ts';
@@ -109,16 +109,9 @@ function createUnused(given: string): OutFile {
   const [, stem, ending] = /^(.*?)((?:\.vera)?(?:\.\w+)?(?:\.gz)?)$/s.exec(given)!;
   for (let n = 1; ; n++) {
     const path = n === 1 ? given : `${stem}-${n}${ending}`;
-    if (!holdsData(path)) return { path, writer: new TraceWriter(path) };
-  }
-}
-
-function holdsData(path: string): boolean {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size > 0;
-  } catch {
-    // If it cannot be written either, the writer says why.
-    return false;
+    // If the path cannot be looked at, the writer says why.
+    const stats = existsSync(path) && statSync(path);
+    const holdsData = stats && stats.isFile() && stats.size > 0;
+    if (!holdsData) return { path, writer: new TraceWriter(path) };
   }
 }

@@ -1,4 +1,4 @@
-import { statSync, type Dirent } from 'node:fs';
+import { existsSync, statSync, type Dirent } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
@@ -57,10 +57,6 @@ export async function listFolder(given: string): Promise<Folder> {
 }
 
 function isFolder(item: Dirent, path: string): boolean {
-  try {
-    return (item.isSymbolicLink() ? statSync(path) : item).isDirectory();
-  } catch {
-    // A link that leads nowhere.
-    return false;
-  }
+  // A link may lead nowhere.
+  return item.isSymbolicLink() ? existsSync(path) && statSync(path).isDirectory() : item.isDirectory();
 }

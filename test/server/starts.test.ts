@@ -66,6 +66,16 @@ test.each([[['game.mjs', '--from', 'player.save']], [['player.save', '--game', '
   },
 );
 
+test('a save that a fix to the game can load is waited for', async () => {
+  const cwd = raceFolder();
+  saveIn(cwd, 5);
+  writeFiles(cwd, { 'game.mjs': RACE.replace("'race'", "'race', version: 2") });
+  const { status, state } = await launch(['game.mjs', '--from', 'player.save'], { cwd });
+  expect(status().problem).toMatchObject({ code: 'INVALID_SAVE', message: expect.stringContaining('migrate') });
+  writeFiles(cwd, { 'game.mjs': migrating(10) });
+  await eventually(async () => expect((await state()).goal).toBe(15));
+});
+
 test('a save shows its state with no game, and goes on with its own game if that is open', async () => {
   const cwd = raceFolder({ 'other.mjs': RACE.replace("'race'", "'other'") });
   saveIn(cwd, 5);
