@@ -18,19 +18,19 @@ export interface DeriveSlot {
   entry: CacheEntry | undefined;
 }
 
-interface Source {
+interface StateSource {
   readonly state: Fields;
   /** Whether a handler or an edit is running. */
   readonly writable: boolean;
 }
 
 /** Derived values, each computed when it is first read after a change. */
-export class Derives {
+export class DeriveCache {
   readonly values: Fields = {};
   protected readonly slots: DeriveSlot[] = [];
-  readonly #store: Source;
+  readonly #store: StateSource;
 
-  constructor(game: Game<AnyTypes>, store: Source) {
+  constructor(game: Game<AnyTypes>, store: StateSource) {
     this.#store = store;
     for (const [name, { run, on }] of Object.entries(game.derives ?? {})) {
       const slot: DeriveSlot = { name, run, narrowed: on !== undefined, entry: undefined };

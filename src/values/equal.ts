@@ -1,13 +1,13 @@
 import { classNameOf } from './classes.ts';
 import { isObject, kindOf, MAX_DEPTH, refuseDepth, type Fields, type Kind } from './kind.ts';
 
-interface Rules {
+interface Strictness {
   ordered: boolean;
   opaque?: (value: object) => boolean;
 }
 
-const LOOSE: Rules = { ordered: false };
-const ORDERED: Rules = { ordered: true };
+const LOOSE: Strictness = { ordered: false };
+const ORDERED: Strictness = { ordered: true };
 
 /** Deep equality in which the order of keys and members does not count. `NaN` equals itself; `-0` is not `0`. */
 export function equal(a: unknown, b: unknown): boolean {
@@ -15,7 +15,7 @@ export function equal(a: unknown, b: unknown): boolean {
 }
 
 /** Deep equality in which the order of keys and members counts too. An `opaque` object equals only itself. */
-export function identical(a: unknown, b: unknown, opaque?: Rules['opaque']): boolean {
+export function identical(a: unknown, b: unknown, opaque?: Strictness['opaque']): boolean {
   return same(a, b, opaque ? { ordered: true, opaque } : ORDERED, 0);
 }
 
@@ -27,7 +27,7 @@ export function sharedKind(a: unknown, b: unknown): Kind | undefined {
   return kind !== 'object' && kindOf(b) === kind && classNameOf(a) === classNameOf(b) ? kind : undefined;
 }
 
-function same(a: unknown, b: unknown, rules: Rules, depth: number): boolean {
+function same(a: unknown, b: unknown, rules: Strictness, depth: number): boolean {
   if (Object.is(a, b)) return true;
   const kind = sharedKind(a, b);
   if (!kind || rules.opaque?.(a as object) || rules.opaque?.(b as object)) return false;
@@ -47,7 +47,7 @@ function same(a: unknown, b: unknown, rules: Rules, depth: number): boolean {
   return true;
 }
 
-function sameItems(a: unknown[], b: unknown[], rules: Rules, depth: number): boolean {
+function sameItems(a: unknown[], b: unknown[], rules: Strictness, depth: number): boolean {
   if (a.length !== b.length) return false;
   for (let i = 0; i < a.length; i++) if (!same(a[i], b[i], rules, depth)) return false;
   return true;
@@ -55,7 +55,7 @@ function sameItems(a: unknown[], b: unknown[], rules: Rules, depth: number): boo
 
 type Collection = Map<unknown, unknown> | Set<unknown>;
 
-function sameEntries(a: Collection, b: Collection, rules: Rules, depth: number): boolean {
+function sameEntries(a: Collection, b: Collection, rules: Strictness, depth: number): boolean {
   if (a.size !== b.size) return false;
   if (rules.ordered) return sameItems([...a], [...b], rules, depth - (a instanceof Map ? 1 : 0));
   const unmatched = [...b.entries()].filter(([key]) => isObject(key)).reverse();

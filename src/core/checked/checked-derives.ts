@@ -1,7 +1,7 @@
 import { identical } from '../../values/equal.ts';
 import { kindOf, ValueError } from '../../values/kind.ts';
 import { MISSING, type PathKey } from '../../values/path.ts';
-import { Derives, type CacheEntry, type DeriveSlot } from '../derives.ts';
+import { DeriveCache, type CacheEntry, type DeriveSlot } from '../derives.ts';
 import { VeraError, within } from '../errors.ts';
 import { canCopy } from '../game-data.ts';
 import type { AnyTypes, Game } from '../game.ts';
@@ -18,7 +18,7 @@ interface TrackedEntry extends CacheEntry {
 }
 
 /** Derives that run on the guarded state, and whose `on` lists are held to what they read. */
-export class CheckedDerives extends Derives {
+export class CheckedDerives extends DeriveCache {
   readonly #store: CheckedStore;
 
   constructor(game: Game<AnyTypes>, store: CheckedStore) {

@@ -8,7 +8,7 @@ import { isAtom, isObject, ValueError, type Fields, type TypedArray } from '../.
 import { formatPath, type PathKey } from '../../values/path.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import type { EffectHandler } from '../compile.ts';
-import { Derives } from '../derives.ts';
+import { DeriveCache } from '../derives.ts';
 import { refusePromise, VeraError, type ErrorCode } from '../errors.ts';
 import { TOO_DEEP, type GameData } from '../game-data.ts';
 import type { AnyTypes, Game } from '../game.ts';
@@ -28,7 +28,7 @@ export class Store {
   /** What rules and outside code see. */
   state: Fields;
   derived: Fields;
-  derives: Derives;
+  derives: DeriveCache;
   /** The state with no guard round it. */
   readonly raw: Fields;
   readonly root: ProxyNode;
@@ -61,7 +61,7 @@ export class Store {
     this.state = this.raw = state;
     this.data = data;
     this.root = this.nodeFor(state);
-    this.derives = new Derives(game, this);
+    this.derives = new DeriveCache(game, this);
     this.derived = this.derives.values;
     this.#recount();
   }
