@@ -1,7 +1,7 @@
 import { applyChange, type Change } from '../values/change.ts';
 import { shallowCopy } from '../values/clone.ts';
 import { isObject, type Fields } from '../values/kind.ts';
-import { childAt, MISSING, type PathKey } from '../values/path.ts';
+import { childAt, type PathKey } from '../values/path.ts';
 
 /** Writes over a key that is known to be there, which needs none of the care that adding a field does. */
 export function replaceAt(parent: object, key: PathKey, value: unknown): void {
@@ -30,7 +30,7 @@ export class Draft {
 
   /** Gives the container that was written. Throws a `ValueError` if the change does not fit. */
   apply(change: Change): unknown {
-    const { op, path, after } = change;
+    const { path } = change;
     let parent: unknown = this.top();
     this.collectionKeys = 0;
     for (let i = 0; i < path.length; i++) {
@@ -41,12 +41,8 @@ export class Draft {
       if (!Object.is(child, shared)) replaceAt(parent as object, path[i], child);
       parent = child;
     }
-    const key = path[path.length - 1];
-    this.replaced = childAt(parent, key);
-    // Most changes put an atom in a place that has just been found, and need no second walk or check.
-    const simple = op === 'set' && this.replaced !== MISSING && !isObject(after) && !ArrayBuffer.isView(parent);
-    if (simple && path.length > 0) replaceAt(parent as object, key, after);
-    else applyChange(this.root, change);
+    this.replaced = childAt(parent, path[path.length - 1]);
+    applyChange(this.root, change);
     return parent;
   }
 

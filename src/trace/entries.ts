@@ -62,7 +62,6 @@ export function chainOf(placed: PlacedStep, index: number): Entry[] {
 /** All of a step's changes in order, whether or not it was undone. */
 export function changesOf({ edit, effects }: Step): readonly Change[] {
   if (edit) return edit.changes;
-  if (effects.length === 1) return effects[0]!.changes;
   const all: Change[] = [];
   for (const { changes } of effects) for (const change of changes) all.push(change);
   return all;

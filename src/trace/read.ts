@@ -96,8 +96,7 @@ class LineDecoder {
   private readonly mayBeDeep: boolean;
 
   constructor(line: string) {
-    // Searching for one character is several times faster than either search in `hasTags`.
-    this.tagged = (line.includes('$') || line.includes('\\')) && hasTags(line);
+    this.tagged = hasTags(line);
     this.mayBeDeep = line.length > 2 * MAX_DEPTH;
   }
 
