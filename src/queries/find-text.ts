@@ -1,7 +1,7 @@
 import type { Task } from '../history/task.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
-import { entriesOf, type Path } from '../values/path.ts';
+import { entriesOf, type PathKey } from '../values/path.ts';
 import type { Located, Page } from './answers.ts';
 
 const SEARCHED_AT_ONCE = 2048;
@@ -14,16 +14,27 @@ export function* findText(root: unknown, text: string, most: number): Task<Page<
     const shown = value instanceof Date ? formatValue(value) : isObject(value) ? '' : String(value);
     return shown.toLowerCase().includes(wanted);
   };
-  let visited = 0;
-  function* visit(parent: unknown, path: Path): Task<void> {
-    const indexed = Array.isArray(parent) || ArrayBuffer.isView(parent);
-    for (const [key, value] of entriesOf(parent)) {
-      if (++visited % SEARCHED_AT_ONCE === 0) yield;
-      const matches = holds(value) || (!indexed && holds(key));
-      if (matches && found.total++ < most) found.rows.push({ path: [...path, key], value });
-      if (isObject(value)) yield* visit(value, [...path, key]);
+  const open = (parent: unknown) => ({
+    entries: entriesOf(parent)[Symbol.iterator](),
+    indexed: Array.isArray(parent) || ArrayBuffer.isView(parent),
+  });
+  const path: PathKey[] = [];
+  const stack = wanted ? [open(root)] : [];
+  for (let visited = 1; stack.length > 0; visited++) {
+    if (visited % SEARCHED_AT_ONCE === 0) yield;
+    const { entries, indexed } = stack[stack.length - 1]!;
+    const next = entries.next();
+    if (next.done) {
+      stack.pop();
+      path.pop();
+      continue;
     }
+    const [key, child] = next.value;
+    if ((holds(child) || (!indexed && holds(key))) && found.total++ < most)
+      found.rows.push({ path: [...path, key], value: child });
+    if (!isObject(child)) continue;
+    path.push(key);
+    stack.push(open(child));
   }
-  if (wanted) yield* visit(root, []);
   return found;
 }
