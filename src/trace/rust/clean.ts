@@ -9,13 +9,9 @@ const PREFIXES = [
   String.raw`#\d+ \d+\.\d+`, // BuildKit
   '>', // a quoted message
 ];
+/** What `gh run view --log` puts before the time. */
 const JOB_AND_STEP = String.raw`(?:[^\t\n]{1,200}\t[^\t\n]{1,200}\t)?`;
-
-/** Looking for the tabs of `gh run view --log` takes a pass over each line, so it is left out where there is none. */
-function prefixIn(text: string): RegExp {
-  const any = (text.includes('\t') ? JOB_AND_STEP : '') + PREFIXES.join('|');
-  return new RegExp(String.raw`(^|\n)(?:(?:${any})(?: |(?=\n))){1,4}`, 'g');
-}
+const PREFIX = new RegExp(String.raw`(^|\n)(?:(?:${JOB_AND_STEP}${PREFIXES.join('|')})(?: |(?=\n))){1,4}`, 'g');
 
 /**
  * The text without what terminals and logs add to each line, and with every line where it was. Values are safe from
@@ -26,7 +22,7 @@ export function clean(text: string): string {
     .replace(/^\ufeff/, '')
     .replace(/\r{1,2}\n|\r/g, '\n')
     .replace(COLOUR, '')
-    .replace(prefixIn(text), '$1');
+    .replace(PREFIX, '$1');
 }
 
 /** The number, from 1, of the line that holds a position. */
