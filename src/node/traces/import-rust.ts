@@ -9,7 +9,6 @@ import type { ReadOptions } from './reader.ts';
 
 /** Of the time that it takes to open such a trace. The rest goes on reading the steps that came of it. */
 const IMPORT_SHARE = 0.7;
-const LINES_AT_ONCE = 1024;
 
 /** Turns text that does not start as a vera trace into one, or says what it is instead. */
 export async function importText(
@@ -20,17 +19,15 @@ export async function importText(
   refuseMisplaced(text, name);
   const imported = await importInSlices(text, name, options);
   if (!imported) throw new UserError(`${name} ${otherKind(text.trimStart())}`);
-  const { header, lines, notes } = imported;
-  let given = 0;
+  const { header, chunks, notes } = imported;
 
   async function* content(): AsyncGenerator<Buffer, void> {
     yield Buffer.from(`${encodeHeader(header)}\n`);
-    while (given < lines.length) {
-      yield await setImmediate(Buffer.from(`${lines.slice(given, (given += LINES_AT_ONCE)).join('\n')}\n`));
-    }
+    while (chunks.length > 0) yield await setImmediate(Buffer.from(chunks.shift()!));
   }
+  const { length } = chunks;
   const bytes = await openBytes({ content: content() }, name);
-  bytes.fraction = () => IMPORT_SHARE + (1 - IMPORT_SHARE) * Math.min(1, given / lines.length);
+  bytes.fraction = () => 1 - ((1 - IMPORT_SHARE) * chunks.length) / length;
   return { bytes, notes };
 }
 

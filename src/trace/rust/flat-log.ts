@@ -1,13 +1,13 @@
 import type { Tagged } from '../../values/tagged.ts';
-import { encodeStep } from '../write.ts';
 import { readEffect } from './effect.ts';
 import { LINE_END } from './entry.ts';
+import { StepChunks } from './step-chunks.ts';
 import { ScanError, limitEntries, MAX_ENTRIES, READ_AT_ONCE, Scanner, type Reading } from './scanner.ts';
 
 /** Effects that were printed bare, with no turn or source. */
 interface FlatLog {
   /** A step for each. */
-  lines: string[];
+  lines: StepChunks;
   /** Where each line that is not an effect starts. */
   skipped: number[];
 }
@@ -19,7 +19,7 @@ const CARGO =
 /** Such a log has no marker, so text counts as one only if it has more effects than other lines, Cargo's own aside. */
 export function* readFlatLog(text: string): Reading<FlatLog | undefined> {
   const scanner = new Scanner(text);
-  const log: FlatLog = { lines: [], skipped: [] };
+  const log: FlatLog = { lines: new StepChunks(), skipped: [] };
   let count = 0;
   let hasShape = false;
   for (let line = 1; scanner.peek(); line++) {
@@ -35,7 +35,7 @@ export function* readFlatLog(text: string): Reading<FlatLog | undefined> {
       limitEntries((count += effects.length));
       hasShape ||= effects.some((effect) => effect.type.includes('.') || Object.keys(effect).length > 1);
       for (const effect of effects)
-        log.lines.push(encodeStep({ turn: 0, rng: 0, calls: [], effects: [{ effect, call: null, changes: [] }] }));
+        log.lines.add({ turn: 0, rng: 0, calls: [], effects: [{ effect, call: null, changes: [] }] });
     }
     // So many other lines could never be outnumbered.
     if (log.skipped.length > MAX_ENTRIES) return undefined;

@@ -15,8 +15,8 @@ import type { StepBuilder } from './steps.ts';
 /** A Rust trace as steps. Each note is a sentence for the user about what was found or guessed. */
 export interface RustImport {
   header: Header;
-  /** The steps as lines of a trace, which take a fifth of the memory of decoded steps. */
-  lines: string[];
+  /** The lines of the steps, in chunks of UTF-8. */
+  chunks: Uint8Array[];
   notes: string[];
 }
 
@@ -34,7 +34,7 @@ export function* importRust(printed: string): Reading<RustImport | undefined> {
   const found = dumps ? fromDumps(text, dumps) : yield* fromOtherText(text);
   if (!found) return undefined;
   const header: Header = { game: 'Rust trace', seed: '0', generator: 'chacha8', rng: 0, state: {}, imported: 'rust' };
-  return { header, lines: found.lines, notes: [NO_STATE, ...found.notes] };
+  return { header, chunks: found.chunks, notes: [NO_STATE, ...found.notes] };
 }
 
 type ImportedSteps = Omit<RustImport, 'header'>;
@@ -66,7 +66,7 @@ function fromDumps(text: string, { count, last, previous }: Dumps): ImportedStep
   }
   if (dump.skipped > 0) notes.push(skippedNote(text, dump.skipped, dump.firstSkipped));
   if (dump.last) steps.add(dump.last);
-  return { lines: steps.finish(), notes: [...notes, ...chainNotes(steps.uncertain)] };
+  return { chunks: steps.finish(), notes: [...notes, ...chainNotes(steps.uncertain)] };
 }
 
 function chainNotes({ guessed, orphaned, moved }: StepBuilder['uncertain']): string[] {
@@ -90,5 +90,5 @@ function* fromOtherText(text: string): Reading<ImportedSteps | undefined> {
   if (!log) return undefined;
   const notes = ['These effects were printed with no turn or source, so each is a step of its own in turn 0.'];
   if (log.skipped.length > 0) notes.push(skippedNote(text, log.skipped.length, log.skipped[0]!));
-  return { lines: log.lines, notes };
+  return { chunks: log.lines.flush(), notes };
 }

@@ -1,7 +1,7 @@
 import type { Tagged } from '../../values/tagged.ts';
 import type { Call, ReactionCall, Step } from '../step.ts';
-import { encodeStep } from '../write.ts';
 import type { RustEntry } from './entry.ts';
+import { StepChunks } from './step-chunks.ts';
 import { EqualEffects } from './equal-effects.ts';
 
 /** The effects so far that are equal to a reaction's trigger: the first `count` of `equals`, which goes on growing. */
@@ -17,7 +17,7 @@ interface Candidates {
 export class StepBuilder {
   /** How many effects have a guessed parent, an unknown one, or another turn than their entry's. */
   readonly uncertain = { guessed: 0, orphaned: 0, moved: 0 };
-  private readonly lines: string[] = [];
+  private readonly lines = new StepChunks();
   // These hold the turn that is being read. `starts` has the index in `entries` at which each of its steps starts.
   private entries: RustEntry[] = [];
   private starts: number[] = [];
@@ -40,9 +40,9 @@ export class StepBuilder {
     this.entries.push(entry);
   }
 
-  finish(): string[] {
+  finish(): Uint8Array[] {
     this.endTurn();
-    return this.lines;
+    return this.lines.flush();
   }
 
   private equalsOf(trigger: Tagged): number[] | undefined {
@@ -61,7 +61,7 @@ export class StepBuilder {
         if (call.kind === 'reaction' && call.guessed) uncertain.guessed++;
         if (call.kind === 'reaction' && call.trigger === null) uncertain.orphaned++;
       });
-      this.lines.push(encodeStep(step));
+      this.lines.add(step);
     });
     [this.entries, this.starts, this.candidates, this.seen] = [[], [], [], undefined];
   }

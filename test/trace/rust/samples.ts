@@ -9,7 +9,7 @@ export const sample = (name) => readFileSync(new URL(name, folder), 'utf8');
 export function importRust(text) {
   const imported = finish(rust.importRust(text));
   if (!imported) return undefined;
-  const lines = imported.lines;
+  const lines = Buffer.concat(imported.chunks).toString().split('\n').slice(0, -1);
   return { ...imported, steps: lines.map((line) => decodeStep(line)) };
 }
 
