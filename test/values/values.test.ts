@@ -8,7 +8,8 @@ import { parse, stringify } from '../../src/values/encode.ts';
 import { equal, identical } from '../../src/values/equal.ts';
 import { formatPayload, formatValue } from '../../src/values/format.ts';
 import { ValueError } from '../../src/values/kind.ts';
-import { expandPath, parsePath } from '../../src/values/parse-path.ts';
+import { parsePath } from '../../src/values/parse-path.ts';
+import { placesAt } from '../../src/values/reach.ts';
 import { formatPath, MISSING, valueAt } from '../../src/values/path.ts';
 import { dump, gameState, gameValue, naiveCopy, Vec2 } from '../record/programs.ts';
 
@@ -96,7 +97,10 @@ test('a query path finds values, sizes and wildcards, and nothing inherited', ()
   const at = (text) => valueAt(state, parsePath(text));
   expect(['prices[7]', 'prices.size', 'enemies.length'].map(at)).toEqual([2, 1, 3]);
   expect(['prices["7"]', 'toString', 'enemies[3]'].map(at)).toEqual([MISSING, MISSING, MISSING]);
-  expect(expandPath(state, parsePath('enemies[*].hp')).map(formatPath)).toEqual(['enemies[0].hp', 'enemies[2].hp']);
+  expect(placesAt(state, parsePath('enemies[*].hp')).map(({ path }) => formatPath(path))).toEqual([
+    'enemies[0].hp',
+    'enemies[2].hp',
+  ]);
 });
 
 test('values are shown on one short line with no control characters', () => {
