@@ -16,6 +16,7 @@ import { Pipeline, type DispatchResult } from './pipeline.ts';
 import { RngController } from './rng.ts';
 import { isPosition, writeSave, type Position } from './save.ts';
 import { callGame, loadSave, ownState, savedBy } from './start.ts';
+import { nodeBehind } from './store/keys.ts';
 import { Store } from './store/store.ts';
 import type { Version } from './store/versions.ts';
 import { changeStep, commandStep, sourceOf, Subscribers } from './subscribers.ts';
@@ -208,9 +209,9 @@ export class Machine {
       const moves = this.game.moves?.(this.pipeline.ctx as never) ?? [];
       refusePromise(moves, 'moves');
       if (Array.isArray(moves) && moves.every(isTagged)) {
-        return moves.map((move) =>
-          !this.checked && isFlat(move) && !this.store.owns(move) ? move : this.data.copy(move, 'move'),
-        );
+        const canShare = (move: Tagged): boolean =>
+          !(this.checked ? nodeBehind(move) : this.store.owns(move)) && isFlat(move);
+        return moves.map((move) => (canShare(move) ? move : this.data.copy(move, 'move')));
       }
       throw new VeraError('BAD_VALUE', `"moves" must return an array of commands, not ${formatValue(moves)}.`);
     });
