@@ -1,4 +1,4 @@
-import { isObject, kindOf } from '../values/kind.ts';
+import { hasFields, isObject, kindOf } from '../values/kind.ts';
 import type { Instance } from './sandbox.ts';
 
 /** Notices writes to a module's top-level variables, and into what they hold. */
@@ -36,7 +36,7 @@ export class Variables {
       const kind = kindOf(value);
       if (kind === 'date') items.push((value as Date).getTime());
       else if (kind === 'map') for (const [key, item] of value as Map<unknown, unknown>) items.push(key, item);
-      else if (kind !== 'object' && kind !== 'instance') for (const item of value as unknown[]) items.push(item);
+      else if (!hasFields(kind)) for (const item of value as unknown[]) items.push(item);
       else if (!(value instanceof RegExp))
         for (const key of Object.keys(value)) items.push(key, Object.getOwnPropertyDescriptor(value, key)!.value);
     }

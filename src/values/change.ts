@@ -1,5 +1,5 @@
 import { clone } from './clone.ts';
-import { isAtom, kindOf, setField, ValueError, type Fields } from './kind.ts';
+import { hasFields, isAtom, kindOf, setField, ValueError, type Fields } from './kind.ts';
 import { childAt, fieldKey, formatPath, isIndex, MISSING, type Path, type PathKey } from './path.ts';
 
 /** One measured difference. Changes apply in order: each path is as the changes before it left things. */
@@ -57,7 +57,7 @@ function fits(parent: unknown, op: Change['op'], key: PathKey, after: unknown): 
   const child = childAt(parent, key);
   if (kind === 'typed') return op === 'set' && typeof child === typeof after;
   if (op !== 'insert') return child !== MISSING;
-  const keyed = kind === 'object' || kind === 'instance' ? typeof key === 'string' || typeof key === 'number' : false;
+  const keyed = hasFields(kind) ? typeof key === 'string' || typeof key === 'number' : false;
   return child === MISSING && (keyed || kind === 'map' || kind === 'set');
 }
 

@@ -1,6 +1,6 @@
 import { equal } from './equal.ts';
 import { formatValue, isIdentifier } from './format.ts';
-import { isObject, kindOf, type Fields } from './kind.ts';
+import { hasFields, isObject, kindOf, type Fields } from './kind.ts';
 
 /**
  * An index, a field's name, a Map's key or a Set's member. A field named like an index is held as a number.
@@ -81,13 +81,13 @@ export function sizeOf(value: unknown): number {
   const kind = kindOf(value);
   if (kind === 'array' || kind === 'typed') return (value as unknown[]).length;
   if (kind === 'map' || kind === 'set') return (value as Set<unknown>).size;
-  return kind === 'object' || kind === 'instance' ? Object.keys(value as Fields).length : 0;
+  return hasFields(kind) ? Object.keys(value as Fields).length : 0;
 }
 
 /** A value's children in order, each with its path key. */
 export function entriesOf(value: unknown): Iterable<[PathKey, unknown]> {
   const kind = kindOf(value);
-  if (kind === 'object' || kind === 'instance') {
+  if (hasFields(kind)) {
     return Object.entries(value as Fields).map(([name, item]) => [fieldKey(name), item]);
   }
   return kind === 'atom' || kind === 'date' || kind === 'foreign' ? [] : (value as unknown[]).entries();

@@ -1,8 +1,8 @@
 import { isAtom, isObject, kindOf, MAX_DEPTH } from '../../values/kind.ts';
 import { MISSING } from '../../values/path.ts';
 import { LONGEST_SPARSE } from '../game-data.ts';
-import { contentsOf, ownValue, refill, sameContents, setOwn, type Container } from './containers.ts';
-import type { WriteRecord } from './journal.ts';
+import { contentsOf, ownValue, refill, sameContents, type Container } from './containers.ts';
+import { setContents, setKey, type WriteRecord } from './journal.ts';
 import { nodeBehind, WHOLE } from './keys.ts';
 import type { ProxyNode } from './proxy-node.ts';
 import type { Store } from './store.ts';
@@ -85,10 +85,8 @@ export class Intake {
         : value;
     const replace = (node: ProxyNode, key: unknown, value: unknown): void => {
       if (isAtom(value) || !copies.has(value)) return;
-      if (ownValue(node, key) === value) {
-        setOwn(node, key, own(value));
-        if (node.mirror) setOwn(node.mirror, key, own(value));
-      } else if (node.kind === 'array') moved.add(node);
+      if (ownValue(node, key) === value) setKey(node, key, own(value));
+      else if (node.kind === 'array') moved.add(node);
     };
     const moved = new Set<ProxyNode>();
     const rekeyed = new Set<ProxyNode>();
@@ -103,11 +101,7 @@ export class Intake {
         if (node.drop(held)) node.put(own(held), own(value));
       } else replace(node, key, after);
     }
-    for (const node of moved) {
-      const contents = contentsOf(node).map(own);
-      refill(node, contents);
-      if (node.mirror) refill(node.mirror, contents);
-    }
+    for (const node of moved) setContents(node, contentsOf(node).map(own));
   }
 
   restoreOriginals(): void {

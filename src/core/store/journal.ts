@@ -52,9 +52,7 @@ export function carryOut(write: WriteRecord): void {
   if (key === WHOLE) {
     if (undone) node.ranks = write.rank as Ranks | undefined;
     else [write.rank, node.ranks] = [node.ranks, undefined];
-    if (sameContents(before as unknown[], after as unknown[])) return;
-    refill(node, after as unknown[]);
-    if (node.mirror) refill(node.mirror, after as unknown[]);
+    if (!sameContents(before as unknown[], after as unknown[])) setContents(node, after as unknown[]);
     return;
   }
   if (Object.is(before, after)) return;
@@ -72,7 +70,14 @@ export function carryOut(write: WriteRecord): void {
   setKey(node, key, after);
 }
 
-function setKey(node: ProxyNode, key: PathKey, value: unknown): void {
+/** Refills an object, and its mirror if it has one. */
+export function setContents(node: ProxyNode, contents: readonly unknown[]): void {
+  refill(node, contents);
+  if (node.mirror) refill(node.mirror, contents);
+}
+
+/** Writes one key of an object, and of its mirror if it has one. */
+export function setKey(node: ProxyNode, key: PathKey, value: unknown): void {
   setOwn(node, key, value);
   if (node.mirror) setOwn(node.mirror, key, value);
 }
