@@ -1,4 +1,4 @@
-import { strangers } from '../values/align.ts';
+import { strangers } from '../values/entity.ts';
 import { identical } from '../values/equal.ts';
 import { ANY_KEY, MISSING, type Path, type PathKey } from '../values/path.ts';
 import { asField, lookUp } from '../values/reach.ts';

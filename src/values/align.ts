@@ -1,5 +1,6 @@
-import { identical, sharedKind } from './equal.ts';
-import { isAtom, isObject, type Fields } from './kind.ts';
+import { idOf, strangers } from './entity.ts';
+import { identical } from './equal.ts';
+import { isObject } from './kind.ts';
 
 /** Maps a copy of an object's past to the live object, so that an element that changed is still known. */
 export type Origins = ReadonlyMap<unknown, unknown>;
@@ -89,16 +90,6 @@ function indexUnique(items: readonly unknown[], keyOf: (item: unknown) => unknow
     if (key !== undefined) indexes.set(key, indexes.has(key) ? -1 : index);
   });
   return indexes;
-}
-
-function idOf(item: unknown): unknown {
-  const id = isObject(item) && Object.hasOwn(item, 'id') ? (item as Fields).id : undefined;
-  return isAtom(id) ? id : undefined;
-}
-
-/** Whether two objects have different ids, so that one is no version of the other. */
-export function strangers(a: unknown, b: unknown): boolean {
-  return sharedKind(a, b) !== undefined && idOf(a) !== undefined && idOf(b) !== undefined && idOf(a) !== idOf(b);
 }
 
 /** How far a stretch has slid, as a capped log does: positive when elements left its front. */

@@ -1,6 +1,7 @@
-import { align, isInPlace, longestRising, strangers, type Origins } from './align.ts';
+import { align, isInPlace, longestRising, type Origins } from './align.ts';
 import { orderedKeys, type Change } from './change.ts';
 import { clone } from './clone.ts';
+import { strangers } from './entity.ts';
 import { identical, sharedKind } from './equal.ts';
 import { hasFields, isAtom, isObject, MAX_DEPTH, refuseDepth, type Fields } from './kind.ts';
 import { childAt, fieldKey, MISSING, type Path, type PathKey } from './path.ts';
