@@ -71,7 +71,7 @@ export async function startDebugger(folder: string, args = ['open']) {
     /** The milliseconds from a save to the status that tells of it. */
     reloadAfter(save: () => unknown): Promise<number> {
       const { version } = status.session!.game!;
-      return millisecondsUntil(() => (save(), until(() => status.session!.game!.version > version)));
+      return millisecondsUntil(() => (save(), until(() => status.session!.game!.version !== version)));
     },
     async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
       child.kill(signal);

@@ -74,7 +74,7 @@ export function serverApi(workspace: Workspace) {
     /** Reads another trace as a branch, to compare with. The current branch stays. */
     addComparison: action(opened, 'Opening', async (session, _op, path: string) => {
       const branch = await addTrace(workspace, session, basename(path), resolve(path));
-      branch.version = undefined;
+      branch.fixed = true;
       await branch.loading;
       return branch.id;
     }),

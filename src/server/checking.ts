@@ -7,8 +7,8 @@ import type { Cursor } from '../queries/answers.ts';
 import type { History } from '../history/history.ts';
 import type { Operation } from '../session/activity.ts';
 import { action } from '../session/api.ts';
-import type { Branch, BranchId } from '../session/branch.ts';
-import { append } from '../session/play.ts';
+import { append } from '../session/append.ts';
+import type { Branch, BranchId, CodeVersion } from '../session/branch.ts';
 import { selectBranch } from '../session/reload.ts';
 import type { Session } from '../session/session.ts';
 import { begin } from '../session/start.ts';
@@ -19,7 +19,7 @@ import { shownPath } from './picker.ts';
 import type { Workspace } from './workspace.ts';
 
 /** `version` is that of the game that was checked. */
-export type CheckResult = Report & { version: number };
+export type CheckResult = Report & { version: CodeVersion };
 
 /** Where each phase starts on the one progress bar, and how much of it that phase takes. */
 const PHASES: Record<Phase, [number, number]> = {
@@ -75,7 +75,10 @@ export function checkApi({ opened, activity, gameOptions: { limits } }: Workspac
         const history = session.store.create(decodeHeader(trace[0]!));
         for (const line of trace.slice(1)) history.append(line);
         session.store.flush(history);
-        return session.add(`fault ${index + 1}`, history, { version: last().report.version });
+        return session.add(`fault ${index + 1}`, history, {
+          version: last().report.version,
+          origin: { kind: 'check' },
+        });
       });
     }),
 
@@ -97,7 +100,7 @@ export function checkApi({ opened, activity, gameOptions: { limits } }: Workspac
         const { client } = session.playing();
         const history = await begin(session, client, start);
         await append(session, op, client, history, { count: example.step, inputAt: (index) => inputs[index]! });
-        return session.add(id, history);
+        return session.add(id, history, { origin: { kind: 'check' } });
       });
     }),
   };

@@ -76,7 +76,7 @@ export function recover(workspace: Workspace, id: string): Promise<void> {
       if (op.signal.aborted) fail('CANCELLED', 'Cancelled.');
       session.replaceHistory(branch, await session.store.fork(branch.history, branch.history.stepCount, op));
       if (save) session.saves.set(branch.history.header, save);
-      if (fixed) branch.version = undefined;
+      branch.fixed = fixed === true;
       if (current) session.current = branch;
     }
     try {
@@ -84,7 +84,6 @@ export function recover(workspace: Workspace, id: string): Promise<void> {
       if (game) session.opened = { kind: 'game', path: shownPath(game) };
     } catch (error) {
       if (op.signal.aborted) throw error;
-      session.notices.push(`The game did not load, so the history was opened without it. ${problemOf(error).message}`);
     }
     session.store.record(session);
     discardSaved(workspace.home, id);

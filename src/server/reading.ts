@@ -46,12 +46,12 @@ export async function addTrace(
       lines.close();
       throw error;
     }
-    branch = session.add(name, history);
+    branch = session.add(name, history, { version: undefined });
     branch.loading = reading.catch(() => {});
     begun();
     await loaded.catch((error: unknown) => notices.push(problemOf(error).message));
     if (signal.aborted) notices.push(`Reading was cancelled, so only the first ${history.stepCount} steps are here.`);
-    session.notices.push(...notices);
+    branch.notes.push(...notices);
     branch.loading = undefined;
   };
   const reading: Promise<void> = workspace.activity.run(label, read, session.closed);

@@ -90,11 +90,11 @@ export class SessionFolder implements TraceStore {
         name: branch.name,
         file: basename(linesOf(branch.history).path),
         current: branch === current,
-        fixed: branch.version === undefined,
+        fixed: branch.fixed,
         saveFile: this.fileOfSave(saves.get(branch.history.header)),
       }));
     if (!this.written && branches.length === 0) return false;
-    const host = game?.host ?? awaited;
+    const host = game?.host ?? awaited?.host;
     const record: SessionRecord = {
       name: current.history.header.game,
       game: host && resolve(host.path),

@@ -4,8 +4,10 @@ import { bundleGame } from '../game-host/bundle.ts';
 import { startProcess, type GameOptions } from '../game-host/process.ts';
 import { GameClient } from '../game-client/game-client.ts';
 import { FileWatcher } from '../node/file-watcher.ts';
+import type { CodeVersion } from '../session/branch.ts';
 import type { GameHost } from '../session/hosts.ts';
 import { fail, problemOf, type Problem, type SourceLocation } from '../values/user-error.ts';
+import { codeVersion, contentOf } from './code-version.ts';
 import { shownPath } from './picker.ts';
 
 // A module, or a folder that may hold one.
@@ -16,6 +18,7 @@ const LINES_AFTER = 40;
 /** A game module on disk. Each version runs in a child process of its own, and its files are watched for the next. */
 export class WatchedGame implements GameHost {
   readonly path: string;
+  version: CodeVersion = '';
   onSave: () => void = () => {};
   private readonly options: GameOptions;
   private readonly watcher = new FileWatcher(() => this.onSave());
@@ -29,19 +32,26 @@ export class WatchedGame implements GameHost {
 
   constructor(path: string, options: GameOptions) {
     this.path = shownPath(existsSync(path) ? realpathSync(path) : resolve(path));
-    this.options = { ...options, fileRead: (file) => void this.dataFiles.add(file) };
+    this.options = options;
   }
 
   async load<T>(signal: AbortSignal, use: (client: GameClient) => Promise<T>): Promise<T> {
     const sources = new Map<string, string>();
+    const data = new Map<string, Buffer>();
+    const fileRead = (file: string): void => {
+      this.dataFiles.add(file);
+      data.set(file, contentOf(file));
+    };
+    const start = () => startProcess({ ...this.options, fileRead });
     const readAt = Date.now();
     let client: GameClient | undefined;
     const interrupt = (): void => client?.interrupt();
     signal.addEventListener('abort', interrupt);
     try {
-      client = await GameClient.open(() => startProcess(this.options), bundleGame(resolve(this.path), sources), signal);
+      client = await GameClient.open(start, bundleGame(resolve(this.path), sources), signal);
       const result = await use(client);
       [this.sources, this.broken] = [sources, undefined];
+      this.version = codeVersion(resolve(this.path), [...sources, ...data]);
       return result;
     } catch (error) {
       void client?.close();

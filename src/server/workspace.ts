@@ -84,7 +84,7 @@ export class Workspace {
   /** The game whose code a place is in: one that did not load, if that is where its problem is, or else the open one. */
   gameAt({ file }: SourceLocation): WatchedGame {
     const { failure } = this.activity;
-    const broken = failure?.problem.file === file ? (failure.game ?? this.session?.awaited) : undefined;
+    const broken = failure?.problem.file === file ? (failure.game ?? this.session?.awaited?.host) : undefined;
     const game = broken ?? this.session?.game?.host;
     return (game as WatchedGame) ?? fail('BAD_INPUT', 'Source is shown only once the game is attached.');
   }

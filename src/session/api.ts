@@ -1,7 +1,8 @@
 import type { Operation } from './activity.ts';
 import { queryApi } from './query-api.ts';
 import { restart, send, sendScript } from './play.ts';
-import { reload, removeBranch, selectBranch } from './reload.ts';
+import { reload, selectBranch } from './reload.ts';
+import { removeBranch } from './removal.ts';
 import { revise } from './revise.ts';
 import type { Session } from './session.ts';
 

@@ -9,32 +9,59 @@ export interface StepRef {
   step: number;
 }
 
-/** One line of play: a whole history from the start. */
+/** Names one version of a game's code by its content, so it means the same in every process and after a recovery. */
+export type CodeVersion = string;
+
+/** How a branch came to be. Paths are absolute. */
+export type BranchOrigin =
+  /** It was begun here, forked from another, found by the check, sent by a running game, or pasted or uploaded. */
+  | { kind: 'start' | 'fork' | 'check' | 'feed' | 'text' }
+  /** It is the run that the branch `of` had before a reload. */
+  | { kind: 'reload'; of: BranchId }
+  /** `stamp` tells whether the file is still as it was read. */
+  | { kind: 'file'; path: string; stamp: string }
+  | { kind: 'scenario'; path: string };
+
+/** One line of play: a whole history from the start. All but `history` and `loading` is plain data, and is recovered. */
 export interface Branch {
   readonly id: BranchId;
   name: string;
   history: History;
   /** Counts the times that `history` was replaced. While it stands, steps are only added. */
   revision: number;
-  /** The version of the game that made its steps, or `undefined` on a record that a reload must leave alone. */
-  version: number | undefined;
+  /** Code that gives exactly these steps. It is unknown for steps from outside, until a replay has given them too. */
+  version: CodeVersion | undefined;
+  origin: BranchOrigin;
+  /** It is a record to look at and compare with: no reload recomputes it, and playing on starts another branch. */
+  fixed: boolean;
+  /** What the user should know while looking at it, such as that its file ended in mid-line. */
+  notes: string[];
   /** Set while steps are being read from a file. It never rejects. */
   loading?: Promise<void>;
-  /** It shares its steps up to this one with another branch. */
+  /** The step of another branch that it went on from. That branch may have been removed or replayed since. */
   forkedFrom?: StepRef;
-  /** A reload changed the outcome. The old run is kept as the branch `old`; step 0 means that `setup` differs. */
+  /** Newer code changed the outcome. The old run is the branch `old`; step 0 means that `setup` differs. */
   reloaded?: { old: BranchId; firstDifference: number };
   /** Its steps come from a running game or a growing file. While that is `connected`, more may come. */
   feed?: { source: 'game' | 'file'; connected: boolean };
 }
 
+/** A branch without its steps. */
+export type BranchData = Omit<Branch, 'history' | 'loading'>;
+
+export function dataOf({ history: _history, loading: _loading, ...data }: Branch): BranchData {
+  return data;
+}
+
 export type BranchInfo = ReturnType<typeof branchInfo>;
 
-/** What a window is told of a branch. Its size does not follow the history's. */
-export function branchInfo({ history, version, loading, ...branch }: Branch) {
+/** What a window is told of a branch, given the code that runs. Its size does not follow the history's. */
+export function branchInfo({ history, loading, ...branch }: Branch, running?: CodeVersion) {
   const { header, stepCount: steps, effectCount: effects, domains, firstFailure } = history;
   return {
     ...{ ...branch, seed: header.seed, steps, effects, domains, firstFailure },
+    /** It is known to have been made by other code than the one that runs. */
+    otherCode: branch.version !== undefined && running !== undefined && branch.version !== running,
     /** Where it began, if not at `setup`. */
     from: header.from ?? (header.dispatches ? 'play' : undefined),
     /** What `setup` was given, cut to one line. */

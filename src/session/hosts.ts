@@ -3,6 +3,7 @@ import type { GameClient } from '../game-client/game-client.ts';
 import type { History } from '../history/history.ts';
 import type { Header } from '../trace/step.ts';
 import type { Operation } from './activity.ts';
+import type { CodeVersion } from './branch.ts';
 import type { Session } from './session.ts';
 
 /** Where one session's histories are written. */
@@ -25,6 +26,8 @@ export interface TraceStore {
 export interface GameHost {
   /** As the user would write it. */
   readonly path: string;
+  /** Of the code that `load` last succeeded with. */
+  readonly version: CodeVersion;
   /** The session sets it. The host calls it when the code has changed. */
   onSave: () => void;
   /** Starts the code as it is now, and gives it to `use`. If `use` fails, the host stops that client again. */

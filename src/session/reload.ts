@@ -1,69 +1,78 @@
-import { assertPlayable, replayOf } from '../game-client/input-source.ts';
+import { assertPlayable } from '../game-client/input-source.ts';
 import type { GameClient } from '../game-client/game-client.ts';
-import { firstDivergence } from '../history/compare.ts';
-import type { History } from '../history/history.ts';
-import { finish } from '../history/task.ts';
-import { fail, problemOf, UserError, type Problem } from '../values/user-error.ts';
+import { History } from '../history/history.ts';
+import { startOf } from '../sandbox/replay.ts';
+import { fail, problemOf, type Problem } from '../values/user-error.ts';
 import type { Operation } from './activity.ts';
-import type { Branch, BranchId } from './branch.ts';
+import { dataOf, type Branch, type BranchId } from './branch.ts';
 import type { GameHost } from './hosts.ts';
-import { append } from './play.ts';
+import { firstDifference, replay } from './replay.ts';
 import type { Session } from './session.ts';
 import { beginAgain } from './start.ts';
 
 /** Loads a game's code as it is now. It becomes the session's game only if `trial` succeeds on it. */
-export function loadGame<T>(
+export async function loadGame<T>(
   session: Session,
   op: Operation,
   host: GameHost,
   trial: (client: GameClient) => Promise<T>,
 ): Promise<T> {
-  return host.load(op.signal, async (client) => {
+  const { client, result } = await host.load(op.signal, async (client) => {
     const result = await trial(client);
     if (session.closed.aborted) fail('CANCELLED', 'Cancelled.');
-    const old = session.game;
-    session.game = { host, client, version: (old?.version ?? 0) + 1 };
-    void old?.client.close();
-    if (old?.host !== host) old?.host.close();
-    // The window shows a failure as the game's `problem`.
-    host.onSave = () => void reload(session).catch(() => {});
-    return result;
+    return { client, result };
   });
+  const old = session.game;
+  session.game = { host, client, version: host.version, isReload: old?.host === host };
+  void old?.client.close();
+  if (old?.host !== host) old?.host.close();
+  // The window shows a failure as the game's `problem`.
+  host.onSave = () => void reload(session).catch(() => {});
+  return result;
+}
+
+/** Runs `setup` for nothing but the files that it reads, which are part of the code's version, and are watched. */
+async function runSetup(client: GameClient, { header }: History): Promise<undefined> {
+  await client.begin(startOf(header), (made) => new History(made)).catch(() => {});
 }
 
 /** Lets a trace be viewed and played on. Its steps stay as recorded until the game is next saved. */
 export async function attachGame(session: Session, op: Operation, host: GameHost): Promise<void> {
   const { current } = session;
   const { history } = current;
-  assertPlayable(history);
-  if (session.awaited !== host) session.awaited?.close();
+  if (session.awaited?.host !== host) session.awaited?.host.close();
   session.awaited = undefined;
   try {
-    await loadGame(session, op, host, async (client) => {
-      if (history.stepCount > 0 || !session.saves.has(history.header)) return client.attach(history);
+    const loadedSave = await loadGame(session, op, host, async (client) => {
       // So far the save has only been read. The game loads it as a player's game would, with `migrate` and invariants.
-      session.replaceHistory(current, await beginAgain(session, client, history.header));
-      current.revision++;
+      if (history.stepCount === 0 && session.saves.has(history.header) && !current.fixed)
+        return beginAgain(session, client, history.header);
+      if (history.header.imported) return undefined;
+      await runSetup(client, history);
+      await client.attach(history);
     });
+    if (!loadedSave) return;
+    Object.assign(current, { version: host.version, revision: current.revision + 1 });
+    session.replaceHistory(current, loadedSave);
   } catch (error) {
     const problem = problemOf(error);
-    if (isMendable(problem) && !session.closed.aborted) {
-      session.awaited = host;
-      host.onSave = () => void chooseGame(session, host).catch(() => {});
-    } else host.close();
-    if (problem.code !== 'CANCELLED') session.activity.setFailure({ problem });
+    if (isMendable(problem) && !session.closed.aborted)
+      host.onSave = () =>
+        void session.act('Loading the game', (next) => attachGame(session, next, host)).catch(() => {});
+    else host.close();
+    if (problem.code === 'CANCELLED') throw error;
+    session.awaited = { host, problem };
+    session.activity.setFailure({ problem });
     throw error;
   }
-  const { client, version } = session.game!;
-  const { name } = client.outline;
-  const notice = `This trace is of "${history.header.game}", but the game is "${name}".`;
-  if (name !== history.header.game && !session.notices.includes(notice)) session.notices.push(notice);
-  for (const branch of session.branches) if (branch.version !== undefined) branch.version = version;
 }
 
 /** Attaches a game as an action of its own. A caller need not wait for a failure, as the window shows it anyway. */
 export function chooseGame(session: Session, host: GameHost): Promise<void> {
-  return session.act('Loading the game', (op) => attachGame(session, op, host));
+  return session.act('Loading the game', (op) => {
+    assertPlayable(session.current.history);
+    return attachGame(session, op, host);
+  });
 }
 
 /** Whether a change to the game's files could put it right. */
@@ -77,11 +86,11 @@ export function reload(session: Session): Promise<void> {
   session.reloading?.abort();
   const controller = (session.reloading = new AbortController());
   const work = async (op: Operation): Promise<void> => {
-    const game = session.playing();
+    const game = session.game ?? session.playing();
     const { current } = session;
     try {
       const history = await loadGame(session, op, game.host, async (client) =>
-        current.version === undefined ? undefined : replay(session, op, client, current),
+        isReplayed(current) ? replay(session, op, client, current) : runSetup(client, current.history),
       );
       if (history) adopt(session, current, history);
     } catch (error) {
@@ -96,45 +105,28 @@ export function reload(session: Session): Promise<void> {
 export async function selectBranch(session: Session, op: Operation, id: BranchId): Promise<void> {
   const { game } = session;
   const branch = (session.current = session.branch(id));
-  if (!game || branch.version === undefined || branch.version === game.version) return;
-  adopt(session, branch, await replay(session, op, game.client, branch));
+  if (game?.isReload && isReplayed(branch) && branch.version !== game.version)
+    adopt(session, branch, await replay(session, op, game.client, branch));
 }
 
-export async function removeBranch(session: Session, op: Operation, id: BranchId): Promise<void> {
-  const branch = session.branch(id);
-  if (session.branches.length === 1) fail('BAD_INPUT', 'The only branch cannot be removed.');
-  await branch.loading;
-  session.remove(branch);
-  return selectBranch(session, op, session.current.id);
+function isReplayed({ fixed, history }: Branch): boolean {
+  return !fixed && !history.header.imported;
 }
 
-async function replay(session: Session, op: Operation, client: GameClient, branch: Branch): Promise<History> {
-  await branch.loading;
-  const inputs = replayOf(branch.history, 0);
-  const history = await beginAgain(session, client, branch.history.header);
-  try {
-    const done = await append(session, op, client, history, inputs);
-    const error = session.hangs.get(history)?.get(done);
-    if (!inputs.stop(done, error)) return history;
-    const { effect, call, ...problem } = error!;
-    throw new UserError({ ...problem, message: `At step ${done} of the replay: ${problem.message}` });
-  } catch (error) {
-    session.store.discard(history);
-    throw error;
-  }
-}
-
-/** Gives a branch its replay. If the outcome has changed, the old run stays as a branch, in place of any earlier one. */
+/** Gives a branch its replay. If the outcome has changed, the old run stays as a branch. */
 function adopt(session: Session, branch: Branch, history: History): void {
-  const old = branch.history;
-  const divergence = finish(firstDivergence(old, history));
+  const [old, data] = [branch.history, dataOf(branch)];
+  const step = firstDifference(old, history);
   branch.revision++;
   branch.version = session.game!.version;
-  if (!divergence) return session.replaceHistory(branch, history);
-  branch.history = history;
-  const earlier = branch.reloaded && session.branch(branch.reloaded.old);
-  // A trace that the user opened stays, as it may be the only record of its run.
-  if (earlier && session.store.owns(earlier.history)) session.remove(earlier);
-  const { id } = session.add(`${branch.name} before reload`, old, { version: undefined });
-  branch.reloaded = { old: id, firstDifference: divergence.step };
+  if (step === undefined) return session.replaceHistory(branch, history);
+  Object.assign(branch, { history, notes: [] });
+  const origin = { kind: 'reload', of: branch.id } as const;
+  const { id } = session.add(`${branch.name} before reload`, old, {
+    ...data,
+    origin,
+    fixed: true,
+    reloaded: undefined,
+  });
+  branch.reloaded = { old: id, firstDifference: step };
 }

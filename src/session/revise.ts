@@ -35,7 +35,7 @@ export async function revise(session: Session, op: Operation, revision: Revision
   const { branch } = await playAfter(session, op, unchanged, replay, branchName(revision));
   const left = unchanged + replay.count - session.current.history.stepCount;
   if (left > 0)
-    session.notices.push(
+    session.current.notes.push(
       `On "${session.current.name}" the game hung or crashed, so the last ${left} steps were not recomputed.`,
     );
   return { branch, step: unchanged + first.length };

@@ -11,15 +11,17 @@ import type { Header, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { fail, type Problem } from '../values/user-error.ts';
 import type { Activity, Operation } from './activity.ts';
-import { branchInfo, type Branch, type BranchId } from './branch.ts';
+import { branchInfo, type Branch, type BranchData, type BranchId, type CodeVersion } from './branch.ts';
 import type { GameHost, TraceStore } from './hosts.ts';
+import { noticesOf } from './notices.ts';
 
 /** The last version of a game that was good. */
 interface RunningGame {
   host: GameHost;
   client: GameClient;
-  /** Counts the loads that succeeded. */
-  version: number;
+  version: CodeVersion;
+  /** It took the place of an earlier version. Until then, branches of other code stay as they were recorded. */
+  isReload: boolean;
   /** Why a newer save is not what runs: it does not load, or hangs or crashes in the replay. */
   problem?: Problem;
 }
@@ -34,8 +36,6 @@ export class Session {
   readonly activity: Activity;
   /** The first is `main`. Once a session is shown, there is always one. */
   readonly branches: Branch[] = [];
-  /** Plain facts about what was opened, such as a file that ends in mid-line. */
-  readonly notices: string[] = [];
   /** By step, a hang's error with the line that it was seen at. A trace has only its function's, which never varies. */
   readonly hangs = new WeakMap<History, Map<number, StepError>>();
   /** The text of the save that a history began at. Its header has the state after `migrate`, which a reload may change. */
@@ -45,8 +45,8 @@ export class Session {
   /** The branch that is shown and played. */
   current!: Branch;
   game: RunningGame | undefined;
-  /** A game that would not attach. It is tried again when it is saved. */
-  awaited: GameHost | undefined;
+  /** A game that would not attach. If a save can mend it, it is tried again then. */
+  awaited: { host: GameHost; problem: Problem } | undefined;
   /** Cancels the newest reload. */
   reloading: AbortController | undefined;
   script: { commands: Tagged[]; sent: number } | undefined;
@@ -83,10 +83,13 @@ export class Session {
   }
 
   /** The first branch becomes the current one. A name that is taken gets a number. */
-  add(wanted: string, history: History, more?: Partial<Branch>): Branch {
+  add(wanted: string, history: History, more?: Partial<BranchData>): Branch {
     let name = wanted;
     for (let n = 2; this.branches.some((branch) => branch.name === name); n++) name = `${wanted} (${n})`;
-    const branch = { id: this.lastBranch++, name, history, revision: 0, version: this.game?.version ?? 0, ...more };
+    const branch: Branch = {
+      ...{ revision: 0, version: this.game?.version, origin: { kind: 'start' }, fixed: false, notes: [], ...more },
+      ...{ id: this.lastBranch++, name, history },
+    };
     this.branches.push(branch);
     this.current ??= branch;
     return branch;
@@ -111,10 +114,10 @@ export class Session {
 
   /** What a window is told of the session. */
   info() {
-    const { id, opened, notices, current, game, script } = this;
+    const { id, opened, current, game, script } = this;
     return {
-      ...{ ...opened, id, notices, name: current.history.header.game, branch: current.id },
-      branches: this.branches.map(branchInfo),
+      ...{ ...opened, id, notices: noticesOf(this), name: current.history.header.game, branch: current.id },
+      branches: this.branches.map((branch) => branchInfo(branch, game?.version)),
       game:
         game && !this.showsOtherGame()
           ? { ...game.client.outline, path: game.host.path, version: game.version, problem: game.problem }
@@ -125,7 +128,7 @@ export class Session {
 
   async close(): Promise<void> {
     this.closing.abort();
-    this.awaited?.close();
+    this.awaited?.host.close();
     this.game?.host.close();
     const stopped = this.game?.client.close();
     await this.queue.run(() => Promise.all(this.branches.map((branch) => branch.loading)));
@@ -140,7 +143,7 @@ export class Session {
   }
 
   /** Any running game may send its steps to a window, whichever game is open there. */
-  private showsOtherGame(): boolean {
+  showsOtherGame(): boolean {
     const { feed, history } = this.current;
     return feed !== undefined && this.opened.kind === 'game' && this.game?.client.outline.name !== history.header.game;
   }

@@ -23,7 +23,11 @@ test('a save replays the commands, and keeps the old run beside the new', async 
 
   writeFiles(folder, { 'parts/step.json': '{ "step": 100 }' });
   await eventually(async () => expect((await state()).count).toBe(200));
-  expect(status().session.branches.map(({ name }) => name)).toEqual(['main', 'from step 2', 'main before reload']);
+  expect(
+    status()
+      .session.branches.slice(2)
+      .map(({ name }) => name),
+  ).toEqual(['main before reload', 'main before reload (2)']);
   await rpc.selectBranch(side);
   expect((await state()).count).toBe(600);
 });
@@ -79,7 +83,7 @@ test('a broken game given with a trace attaches by itself once mended, and the t
   writeFiles(folder, { 'game.ts': `import './none';${GAME}` });
   await eventually(() => expect(status().problem).toMatchObject({ code: 'LOAD' }));
   writeFiles(folder, { 'game.ts': GAME });
-  await eventually(() => expect([status().problem, status().session.game?.version]).toEqual([undefined, 1]));
+  await eventually(() => expect([status().problem, status().session.game?.name]).toEqual([undefined, 'counter']));
 
   for (const count of [7, 8]) {
     const { revision } = branch();
@@ -110,7 +114,7 @@ test('play on the run from before a reload is kept through the next reload, and 
   const { rpc, status, exported } = await launch([], { home: first.home });
   await rpc.recover(status().recoverable[0].id);
   await rpc.reload();
-  await rpc.selectBranch(status().session.branches.find(({ name }) => name === 'main before reload').id);
+  await rpc.selectBranch(status().session.branches.find(({ name }) => name === 'main before reload (2)').id);
   expect(await exported()).toBe(before);
 });
 

@@ -57,7 +57,12 @@ export async function openCounter() {
   let amount: number | undefined = 1;
   const host: GameHost = {
     path: 'counter.ts',
-    load: async (_signal, use) => use(await GameClient.open(() => inProcess(counter(amount)), {})),
+    version: '',
+    async load(_signal, use) {
+      const result = await use(await GameClient.open(() => inProcess(counter(amount)), {}));
+      host.version = `adds ${amount}`;
+      return result;
+    },
     onSave() {},
     close() {},
   };

@@ -31,10 +31,10 @@ test('a session plays, branches, revises and reloads with no Node', async () => 
 
   await api.selectBranch(0);
   await save(undefined);
-  expect(session.info().game).toMatchObject({ version: 1, problem: { code: 'SYNTAX' } });
+  expect(session.info().game).toMatchObject({ version: 'adds 1', problem: { code: 'SYNTAX' } });
   await api.send(ADD);
   await save(10);
-  expect(session.info().game).toMatchObject({ version: 2, problem: undefined });
+  expect(session.info().game).toMatchObject({ version: 'adds 10', problem: undefined });
   await api.selectBranch(1);
   await api.removeBranch(2);
   expect(counts()).toEqual([

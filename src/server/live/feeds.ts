@@ -67,7 +67,12 @@ export class Feeds {
       fail('BAD_INPUT', `The debugger holds ${MOST_RUNS} runs, which is its limit. Close them, or start it again.`);
     const history = 'header' in start ? start : session.store.create(start);
     const name = `${source === 'file' ? 'file' : 'live'} ${++this.count}`;
-    const branch = session.add(name, history, { version: undefined, feed: { source, connected: true } });
+    const branch = session.add(name, history, {
+      version: undefined,
+      origin: { kind: 'feed' },
+      fixed: true,
+      feed: { source, connected: true },
+    });
     // A window decides for itself, as only it knows whether its user is in the middle of something.
     if (workspace.windows.count === 0 && session.current.feed) session.current = branch;
     // Reloading a page that was never played leaves nothing to keep.

@@ -1,0 +1,44 @@
+// New steps may follow only steps that the running code gives too, or the run would be one that no version of the game
+// produces. So steps of other or unknown code are played again before anything is added to them.
+import type { History } from '../history/history.ts';
+import type { Operation } from './activity.ts';
+import type { Branch, CodeVersion } from './branch.ts';
+import { firstDifference, replay } from './replay.ts';
+import type { Session } from './session.ts';
+
+/** How many of a history's first steps a version has been seen to give, so that they are not played a second time. */
+const confirmed = new WeakMap<History, { version: CodeVersion; steps: number }>();
+
+/** Makes the current branch one of the running code that ends at `step`. If that takes a new branch, it gets `name`. */
+export async function prepareToPlay(session: Session, op: Operation, step: number, name: string): Promise<void> {
+  const { client, version } = session.playing();
+  const from = session.current;
+  const goesOn = step === from.history.stepCount && !from.fixed && from.origin.kind !== 'scenario';
+  if (goesOn && from.version === version && session.store.owns(from.history)) return;
+
+  const known = confirmed.get(from.history);
+  const isSame = from.version === version || (known?.version === version && step <= known.steps);
+  const history = isSame ? await copy(session, op, from, step) : await replay(session, op, client, from, step);
+  const differsAt = isSame ? undefined : firstDifference(from.history, history, true);
+  if (!isSame && differsAt === undefined) confirmed.set(from.history, { version, steps: step });
+
+  if (goesOn && differsAt === undefined) {
+    from.version = version;
+    return session.replaceHistory(from, history);
+  }
+  session.current = session.add(name, history, {
+    origin: { kind: 'fork' },
+    forkedFrom: { branch: from.id, step },
+    reloaded: differsAt === undefined ? undefined : { old: from.id, firstDifference: differsAt },
+  });
+  session.store.record(session);
+}
+
+async function copy(session: Session, op: Operation, { history }: Branch, steps: number): Promise<History> {
+  const fork = await session.store.fork(history, steps, op);
+  session.hangs.set(fork, new Map([...(session.hangs.get(history) ?? [])].filter(([at]) => at <= steps)));
+  const { client } = session.playing();
+  // The engine may have to read the old history on its way. If it cannot follow, it is sent the state later.
+  await client.follow(history, fork).catch(() => {});
+  return fork;
+}
