@@ -7,6 +7,7 @@ import { exportTrace } from '../node/traces/writer.ts';
 import { action, sessionApi } from '../session/api.ts';
 import type { BranchId } from '../session/branch.ts';
 import { chooseGame } from '../session/reload.ts';
+import { loadScript } from '../session/script.ts';
 import { fail, type SourceLocation } from '../values/user-error.ts';
 import { checkApi } from './checking.ts';
 import { openEditor } from './editor.ts';
@@ -69,7 +70,7 @@ export function serverApi(workspace: Workspace) {
 
     attachGame: (path: string) => chooseGame(opened(), workspace.watchGame(path)),
     loadScript: action(opened, 'Reading the script', async (session, _op, path: string) => {
-      session.script = await readScript(path);
+      loadScript(session, await readScript(path));
     }),
     /** Reads another trace as a branch, to compare with. The current branch stays. */
     addComparison: action(opened, 'Opening', async (session, _op, path: string) => {

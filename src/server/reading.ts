@@ -60,5 +60,5 @@ export async function addTrace(
 }
 
 export async function readScript(path: string): Promise<Session['script']> {
-  return { commands: (await readCommandsFile(resolve(path))).map(({ command }) => command), sent: 0 };
+  return { commands: (await readCommandsFile(resolve(path))).map(({ command }) => command) };
 }

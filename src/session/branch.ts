@@ -1,5 +1,6 @@
 import type { History } from '../history/history.ts';
 import { formatValue } from '../values/format.ts';
+import type { Origins, Stretch } from './origins.ts';
 
 export type BranchId = number;
 
@@ -42,6 +43,10 @@ export interface Branch {
   forkedFrom?: StepRef;
   /** Newer code changed the outcome. The old run is the branch `old`; step 0 means that `setup` differs. */
   reloaded?: { old: BranchId; firstDifference: number };
+  /** Which input each step is, on whatever branch it stands. */
+  origins: Origins;
+  /** The steps that the session's script sent. `first` is the index of a command in it. */
+  scripted?: Stretch[];
   /** Its steps come from a running game or a growing file. While that is `connected`, more may come. */
   feed?: { source: 'game' | 'file'; connected: boolean };
 }
@@ -56,7 +61,7 @@ export function dataOf({ history: _history, loading: _loading, ...data }: Branch
 export type BranchInfo = ReturnType<typeof branchInfo>;
 
 /** What a window is told of a branch, given the code that runs. Its size does not follow the history's. */
-export function branchInfo({ history, loading, ...branch }: Branch, running?: CodeVersion) {
+export function branchInfo({ history, loading, origins, scripted, ...branch }: Branch, running?: CodeVersion) {
   const { header, stepCount: steps, effectCount: effects, domains, firstFailure } = history;
   return {
     ...{ ...branch, seed: header.seed, steps, effects, domains, firstFailure },

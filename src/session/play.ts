@@ -5,10 +5,21 @@ import { isTagged, type Tagged } from '../values/tagged.ts';
 import { fail } from '../values/user-error.ts';
 import type { Operation } from './activity.ts';
 import { append } from './append.ts';
-import type { StepRef } from './branch.ts';
+import type { Branch, StepRef } from './branch.ts';
+import { inheritOrigins, newOrigins, spliced, upTo, type Splice } from './origins.ts';
+import { noteScripted, scriptPosition } from './script.ts';
 import { prepareToPlay } from './fork.ts';
 import type { Session } from './session.ts';
 import { beginAgain } from './start.ts';
+
+interface PlayOptions {
+  /** For the new branch, if there is one. */
+  name?: string;
+  /** Where the inputs are the branch's own later steps, played again. */
+  splice?: Splice;
+  /** Where the inputs are the script's: the index of the first. */
+  scriptFrom?: number;
+}
 
 /** Runs a command after the step `after`, by default the last. One that fails or is rejected is still a step. */
 export function send(session: Session, op: Operation, command: Tagged, after?: number): Promise<StepRef> {
@@ -18,33 +29,32 @@ export function send(session: Session, op: Operation, command: Tagged, after?: n
 
 /** Sends the script's next commands, and stops at a failure. */
 export function sendScript(session: Session, op: Operation, most: number, after?: number): Promise<StepRef> {
-  const script = session.script ?? fail('BAD_INPUT', 'No script is loaded.');
-  const first = script.sent;
-  const count = Math.min(most, script.commands.length - first);
-  if (!(count > 0)) fail('BAD_INPUT', 'The script has no more commands. Restart to go through it again.');
-  return playAfter(session, op, after, {
+  const { commands } = session.script ?? fail('BAD_INPUT', 'No script is loaded.');
+  const first = scriptPosition(commands, session.current, after).sent;
+  const count = Math.min(most, commands.length - first);
+  if (!(count > 0))
+    fail('BAD_INPUT', 'The script has no more commands. Go back to an earlier step, or restart, to send them again.');
+  const inputs: InputSource = {
     count,
-    inputAt: (index) => ({ command: script.commands[first + index]! }),
-    stop(done, error) {
-      script.sent = first + done;
-      return error !== undefined;
-    },
-  });
+    inputAt: (index) => ({ command: commands[first + index]! }),
+    stop: (_done, error) => error !== undefined,
+  };
+  return playAfter(session, op, after, inputs, { scriptFrom: first });
 }
 
 /** Starts again from the same options or save, on a new branch, which keeps the run so far. A branch with no steps is replaced. */
 export async function restart(session: Session, _op: Operation, seedText: string): Promise<StepRef> {
   const seed = parseSeed(seedText);
   const { client, version } = session.playing();
-  const { current, script } = session;
+  const { current } = session;
   const history = await beginAgain(session, client, current.history.header, seed);
   const isBlank = current.history.stepCount === 0 && !current.fixed && current.version === version;
   if (!isBlank) session.current = session.add(`seed ${seed}`, history);
   else {
     Object.assign(current, { revision: current.revision + 1, forkedFrom: undefined, reloaded: undefined });
+    Object.assign(current, { origins: newOrigins(), scripted: undefined });
     session.replaceHistory(current, history);
   }
-  if (script) script.sent = 0;
   return { branch: session.current.id, step: 0 };
 }
 
@@ -54,7 +64,7 @@ export async function playAfter(
   op: Operation,
   after: number | undefined,
   inputs: InputSource,
-  name?: string,
+  { name, splice, scriptFrom }: PlayOptions = {},
 ): Promise<StepRef> {
   const { client } = session.playing();
   const from = session.current;
@@ -63,9 +73,22 @@ export async function playAfter(
   // Refuses a step that is not there.
   from.history.positionOf({ step });
   await prepareToPlay(session, op, step, name ?? `from step ${step}`);
-  const { id, history } = session.current;
+  const branch = session.current;
+  const { id, history } = branch;
+  noteSources(branch, from, splice ?? { kept: step, added: 0, resumed: Infinity });
+  if (scriptFrom !== undefined) noteScripted(branch, scriptFrom, inputs.count);
+  // Before the steps, so that a recovery never finds steps that it knows nothing of.
+  if (branch !== from || scriptFrom !== undefined) session.store.record(session);
   await append(session, op, client, history, inputs);
   return { branch: id, step: history.stepCount };
+}
+
+/** Notes where the steps that `branch` has, and is about to get, come from. */
+function noteSources(branch: Branch, from: Branch, splice: Splice): void {
+  const { origins, scripted, history } = from;
+  branch.origins =
+    branch === from ? { ...origins, inherited: upTo(origins.inherited, splice.kept) } : inheritOrigins(from, splice);
+  branch.scripted = scripted && spliced(upTo(scripted, history.stepCount), splice);
 }
 
 export function checkedCommand(command: unknown): Tagged {

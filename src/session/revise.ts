@@ -32,7 +32,10 @@ export async function revise(session: Session, op: Operation, revision: Revision
   const unchanged = revision.kind === 'value' ? step : step - 1;
   const first = revisedInputs(history, revision);
   const replay = replayOf(history, step, first, unchanged < step ? history.step(step).mark : undefined);
-  const { branch } = await playAfter(session, op, unchanged, replay, branchName(revision));
+  // A changed command, or one with forced rolls, is still the same step.
+  const kept = revision.kind === 'skip' ? unchanged : step;
+  const splice = { kept, added: revision.kind === 'value' ? 1 : 0, resumed: step };
+  const { branch } = await playAfter(session, op, unchanged, replay, { name: branchName(revision), splice });
   const left = unchanged + replay.count - session.current.history.stepCount;
   if (left > 0)
     session.current.notes.push(

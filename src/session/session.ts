@@ -13,6 +13,8 @@ import { fail, type Problem } from '../values/user-error.ts';
 import type { Activity, Operation } from './activity.ts';
 import { branchInfo, type Branch, type BranchData, type BranchId, type CodeVersion } from './branch.ts';
 import type { GameHost, TraceStore } from './hosts.ts';
+import { newOrigins } from './origins.ts';
+import { scriptPosition } from './script.ts';
 import { noticesOf } from './notices.ts';
 
 /** The last version of a game that was good. */
@@ -49,7 +51,8 @@ export class Session {
   awaited: { host: GameHost; problem: Problem } | undefined;
   /** Cancels the newest reload. */
   reloading: AbortController | undefined;
-  script: { commands: Tagged[]; sent: number } | undefined;
+  /** Each branch knows how far it has got in it: see script.ts. */
+  script: { commands: Tagged[] } | undefined;
   private readonly queue = new Queue();
   private readonly closing = new AbortController();
   /** Aborted when the session closes. */
@@ -87,6 +90,7 @@ export class Session {
     let name = wanted;
     for (let n = 2; this.branches.some((branch) => branch.name === name); n++) name = `${wanted} (${n})`;
     const branch: Branch = {
+      origins: newOrigins(),
       ...{ revision: 0, version: this.game?.version, origin: { kind: 'start' }, fixed: false, notes: [], ...more },
       ...{ id: this.lastBranch++, name, history },
     };
@@ -122,7 +126,7 @@ export class Session {
         game && !this.showsOtherGame()
           ? { ...game.client.outline, path: game.host.path, version: game.version, problem: game.problem }
           : undefined,
-      script: script && { length: script.commands.length, sent: script.sent, next: script.commands[script.sent] },
+      script: script && scriptPosition(script.commands, current),
     };
   }
 

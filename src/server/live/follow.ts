@@ -4,6 +4,7 @@ import { isGzip, LONGEST_TEXT, tooLong } from '../../node/traces/bytes.ts';
 import { GrowingFile, withLinesEnded } from '../../node/traces/growing.ts';
 import { openTrace } from '../../node/traces/open.ts';
 import { isHeaderLine, readTrace } from '../../node/traces/reader.ts';
+import { newOrigins } from '../../session/origins.ts';
 import { isClosed, type Feed, type Feeds } from './feeds.ts';
 
 const RETRY_MS = 500;
@@ -87,6 +88,7 @@ export async function followFile(feeds: Feeds, path: string): Promise<void> {
     report(undefined);
     if (!feed) return void (feed = await feeds.begin(history, 'file'));
     feed.branch.revision++;
+    feed.branch.origins = newOrigins();
     feed.session.replaceHistory(feed.branch, history);
   }
 
