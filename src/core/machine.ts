@@ -203,15 +203,18 @@ export class Machine {
     return writeSave(savedBy(this.game), { ...this.position(), state: this.data.copyState(this.store.raw) });
   }
 
-  /** A new list. A move may hold a piece of the state, and then is copied so that it stays as it is. */
-  moves(): Tagged[] {
+  /**
+   * A new list, of all the moves or of those that `choose` keeps. A move may hold a piece of the state, and then is copied
+   * so that it stays as it is.
+   */
+  moves(choose = (all: Tagged[]) => all): Tagged[] {
     return callGame(this.game, 'moves', () => {
       const moves = this.game.moves?.(this.pipeline.ctx as never) ?? [];
       refusePromise(moves, 'moves');
       if (Array.isArray(moves) && moves.every(isTagged)) {
         const canShare = (move: Tagged): boolean =>
           !(this.checked ? nodeBehind(move) : this.store.owns(move)) && isFlat(move);
-        return moves.map((move) => (canShare(move) ? move : this.data.copy(move, 'move')));
+        return choose(moves).map((move) => (canShare(move) ? move : this.data.copy(move, 'move')));
       }
       throw new VeraError('BAD_VALUE', `"moves" must return an array of commands, not ${formatValue(moves)}.`);
     });

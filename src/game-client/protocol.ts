@@ -42,8 +42,8 @@ export interface GameCalls {
   /** Plays an input on the mirror. Gives its step's line, and a page of each call's reads. */
   reads(input: StepInput, start: number, count: number): Promise<{ bulk: string; pages: ReadsPage[] }>;
 
-  /** A run that passes comes back with its header and steps only if `keepSteps` is set. */
-  runScenario(script: WholeScenario, keepSteps: boolean): Promise<Run & { ms: number }>;
+  /** Stops after the first that fails. */
+  runScenarios(jobs: ScenarioJob[]): Promise<TimedRun[]>;
 
   /** Plays some of a check's random games. With `counting`, it leaves a note of the count before each call of game code. */
   explore(job: LaneJob, counting: boolean): Promise<Explored>;
@@ -134,6 +134,14 @@ export interface Played {
    */
   error?: StepError;
 }
+
+export interface ScenarioJob {
+  script: WholeScenario;
+  /** Without it, a run that passes comes back with no header or steps. */
+  keepSteps: boolean;
+}
+
+export type TimedRun = Run & { ms: number };
 
 export interface Printed {
   level: 'log' | 'warn' | 'error';

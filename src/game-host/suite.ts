@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Bundle } from '../game-client/protocol.ts';
+import type { Bundle, ScenarioJob, TimedRun } from '../game-client/protocol.ts';
 import { shown } from '../node/find-scenarios.ts';
 import type { GoldenMode } from '../node/golden.ts';
 import type { ScenarioPlan } from '../node/plan-scenarios.ts';
@@ -39,6 +39,9 @@ interface SuiteOptions extends PoolOptions {
 
 // About what it costs to start a process and load a game, so a short suite is quickest on one.
 const ADD_PROCESS_MS = 500;
+// A message costs as much as a short scenario, so short ones travel together.
+const BATCH_MS = 50;
+const LARGEST_BATCH = 16;
 
 /**
  * Runs scenarios on their games as they are now, and gives the results in order of file. A process starts while
@@ -56,18 +59,36 @@ export async function runSuite(
   const bundles = new Map<string, Promise<Bundle>>();
   const results: ScenarioResult[] = [];
 
-  async function runOne(plan: ScenarioPlan): Promise<Omit<ScenarioResult, 'file' | 'name'>> {
-    if (plan.failure) return { ms: 0, failures: [plan.failure] };
-    const { file, game, script, golden } = plan;
-    const trace = tracePathOf(file);
+  /** Runs the first of these plans, and as many of the next as are of the same game, up to the first that fails. */
+  async function play(plans: ScenarioPlan[]): Promise<TimedRun[]> {
+    const first = plans[0]!;
+    if (first.failure) return [{ ms: 0, steps: [], failures: [first.failure] }];
+    const { game } = first;
+    const jobs: ScenarioJob[] = [];
+    for (const plan of plans) {
+      if (plan.failure || plan.game !== game) break;
+      jobs.push({ script: plan.script, keepSteps: keepSteps || keepTraces || !!plan.golden });
+    }
     if (!bundles.has(game)) bundles.set(game, bundleGame(game, options.sources));
-    const { ms, ...run } = await pool
-      .run(bundles.get(game)!, ({ call }) => call.runScenario(script, keepSteps || keepTraces || !!golden))
-      .catch((thrown: unknown): Run & { ms: number } => ({
-        ms: 0,
-        steps: [],
-        failures: [errorFailure(problemOf(thrown), script.at)],
-      }));
+    try {
+      return await pool.run(bundles.get(game)!, ({ call }) => call.runScenarios(jobs));
+    } catch (thrown) {
+      if (jobs.length === 1)
+        return [{ ms: 0, steps: [], failures: [errorFailure(problemOf(thrown), first.script.at)] }];
+      // Only one of them ended the process, and running each alone tells which.
+      const runs: TimedRun[] = [];
+      for (const plan of plans.slice(0, jobs.length)) runs.push(...(await play([plan])));
+      return runs;
+    }
+  }
+
+  async function resultOf(
+    plan: ScenarioPlan,
+    { ms, ...run }: TimedRun,
+  ): Promise<Omit<ScenarioResult, 'file' | 'name'>> {
+    if (plan.failure) return { ms, failures: run.failures };
+    const { file, golden } = plan;
+    const trace = tracePathOf(file);
     const result: Omit<ScenarioResult, 'file' | 'name'> = { ms, failures: run.failures };
     if (golden && run.failures.length === 0) {
       const { checkGolden } = await import('../node/golden.ts');
@@ -82,13 +103,22 @@ export async function runSuite(
   }
 
   async function runInTurn(plans: Iterator<ScenarioPlan>): Promise<void> {
-    for (let next; !signal?.aborted && !(next = plans.next()).done;) {
-      const { file, name, game } = next.value;
-      const { failures, ...rest } = await runOne(next.value);
-      if (signal?.aborted) return;
-      const placed = failures.map((failure) => inWorkingFolder(failure, game));
-      results.push({ file, name, ...(game && { game: shown(game) }), failures: placed, ...rest });
-      options.onResult?.(results.at(-1)!);
+    const waiting: ScenarioPlan[] = [];
+    for (let size = 1; !signal?.aborted;) {
+      for (let next; waiting.length < size && !(next = plans.next()).done;) waiting.push(next.value);
+      if (waiting.length === 0) return;
+      const runs = await play(waiting);
+      size = Math.min(LARGEST_BATCH, Math.ceil(BATCH_MS / Math.max(...runs.map(({ ms }) => ms))));
+      for (const run of runs) {
+        if (signal?.aborted) return;
+        const plan = waiting.shift()!;
+        const { file, name, game } = plan;
+        const { failures, ...rest } = await resultOf(plan, run);
+        if (signal?.aborted) return;
+        const placed = failures.map((failure) => inWorkingFolder(failure, game));
+        results.push({ file, name, ...(game && { game: shown(game) }), failures: placed, ...rest });
+        options.onResult?.(results.at(-1)!);
+      }
     }
   }
 

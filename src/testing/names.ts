@@ -17,7 +17,8 @@ export function unknownName(name: unknown, names: string[], what: string): strin
 export function nameProblems({ effect, from, causedBy }: EffectPattern, game: Game<AnyTypes>): Problems {
   const effects = Object.keys(game.apply);
   const answering = (type: string): string[] => reactionsTo(game, type).map(({ name }) => name);
-  const sources = new Set([...Object.keys(game.rules), ...effects.flatMap(answering)]);
+  const reactions = Object.values(game.reactions ?? {}).flatMap((table) => Object.keys(table ?? {}));
+  const sources = new Set([...Object.keys(game.rules), ...reactions]);
   const cause = causedBy?.type as string | undefined;
   const problems = {
     effect: unknownName(effect.type, effects, 'effect type'),

@@ -19,12 +19,13 @@ export class JsonWriter {
   private bytes = new Uint8Array(FIRST_ROOM);
   private readonly encoder = new TextEncoder();
   private readonly decoder = new TextDecoder();
-  private length = 0;
+  /** In bytes. */
+  length = 0;
 
-  /** Starts a new text. The last one may have been left half written by an error or a timeout. */
-  clear(): this {
-    if (this.bytes.length > MOST_ROOM_KEPT) this.bytes = new Uint8Array(FIRST_ROOM);
-    this.length = 0;
+  /** Drops all after the first `kept` bytes. An error or a timeout may have left the text half written. */
+  clear(kept = 0): this {
+    if (kept === 0 && this.bytes.length > MOST_ROOM_KEPT) this.bytes = new Uint8Array(FIRST_ROOM);
+    this.length = kept;
     return this;
   }
 

@@ -17,33 +17,38 @@ export function encodeHeader(header: Header): string {
   return JSON.stringify({ ...fields, ...encoded });
 }
 
-const out = new JsonWriter();
+const shared = new JsonWriter();
 
 /** A step's line, without its line break. */
 export function encodeStep(step: Step): string {
+  return writeStep(shared.clear(), step).text();
+}
+
+/** Adds a step's line to `out`. Many steps are cheaper to turn into one text than each into its own. */
+export function writeStep(out: JsonWriter, step: Step): JsonWriter {
   const { edit, error, unmet } = step;
-  out.clear().raw('{"turn":').value(step.turn).raw(',"rng":').value(step.rng);
+  out.raw('{"turn":').value(step.turn).raw(',"rng":').value(step.rng);
   out.optional(',"mark":', step.mark).optional(',"command":', step.command);
   if (edit) {
     out.raw(',"edit":{"label":').value(edit.label).optional(',"restore":', edit.restore);
     out.optional(',"gap":', edit.gap).optional(',"dispatches":', edit.dispatches);
-    writeChanges(edit.changes);
+    writeChanges(out, edit.changes);
   }
   out.optional(',"forced":', step.forced).optional(',"rejected":', step.rejected);
   if (error) out.optional(',"error":', errorFields(error));
   if (unmet) out.optional(',"unmet":', unmet.map(unmetFields));
   out.raw(',"calls":[');
-  for (const call of step.calls) writeCall(call).char(',');
+  for (const call of step.calls) writeCall(out, call).char(',');
   out.close(']').raw(',"effects":[');
   for (const { effect, call, changes } of step.effects) {
     out.raw('{"effect":').value(effect).raw(',"call":').value(call);
-    writeChanges(changes).char(',');
+    writeChanges(out, changes).char(',');
   }
-  return out.close(']').char('}').text();
+  return out.close(']').char('}');
 }
 
 /** They come last in their object, which this ends. */
-function writeChanges(changes: Change[]): JsonWriter {
+function writeChanges(out: JsonWriter, changes: Change[]): JsonWriter {
   out.raw(',"changes":[');
   for (const { op, path, before, after, at } of changes) {
     out.char('[').value(op).char(',').value(path);
@@ -55,7 +60,7 @@ function writeChanges(changes: Change[]): JsonWriter {
   return out.close(']').char('}');
 }
 
-function writeCall(call: Call): JsonWriter {
+function writeCall(out: JsonWriter, call: Call): JsonWriter {
   out.raw('{"kind":').value(call.kind).raw(',"name":').value(call.name);
   if (call.kind === 'rule') {
     out.optional(',"command":', call.command).optional(',"parent":', call.parent);

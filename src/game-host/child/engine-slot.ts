@@ -5,12 +5,15 @@ import { captureReads } from '../../record/reads.ts';
 import { Replayer, type Start, type StepInput } from '../../sandbox/replay.ts';
 import { TimedOut, type Instance } from '../../sandbox/sandbox.ts';
 import type { Step, StepError } from '../../trace/step.ts';
-import { encodeStep } from '../../trace/write.ts';
+import { JsonWriter } from '../../trace/json-writer.ts';
+import { writeStep } from '../../trace/write.ts';
 import { placedAt } from '../../trace/step-error.ts';
 import { diff } from '../../values/diff.ts';
 import { UserError } from '../../values/user-error.ts';
 import { explain, placeOfChain } from './explain.ts';
 import { describeWorkWith, limited, limitedBatch } from './time-limit.ts';
+
+const lines = new JsonWriter();
 
 /** Runs game code under the time limit. Whatever it throws becomes a `UserError`, placed in the function `kind`. */
 export function runGameCode<T>(instance: Instance, kind: string, job: () => T): T {
@@ -38,9 +41,10 @@ export class EngineSlot {
   /** Plays what `next` gives for a few milliseconds. Without `record`, steps are only counted. */
   play(next: () => Input | undefined, record: boolean): Played {
     const played: Played = { bulk: '', steps: 0, effects: 0, rejected: 0 };
-    const lines: string[] = [];
+    // The time limit may go off in the middle of a line, so this is where the last whole one ends.
+    let end = 0;
     const keep = (step: Step): void => {
-      if (record) lines.push(encodeStep(step));
+      if (record) end = writeStep(end > 0 ? lines.clear(end).char('\n') : lines.clear(), step).length;
       played.steps++;
       played.effects += step.effects.length;
       if (step.rejected !== undefined) played.rejected++;
@@ -67,13 +71,13 @@ export class EngineSlot {
       // No step was running. The steps before it are handed over first, and the next batch meets the fault again.
       if (!failed && played.steps === 0) throw new UserError(explain(error, instance, choosing));
     }
-    if (!failed) return { ...played, bulk: lines.join('\n') };
+    if (!failed) return { ...played, bulk: lines.clear(end).text() };
     if (thrown) failed.error = { ...failed.error, ...explain(thrown, instance, failed.error!.chain) } as StepError;
     const error = failed.error!;
     keep(
       thrown instanceof TimedOut ? { ...failed, error: placedAt(error, placeOfChain(instance, error.chain)) } : failed,
     );
-    return { ...played, bulk: lines.join('\n'), error };
+    return { ...played, bulk: lines.clear(end).text(), error };
   }
 
   /** Plays an input with its reads on record. */

@@ -1,12 +1,14 @@
 // The entry of the game's process. It answers the calls of game-client/protocol.ts for the window, `run`, `test` and
 // `check` alike. A reload starts another process, so no old code is ever kept.
+import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { declaredBy } from '../../check/declared.ts';
 import { follow } from '../../check/follow.ts';
 import { explore } from '../../check/lane.ts';
 import { findCrashSite, reproduce } from '../../check/trial.ts';
+import { machineOf } from '../../core/engine.ts';
 import { createRng, type Rng } from '../../core/rng.ts';
-import type { GameCalls, SlotName } from '../../game-client/protocol.ts';
+import type { GameCalls, SlotName, TimedRun } from '../../game-client/protocol.ts';
 import type { StepInput } from '../../sandbox/replay.ts';
 import type { Instance, Sandbox } from '../../sandbox/sandbox.ts';
 import { runScenario } from '../../scenario/run.ts';
@@ -91,12 +93,19 @@ const calls: GameCalls = {
     }
   },
 
-  async runScenario(script, keepSteps) {
-    const began = performance.now();
-    for (const name of Object.keys(globalThis)) if (!ownGlobals.has(name)) Reflect.deleteProperty(globalThis, name);
-    const run = await runScenario(script, sandbox);
-    const kept = keepSteps || run.failures.length > 0 ? run : { steps: [], failures: [] };
-    return { ...kept, ms: performance.now() - began };
+  async runScenarios(jobs) {
+    const runs: TimedRun[] = [];
+    for (const { script, keepSteps } of jobs) {
+      const began = performance.now();
+      for (const name of Object.keys(globalThis)) if (!ownGlobals.has(name)) Reflect.deleteProperty(globalThis, name);
+      const run = await runScenario(script, sandbox);
+      const failed = run.failures.length > 0;
+      runs.push({ ...(keepSteps || failed ? run : { steps: [], failures: [] }), ms: performance.now() - began });
+      if (failed) break;
+      // What the scenario left for later, such as a rejected promise, must not run in the middle of the next.
+      await setImmediate();
+    }
+    return runs;
   },
 
   explore(job, counting) {
@@ -119,8 +128,8 @@ async function instantiated(): Promise<Instance> {
 }
 
 function randomMove(): StepInput | undefined {
-  const moves = slots.play.engine.moves();
-  return moves.length > 0 ? { command: chooser.pick(moves) } : undefined;
+  const [command] = machineOf(slots.play.engine).moves((all) => (all.length > 0 ? [chooser.pick(all)] : all));
+  return command && { command };
 }
 
 const parent = serveParent(calls);
