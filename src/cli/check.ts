@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { bundleGame } from '../game-host/bundle.ts';
 import { checkGame } from '../game-host/check-game.ts';
+import { assertFolder } from '../node/outputs.ts';
 import { writeRepros, type ReproFiles } from '../node/repro-files.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Report } from '../check/check.ts';
@@ -35,6 +36,7 @@ export async function check(module: string, flags: CheckFlags): Promise<number> 
     if (value === 0) throw new UserError(`--${name} must be at least 1.`);
   if (steps && steps > MOST_STEPS)
     throw new UserError(`--steps can be at most ${MOST_STEPS}. For more play, raise --runs.`);
+  assertFolder(out);
   const meters = new Map<string, (fraction: number) => void>();
   const onProgress = (phase: string, fraction: number): void => {
     if (!meters.has(phase)) meters.set(phase, progress(phase));

@@ -16,11 +16,17 @@ export async function diff(first: string, second: string, flags: { json?: boolea
     for (const path of [first, second])
       readers.push(await readTrace(path, { onProgress: progress(`Reading ${path}`), orSave: true }));
     const answer = await diffReaders(readers[0]!, readers[1]!, progress('Comparing'));
+    if (answer.same) for (const reader of readers) reader.assertWhole(sameSoFar(answer.steps));
     for (const notice of new Set(readers.flatMap(({ notices }) => notices))) printNote(notice);
     return await printDiff(answer, [first, second], flags);
   } finally {
     for (const { bytes } of readers) bytes.close();
   }
+}
+
+/** What can be said of a trace that is cut short, and that agrees up to the cut. */
+export function sameSoFar(steps: number): string {
+  return `No difference shows in the ${counted(steps, 'whole step')} before the cut, but the rest cannot be compared. Use a whole copy, or remove the cut line.`;
 }
 
 /** Gives the exit code. */

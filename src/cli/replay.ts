@@ -1,3 +1,4 @@
+import type { GameOutline } from '../game-client/protocol.ts';
 import { divergenceFrom } from '../history/compare.ts';
 import { replayOf } from '../game-client/input-source.ts';
 import { History } from '../history/history.ts';
@@ -6,8 +7,9 @@ import { FileLines } from '../node/traces/file-lines.ts';
 import { exportTrace } from '../node/traces/writer.ts';
 import { diff } from '../queries/index.ts';
 import { startOf } from '../sandbox/replay.ts';
+import { formatValue } from '../values/format.ts';
 import { fail, UserError } from '../values/user-error.ts';
-import { printDiff } from './diff.ts';
+import { printDiff, sameSoFar } from './diff.ts';
 import { describeProblem, type GameFlags } from './games.ts';
 import { printNote, progress } from './output.ts';
 import { withTraceAndGame } from './trace-and-game.ts';
@@ -21,7 +23,11 @@ interface ReplayFlags extends GameFlags {
 export function replay(path: string, flags: ReplayFlags): Promise<number> {
   const { game, update, keepStart } = flags;
   if (update && path === '-') throw new UserError('--update rewrites a file, so it needs the path of one.');
-  return withTraceAndGame(path, flags, async (history, client) => {
+  return withTraceAndGame(path, flags, async (history, client, opened) => {
+    if (update) opened.assertWhole('It is left as it was. Use a whole copy, or remove the cut line.');
+    const doubt = whyAnotherGame(history, client.outline, game);
+    if (doubt && update) fail('BAD_INPUT', `${path} is left as it was: ${doubt}`);
+    if (doubt) printNote(`${path} may be of another game: ${doubt}`);
     const start = keepStart ? history.header : startOf(history.header);
     const replayed = await client.begin(start, (header) => new History(header, FileLines.temporary(header)));
     const report = progress('Replaying');
@@ -45,10 +51,27 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
         `${path} is left as it was, since the replay stopped at step ${replayed.stepCount}.\n${problem}`,
       );
     }
-    const exitCode = await printDiff(await diff(history, replayed, from), [path, `replayed on ${game}`], flags);
+    const answer = await diff(history, replayed, from);
+    if (answer.same) opened.assertWhole(sameSoFar(answer.steps));
+    const exitCode = await printDiff(answer, [path, `replayed on ${game}`], flags);
     if (!update || exitCode === 0) return exitCode;
     await exportTrace(path, replayed.lines());
     printNote(`Updated ${path}.`);
     return 0;
   });
+}
+
+/** Why a trace seems not to be a recording of this game, if it does. Games that give no name all have the same one. */
+function whyAnotherGame(
+  { header, stepIndex }: History,
+  { name, commands }: GameOutline,
+  module: string,
+): string | undefined {
+  if (header.game !== name) {
+    const names = `it was recorded from ${formatValue(header.game)}, and ${module} is ${formatValue(name)}.`;
+    return `${names} If the game was renamed, change "game" in the trace's first line.`;
+  }
+  const sent = [...stepIndex.commands.keys()].filter(Boolean);
+  if (sent.length === 0 || commands.some(({ type }) => sent.includes(type))) return undefined;
+  return `${module} has a rule for none of its commands, ${formatValue(sent)}.`;
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { isGameFile } from '../node/file-kinds.ts';
 import { runGame } from '../game-host/run-game.ts';
+import { assertReplaceable, TRACE } from '../node/outputs.ts';
 import { readCommandsFile } from '../node/traces/commands-file.ts';
 import { UserError } from '../values/user-error.ts';
 import type { ScriptCommand } from '../trace/commands.ts';
@@ -33,6 +34,7 @@ export async function run(module: string, flags: RunFlags): Promise<number> {
   if (out !== undefined && (isGameFile(out) || inputs.some((path) => path && resolve(path) === resolve(out)))) {
     throw new UserError(`--out would write a trace over ${out}. Give a name that ends in .vera.jsonl.`);
   }
+  if (out !== undefined) assertReplaceable(out, TRACE);
   let script: ScriptCommand[] | undefined;
   const commands = random ?? (async () => (script = await readCommandsFile(flags.commands!)));
   const options = { ...gameOptions(module, flags), commands, out, onProgress: progress('Running') };

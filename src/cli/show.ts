@@ -1,11 +1,13 @@
 import { noSuchStep } from '../history/history.ts';
 import { readTrace } from '../node/traces/reader.ts';
+import { advance } from '../node/traces/tail.ts';
 import * as queries from '../queries/index.ts';
 import { effectsJson } from '../queries/json.ts';
 import { missLines } from '../text/miss.ts';
 import { stepLines } from '../text/step.ts';
 import { describeHeader, describeOrigin } from '../trace/describe.ts';
 import type { ShownStep } from '../trace/entries.ts';
+import { clone } from '../values/clone.ts';
 import { colors, drained, print, printJson, printNote, progress } from './output.ts';
 import { loadHistory } from './traces.ts';
 
@@ -23,14 +25,23 @@ export async function show(path: string, flags: ShowFlags): Promise<void> {
   const { header } = reader;
   const isPlain = header.options === undefined && describeOrigin(header) === 'setup';
   if (!isPlain && !flags.json && flags.step === undefined) print(`${colors.dim(describeHeader(header))}\n`);
+  const state = clone(header.state);
+  // Each step is a true record by itself, so those after one that does not follow are still printed.
+  let misfit: unknown;
   await reader.each(
     (placed) => {
+      try {
+        if (!misfit) advance(reader, state, placed);
+      } catch (error) {
+        misfit = error;
+      }
       if (placed.number === (flags.step ?? placed.number)) printStep(placed, flags);
       return placed.number !== flags.step;
     },
     (fraction) => (report(fraction), drained()),
   );
   for (const notice of reader.notices) printNote(notice);
+  if (misfit) throw misfit;
   checkStep(flags.step, reader.stepCount);
   if (reader.stepCount === 0) printNote(`${path} has no steps.`);
 }

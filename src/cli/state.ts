@@ -4,6 +4,7 @@ import type { Located, SeriesPoint } from '../queries/answers.ts';
 import { search, series, value } from '../queries/index.ts';
 import { locatedJson } from '../queries/json.ts';
 import { valueLines } from '../text/value.ts';
+import { contrastValues, whereText } from '../values/contrast.ts';
 import { formatValue } from '../values/format.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { formatPath } from '../values/path.ts';
@@ -14,7 +15,7 @@ type StateFlags = MomentFlags & { search?: string; watch?: boolean };
 
 export async function state(trace: string, text = '', flags: StateFlags): Promise<void> {
   const path = parsePath(text);
-  if (flags.watch) return printAnswer(flags, series(...(await historyAt(trace, flags)), text), pointLines);
+  if (flags.watch) return printAnswer(flags, series(...(await historyAt(trace, flags)), text), pointPrinter());
   const reader = await readTrace(trace, { orSave: true });
   const [history, at] = await readMoment(reader, flags, progress(`Reading ${trace}`));
   requireState(reader.header, trace);
@@ -24,6 +25,13 @@ export async function state(trace: string, text = '', flags: StateFlags): Promis
 }
 
 const foundLines = (found: Located): string[] => [`${formatPath(found.path)}  ${formatValue(found.value)}`];
-const pointLines = (point: SeriesPoint): string[] => [
-  `${cursorText(point)}  ${point.removed ? 'removed' : formatValue(point.value)}`,
-];
+
+/** A long value is shown where it differs from the one before. */
+function pointPrinter(): (point: SeriesPoint) => string[] {
+  let previous: unknown;
+  return (point) => {
+    const contrast = contrastValues(previous, point.value);
+    previous = point.value;
+    return [`${cursorText(point)}  ${point.removed ? 'removed' : contrast.second + whereText(contrast)}`];
+  };
+}

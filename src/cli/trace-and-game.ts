@@ -3,7 +3,7 @@ import { assertPlayable } from '../game-client/input-source.ts';
 import { bundleGame } from '../game-host/bundle.ts';
 import { startProcess } from '../game-host/process.ts';
 import type { History } from '../history/history.ts';
-import { openTrace } from '../node/traces/open.ts';
+import { openTrace, type OpenTrace } from '../node/traces/open.ts';
 import { gameOptions, reportingProblems, type GameFlags } from './games.ts';
 import { printNote, progress } from './output.ts';
 
@@ -11,17 +11,18 @@ import { printNote, progress } from './output.ts';
 export function withTraceAndGame<T>(
   trace: string,
   flags: GameFlags & { game: string },
-  work: (history: History, client: GameClient) => Promise<T>,
+  work: (history: History, client: GameClient, opened: OpenTrace) => Promise<T>,
 ): Promise<T> {
   return reportingProblems(flags.game, flags, async () => {
-    const { history, lines, notices, loaded } = await openTrace(trace, { onProgress: progress('Reading') });
+    const opened = await openTrace(trace, { onProgress: progress('Reading') });
+    const { history, lines, notices, loaded } = opened;
     let client: GameClient | undefined;
     try {
       assertPlayable(history);
       client = await GameClient.open(() => startProcess(gameOptions(flags.game, flags)), bundleGame(flags.game));
       await loaded;
       for (const notice of notices) printNote(notice);
-      return await work(history, client);
+      return await work(history, client, opened);
     } finally {
       await client?.close();
       lines.close();

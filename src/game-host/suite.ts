@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Bundle, ScenarioJob, TimedRun } from '../game-client/protocol.ts';
 import { shown } from '../node/find-scenarios.ts';
 import type { GoldenMode } from '../node/golden.ts';
+import { isReplaceable, TRACE } from '../node/outputs.ts';
 import type { ScenarioPlan } from '../node/plan-scenarios.ts';
 import { hideFromGit } from '../node/write-text.ts';
 import type { ScenarioFailure, Run } from '../scenario/model.ts';
@@ -149,7 +150,7 @@ function tracePathOf(file: string): string {
 /** Removes the last run's trace, and says whether it wrote this one's. A folder that cannot be written fails no test. */
 async function replaceTrace(path: string, run: Run | undefined): Promise<boolean> {
   try {
-    if (existsSync(path)) rmSync(path);
+    if (existsSync(path) && isReplaceable(path, TRACE)) rmSync(path);
     if (!run?.header) return false;
     const { traceLines } = await import('../node/golden.ts');
     const { withFailures } = await import('../scenario/run.ts');

@@ -41,8 +41,7 @@ export class Draft {
       if (!Object.is(child, shared)) replaceAt(parent as object, path[i], child);
       parent = child;
     }
-    this.replaced = childAt(parent, path[path.length - 1]);
-    applyChange(this.root, change);
+    this.replaced = applyChange(this.root, change);
     return parent;
   }
 

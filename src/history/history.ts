@@ -78,22 +78,23 @@ export class History {
 
   /**
    * Adds a step, or its line, to the history and its store. One that is malformed or does not fit the state
-   * throws a `ValueError` and is not added.
+   * throws a `ValueError` and is not added. If `strict`, as for a file, so does one with a change whose `before` is not
+   * what the state held.
    */
-  append(given: Step | string): Step {
+  append(given: Step | string, strict = false): Step {
     const line = typeof given === 'string' ? given : encodeStep(given);
     const step = typeof given === 'string' ? decodeStep(given) : given;
-    this.addToIndex(step, line.length);
+    this.addToIndex(step, line.length, strict);
     this.store.add(line);
     return step;
   }
 
   /** Adds a step whose line, of `size` characters, the caller puts in the store. */
-  addToIndex(step: Step, size: number): void {
+  addToIndex(step: Step, size: number, strict: boolean): void {
     const { log, stepCount } = this;
     const changes = log.length;
     try {
-      this.snapshots.advance(step, size, log);
+      this.snapshots.advance(step, size, log, strict);
     } catch (error) {
       this.log = log.prefix(changes);
       this.snapshots = this.snapshots.prefix(stepCount, this.stateAt({ step: stepCount }));

@@ -6,6 +6,7 @@ import type { StepIndex } from './step-index.ts';
 import { LOGGED, UNDONE, type ChangeLog } from './change-log.ts';
 import { Column } from './column.ts';
 import { Draft } from './draft.ts';
+import { assertFollows } from './misfit.ts';
 
 // The cost of replaying is counted in characters of trace text that must be read. A millisecond reads about 100,000.
 /** Applying one change costs as much as reading this many characters. */
@@ -26,7 +27,7 @@ interface Replayable {
 
 /** The state after any step, replayed from the checkpoint before it, or from the state that was asked for last. */
 export class Snapshots {
-  /** False once a change's `before` was not what the state held, as in a file edited by hand. */
+  /** False once a change's `before` was not what the state held, as in a live game that writes outside its handlers. */
   reversible = true;
   private steps = new Column(0);
   private states: unknown[];
@@ -45,7 +46,7 @@ export class Snapshots {
   }
 
   /** Takes the next step, of `size` characters. If a change does not fit, this throws and the head is of no use. */
-  advance(step: Step, size: number, log: ChangeLog): void {
+  advance(step: Step, size: number, log: ChangeLog, strict: boolean): void {
     const undone = step.error !== undefined;
     const draft = undone ? new Draft(this.head.root) : this.head;
     const first = log.length;
@@ -55,7 +56,9 @@ export class Snapshots {
         const parent = draft.apply(change);
         log.add(change, parent, draft.collectionKeys, undone);
         if (!(log.flags.last & LOGGED)) read = size;
-        if (change.op !== 'insert' && !identical(draft.replaced, change.before)) this.reversible = false;
+        if (change.op === 'insert' || identical(draft.replaced, change.before)) continue;
+        if (strict) assertFollows(change, draft.replaced);
+        this.reversible = false;
       }
     }
     this.costEnds.push(this.costEnds.last + (undone ? 0 : read + CHANGE_COST * (log.length - first)));

@@ -1,7 +1,8 @@
+import { contrastValues, whereText, type Contrast } from '../values/contrast.ts';
 import { formatValue } from '../values/format.ts';
 import type { Fields } from '../values/kind.ts';
 import { fieldMismatches, flawIn, matches, type Mismatch } from './match.ts';
-import { formatPath, MISSING } from '../values/path.ts';
+import { childAt, formatPath, MISSING, sizeOf } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
 
 /** An effect, with the rule or reaction that returned it and the effect that this reaction answered. */
@@ -111,10 +112,20 @@ export function effectFlaw({ effect, causedBy }: EffectPattern, effects: readonl
   return undefined;
 }
 
-export function describeMismatch({ path, expected, actual, flaw }: Mismatch): string {
+/** The pattern and the value of a mismatch, each cut around the place where they differ. */
+export function contrastMismatch({ expected, actual }: Pick<Mismatch, 'expected' | 'actual'>, room?: number): Contrast {
+  const exact = sizeOf(expected) === 1 && childAt(actual, 'eq') === MISSING ? childAt(expected, 'eq') : MISSING;
+  if (exact === MISSING) return contrastValues(expected, actual, room, matches);
+  const contrast = contrastValues(exact, actual, room, (part, value) => matches({ eq: part }, value));
+  return { ...contrast, first: `{ eq: ${contrast.first} }` };
+}
+
+export function describeMismatch(found: Mismatch): string {
+  const { path, actual, flaw } = found;
   const place = formatPath(path) || 'the value';
   if (flaw) return actual === MISSING && path.length === 1 ? flaw : `${place}: ${flaw}`;
-  return `${place} is ${formatValue(actual)}, expected ${formatValue(expected)}`;
+  const contrast = contrastMismatch(found);
+  return `${place} is ${contrast.second}, expected ${contrast.first}${whereText(contrast)}`;
 }
 
 function showEffect({ effect, from, causedBy }: EffectPattern): string {

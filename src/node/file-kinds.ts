@@ -7,6 +7,6 @@ export function isGameFile(path: string): boolean {
 }
 
 /** What is at a path that the user gave, if anything is. Throws a `UserError` where the system will not say. */
-export function entryAt(path: string): Stats | undefined {
-  return withFileErrors('read', path, () => statSync(path, { throwIfNoEntry: false }));
+export function entryAt(path: string, verb: 'read' | 'write' = 'read'): Stats | undefined {
+  return withFileErrors(verb, path, () => statSync(path, { throwIfNoEntry: false }));
 }

@@ -5,7 +5,7 @@ import { finish } from '../history/task.ts';
 import type { ScenarioFailure, Placed } from '../scenario/model.ts';
 import type { Header, Step } from '../trace/step.ts';
 import { encodeHeader, encodeStep } from '../trace/write.ts';
-import { formatValue } from '../values/format.ts';
+import { contrastValues } from '../values/contrast.ts';
 import { openTrace } from './traces/open.ts';
 import { exportTrace } from './traces/writer.ts';
 import { shown } from './find-scenarios.ts';
@@ -43,6 +43,7 @@ async function compare(golden: Placed<string>, header: Header, steps: Step[]): P
   const stored = await openTrace(golden.value);
   try {
     await stored.loaded;
+    stored.assertWhole('Write it again with --update.');
     const now = new History(header);
     for (const step of steps) now.append(step);
     const found = finish(firstDivergence(stored.history, now));
@@ -50,10 +51,11 @@ async function compare(golden: Placed<string>, header: Header, steps: Step[]): P
     const { step, summary, a, b } = found;
     const where = `The golden trace ${shown(golden.value)} (first) and this run (second) part at ${step > 0 ? `step ${step}` : 'the start'}.`;
     const message = `${where}\n${summary}\nIf the change is meant, run with --update.`;
+    const { first, second } = contrastValues(a, b, 200);
     return {
       ...refusal(golden, message),
-      expected: formatValue(a, 200),
-      actual: formatValue(b, 200),
+      expected: first,
+      actual: second,
       ...(step > 0 && { step }),
     };
   } finally {

@@ -3,6 +3,7 @@ import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Finding, Repro } from '../check/findings.ts';
 import { writeScenario } from '../scenario/write.ts';
 import { decodeStep } from '../trace/read.ts';
+import { isReplaceable, TRACE, type OutputKind } from './outputs.ts';
 import { hideFromGit, writeText } from './write-text.ts';
 import { exportTrace } from './traces/writer.ts';
 import { withFileErrors } from './file-error.ts';
@@ -13,10 +14,15 @@ export interface ReproFiles {
   trace?: string;
 }
 
+const REPRO: OutputKind = {
+  name: "a fault's scenario or save",
+  recognises: (start) => /^name: "?no [A-Z_]+|^\{\s*"format"\s*:\s*"vera-save"/m.test(start),
+};
+
 /**
  * Writes each fault's scenario and trace, with a copy of any save that they start from.
  * A scenario that is there already and differs may be someone's test by now,
- * so unless the folder is `scratch` the new one gets another name.
+ * so unless the folder is `scratch` the new one gets another name. So it does where any other kind of file is in the way.
  */
 export async function writeRepros(
   repros: readonly Repro[],
@@ -41,7 +47,11 @@ export async function writeRepros(
       ...(save === undefined ? [] : [[`${stem}.save.json`, save] as [string, string]]),
     ];
     const isFree = (stem: string): boolean =>
-      !taken.has(stem) && (scratch || texts(stem).every(([file, text]) => !existsSync(file) || textIn(file) === text));
+      !taken.has(stem) &&
+      isReplaceable(`${stem}.vera.jsonl`, TRACE) &&
+      texts(stem).every(
+        ([file, text]) => !existsSync(file) || (scratch && isReplaceable(file, REPRO)) || textIn(file) === text,
+      );
     let stem = join(folder, slug);
     for (let n = 2; !isFree(stem); n++) stem = join(folder, `${slug}-${n}`);
     taken.add(stem);

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { withFileErrors } from './file-error.ts';
 
@@ -10,7 +10,8 @@ export function writeText(path: string, text: string, flag: 'w' | 'wx' = 'w'): v
   });
 }
 
-/** Keeps a folder of our own output out of the user's repository. */
+/** Keeps a folder of our own output out of the user's repository, unless the user has said otherwise there. */
 export function hideFromGit(folder: string): void {
-  writeText(join(folder, '.gitignore'), '*\n');
+  const path = join(folder, '.gitignore');
+  if (!existsSync(path)) writeText(path, '*\n');
 }

@@ -1,6 +1,7 @@
 import type { Step, StepError } from '../trace/step.ts';
 import { formatValue } from '../values/format.ts';
 import { matches } from '../match/match.ts';
+import { contrastMismatch } from '../match/match-effects.ts';
 import { invalid, type Place, type ScenarioFailure, type ScenarioStep } from './model.ts';
 
 /** An error that nothing expected, at the scenario's line that led to it. */
@@ -47,7 +48,9 @@ export function acceptanceFailure({ command, rolls, expect }: ScenarioStep, step
   }
   if (rejected === undefined) return unlike('The command was not rejected.', expected, expect.rejected!.at);
   if (wanted === true || matches(wanted, rejected)) return undefined;
-  return unlike('The command was rejected for another reason.', expected, expect.rejected!.at);
+  const { first, second } = contrastMismatch({ expected: wanted, actual: rejected }, 200);
+  const failure = unlike('The command was rejected for another reason.', `rejected: ${first}`, expect.rejected!.at);
+  return { ...failure, actual: `rejected: ${second}` };
 }
 
 /** The engine looks for rolls that are left over only when a dispatch gets to its end. */

@@ -1,12 +1,16 @@
+import { whereText } from '../values/contrast.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
 import { mismatch } from '../match/match.ts';
+import { contrastMismatch } from '../match/match-effects.ts';
 import { ANY_KEY, formatPath, MISSING } from '../values/path.ts';
 import type { Reached } from '../values/reach.ts';
 import { invalid, type ScenarioFailure, type ValueCheck } from './model.ts';
 import { noSuchPath, reachChecked, spellingHint } from './places.ts';
 
 const ROOM = 300;
+/** Few enough that the eye finds the difference between two lines. */
+const CONTRASTED_ROOM = 100;
 
 type Roots = Record<ValueCheck['of'], unknown>;
 
@@ -34,8 +38,9 @@ function failureAt(check: ValueCheck, place: Reached): ScenarioFailure | undefin
   const missing = found.actual === MISSING;
   const name = formatPath([...place.path, ...(missing ? found.path.slice(0, -1) : found.path)]);
   if (missing) return { ...failed, message: `${name}: ${found.flaw}`, actual: formatValue(place.value, ROOM) };
-  const message = found.flaw ? `${name}: ${found.flaw}` : `${name} is not as expected.`;
-  return { ...failed, message, expected: formatValue(found.expected, ROOM), actual: formatValue(found.actual, ROOM) };
+  const contrast = contrastMismatch(found, CONTRASTED_ROOM);
+  const message = found.flaw ? `${name}: ${found.flaw}` : `${name} is not as expected${whereText(contrast)}.`;
+  return { ...failed, message, expected: contrast.first, actual: contrast.second };
 }
 
 /** A path that is expected to be gone must be there at some point in the run, or any misspelling of it would pass. */

@@ -37,7 +37,7 @@ export async function addTrace(
       if (workspace.session === session) await Promise.race([workspace.windows.started, aborted]);
     };
     let save: string | undefined;
-    const options = { signal, onProgress, orSave: true, onSave: (text: string) => (save = text) };
+    const options = { signal, onProgress, orSave: true, lenient: salvage, onSave: (text: string) => (save = text) };
     const { history, lines, notices, loaded } = await openTrace(input, options);
     if (save !== undefined) session.saves.set(history.header, save);
     try {

@@ -5,6 +5,7 @@ import { flawIn, matches } from '../match/match.ts';
 import {
   allowsNone,
   countProblem,
+  describeMismatch,
   effectFlaw,
   EFFECTS,
   firstMiss,
@@ -97,7 +98,12 @@ export const matchers = {
     const { rejected } = received as { rejected?: string };
     const pass = rejected !== undefined && (reason === undefined || matches(reason, rejected));
     const wanted = `${pass ? 'no' : 'a'} rejection${reason === undefined ? '' : ` for ${formatValue(reason)}`}`;
-    return { pass, message: () => `Expected ${wanted}, but got ${formatValue(received, 300)}.` };
+    const message = (): string => {
+      const lead = `Expected ${wanted}, but got ${formatValue(received, 300)}.`;
+      if (pass || rejected === undefined || !lead.includes('…')) return lead;
+      return `${lead}\n${describeMismatch({ path: ['rejected'], expected: reason, actual: rejected })}`;
+    };
+    return { pass, message };
   },
 };
 

@@ -1,5 +1,6 @@
 // The parts of a step, each as one printable line.
 import type { Change } from '../values/change.ts';
+import { contrastValues, whereText } from '../values/contrast.ts';
 import { formatValue, printable, describeTagged } from '../values/format.ts';
 import { formatPath } from '../values/path.ts';
 import { counted } from '../values/plural.ts';
@@ -48,5 +49,6 @@ export function describeChange({ op, path, before, after }: Change, paints: Pain
   const place = formatPath(path) || 'the state';
   if (op === 'insert') return `${place} ${green(`+ ${formatValue(after, room)}`)}`;
   if (op === 'remove') return `${place} ${yellow(`− ${formatValue(before, room)}`)}`;
-  return `${place} ${dim(formatValue(before))} → ${green(formatValue(after))}`;
+  const contrast = contrastValues(before, after);
+  return `${place} ${dim(contrast.first)} → ${green(contrast.second)}${whereText(contrast)}`;
 }

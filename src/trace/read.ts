@@ -12,6 +12,11 @@ import { FORMAT, VERSION } from './write.ts';
 /** A well-formed header that a later release wrote. */
 export class NewerVersionError extends ValueError {}
 
+/** Whether a line is meant as a trace's header. The start of the line may be enough to tell. */
+export function isHeaderLine(line: string): boolean {
+  return line.startsWith('{') && /"format"\s*:\s*"vera-trace"/.test(line);
+}
+
 /** Reads a trace's first line. Throws a `ValueError` that says what is wrong with it. */
 export function decodeHeader(line: string): Header {
   const { format, version, game, seed, generator, rng, dispatches, imported, from, options, ...rest } =

@@ -15,6 +15,9 @@ export interface Change {
   at?: number;
 }
 
+/** A change that does not fit the state that it is applied to. */
+export class MisfitError extends ValueError {}
+
 /** The change that undoes `change`. */
 export function invertChange({ op, path, before, after, at }: Change): Change {
   if (op === 'set') return { op, path, before: after, after: before };
@@ -34,13 +37,15 @@ export function revertChanges(root: unknown, changes: readonly Change[]): void {
   for (let i = changes.length - 1; i >= 0; i--) applyChange(root, invertChange(changes[i]!));
 }
 
-export function applyChange(root: unknown, { op, path, after, at }: Change): void {
+/** Gives what stood at the path before, or `MISSING`. */
+export function applyChange(root: unknown, { op, path, after, at }: Change): unknown {
   let parent = root;
   for (let i = 0; i < path.length - 1; i++) parent = childAt(parent, path[i]);
   const key = path[path.length - 1];
   if (path.length === 0 || !fits(parent, op, key, after)) {
-    throw new ValueError(`cannot ${op} ${formatPath(path) || 'the whole state'}: the state has no such place`);
+    throw new MisfitError(`cannot ${op} ${formatPath(path) || 'the whole state'}: the state has no such place`);
   }
+  const replaced = op === 'insert' ? MISSING : childAt(parent, key);
   const value = isAtom(after) ? after : clone(after);
   if (Array.isArray(parent) && op !== 'set') {
     if (op === 'remove') parent.splice(key as number, 1);
@@ -49,6 +54,7 @@ export function applyChange(root: unknown, { op, path, after, at }: Change): voi
   } else if (op === 'remove') removeKey(parent as object, key);
   else if (op === 'insert' && at !== undefined) insertKeys(parent as object, [{ key, value, at }]);
   else putKey(parent as object, key, value);
+  return replaced;
 }
 
 function fits(parent: unknown, op: Change['op'], key: PathKey, after: unknown): boolean {

@@ -1,5 +1,5 @@
 import { classNameOf } from './classes.ts';
-import { kindOf, type Fields, type TypedArray } from './kind.ts';
+import { kindOf, type Fields } from './kind.ts';
 
 // Control characters, line separators and direction overrides: all that can move a cursor or reorder text.
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -20,12 +20,8 @@ export function isIdentifier(name: string): boolean {
 /** A value on one printable line, cut with `…` at about `room` characters. The cost follows `room`, not the value. */
 export function formatValue(value: unknown, room = 80, depth = 0): string {
   const inner = (item: unknown, left: number): string => formatValue(item, left, depth + 1);
-  const list = <T>(
-    open: string,
-    items: Iterable<T>,
-    close: string,
-    show: (item: T, left: number) => string,
-  ): string => {
+  const list = <T>(items: Iterable<T>, close: string, show: (item: T, left: number) => string): string => {
+    const open = openingOf(value as object);
     let text = '';
     for (const item of items) {
       const left = room - open.length - text.length;
@@ -36,33 +32,37 @@ export function formatValue(value: unknown, room = 80, depth = 0): string {
     return text ? open + text + close : open.trimEnd() + close.trim();
   };
 
-  const kind = kindOf(value);
-  switch (kind) {
+  switch (kindOf(value)) {
     case 'atom':
     case 'foreign':
       return formatAtom(value, room);
     case 'date':
       return `Date(${(value as Date).toJSON() ?? 'invalid'})`;
     case 'array':
-      return list('[', value as unknown[], ']', inner);
     case 'typed':
-      return list(`${classNameOf(value as TypedArray)} [`, value as Iterable<unknown>, ']', inner);
+      return list(value as Iterable<unknown>, ']', inner);
     case 'set':
-      return list('Set { ', value as Set<unknown>, ' }', inner);
+      return list(value as Set<unknown>, ' }', inner);
     case 'map':
-      return list(
-        'Map { ',
-        value as Map<unknown, unknown>,
-        ' }',
-        ([k, v], left) => `${inner(k, left)} => ${inner(v, left)}`,
-      );
-    default: {
-      const open = kind === 'instance' ? `${printable(classNameOf(value as Fields))} { ` : '{ ';
-      return list(open, Object.keys(value as Fields), ' }', (key, left) => {
-        return `${isIdentifier(key) ? key : formatAtom(key, left)}: ${inner((value as Fields)[key], left - key.length)}`;
+      return list(value as Map<unknown, unknown>, ' }', ([k, v], left) => `${inner(k, left)} => ${inner(v, left)}`);
+    default:
+      return list(Object.keys(value as Fields), ' }', (key, left) => {
+        return `${formatKey(key, left)}: ${inner((value as Fields)[key], left - key.length)}`;
       });
-    }
   }
+}
+
+/** What comes before a container's first child: `[`, `{ `, `Map { `. */
+export function openingOf(container: object): string {
+  const kind = kindOf(container);
+  if (kind === 'array' || kind === 'object') return kind === 'array' ? '[' : '{ ';
+  if (kind === 'map' || kind === 'set') return kind === 'map' ? 'Map { ' : 'Set { ';
+  return `${printable(classNameOf(container))}${kind === 'typed' ? ' [' : ' { '}`;
+}
+
+/** A field's name, in quotes where it needs them. */
+export function formatKey(name: string, room: number): string {
+  return isIdentifier(name) ? name : formatAtom(name, room);
 }
 
 function formatAtom(value: unknown, room: number): string {

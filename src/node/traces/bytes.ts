@@ -20,6 +20,8 @@ export interface Bytes {
   chunks: AsyncGenerator<Buffer, void>;
   /** Whether an offset in `chunks` is the same offset in the file. */
   seekable: boolean;
+  /** A packed file has been read to its end, and that was not the end of the gzip stream. */
+  cut?: boolean;
   /** The share of the file that has been read, from 0 to 1. */
   fraction: () => number;
   close(): void;
@@ -29,6 +31,7 @@ export interface Bytes {
 export async function openBytes(source: string | { content: Content }, name: string): Promise<Bytes> {
   let taken = 0;
   let size = 0;
+  let ending: Buffer = Buffer.alloc(4);
   let stream: Readable | undefined;
   const fraction = (): number => (size > 0 ? Math.min(1, taken / size) : 0);
   const bytes: Bytes = { chunks: raw(), seekable: false, fraction, close: () => void stream?.destroy() };
@@ -48,6 +51,7 @@ export async function openBytes(source: string | { content: Content }, name: str
       }
       for await (const chunk of stream as AsyncIterable<Buffer>) {
         taken += chunk.length;
+        ending = Buffer.concat([ending, chunk.subarray(-4)]).subarray(-4);
         yield chunk;
       }
     } catch (error) {
@@ -68,6 +72,8 @@ export async function openBytes(source: string | { content: Content }, name: str
         }
         yield chunk;
       }
+      // The cut may fall between two lines. A whole stream ends with the unpacked size of its last member.
+      bytes.cut = ending.readUInt32LE() > given;
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
       throw code?.startsWith('Z_') ? new UserError(`${name} is a damaged gzip file (${message}).`) : error;

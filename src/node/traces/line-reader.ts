@@ -9,13 +9,14 @@ export class LineReader {
   end = 0;
   /** The last line taken had no line break after it. */
   unfinished = false;
+  /** The stream has no more chunks. */
+  ended = false;
   private readonly chunks: AsyncIterator<Buffer>;
   private readonly name: string;
   private buffer: Buffer = Buffer.alloc(0);
   /** The stream's offset of `buffer`, and the offset in `buffer` of the next line. */
   private base = 0;
   private at = 0;
-  private ended = false;
 
   constructor(chunks: AsyncIterator<Buffer>, name: string) {
     this.chunks = chunks;

@@ -12,6 +12,8 @@ export interface OpenTrace {
   notices: string[];
   /** Rejects with a `UserError` at a damaged line; the history then holds the steps before that line. */
   loaded: Promise<void>;
+  /** As on `TraceReader`, once `loaded` has settled. */
+  assertWhole(remedy: string): void;
 }
 
 /**
@@ -29,10 +31,10 @@ export async function openTrace(input: TraceInput, options: ReadOptions = {}): P
 
   const loaded = reader.each(({ step }) => {
     if (signal?.aborted) return false;
-    history.addToIndex(step, reader.line.length);
+    history.addToIndex(step, reader.line.length, !options.lenient);
     return inPlace ? lines.found(reader.lines.end) : lines.add(reader.line);
   }, onProgress);
   // The caller may attach its handler some turns of the event loop later.
   loaded.catch(() => {});
-  return { name, history, lines, notices, loaded };
+  return { name, history, lines, notices, loaded, assertWhole: (remedy) => reader.assertWhole(remedy) };
 }

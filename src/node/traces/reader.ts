@@ -2,13 +2,14 @@
 // cuts them into lines, and `TraceReader` decodes each line into a step. `open.ts` indexes those steps as a history,
 // whose text stays in the file (`file-lines.ts`). `tail.ts` answers the few questions that need no index.
 import type { PlacedStep } from '../../trace/entries.ts';
+import { MisfitError } from '../../values/change.ts';
 import { findRounded, isJson } from '../../values/json-text.ts';
-import { decodeHeader, decodeStep, isTooDeep, NewerVersionError } from '../../trace/read.ts';
+import { decodeHeader, decodeStep, isHeaderLine, isTooDeep, NewerVersionError } from '../../trace/read.ts';
 import type { Header, Step } from '../../trace/step.ts';
 import { encodeHeader } from '../../trace/write.ts';
 import { ValueError } from '../../values/kind.ts';
 import { counted } from '../../values/plural.ts';
-import { UserError } from '../../values/user-error.ts';
+import { fail, UserError } from '../../values/user-error.ts';
 import { LONGEST_TEXT, openBytes, prepend, tooLong, wholeText, type Bytes, type Content } from './bytes.ts';
 import { LineReader } from './line-reader.ts';
 
@@ -23,7 +24,13 @@ export interface ReadOptions {
   orSave?: boolean | undefined;
   /** Is given the text of such a save. */
   onSave?: (text: string) => void;
+  /** The file is the debugger's own record of what it was sent, so its steps need not follow from each other. */
+  lenient?: boolean | undefined;
 }
+
+const MISFIT_REMEDY =
+  'A step at or before that line is missing, doubled or out of order, or the game wrote to its state outside an apply ' +
+  'handler. Use an untouched copy of the file, or record it again.';
 
 interface Decoded {
   line: string;
@@ -42,6 +49,8 @@ export class TraceReader {
   effectCount = 0;
   /** The text of the step that was taken last. */
   line = '';
+  /** Where the file was cut short, once that has been reached. */
+  private cut: string | undefined;
   /** By id, the step after which each mark was taken. */
   private readonly marks = new Map<number | undefined, number>();
 
@@ -87,13 +96,26 @@ export class TraceReader {
     }
   }
 
+  /** For an answer that is about the whole trace. Throws if the part that has been read ended at a cut. */
+  assertWhole(remedy: string): void {
+    if (this.cut) fail('BAD_INPUT', `${this.name} is cut short ${this.cut}. ${remedy}`);
+  }
+
+  private noteCut(place: string): undefined {
+    if (this.cut) return;
+    this.cut = place;
+    const read = counted(this.stepCount, 'whole step');
+    this.notices.push(`${this.name} is cut short ${place}. It was read up to the cut: ${read}.`);
+  }
+
   private blame(error: unknown): unknown {
     return error instanceof ValueError ? damaged(this.name, this.lines.number, error) : error;
   }
 
   private take(known?: Decoded): PlacedStep | undefined {
     const line = this.lines.take();
-    if (line === undefined) return undefined;
+    if (line === undefined)
+      return this.lines.ended && this.bytes.cut ? this.noteCut(`after line ${this.lines.number}`) : undefined;
     try {
       const step = line === known?.line ? known.step : exact(line, decodeStep(line));
       if (step.mark !== undefined) this.marks.set(step.mark, this.stepCount);
@@ -104,11 +126,7 @@ export class TraceReader {
       return placed;
     } catch (error) {
       if (!isCut(this.lines, line)) throw error;
-      this.notices.push(
-        `${this.name} is cut short in the middle of line ${this.lines.number}. ` +
-          `It was read up to the cut: ${counted(this.stepCount, 'whole step')}.`,
-      );
-      return undefined;
+      return this.noteCut(`in the middle of line ${this.lines.number}`);
     }
   }
 }
@@ -166,10 +184,6 @@ async function start(bytes: Bytes, name: string, options: ReadOptions): Promise<
   }
 }
 
-export function isHeaderLine(line: string): boolean {
-  return line.startsWith('{') && /"format"\s*:\s*"vera-trace"/.test(line);
-}
-
 function readHeader(line: string, lines: LineReader, name: string): Header {
   try {
     return exact(line, decodeHeader(line));
@@ -193,7 +207,8 @@ function isCut(lines: LineReader, line: string): boolean {
   return lines.unfinished && line.startsWith('{') && !isTooDeep(line) && !isJson(line);
 }
 
-function damaged(name: string, line: number, { message }: ValueError): UserError {
-  const remedy = line > 1 ? 'Mend that line, or keep only the lines before it.' : 'Mend that line, or record it again.';
-  return new UserError(`${name} is damaged at line ${line}: ${message}. ${remedy}`);
+function damaged(name: string, line: number, error: ValueError): UserError {
+  const mend = line > 1 ? 'Mend that line, or keep only the lines before it.' : 'Mend that line, or record it again.';
+  const remedy = error instanceof MisfitError ? MISFIT_REMEDY : mend;
+  return new UserError(`${name} is damaged at line ${line}: ${error.message}. ${remedy}`);
 }

@@ -2,12 +2,12 @@
 // million effects this way, where a whole history holds 330 MB. Only the state and the newest step are kept.
 import { divergenceFrom, type Comparable } from '../../history/compare.ts';
 import { History, noSuchEffect, noSuchStep } from '../../history/history.ts';
+import { applyFollowing } from '../../history/misfit.ts';
 import { finish } from '../../history/task.ts';
 import type { Cursor, Moment, TraceDiff } from '../../queries/answers.ts';
 import { cursorFor, diff } from '../../queries/index.ts';
 import { compareLengths } from '../../trace/divergence.ts';
 import { changesOf, type PlacedStep } from '../../trace/entries.ts';
-import { applyChanges } from '../../values/change.ts';
 import { clone } from '../../values/clone.ts';
 import type { TraceReader } from './reader.ts';
 
@@ -26,7 +26,7 @@ export async function readMoment(reader: TraceReader, moment: Moment, report: On
   }, report);
   if (moment.step !== undefined && step > reader.stepCount) throw noSuchStep(step, reader.stepCount);
   if (moment.effect !== undefined && !inside) throw noSuchEffect(effect, reader.effectCount);
-  const history = historyFrom(reader, state, inside);
+  const history = historyFrom(reader, state, inside, true);
   return [history, cursorFor(history, inside ? { effect: effect - inside.firstEffect, undone } : {})];
 }
 
@@ -52,13 +52,13 @@ export async function diffReaders(first: TraceReader, second: TraceReader, repor
 
 // In each of these, `state` is the state before `newest`, the step that the reader took last.
 
-function advance(reader: TraceReader, state: unknown, { step: newest }: PlacedStep): void {
-  if (!newest.error) reader.blaming(() => applyChanges(state, changesOf(newest)));
+export function advance(reader: TraceReader, state: unknown, { step: newest }: PlacedStep): void {
+  if (!newest.error) reader.blaming(() => applyFollowing(state, changesOf(newest)));
 }
 
-function historyFrom(reader: TraceReader, state: unknown, newest: PlacedStep | undefined): History {
+function historyFrom(reader: TraceReader, state: unknown, newest: PlacedStep | undefined, strict: boolean): History {
   const history = new History({ ...reader.header, state });
-  if (newest) reader.blaming(() => history.append(reader.line));
+  if (newest) reader.blaming(() => history.append(reader.line, strict));
   return history;
 }
 
@@ -66,7 +66,14 @@ function comparable(reader: TraceReader, state: unknown, newest?: PlacedStep): C
   const { header, stepCount, effectCount, line } = reader;
   const stateAt = ({ step }: Cursor): unknown => {
     if (step === 0) return header.state;
-    return step === newest?.number ? historyFrom(reader, state, newest).stateAt({ step: 1 }) : state;
+    if (step !== newest?.number) return state;
+    // A wrong `before` may be the very difference, so it is reported and not refused.
+    const history = historyFrom(reader, state, newest, false);
+    if (!history.reversible)
+      reader.notices.push(
+        `Step ${step} of ${reader.name} does not follow from those before it. One may be missing, doubled or out of order.`,
+      );
+    return history.stateAt({ step: 1 });
   };
   return { header, stepCount, effectCount, stateAt, line: () => line, placed: () => newest! };
 }

@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { fileError } from '../file-error.ts';
+import { assertReplaceable, TRACE } from '../outputs.ts';
 
 const BUFFERED = 2 ** 18;
 
@@ -88,8 +89,9 @@ export class TraceWriter {
   }
 }
 
-/** Writes a whole trace, such as `history.lines()`. The file is replaced whole or left as it was. */
+/** Writes a whole trace, such as `history.lines()`. An earlier trace is replaced whole or left as it was, and any other file is refused. */
 export async function exportTrace(path: string, lines: Iterable<string>, signal?: AbortSignal): Promise<void> {
+  assertReplaceable(path, TRACE);
   const draft = `${path}.${randomUUID().slice(0, 8)}.tmp`;
   const writer = new TraceWriter(draft, path);
   try {

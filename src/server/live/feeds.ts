@@ -87,7 +87,7 @@ export class Feeds {
   }
 
   append(feed: Feed, given: Step | string): void {
-    const step = feed.branch.history.append(given);
+    const step = feed.branch.history.append(given, feed.branch.feed?.source === 'file');
     this.options.listener?.step(feed, step);
   }
 

@@ -1,9 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
+import { isHeaderLine } from '../../trace/read.ts';
 import { problemOf } from '../../values/user-error.ts';
 import { isGzip, LONGEST_TEXT, tooLong } from '../../node/traces/bytes.ts';
 import { GrowingFile, withLinesEnded } from '../../node/traces/growing.ts';
 import { openTrace } from '../../node/traces/open.ts';
-import { isHeaderLine, readTrace } from '../../node/traces/reader.ts';
+import { readTrace } from '../../node/traces/reader.ts';
 import { newOrigins } from '../../session/origins.ts';
 import { isClosed, type Feed, type Feeds } from './feeds.ts';
 

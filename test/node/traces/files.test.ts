@@ -72,7 +72,7 @@ test('lines that are read back as they are added still reach the disk as they go
 test('an export replaces a file whole, or leaves it as it was', async () => {
   const folder = scratch();
   const path = join(folder, 'a.vera.jsonl.gz');
-  const long = Array(5000).fill(LINES[1]);
+  const long = [LINES[0], ...Array(5000).fill(LINES[1])];
   function* watched() {
     yield* long;
     expect(existsSync(path)).toBe(false);

@@ -1,0 +1,99 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { openTrace } from '../../src/node/traces/open.ts';
+import { scratch, vera } from './vera.ts';
+
+const GAME = `export default {
+  name: 'count',
+  setup: () => ({ n: 0 }),
+  rules: { Add: () => ({ effects: [{ type: 'Count.Add' }] }) },
+  apply: { 'Count.Add': (state) => void state.n++ },
+  moves: () => [{ type: 'Add' }],
+};`;
+
+async function recorded() {
+  const cwd = scratch();
+  const run = (line: string) => vera(line.split(' '), { cwd });
+  const write = (name: string, content: string | Buffer): void => writeFileSync(join(cwd, name), content);
+  write('game.js', GAME);
+  await run('run game.js --random 4 --out whole');
+  const read = (name: string): string => readFileSync(join(cwd, name), 'utf8');
+  return { cwd, run, write, read, lines: read('whole').split(/(?<=\n)/) };
+}
+
+test('a step that is missing, doubled or out of order is found by every command', async () => {
+  const { cwd, run, write, lines } = await recorded();
+  for (const [name, order, line] of [
+    ['missing', [0, 1, 3, 4], 3],
+    ['doubled', [0, 1, 2, 2, 3, 4], 4],
+    ['swapped', [0, 1, 3, 2, 4], 3],
+  ] as const) {
+    write(name, order.map((index) => lines[index]).join(''));
+    const { history, loaded, lines: file } = await openTrace(join(cwd, name));
+    await expect(loaded).rejects.toThrow(`damaged at line ${line}`);
+    expect(history.stateAt({ step: history.stepCount })).toEqual({ n: line - 2 });
+    file.close();
+  }
+  for (const line of [
+    'state missing',
+    'why missing n',
+    'show missing',
+    'diff missing missing',
+    'replay missing --game game.js --update',
+  ]) {
+    const { code, stdout, stderr } = await run(line);
+    expect(code, line).toBe(2);
+    expect(stderr).toContain('line 3: this step found n to be 2, but the steps before it leave 1. A step at or before');
+    expect(stdout).toEqual(line.startsWith('show') ? expect.stringContaining('n 3 → 4') : '');
+  }
+});
+
+test('another order of keys in a `before` is no damage', async () => {
+  const header = {
+    format: 'vera-trace',
+    version: 1,
+    game: 'g',
+    seed: '0',
+    generator: 'chacha8',
+    rng: 0,
+    state: { at: { x: 1, y: 2 } },
+  };
+  const step = {
+    turn: 0,
+    rng: 0,
+    calls: [],
+    effects: [],
+    edit: { label: 'go', changes: [['set', ['at'], { y: 2, x: 1 }, null]] },
+  };
+  const input = [header, step].map((line) => JSON.stringify(line)).join('\n');
+  for (const command of ['state', 'why']) expect((await vera([command, '-', 'at'], { input })).code).toBe(0);
+});
+
+test('a trace that is cut short is never said to be the same, nor updated', async () => {
+  const { run, write, read, lines } = await recorded();
+  write('cut', lines.join('').slice(0, -20));
+  // The cut takes a whole line with it, so only the gzip stream shows it.
+  write('cut.gz', Buffer.concat([gzipSync(lines.slice(0, 4).join('')), gzipSync(lines[4]).subarray(0, 12)]));
+  write('other.js', GAME.replace('n++', 'n--'));
+  for (const line of [
+    'replay cut --game game.js',
+    'replay cut.gz --game game.js --json',
+    'diff cut cut',
+    'replay cut --game other.js --update',
+  ]) {
+    expect(await run(line), line).toMatchObject({
+      code: 2,
+      stdout: expect.not.stringContaining('same'),
+      stderr: expect.stringMatching(/error: cut\S* is cut short/),
+    });
+  }
+  expect(read('cut')).toBe(lines.join('').slice(0, -20));
+  expect((await run('replay cut --game other.js')).code).toBe(1);
+  expect(await run('state cut.gz n')).toMatchObject({
+    code: 0,
+    stdout: '3\n',
+    stderr: expect.stringContaining('after line 4'),
+  });
+});
