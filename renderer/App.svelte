@@ -19,6 +19,7 @@
 
   actions.provide({
     open: { run: () => chooseFile(workspace, 'Open a game, a trace or a save', 'any', workspace.api.open) },
+    'earlier-runs': { run: () => (workspace.dialog = { kind: 'earlier-runs' }) },
     attach: { run: () => (workspace.dialog = { kind: 'attach' }), enabled: () => workspace.live },
     palette: { run: () => (workspace.dialog = { kind: 'palette' }) },
     help: { run: () => (workspace.dialog = { kind: 'help' }) },

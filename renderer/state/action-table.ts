@@ -12,6 +12,7 @@ export interface ActionSpec {
 
 export const ACTIONS = [
   { id: 'open', label: 'Open…', menu: 'File', key: 'Mod+O' },
+  { id: 'earlier-runs', label: 'Earlier runs…', menu: 'File' },
   { id: 'attach', label: 'Attach a running game…', menu: 'File' },
   { id: 'choose-game', label: 'Choose the game…', menu: 'File' },
   { id: 'load-script', label: 'Load a command script…', menu: 'File' },

@@ -2,12 +2,13 @@ import { on } from 'svelte/events';
 import { parse, stringify } from '../../src/values/encode.ts';
 import type { SessionState } from './session.svelte.ts';
 
-function bookmarkOf({ branch, selection, inspection, filter, viewport }: SessionState) {
+function bookmarkOf({ branch, selection, inspection, filter, viewport, centre }: SessionState) {
   const { tab, scope, search, whyPath } = inspection;
   return {
     run: [branch.id, branch.revision].join(),
     place: selection.place,
     view: { from: viewport.from, span: viewport.span },
+    centre,
     filter: filter.text,
     inspector: { tab, scope, search, whyPath },
     expanded: [...inspection.expanded],
@@ -23,6 +24,7 @@ export function keepBookmark(session: SessionState): () => void {
     Object.assign(inspection, saved.inspector);
     for (const row of saved.expanded) inspection.expanded.add(row);
     filter.text = saved.filter;
+    if (saved.centre.kind !== 'compare' || session.branchById(saved.centre.other)) session.centre = saved.centre;
   }
   if (saved?.run === [branch.id, branch.revision].join()) {
     selection.select(saved.place);

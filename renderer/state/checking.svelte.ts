@@ -1,12 +1,9 @@
 import type { CheckResult, Cursor, Part } from '../../src/server/api.ts';
 import type { SessionState } from './session.svelte.ts';
 
-const bySession = new WeakMap<SessionState, Checking>();
-
-/** The Wiring view's state, which outlasts the view itself: a check goes on while the user looks at a step. */
+/** The Wiring view's state. The check itself is the server's, so it outlasts the view, and a reload of the page. */
 export class Checking {
   result = $state.raw<CheckResult>();
-  running = $state(false);
   /** What the graph is drawn from. */
   source = $state<'branch' | 'check'>('branch');
   seed = $state('0');
@@ -14,24 +11,24 @@ export class Checking {
   scrollTop = 0;
   readonly #session: SessionState;
 
-  static of(session: SessionState): Checking {
-    if (!bySession.has(session)) bySession.set(session, new Checking(session));
-    return bySession.get(session)!;
-  }
+  readonly running = $derived.by(() => this.#asking || Boolean(this.#session.workspace.check?.running));
+  #asking = $state(false);
 
-  private constructor(session: SessionState) {
+  constructor(session: SessionState) {
     this.#session = session;
-    session.workspace.api.lastCheck().then((result) => this.#show(result), session.workspace.report);
+    const { workspace } = session;
+    const finished = $derived(workspace.check?.finished);
+    $effect(() => {
+      if (finished) workspace.api.lastCheck().then((result) => this.#show(result), workspace.report);
+    });
   }
 
   async run(): Promise<void> {
     const { workspace } = this.#session;
     this.#session.centre = { kind: 'wiring' };
-    this.running = true;
-    this.#show(
-      await workspace.attempt(() => workspace.api.runCheck({ seed: this.seed, runs: this.runs ?? undefined })),
-    );
-    this.running = false;
+    this.#asking = true;
+    await workspace.attempt(() => workspace.api.runCheck({ seed: this.seed, runs: this.runs ?? undefined }));
+    this.#asking = false;
   }
 
   openFinding(index: number): Promise<void> {

@@ -34,4 +34,4 @@ export type Dialog =
   | ComposerDialog
   | { kind: 'scenarios'; saved?: ScenarioRow }
   | { kind: 'source'; at: SourceLocation }
-  | { kind: 'palette' | 'help' | 'attach' | 'compare' };
+  | { kind: 'palette' | 'help' | 'attach' | 'earlier-runs' | 'compare' };

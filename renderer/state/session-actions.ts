@@ -1,6 +1,5 @@
 import type { Unit } from '../../src/server/api.ts';
 import type { ActionHandler, ActionHandlers } from './actions.svelte.ts';
-import { Checking } from './checking.svelte.ts';
 import { chooseFile, exportBranch } from './files.ts';
 import type { Tab } from './inspection.svelte.ts';
 import { promptForPlace, promptForSeed, promptForTest, revise } from './prompts.ts';
@@ -75,7 +74,7 @@ export function sessionActions(session: SessionState): ActionHandlers {
       run: () => workspace.attempt(() => revise(session, { kind: 'skip', step: selection.place.step })),
       enabled: () => playable() && selection.place.step > 0,
     },
-    check: { run: () => Checking.of(session).run(), enabled: () => playable() && !Checking.of(session).running },
+    check: { run: () => session.checking.run(), enabled: () => playable() && !session.checking.running },
     reload: { run: () => workspace.attempt(() => api.reload()), enabled: playable },
     restart: { run: () => promptForSeed(session), enabled: playable },
 

@@ -2,6 +2,7 @@ import { untrack } from 'svelte';
 import type { BranchId, BranchInfo, Cursor, ServerApi, SessionInfo } from '../../src/server/api.ts';
 import type { Path } from '../../src/values/path.ts';
 import { keepBookmark } from './bookmark.ts';
+import { Checking } from './checking.svelte.ts';
 import { DomainColors } from './domain-colors.ts';
 import { FilterState } from './filter.svelte.ts';
 import { Inspection } from './inspection.svelte.ts';
@@ -32,6 +33,7 @@ export class SessionState {
   probes!: Probes;
   viewport!: Viewport;
   player!: Player;
+  checking!: Checking;
   scene!: QueryFor<'scene'>;
   locationsAnswer!: QueryFor<'locations'>;
   readonly dispose: () => void;
@@ -57,6 +59,7 @@ export class SessionState {
       this.probes = new Probes(info.name, workspace.preferences);
       this.viewport = new Viewport(this);
       this.player = new Player(this);
+      this.checking = new Checking(this);
       this.scene = this.ask('scene', () => (this.playable ? [this.branch.id, this.selection.cursor] : undefined));
       this.locationsAnswer = this.ask('locations', () => (this.info.game ? [] : undefined));
       // A save has no steps to look at.

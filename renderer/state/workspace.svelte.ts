@@ -33,6 +33,8 @@ export class WorkspaceState {
   printed = $state.raw<ConsoleLine[]>([]);
   dialog = $state.raw<Dialog>();
   recoverable = $state.raw<SavedSession[]>([]);
+  replaced = $state.raw<Status['replaced']>();
+  check = $state.raw<Status['check']>();
   preferences: PreferenceStore = sessionStorage;
   /** The problem in the last status, which stays dismissed until another comes. */
   #pushedProblem: Problem | undefined;
@@ -76,10 +78,15 @@ export class WorkspaceState {
     this.#update(status);
   }
 
-  #update({ session: info, progress, problem, live, recoverable }: Status): void {
+  #update({ session: info, progress, problem, live, recoverable, replaced, check }: Status): void {
     this.recoverable = recoverable;
+    this.replaced = replaced;
+    this.check = check;
     this.progress = progress;
     this.live = live;
+    // What went wrong with the game's code is no longer so once another save has been tried.
+    const [before, now] = [this.session?.info.game, info?.game];
+    if (before && (before.version !== now?.version || !equal(before.problem, now.problem))) this.problem = problem;
     if (!equal(problem, this.#pushedProblem)) this.problem = problem;
     this.#pushedProblem = problem;
     if (info && info.id === this.session?.info.id) return this.session.update(info);

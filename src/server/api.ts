@@ -2,19 +2,19 @@
 // call that a page can make. The functions are the declarations: `ServerApi` is inferred from them. A call that fails
 // rejects with its `Problem`. Paths are absolute, or relative to where `vera` was started.
 import { basename, dirname, resolve } from 'node:path';
-import { isGameFile } from '../node/file-kinds.ts';
 import { exportTrace } from '../node/traces/writer.ts';
 import { action, sessionApi } from '../session/api.ts';
 import type { BranchId } from '../session/branch.ts';
 import { chooseGame } from '../session/reload.ts';
 import { loadScript } from '../session/script.ts';
-import { fail, type SourceLocation } from '../values/user-error.ts';
+import type { SourceLocation } from '../values/user-error.ts';
 import { checkApi } from './checking.ts';
 import { openEditor } from './editor.ts';
-import { openPath, recover } from './opening.ts';
+import { openPath } from './opening.ts';
 import { fileEntry, listExamples, listFolder } from './picker.ts';
 import { addTrace, readScript } from './reading.ts';
-import { discardSaved } from './saved-sessions.ts';
+import { recover } from './recovery.ts';
+import { dismissSaved, earlierRun, type EarlierRun } from './saved-sessions.ts';
 import { scenarioApi } from './scenarios.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -31,7 +31,7 @@ export type { Problem, SourceLocation } from '../values/user-error.ts';
 export type { CheckResult } from './checking.ts';
 export type { ConsoleLine } from './console-log.ts';
 export type { FileEntry, Folder } from './picker.ts';
-export type { SavedSession } from './saved-sessions.ts';
+export type { EarlierRun, SavedSession } from './saved-sessions.ts';
 export type { ScenarioRow } from './scenarios.ts';
 export type { WindowApi } from './windows.ts';
 export type { LiveInfo, Status } from './workspace.ts';
@@ -57,13 +57,18 @@ export function serverApi(workspace: Workspace) {
     home: async () => ({
       recent: settings.recent().map(fileEntry),
       examples: await listExamples(),
-      recoverable: workspace.listSaved(),
     }),
+    /** Every session that can be recovered, newest first. */
+    async earlierRuns(): Promise<EarlierRun[]> {
+      const runs = [];
+      for (const saved of workspace.listSaved()) runs.push(await earlierRun(workspace.home, saved));
+      return runs;
+    },
     folder: (path?: string) => listFolder(path ?? dirname(workspace.session?.opened.path ?? '.')),
     open: (path: string) => openPath(workspace, { path }),
     recover: (id: string) => recover(workspace, id),
-    discard(id: string) {
-      discardSaved(workspace.home, id);
+    dismissCrash(id: string) {
+      dismissSaved(workspace.home, id);
       workspace.listSaved();
       workspace.publish();
     },
@@ -79,10 +84,8 @@ export function serverApi(workspace: Workspace) {
       await branch.loading;
       return branch.id;
     }),
-    /** A name that ends in `.gz` is compressed. Gives the absolute path. */
+    /** A name that ends in `.gz` is compressed. It replaces no file but a trace. Gives the absolute path. */
     exportTo: action(opened, 'Exporting', async (session, op, id: BranchId, path: string) => {
-      if (isGameFile(path))
-        fail('BAD_INPUT', `A trace would replace the code in ${path}. End the name in .vera.jsonl.`);
       await session.branch(id).loading;
       await exportTrace(resolve(path), session.branch(id).history.lines(), op.signal);
       return resolve(path);

@@ -31,7 +31,20 @@ const PHASES: Record<Phase, [number, number]> = {
 /** Each session's last check, with the branches made from it, so that a second click makes no second branch. */
 const checks = new WeakMap<Session, Checked & { report: CheckResult; shown: Map<unknown, Branch> }>();
 
-export function checkApi({ opened, activity, gameOptions: { limits } }: Workspace) {
+const progress = new WeakMap<Session, { running: number; finished: number }>();
+
+/** How many of a session's checks are running and have finished. Any page learns from it when to ask for `lastCheck`. */
+export function checkProgress(session: Session): { running: number; finished: number } {
+  if (!progress.has(session)) progress.set(session, { running: 0, finished: 0 });
+  return progress.get(session)!;
+}
+
+export function checkApi(workspace: Workspace) {
+  const {
+    opened,
+    activity,
+    gameOptions: { limits },
+  } = workspace;
   const last = () => checks.get(opened()) ?? fail('BAD_INPUT', 'Run the check first.');
   const reproAt = (index: number): Repro =>
     last().repros[index] ?? fail('BAD_INPUT', 'That finding is of an earlier check.');
@@ -60,9 +73,13 @@ export function checkApi({ opened, activity, gameOptions: { limits } }: Workspac
           ...{ seed: parseSeed(seed), origin, runs, signal, limits },
           onProgress: (phase, fraction) => report(PHASES[phase][0] + fraction * PHASES[phase][1]),
         });
-      const checked = await activity.run('Checking', work, session.closed);
+      const counts = checkProgress(session);
+      counts.running++;
+      const checked = await activity.run('Checking', (op) => work(op).finally(() => counts.running--), session.closed);
       const report = { ...checked.report, version };
       checks.set(session, { ...checked, report, shown: new Map() });
+      counts.finished++;
+      workspace.publish();
       return report;
     },
 

@@ -10,7 +10,6 @@ import { begin } from '../session/start.ts';
 import { fail, problemOf } from '../values/user-error.ts';
 import { shownPath } from './picker.ts';
 import { addTrace, readScript } from './reading.ts';
-import { discardSaved, readSaved } from './saved-sessions.ts';
 import { traceScenario } from './scenarios.ts';
 import type { WatchedGame } from './watched-game.ts';
 import type { Workspace } from './workspace.ts';
@@ -38,15 +37,15 @@ export async function openPath(workspace: Workspace, opening: Opening): Promise<
       const start = opening.start ?? { seed: '0' };
       session.add('main', await loadGame(session, op, game, (client) => begin(session, client, start)));
     } else if (isScenarioFile(path)) {
-      const played = await traceScenario(workspace, path, op);
-      const branch = await addTrace(workspace, session, 'main', played.trace);
-      await branch.loading;
+      const played = await traceScenario(workspace, session, path, op);
+      const branch = session.add('main', played.history, { origin: { kind: 'scenario', path } });
       await attachGame(session, op, workspace.watchGame(played.game));
+      branch.version = session.game!.version;
     } else await addTrace(workspace, session, 'main', path);
     workspace.settings.opened(path);
   };
   const before = workspace.session;
-  await open(workspace, session, fill, game);
+  await showWhenFilled(workspace, session, fill, game);
   const chosen = opening.game ?? gameForSave(session, before);
   if (chosen !== undefined && !game) await chooseGame(session, workspace.watchGame(chosen));
 }
@@ -54,7 +53,7 @@ export async function openPath(workspace: Workspace, opening: Opening): Promise<
 export async function openContent(workspace: Workspace, input: Exclude<TraceInput, string>): Promise<void> {
   const session = workspace.newSession('trace', input.name);
   const before = workspace.session;
-  await open(workspace, session, () => addTrace(workspace, session, 'main', input));
+  await showWhenFilled(workspace, session, () => addTrace(workspace, session, 'main', input));
   const game = gameForSave(session, before);
   if (game !== undefined) await chooseGame(session, workspace.watchGame(game));
 }
@@ -65,34 +64,8 @@ function gameForSave({ saves, current }: Session, before: Session | undefined): 
   return saves.has(header) && before?.game?.client.outline.name === header.game ? before.game.host.path : undefined;
 }
 
-/** Copies a saved session into a new one, and only then lets go of the old. */
-export function recover(workspace: Workspace, id: string): Promise<void> {
-  const session = workspace.newSession('trace', 'recovered history');
-  return open(workspace, session, async (op) => {
-    const { branches, game } = readSaved(workspace.home, id);
-    for (const { name, file, current, fixed, save } of branches) {
-      const branch = await addTrace(workspace, session, name, file, true);
-      await branch.loading;
-      if (op.signal.aborted) fail('CANCELLED', 'Cancelled.');
-      session.replaceHistory(branch, await session.store.fork(branch.history, branch.history.stepCount, op));
-      if (save) session.saves.set(branch.history.header, save);
-      branch.fixed = fixed === true;
-      if (current) session.current = branch;
-    }
-    try {
-      if (game) await attachGame(session, op, workspace.watchGame(game));
-      if (game) session.opened = { kind: 'game', path: shownPath(game) };
-    } catch (error) {
-      if (op.signal.aborted) throw error;
-    }
-    session.store.record(session);
-    discardSaved(workspace.home, id);
-    workspace.listSaved();
-  });
-}
-
 /** Shows a session once `fill` has given it a branch. If that fails, what was open stays open. */
-function open(
+export function showWhenFilled(
   workspace: Workspace,
   session: Session,
   fill: (op: Operation) => Promise<unknown>,
@@ -110,7 +83,7 @@ function open(
       const problem = problemOf(error);
       if (problem.code !== 'CANCELLED') activity.setFailure({ problem, game });
       if (!isMendable(problem)) game?.close();
-      await session.close();
+      await session.close(false);
       throw error;
     }
     log.dropBefore(firstLine);

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fail } from '../values/user-error.ts';
 import { shown } from '../node/find-scenarios.ts';
@@ -8,7 +8,12 @@ import { writeText } from '../node/write-text.ts';
 import { writeScenario } from '../scenario/write.ts';
 import type { ScenarioFailure } from '../scenario/model.ts';
 import type { Operation } from '../session/activity.ts';
-import type { BranchId } from '../session/branch.ts';
+import type { History } from '../history/history.ts';
+import { action } from '../session/api.ts';
+import type { BranchId, StepRef } from '../session/branch.ts';
+import { adopt } from '../session/reload.ts';
+import type { Session } from '../session/session.ts';
+import { folderOf } from './session-folder.ts';
 import type { Workspace } from './workspace.ts';
 
 /** One scenario file. It has `failures`, if only an empty list, once it has been run or found unreadable. */
@@ -16,7 +21,7 @@ export interface ScenarioRow {
   file: string;
   name: string;
   failures?: ScenarioFailure[];
-  /** It got far enough to leave a trace, so `open` on its file lands on the failing step. */
+  /** It got far enough to leave a trace, so `openScenario` on its file lands on the failing step. */
   openable?: boolean;
 }
 
@@ -34,6 +39,22 @@ export function scenarioApi(workspace: Workspace) {
     /** By default, all of them. */
     runScenarios: async (files?: string[]) =>
       runRows((await scenariosOf(game())).filter(({ file }) => files?.includes(file) ?? true)),
+    /** Runs a scenario, and shows it as a branch beside the others. Gives its failing step, or else its last. */
+    openScenario: action(
+      workspace.opened,
+      'Running the scenario',
+      async (session, op, file: string): Promise<StepRef> => {
+        const { problem } = session.playing();
+        if (problem) fail('BAD_INPUT', 'The last save of the game did not load. Mend it, then open the scenario.');
+        const path = resolve(file);
+        const history = await rerunScenario(workspace, session, path, op);
+        const earlier = session.branches.find(({ origin }) => origin.kind === 'scenario' && origin.path === path);
+        if (earlier) adopt(session, earlier, { history, notes: [] });
+        const name = basename(path).replace(/\.scenario\.\w+$/, '');
+        session.current = earlier ?? session.add(name, history, { origin: { kind: 'scenario', path } });
+        return { branch: session.current.id, step: history.firstFailure ?? history.stepCount };
+      },
+    ),
     /** Writes a branch's first `count` steps to a new file in `tests` beside the game, with any save that they start from, and runs it. */
     async saveScenario(id: BranchId, count: number, name: string): Promise<ScenarioRow> {
       const session = workspace.opened();
@@ -52,16 +73,30 @@ export function scenarioApi(workspace: Workspace) {
   };
 }
 
-/** Runs one scenario for the debugger to show, and gives the paths of its trace and its game. */
-export async function traceScenario(
+/** Runs the scenario of one of a session's branches again. */
+export async function rerunScenario(
   workspace: Workspace,
+  session: Session,
   path: string,
   op: Operation,
-): Promise<{ trace: string; game: string }> {
+): Promise<History> {
+  const { history, game } = await traceScenario(workspace, session, path, op);
+  if (realpathSync(game) === resolve(session.playing().host.path)) return history;
+  session.store.discard(history);
+  fail('BAD_INPUT', `${shown(path)} is a scenario of another game.`);
+}
+
+/** Runs one scenario for a session to show, and gives its trace and the path of its game. */
+export async function traceScenario(
+  workspace: Workspace,
+  session: Session,
+  path: string,
+  op: Operation,
+): Promise<{ history: History; game: string }> {
   const [result] = await run(workspace, [...new Planner().plan([shown(path)])], op, true);
   if (!result) fail('CANCELLED', 'Cancelled.');
   const { trace, game, failures } = result;
-  if (trace && game) return { trace: resolve(trace), game: resolve(game) };
+  if (trace && game) return { history: await folderOf(session).readWhole(resolve(trace), op), game: resolve(game) };
   const reasons = failures.map(({ file, line, message }) => `${file}:${line}: ${message}`);
   fail('BAD_INPUT', reasons.join('\n') || `Cannot write a trace beside ${shown(path)}.`);
 }

@@ -3,8 +3,12 @@ import type { Limits } from '../game-host/limits.ts';
 import { Activity } from '../session/activity.ts';
 import { Session } from '../session/session.ts';
 import { fail, type Problem, type SourceLocation } from '../values/user-error.ts';
+import { checkProgress } from './checking.ts';
 import { ConsoleLog } from './console-log.ts';
-import { listSaved, SessionFolder, type SavedSession } from './saved-sessions.ts';
+import type { Feeds } from './live/feeds.ts';
+import { listSaved, type SavedSession } from './saved-sessions.ts';
+import { rerunScenario } from './scenarios.ts';
+import { folderOf, SessionFolder } from './session-folder.ts';
 import { Settings } from './settings.ts';
 import { WatchedGame } from './watched-game.ts';
 import { Windows } from './windows.ts';
@@ -36,6 +40,9 @@ export class Workspace {
   /** The attempt to open something that is under way. */
   opening: { controller: AbortController; settled: Promise<unknown> } | undefined;
   live: LiveInfo | undefined;
+  feeds: Feeds | undefined;
+  /** The saved session that the open one took the place of. */
+  private replaced: { id: string; name: string } | undefined;
   private crashed: SavedSession[] = [];
   private readonly stopping = new AbortController();
   /** Aborted when the debugger stops. Whatever listens on a port or follows a file ends with it. */
@@ -59,9 +66,18 @@ export class Workspace {
 
   /** All that the window needs outside its panes. Its size does not follow the state or the history. */
   status() {
-    const { session, activity, live, crashed } = this;
+    const { session, activity, crashed, replaced } = this;
+    const live: LiveInfo | undefined = this.live && { ...this.live, ...this.feeds?.followed?.() };
     const { failure, progress } = activity;
-    return { session: session?.info(), problem: failure?.problem, progress, live, recoverable: crashed };
+    return {
+      session: session?.info(),
+      problem: failure?.problem,
+      progress,
+      live,
+      recoverable: crashed,
+      replaced,
+      check: session && checkProgress(session),
+    };
   }
 
   publish(): void {
@@ -74,7 +90,9 @@ export class Workspace {
 
   /** It is not shown until it is given to `show`. */
   newSession(kind: 'game' | 'trace', path: string): Session {
-    return new Session({ kind, path }, new SessionFolder(this.home), this.activity);
+    const session = new Session({ kind, path }, new SessionFolder(this.home), this.activity);
+    session.runScenario = (file, op) => rerunScenario(this, session, file, op);
+    return session;
   }
 
   watchGame(path: string): WatchedGame {
@@ -99,10 +117,13 @@ export class Workspace {
   /** Puts another session, or none, in place of the open one. */
   async show(session: Session | undefined): Promise<void> {
     const old = this.session;
-    this.session = session;
+    [this.session, this.replaced] = [session, undefined];
     this.activity.setFailure(undefined);
     this.publish();
     await old?.close();
+    if (!old || !folderOf(old).kept || this.session !== session) return;
+    this.replaced = { id: folderOf(old).id, name: old.current.history.header.game };
+    this.publish();
   }
 
   async closeSession(): Promise<void> {

@@ -2,7 +2,7 @@ import type { Operation } from './activity.ts';
 import { queryApi } from './query-api.ts';
 import { restart, send, sendScript } from './play.ts';
 import { reload, selectBranch } from './reload.ts';
-import { removeBranch } from './removal.ts';
+import { removeBranch, restoreBranch } from './removal.ts';
 import { revise } from './revise.ts';
 import type { Session } from './session.ts';
 
@@ -28,6 +28,7 @@ export function sessionApi(opened: () => Session) {
     revise: action(opened, 'Recomputing', revise),
     selectBranch: action(opened, 'Replaying', selectBranch),
     removeBranch: action(opened, 'Removing the branch', removeBranch),
+    restoreBranch: action(opened, 'Restoring the branch', restoreBranch),
     reload: () => reload(opened()),
   };
 }

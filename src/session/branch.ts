@@ -1,4 +1,5 @@
 import type { History } from '../history/history.ts';
+import { clone } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
 import type { Origins, Stretch } from './origins.ts';
 
@@ -54,8 +55,20 @@ export interface Branch {
 /** A branch without its steps. */
 export type BranchData = Omit<Branch, 'history' | 'loading'>;
 
+/** A branch that is off show. Its steps are in the store, and take no memory. */
+export interface RemovedBranch extends BranchData {
+  /** The store's name for its history. */
+  file: string;
+  steps: number;
+  /** The text of the player's save that it began at. */
+  save: string | undefined;
+  /** A reload removes the runs between a branch's first and its last, so that many saves do not crowd the list. */
+  by: 'user' | 'reload';
+}
+
+/** A copy, which shares nothing with the branch. */
 export function dataOf({ history: _history, loading: _loading, ...data }: Branch): BranchData {
-  return data;
+  return clone(data);
 }
 
 export type BranchInfo = ReturnType<typeof branchInfo>;

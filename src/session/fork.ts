@@ -17,7 +17,10 @@ export async function prepareToPlay(session: Session, op: Operation, step: numbe
   if (goesOn && from.version === version && session.store.owns(from.history)) return;
 
   const known = confirmed.get(from.history);
-  const isSame = from.version === version || (known?.version === version && step <= known.steps);
+  // A scenario's steps hold what it expected, which is no part of a run that goes on from them.
+  const isSame =
+    from.origin.kind !== 'scenario' &&
+    (from.version === version || (known?.version === version && step <= known.steps));
   const history = isSame ? await copy(session, op, from, step) : await replay(session, op, client, from, step);
   const differsAt = isSame ? undefined : firstDifference(from.history, history, true);
   if (!isSame && differsAt === undefined) confirmed.set(from.history, { version, steps: step });

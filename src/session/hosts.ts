@@ -11,15 +11,20 @@ export interface TraceStore {
   create(header: Header): History;
   /** A new history that starts as the first `steps` of another. */
   fork(history: History, steps: number, op: Operation): Promise<History>;
-  /** False for a trace that was opened. That is never written to, so it is forked before it is played on. */
+  /** False for a trace that could not be copied in when it was opened. It is forked before it is played on. */
   owns(history: History): boolean;
   /** Makes the steps so far outlast a crash. */
   flush(history: History): void;
   /** Closes a history, and deletes it if it is the store's own. */
   discard(history: History): void;
+  /** Closes a history of the store's own, but keeps its steps under the name that it gives. */
+  setAside(history: History): string;
+  /** Reads such a history again. Its name is good until `use` has returned. */
+  takeBack(file: string, op: Operation, use: (history: History) => void): Promise<void>;
   /** Notes the session's branches, so that it can be recovered. */
   record(session: Session): void;
-  close(session: Session): void;
+  /** With `keep`, whatever exists nowhere else can be recovered later. */
+  close(session: Session, keep: boolean): void;
 }
 
 /** A game module, whose code may change. */

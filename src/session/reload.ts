@@ -89,10 +89,10 @@ export function reload(session: Session): Promise<void> {
     const game = session.game ?? session.playing();
     const { current } = session;
     try {
-      const history = await loadGame(session, op, game.host, async (client) =>
-        isReplayed(current) ? replay(session, op, client, current) : runSetup(client, current.history),
+      const rerun = await loadGame(session, op, game.host, async (client) =>
+        isReplayed(current) ? runAgain(session, op, client, current) : runSetup(client, current.history),
       );
-      if (history) adopt(session, current, history);
+      if (rerun) adopt(session, current, rerun);
     } catch (error) {
       if (session.reloading === controller) game.problem = problemOf(error);
       throw error;
@@ -105,22 +105,45 @@ export function reload(session: Session): Promise<void> {
 export async function selectBranch(session: Session, op: Operation, id: BranchId): Promise<void> {
   const { game } = session;
   const branch = (session.current = session.branch(id));
-  if (game?.isReload && isReplayed(branch) && branch.version !== game.version)
-    adopt(session, branch, await replay(session, op, game.client, branch));
+  if (!game?.isReload || !isReplayed(branch) || branch.version === game.version) return;
+  // A scenario is run on the files as they are, which are not the code that runs while they have a problem.
+  if (branch.origin.kind !== 'scenario' || !game.problem)
+    adopt(session, branch, await runAgain(session, op, game.client, branch));
+}
+
+/** A branch's run on newer code. With `notes`, those of the old run no longer hold. */
+interface Rerun {
+  history: History;
+  notes?: string[];
+}
+
+/** Replays a branch. That of a scenario is run as a scenario, so that what it expects is checked again. */
+async function runAgain(session: Session, op: Operation, client: GameClient, branch: Branch): Promise<Rerun> {
+  const { origin } = branch;
+  if (origin.kind !== 'scenario' || !session.runScenario) return { history: await replay(session, op, client, branch) };
+  await runSetup(client, branch.history);
+  try {
+    return { history: await session.runScenario(origin.path, op), notes: [] };
+  } catch (error) {
+    if (op.signal.aborted) throw error;
+    const note = `The scenario could not be run again, so nothing here was checked. ${problemOf(error).message}`;
+    return { history: await replay(session, op, client, branch), notes: [note] };
+  }
 }
 
 function isReplayed({ fixed, history }: Branch): boolean {
   return !fixed && !history.header.imported;
 }
 
-/** Gives a branch its replay. If the outcome has changed, the old run stays as a branch. */
-function adopt(session: Session, branch: Branch, history: History): void {
+/** Gives a branch its run on the running code. If the outcome has changed, the old run stays as a branch. */
+export function adopt(session: Session, branch: Branch, { history, notes }: Rerun): void {
   const [old, data] = [branch.history, dataOf(branch)];
   const step = firstDifference(old, history);
   branch.revision++;
   branch.version = session.game!.version;
+  branch.notes = notes ?? branch.notes;
   if (step === undefined) return session.replaceHistory(branch, history);
-  Object.assign(branch, { history, notes: [] });
+  branch.history = history;
   const origin = { kind: 'reload', of: branch.id } as const;
   const { id } = session.add(`${branch.name} before reload`, old, {
     ...data,
@@ -128,5 +151,16 @@ function adopt(session: Session, branch: Branch, history: History): void {
     fixed: true,
     reloaded: undefined,
   });
+  const earlier = branch.reloaded?.old;
   branch.reloaded = { old: id, firstDifference: step };
+  removeIfBetween(session, branch, earlier);
+  session.store.record(session);
+}
+
+/** Of a branch's old runs, the first and the last stay on show, with any that was played on from. */
+function removeIfBetween(session: Session, { id }: Branch, earlier: BranchId | undefined): void {
+  const oldRuns = session.branches.filter(({ origin }) => origin.kind === 'reload' && origin.of === id);
+  const between = oldRuns.slice(1).find((run) => run.id === earlier);
+  if (between && !session.branches.some(({ forkedFrom }) => forkedFrom?.branch === earlier))
+    session.remove(between, 'reload');
 }

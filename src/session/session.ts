@@ -2,6 +2,7 @@
 // the game that runs. Steps are only ever added to a history. To play in the past (play.ts) or to change it (revise.ts)
 // forks a new branch; to reload (reload.ts) replays a branch's inputs into a new history, which then takes the place of
 // the old. Every such action waits its turn in `act`, so a command sent during a reload lands on the new history.
+// Each branch knows the code that made it (fork.ts), and one that is removed can be brought back (removal.ts).
 // Nothing here touches a file or a process: see hosts.ts.
 import { assertPlayable } from '../game-client/input-source.ts';
 import { Queue } from '../game-client/queue.ts';
@@ -11,7 +12,15 @@ import type { Header, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { fail, type Problem } from '../values/user-error.ts';
 import type { Activity, Operation } from './activity.ts';
-import { branchInfo, type Branch, type BranchData, type BranchId, type CodeVersion } from './branch.ts';
+import {
+  branchInfo,
+  dataOf,
+  type Branch,
+  type BranchData,
+  type BranchId,
+  type CodeVersion,
+  type RemovedBranch,
+} from './branch.ts';
 import type { GameHost, TraceStore } from './hosts.ts';
 import { newOrigins } from './origins.ts';
 import { scriptPosition } from './script.ts';
@@ -38,10 +47,12 @@ export class Session {
   readonly activity: Activity;
   /** The first is `main`. Once a session is shown, there is always one. */
   readonly branches: Branch[] = [];
+  /** In the order of their removal. */
+  readonly removed: RemovedBranch[] = [];
   /** By step, a hang's error with the line that it was seen at. A trace has only its function's, which never varies. */
   readonly hangs = new WeakMap<History, Map<number, StepError>>();
   /** The text of the save that a history began at. Its header has the state after `migrate`, which a reload may change. */
-  readonly saves = new WeakMap<Header, string>();
+  readonly saves = new WeakMap<Header, string | undefined>();
   /** What was opened, with the file as the user would write it. */
   opened: { kind: 'game' | 'trace'; path: string };
   /** The branch that is shown and played. */
@@ -49,6 +60,8 @@ export class Session {
   game: RunningGame | undefined;
   /** A game that would not attach. If a save can mend it, it is tried again then. */
   awaited: { host: GameHost; problem: Problem } | undefined;
+  /** Runs a scenario on the game's files as they are now, and gives its trace. */
+  runScenario: ((path: string, op: Operation) => Promise<History>) | undefined;
   /** Cancels the newest reload. */
   reloading: AbortController | undefined;
   /** Each branch knows how far it has got in it: see script.ts. */
@@ -57,7 +70,7 @@ export class Session {
   private readonly closing = new AbortController();
   /** Aborted when the session closes. */
   readonly closed = this.closing.signal;
-  private lastBranch = 0;
+  private lastBranch = -1;
 
   constructor(opened: Session['opened'], store: TraceStore, activity: Activity) {
     this.opened = opened;
@@ -85,35 +98,49 @@ export class Session {
     return this.game ?? fail('BAD_INPUT', 'This needs the game. Attach it to the trace first.');
   }
 
-  /** The first branch becomes the current one. A name that is taken gets a number. */
-  add(wanted: string, history: History, more?: Partial<BranchData>): Branch {
-    let name = wanted;
-    for (let n = 2; this.branches.some((branch) => branch.name === name); n++) name = `${wanted} (${n})`;
-    const branch: Branch = {
+  /** Makes a branch, by default of the running code. */
+  add(name: string, history: History, more?: Partial<BranchData>): Branch {
+    this.lastBranch = Math.max(this.lastBranch, ...[...this.branches, ...this.removed].map(({ id }) => id)) + 1;
+    return this.insert({
       origins: newOrigins(),
       ...{ revision: 0, version: this.game?.version, origin: { kind: 'start' }, fixed: false, notes: [], ...more },
-      ...{ id: this.lastBranch++, name, history },
-    };
-    this.branches.push(branch);
+      ...{ id: this.lastBranch, name, history },
+    });
+  }
+
+  /** Puts a branch on show, in the order of ids. The first becomes the current one. A name that is taken gets a number. */
+  insert(branch: Branch): Branch {
+    const taken = new Set([...this.branches, ...this.removed].map(({ name }) => name));
+    for (let n = 2, wanted = branch.name; taken.has(branch.name); n++) branch.name = `${wanted} (${n})`;
+    this.branches.splice(this.branches.findLastIndex(({ id }) => id < branch.id) + 1, 0, branch);
     this.current ??= branch;
     return branch;
   }
 
-  remove(branch: Branch): void {
+  /** Takes a branch off show, and keeps it among the removed ones. */
+  remove(branch: Branch, by: RemovedBranch['by']): void {
+    const { history, feed } = branch;
+    const file = this.store.setAside(history);
+    if (feed) feed.connected = false;
+    this.removed.push({ ...dataOf(branch), file, by, steps: history.stepCount, save: this.saves.get(history.header) });
+    this.release(branch);
+  }
+
+  /** Lets go of a branch, whose history is then the caller's to look after. */
+  release(branch: Branch): void {
     this.branches.splice(this.branches.indexOf(branch), 1);
-    for (const other of this.branches) {
-      if (other.forkedFrom?.branch === branch.id) other.forkedFrom = undefined;
-      if (other.reloaded?.old === branch.id) other.reloaded = undefined;
-    }
-    if (this.current === branch) this.current = this.branches[0]!;
-    this.discard(branch.history);
+    const parent = this.branches.find(({ id }) => id === branch.forkedFrom?.branch);
+    if (this.current === branch) this.current = parent ?? this.branches[0] ?? branch;
+    this.store.record(this);
   }
 
   /** Gives a branch another history, and discards the one that it had. */
   replaceHistory(branch: Branch, history: History): void {
     const old = branch.history;
     branch.history = history;
-    this.discard(old);
+    // The record is written first, so that a crash never leaves it pointing to a history that is gone.
+    this.store.record(this);
+    this.store.discard(old);
   }
 
   /** What a window is told of the session. */
@@ -121,7 +148,13 @@ export class Session {
     const { id, opened, current, game, script } = this;
     return {
       ...{ ...opened, id, notices: noticesOf(this), name: current.history.header.game, branch: current.id },
-      branches: this.branches.map((branch) => branchInfo(branch, game?.version)),
+      branches: this.branches.map((branch) => ({
+        ...branchInfo(branch, game?.version),
+        reloaded: this.branches.some(({ id }) => id === branch.reloaded?.old) ? branch.reloaded : undefined,
+      })),
+      removed: this.removed.map(({ id, name, steps, by }) => ({ id, name, steps, by })),
+      // Without its game, a recovered game is a trace, for which one can be chosen.
+      kind: game ? opened.kind : 'trace',
       game:
         game && !this.showsOtherGame()
           ? { ...game.client.outline, path: game.host.path, version: game.version, problem: game.problem }
@@ -130,20 +163,15 @@ export class Session {
     };
   }
 
-  async close(): Promise<void> {
+  /** Without `keep`, it cannot be recovered: that is for a session that was never shown. */
+  async close(keep = true): Promise<void> {
     this.closing.abort();
     this.awaited?.host.close();
     this.game?.host.close();
     const stopped = this.game?.client.close();
     await this.queue.run(() => Promise.all(this.branches.map((branch) => branch.loading)));
-    this.store.close(this);
+    this.store.close(this, keep);
     await stopped;
-  }
-
-  /** The record is written first, so that a crash never leaves it pointing to a history that is gone. */
-  private discard(history: History): void {
-    this.store.record(this);
-    this.store.discard(history);
   }
 
   /** Any running game may send its steps to a window, whichever game is open there. */

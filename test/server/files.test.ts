@@ -1,9 +1,7 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { listSaved } from '../../src/server/saved-sessions.ts';
-import { Workspace } from '../../src/server/workspace.ts';
 import { jsonLines, ROOT, scratch, vera } from '../cli/vera.ts';
 import { RULES, writeGame } from '../game-host/faulty-game.ts';
 import { eventually, isRunning, launch, refusal } from './debugger.ts';
@@ -60,8 +58,8 @@ test('first launch offers the examples, recent files and a picker', async () => 
   await first.rpc.setPreference('watches', new Set(['count']));
   await first.stop();
   const { rpc, status } = await launch([], { home: first.home });
-  const { recent, examples, recoverable } = await rpc.home();
-  expect([recent.map(({ path }) => path), recoverable]).toEqual([[trace], []]);
+  const { recent, examples } = await rpc.home();
+  expect([recent.map(({ path }) => path), await rpc.earlierRuns()]).toEqual([[trace], []]);
   expect(await rpc.preferences()).toEqual({ watches: new Set(['count']) });
   expect((await rpc.folder(folder)).entries.map(({ kind }) => kind)).toEqual(['folder', 'game', 'trace']);
   await rpc.open(examples.find(({ name }) => name === 'dungeon').path);
@@ -94,22 +92,10 @@ test('a history that 0.1.0 kept opens whole, and plays on', async () => {
   const [home, saved] = [scratch(), join(import.meta.dirname, 'saved-0.1.0')];
   cpSync(saved, join(home, 'histories', '1-1-saved'), { recursive: true });
   const { rpc, exported, branch, send } = await launch([], { home, cwd: ROOT });
-  await rpc.recover((await rpc.home()).recoverable[0].id);
+  await rpc.recover((await rpc.earlierRuns())[0].id);
   const texts = ['1', '2'].map((name) => readFileSync(join(saved, `${name}.vera.jsonl`), 'utf8'));
   expect([await exported(0), await exported(1)]).toEqual(texts);
   expect([branch().name, (await send('EndTurn')).step]).toEqual(['from step 1', 3]);
-});
-
-test('only the newest kept histories stay', async () => {
-  const home = scratch();
-  for (let i = 0; i < 14; i++) {
-    const session = new Workspace(home).newSession('trace', 'g');
-    const history = session.store.create({ game: 'g', seed: '0', generator: 'chacha8', rng: 0, state: {} });
-    history.append({ turn: 1, rng: 0, command: { type: 'Wait' }, calls: [], effects: [] });
-    session.add('main', history);
-    await session.close();
-  }
-  expect([listSaved(home).length, readdirSync(join(home, 'histories')).length]).toEqual([10, 10]);
 });
 
 test.each([

@@ -44,12 +44,15 @@ function inProcess(game) {
 
 export async function openCounter() {
   const histories = new Set<History>();
+  const aside: History[] = [];
   const held = (history: History) => (histories.add(history), history);
   const store: TraceStore = {
     create: (header) => held(new History(header)),
     fork: async (history, steps) => held(history.fork(steps)),
     owns: (history) => histories.has(history),
     discard: (history) => void histories.delete(history),
+    setAside: (history) => (histories.delete(history), String(aside.push(history) - 1)),
+    takeBack: async (file, _op, use) => use(held(aside[file])),
     close: () => histories.clear(),
     flush() {},
     record() {},

@@ -2,6 +2,7 @@
   import { useWorkspace } from '../../state/context.ts';
   import Modal from '../../widgets/Modal.svelte';
   import SourceCode from '../../widgets/SourceCode.svelte';
+  import EarlierRuns from '../frame/EarlierRuns.svelte';
   import AttachLines from '../live/AttachLines.svelte';
   import ScenarioList from '../scenarios/ScenarioList.svelte';
   import ChooseBranch from './ChooseBranch.svelte';
@@ -20,6 +21,7 @@
   {:else if dialog.kind === 'picker'}<Picker {dialog} />
   {:else if dialog.kind === 'palette'}<Palette />
   {:else if dialog.kind === 'help'}<Help />
+  {:else if dialog.kind === 'earlier-runs'}<Modal title="Earlier runs" width={640}><EarlierRuns alone /></Modal>
   {:else if dialog.kind === 'attach' && workspace.live}
     <Modal title="Attach a running game" width={680}><AttachLines live={workspace.live} /></Modal>
   {:else if workspace.session}

@@ -7,9 +7,10 @@
   const { workspace } = session;
   const { api } = workspace;
   const groups = $derived([
-    session.info.branches.map(({ id, name, steps, forkedFrom }) => ({
+    session.info.branches.map(({ id, name, steps, forkedFrom, otherCode }) => ({
       label: name,
-      hint: count(steps, 'step') + (forkedFrom ? `, from step ${forkedFrom.step}` : ''),
+      hint:
+        count(steps, 'step') + (forkedFrom ? `, from step ${forkedFrom.step}` : '') + (otherCode ? ', other code' : ''),
       checked: id === session.branch.id,
       run: () => workspace.attempt(() => api.selectBranch(id)),
     })),
@@ -21,6 +22,11 @@
         run: () => workspace.attempt(() => api.removeBranch(session.branch.id)),
       },
     ],
+    session.info.removed.toReversed().map(({ id, name, steps }) => ({
+      label: `Restore ${name}`,
+      hint: count(steps, 'step'),
+      run: () => workspace.attempt(() => api.restoreBranch(id)),
+    })),
   ]);
 </script>
 

@@ -5,15 +5,15 @@
   import { query } from '../../state/query.svelte.ts';
   import ActionButton from '../../widgets/ActionButton.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
+  import EarlierRuns from './EarlierRuns.svelte';
 
   const workspace = useWorkspace();
   const { api } = workspace;
   const home = query(
     () => true,
-    () => workspace.recoverable.length,
+    () => workspace.connections,
     () => api.home(),
   );
-  const earlier = $derived(home.value?.recoverable.filter(({ crashed }) => !crashed).slice(0, 5) ?? []);
 </script>
 
 {#snippet files(name: string, entries: FileEntry[])}
@@ -45,16 +45,7 @@
     </div>
     <ProblemBox problem={home.problem} />
     {@render files('Recent', home.value?.recent ?? [])}
-    {#if earlier.length > 0}
-      <section aria-label="Earlier runs">
-        <h2 class="caption">Earlier runs</h2>
-        {#each earlier as { id, name, savedAt } (id)}
-          <button class="option" onclick={() => workspace.attempt(() => api.recover(id))}>
-            <span class="name clip">{name}</span><span class="dim">{new Date(savedAt).toLocaleString()}</span>
-          </button>
-        {/each}
-      </section>
-    {/if}
+    <EarlierRuns />
     {@render files('Examples', home.value?.examples ?? [])}
   </div>
 </main>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { LiveInfo } from '../../../src/server/api.ts';
   import ActionButton from '../../widgets/ActionButton.svelte';
+  import EarlierRuns from '../frame/EarlierRuns.svelte';
   import AttachLines from './AttachLines.svelte';
 
   let { live }: { live: LiveInfo } = $props();
@@ -20,13 +21,14 @@
       <AttachLines {live} />
     {/if}
     <p><ActionButton action="open">Open a file instead…</ActionButton></p>
+    <EarlierRuns />
   </div>
 </main>
 
 <style>
   div {
     max-width: 680px;
-    margin: 20vh auto 0;
+    margin: 14vh auto 30px;
     padding: 0 20px;
     gap: 14px;
   }

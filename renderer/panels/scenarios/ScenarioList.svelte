@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import type { Problem, ScenarioRow } from '../../../src/server/api.ts';
-  import { useWorkspace } from '../../state/context.ts';
+  import { useSession } from '../../state/context.ts';
   import { problemIn } from '../../state/problems.ts';
   import { count } from '../../state/words.ts';
   import Empty from '../../widgets/Empty.svelte';
@@ -10,7 +10,7 @@
   import UnmetBox from './UnmetBox.svelte';
 
   let { saved }: { saved?: ScenarioRow | undefined } = $props();
-  const workspace = useWorkspace();
+  const { workspace, player } = useSession();
   const { api } = workspace;
   let listed = $state.raw<ScenarioRow[]>();
   let results = $state.raw<ScenarioRow[]>([]);
@@ -36,7 +36,7 @@
 
   function open(file: string): void {
     workspace.dialog = undefined;
-    void workspace.attempt(() => api.open(file));
+    void workspace.attempt(() => player.addSteps(() => api.openScenario(file)));
   }
 </script>
 

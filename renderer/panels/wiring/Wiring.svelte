@@ -4,13 +4,11 @@
   import Empty from '../../widgets/Empty.svelte';
   import Panel from '../../widgets/Panel.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
-  import { Checking } from '../../state/checking.svelte.ts';
   import Findings from './Findings.svelte';
   import WiringGraph from './WiringGraph.svelte';
 
   const session = useSession();
-  const { workspace } = session;
-  const checking = Checking.of(session);
+  const { workspace, checking } = session;
   const checked = $derived(checking.source === 'check' ? checking.result : undefined);
   const played = session.ask(
     'wiring',

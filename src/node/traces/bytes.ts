@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { open } from 'node:fs/promises';
+import { readSync } from 'node:fs';
+import { open, type FileHandle } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { fileError } from '../file-error.ts';
@@ -12,6 +13,7 @@ export const LONGEST_TEXT = 128 * MB;
 const MOST_EXPANSION = 500;
 const FREE_EXPANSION = 64 * MB;
 const CHUNK = MB / 4;
+const COMPARED = 2 ** 14;
 
 export type Content = string | Buffer | AsyncIterable<Buffer>;
 
@@ -37,6 +39,8 @@ export async function openBytes(source: string | { content: Content }, name: str
   const bytes: Bytes = { chunks: raw(), seekable: false, fraction, close: () => void stream?.destroy() };
 
   async function* raw(): AsyncGenerator<Buffer, void> {
+    let file: FileHandle | undefined;
+    let tail = Buffer.alloc(0);
     try {
       if (typeof source !== 'string') {
         const content = typeof source.content === 'string' ? Buffer.from(source.content) : source.content;
@@ -44,17 +48,22 @@ export async function openBytes(source: string | { content: Content }, name: str
         stream = Readable.from(Buffer.isBuffer(content) ? pieces(content) : content);
       } else if (source === '-') stream = process.stdin;
       else {
-        const file = await open(source);
-        stream = file.createReadStream({ highWaterMark: CHUNK });
+        file = await open(source);
+        stream = file.createReadStream({ highWaterMark: CHUNK, autoClose: false });
         const stats = await file.stat();
         [size, bytes.seekable] = [stats.size, stats.isFile()];
       }
       for await (const chunk of stream as AsyncIterable<Buffer>) {
+        // A file may grow while it is read, but a chunk of a new one must not be joined to those of the old.
+        if (file && size > 0 && !holds(file, tail, taken - tail.length))
+          throw new UserError(`${name} was overwritten while it was being read. Open it again.`);
+        tail = Buffer.from(chunk.subarray(-COMPARED));
         taken += chunk.length;
         ending = Buffer.concat([ending, chunk.subarray(-4)]).subarray(-4);
         yield chunk;
       }
     } catch (error) {
+      bytes.close();
       throw fileError(error, 'read', name);
     }
   }
@@ -88,6 +97,11 @@ export async function openBytes(source: string | { content: Content }, name: str
   bytes.chunks = prepend(first ? [first] : [], rest);
   if (first && isGzip(first)) [bytes.chunks, bytes.seekable] = [unpacked(bytes.chunks), false];
   return bytes;
+}
+
+function holds(file: FileHandle, expected: Buffer, start: number): boolean {
+  const found = Buffer.allocUnsafe(expected.length);
+  return readSync(file.fd, found, 0, found.length, start) === found.length && found.equals(expected);
 }
 
 export function isGzip(start: Buffer): boolean {

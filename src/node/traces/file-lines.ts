@@ -1,4 +1,4 @@
-import { closeSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -7,7 +7,7 @@ import type { LineStore } from '../../history/lines.ts';
 import type { Header } from '../../trace/step.ts';
 import { encodeHeader } from '../../trace/write.ts';
 import { fail, UserError } from '../../values/user-error.ts';
-import { fileError } from '../file-error.ts';
+import { fileError, withFileErrors } from '../file-error.ts';
 import { TraceWriter } from './writer.ts';
 
 const BLOCK = 2 ** 16;
@@ -15,7 +15,7 @@ const COPIED_AT_ONCE = 2 ** 20;
 
 /** A history's lines in a plain trace file. Only their offsets stay in memory. */
 export class FileLines implements LineStore {
-  readonly path: string;
+  path: string;
   /** Where the header and then each step ends. Only white space lies between one end and the next line. */
   private ends = new Column();
   private readonly fd: number;
@@ -111,6 +111,12 @@ export class FileLines implements LineStore {
     const fork = new FileLines(path, writer);
     fork.ends = this.ends.prefix(steps + 1);
     return fork;
+  }
+
+  /** Renames the file, which stays open. */
+  moveTo(path: string): void {
+    withFileErrors('write', path, () => renameSync(this.path, path));
+    this.path = path;
   }
 
   flush(): void {

@@ -1,4 +1,5 @@
 import { History } from '../../history/history.ts';
+import type { Header } from '../../trace/step.ts';
 import { FileLines } from './file-lines.ts';
 import { readTrace, type ReadOptions, type TraceInput } from './reader.ts';
 
@@ -17,15 +18,20 @@ export interface OpenTrace {
 }
 
 /**
- * Resolves once the header and the first chunk of steps are in. A plain file is read in place, and never written.
+ * Resolves once the header and the first chunk of steps are in. A plain file is never written to. It is read in place, unless
+ * `copyTo` gives a new file for its lines.
  * After that, an abort leaves the history with the steps that were read.
  */
-export async function openTrace(input: TraceInput, options: ReadOptions = {}): Promise<OpenTrace> {
+export async function openTrace(
+  input: TraceInput,
+  options: ReadOptions = {},
+  copyTo?: (header: Header) => FileLines,
+): Promise<OpenTrace> {
   const { onProgress, signal } = options;
   const reader = await readTrace(input, options);
   const { name, header, notices } = reader;
-  const inPlace = reader.bytes.seekable;
-  const lines = inPlace ? FileLines.over(name) : FileLines.temporary(header);
+  const inPlace = reader.bytes.seekable && !copyTo;
+  const lines = inPlace ? FileLines.over(name) : (copyTo?.(header) ?? FileLines.temporary(header));
   if (inPlace) lines.found(reader.lines.end);
   const history = new History(header, lines);
 

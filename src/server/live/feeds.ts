@@ -2,12 +2,13 @@
 // puts its steps in order), or read from a growing file (follow.ts). Either way, each run is a feed: a branch beside
 // whatever is open, which no reload recomputes. Nothing is ever sent back to the game.
 import type { History } from '../../history/history.ts';
-import type { Branch } from '../../session/branch.ts';
+import { dataOf, type Branch } from '../../session/branch.ts';
 import { chooseGame } from '../../session/reload.ts';
 import type { Session } from '../../session/session.ts';
 import type { Header, Step } from '../../trace/step.ts';
 import { fail } from '../../values/user-error.ts';
-import type { Workspace } from '../workspace.ts';
+import { folderOf } from '../session-folder.ts';
+import type { LiveInfo, Workspace } from '../workspace.ts';
 
 const MOST_RUNS = 500;
 const PUBLISH_MS = 30;
@@ -49,6 +50,9 @@ export function isClosed({ session, branch }: Feed): boolean {
 export class Feeds {
   readonly workspace: Workspace;
   readonly options: LiveOptions;
+  /** What is true just now of the file that is followed. */
+  followed: (() => Pick<LiveInfo, 'following' | 'fileProblem'>) | undefined;
+  private open: Feed[] = [];
   private count = 0;
   private publishing: NodeJS.Timeout | undefined;
 
@@ -57,7 +61,7 @@ export class Feeds {
     this.options = options;
   }
 
-  /** `start` is a header, or a history that has been read already. */
+  /** `start` is a header, or a history that has been read already, which is copied. */
   async begin(start: Header | History, source: 'game' | 'file'): Promise<Feed> {
     const { workspace, options } = this;
     await workspace.opening?.settled;
@@ -65,7 +69,8 @@ export class Feeds {
     const session = open ?? workspace.newSession('trace', (source === 'file' && workspace.live?.following) || 'live');
     if (session.branches.length >= MOST_RUNS)
       fail('BAD_INPUT', `The debugger holds ${MOST_RUNS} runs, which is its limit. Close them, or start it again.`);
-    const history = 'header' in start ? start : session.store.create(start);
+    const history =
+      'header' in start ? await folderOf(session).fork(start, start.stepCount) : session.store.create(start);
     const name = `${source === 'file' ? 'file' : 'live'} ${++this.count}`;
     const branch = session.add(name, history, {
       version: undefined,
@@ -77,13 +82,29 @@ export class Feeds {
     if (workspace.windows.count === 0 && session.current.feed) session.current = branch;
     // Reloading a page that was never played leaves nothing to keep.
     const empty = session.branches.filter(({ feed, history }) => feed?.connected === false && history.stepCount === 0);
-    for (const other of empty) if (other !== session.current) session.remove(other);
+    for (const other of empty) {
+      if (other === session.current) continue;
+      session.release(other);
+      session.store.discard(other.history);
+    }
     const feed = { number: this.count, session, branch };
+    this.open = [...this.open.filter((other) => !isClosed(other)), feed];
     options.listener?.began(feed);
     if (open) workspace.publish();
     else await workspace.show(session);
     if (!open && options.game) chooseGame(session, workspace.watchGame(options.game)).catch(() => {});
     return feed;
+  }
+
+  /** Moves the runs that are still going on to a session that is about to be shown, so that they are not cut in two. */
+  moveTo(session: Session): void {
+    for (const feed of this.open) {
+      const { branch, session: old } = feed;
+      if (isClosed(feed) || !branch.feed!.connected) continue;
+      folderOf(session).moveIn(branch.history);
+      Object.assign(feed, { session, branch: session.add(branch.name, branch.history, dataOf(branch)) });
+      old.release(branch);
+    }
   }
 
   append(feed: Feed, given: Step | string): void {

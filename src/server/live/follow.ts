@@ -6,6 +6,7 @@ import { GrowingFile, withLinesEnded } from '../../node/traces/growing.ts';
 import { openTrace } from '../../node/traces/open.ts';
 import { readTrace } from '../../node/traces/reader.ts';
 import { newOrigins } from '../../session/origins.ts';
+import { folderOf } from '../session-folder.ts';
 import { isClosed, type Feed, type Feeds } from './feeds.ts';
 
 const RETRY_MS = 500;
@@ -18,8 +19,10 @@ type Chunks = AsyncGenerator<Buffer, void>;
  */
 export async function followFile(feeds: Feeds, path: string): Promise<void> {
   const { stopped, live } = feeds.workspace;
+  let problem: string | undefined;
   let feed: Feed | undefined;
   const closed = (): boolean => feed !== undefined && isClosed(feed);
+  feeds.followed = () => (closed() ? { following: undefined } : { fileProblem: problem });
 
   while (!stopped.aborted && !closed()) {
     const file = new GrowingFile(path, stopped);
@@ -32,11 +35,13 @@ export async function followFile(feeds: Feeds, path: string): Promise<void> {
       feeds.setConnected(feed, false);
       // Nothing after a damaged line can be used, so only a new file helps.
       await drain(chunks).catch(() => {});
+      // The file that was read has been replaced. One that could not be read at all may be no better.
+      if (file.caughtUp) report(undefined);
       await setTimeout(RETRY_MS);
     }
     feeds.setConnected(feed, false);
   }
-  live!.following = undefined;
+  live!.following = feeds.followed = undefined;
   feeds.publishSoon();
 
   async function read(file: GrowingFile, chunks: Chunks): Promise<void> {
@@ -85,17 +90,25 @@ export async function followFile(feeds: Feeds, path: string): Promise<void> {
   async function importRust(content: Buffer): Promise<void> {
     const { history, lines, loaded } = await openTrace({ name: path, content });
     await loaded.catch(() => {});
-    if (closed()) return lines.close();
-    report(undefined);
-    if (!feed) return void (feed = await feeds.begin(history, 'file'));
-    feed.branch.revision++;
-    feed.branch.origins = newOrigins();
-    feed.session.replaceHistory(feed.branch, history);
+    try {
+      if (closed()) return;
+      report(undefined);
+      if (!feed) return void (feed = await feeds.begin(history, 'file'));
+      const { session } = feed;
+      const copy = await folderOf(session).fork(history, history.stepCount);
+      if (closed() || feed.session !== session) return session.store.discard(copy);
+      feed.branch.revision++;
+      feed.branch.origins = newOrigins();
+      session.replaceHistory(feed.branch, copy);
+      feeds.publishSoon();
+    } finally {
+      lines.close();
+    }
   }
 
-  function report(problem: string | undefined): void {
-    if (problem !== undefined && problem !== live!.fileProblem) feeds.options.onProblem?.(problem);
-    live!.fileProblem = problem;
+  function report(next: string | undefined): void {
+    if (next !== undefined && next !== problem) feeds.options.onProblem?.(next);
+    problem = next;
     feeds.publishSoon();
   }
 }
