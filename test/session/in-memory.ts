@@ -42,6 +42,23 @@ function inProcess(game) {
   return { call, stop: async () => {} };
 }
 
+/** A game that runs in this process. `read` gives its code as it is now, or throws where that does not load. */
+export function hostOf(path: string, read: () => { game: object; version: string }): GameHost {
+  const host = {
+    path,
+    version: '',
+    async load(_signal, use) {
+      const { game, version } = read();
+      const result = await use(await GameClient.open(() => inProcess(game), {}));
+      host.version = version;
+      return result;
+    },
+    onSave() {},
+    close() {},
+  };
+  return host;
+}
+
 export async function openCounter() {
   const histories = new Set<History>();
   const aside: History[] = [];
@@ -58,17 +75,7 @@ export async function openCounter() {
     record() {},
   };
   let amount: number | undefined = 1;
-  const host: GameHost = {
-    path: 'counter.ts',
-    version: '',
-    async load(_signal, use) {
-      const result = await use(await GameClient.open(() => inProcess(counter(amount)), {}));
-      host.version = `adds ${amount}`;
-      return result;
-    },
-    onSave() {},
-    close() {},
-  };
+  const host = hostOf('counter.ts', () => ({ game: counter(amount), version: `adds ${amount}` }));
   const session = new Session({ kind: 'game', path: host.path }, store, new Activity());
   await session.act('Opening', async (op) =>
     session.add('main', await loadGame(session, op, host, (client) => begin(session, client, { seed: '0' }))),

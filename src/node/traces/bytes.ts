@@ -63,8 +63,9 @@ export async function openBytes(source: string | { content: Content }, name: str
         yield chunk;
       }
     } catch (error) {
-      bytes.close();
       throw fileError(error, 'read', name);
+    } finally {
+      if (file) bytes.close();
     }
   }
 
