@@ -19,7 +19,7 @@
 {#if problem && brief && problem.code !== 'INTERNAL'}
   <p class="warn small wrap" role="alert">{problem.message}</p>
 {:else if problem}
-  {const { code, message, file, line } = $derived(problem)}
+  {const { code, message, file, line, stack } = $derived(problem)}
   <div class="problem" role="alert">
     <div class="grow">
       <p class="wrap">
@@ -27,6 +27,16 @@
         {message}
       </p>
       {#if route}<p class="dim small">{route}</p>{/if}
+      {#if stack && stack.length > 1}
+        <ol class="stack small" aria-label="Stack">
+          {#each stack as frame, i (i)}
+            <li>
+              {#if frame.name}<span class="mono wrap">{frame.name}</span>{/if}
+              <SourceLink at={frame} />
+            </li>
+          {/each}
+        </ol>
+      {/if}
       {#if note}<p class="dim small">{note}</p>{/if}
     </div>
     {#if file}<SourceLink at={{ file, line: line ?? 1 }} whole />{/if}
@@ -45,6 +55,18 @@
     overflow: auto;
     border-left: 3px solid var(--bad);
     background: var(--bad-ground);
+  }
+  .stack {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0 6px;
+    margin: 2px 0;
+    padding: 0;
+    list-style: none;
+  }
+  .stack li + li::before {
+    color: var(--dim);
+    content: 'called by ';
   }
   strong {
     font-weight: 650;

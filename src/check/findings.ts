@@ -87,9 +87,9 @@ export async function prove(
     ...fault,
     step: (fault.error as Partial<Finding>).step ?? commands.length,
   };
-  const { code, message, chain, file, line, effect, call } = error;
+  const { code, message, chain, file, line, stack, effect, call } = error;
   const where = Object.fromEntries(
-    Object.entries({ file, line, effect, call }).filter(([, value]) => value !== undefined),
+    Object.entries({ file, line, stack, effect, call }).filter(([, value]) => value !== undefined),
   );
 
   const verify: Property[] = fault.question ? [fault.question] : [];

@@ -4,6 +4,7 @@ import { dirname, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { isGameFile } from '../node/file-kinds.ts';
 import type { GameOptions } from '../game-host/process.ts';
+import type { InspectorPort } from '../game-host/inspector-port.ts';
 import type { Limits } from '../game-host/limits.ts';
 import { problemOf, UserError, type Problem } from '../values/user-error.ts';
 import { errorLines } from '../text/step.ts';
@@ -14,6 +15,12 @@ export interface GameFlags {
   json?: boolean;
   timeout: number;
   memory: number;
+}
+
+/** Ports for the user's own debugger. */
+export interface InspectFlags {
+  inspect?: number;
+  inspectBrk?: number;
 }
 
 /** How a game begins. `options` is JSON. */
@@ -32,6 +39,14 @@ export function limitsOf({ timeout, memory }: GameFlags): Limits {
   return { timeoutMs: Math.round(timeout * 1000), memoryMb: Math.round(memory) };
 }
 
+export async function inspectorFor({ inspect, inspectBrk }: InspectFlags): Promise<InspectorPort | undefined> {
+  const port = inspectBrk ?? inspect;
+  if (port === undefined) return undefined;
+  const { openInspectorPort } = await import('../game-host/inspector-port.ts');
+  // Editors look for these words, which are Node's.
+  return openInspectorPort(port, inspectBrk !== undefined, (url) => printNote(url, 'Debugger listening on'));
+}
+
 /** All that the game prints goes to standard error, so that it never mixes with results. */
 export function gameOptions(module: string, flags: GameFlags): GameOptions {
   return {
@@ -42,10 +57,11 @@ export function gameOptions(module: string, flags: GameFlags): GameOptions {
 }
 
 /** The message, the chain, and the place as a path from the working folder, which terminals make a link of. */
-export function describeProblem({ chain = [], file, ...problem }: Problem, module: string): string {
+export function describeProblem({ chain = [], file, stack, ...problem }: Problem, module: string): string {
   if (problem.code === 'BAD_INPUT' || problem.code === 'INTERNAL') return problem.message;
-  const place = file ? { file: relative('', resolve(dirname(module), file)) } : {};
-  return errorLines({ ...problem, chain, ...place }).join('\n');
+  const fromHere = (path: string): string => relative('', resolve(dirname(module), path));
+  const frames = stack && { stack: stack.map((frame) => ({ ...frame, file: fromHere(frame.file) })) };
+  return errorLines({ ...problem, chain, ...(file && { file: fromHere(file) }), ...frames }).join('\n');
 }
 
 /** Runs work on a game, and turns the game's problems into errors with the right exit code. */

@@ -9,11 +9,20 @@ import { serve } from '../server/serve.ts';
 import { defaultHome } from '../server/settings.ts';
 import { Workspace } from '../server/workspace.ts';
 import { isMendable } from '../session/reload.ts';
-import { assertGame, describeProblem, limitsOf, readStartFlags, type GameFlags, type StartFlags } from './games.ts';
+import {
+  assertGame,
+  describeProblem,
+  inspectorFor,
+  limitsOf,
+  readStartFlags,
+  type GameFlags,
+  type InspectFlags,
+  type StartFlags,
+} from './games.ts';
 import { showDebugger, stopSignal, type WindowFlags } from './launch.ts';
 import { flushOutput, print, printJson, printNote } from './output.ts';
 
-interface OpenFlags extends GameFlags, WindowFlags, StartFlags, Pick<Opening, 'commands' | 'game'> {
+interface OpenFlags extends GameFlags, InspectFlags, WindowFlags, StartFlags, Pick<Opening, 'commands' | 'game'> {
   seed?: string;
   follow?: boolean;
 }
@@ -24,6 +33,7 @@ export async function open(path: string | undefined, flags: OpenFlags): Promise<
   const follow = flags.follow ? followed(asked) : undefined;
   const opening = follow ? undefined : asked;
   const workspace = new Workspace(defaultHome(), limitsOf(flags));
+  workspace.inspector = await inspectorFor(flags);
   try {
     const url = await serve(workspace, flags.port);
     const stopped = stopSignal();

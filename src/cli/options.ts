@@ -18,6 +18,18 @@ export function numberFrom(least: number, most: number): (text: string) => numbe
   return (text) => (+text >= least && +text <= most ? +text : refuse(`Give a number from ${least} to ${most}.`));
 }
 
+export function portOption(text: string): number {
+  const port = /^(?:(?:127\.0\.0\.1|localhost):)?(\d{1,5})$/.exec(text)?.[1];
+  return port && +port < 2 ** 16 ? +port : refuse('Give a port, such as 9230. Only this computer can reach it.');
+}
+
+/** Gives a bare `--inspect` Node's usual port, so that it does not take the next operand for one. */
+export function withInspectPort(args: readonly string[]): string[] {
+  return args.map((arg, i) =>
+    /^--inspect(-brk)?$/.test(arg) && !/^\d+$/.test(args[i + 1] ?? '') ? `${arg}=9229` : arg,
+  );
+}
+
 export function seedOption(text: string): string {
   return toSeed(text) ?? refuse(`A seed is ${SEED_RANGE}.`);
 }

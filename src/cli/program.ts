@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { problemOf } from '../values/user-error.ts';
+import { withInspectPort } from './options.ts';
 import { flushOutput, printError, watchPipes } from './output.ts';
 import { addSubcommands } from './subcommands.ts';
 
@@ -33,7 +34,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
   });
 
   try {
-    await program.parseAsync(args, { from: 'user' });
+    await program.parseAsync(withInspectPort(args), { from: 'user' });
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

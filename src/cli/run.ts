@@ -10,6 +10,8 @@ import { counted } from '../values/plural.ts';
 import {
   describeProblem,
   gameOptions,
+  inspectorFor,
+  type InspectFlags,
   reportingProblems,
   readStartFlags,
   type GameFlags,
@@ -17,7 +19,7 @@ import {
 } from './games.ts';
 import { colors, print, printError, printJson, printNote, progress } from './output.ts';
 
-interface RunFlags extends GameFlags, StartFlags {
+interface RunFlags extends GameFlags, StartFlags, InspectFlags {
   seed: string;
   commands?: string;
   random?: number;
@@ -37,7 +39,13 @@ export async function run(module: string, flags: RunFlags): Promise<number> {
   if (out !== undefined) assertReplaceable(out, TRACE);
   let script: ScriptCommand[] | undefined;
   const commands = random ?? (async () => (script = await readCommandsFile(flags.commands!)));
-  const options = { ...gameOptions(module, flags), commands, out, onProgress: progress('Running') };
+  const options = {
+    ...gameOptions(module, flags),
+    inspector: await inspectorFor(flags),
+    commands,
+    out,
+    onProgress: progress('Running'),
+  };
   const result = await reportingProblems(module, flags, async () =>
     runGame(module, { ...options, start: { seed: flags.seed, ...(await readStartFlags(flags)) } }),
   );

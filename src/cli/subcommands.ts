@@ -1,6 +1,15 @@
 import { Option, type Command } from 'commander';
 import { DEFAULT_LIMITS } from '../game-host/limits.ts';
-import { jsonOption, listOption, numberFrom, outOption, seedOption, shardOption, wholeNumber } from './options.ts';
+import {
+  jsonOption,
+  listOption,
+  numberFrom,
+  outOption,
+  portOption,
+  seedOption,
+  shardOption,
+  wholeNumber,
+} from './options.ts';
 
 /**
  * Declares a subcommand, which takes `--json` like all others, and the options that `shared` add. Its file is loaded only
@@ -10,7 +19,14 @@ type Declare = (usage: string, description: string, load: () => Promise<object>,
 type AddOptions = (command: Command) => Command;
 
 export function addSubcommands(declare: Declare): void {
-  declare('open [file]', 'debug a game, a trace, a save or a scenario', () => import('./open.ts'), limits, start)
+  declare(
+    'open [file]',
+    'debug a game, a trace, a save or a scenario',
+    () => import('./open.ts'),
+    limits,
+    start,
+    inspect,
+  )
     .option('--seed <n>', 'the seed of a game', seedOption)
     .option('--commands <file>', 'a script of commands to step through')
     .option('--game <game>', 'the game to view and continue a trace or a save with')
@@ -27,7 +43,7 @@ export function addSubcommands(declare: Declare): void {
     .option('--no-launch', "only print the window's address")
     .option('--port <n>', 'the port that games send to (default: the same at each launch)', wholeNumber);
 
-  declare('run <game>', 'play a game with no window', () => import('./run.ts'), limits, start)
+  declare('run <game>', 'play a game with no window', () => import('./run.ts'), limits, start, inspect)
     .option('--seed <n>', 'the seed', seedOption, '0')
     .option('--commands <file>', 'the commands to send: a JSON array or JSON lines, or - for standard input')
     .option('--random <n>', "play this many of the game's moves, at random", wholeNumber)
@@ -47,7 +63,7 @@ export function addSubcommands(declare: Declare): void {
 
   declare('diff <first> <second>', 'find where two traces first differ', () => import('./diff.ts'));
 
-  declare('test [paths...]', 'run scenarios and golden traces', () => import('./test.ts'), limits)
+  declare('test [paths...]', 'run scenarios and golden traces', () => import('./test.ts'), limits, inspect)
     .option('--filter <text>', 'run only scenarios whose name or path holds this text')
     .option('--bail', 'stop at the first failure')
     .option('--shard <i/n>', 'run one of n shares, such as 2/4', shardOption)
@@ -87,6 +103,12 @@ function limits(command: Command): Command {
   return command
     .option('--timeout <seconds>', 'stop a dispatch that runs longer', numberFrom(0.1, 86_400), timeoutMs / 1000)
     .option('--memory <MB>', "the heap of the game's process", numberFrom(64, 1_000_000), memoryMb);
+}
+
+function inspect(command: Command): Command {
+  return command
+    .option('--inspect [port]', "let your own debugger attach to the game's process (default: 9229)", portOption)
+    .option('--inspect-brk [port]', 'the same, but wait for it, and stop before the game loads', portOption);
 }
 
 function start(command: Command): Command {

@@ -5,14 +5,15 @@ import { FileWatcher } from '../node/file-watcher.ts';
 import { findScenarios, foldersUnder, isSearched, SCENARIO } from '../node/find-scenarios.ts';
 import type { GoldenMode } from '../node/golden.ts';
 import type { ScenarioPlan, Planner } from '../node/plan-scenarios.ts';
+import type { InspectorPort } from '../game-host/inspector-port.ts';
 import { runSuite, type ScenarioResult } from '../game-host/suite.ts';
 import { printable } from '../values/format.ts';
 import { didYouMean } from '../values/suggest.ts';
-import { limitsOf, type GameFlags } from './games.ts';
+import { inspectorFor, limitsOf, type GameFlags, type InspectFlags } from './games.ts';
 import { printError, printNote } from './output.ts';
 import { chooseReporters, type Summary } from './reporters/index.ts';
 
-interface TestFlags extends GameFlags {
+interface TestFlags extends GameFlags, InspectFlags {
   filter?: string;
   bail?: boolean;
   coverage?: boolean;
@@ -30,7 +31,8 @@ interface Selection {
 
 export async function test(given: string[], flags: TestFlags): Promise<number> {
   const paths = given.length > 0 ? given : ['.'];
-  if (!flags.watch) return (await round(paths, flags)).summary.ok ? 0 : 1;
+  const inspector = await inspectorFor(flags);
+  if (!flags.watch) return (await round(paths, flags, inspector)).summary.ok ? 0 : 1;
   let changed = (): void => {};
   let read: string[] | undefined;
   const watcher = new FileWatcher(() => changed());
@@ -44,7 +46,7 @@ export async function test(given: string[], flags: TestFlags): Promise<number> {
         isGameFile(path) || SCENARIO.test(path) || (isSearched(path) && !folders.includes(path));
       watcher.track(read ?? [], readAt, isNew, folders);
       try {
-        read = (await round(paths, flags)).read.map((file) => resolve(file));
+        read = (await round(paths, flags, inspector)).read.map((file) => resolve(file));
       } catch (error) {
         // A file that is being moved comes back; a wrong option does not mend itself.
         if (!read || !(error instanceof UserError)) throw error;
@@ -59,7 +61,11 @@ export async function test(given: string[], flags: TestFlags): Promise<number> {
   }
 }
 
-async function round(paths: string[], flags: TestFlags): Promise<{ summary: Summary; read: string[] }> {
+async function round(
+  paths: string[],
+  flags: TestFlags,
+  inspector?: InspectorPort,
+): Promise<{ summary: Summary; read: string[] }> {
   const began = performance.now();
   const reporter = chooseReporters(flags.reporter ?? [], flags.json ?? false);
   const selection: Selection = { names: [], matching: 0, chosen: 0 };
@@ -73,6 +79,8 @@ async function round(paths: string[], flags: TestFlags): Promise<{ summary: Summ
   });
   const results = await runSuite(planning, {
     limits: limitsOf(flags),
+    // A debugger follows one process.
+    ...(inspector && { inspector, workers: 1 }),
     onOutput: (line) => process.stderr.write(`${printable(line)}\n`),
     goldens: goldenMode(flags),
     keepSteps: flags.coverage ?? false,

@@ -1,7 +1,7 @@
 import { lostStep, type StepInput } from '../sandbox/replay.ts';
 import { placedAt } from '../trace/step-error.ts';
 import { encodeStep } from '../trace/write.ts';
-import type { GameProcess, Played } from './protocol.ts';
+import { SUSPENDED, type GameProcess, type Played } from './protocol.ts';
 import { orDeath } from './supervisor.ts';
 
 interface PlayOptions {
@@ -49,8 +49,11 @@ export async function* playBatches(options: PlayOptions): AsyncGenerator<Played,
       continue;
     }
     const { process, length, answer } = pending ?? (await withEngine(async (process) => send(process)));
-    const played = await answer;
+    const played = await answer.catch((error: unknown) => {
+      if (process.death?.code !== SUSPENDED) throw error;
+    });
     pending = undefined;
+    if (!played) continue;
     if ('died' in played) {
       singlyUntil = done + length;
       continue;

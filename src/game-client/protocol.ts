@@ -88,6 +88,12 @@ export interface GameProcess {
 /** Why a process is gone. `file` and `line` come from samples of the stack, and `start` is where that function starts. */
 export type Death = Problem & { start?: SourceLocation | undefined };
 
+/**
+ * The code of a death that is nobody's fault: the time limit went off because the process had been stopped for a while,
+ * as by Ctrl+Z or a laptop's lid. Its job is run again, and the user never hears of it.
+ */
+export const SUSPENDED = 'SUSPENDED';
+
 /** Whether a step ended in a way that leaves its engine, or its whole process, unusable. */
 export function isFatal(error: { code: string } | undefined): boolean {
   return error !== undefined && ['TIMEOUT', 'OUT_OF_MEMORY', 'CRASH'].includes(error.code);

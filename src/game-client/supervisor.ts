@@ -1,5 +1,5 @@
 import { fail } from '../values/user-error.ts';
-import { isFatal, type Bundle, type Death, type GameProcess } from './protocol.ts';
+import { isFatal, SUSPENDED, type Bundle, type Death, type GameProcess } from './protocol.ts';
 
 /** Keeps a process running for jobs that come one at a time. Every tool survives a dead process through this. */
 export class Supervisor {
@@ -28,7 +28,7 @@ export class Supervisor {
       this.loaded = bundle;
       return await job(process);
     } catch (error) {
-      if (loaded && isFatal(process.death)) return this.run(bundle, job);
+      if (process.death?.code === SUSPENDED || (loaded && isFatal(process.death))) return this.run(bundle, job);
       throw error;
     }
   }

@@ -13,6 +13,8 @@ export interface ChildSettings {
   parent: number;
   /** What becomes of the game's `console` output: it is sent as events, dropped, or left on the child's own streams. */
   console: 'send' | 'drop' | 'keep';
+  /** Whether the user's debugger may attach, and whether to wait for it. */
+  inspect?: 'open' | 'wait' | undefined;
 }
 
 export const DEFAULT_LIMITS: Limits = { timeoutMs: 5000, memoryMb: 1024 };

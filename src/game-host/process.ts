@@ -2,10 +2,11 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import type { Death, GameCalls, GameEvents, GameProcess } from '../game-client/protocol.ts';
+import { SUSPENDED, type Death, type GameCalls, type GameEvents, type GameProcess } from '../game-client/protocol.ts';
 import { ownFile } from '../node/own-files.ts';
 import { UserError, type Problem } from '../values/user-error.ts';
 import { openChannel, type Port } from './channel.ts';
+import type { InspectorPort } from './inspector-port.ts';
 import { DEFAULT_LIMITS, LAST_WORDS, memoryMessage, type ChildSettings, type Limits } from './limits.ts';
 
 /** A child process that exchanges strings. Electron's shell makes one from `utilityProcess.fork`. */
@@ -48,6 +49,7 @@ export function useSpawn(other: Spawn): void {
 /** With `printed`, the game's `console` output goes there and not to `onOutput`. */
 export interface GameOptions extends Partial<GameEvents> {
   limits?: Limits | undefined;
+  inspector?: InspectorPort | undefined;
   /** Each line that the child writes to its own stdout or stderr. */
   onOutput?: ((line: string, stream: 'stdout' | 'stderr') => void) | undefined;
   /** The child died, and not by `stop`. */
@@ -58,15 +60,17 @@ export interface GameOptions extends Partial<GameEvents> {
 const CRASH_REPORT = /^<--- Last few GCs|^FATAL ERROR: |^#+ ?Fatal |^-+ Native stack trace/;
 const NO_MEMORY =
   /Last few GCs|out of memory|Allocation failed|invalid (array|table) (length|size)|invalid size error/i;
+const INSPECTOR_NOTE = /^Debugger listening on (ws:\S+)$|^(Debugger (attached|ending)|For help, see: https:\/\/nodejs)/;
 const LAST_OUTPUT_MS = 500;
 
 /** Starts a child process that runs `child/main.ts`. */
 export function startProcess(options: GameOptions): GameProcess {
-  const { limits = DEFAULT_LIMITS, onOutput, onDeath, printed, strayError, fileRead, explored } = options;
+  const { limits = DEFAULT_LIMITS, inspector, onOutput, onDeath, printed, strayError, fileRead, explored } = options;
   const settings: ChildSettings = {
     limits,
     parent: process.pid,
     console: printed ? 'send' : onOutput ? 'keep' : 'drop',
+    inspect: inspector && (inspector.takeWait() ? 'wait' : 'open'),
   };
   const child = spawn(
     ownFile('dist', 'game-process.js'),
@@ -79,9 +83,13 @@ export function startProcess(options: GameOptions): GameProcess {
   let lastNote: unknown;
   let crashing = false;
   let outOfMemory = false;
+  let leaveInspector: (() => void) | undefined;
 
   createInterface({ input: child.stdout }).on('line', (line) => onOutput?.(line, 'stdout'));
   const errors = createInterface({ input: child.stderr }).on('line', (line) => {
+    const note = inspector && INSPECTOR_NOTE.exec(line);
+    if (note?.[1] && !death) leaveInspector ??= inspector!.add(note[1]);
+    if (note) return;
     const [text, json] = line.split(LAST_WORDS) as [string, string?];
     const words = json ? (JSON.parse(json) as Partial<Death> | { note: unknown }) : undefined;
     if (words && 'note' in words) lastNote = words.note;
@@ -93,6 +101,7 @@ export function startProcess(options: GameOptions): GameProcess {
   });
   const drained = once(errors, 'close');
   const end = (problem: Problem): void => {
+    leaveInspector?.();
     const error = new UserError((death ??= problem));
     call.$rejectPendingCalls(({ reject }) => reject(error));
   };
@@ -103,7 +112,7 @@ export function startProcess(options: GameOptions): GameProcess {
     const cause = outOfMemory
       ? { code: 'OUT_OF_MEMORY', message: memoryMessage(limits) }
       : { code: 'CRASH', message: `The game's process ended unexpectedly (${how}).` };
-    if (!death) onDeath?.({ ...cause, ...lastWords });
+    if (!death && lastWords.code !== SUSPENDED) onDeath?.({ ...cause, ...lastWords });
     end({ ...cause, ...lastWords });
   });
 

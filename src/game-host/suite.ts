@@ -6,7 +6,7 @@ import type { GoldenMode } from '../node/golden.ts';
 import { isReplaceable, TRACE } from '../node/outputs.ts';
 import type { ScenarioPlan } from '../node/plan-scenarios.ts';
 import { hideFromGit } from '../node/write-text.ts';
-import type { ScenarioFailure, Run } from '../scenario/model.ts';
+import type { Place, ScenarioFailure, Run } from '../scenario/model.ts';
 import { errorFailure } from '../scenario/acceptance.ts';
 import { problemOf, type Problem } from '../values/user-error.ts';
 import { bundleGame } from './bundle.ts';
@@ -164,8 +164,8 @@ async function replaceTrace(path: string, run: Run | undefined): Promise<boolean
 }
 
 function inWorkingFolder(failure: ScenarioFailure, game: string | undefined): ScenarioFailure {
-  const { source } = failure;
-  return source && game
-    ? { ...failure, source: { ...source, file: shown(join(dirname(game), source.file)) } }
-    : failure;
+  const { source, stack } = failure;
+  if (!source || !game) return failure;
+  const fromHere = <T extends Place>(place: T): T => ({ ...place, file: shown(join(dirname(game), place.file)) });
+  return { ...failure, source: fromHere(source), ...(stack && { stack: stack.map(fromHere) }) };
 }

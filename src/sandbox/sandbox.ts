@@ -2,7 +2,7 @@
 // this folder is experiments on one game: it plays the same inputs again in other conditions, and compares the steps.
 import type { AnyTypes, Game } from '../core/game.ts';
 import type { Header, Step, StepError } from '../trace/step.ts';
-import type { SourceLocation } from '../values/user-error.ts';
+import type { SourceLocation, StackFrame } from '../values/user-error.ts';
 import { Replayer, type Start, type StepInput } from './replay.ts';
 import type { FakeEnvironment } from './fake-environment.ts';
 
@@ -43,12 +43,12 @@ interface RunOptions {
 
 /** Game code ran too long. No `catch` or `finally` of its ran, so whatever engine it was using is of no further use. */
 export class TimedOut extends Error {
-  /** The loop, as near as samples of the stack tell. */
-  readonly place: SourceLocation | undefined;
+  /** The loop, as near as samples tell, and then the calls that led to it. */
+  readonly frames: StackFrame[];
 
-  constructor(message: string, place?: SourceLocation) {
+  constructor(message: string, frames: StackFrame[] = []) {
     super(message);
-    this.place = place;
+    this.frames = frames;
   }
 }
 

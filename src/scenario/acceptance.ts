@@ -6,10 +6,10 @@ import { invalid, type Place, type ScenarioFailure, type ScenarioStep } from './
 
 /** An error that nothing expected, at the scenario's line that led to it. */
 export function errorFailure(error: Omit<StepError, 'chain'> & Partial<StepError>, at: Place): ScenarioFailure {
-  const { code, message, chain = [], file, line } = error;
+  const { code, message, chain = [], file, line, stack } = error;
   const via = chain.length > 0 ? `\nin ${chain.map(({ kind, name }) => `${kind} ${name}`).join(' → ')}` : '';
   const source = file === undefined ? {} : { source: { file, line: line ?? 1 } };
-  return { kind: 'error', code, message: `${code}: ${message}${via}`, ...at, ...source };
+  return { kind: 'error', code, message: `${code}: ${message}${via}`, ...at, ...source, ...(stack && { stack }) };
 }
 
 /** Whether the command was accepted, rejected or failed as the step says. Unless it says otherwise, it is accepted. */

@@ -3,7 +3,7 @@ import type { Change } from '../values/change.ts';
 import type { EffectPattern, Miss } from '../match/match-effects.ts';
 import type { Path } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
-import { UserError } from '../values/user-error.ts';
+import { UserError, type StackFrame } from '../values/user-error.ts';
 import type { Property } from '../sandbox/verify.ts';
 
 export interface Place {
@@ -90,6 +90,8 @@ export interface ScenarioFailure extends Miss, Place {
   step?: number;
   /** The game's own line, relative to the game module's folder. */
   source?: Place;
+  /** The game's own calls that led to `source`, innermost first. */
+  stack?: StackFrame[];
 }
 
 /** A failure where the scenario itself is at fault. */

@@ -43,6 +43,8 @@ export class Workspace {
   feeds: Feeds | undefined;
   /** The saved session that the open one took the place of. */
   private replaced: { id: string; name: string } | undefined;
+  /** Leads the user's own debugger to the open game. Scenarios and checks run elsewhere. */
+  inspector: GameOptions['inspector'];
   private crashed: SavedSession[] = [];
   private readonly stopping = new AbortController();
   /** Aborted when the debugger stops. Whatever listens on a port or follows a file ends with it. */
@@ -96,7 +98,7 @@ export class Workspace {
   }
 
   watchGame(path: string): WatchedGame {
-    return new WatchedGame(path, this.gameOptions);
+    return new WatchedGame(path, { ...this.gameOptions, inspector: this.inspector });
   }
 
   /** The game whose code a place is in: one that did not load, if that is where its problem is, or else the open one. */

@@ -40,11 +40,16 @@ function stepTitle({ step, number, restoredTo }: PlacedStep, { bold, dim, red, y
   return [bold(`Step ${number}`), dim(`turn ${turn}`), what && bold(what), outcome].filter(Boolean).join('  ');
 }
 
-export function errorLines({ code, message, chain, file, line }: StepError, { red }: Colors = PLAIN): string[] {
+export function errorLines({ code, message, chain, ...place }: StepError, { red }: Colors = PLAIN): string[] {
   const lines = `${code}: ${message}`.split('\n').map((text) => red(printable(text)));
   if (chain.length > 0) lines.push(printable(`  in ${chain.map(({ kind, name }) => `${kind} ${name}`).join(' → ')}`));
-  if (file) lines.push(printable(`  at ${file}${line === undefined ? '' : `:${line}`}`));
-  return lines;
+  return [...lines, ...stackLines(place)];
+}
+
+/** A line for each call of an error's stack, or else one for its place. */
+export function stackLines({ file, line, stack }: Pick<StepError, 'file' | 'line' | 'stack'>): string[] {
+  if (!stack) return file ? [printable(`  at ${file}${line === undefined ? '' : `:${line}`}`)] : [];
+  return stack.map(({ name, file, line }) => printable(`  at ${file}:${line}${name ? ` (${name})` : ''}`));
 }
 
 /** A step's source tree with each effect's changes. Reactions that did nothing are left out. */

@@ -219,7 +219,7 @@ function isUnmet(unmet: unknown): boolean {
 
 function checkError(error: unknown, calls: number, effects: number): void {
   need(isFields(error), '"error" must be an object');
-  const { code, message, chain, effect, call, file, line } = error;
+  const { code, message, chain, effect, call, file, line, stack = [] } = error;
   need(typeof code === 'string' && typeof message === 'string', '"error" must have a "code" and a "message"');
   const isLink = (link: unknown): boolean =>
     isFields(link) && typeof link.kind === 'string' && typeof link.name === 'string';
@@ -227,6 +227,9 @@ function checkError(error: unknown, calls: number, effects: number): void {
   need(effect === undefined || isIndex(effect, effects), 'an error\'s "effect" must index "effects"');
   need(call === undefined || isIndex(call, calls), 'an error\'s "call" must index "calls"');
   need(isOptionalText(file) && (line === undefined || isCount(line)), 'an error\'s "file" or "line" is not valid');
+  const isFrame = (frame: unknown): boolean =>
+    isFields(frame) && typeof frame.file === 'string' && isCount(frame.line) && isOptionalText(frame.name);
+  need(Array.isArray(stack) && stack.every(isFrame), 'an error\'s "stack" must list { "file", "line" }');
 }
 
 function limitDepth(json: object, depth: number): void {

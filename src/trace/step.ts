@@ -1,3 +1,4 @@
+import type { StackFrame } from '../values/user-error.ts';
 import type { Change } from '../values/change.ts';
 import type { Path } from '../values/path.ts';
 import type { Roll, Tagged } from '../values/tagged.ts';
@@ -122,4 +123,6 @@ export interface StepError {
   /** Relative to the game module's folder, with forward slashes. */
   file?: string;
   line?: number;
+  /** The game's own calls, innermost first, where they are known. The first is at `file` and `line`. */
+  stack?: StackFrame[];
 }

@@ -77,8 +77,10 @@ function writeCall(out: JsonWriter, call: Call): JsonWriter {
   return out.optional(',"presentation":', call.presentation).char('}');
 }
 
-function errorFields({ code, message, chain, effect, call, file, line }: StepError): object {
-  return defined({ code, message, chain: chain.map(({ kind, name }) => ({ kind, name })), effect, call, file, line });
+function errorFields({ code, message, chain, effect, call, file, line, stack }: StepError): object {
+  const links = chain.map(({ kind, name }) => ({ kind, name }));
+  const frames = stack?.map(({ name, file, line }) => defined({ name, file, line }));
+  return defined({ code, message, chain: links, effect, call, file, line, stack: frames });
 }
 
 function unmetFields({ message, file, line, expected, actual, nearest }: Unmet): object {

@@ -4,6 +4,12 @@ export interface SourceLocation {
   line: number;
 }
 
+/** A call of one of the game's functions, at the line that it had reached. */
+export interface StackFrame extends SourceLocation {
+  /** As in the source. An anonymous function has none. */
+  name?: string;
+}
+
 /** Something that went wrong, as data that can be sent and shown in place. All of it is plain text. */
 export interface Problem extends Partial<SourceLocation> {
   /**
@@ -14,6 +20,8 @@ export interface Problem extends Partial<SourceLocation> {
   /** What happened, and the remedy where one is known. */
   message: string;
   chain?: { kind: string; name: string }[];
+  /** The game's own calls, innermost first, where they are known. The first is at `file` and `line`. */
+  stack?: StackFrame[];
   /** As on a `VeraError`. */
   effectType?: string;
 }
@@ -28,6 +36,11 @@ export class UserError extends Error {
     super(whole.message);
     this.problem = whole;
   }
+}
+
+/** Where an error is, given the calls that it was thrown from. */
+export function placeOfStack(stack: StackFrame[]): Pick<Problem, 'file' | 'line' | 'stack'> | undefined {
+  return stack[0] && { file: stack[0].file, line: stack[0].line, stack };
 }
 
 export function fail(code: string, message: string): never {

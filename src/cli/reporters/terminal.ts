@@ -1,7 +1,7 @@
 import type { ScenarioResult } from '../../game-host/suite.ts';
 import type { ScenarioFailure } from '../../scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
-import { PLAIN, stepLines, type Colors } from '../../text/step.ts';
+import { PLAIN, stackLines, stepLines, type Colors } from '../../text/step.ts';
 import { printable } from '../../values/format.ts';
 import { quoted } from '../quoted.ts';
 import { tallied, wiringLines } from '../wiring-text.ts';
@@ -44,7 +44,7 @@ export function failureLines(result: ScenarioResult, colors = PLAIN): string[] {
   const { cyan, dim } = colors;
   const describe = (failure: ScenarioFailure): string[] => {
     const [first, ...rest] = missLines(failure, colors);
-    const source = failure.source ? [`  at ${printable(failure.source.file)}:${failure.source.line}`] : [];
+    const source = stackLines({ ...failure.source, ...(failure.stack && { stack: failure.stack }) });
     return [`${cyan(`${printable(failure.file)}:${failure.line}`)}: ${first}`, ...rest, ...source];
   };
   const tree = treeLines(result, colors);

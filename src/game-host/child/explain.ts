@@ -3,12 +3,14 @@ import { VeraError } from '../../core/errors.ts';
 import { TimedOut, type Instance } from '../../sandbox/sandbox.ts';
 import type { StepError } from '../../trace/step.ts';
 import { formatValue } from '../../values/format.ts';
-import { UserError, type Problem, type SourceLocation } from '../../values/user-error.ts';
+import { placeOfStack, UserError, type Problem, type SourceLocation } from '../../values/user-error.ts';
 import { gameFrames } from './locate.ts';
 import { ExitCalled } from './parent.ts';
 
+const MOST_FRAMES = 20;
+
 /**
- * What game code threw, with its place: the innermost line of the game's own in the stack, or else the function that
+ * What game code threw, with its place: the game's own calls in the stack, or else the function that
  * ends the chain. `chain` is for an error that carries none.
  */
 export function explain(thrown: unknown, instance?: Instance, chain?: StepError['chain']): Problem {
@@ -18,7 +20,7 @@ export function explain(thrown: unknown, instance?: Instance, chain?: StepError[
   const links = thrown instanceof VeraError && thrown.chain.length > 0 ? thrown.chain : chain;
   if (links) problem.chain = links;
   if (thrown instanceof VeraError && thrown.effectType) problem.effectType = thrown.effectType;
-  const place = thrown instanceof TimedOut ? thrown.place : gameFrames(cause)[0];
+  const place = placeOfStack((thrown instanceof TimedOut ? thrown.frames : gameFrames(cause)).slice(0, MOST_FRAMES));
   return { ...problem, ...(place ?? (instance && links && placeOfChain(instance, links))) };
 }
 

@@ -1,25 +1,52 @@
 import { Session, type Runtime } from 'node:inspector';
-import { originalPositionFor, TraceMap, LEAST_UPPER_BOUND } from '@jridgewell/trace-mapping';
+import { eachMapping, originalPositionFor, TraceMap, LEAST_UPPER_BOUND } from '@jridgewell/trace-mapping';
 import type { Bundle } from '../../game-client/protocol.ts';
-import type { SourceLocation } from '../../values/user-error.ts';
+import type { SourceLocation, StackFrame } from '../../values/user-error.ts';
 
-const FRAME = /vera-game-(\d+):(\d+):(\d+)/g;
-// Parsed on first use: most runs never ask where anything is.
-const maps: (string | TraceMap)[] = [];
+// As in "at async Object.Look [as run] (vera-game-0:12:5)". An anonymous function has only the address.
+const FRAME = /^ +at (?:async )?(?:(?:Object\.|Proxy\.)?(.+?)(?: \[as .*\])? \()?vera-game-(\d+):(\d+):(\d+)\)?$/gm;
+const NAME = /[\p{ID_Continue}$]+/gu;
+// A map is parsed on first use: most runs never ask where anything is.
+const bundles: { code: string; map: string | TraceMap; renamed?: Map<string, string> }[] = [];
 const places = new WeakMap<object, SourceLocation | undefined>();
 
 Error.stackTraceLimit = 100;
 
 /** Lets places in a bundle be found. Gives its number, and its code under a name that stack frames will carry. */
 export function registerBundle({ code, map }: Bundle): { id: number; code: string } {
-  const id = maps.push(map) - 1;
+  const id = bundles.push({ code, map }) - 1;
   return { id, code: `${code}\n//# sourceURL=vera-game-${id}` };
 }
 
-/** The lines of the game's own code that an error's stack passes through, innermost first. */
-export function gameFrames(error: unknown): SourceLocation[] {
+/** The calls of the game's own code that an error's stack passes through, innermost first. */
+export function gameFrames(error: unknown): StackFrame[] {
   const stack = error instanceof Error ? String(error.stack) : '';
-  return [...stack.matchAll(FRAME)].flatMap(([, id, line, column]) => original(+id!, +line!, +column! - 1) ?? []);
+  return [...stack.matchAll(FRAME)].flatMap(([, name, id, line, column]) => {
+    const place = original(+id!, +line!, +column! - 1);
+    if (!place || !name || name.endsWith('<anonymous>')) return place ?? [];
+    const renamed = (bundles[+id!]!.renamed ??= renamedIn(+id!));
+    return { name: name.replace(NAME, (word) => renamed.get(word) ?? word), ...place };
+  });
+}
+
+/** The source's name for each one that the bundler changed, as it does where two modules use the same. */
+function renamedIn(bundle: number): Map<string, string> {
+  const { code } = bundles[bundle]!;
+  const lines = code.split('\n');
+  const renamed = new Map<string, string>();
+  eachMapping(mapOf(bundle)!, ({ name, generatedLine, generatedColumn }) => {
+    const [word] = (name && lines[generatedLine - 1]!.slice(generatedColumn).match(NAME)) || [];
+    if (word) renamed.set(word, name!);
+  });
+  // A class that refers to itself gets a second name.
+  for (const [, outer, inner] of code.matchAll(/^var (\S+) = class (_\S+)/gm))
+    renamed.set(inner!, renamed.get(outer!) ?? outer!);
+  return renamed;
+}
+
+function mapOf(bundle: number): TraceMap | undefined {
+  const stored = bundles[bundle];
+  return stored && (stored.map = typeof stored.map === 'string' ? new TraceMap(stored.map) : stored.map);
 }
 
 /** Where one of a bundle's functions is written. */
@@ -33,9 +60,8 @@ export function functionPlace(bundle: number, fn: unknown): SourceLocation | und
 }
 
 function original(bundle: number, line: number, column: number): SourceLocation | undefined {
-  const stored = maps[bundle];
-  if (stored === undefined) return undefined;
-  const map = (maps[bundle] = typeof stored === 'string' ? new TraceMap(stored) : stored);
+  const map = mapOf(bundle);
+  if (!map) return undefined;
   let found = originalPositionFor(map, { line, column });
   if (found.source === null) found = originalPositionFor(map, { line, column, bias: LEAST_UPPER_BOUND });
   if (found.source === null || found.source.includes('node_modules/')) return undefined;

@@ -10,6 +10,7 @@ import { isObject, type Fields } from '../../values/kind.ts';
 import { UserError } from '../../values/user-error.ts';
 import { explain } from './explain.ts';
 import { environment } from './fake-globals.ts';
+import { forDebugger } from './inspected.ts';
 import { functionPlace, registerBundle } from './locate.ts';
 import { describeWorkWith, limitedAsync, limitedBatch } from './time-limit.ts';
 
@@ -23,7 +24,10 @@ type TopLevel = (
 /** Compiles a game. This, and making an instance of it, throws a `UserError`. */
 export async function openSandbox(bundle: Bundle): Promise<Sandbox> {
   const { id, code } = registerBundle(bundle);
-  const urls = [`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`, ...bundle.imports];
+  const urls = [
+    `data:text/javascript;base64,${Buffer.from(forDebugger(bundle, code)).toString('base64')}`,
+    ...bundle.imports,
+  ];
   const [compiled, ...imports] = await loading(bundle, () =>
     Promise.all(urls.map((url) => import(url) as Promise<Fields>)),
   );

@@ -1,21 +1,24 @@
 // Game code runs under `vm`'s timeout, which stops a loop and leaves the process alive. Meanwhile the watchdog thread
 // samples the stack to find where the loop is, and ends the process if even that timeout cannot stop the game.
+// A timer runs on while a debugger holds the game at a breakpoint, so under --inspect only the watchdog keeps the limit.
 import { Script } from 'node:vm';
 import { Worker } from 'node:worker_threads';
+import { SUSPENDED } from '../../game-client/protocol.ts';
 import { ownFile } from '../../node/own-files.ts';
 import { TimedOut } from '../../sandbox/sandbox.ts';
-import type { Problem, SourceLocation } from '../../values/user-error.ts';
+import { placeOfStack, type Problem, type SourceLocation, type StackFrame } from '../../values/user-error.ts';
 import { timeoutMessage } from '../limits.ts';
 import { gameFrames } from './locate.ts';
 import { settings, tellParent } from './parent.ts';
 import type { WatchdogData } from './watchdog.ts';
 
-const { limits } = settings;
+const { limits, inspect } = settings;
 // A timer costs about 50 µs to set, so one covers all the work that starts within this time.
 const BATCH_MS = 40;
 const BEAT_MS = 50;
 // For what the timer cannot stop: a loop in a callback, or a blocking call.
-const PATIENCE_MS = 2 * limits.timeoutMs + 5000;
+const PATIENCE_MS = inspect ? limits.timeoutMs : 2 * limits.timeoutMs + 5000;
+const WATCHDOG_WAIT_MS = 1000;
 // A timer that goes off in the middle of a sample ends the sample, and the game runs on.
 const UNSAMPLED_MS = 250;
 
@@ -23,12 +26,13 @@ const hooks = { job: (): unknown => undefined, sample };
 const HOOKS = `globalThis[Symbol.for('vera-kit.hooks')]`;
 const runJob = new Script(`${HOOKS}.job()`);
 const pulse = new Int32Array(new SharedArrayBuffer(8));
+const ticks = new Int32Array(new SharedArrayBuffer(8));
 const sampleUntil = new Float64Array(new SharedArrayBuffer(8)).fill(Infinity);
 // Game code may be given another clock.
 const { now } = Date;
 const elapsed = performance.now.bind(performance);
 /** The frames, outermost first, that every sample has shared since the last beat. */
-let stuckAt: SourceLocation[] = [];
+let stuckAt: StackFrame[] = [];
 let sampled = false;
 let describeWork: (() => Problem['chain']) | undefined;
 let startOf: ((chain: NonNullable<Problem['chain']>) => SourceLocation | undefined) | undefined;
@@ -37,7 +41,14 @@ Object.defineProperty(globalThis, Symbol.for('vera-kit.hooks'), { value: hooks }
 pulse[1] = PATIENCE_MS;
 setInterval(beat, BEAT_MS).unref();
 new Worker(ownFile('dist', 'watchdog.js'), {
-  workerData: { ...settings, pulse, sampleUntil, sample: `${HOOKS}.sample()` } satisfies WatchdogData,
+  workerData: {
+    ...settings,
+    pulse,
+    ticks,
+    startedAt: now(),
+    sampleUntil,
+    sample: `${HOOKS}.sample()`,
+  } satisfies WatchdogData,
 }).unref();
 
 /** Runs game code, or throws `TimedOut`. */
@@ -45,11 +56,14 @@ export function limited<T>(job: () => T, extraMs = 0): T {
   beat();
   hooks.job = job;
   const timeout = limits.timeoutMs + extraMs;
-  sampleUntil[0] = now() + timeout - UNSAMPLED_MS;
+  const gaps = Atomics.load(ticks, 1);
+  if (!inspect) sampleUntil[0] = now() + timeout - UNSAMPLED_MS;
   try {
-    return runJob.runInThisContext({ timeout, displayErrors: false }) as T;
+    return inspect ? job() : (runJob.runInThisContext({ timeout, displayErrors: false }) as T);
   } catch (error) {
-    throw (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? timedOut() : error;
+    throw (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
+      ? timedOut(gaps)
+      : error;
   } finally {
     sampleUntil[0] = Infinity;
     beat();
@@ -71,7 +85,10 @@ export function limitedBatch(next: () => boolean, limitMs = limits.timeoutMs): b
 /** Awaits game code. If it blocks for too long the process is ended, as nothing less can stop a module's top level. */
 export async function limitedAsync<T>(job: () => Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<never>((_, reject) => (timer = setTimeout(() => reject(timedOut()), limits.timeoutMs)));
+  const gaps = Atomics.load(ticks, 1);
+  const late = new Promise<never>((_, reject) => {
+    if (!inspect) timer = setTimeout(() => reject(timedOut(gaps)), limits.timeoutMs);
+  });
   beat();
   Atomics.store(pulse, 1, limits.timeoutMs);
   try {
@@ -109,9 +126,16 @@ function sample(): void {
   }
   sampled = true;
   const chain = describeWork?.();
-  tellParent({ chain, start: chain && startOf?.(chain), ...stuckAt.at(-1) });
+  tellParent({ chain, start: chain && startOf?.(chain), ...placeOfStack(stuckAt.toReversed()) });
 }
 
-function timedOut(): TimedOut {
-  return new TimedOut(timeoutMessage(limits), stuckAt.at(-1));
+/** `gaps` is the watchdog's count of them from when the job began. If it has grown since, the game is not to blame. */
+function timedOut(gaps: number): TimedOut {
+  // Both threads wake at once, and the watchdog may not have looked at the clock yet.
+  Atomics.wait(ticks, 0, Atomics.load(ticks, 0), WATCHDOG_WAIT_MS);
+  if (Atomics.load(ticks, 1) > gaps) {
+    tellParent({ code: SUSPENDED, message: "The game's process was suspended." });
+    process.kill(process.pid, 'SIGKILL');
+  }
+  return new TimedOut(timeoutMessage(limits), stuckAt.toReversed());
 }

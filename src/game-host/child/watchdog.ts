@@ -7,6 +7,10 @@ import { LAST_WORDS, memoryMessage, timeoutMessage, type ChildSettings } from '.
 export interface WatchdogData extends ChildSettings {
   /** A count that moves while the game's thread is well, and how many milliseconds it may stand still. */
   pulse: Int32Array;
+  /** How many ticks this thread has made, and how many of those came after a gap in which the whole process stood still. */
+  ticks: Int32Array;
+  /** When this thread was asked for. The process may be suspended before it runs. */
+  startedAt: number;
   /** Evaluated on top of whatever the game's thread is running. */
   sample: string;
   /** The time after which no sample may start. */
@@ -15,17 +19,28 @@ export interface WatchdogData extends ChildSettings {
 
 const TICK_MS = 50;
 const SAMPLE_AFTER_MS = 100;
+const GAP_MS = 500;
+const STARTING_MS = 1000;
+// A process that a debugger has paused uses less of the processor than this in a tick.
+const BUSY_MS = 5;
 
-const { limits, parent, pulse, sample, sampleUntil } = workerData as WatchdogData;
+const { limits, parent, inspect, pulse, ticks, startedAt, sample, sampleUntil } = workerData as WatchdogData;
 const firstParent = process.ppid;
 let beat = 0;
 // Counted in ticks, so that a machine that slept is not taken for a game that hung.
 let stalledMs = 0;
+let tickedAt = startedAt + STARTING_MS;
+let used = process.cpuUsage();
 
 setInterval(() => {
+  if (Date.now() - tickedAt > GAP_MS) Atomics.add(ticks, 1, 1);
+  tickedAt = Date.now();
+  Atomics.add(ticks, 0, 1);
+  Atomics.notify(ticks, 0);
   if (orphaned()) process.kill(process.pid, 'SIGKILL');
   const now = Atomics.load(pulse, 0);
-  stalledMs = now === beat ? stalledMs + TICK_MS : 0;
+  const paused = inspect && isIdle();
+  stalledMs = now === beat && !paused ? stalledMs + TICK_MS : 0;
   beat = now;
   if (stalledMs < SAMPLE_AFTER_MS) return;
   if (stalledMs > Atomics.load(pulse, 1)) end('TIMEOUT', timeoutMessage(limits));
@@ -33,9 +48,15 @@ setInterval(() => {
   if (Date.now() > sampleUntil[0]!) return;
   const session = new Session();
   session.connectToMainThread();
-  session.post('Runtime.evaluate', { expression: sample, silent: true });
+  session.post('Runtime.evaluate', { expression: sample, silent: true, disableBreaks: true });
   session.disconnect();
 }, TICK_MS);
+
+function isIdle(): boolean {
+  const { user } = process.cpuUsage(used);
+  used = process.cpuUsage();
+  return user < BUSY_MS * 1000;
+}
 
 function orphaned(): boolean {
   try {
