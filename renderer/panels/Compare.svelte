@@ -1,12 +1,12 @@
-<!-- @component Two branches at the selected step: their trees side by side, and the difference in state. -->
+<!-- @component The selected step beside the same step of another branch: their trees, and the difference in state. -->
 <script lang="ts">
-  import type { BranchId, StepDetail } from '../../src/server/api.ts';
+  import type { BranchId, BranchInfo, StepDetail, StepPair } from '../../src/server/api.ts';
   import type { CauseLink } from '../../src/trace/causes.ts';
   import { equal } from '../../src/values/equal.ts';
   import TreeChart from '../charts/TreeChart.svelte';
   import { useSession } from '../state/context.ts';
   import { placeOf } from '../state/step-links.ts';
-  import { count, cursorText } from '../state/words.ts';
+  import { count, cursorText, figure } from '../state/words.ts';
   import ChangeList from '../widgets/ChangeList.svelte';
   import Empty from '../widgets/Empty.svelte';
   import Panel from '../widgets/Panel.svelte';
@@ -23,16 +23,60 @@
   let page = $state.raw(FIRST_PAGE);
 
   const comparison = session.ask('compare', () => [other, session.branch.id], lengths);
-  const theirStep = session.ask('step', () => (step > 0 && step <= theirs.steps ? [other, step] : undefined), lengths);
-  const difference = session.ask('compareState', () => [other, session.branch.id, step, ...page], lengths);
-  const first = $derived(comparison.value?.step);
+  const first = $derived(
+    comparison.args?.[0] === other && comparison.args[1] === session.branch.id ? comparison.value?.pair : undefined,
+  );
+  /** A step that only the other branch has cannot be selected, so it is shown while the step before it is. */
+  let picked = $state.raw<{ pair: StepPair; of: string }>();
+  const subject = $derived([other, session.branch.id, theirs.revision, session.branch.revision].join());
+  const chosen = $derived(picked?.of === subject ? picked.pair : first);
+  const compared = session.ask(
+    'compareAt',
+    () => [other, session.branch.id, chosen?.only === 'a' && chosen.b === step ? chosen : step],
+    lengths,
+  );
+  const here = $derived(
+    compared.args?.[0] === other && compared.args[1] === session.branch.id ? compared.value : undefined,
+  );
+  const pair = $derived(here?.pair);
+  const theirStep = session.ask('step', () => (pair?.a && pair.only !== 'b' ? [other, pair.a] : undefined), lengths);
+  const ownStep = $derived(pair?.only === 'a' ? undefined : selection.detail);
+  const difference = session.ask('compareState', () => pair && [other, session.branch.id, pair, ...page], lengths);
+  const summary = $derived.by(() => {
+    if (!here?.pair) return 'Looking for the same step…';
+    if (here.summary) return here.summary;
+    if (here.total === 0 && !here.partial) return 'The two are the same.';
+    return here.pair.b === 0 ? 'The two start the same.' : 'This step plays the same on both.';
+  });
+  const tally = $derived.by(() => {
+    if (!here || here.total === 0) return '';
+    const all = here.number ? `${figure(here.number)} of ${figure(here.total)}` : count(here.total, 'difference');
+    return `${here.number ? 'Difference ' : ''}${all}${here.partial ? ' so far' : ''}`;
+  });
   const agreeAt = (index: number): boolean =>
-    equal(theirStep.value?.effects[index]?.effect, selection.detail?.effects[index]?.effect);
+    equal(theirStep.value?.effects[index]?.effect, ownStep?.effects[index]?.effect);
   const marked = $derived.by((): CauseLink => {
-    const unlike = selection.detail?.effects.findIndex((_, index) => !agreeAt(index)) ?? -1;
-    return first === step ? { effect: comparison.value?.effect ?? (unlike < 0 ? undefined : unlike) } : {};
+    if (!here?.summary || pair?.only) return {};
+    const unlike = ownStep?.effects.findIndex((_, index) => !agreeAt(index)) ?? -1;
+    return { effect: here.effect ?? (unlike < 0 ? undefined : unlike) };
   });
   const own = $derived((selection.within.effect ?? selection.within.call) === undefined ? marked : selection.within);
+
+  function goTo(to: StepPair | undefined): void {
+    if (!to) return;
+    picked = { pair: to, of: subject };
+    selection.jump({ step: to.b });
+  }
+
+  /** Makes the other branch the current one, at the step that was clicked. */
+  async function crossOver(link: CauseLink): Promise<void> {
+    const place = placeOf(theirStep.value!, link);
+    const { revision } = theirs;
+    const id = other;
+    await session.workspace.api.selectBranch(id);
+    // A branch of older code has been replayed by now, so its effects may have other ids.
+    selection.select(session.branchById(id)?.revision === revision ? place : { step: place.step });
+  }
 
   /** The effects that are not the same on both sides, so that the rest can fade. */
   function differing({ effects, firstEffect }: StepDetail): Set<number> | undefined {
@@ -41,37 +85,54 @@
   }
 </script>
 
-{#snippet side(name: string, detail: StepDetail | undefined, selected: CauseLink, onpick: (link: CauseLink) => void)}
-  <div class="column side" role="group" aria-label={name}>
-    <h3 class="line clip">{name}</h3>
+{#snippet side(
+  branch: BranchInfo,
+  detail: StepDetail | undefined,
+  selected: CauseLink,
+  onpick: (link: CauseLink) => void,
+)}
+  <div class="column side" role="group" aria-label={branch.name}>
+    <h3 class="line">
+      <span class="clip" title={branch.name}>{branch.name}</span>
+      {#if detail}<span class="dim small number">step {figure(detail.step)}</span>{/if}
+    </h3>
+    {#if branch.otherCode}<p class="line warn small">Made by other code than today’s.</p>
+    {:else if session.info.game && branch.version === undefined}
+      <p class="line dim small">Recorded elsewhere, perhaps by other code.</p>
+    {/if}
     <ProblemBox problem={detail?.error} />
     {#if detail?.rejected !== undefined}<p class="line warn">Rejected: {detail.rejected}</p>{/if}
-    {#if detail}<TreeChart {detail} matches={differing(detail)} {selected} {onpick} />{:else}
-      <Empty title={step === 0 ? 'The start' : 'No such step'}>
-        {step === 0 ? 'No command has run.' : 'This run is shorter.'}
-      </Empty>
-    {/if}
+    {#if detail}<TreeChart {detail} matches={differing(detail)} {selected} {onpick} />
+    {:else if pair?.only}<Empty title="No such step">Only the other branch has this one.</Empty>
+    {:else if step === 0}<Empty title="The start">No command has run.</Empty>{/if}
   </div>
+{/snippet}
+
+{#snippet arrow(label: string, sign: string, to: StepPair | undefined)}
+  <!-- Not disabled at the last one, which would take the focus away. -->
+  <button class={['quiet', { dim: !to }]} aria-label={label} title={label} aria-disabled={!to} onclick={() => goTo(to)}>
+    {sign}
+  </button>
 {/snippet}
 
 <Panel name="Compare">
   {#snippet aside()}
-    {#if first !== undefined && first !== step}
-      <button class="quiet" onclick={() => selection.jump({ step: first })}>Go to the first difference</button>
+    {#if tally}
+      <span class="clip">{tally}</span>
+      {@render arrow('Go to the first difference', '⇤', here?.number === 1 ? undefined : first)}
+      {@render arrow('Previous difference', '←', here?.previous)}
+      {@render arrow('Next difference', '→', here?.next)}
     {/if}
     <button class="quiet" aria-label="Close the comparison" onclick={() => (session.centre = { kind: 'step' })}>
       ✕
     </button>
   {/snippet}
-  <ProblemBox problem={comparison.problem ?? theirStep.problem ?? selection.problem ?? difference.problem} />
-  <p class="summary wrap" role="status">{comparison.value?.summary}</p>
+  <ProblemBox problem={compared.problem ?? theirStep.problem ?? selection.problem ?? difference.problem} />
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (a long one scrolls) -->
+  <p class="summary wrap" role="status" tabindex="0">{summary}</p>
   <div class="sides">
-    {@render side(theirs.name, theirStep.value, marked, () =>
-      session.workspace.attempt(() => session.workspace.api.selectBranch(other)),
-    )}
-    {@render side(session.branch.name, selection.detail, own, (link) =>
-      selection.select(placeOf(selection.detail!, link)),
-    )}
+    {@render side(theirs, theirStep.value, marked, (link) => session.workspace.attempt(() => crossOver(link)))}
+    {@render side(session.branch, ownStep, own, (link) => selection.select(placeOf(ownStep!, link)))}
   </div>
   {#if difference.value}
     <Section name="State after {cursorText({ step })}">
@@ -96,7 +157,7 @@
     flex: none;
     max-height: 70px;
     padding: 0 14px 8px;
-    overflow: hidden;
+    overflow: auto;
   }
   .sides {
     display: grid;
@@ -112,5 +173,9 @@
     flex: none;
     min-height: 30px;
     font-weight: 600;
+  }
+  .number {
+    flex: none;
+    font-weight: 400;
   }
 </style>

@@ -9,7 +9,8 @@
   const MOST_SHOWN = 40;
   const session = useSession();
   const { workspace, selection, player } = session;
-  const { game, script } = $derived(session.info);
+  const { game } = $derived(session.info);
+  const { script } = $derived(player);
   const scene = $derived(session.scene.value);
   const remark = $derived.by(() => {
     if (workspace.note) return workspace.note;

@@ -1,7 +1,10 @@
 <script lang="ts">
+  import { lapsedRolls } from '../../src/trace/forced-rolls.ts';
+  import { formatValue } from '../../src/values/format.ts';
   import { depthOf } from '../charts/tree-model.ts';
   import TreeChart from '../charts/TreeChart.svelte';
   import { useSession } from '../state/context.ts';
+  import { marksFor } from '../state/marks.ts';
   import { answeringCalls, placeOf } from '../state/step-links.ts';
   import { count, figure } from '../state/words.ts';
   import ActionButton from '../widgets/ActionButton.svelte';
@@ -18,6 +21,9 @@
     selection.place.step > 0 && filter.active ? [session.branch.id, selection.place.step, filter.active] : undefined,
   );
   const matches = $derived(found.value && new Set(found.value));
+  const marks = marksFor(session, () => (detail ? [detail.step] : []));
+  const mark = $derived(detail && marks.of(detail.step));
+  const lapsed = $derived(detail ? lapsedRolls(detail) : []);
   const summary = $derived.by(() => {
     if (!detail) return '';
     const answered = answeringCalls(detail);
@@ -32,18 +38,35 @@
   {#snippet aside()}
     <span class="clip">{summary}</span>
     {#if session.playable && detail}
-      {#if detail.command}<ActionButton action="edit-command" class="quiet">Edit</ActionButton>{/if}
-      <ActionButton action="skip-step" class="quiet">Skip</ActionButton>
+      {#if detail.command}<ActionButton action="edit-command" class="quiet" once>Edit</ActionButton>{/if}
+      <ActionButton action="skip-step" class="quiet" once>Skip</ActionButton>
     {/if}
   {/snippet}
   <ProblemBox problem={selection.problem ?? found.problem} />
   {#if detail}
-    <ProblemBox problem={detail.error} note="This step was undone. The tree shows how far it got." />
+    <ProblemBox
+      problem={detail.error}
+      note={detail.edit ? undefined : 'This step was undone. The tree shows how far it got.'}
+    />
     {#if detail.unmet}<div class="unmet"><UnmetBox unmet={detail.unmet} /></div>{/if}
     {#if detail.rejected !== undefined}<p class="remark warn wrap">Rejected: {detail.rejected}</p>{/if}
     {#if detail.edit?.gap !== undefined}
       <p class="remark warn">
         {count(detail.edit.gap, 'step')} never arrived. This edit holds what they changed in all.
+      </p>
+    {/if}
+    {#each lapsed as { index, value } (index)}
+      <p class="remark warn wrap">
+        Roll {index + 1} was forced to {formatValue(value)}, which no longer applies: the step does not make that roll
+        now, or it cannot give that result.
+      </p>
+    {/each}
+    {#if mark && marks.baseline && !detail.error}
+      <p class="remark small wrap">
+        <span class="warn">Plays differently.</span>
+        <button class="link" onclick={() => (session.centre = { kind: 'compare', other: marks.baseline!.id })}>
+          Compare with {marks.baseline.name}
+        </button>
       </p>
     {/if}
     <TreeChart

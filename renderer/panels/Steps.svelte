@@ -1,6 +1,8 @@
 <script lang="ts">
   import type { StepRow } from '../../src/server/api.ts';
+  import { EDIT_DOES_NOT_FIT } from '../../src/trace/step-error.ts';
   import { useSession } from '../state/context.ts';
+  import { marksFor } from '../state/marks.ts';
   import { count, figure } from '../state/words.ts';
   import Empty from '../widgets/Empty.svelte';
   import Panel from '../widgets/Panel.svelte';
@@ -20,8 +22,10 @@
   const start = $derived(answer.args?.[1] ?? 0);
   const { rows, total, hidden } = $derived(answer.value ?? { rows: [], total: 0, hidden: 0 });
   const reveal = $derived(filter.active ? filteredRow.value : Math.max(0, selection.place.step - 1));
+  const marks = marksFor(session, () => rows.map(({ step }) => step));
 
   function resultOf({ error, unmet, rejected, gap, kind, effects }: StepRow): string {
+    if (error?.code === EDIT_DOES_NOT_FIT) return 'no longer fits';
     if (error) return error.chain.findLast((link) => link.kind === 'invariant')?.name ?? error.code;
     if (unmet) return 'test failed';
     if (rejected !== undefined) return `rejected: ${rejected}`;
@@ -69,13 +73,18 @@
     {#snippet row(step)}
       {const failed = $derived(step.error !== undefined || step.unmet)}
       {const result = $derived(resultOf(step))}
+      {const mark = $derived(marks.of(step.step))}
+      {const label = $derived(
+        `Step ${step.step}: ${step.name} ${step.payload} (${result})` +
+          `${mark ? ', plays differently' : ''}${step.lapsed ? ', a forced roll no longer applies' : ''}`,
+      )}
       {#if step.startsTurn}<h3 class="line turn dim small">Turn {step.turn}</h3>{/if}
       <button
         class={['line step', { bad: failed, dim: step.rejected !== undefined, warn: step.gap !== undefined }]}
         tabindex="-1"
         aria-current={step.step === selection.place.step}
-        aria-label="Step {step.step}: {step.name} {step.payload} ({result})"
-        title="Step {step.step}: {step.name} {step.payload} ({result})"
+        aria-label={label}
+        title={mark ? `${label}. ${mark}` : label}
         onclick={() => selection.select({ step: step.step })}
       >
         <span class="name clip">
@@ -88,7 +97,9 @@
                 : ''}{step.name}
         </span>
         <span class="payload mono dim clip">{step.payload}</span>
-        {#if session.branch.reloaded?.firstDifference === step.step}<span class="warn small">differs</span>{/if}
+        {#if (mark || step.lapsed) && !failed}<span class="mark warn small">
+            {step.lapsed ? 'not forced' : 'differs'}
+          </span>{/if}
         <span class={['result small clip', { dim: !failed }]}>{result === step.name ? '' : result}</span>
       </button>
     {/snippet}
@@ -119,6 +130,9 @@
   .payload {
     flex: 1 1 0;
     font-size: 11.5px;
+  }
+  .mark {
+    flex: none;
   }
   .result {
     flex: none;

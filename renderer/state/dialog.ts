@@ -1,4 +1,4 @@
-import type { ScenarioRow, SourceLocation } from '../../src/server/api.ts';
+import type { BranchId, ScenarioRow, SourceLocation } from '../../src/server/api.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 import type { FilePurpose } from './shell.ts';
 
@@ -26,6 +26,8 @@ export interface ComposerDialog {
   kind: 'composer';
   command?: Tagged | undefined;
   step?: number;
+  /** The branch that `step` is a step of. */
+  branch?: BranchId;
 }
 
 export type Dialog =

@@ -1,8 +1,8 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { Cursor, StepRef } from '../../src/server/api.ts';
+import type { Cursor, SessionInfo, StepRef } from '../../src/server/api.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 import { breakpointText } from './probes.svelte.ts';
-import type { SessionState } from './session.svelte.ts';
+import type { QueryFor, SessionState } from './session.svelte.ts';
 import { compareCursors } from './step-links.ts';
 
 const BEAT_MS = 180;
@@ -15,10 +15,22 @@ export class Player {
   #run = $state.raw<object>();
   #sending: Promise<unknown> = Promise.resolve();
   readonly #session: SessionState;
+  readonly #pastScript: QueryFor<'script'>;
 
   constructor(session: SessionState) {
     this.#session = session;
+    const { selection } = session;
+    this.#pastScript = session.ask(
+      'script',
+      () => (session.info.script && !selection.atTail ? [session.branch.id, selection.place.step] : undefined),
+      () => session.info.script,
+    );
     $effect(() => () => this.pause());
+  }
+
+  /** Where the script stands after the selected step, which is where its next command would be sent from. */
+  get script(): SessionInfo['script'] {
+    return this.#pastScript.value ?? this.#session.info.script;
   }
 
   get playing(): boolean {
@@ -57,12 +69,14 @@ export class Player {
   send(command: Tagged): Promise<StepRef> {
     const { workspace, selection } = this.#session;
     this.sent.set(command.type, command);
-    return this.addSteps(() => workspace.api.send(command, selection.place.step));
+    return this.addSteps(() => workspace.api.send(command, selection.place.step, this.#session.branch.id));
   }
 
   sendScript(count: number): Promise<StepRef | undefined> {
     const { workspace, selection } = this.#session;
-    return workspace.attempt(() => this.addSteps(() => workspace.api.sendScript(count, selection.place.step)));
+    return workspace.attempt(() =>
+      this.addSteps(() => workspace.api.sendScript(count, selection.place.step, this.#session.branch.id)),
+    );
   }
 
   get #scriptNext(): Tagged | undefined {

@@ -1,5 +1,5 @@
 import type { Revision, StepRef } from '../../src/server/api.ts';
-import { encode } from '../../src/values/encode.ts';
+import { encode, stringify } from '../../src/values/encode.ts';
 import { formatPath, type Path } from '../../src/values/path.ts';
 import type { Roll } from '../../src/values/tagged.ts';
 import { UserError } from '../../src/values/user-error.ts';
@@ -11,8 +11,21 @@ export function jsonText(value: unknown): string {
   return JSON.stringify(encode(value), null, 2);
 }
 
+/** The revisions that are on their way, by their text. */
+const pending = new Map<string, Promise<StepRef>>();
+
+/** Its step is one of `revision.branch`, by default the one on show now. Asked for twice at once, it is made once. */
 export function revise(session: SessionState, revision: Revision): Promise<StepRef> {
-  return session.player.addSteps(() => session.workspace.api.revise(revision));
+  const whole = { ...revision, branch: revision.branch ?? session.branch.id };
+  const key = stringify(whole);
+  if (!pending.has(key)) {
+    const made = session.player.addSteps(() => session.workspace.api.revise(whole));
+    pending.set(
+      key,
+      made.finally(() => pending.delete(key)),
+    );
+  }
+  return pending.get(key)!;
 }
 
 export function promptForSeed({ workspace, branch, player }: SessionState): void {
@@ -52,8 +65,8 @@ export function promptForPlace({ workspace, branch, selection }: SessionState): 
 
 export async function promptForValue(session: SessionState, path: Path): Promise<void> {
   const { workspace, branch, selection } = session;
-  const { step } = selection.place;
-  const value = await workspace.attempt(() => workspace.api.value(branch.id, { state: { step } }, path));
+  const { step, effect } = selection.cursor;
+  const value = await workspace.attempt(() => workspace.api.value(branch.id, { state: { step, effect } }, path));
   if (workspace.problem || workspace.disconnected) return;
   workspace.dialog = {
     kind: 'prompt',
@@ -61,15 +74,17 @@ export async function promptForValue(session: SessionState, path: Path): Promise
     label: 'Value, as JSON',
     initial: jsonText(value),
     multiline: typeof value === 'object' && value !== null,
-    hint: `The edit becomes a step after step ${step}. Any later steps are run again on a new branch.`,
+    hint: `The edit becomes a step after step ${step}${effect === undefined ? '' : ', wherever this value has moved by then'}. Any later steps are run again on a new branch.`,
     verb: 'Apply',
-    submit: (text) => revise(session, { kind: 'value', step, path, value: parseTyped(text) }),
+    submit: (text) =>
+      revise(session, { kind: 'value', branch: branch.id, step, effect, path, value: parseTyped(text) }),
   };
 }
 
 /** `rolls` are all of the step's, in order. Those that were forced before stay forced. */
 export function promptForRoll(session: SessionState, step: number, rolls: Roll[], index: number): void {
   const roll = rolls[index]!;
+  const branch = session.branch.id;
   session.workspace.dialog = {
     kind: 'prompt',
     title: `Force ${rollText(roll)}`,
@@ -78,8 +93,9 @@ export function promptForRoll(session: SessionState, step: number, rolls: Roll[]
     hint: 'This step and those after it are run again on a new branch.',
     verb: 'Force',
     submit(text) {
-      const earlier = rolls.slice(0, index).map((other) => (other.forced ? other.result : null));
-      return revise(session, { kind: 'rolls', step, rolls: [...earlier, parseTyped(text)] });
+      const value = parseTyped(text);
+      if (value === null) throw new UserError(`${rollText(roll)} cannot give null.`);
+      return revise(session, { kind: 'rolls', branch, step, rolls: [...Array<null>(index).fill(null), value] });
     },
   };
 }

@@ -117,10 +117,14 @@ export class SelectionState {
     this.anchor = undefined;
     this.trail = [];
     this.select({ step });
-    if (offset === undefined || step > branch.steps) return;
+    const mayHaveMoved = branch.id !== before.id && this.#session.branchById(before.id) !== undefined;
+    if (offset === undefined && !mayHaveMoved) return;
     void this.#queue(async () => {
-      const { firstEffect, effects } = await workspace.api.step(branch.id, step);
-      return offset < effects.length ? { step, effect: firstEffect + offset } : undefined;
+      // On another branch, the same step may have another number.
+      const same = (mayHaveMoved ? await workspace.api.sameStep(before.id, step, branch.id) : undefined) ?? step;
+      if (offset === undefined || same > branch.steps) return same === step ? undefined : { step: same };
+      const { firstEffect, effects } = await workspace.api.step(branch.id, same);
+      return offset < effects.length ? { step: same, effect: firstEffect + offset } : { step: same };
     });
   }
 

@@ -60,14 +60,19 @@ export function sessionActions(session: SessionState): ActionHandlers {
     continue: runTo(1),
     'continue-back': runTo(-1),
     compose: { run: () => (workspace.dialog = { kind: 'composer' }), enabled: playable },
-    'script-next': { run: () => player.sendScript(1), enabled: () => playable() && session.info.script?.next },
+    'script-next': { run: () => player.sendScript(1), enabled: () => playable() && player.script?.next },
     'script-rest': {
-      run: () => player.sendScript(session.info.script!.length - session.info.script!.sent),
-      enabled: () => playable() && session.info.script?.next,
+      run: () => player.sendScript(session.info.script!.length),
+      enabled: () => playable() && player.script?.next,
     },
     'edit-command': {
       run: () =>
-        (workspace.dialog = { kind: 'composer', command: selection.detail!.command, step: selection.detail!.step }),
+        (workspace.dialog = {
+          kind: 'composer',
+          command: selection.detail!.command,
+          step: selection.detail!.step,
+          branch: session.branch.id,
+        }),
       enabled: () => playable() && selection.detail?.command,
     },
     'skip-step': {

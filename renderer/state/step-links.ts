@@ -1,4 +1,4 @@
-import type { Cursor, GameLocations, SourceLocation, StepDetail } from '../../src/server/api.ts';
+import type { BranchInfo, Cursor, GameLocations, SourceLocation, StepDetail } from '../../src/server/api.ts';
 import { causesOf, type CauseLink } from '../../src/trace/causes.ts';
 
 /** A moment, or one run of a rule or reaction: an index into the step's calls. */
@@ -63,6 +63,11 @@ export function locationOfCall(
   if (call?.kind !== 'reaction') return call && locations?.rules.get(call.name);
   const trigger = detail.effects[call.trigger ?? -1];
   return trigger && locations?.reactions.get(trigger.effect.type)?.get(call.name);
+}
+
+/** The branch that holds the run which printed a line, unless that has been removed. */
+export function branchOfRun(branches: readonly BranchInfo[], run: number | undefined): BranchInfo | undefined {
+  return branches.find(({ runs }) => runs.includes(run!));
 }
 
 /** Negative where `a` comes first. A step's own cursor stands after all of its effects. */

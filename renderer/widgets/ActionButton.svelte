@@ -6,7 +6,13 @@
   import { useWorkspace } from '../state/context.ts';
   import { keyLabel } from '../state/keys.ts';
 
-  let { action, children, ...rest }: { action: ActionId; children?: Snippet } & HTMLButtonAttributes = $props();
+  interface Props extends HTMLButtonAttributes {
+    action: ActionId;
+    /** A double click or a held key acts once. For an action after which the button stands for another step. */
+    once?: boolean;
+    children?: Snippet;
+  }
+  let { action, once = false, children, ...rest }: Props = $props();
   const { actions } = useWorkspace();
   const { label, key } = $derived(specOf(action));
 </script>
@@ -16,7 +22,8 @@
   class="button"
   title={key ? `${label} (${keyLabel(key)})` : label}
   disabled={!actions.enabled(action)}
-  onclick={() => actions.run(action)}
+  onclick={({ detail }) => (once && detail > 1) || actions.run(action)}
+  onkeydown={(event) => once && event.repeat && event.key === 'Enter' && event.preventDefault()}
   {...rest}
 >
   {#if children}{@render children()}{:else}{label}{/if}

@@ -5,7 +5,7 @@ import { History } from '../history/history.ts';
 import { finish } from '../history/task.ts';
 import { FileLines } from '../node/traces/file-lines.ts';
 import { exportTrace } from '../node/traces/writer.ts';
-import { diff } from '../queries/index.ts';
+import { diffReplay } from '../queries/index.ts';
 import { startOf } from '../sandbox/replay.ts';
 import { formatValue } from '../values/format.ts';
 import { fail, UserError } from '../values/user-error.ts';
@@ -17,11 +17,12 @@ import { withTraceAndGame } from './trace-and-game.ts';
 interface ReplayFlags extends GameFlags {
   game: string;
   update?: boolean;
+  all?: boolean;
   keepStart?: boolean;
 }
 
 export function replay(path: string, flags: ReplayFlags): Promise<number> {
-  const { game, update, keepStart } = flags;
+  const { game, update, all, keepStart } = flags;
   if (update && path === '-') throw new UserError('--update rewrites a file, so it needs the path of one.');
   return withTraceAndGame(path, flags, async (history, client, opened) => {
     if (update) opened.assertWhole('It is left as it was. Use a whole copy, or remove the cut line.');
@@ -35,8 +36,8 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
     let from = 0;
     const hasDiverged = (): boolean => {
       report(replayed.stepCount / history.stepCount);
-      // An update needs the whole replay.
-      if (update) return false;
+      // These need the whole replay.
+      if (update || all) return false;
       if (finish(divergenceFrom(history, replayed, from))) return true;
       from = replayed.stepCount + 1;
       return false;
@@ -51,7 +52,7 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
         `${path} is left as it was, since the replay stopped at step ${replayed.stepCount}.\n${problem}`,
       );
     }
-    const answer = await diff(history, replayed, from);
+    const answer = await diffReplay(history, replayed, from, all);
     if (answer.same) opened.assertWhole(sameSoFar(answer.steps));
     const exitCode = await printDiff(answer, [path, `replayed on ${game}`], flags);
     if (!update || exitCode === 0) return exitCode;

@@ -61,7 +61,10 @@ export function addSubcommands(declare: Declare): void {
     .option('--all', 'list every earlier write')
     .option('--removed', 'ask about the element that the step or effect removed from the path');
 
-  declare('diff <first> <second>', 'find where two traces first differ', () => import('./diff.ts'));
+  declare('diff <first> <second>', 'find where two traces differ', () => import('./diff.ts')).option(
+    '--all',
+    'list every later difference, not only the first 20',
+  );
 
   declare('test [paths...]', 'run scenarios and golden traces', () => import('./test.ts'), limits, inspect)
     .option('--filter <text>', 'run only scenarios whose name or path holds this text')
@@ -89,6 +92,7 @@ export function addSubcommands(declare: Declare): void {
   declare('replay <trace>', "run a trace's commands on today's code", () => import('./replay.ts'), limits)
     .requiredOption('--game <game>', 'the game module')
     .option('--update', 'rewrite the trace if it differs')
+    .option('--all', 'go on after the first difference, and list every step that plays differently')
     .option('--keep-start', "start from the trace's own state, not from today's setup");
 
   const questions = 'view, moves, outcome, derived values or reads';

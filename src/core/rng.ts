@@ -31,6 +31,8 @@ const TWO_32 = 2 ** 32;
 export class RngController extends WordStream {
   /** Results for the next rolls. A forced roll still consumes its draw; `null` leaves one alone. */
   forced: unknown[] | undefined;
+  /** Set by a replay, to choose which forced results are used. The rest are passed over, and are no `BAD_ROLL`. */
+  takesForced: ((roll: Roll, value: unknown) => boolean) | undefined;
   onRoll: ((roll: Roll) => void) | undefined;
 
   readonly rng: Rng = {
@@ -56,7 +58,8 @@ export class RngController extends WordStream {
   /** Throws if a forced result is still waiting. */
   assertDrawn(): void {
     const left = this.forced?.filter((value) => value !== null) ?? [];
-    if (left.length > 0) throw new VeraError('BAD_ROLL', `The forced rolls ${formatValue(left)} were never drawn.`);
+    if (left.length > 0 && !this.takesForced)
+      throw new VeraError('BAD_ROLL', `The forced rolls ${formatValue(left)} were never drawn.`);
   }
 
   #report<T extends Roll['result']>(method: Roll['method'], result: T, first?: number, second?: number): T {
@@ -64,7 +67,8 @@ export class RngController extends WordStream {
     const args = first === undefined ? [] : second === undefined ? [first] : [first, second];
     const roll: Roll = { method, args, result };
     const forced = this.forced?.shift() ?? null;
-    if (forced !== null) Object.assign(roll, { result: checkForced(roll, forced), forced: true });
+    if (forced !== null && (this.takesForced?.(roll, forced) ?? true))
+      Object.assign(roll, { result: checkForced(roll, forced), forced: true });
     this.onRoll?.(roll);
     return roll.result as T;
   }
@@ -106,10 +110,22 @@ export class RngController extends WordStream {
 }
 
 /** Throws `BAD_ROLL` for a result that the roll could not have had. */
-export function checkForced({ method, args }: Roll, value: unknown): unknown {
+export function checkForced(roll: Roll, value: unknown): unknown {
+  const [possible, wanted] = rangeOf(roll, value);
+  if (possible) return value;
+  const call = `${roll.method}(${roll.args.join(', ')})`;
+  throw new VeraError('BAD_ROLL', `The forced roll ${formatValue(value)} is out of range: ${call} gives ${wanted}.`);
+}
+
+export function canGive(roll: Roll, value: unknown): boolean {
+  return rangeOf(roll, value)[0];
+}
+
+/** Whether a roll could have had a result, and what it can have, in words. */
+function rangeOf({ method, args }: Roll, value: unknown): [boolean, string] {
   const [a = 0, b = 0] = args;
   const list: unknown[] = Array.isArray(value) ? value : [];
-  const [possible, wanted] = {
+  const ranges: Record<Roll['method'], [boolean, string]> = {
     u32: [isIndex(value, TWO_32), 'a whole number below 2³²'],
     float: [typeof value === 'number' && value >= 0 && value < 1, 'a number from 0 up to 1'],
     int: [typeof value === 'number' && isIndex(value - a, b - a + 1), `a whole number from ${a} to ${b}`],
@@ -119,8 +135,7 @@ export function checkForced({ method, args }: Roll, value: unknown): unknown {
       list === value && list.length === a && new Set(list).size === a && list.every((index) => isIndex(index, a)),
       `a list of the indexes 0 to ${a - 1}`,
     ],
-  }[method];
-  if (possible) return value;
-  const call = `${method}(${args.join(', ')})`;
-  throw new VeraError('BAD_ROLL', `The forced roll ${formatValue(value)} is out of range: ${call} gives ${wanted}.`);
+  };
+  // A trace that another program wrote may name any method.
+  return Object.hasOwn(ranges, method) ? ranges[method] : [false, 'nothing that can be forced'];
 }

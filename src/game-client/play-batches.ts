@@ -8,8 +8,8 @@ interface PlayOptions {
   /** Runs a job on a process whose `play` engine stands after every step that has been yielded. */
   withEngine<T>(job: (process: GameProcess) => Promise<T>): Promise<T>;
   count: number;
-  /** Input `index`, from 0. Without it, the game plays random moves. */
-  inputAt?: ((index: number) => StepInput) | undefined;
+  /** Input `index`, from 0. It is `caughtUp` if every step before it has been handled. Without it, moves are random. */
+  inputAt?: ((index: number, caughtUp: boolean) => StepInput) | undefined;
   /** How many steps came before these. */
   before?: number;
   /** False where the steps' lines are not wanted. */
@@ -31,9 +31,9 @@ export async function* playBatches(options: PlayOptions): AsyncGenerator<Played,
   let singlyUntil = count === 1 ? 1 : 0;
   let pending: ReturnType<typeof send> | undefined;
 
-  function send(process: GameProcess) {
+  function send(process: GameProcess, caughtUp: boolean) {
     const length = Math.min(size, count - done);
-    const inputs = inputAt ? Array.from({ length }, (_, i) => inputAt(done + i)) : length;
+    const inputs = inputAt ? Array.from({ length }, (_, i) => inputAt(done + i, caughtUp && i === 0)) : length;
     const answer = orDeath(process, process.call.play({ inputs, before: before + done, record }));
     // The caller may stop before it is awaited.
     answer.catch(() => {});
@@ -42,13 +42,13 @@ export async function* playBatches(options: PlayOptions): AsyncGenerator<Played,
 
   while (done < count) {
     if (done < singlyUntil) {
-      const played = await withEngine((process) => playOne(process, inputAt?.(done), before + done));
+      const played = await withEngine((process) => playOne(process, inputAt?.(done, true), before + done));
       if (!played) return;
       done++;
       yield played;
       continue;
     }
-    const { process, length, answer } = pending ?? (await withEngine(async (process) => send(process)));
+    const { process, length, answer } = pending ?? (await withEngine(async (process) => send(process, true)));
     const played = await answer.catch((error: unknown) => {
       if (process.death?.code !== SUSPENDED) throw error;
     });
@@ -58,11 +58,12 @@ export async function* playBatches(options: PlayOptions): AsyncGenerator<Played,
       singlyUntil = done + length;
       continue;
     }
+    if (played.steps === 0 && played.awaitsEdit) continue;
     if (played.steps === 0) return;
     done += played.steps;
     // The process answers after a few milliseconds, and the inputs that it had no time for are sent again.
     size = Math.min(Math.ceil(1.25 * played.steps), LARGEST_BATCH);
-    if (!played.error && done < count) pending = send(process);
+    if (!played.error && !played.awaitsEdit && done < count) pending = send(process, false);
     yield played;
   }
 }

@@ -114,8 +114,11 @@ export interface Bundle {
 /** The `play` engine stays at the end of the history. `mirror` follows the cursor, so looking back disturbs nothing. */
 export type SlotName = 'play' | 'mirror';
 
-/** A restore to a mark that the engine never took gives the state to go to, in place of its recorded changes. */
-export type Input = StepInput & { target?: unknown };
+/**
+ * A restore to a mark that the engine never took gives the `target` state, in place of its recorded changes. An edit with
+ * `landmarks` is played only if the state still has them. Otherwise the batch ends before it.
+ */
+export type Input = StepInput & { target?: unknown; landmarks?: unknown[] };
 
 /** Inputs for the `play` engine. It plays for a few milliseconds, so it may answer before it has taken them all. */
 interface Batch {
@@ -134,6 +137,8 @@ export interface Played {
   steps: number;
   effects: number;
   rejected: number;
+  /** The next input is an edit whose landmarks have moved, so it must be given again once these steps are known. */
+  awaitsEdit?: true;
   /**
    * The error of the last step, since a failure ends a batch. After `TIMEOUT` the engine must be started again.
    * A hang's line here is sampled and can differ between runs, so the recorded step has the first line of its function.

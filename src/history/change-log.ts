@@ -3,7 +3,7 @@ import { isObject, kindOf } from '../values/kind.ts';
 import { ANY_KEY, isIndex, sizeOf, type Path, type PathKey } from '../values/path.ts';
 import { asField } from '../values/reach.ts';
 import { Column } from './column.ts';
-import { replaceAt, type Draft } from './draft.ts';
+import { replaceAt, type Draft } from '../values/draft.ts';
 
 // The bits of a change's flags. A `set` has neither of the first two.
 export const INSERT = 1;

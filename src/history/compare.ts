@@ -1,56 +1,64 @@
-import { compareHeaders, compareLengths, compareSteps, type Divergence } from '../trace/divergence.ts';
+import { compareHeaders, compareSteps, describeEnds, type Divergence, type Names } from '../trace/divergence.ts';
 import type { Step } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
+import { Draft } from '../values/draft.ts';
 import { identical } from '../values/equal.ts';
-import { ValueError } from '../values/kind.ts';
-import { Draft } from './draft.ts';
+import { fits, sameWrites } from '../values/same-writes.ts';
 import type { History } from './history.ts';
 import type { Task } from './task.ts';
 
-/** What comparing needs of a run. A trace that is being streamed has it too, for its newest step. */
-export type Comparable = Pick<History, 'header' | 'stepCount' | 'effectCount' | 'line' | 'placed' | 'stateAt'>;
+/** What comparing needs of a run. A trace that is being streamed has it too, for the steps that it holds. */
+export interface Comparable extends Pick<
+  History,
+  'header' | 'stepCount' | 'effectCount' | 'line' | 'placed' | 'stateAt'
+> {
+  /** More steps may follow those that it has. */
+  unfinished?: boolean;
+}
 
 export type PlacedDivergence = Divergence & { step: number };
 
-/**
- * Compares two steps that start from the same state. One write can be recorded in several ways: taking either of two
- * equal elements from a list, say. So two lists of changes that leave the same state are not a difference.
- */
-export function compareStepsFrom(start: () => unknown, a: Step, b: Step): Divergence | undefined {
-  const found = compareSteps(a, b);
+/** Is given the changes of each effect of two steps in turn, and gives those that count as different, if any do. */
+export type ChangeSifter = (ours: Change[], theirs: Change[]) => [Change[], Change[]] | undefined;
+
+/** Compares two steps, with `sift` deciding which of their changes differ. */
+export function compareSifted(a: Step, b: Step, sift: ChangeSifter, names?: Names): Divergence | undefined {
+  const found = compareSteps(a, b, names);
   if (found?.kind !== 'change') return found;
-  const [first, second] = [new Draft(start()), new Draft(start())];
-  let agreed = true;
-  // Gives the second step the first one's changes, for as long as both lead to the same state.
-  const adopt = <T extends { changes: Change[] }>(theirs: T, ours: { changes: Change[] } | undefined): T => {
-    if (!ours || !fit(first, ours.changes) || !fit(second, theirs.changes)) agreed = false;
-    else agreed &&= identical(ours.changes, theirs.changes) || identical(first.root, second.root);
-    return agreed ? { ...theirs, changes: ours!.changes } : theirs;
+  const [ours, theirs] = [a, b].map((step) => (step.edit ? [step.edit] : step.effects));
+  let at = 0;
+  let left: ReturnType<ChangeSifter>;
+  while (ours![at] && theirs![at] && !(left = sift(ours![at]!.changes, theirs![at]!.changes))) at++;
+  const keeping = (step: Step, changes: Change[] = []): Step => ({
+    ...step,
+    ...(step.edit && { edit: { ...step.edit, changes } }),
+    effects: step.effects.map((each, index) => ({ ...each, changes: index === at ? changes : [] })),
+  });
+  return compareSteps(keeping(a, left?.[0]), keeping(b, left?.[1]), names);
+}
+
+/** Compares two steps that start from the same state. Two lists of changes that leave the same state are no difference. */
+export function compareStepsFrom(start: () => unknown, a: Step, b: Step, names?: Names): Divergence | undefined {
+  let state: Draft | undefined;
+  const sift: ChangeSifter = (ours, theirs) => {
+    state ??= new Draft(start());
+    const same = identical(ours, theirs) || sameWrites(state.root, ours, theirs);
+    return same && fits(state, ours) ? undefined : [ours, theirs];
   };
-  if (b.edit) return compareSteps(a, { ...b, edit: adopt(b.edit, a.edit) });
-  return compareSteps(a, { ...b, effects: b.effects.map((each, i) => (agreed ? adopt(each, a.effects[i]) : each)) });
+  return compareSifted(a, b, sift, names);
 }
 
-/** Applies changes, and tells whether each found what it says was there. */
-function fit(draft: Draft, changes: readonly Change[]): boolean {
-  try {
-    return changes.every(
-      (change) => draft.apply(change) && (change.op === 'insert' || identical(draft.replaced, change.before)),
-    );
-  } catch (error) {
-    if (error instanceof ValueError) return false;
-    throw error;
-  }
+/** Compares a step of two runs that agree before it. Step 0 is the header. */
+export function divergenceAt(a: Comparable, b: Comparable, step: number, names?: Names): Divergence | undefined {
+  if (step === 0) return compareHeaders(a.header, b.header, names);
+  if (a.line(step) === b.line(step)) return undefined;
+  return compareStepsFrom(() => a.stateAt({ step: step - 1 }), a.placed(step).step, b.placed(step).step, names);
 }
 
-/** The first divergence from step `from` on, among the steps that both runs have so far. Step 0 is the header. */
+/** The first divergence from step `from` on, among the steps that both runs have so far. It pairs steps by number. */
 export function* divergenceFrom(a: Comparable, b: Comparable, from: number): Task<PlacedDivergence | undefined> {
   for (let step = from; step <= Math.min(a.stepCount, b.stepCount); step++) {
-    const start = (): unknown => a.stateAt({ step: step - 1 });
-    const found =
-      step === 0
-        ? compareHeaders(a.header, b.header)
-        : a.line(step) !== b.line(step) && compareStepsFrom(start, a.placed(step).step, b.placed(step).step);
+    const found = divergenceAt(a, b, step);
     if (found) return { ...found, step };
     if (step % 64 === 63) yield;
   }
@@ -59,6 +67,8 @@ export function* divergenceFrom(a: Comparable, b: Comparable, from: number): Tas
 
 /** For two runs that have ended, so that it is a divergence if one is longer. */
 export function* firstDivergence(a: Comparable, b: Comparable, from = 0): Task<PlacedDivergence | undefined> {
-  const length = compareLengths(a.stepCount, b.stepCount);
-  return (yield* divergenceFrom(a, b, from)) ?? (length && { ...length, step: Math.min(a.stepCount, b.stepCount) + 1 });
+  const found = yield* divergenceFrom(a, b, from);
+  if (found || a.stepCount === b.stepCount) return found;
+  const ends = describeEnds(a.stepCount, b.stepCount, a.stepCount > b.stepCount ? 'a' : 'b');
+  return { ...ends, step: Math.min(a.stepCount, b.stepCount) + 1 };
 }

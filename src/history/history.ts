@@ -13,7 +13,7 @@ import { ValueError } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';
 import { StepIndex, FAILED, NO_EFFECT } from './step-index.ts';
 import { ChangeLog } from './change-log.ts';
-import { Draft } from './draft.ts';
+import { Draft } from '../values/draft.ts';
 import { MemoryLines, StepCache, type LineStore } from './lines.ts';
 import { Snapshots } from './snapshots.ts';
 import { summaryOf, type StepSummary } from './summary.ts';

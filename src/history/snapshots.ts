@@ -5,8 +5,8 @@ import { sizeOf } from '../values/path.ts';
 import type { StepIndex } from './step-index.ts';
 import { LOGGED, UNDONE, type ChangeLog } from './change-log.ts';
 import { Column } from './column.ts';
-import { Draft } from './draft.ts';
 import { assertFollows } from './misfit.ts';
+import { Draft } from '../values/draft.ts';
 
 // The cost of replaying is counted in characters of trace text that must be read. A millisecond reads about 100,000.
 /** Applying one change costs as much as reading this many characters. */

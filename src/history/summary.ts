@@ -1,5 +1,6 @@
 import { describeTarget } from '../trace/describe.ts';
 import type { PlacedStep } from '../trace/entries.ts';
+import { lapsedRolls } from '../trace/forced-rolls.ts';
 import type { StepError } from '../trace/step.ts';
 import { formatPayload } from '../values/format.ts';
 
@@ -18,6 +19,8 @@ export interface StepSummary {
   error?: StepError;
   /** A scenario's check failed at this step. */
   unmet?: true;
+  /** A value that a roll was forced to no longer applies. */
+  lapsed?: true;
 }
 
 export function summaryOf({ step, restoredTo }: PlacedStep): StepSummary {
@@ -33,5 +36,6 @@ export function summaryOf({ step, restoredTo }: PlacedStep): StepSummary {
   if (rejected !== undefined) summary.rejected = rejected;
   if (error) summary.error = error;
   if (unmet) summary.unmet = true;
+  if (lapsedRolls(step).length > 0) summary.lapsed = true;
   return summary;
 }

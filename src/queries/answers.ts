@@ -1,5 +1,6 @@
 import type { PlacedDivergence } from '../history/compare.ts';
 import type { Cursor } from '../history/history.ts';
+import type { StepPair } from '../history/pair-steps.ts';
 import type { StepSummary } from '../history/summary.ts';
 import type { PlacedStep, ShownStep } from '../trace/entries.ts';
 import type { Edit, Step } from '../trace/step.ts';
@@ -9,6 +10,7 @@ import type { Path } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
 
 export type { Cursor } from '../history/history.ts';
+export type { StepPair } from '../history/pair-steps.ts';
 export type { Plot } from '../history/series.ts';
 export type { Timeline } from '../history/timeline.ts';
 
@@ -124,7 +126,9 @@ export type Breakpoint = { filter: string } | { path: string };
 export type Unit = 'effect' | 'step' | 'turn';
 
 export interface Comparison {
-  /** The first step that differs, 0 where the starts do, and absent where the two are the same. */
+  /** The first steps that differ, 0 where the starts do, and absent where the two are the same. */
+  pair?: StepPair;
+  /** Where that is in the second run. */
   step?: number;
   /** What differs there, in a sentence. */
   summary: string;
@@ -132,7 +136,34 @@ export interface Comparison {
   effect?: number;
 }
 
+export interface ComparedStep {
+  /** Absent until the search has found the step's counterpart. */
+  pair?: StepPair;
+  /** As in `Comparison`, if the pair differs. */
+  summary?: string | undefined;
+  effect?: number | undefined;
+  /** Which difference it is, from 1, and how many there are. */
+  number?: number | undefined;
+  total: number;
+  previous?: StepPair | undefined;
+  next?: StepPair | undefined;
+  /** The search has not been through every step yet: ask again for more. */
+  partial?: true;
+}
+
+/** The step in each run, or `null` in one that lacks it. */
+export interface LaterDifference extends Pick<PlacedDivergence, 'kind' | 'summary'> {
+  first: number | null;
+  second: number | null;
+}
+
 /** `sides` has each run's step, if it has one. `state` leads from the first run's state after it to the second's. */
 export type TraceDiff =
   | { same: true; steps: number; effects: number }
-  | (PlacedDivergence & { same: false; sides: (PlacedStep | undefined)[]; state: Change[] });
+  | (PlacedDivergence & {
+      same: false;
+      sides: (PlacedStep | undefined)[];
+      state: Change[];
+      later?: LaterDifference[];
+      more?: boolean;
+    });

@@ -9,7 +9,7 @@
  * The window is sent previews in place of whole values (`previews.ts`), and `json.ts` has the shapes of `--json`.
  */
 export { changes } from './changes.ts';
-export { compare, compareState, diff } from './compare.ts';
+export { compare, compareAt, compareState, diff, diffReplay, playedDifferently } from './compare.ts';
 export { checkFilter, matchesIn, show, timeline } from './filters.ts';
 export { cursorFor, move, nextBreak } from './move.ts';
 export { children, plot, search, series, value, watch } from './state.ts';

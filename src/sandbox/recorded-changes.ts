@@ -1,8 +1,7 @@
 import { nodeBehind } from '../core/store/keys.ts';
-import { applyChange, putKey, revertChanges, type Change } from '../values/change.ts';
+import { applyChange, putKey, type Change } from '../values/change.ts';
 import { clone } from '../values/clone.ts';
 import { identical } from '../values/equal.ts';
-import { ValueError } from '../values/kind.ts';
 import { childAt } from '../values/path.ts';
 
 /**
@@ -23,17 +22,4 @@ export function applyRecorded(state: object, changes: readonly Change[]): boolea
     applyChange(state, change);
   }
   return exact;
-}
-
-/** Whether `recorded` says the same as the `played` changes that led to `state`, though in another order or form. */
-export function sayTheSame(state: object, played: readonly Change[], recorded: readonly Change[]): boolean {
-  if (identical(played, recorded)) return true;
-  const copy = clone(state);
-  revertChanges(copy, played);
-  try {
-    return applyRecorded(copy, recorded) && identical(copy, state);
-  } catch (error) {
-    if (error instanceof ValueError) return false;
-    throw error;
-  }
 }

@@ -2,22 +2,28 @@ import { machineOf, startEngine, type Engine } from '../core/engine.ts';
 import type { VeraError } from '../core/errors.ts';
 import type { AnyTypes, Game } from '../core/game.ts';
 import type { MachineOptions, Mark } from '../core/machine.ts';
+import type { Recorder } from '../record/recorder.ts';
 import { watchEngine, type Watch } from '../record/watch.ts';
 import type { Edit, Header, Step, StepError } from '../trace/step.ts';
-import type { Change } from '../values/change.ts';
+import { invertChange, type Change } from '../values/change.ts';
 import { listClasses } from '../values/classes.ts';
 import { isFlat } from '../values/clone.ts';
+import { Draft } from '../values/draft.ts';
 import { decodeState, encodeState } from '../values/encode.ts';
+import { identical } from '../values/equal.ts';
+import { fits, sameWrites } from '../values/same-writes.ts';
 import type { Tagged } from '../values/tagged.ts';
-import { applyRecorded, sayTheSame } from './recorded-changes.ts';
+import { isMeantFor, meantFor, type MeantFor } from './forcing.ts';
+import { applyRecorded } from './recorded-changes.ts';
 
 /**
  * What went into a step, as against what came of it. `threw` is the error of an edit whose code is not on record.
- * `end` is where a gap or a restore left the game, which its changes do not show.
+ * `end` is where a gap or a restore left the game, which its changes do not show. With `meantFor`, a forced value that
+ * no longer applies is passed over; without it, that is a `BAD_ROLL`.
  */
 export type StepInput = Pick<Step, 'mark'> &
   (
-    | { command: Tagged; forced?: unknown[] | undefined }
+    | { command: Tagged; forced?: unknown[] | undefined; meantFor?: MeantFor[] }
     | { edit: Edit; threw?: StepError; end?: Pick<Step, 'turn' | 'rng'> }
   );
 
@@ -27,12 +33,18 @@ export type Start =
   | { save: string }
   | Pick<Header, 'seed' | 'options' | 'from' | 'state' | 'rng' | 'dispatches'>;
 
-export function inputOf({ mark, command, forced, edit, error, turn, rng }: Step): StepInput {
+export function inputOf(step: Step): StepInput {
+  const { mark, command, forced, edit, error, turn, rng } = step;
   const input: StepInput = command ? { command } : { edit: edit! };
   if (mark !== undefined) input.mark = mark;
-  if ('command' in input) return forced ? { ...input, forced } : input;
-  if (edit!.gap !== undefined || edit!.restore !== undefined) return { ...input, end: { turn, rng } };
-  return error && edit!.changes.length === 0 ? { ...input, threw: error } : input;
+  if ('command' in input) {
+    if (!forced) return input;
+    // A game that dispatched with a bad roll is replayed as it ran.
+    return error?.code === 'BAD_ROLL' ? { ...input, forced } : { ...input, forced, meantFor: meantFor(step) };
+  }
+  if (edit!.gap !== undefined || edit!.restore !== undefined) input.end = { turn, rng };
+  if (error && edit!.changes.length === 0) input.threw = error;
+  return input;
 }
 
 /** A replay runs today's `setup`, unless the trace began at a save or in mid-game. */
@@ -85,13 +97,21 @@ export class Replayer {
     const input = 'command' in given && isFlat(given.command) ? given : this.revive(given);
     const { engine } = this;
     if (input.mark !== undefined) this.marks.set(input.mark, engine.checkpoint());
-    const step =
-      'command' in input
-        ? this.stepOf(() => engine.dispatch(input.command, { rolls: input.forced }))
-        : this.playEdit(input);
+    const step = 'command' in input ? this.playCommand(input) : this.playEdit(input);
     // This engine numbers its marks by its own steps.
     if (input.mark !== undefined) step.mark = input.mark;
     return step;
+  }
+
+  private playCommand({ command, forced, meantFor }: Extract<StepInput, { command: Tagged }>): Step {
+    const { random, pipeline } = machineOf(this.engine);
+    random.takesForced =
+      meantFor &&
+      ((roll, value) => {
+        const index = forced!.length - random.forced!.length - 1;
+        return isMeantFor(meantFor[index]!, (pipeline.observer as Recorder).call?.name, roll, value);
+      });
+    return this.stepOf(() => this.engine.dispatch(command, { rolls: forced }));
   }
 
   private playEdit({ edit, threw, end }: Extract<StepInput, { edit: Edit }>): Step {
@@ -100,7 +120,11 @@ export class Replayer {
       const step = this.stepOf(() => this.engine.restore(mark));
       const played = step.edit!;
       // On its way it may have undone an edit, whose replay wrote in another order than the game did.
-      const same = sayTheSame(machineOf(this.engine).store.raw, played.changes, edit.changes);
+      const start = new Draft(machineOf(this.engine).store.raw);
+      const same =
+        identical(played.changes, edit.changes) ||
+        (fits(start, played.changes.map(invertChange).reverse()) &&
+          sameWrites(start.root, played.changes, edit.changes));
       return { ...step, edit: { ...played, restore: edit.restore!, changes: same ? edit.changes : played.changes } };
     }
     if (end) this.setCounters(end.rng, edit.dispatches);
@@ -108,9 +132,8 @@ export class Replayer {
     const step = this.stepOf(() =>
       this.engine.edit(edit.label, (state) => void (exact = applyRecorded(state, edit.changes))),
     );
-    // An edit that no longer fits keeps its changes, as later code may fit them again.
-    const played = exact || step.error ? edit : { ...edit, changes: step.edit!.changes };
-    return threw ? { ...step, edit: played, error: threw } : { ...step, ...end, edit: played };
+    const played = exact || step.error ? edit : { ...edit, changes: asFound(edit.changes, step.edit!.changes) };
+    return { ...step, ...end, edit: played, ...(threw && { error: threw }) };
   }
 
   private stepOf(act: () => unknown): Step {
@@ -153,6 +176,11 @@ export class Replayer {
   revive<T>(value: T): T {
     return revive(this.game, value);
   }
+}
+
+/** What an edit measured. If that is nothing, as its values were there already, a later replay still needs to set them. */
+function asFound(given: Change[], measured: Change[]): Change[] {
+  return measured.length === 0 && given.length === 1 ? [{ ...given[0]!, before: given[0]!.after }] : measured;
 }
 
 /** The step of an input that took the game's process down, and so left no record of its own. */

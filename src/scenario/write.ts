@@ -1,5 +1,6 @@
 import { COLLECTION_STYLE, dump, type Node } from 'js-yaml';
 import schema from '../../schemas/scenario.schema.json' with { type: 'json' };
+import { usedRolls } from '../trace/forced-rolls.ts';
 import type { Step } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import { encode } from '../values/encode.ts';
@@ -103,8 +104,9 @@ function editSteps(changes: readonly Change[]): Fields[] {
 }
 
 function commandStep(step: Step, mode: ScenarioDraft['expect']): Fields {
-  const { command, forced, rejected, error } = step;
-  const rolls = forced?.some((roll) => roll !== null) && error?.code !== 'BAD_ROLL' ? { rolls: encode(forced) } : {};
+  const { command, rejected, error } = step;
+  const forced = usedRolls(step);
+  const rolls = forced && error?.code !== 'BAD_ROLL' ? { rolls: encode(forced) } : {};
   let expect: Fields = { ok: true };
   if (rejected !== undefined) expect = { rejected };
   else if (mode === 'results') expect = error ? { error: error.code } : (resultsOf(step) ?? expect);

@@ -1,7 +1,7 @@
 import type { Printed } from '../game-client/protocol.ts';
 
-/** `id` counts up through a launch. */
-export type ConsoleLine = Printed & { id: number };
+/** `id` counts up through a launch. `run` tells which branch has the line's step: see session/printing.ts. */
+export type ConsoleLine = Printed & { id: number; run?: number | undefined };
 
 const MOST_LINES = 1000;
 const LONGEST = 10_000;
@@ -19,8 +19,14 @@ export class ConsoleLog {
     this.send = send;
   }
 
-  add({ level, text, step }: Printed): void {
-    const line = { id: this.nextId++, level, text: text.slice(0, LONGEST), step };
+  add({ level, text, step }: Printed, run?: number): void {
+    const line = {
+      id: this.nextId++,
+      level,
+      text: text.slice(0, LONGEST),
+      step,
+      run: step === undefined ? undefined : run,
+    };
     if (this.lines.push(line) >= 2 * MOST_LINES) this.lines = this.recent();
     this.timer ??= setTimeout(() => {
       this.send(this.recent().filter(({ id }) => id >= this.sentId));

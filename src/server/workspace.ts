@@ -1,6 +1,7 @@
 import type { GameOptions } from '../game-host/process.ts';
 import type { Limits } from '../game-host/limits.ts';
 import { Activity } from '../session/activity.ts';
+import { runPlayedBy } from '../session/printing.ts';
 import { Session } from '../session/session.ts';
 import { fail, type Problem, type SourceLocation } from '../values/user-error.ts';
 import { checkProgress } from './checking.ts';
@@ -58,7 +59,7 @@ export class Workspace {
       this.log.add({ level: 'error', text: file ? `${message} (${file}${line ? `:${line}` : ''})` : message });
     this.gameOptions = {
       limits,
-      printed: (line) => this.log.add(line),
+      printed: (line) => this.log.add(line, runPlayedBy(this.session)),
       onOutput: (text, stream) => this.log.add({ level: stream === 'stdout' ? 'log' : 'error', text }),
       onDeath: complain,
       strayError: complain,

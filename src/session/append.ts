@@ -3,6 +3,7 @@ import type { InputSource } from '../game-client/input-source.ts';
 import { isFatal } from '../game-client/protocol.ts';
 import type { History } from '../history/history.ts';
 import type { Operation } from './activity.ts';
+import { notePlaying } from './printing.ts';
 import type { Session } from './session.ts';
 
 /** Plays inputs at the end of a history, and gives how many. Each batch of steps is stored before anyone hears of it. */
@@ -13,6 +14,7 @@ export function append(
   history: History,
   inputs: InputSource,
 ): Promise<number> {
+  notePlaying(session, history);
   return client.appendSteps(history, {
     ...inputs,
     signal: op.signal,

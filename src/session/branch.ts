@@ -2,6 +2,7 @@ import type { History } from '../history/history.ts';
 import { clone } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
 import type { Origins, Stretch } from './origins.ts';
+import { runsOf } from './printing.ts';
 
 export type BranchId = number;
 
@@ -89,5 +90,7 @@ export function branchInfo({ history, loading, origins, scripted, ...branch }: B
     /** False for an imported Rust trace, which has no commands, state or changes. */
     hasState: !header.imported,
     loading: loading !== undefined,
+    /** The lines in the console that have one of these as their `run` were printed by its steps. */
+    runs: runsOf(history),
   };
 }

@@ -73,6 +73,12 @@ export function sharedSteps(a: HasOrigins, b: HasOrigins): SharedSteps[] {
   );
 }
 
+/** The step of `to` that has the same origin as a step of `from`. */
+export function sameStepOn(to: HasOrigins, from: HasOrigins, step: number): number | undefined {
+  const shared = sharedSteps(from, to).find(({ a, count }) => a < step && step <= a + count);
+  return shared && shared.b + step - shared.a;
+}
+
 /** A stretch for every step, the branch's own included. */
 function stretchesOf({ origins, history: { stepCount } }: HasOrigins): Origins['inherited'] {
   const all: Origins['inherited'] = [];

@@ -5,7 +5,7 @@ import { isTagged, type Tagged } from '../values/tagged.ts';
 import { fail } from '../values/user-error.ts';
 import type { Operation } from './activity.ts';
 import { append } from './append.ts';
-import type { Branch, StepRef } from './branch.ts';
+import type { Branch, BranchId, StepRef } from './branch.ts';
 import { inheritOrigins, newOrigins, spliced, upTo, type Splice } from './origins.ts';
 import { noteScripted, scriptPosition } from './script.ts';
 import { prepareToPlay } from './fork.ts';
@@ -22,13 +22,27 @@ interface PlayOptions {
 }
 
 /** Runs a command after the step `after`, by default the last. One that fails or is rejected is still a step. */
-export function send(session: Session, op: Operation, command: Tagged, after?: number): Promise<StepRef> {
+export function send(
+  session: Session,
+  op: Operation,
+  command: Tagged,
+  after?: number,
+  on?: BranchId,
+): Promise<StepRef> {
+  assertCurrent(session, on);
   const input = { command: checkedCommand(command) };
   return playAfter(session, op, after, { count: 1, inputAt: () => input });
 }
 
 /** Sends the script's next commands, and stops at a failure. */
-export function sendScript(session: Session, op: Operation, most: number, after?: number): Promise<StepRef> {
+export function sendScript(
+  session: Session,
+  op: Operation,
+  most: number,
+  after?: number,
+  on?: BranchId,
+): Promise<StepRef> {
+  assertCurrent(session, on);
   const { commands } = session.script ?? fail('BAD_INPUT', 'No script is loaded.');
   const first = scriptPosition(commands, session.current, after).sent;
   const count = Math.min(most, commands.length - first);
@@ -89,6 +103,12 @@ function noteSources(branch: Branch, from: Branch, splice: Splice): void {
   branch.origins =
     branch === from ? { ...origins, inherited: upTo(origins.inherited, splice.kept) } : inheritOrigins(from, splice);
   branch.scripted = scripted && spliced(upTo(scripted, history.stepCount), splice);
+}
+
+/** A step's number means nothing on another branch, and an action may wait its turn behind one that changes the branch. */
+export function assertCurrent({ current }: Session, id: BranchId | undefined): void {
+  if (id !== undefined && id !== current.id)
+    fail('BAD_INPUT', `Nothing was done, as the branch "${current.name}" was selected in the meantime.`);
 }
 
 export function checkedCommand(command: unknown): Tagged {

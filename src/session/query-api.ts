@@ -1,9 +1,11 @@
 import type { History } from '../history/history.ts';
 import type { Breakpoint, Cursor, PathInput, Root } from '../queries/answers.ts';
 import * as queries from '../queries/index.ts';
-import { changePage, previewPlaces, previewWrites } from '../queries/previews.ts';
+import { previewPlaces, previewWrites } from '../queries/previews.ts';
 import type { Path } from '../values/path.ts';
 import type { BranchId } from './branch.ts';
+import { comparingApi } from './comparing.ts';
+import { scriptPosition } from './script.ts';
 import type { Session } from './session.ts';
 import { wiring } from './wiring.ts';
 
@@ -31,9 +33,11 @@ export function queryApi(opened: () => Session) {
       queries.search(history(id), at, [], text, 200).then(previewPlaces),
     watch: (id: BranchId, at: Cursor, path: PathInput) => previewPlaces(queries.watch(history(id), at, path, 50)),
     checkFilter: (text: string, id: BranchId) => queries.checkFilter(history(id), text),
-    compare: (a: BranchId, b: BranchId) => queries.compare(history(a), history(b)),
-    compareState: (a: BranchId, b: BranchId, step: number, start: number, count: number) =>
-      changePage(queries.compareState(history(a), history(b), step), start, count),
+    ...comparingApi(opened),
+    script(id: BranchId, step: number) {
+      const { script } = opened();
+      return script && scriptPosition(script.commands, opened().branch(id), step);
+    },
 
     step(id: BranchId, step: number) {
       const error = opened().hangs.get(history(id))?.get(step);

@@ -7,6 +7,7 @@ import { UserError } from '../values/user-error.ts';
 import type { Operation } from './activity.ts';
 import { append } from './append.ts';
 import type { Branch } from './branch.ts';
+import { sameStepOn } from './origins.ts';
 import type { Session } from './session.ts';
 import { beginAgain } from './start.ts';
 
@@ -19,7 +20,10 @@ export async function replay(
   steps?: number,
 ): Promise<History> {
   await branch.loading;
-  const inputs = { ...replayOf(branch.history, 0), count: steps ?? branch.history.stepCount };
+  const inputs = {
+    ...replayOf(branch.history, 0, { findEdit: editFinder(session, branch) }),
+    count: steps ?? branch.history.stepCount,
+  };
   const history = await beginAgain(session, client, branch.history.header);
   try {
     const done = await append(session, op, client, history, inputs);
@@ -31,6 +35,17 @@ export async function replay(
     session.store.discard(history);
     throw error;
   }
+}
+
+/** An edit that no longer fitted on a branch may fit again after another change, so it is looked for where it did. */
+export function editFinder(session: Session, branch: Branch) {
+  return (step: number): { history: History; step: number } | undefined => {
+    for (const other of session.branches.toReversed()) {
+      const same = sameStepOn(other, branch, step);
+      if (same !== undefined && !other.history.failed(same)) return { history: other.history, step: same };
+    }
+    return undefined;
+  };
 }
 
 /** The first step at which a replay went differently. With `partial`, it is no difference that the replay is shorter. */

@@ -23,6 +23,7 @@ import {
 } from './branch.ts';
 import type { GameHost, TraceStore } from './hosts.ts';
 import { newOrigins } from './origins.ts';
+import { takeOverRuns } from './printing.ts';
 import { scriptPosition } from './script.ts';
 import { noticesOf } from './notices.ts';
 
@@ -141,6 +142,7 @@ export class Session {
     // The record is written first, so that a crash never leaves it pointing to a history that is gone.
     this.store.record(this);
     this.store.discard(old);
+    takeOverRuns(history, old);
   }
 
   /** What a window is told of the session. */

@@ -1,6 +1,7 @@
 import { diff } from '../values/diff.ts';
 import { equal, identical } from '../values/equal.ts';
 import { formatValue, printable, describeTagged } from '../values/format.ts';
+import { formatPath } from '../values/path.ts';
 import type { Roll } from '../values/tagged.ts';
 import { describeCall, describeChange, describeEdit, describeOrigin, describeRoll } from './describe.ts';
 import type { Call, Header, Step } from './step.ts';
@@ -13,6 +14,7 @@ export interface Divergence {
     | 'origin'
     | 'state'
     | 'length'
+    | 'extra'
     | 'command'
     | 'turn'
     | 'call'
@@ -35,64 +37,90 @@ export interface Divergence {
   effect?: number;
 }
 
+/** What a summary calls the two runs. */
+export type Names = readonly [string, string];
+
+const FIRST_AND_SECOND: Names = ['the first', 'the second'];
+
 type Describe<T> = (value: T) => string;
 
 /** The names of the games may differ: a renamed game still plays the same. */
-export function compareHeaders(a: Header, b: Header): Divergence | undefined {
+export function compareHeaders(a: Header, b: Header, names = FIRST_AND_SECOND): Divergence | undefined {
   const start =
-    contrast('seed', 'The seed is', a.seed, b.seed, String) ??
-    contrast('options', 'The options are', a.options, b.options, formatValue, equal) ??
-    contrast('origin', 'The game starts from', describeOrigin(a), describeOrigin(b), String);
-  if (start || identical(a.state, b.state)) return start ?? contrast('rng', 'The random position is', a.rng, b.rng);
+    contrast(names, 'seed', 'The seed is', a.seed, b.seed, String) ??
+    contrast(names, 'options', 'The options are', a.options, b.options, formatValue, equal) ??
+    contrast(names, 'origin', 'The game starts from', describeOrigin(a), describeOrigin(b), String);
+  if (start || identical(a.state, b.state))
+    return start ?? contrast(names, 'rng', 'The random position is', a.rng, b.rng);
   const [first] = diff(a.state, b.state);
   const summary = `The starting states differ${first ? `: ${describeChange(first)}` : ''}.`;
   return { kind: 'state', summary, a: first?.before, b: first?.after };
 }
 
-/** For two runs of `a` and `b` steps that agree as far as the shorter goes. */
-export function compareLengths(a: number, b: number): Divergence | undefined {
-  if (a === b) return undefined;
-  const [shorter, longer] = a < b ? ['first', 'second'] : ['second', 'first'];
-  const summary = `The ${shorter} ends after step ${Math.min(a, b)}, and the ${longer} goes on to step ${Math.max(a, b)}.`;
+/** For runs of `a` and `b` steps, one of which goes on after the other has ended. `last` is its step, if it has just one more. */
+export function describeEnds(
+  a: number,
+  b: number,
+  longer: 'a' | 'b',
+  last?: Step,
+  names = FIRST_AND_SECOND,
+): Divergence {
+  const [ended, going] = longer === 'b' ? [0, 1] : [1, 0];
+  const summary =
+    `${names[ended]!.replace(/^the/, 'The')} ends after step ${[a, b][ended]}, and ${names[going]} goes on to step ` +
+    `${[a, b][going]}${last ? `: ${describeInput(last)}` : ''}.`;
   return { kind: 'length', summary, a, b };
 }
 
+/** For a step that only one run has. */
+export function describeExtra(step: Step, number: number, only: 'a' | 'b', names = FIRST_AND_SECOND): Divergence {
+  const summary = `Only ${names[only === 'a' ? 0 : 1]} has ${describeInput(step)}, as step ${number}.`;
+  const input = step.command ?? step.edit?.label;
+  return { kind: 'extra', summary, a: undefined, b: undefined, [only]: input };
+}
+
+function describeInput({ command, edit, calls }: Step): string {
+  if (!edit) return command ? describeTagged(command) : calls[0] ? describeCall(calls[0]) : 'a step';
+  const [change, ...others] = edit.changes;
+  const isByPath = change && others.length === 0 && formatPath(change.path) === edit.label;
+  return isByPath ? `the edit ${describeChange(change)}` : `the ${describeEdit(edit)}`;
+}
+
 /** Where an error was thrown from does not count, since moving code changes no outcome. */
-export function compareSteps(a: Step, b: Step): Divergence | undefined {
+export function compareSteps(a: Step, b: Step, names = FIRST_AND_SECOND): Divergence | undefined {
   const failure = ({ error }: Step): unknown => error && { code: error.code, message: error.message };
-  const failures = contrast('error', 'The step failed with', failure(a), failure(b));
+  const failures = contrast(names, 'error', 'The step failed with', failure(a), failure(b));
   const found =
-    compareInputs(a, b) ??
-    contrast('turn', 'The turn is', a.turn, b.turn) ??
+    compareInputs(a, b, names) ??
+    contrast(names, 'turn', 'The turn is', a.turn, b.turn) ??
     contrastLists(
+      names,
       'change',
       `The ${isRestore(a) ? 'restore' : 'edit'} made`,
       a.edit?.changes,
       b.edit?.changes,
       describeChange,
     ) ??
-    compareCalls(a, b);
+    compareCalls(a, b, names);
   // What a step lacks because it was cut short is explained by its error.
   if (found && failures && ((a.error && found.a === undefined) || (b.error && found.b === undefined))) {
     return { ...found, ...failures };
   }
-  return found ?? failures ?? contrast('rng', 'The random position is', a.rng, b.rng);
+  return found ?? failures ?? contrast(names, 'rng', 'The random position is', a.rng, b.rng);
 }
 
 const isRestore = ({ edit }: Step): boolean => edit?.restore !== undefined;
 
 /** Marks are not compared: taking one changes nothing, and a restore to another shows in its changes or its turn. */
-function compareInputs(a: Step, b: Step): Divergence | undefined {
-  if (isRestore(a) === isRestore(b)) {
-    const command = contrast('command', 'The command is', a.command, b.command, describeTagged, equal);
-    return command ?? contrast('command', 'The edit is', a.edit?.label, b.edit?.label);
+function compareInputs(a: Step, b: Step, names: Names): Divergence | undefined {
+  if (isRestore(a) === isRestore(b) && !a.edit === !b.edit) {
+    const command = contrast(names, 'command', 'The command is', a.command, b.command, describeTagged, equal);
+    return command ?? contrast(names, 'command', 'The edit is', a.edit?.label, b.edit?.label);
   }
-  const inputOf = ({ command, edit }: Step): string | undefined =>
-    command ? describeTagged(command) : edit && describeEdit(edit);
-  return contrast('command', 'The step is', inputOf(a), inputOf(b), String);
+  return contrast(names, 'command', 'The step is', describeInput(a), describeInput(b), String);
 }
 
-function compareCalls(a: Step, b: Step): Divergence | undefined {
+function compareCalls(a: Step, b: Step, names: Names): Divergence | undefined {
   let effect = 0;
   // Effects with no call, which only an imported trace has, are compared with the call after them.
   for (let call = 0; call <= Math.max(a.calls.length, b.calls.length); call++) {
@@ -103,9 +131,9 @@ function compareCalls(a: Step, b: Step): Divergence | undefined {
     const rejection = (step: Step, each?: Call): unknown =>
       each?.kind === 'rule' ? (each.parent === undefined ? step.rejected : each.rejected) : undefined;
     const opening =
-      contrast('call', 'What ran next is', x, y, describeCall, isSameCall) ??
-      contrastLists('roll', `${name} rolled`, x?.rolls, y?.rolls, describeRoll, isSameRoll) ??
-      contrast('rejected', `${name} rejected with`, rejection(a, x), rejection(b, y));
+      contrast(names, 'call', 'What ran next is', x, y, describeCall, isSameCall) ??
+      contrastLists(names, 'roll', `${name} rolled`, x?.rolls, y?.rolls, describeRoll, isSameRoll) ??
+      contrast(names, 'rejected', `${name} rejected with`, rejection(a, x), rejection(b, y));
     if (opening) return { ...opening, ...place };
 
     for (; ; effect++) {
@@ -114,11 +142,12 @@ function compareCalls(a: Step, b: Step): Divergence | undefined {
       );
       if (!p && !q) break;
       const found =
-        contrast('effect', `${name} returned`, p?.effect, q?.effect, describeTagged, equal) ??
-        contrastLists('change', `${printable(p!.effect.type)} made`, p!.changes, q!.changes, describeChange);
+        contrast(names, 'effect', `${name} returned`, p?.effect, q?.effect, describeTagged, equal) ??
+        contrastLists(names, 'change', `${printable(p!.effect.type)} made`, p!.changes, q!.changes, describeChange);
       if (found) return { ...found, ...place, effect };
     }
     const shown = contrastLists(
+      names,
       'presentation',
       `${name} presented`,
       x?.presentation,
@@ -132,6 +161,7 @@ function compareCalls(a: Step, b: Step): Divergence | undefined {
 }
 
 function contrast<T>(
+  names: Names,
   kind: Divergence['kind'],
   lead: string,
   a: T | undefined,
@@ -144,10 +174,11 @@ function contrast<T>(
   // Two long values can be cut short before the place where they differ.
   const [hidden] = first === second ? diff(a, b) : [];
   const detail = hidden ? ` (${describeChange(hidden)})` : '';
-  return { kind, summary: `${lead} ${first} in the first, and ${second} in the second${detail}.`, a, b };
+  return { kind, summary: `${lead} ${first} in ${names[0]}, and ${second} in ${names[1]}${detail}.`, a, b };
 }
 
 function contrastLists<T>(
+  names: Names,
   kind: Divergence['kind'],
   lead: string,
   a: readonly T[] = [],
@@ -156,7 +187,7 @@ function contrastLists<T>(
   same?: (a: T, b: T) => boolean,
 ): Divergence | undefined {
   for (let i = 0; i < Math.max(a.length, b.length); i++) {
-    const found = contrast(kind, lead, a[i], b[i], describe, same);
+    const found = contrast(names, kind, lead, a[i], b[i], describe, same);
     if (found) return found;
   }
   return undefined;

@@ -14,6 +14,11 @@ export function idOf(value: unknown): unknown {
   return isAtom(id) ? (id ?? undefined) : undefined;
 }
 
+/** What an object's naming fields hold. */
+export function namesOf(value: unknown): unknown[] {
+  return NAMING_FIELDS.map((name) => childAt(value, name)).filter((each) => each !== MISSING);
+}
+
 /** Whether two objects have different ids, so that one is no version of the other. */
 export function strangers(a: unknown, b: unknown): boolean {
   return sharedKind(a, b) !== undefined && idOf(a) !== undefined && idOf(b) !== undefined && idOf(a) !== idOf(b);

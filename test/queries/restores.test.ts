@@ -109,7 +109,7 @@ test('diff tells a restore from an edit of that name, and passes over the number
   expect(await diff(undone().replaceAll(/("mark"|"restore"):/g, '$&1'))).toMatchObject({ same: true });
   expect(await diff(undone().replace(/"restore":\d+,/, ''))).toMatchObject({
     step: 4,
-    summary: 'The step is restore in the first, and edit "restore" in the second.',
+    summary: 'The step is the restore in the first, and the edit "restore" in the second.',
   });
 });
 

@@ -171,7 +171,8 @@ test('the past can be changed in each way, and the original stays', async () => 
     await rpc.selectBranch(0);
     const end = await rpc.revise(revision);
     expect((await state()).log).toEqual(log);
-    expect((await rpc.compare(0, end.branch)).step).toBe(branch().forkedFrom.step + 1);
+    const { pair } = await rpc.compare(0, end.branch);
+    expect(Math.max(pair.a, pair.b)).toBe(branch().forkedFrom.step + 1);
   }
   expect((await rpc.step(branch().id, 3)).edit).toMatchObject({ label: 'count', changes: 1 });
   expect(await refusal(rpc.revise({ kind: 'value', step: 1, path: ['cont', 'x'], value: 1 }))).toMatchObject({

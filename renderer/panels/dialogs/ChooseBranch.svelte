@@ -19,9 +19,11 @@
 <Modal title="Compare {session.branch.name} with">
   <div class="stack">
     <div>
-      {#each others as { id, name, steps } (id)}
+      {#each others as { id, name, steps, otherCode } (id)}
         <button class="option" data-first onclick={() => (session.compareWith(id), (workspace.dialog = undefined))}>
-          <span class="grow clip">{name}</span><span class="dim small">{count(steps, 'step')}</span>
+          <span class="grow clip">{name}</span><span class="dim small">
+            {count(steps, 'step')}{otherCode ? ', other code' : ''}
+          </span>
         </button>
       {:else}
         <p class="dim">There is no other branch yet. Sending a command in the past starts one.</p>

@@ -54,7 +54,7 @@
     const { step } = dialog;
     return step === undefined
       ? session.player.send(parsed)
-      : revise(session, { kind: 'command', step, command: parsed });
+      : revise(session, { kind: 'command', branch: dialog.branch, step, command: parsed });
   }
 </script>
 

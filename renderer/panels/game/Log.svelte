@@ -6,6 +6,7 @@
   import Cue from '../../widgets/Cue.svelte';
   import Empty from '../../widgets/Empty.svelte';
   import TabSet from '../../widgets/TabSet.svelte';
+  import ConsoleLink from './ConsoleLink.svelte';
 
   const { selection, workspace } = useSession();
   let tab = $state<'presentation' | 'console'>('presentation');
@@ -41,15 +42,9 @@
       <Empty title="Nothing printed">The game’s <code>console</code> output shows here.</Empty>
     {:else}
       <div class="lines" {@attach followTail}>
-        {#each printed as { id, level, text, step } (id)}
+        {#each printed as { id, level, text, step, run } (id)}
           <p class={['wrap mono', { bad: level === 'error', warn: level === 'warn' }]}>
-            {#if step !== undefined}<button
-                class="link"
-                aria-label="Step {step}"
-                onclick={() => selection.jump({ step })}
-              >
-                {step}
-              </button>{/if}
+            {#if step !== undefined}<ConsoleLink {step} {run} />{/if}
             <span>{text}</span>
           </p>
         {/each}
@@ -64,8 +59,5 @@
   }
   .lines :global(p) {
     padding: 2px 14px;
-  }
-  .link {
-    margin-right: 4px;
   }
 </style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { StepDetail } from '../../../src/server/api.ts';
+  import { drawsOf, lapsedRolls } from '../../../src/trace/forced-rolls.ts';
   import { formatValue } from '../../../src/values/format.ts';
   import { useSession } from '../../state/context.ts';
   import { promptForRoll } from '../../state/prompts.ts';
@@ -10,7 +11,8 @@
   /** With `call`, only that call's rolls are listed. */
   let { detail, call }: { detail: StepDetail; call?: number } = $props();
   const session = useSession();
-  const all = $derived(detail.calls.flatMap(({ name, rolls = [] }, by) => rolls.map((roll) => ({ name, roll, by }))));
+  const all = $derived(drawsOf(detail));
+  const lapsed = $derived(new Map(lapsedRolls(detail).map(({ index, value }) => [index, value])));
   const listed = $derived(
     all.map((each, index) => ({ ...each, index })).filter(({ by }) => call === undefined || by === call),
   );
@@ -36,6 +38,7 @@
         >
           <span class="grow clip">{call === undefined ? name : ''} {rollText(roll)}</span>
           {#if roll.forced}<span class="warn small">forced</span>{/if}
+          {#if lapsed.has(index)}<span class="warn small">not forced to {formatValue(lapsed.get(index), 16)}</span>{/if}
           <span>{formatValue(roll.result, 16)}</span>
         </svelte:element>
       {/snippet}

@@ -1,6 +1,7 @@
 import type { CheckedStore } from '../../core/checked/checked-store.ts';
 import { machineOf, type Engine } from '../../core/engine.ts';
 import type { Input, Played } from '../../game-client/protocol.ts';
+import { landmarksOf } from '../../history/follow-edit.ts';
 import { captureReads } from '../../record/reads.ts';
 import { Replayer, type Start, type StepInput } from '../../sandbox/replay.ts';
 import { TimedOut, type Instance } from '../../sandbox/sandbox.ts';
@@ -9,6 +10,7 @@ import { JsonWriter } from '../../trace/json-writer.ts';
 import { writeStep } from '../../trace/write.ts';
 import { placedAt } from '../../trace/step-error.ts';
 import { diff } from '../../values/diff.ts';
+import { identical } from '../../values/equal.ts';
 import { UserError } from '../../values/user-error.ts';
 import { explain, placeOfChain } from './explain.ts';
 import { describeWorkWith, limited, limitedBatch } from './time-limit.ts';
@@ -60,7 +62,8 @@ export class EngineSlot {
     try {
       limitedBatch(() => {
         const input = next();
-        const step = input && replayer.play(this.aimed(input));
+        if (input && this.hasMoved(input)) played.awaitsEdit = true;
+        const step = input && !played.awaitsEdit ? replayer.play(this.aimed(input)) : undefined;
         if (step?.error) [failed, thrown] = [step, replayer.error];
         else if (step) keep(step);
         return step !== undefined && !failed;
@@ -88,6 +91,11 @@ export class EngineSlot {
     } finally {
       (machineOf(this.engine).store as CheckedStore).onRead = undefined;
     }
+  }
+
+  private hasMoved(input: Input): boolean {
+    if (!input.landmarks || !('edit' in input)) return false;
+    return !identical(input.landmarks, landmarksOf(machineOf(this.engine).store.raw, input.edit.changes));
   }
 
   /** Gives a restore that has a `target` the changes that lead there from where the engine is now. */

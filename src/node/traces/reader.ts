@@ -87,12 +87,12 @@ export class TraceReader {
     }
   }
 
-  /** Runs `work` on the step that was taken last. A `ValueError` from it is damage at that step's line. */
-  blaming(work: () => unknown): void {
+  /** Runs `work` on a step, by default the one that was taken last. A `ValueError` from it is damage at its line. */
+  blaming(work: () => unknown, line?: number): void {
     try {
       work();
     } catch (error) {
-      throw this.blame(error);
+      throw this.blame(error, line);
     }
   }
 
@@ -108,8 +108,8 @@ export class TraceReader {
     this.notices.push(`${this.name} is cut short ${place}. It was read up to the cut: ${read}.`);
   }
 
-  private blame(error: unknown): unknown {
-    return error instanceof ValueError ? damaged(this.name, this.lines.number, error) : error;
+  private blame(error: unknown, line = this.lines.number): unknown {
+    return error instanceof ValueError ? damaged(this.name, line, error) : error;
   }
 
   private take(known?: Decoded): PlacedStep | undefined {

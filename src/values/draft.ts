@@ -1,7 +1,7 @@
-import { applyChange, type Change } from '../values/change.ts';
-import { shallowCopy } from '../values/clone.ts';
-import { isObject, type Fields } from '../values/kind.ts';
-import { childAt, type PathKey } from '../values/path.ts';
+import { applyChange, type Change } from './change.ts';
+import { shallowCopy } from './clone.ts';
+import { isObject, type Fields } from './kind.ts';
+import { childAt, type PathKey } from './path.ts';
 
 /** Writes over a key that is known to be there, which needs none of the care that adding a field does. */
 export function replaceAt(parent: object, key: PathKey, value: unknown): void {
