@@ -24,8 +24,11 @@ export async function launch(args: string[], { home = scratch(), env = {}, subco
     exited.then(([code]) => [`vera open ended with ${code}: ${stderr}`]),
   ]);
   expect(line).toMatch(/"url":"http:/);
-  const { url } = JSON.parse(line);
+  return { ...(await connect(JSON.parse(line).url)), home, stop, stderr: () => stderr };
+}
 
+/** Connects to a debugger as a page would. */
+export async function connect(url: string) {
   const socket = new WebSocket(new URL('rpc', url), { origin: new URL(url).origin }).on('error', () => {});
   await once(socket, 'open');
   const printed: ConsoleLine[] = [];
@@ -44,9 +47,8 @@ export async function launch(args: string[], { home = scratch(), env = {}, subco
 
   const branch = (id = status.session.branch) => status.session.branches.find((each) => each.id === id);
   return {
-    ...{ url, rpc, socket, home, printed, stop, branch },
+    ...{ url, rpc, socket, printed, branch },
     status: () => status,
-    stderr: () => stderr,
     /** Sends commands, given whole or by type, and gives the last one's step. */
     async send(...commands) {
       let end;
