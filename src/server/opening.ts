@@ -30,7 +30,13 @@ export async function openPath(workspace: Workspace, opening: Opening): Promise<
   const game = isGameFile(path) ? workspace.watchGame(path) : undefined;
   const session = workspace.newSession(game ? 'game' : 'trace', shownPath(path));
   // A game that does not load opens by itself once it is mended, unless something else is open by then.
-  if (game) game.onSave = () => void (workspace.session ?? openPath(workspace, opening).catch(() => {}));
+  // Then its error is only taken down, as it may no longer be true.
+  if (game)
+    game.onSave = () => {
+      if (!workspace.session) return void openPath(workspace, opening).catch(() => {});
+      if (workspace.activity.failure?.game === game) workspace.activity.setFailure(undefined);
+      workspace.publish();
+    };
   const fill = async (op: Operation): Promise<void> => {
     if (opening.commands !== undefined) session.script = await readScript(opening.commands);
     if (game) {

@@ -44,10 +44,11 @@ export function scenarioApi(workspace: Workspace) {
       workspace.opened,
       'Running the scenario',
       async (session, op, file: string): Promise<StepRef> => {
-        const { problem } = session.playing();
+        const { problem, host } = session.playing();
         if (problem) fail('BAD_INPUT', 'The last save of the game did not load. Mend it, then open the scenario.');
         const path = resolve(file);
         const history = await rerunScenario(workspace, session, path, op);
+        host.watchToo(path);
         const earlier = session.branches.find(({ origin }) => origin.kind === 'scenario' && origin.path === path);
         if (earlier) adopt(session, earlier, { history, notes: [] });
         const name = basename(path).replace(/\.scenario\.\w+$/, '');

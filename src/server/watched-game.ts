@@ -26,8 +26,8 @@ export class WatchedGame implements GameHost {
   private sources = new Map<string, string>();
   /** A newer version that did not. */
   private broken: { problem: Problem; sources: Map<string, string> } | undefined;
-  /** Files that any version has read for itself. */
-  private readonly dataFiles = new Set<string>();
+  /** Files that any version has read for itself, and those given to `watchToo`. */
+  private readonly otherFiles = new Set<string>();
   private closed = false;
 
   constructor(path: string, options: GameOptions) {
@@ -39,7 +39,7 @@ export class WatchedGame implements GameHost {
     const sources = new Map<string, string>();
     const data = new Map<string, Buffer>();
     const fileRead = (file: string): void => {
-      this.dataFiles.add(file);
+      this.otherFiles.add(file);
       data.set(file, contentOf(file));
     };
     const start = () => startProcess({ ...this.options, fileRead });
@@ -59,10 +59,14 @@ export class WatchedGame implements GameHost {
       throw error;
     } finally {
       signal.removeEventListener('abort', interrupt);
-      const files = [resolve(this.path), ...this.sources.keys(), ...sources.keys(), ...this.dataFiles];
-      // While the game is broken, any new module beside its files may be the import that was missing.
-      if (!this.closed) this.watcher.track(files, readAt, (path) => !!this.broken && IMPORTABLE.test(basename(path)));
+      this.watch(readAt);
     }
+  }
+
+  watchToo(path: string): void {
+    if (this.otherFiles.has(path)) return;
+    this.otherFiles.add(path);
+    this.watch(Date.now());
   }
 
   /** The whole path of one of the game's files. Any other file is refused. */
@@ -85,5 +89,12 @@ export class WatchedGame implements GameHost {
   close(): void {
     this.closed = true;
     this.watcher.close();
+  }
+
+  private watch(readAt: number): void {
+    const { sources, broken, otherFiles } = this;
+    const files = [resolve(this.path), ...sources.keys(), ...(broken?.sources.keys() ?? []), ...otherFiles];
+    // While the game is broken, any new module beside its files may be the import that was missing.
+    if (!this.closed) this.watcher.track(files, readAt, (path) => !!this.broken && IMPORTABLE.test(basename(path)));
   }
 }

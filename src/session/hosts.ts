@@ -37,6 +37,8 @@ export interface GameHost {
   onSave: () => void;
   /** Starts the code as it is now, and gives it to `use`. If `use` fails, the host stops that client again. */
   load<T>(signal: AbortSignal, use: (client: GameClient) => Promise<T>): Promise<T>;
+  /** Takes a change to another file, such as a scenario that is on show, for a save too. */
+  watchToo(path: string): void;
   /** Stops watching for changes. */
   close(): void;
 }

@@ -26,6 +26,7 @@ export async function loadGame<T>(
   session.game = { host, client, version: host.version, isReload: old?.host === host };
   void old?.client.close();
   if (old?.host !== host) old?.host.close();
+  for (const { origin } of session.branches) if (origin.kind === 'scenario') host.watchToo(origin.path);
   // The window shows a failure as the game's `problem`.
   host.onSave = () => void reload(session).catch(() => {});
   return result;

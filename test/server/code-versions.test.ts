@@ -83,6 +83,11 @@ test('the notices about a game go when they stop being true', async () => {
   expect(notices()).toEqual(['This trace is of "counter", but the game is "abacus".']);
   await rpc.attachGame(game);
   expect(notices()).toEqual([]);
+
+  await rpc.open(writeGame(other, { 'game.ts': `${GAME}}` })).catch(() => {});
+  expect(status().problem.code).toBe('SYNTAX');
+  writeGame(other);
+  await eventually(() => expect(status().problem).toBeUndefined());
 });
 
 test('a scenario opens beside the played run, and each save runs it again', async () => {
@@ -104,6 +109,8 @@ test('a scenario opens beside the played run, and each save runs it again', asyn
   expect(await actualAfter({ 'parts/step.json': '{ "step": 3 }' })).toBe('3');
   expect(await actualAfter({ 'parts/step.json': '{ "step": 9 }' })).toBeUndefined();
   expect([branch().firstFailure, status().session.notices]).toEqual([undefined, []]);
-  await actualAfter({ 'nine.scenario.yaml': 'steps: [', 'parts/step.json': '{ "step": 4 }' });
-  expect(status().session.notices).toEqual([expect.stringContaining('nothing here was checked')]);
+  writeFileSync(scenario, 'steps: [');
+  await eventually(() =>
+    expect(status().session.notices).toEqual([expect.stringContaining('nothing here was checked')]),
+  );
 });

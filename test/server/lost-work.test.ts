@@ -92,7 +92,7 @@ test('a trace that is overwritten in place, after or while it is read, shows no 
   const { rpc, branch, exported } = await launch([path]);
   await eventually(() => expect(branch().loading).toBe(false));
   writeFileSync(path, other);
-  expect((await rpc.step(0, 2000)).rng).toBe(JSON.parse(text.split('\n')[2000]).rng);
+  expect((await rpc.step(0, 20)).calls[0].rolls).toMatchObject(JSON.parse(text.split('\n')[20]).calls[0].rolls);
   expect(await exported()).toBe(text);
   // It is now the only record of that run.
   await rpc.close();

@@ -54,6 +54,7 @@ export function hostOf(path: string, read: () => { game: object; version: string
       return result;
     },
     onSave() {},
+    watchToo() {},
     close() {},
   };
   return host;

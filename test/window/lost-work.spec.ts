@@ -81,7 +81,7 @@ test('Open in editor gives the editor the rule’s file and line', async ({ vera
   await vera.open([writeGame(join(vera.folder, 'my game'))]).finally(() => (process.env.LAUNCH_EDITOR = before ?? ''));
   await vera.send({ type: 'Add' });
   await vera.tab('Rule');
-  await vera.button('Open in editor').click();
+  await vera.button(/Open in editor/).click();
   await expect
     .poll(() => existsSync(told) && readFileSync(told, 'utf8'))
     .toMatch(new RegExp(`my game.+rules\\.ts","${marked('Add').line}"`));
