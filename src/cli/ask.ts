@@ -77,7 +77,7 @@ export function ask(trace: string, question: string, path: string | undefined, f
     throw new UserError(`Ask for one of: ${known.join(', ')}.${didYouMean(question, known)}`);
   if (path !== undefined && question !== 'derived') throw new UserError('Only "derived" takes a path.');
   return withTraceAndGame(trace, flags, async (history, client) => {
-    const at = cursorFor(history, { ...flags, undone: true });
+    const at = cursorFor(history, { ...flags, undone: flags.effect !== undefined });
     const [value, lines] = await QUESTIONS[question]!({ client, history, at, path });
     await printAnswer(flags, [value], () => lines);
   });

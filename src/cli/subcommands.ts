@@ -127,7 +127,7 @@ function moment(command: Command): Command {
   return command
     .option('--step <n>', 'after this step, not at the end; 0 is the start', wholeNumber)
     .addOption(effectOption())
-    .option('--undone', 'with --effect in a failed step: count the effects that were undone');
+    .option('--undone', 'in a failed step: count the effects that were undone');
 }
 
 function effectOption(): Option {

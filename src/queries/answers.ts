@@ -18,7 +18,7 @@ export type { Timeline } from '../history/timeline.ts';
 export interface Moment {
   step?: number | undefined;
   effect?: number | undefined;
-  /** Look inside a failed step, whose effects would otherwise be skipped. */
+  /** Look inside a failed step, whose effects would otherwise be skipped: after the `effect`, or after them all. */
   undone?: boolean | undefined;
 }
 
@@ -77,6 +77,8 @@ export interface ChangeRow {
   path: Path;
   before?: Preview;
   after?: Preview;
+  /** Where the two first differ, if their texts leave out what comes before. */
+  where?: string;
   /** The id of the effect that made it. Absent in an edit and in a net difference. */
   effect?: number;
 }
@@ -108,6 +110,12 @@ export interface Writer {
   turn: number;
   kind: 'effect' | 'edit' | 'restore';
   name: string;
+  /** Its step failed. */
+  undone?: true;
+  /** It moved the value, or something that holds it, and this is the path that the value had before. */
+  from?: Path;
+  /** It was one of several equal values, so `from` is only their container, and nothing earlier is known. */
+  amongTwins?: true;
 }
 
 export interface WhyAnswer<Written = { change: Change }> {
@@ -115,10 +123,16 @@ export interface WhyAnswer<Written = { change: Change }> {
   writes: (Writer & Written)[];
   /** There are earlier writes than those given. */
   more: boolean;
+  /** The cursor is after a step that failed, and this is that step's last write to the value, which was undone. */
+  undone?: Writer & Written;
 }
 
 /** `value` is `MISSING` where it is gone. `cause` is the step of the newest write, narrowed to its effect. */
-export type WhyWithCauses = WhyAnswer & Located & { cause?: ShownStep };
+export interface WhyWithCauses extends WhyAnswer, Located {
+  cause?: ShownStep;
+  /** The cursor is inside this step, which failed. */
+  failedStep?: number;
+}
 
 /** An effect that matches a filter, or a path that changes (`player.hp`) or meets a condition (`player.hp < 5`). */
 export type Breakpoint = { filter: string } | { path: string };

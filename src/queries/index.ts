@@ -14,4 +14,4 @@ export { checkFilter, matchesIn, show, timeline } from './filters.ts';
 export { cursorFor, move, nextBreak } from './move.ts';
 export { children, plot, search, series, value, watch } from './state.ts';
 export { rowOf, step, steps } from './steps.ts';
-export { why, whyWithCauses } from './why.ts';
+export { why, whyAtMoment } from './why.ts';

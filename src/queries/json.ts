@@ -2,6 +2,7 @@
 import { chainOf, entryOf, type Entry, type PlacedStep, type ShownStep } from '../trace/entries.ts';
 import type { Change } from '../values/change.ts';
 import { formatValue } from '../values/format.ts';
+import { defined } from '../values/kind.ts';
 import { formatPath } from '../values/path.ts';
 import type { Located, TraceDiff, WhyWithCauses, Writer } from './answers.ts';
 
@@ -30,10 +31,14 @@ export function writerName({ kind, name }: Writer): string {
   return kind === 'effect' ? name : kind === 'edit' ? `the edit ${formatValue(name)}` : `the ${name}`;
 }
 
-export function whyJson({ path, cause, writes }: WhyWithCauses, withWrites: boolean): object {
+function marksJson({ from, amongTwins, undone }: Writer): object {
+  return defined({ from: from && formatPath(from), amongTwins, undone });
+}
+
+export function whyJson({ path, cause, writes, undone }: WhyWithCauses, withWrites: boolean): object {
   const writeJson = (write: (typeof writes)[number]): object => {
     const { step, effect: id = null } = write.cursor;
-    return { step, turn: write.turn, id, by: writerName(write), ...changeJson(write.change) };
+    return { step, turn: write.turn, id, by: writerName(write), ...changeJson(write.change), ...marksJson(write) };
   };
   return {
     path: formatPath(path),
@@ -42,6 +47,8 @@ export function whyJson({ path, cause, writes }: WhyWithCauses, withWrites: bool
     chain: [...(cause?.only ?? [])].flatMap((index) => chainOf(cause!, index).map(entryJson)),
     ...(cause?.step.edit && { edit: cause.step.edit.label }),
     ...(writes[0]?.kind === 'restore' && { restoredTo: restoredToJson(cause!) }),
+    ...(writes[0] && marksJson(writes[0])),
+    ...(undone && { undoneWrite: writeJson(undone) }),
     ...(withWrites && { writes: writes.map(writeJson) }),
   };
 }

@@ -10,9 +10,18 @@ import type { Breakpoint, Cursor, Moment, Unit } from './answers.ts';
 import { searchFor } from './filters.ts';
 
 export function cursorFor(history: History, { step, effect, undone }: Moment): Cursor {
-  if (effect === undefined) return { step: step ?? history.stepCount };
+  if (effect === undefined) {
+    const cursor = { step: step ?? history.stepCount };
+    return undone ? beforeUndoing(history, cursor) : cursor;
+  }
   const cursor = history.cursorOf(effect);
   return history.failed(cursor.step) && !undone ? { step: cursor.step } : cursor;
+}
+
+/** After a step that failed: the moment after the last of its effects. Any other cursor is given back. */
+export function beforeUndoing(history: History, at: Cursor): Cursor {
+  const position = history.positionOf(at);
+  return history.failed(at.step) ? history.cursorAt(position) : at;
 }
 
 /**

@@ -1,5 +1,6 @@
 // Values as the window is sent them: one line of text each, since a whole value can be megabytes.
 import type { Change } from '../values/change.ts';
+import { contrastValues } from '../values/contrast.ts';
 import { formatValue } from '../values/format.ts';
 import { kindOf } from '../values/kind.ts';
 import { entriesOf, sizeOf, type Path } from '../values/path.ts';
@@ -18,14 +19,20 @@ export function previewPlaces({ total, rows }: Page<Located>): Page<ValueRow> {
   return { total, rows: rows.map(({ path, value }) => ({ ...previewOf(value), path })) };
 }
 
-export function previewWrites({ writes, more }: WhyAnswer): WhyAnswer<ChangeRow> {
-  return { writes: writes.map(({ change, ...writer }) => ({ ...writer, ...changeRow(change) })), more };
+export function previewWrites({ writes, more, undone }: WhyAnswer): WhyAnswer<ChangeRow> {
+  const row = ({ change, ...writer }: WhyAnswer['writes'][number]) => ({ ...writer, ...changeRow(change) });
+  return { writes: writes.map(row), more, ...(undone && { undone: row(undone) }) };
 }
 
 export function changeRow({ op, path, before, after }: Change, effect?: number): ChangeRow {
   const row: ChangeRow = { op, path };
   if (op !== 'insert') row.before = previewOf(before);
   if (op !== 'remove') row.after = previewOf(after);
+  if (row.before && row.after) {
+    const { first, second, where } = contrastValues(before, after, ROOM);
+    [row.before.text, row.after.text] = [first, second];
+    if (where) row.where = where;
+  }
   if (effect !== undefined) row.effect = effect;
   return row;
 }

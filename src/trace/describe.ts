@@ -2,7 +2,7 @@
 import type { Change } from '../values/change.ts';
 import { contrastValues, whereText } from '../values/contrast.ts';
 import { formatValue, printable, describeTagged } from '../values/format.ts';
-import { formatPath } from '../values/path.ts';
+import { formatPath, type Path } from '../values/path.ts';
 import { counted } from '../values/plural.ts';
 import type { Roll } from '../values/tagged.ts';
 import type { Call, Edit, Header } from './step.ts';
@@ -41,6 +41,11 @@ export function describeHeader(header: Header): string {
 
 export function describeRoll({ method, args, result, forced }: Roll): string {
   return `${printable(method)}(${formatValue(args).slice(1, -1)}) = ${formatValue(result)}${forced ? ' (forced)' : ''}`;
+}
+
+/** Where a value came from. Among twins, `from` is their container. */
+export function describeMove(from: Path, amongTwins = false): string {
+  return `moved from ${formatPath(from)}${amongTwins ? ', as one of several equal ones: its past is not known' : ''}`;
 }
 
 /** `room` is for a value that was inserted or removed, which has the line to itself. */

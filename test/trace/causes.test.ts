@@ -46,7 +46,7 @@ test("a reaction's cues and follow-ups are in the terminal's tree and the window
 });
 
 test('why goes from a follow-up to the effect that its reaction answered', async () => {
-  const answer = await queries.whyWithCauses(play().history, { step: 1 }, 'gold', 9);
+  const answer = await queries.whyAtMoment(play().history, { step: 1 }, 'gold', 9);
   expect(whyJson(answer, false).chain.map(({ effect }) => effect.type)).toEqual(['Item.Gold', 'Combat.Kill']);
 });
 

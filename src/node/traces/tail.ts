@@ -15,16 +15,19 @@ export async function readMoment(reader: TraceReader, moment: Moment, report: On
   const { step = Infinity, effect = Infinity, undone } = moment;
   const state = clone(reader.header.state);
   let inside: PlacedStep | undefined;
+  /** The step that was read last, if it failed. */
+  let failed: PlacedStep | undefined;
   await reader.each((placed) => {
     if (effect < reader.effectCount) inside = placed;
     if (inside || step === 0) return false;
     advance(reader, state, placed);
+    failed = placed.step.error && placed;
     return placed.number < step;
   }, report);
   if (moment.step !== undefined && step > reader.stepCount) throw noSuchStep(step, reader.stepCount);
   if (moment.effect !== undefined && !inside) throw noSuchEffect(effect, reader.effectCount);
-  const history = historyFrom(reader, state, inside);
-  return [history, cursorFor(history, inside ? { effect: effect - inside.firstEffect, undone } : {})];
+  const history = historyFrom(reader, state, inside ?? failed);
+  return [history, cursorFor(history, inside ? { effect: effect - inside.firstEffect, undone } : { undone })];
 }
 
 // In each of these, `state` is the state before `newest`, the step that the reader took last.

@@ -1,0 +1,120 @@
+// The places at which one entity leaves the state, or enters it, in the changes of one effect.
+import type { Change } from '../values/change.ts';
+import { idOf, sameEntity, sameEntityElsewhere } from '../values/entity.ts';
+import { identical } from '../values/equal.ts';
+import { isObject, kindOf } from '../values/kind.ts';
+import { childAt, entriesOf, formatPath, MISSING, type Path, type PathKey } from '../values/path.ts';
+
+export interface LoggedChange extends Change {
+  /** Its number in the log. */
+  number: number;
+  /** Its last key is an index in a list, or may be. */
+  inList: boolean;
+}
+
+export interface Passage {
+  change: LoggedChange;
+  /** The change's own path, or a longer one if the entity is inside the value that the change holds. */
+  path: Path;
+  /** The container's path, as text. */
+  holder: string;
+  inList: boolean;
+  value: unknown;
+  /** What took its place, or what it took the place of: `MISSING` if nothing did. */
+  other: unknown;
+}
+
+type Side = 'before' | 'after';
+type Visitor = (path: Path, value: unknown, other: unknown, inList: boolean, change: LoggedChange) => boolean;
+
+/** Visits each value on one side of the changes, and what is inside it for as long as `visit` gives true. */
+function walk(changes: readonly LoggedChange[], side: Side, visit: Visitor): void {
+  for (const change of changes) {
+    if (change.op === (side === 'before' ? 'insert' : 'remove')) continue;
+    const path: PathKey[] = [...change.path];
+    const enter = (value: unknown, other: unknown, inList: boolean): void => {
+      if (Object.is(value, other) || !visit(path, value, other, inList, change) || kindOf(value) === 'typed') return;
+      for (const [key, child] of entriesOf(value)) {
+        if (isObject(key)) continue;
+        path.push(key);
+        enter(child, childAt(other, key), Array.isArray(value));
+        path.pop();
+      }
+    };
+    enter(change[side], change.op === 'set' ? change[side === 'before' ? 'after' : 'before'] : MISSING, change.inList);
+  }
+}
+
+export const holderOf = (path: Path): string => formatPath(path.slice(0, -1));
+export const isNested = ({ path, change }: Passage): boolean => path.length > change.path.length;
+
+/**
+ * The departures (`before`) or arrivals (`after`) of the entity that is in the container `home`. One that stays where it
+ * is inside a replaced value has neither. If any are in a list, only those are given: a card that leaves the board and
+ * also the set of ready cards has left the board.
+ */
+export function passagesOf(changes: readonly LoggedChange[], side: Side, entity: unknown, home: string): Passage[] {
+  const found: Passage[] = [];
+  walk(changes, side, (path, value, other, inList, change) => {
+    if (!sameEntity(entity, value)) return isObject(value);
+    const holder = holderOf(path);
+    if (holder !== home && !sameEntityElsewhere(entity, value)) return true;
+    if (!sameEntity(entity, other)) found.push({ change, path: [...path], holder, inList, value, other });
+    return false;
+  });
+  const possible = isObject(entity) ? found : found.filter((passage) => mayBeBareId(passage, changes));
+  const listed = possible.filter((passage) => passage.inList && (!isNested(passage) || passage.change.op === 'set'));
+  return listed.length > 0 ? listed : possible;
+}
+
+/** A number that was overwritten has usually just changed. It may have moved only if no value there was lost or made. */
+function mayBeBareId(passage: Passage, changes: readonly LoggedChange[]): boolean {
+  const { change, path, inList, value, other } = passage;
+  const isMember = path.at(-1) === value;
+  if (isNested(passage) && change.op !== 'set') return inList && typeof value === 'string';
+  if (other === MISSING) return inList || isMember || typeof value === 'string';
+  if (typeof other !== typeof value || (inList && typeof value === 'string')) return true;
+
+  const all = { before: new Set<unknown>(), after: new Set<unknown>() };
+  const overwritten = { before: [] as unknown[], after: [] as unknown[] };
+  const holder = path.slice(0, -1);
+  for (const side of ['before', 'after'] as const) {
+    walk(changes, side, (at, each, opposite) => {
+      if (isObject(each)) return true;
+      all[side].add(each);
+      const isBeside = at.length === path.length && holder.every((key, depth) => identical(key, at[depth]));
+      if (typeof opposite === typeof each && isBeside) overwritten[side].push(each);
+      return false;
+    });
+  }
+  return (
+    overwritten.before.every((each) => all.after.has(each)) && overwritten.after.every((each) => all.before.has(each))
+  );
+}
+
+/**
+ * The departures that an arrival can have come from, among those of its effect: none, one, or equal twins that all left
+ * one container.
+ */
+export function sourcesOf(arrival: Passage, departures: Passage[], arrivals: Passage[]): Passage[] {
+  const countIn = (passages: Passage[], holder: string): number =>
+    passages.reduce((count, each) => count + Number(each.holder === holder), 0);
+  // Another container that lost it and got it back was only reordered.
+  const holders = new Set([...departures, ...arrivals].map(({ holder }) => holder));
+  for (const holder of holders)
+    if (holder !== arrival.holder && countIn(departures, holder) === countIn(arrivals, holder)) holders.delete(holder);
+  let [left, came] = [departures, arrivals].map((all) => all.filter(({ holder }) => holders.has(holder))) as [
+    Passage[],
+    Passage[],
+  ];
+
+  if (idOf(arrival.value) !== undefined) {
+    // One object can stand in several containers, so only those in its own compete with it.
+    came = came.filter(({ holder }) => holder === arrival.holder);
+    const unchanged = ({ value }: Passage): boolean => identical(value, arrival.value);
+    if (left.some(unchanged)) [left, came] = [left.filter(unchanged), came.filter(unchanged)];
+    const nearest = left.find(({ holder }) => holder === arrival.holder) ?? left.find(unchanged);
+    if (nearest) left = left.filter(({ holder }) => holder === nearest.holder);
+  }
+  return came.length <= left.length && left.every(({ holder }) => holder === left[0]!.holder) ? left : [];
+}
