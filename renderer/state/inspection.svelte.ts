@@ -1,6 +1,6 @@
 import { SvelteSet } from 'svelte/reactivity';
 import type { Cursor } from '../../src/server/api.ts';
-import { formatPath, type Path } from '../../src/values/path.ts';
+import { ANY_KEY, formatPath, type Path } from '../../src/values/path.ts';
 import type { SessionState } from './session.svelte.ts';
 import type { TracePlace } from './step-links.ts';
 
@@ -50,7 +50,7 @@ export class Inspection {
   /** Rows have keys as the state holds them, so a typed path is looked up first: `stock["7"]` is the row `stock[7]`. */
   async reveal(typed: Path): Promise<void> {
     const { workspace, branch, selection } = this.#session;
-    const found = await workspace.attempt(() => workspace.api.watch(branch.id, selection.cursor, typed));
+    const found = await workspace.attempt(() => workspace.api.watch(branch.id, selection.cursor, sendablePath(typed)));
     const path = found?.rows[0]?.path ?? typed;
     for (let length = 1; length <= path.length; length++) this.expanded.add(rowKey('state', path.slice(0, length)));
     this.search = '';
@@ -61,6 +61,11 @@ export class Inspection {
   toggle(key: string): void {
     if (!this.expanded.delete(key)) this.expanded.add(key);
   }
+}
+
+/** A path as the server can be sent it. `[*]` is a symbol, so a path that has one goes as text. */
+export function sendablePath(path: Path): Path | string {
+  return path.includes(ANY_KEY) ? formatPath(path) : path;
 }
 
 export function rowKey(tree: string, path: Path): string {

@@ -5,7 +5,7 @@ import { keepBookmark } from './bookmark.ts';
 import { Checking } from './checking.svelte.ts';
 import { DomainColors } from './domain-colors.ts';
 import { FilterState } from './filter.svelte.ts';
-import { Inspection } from './inspection.svelte.ts';
+import { Inspection, sendablePath } from './inspection.svelte.ts';
 import { runToShow, showRun } from './live.ts';
 import { Player } from './player.svelte.ts';
 import { Probes } from './probes.svelte.ts';
@@ -106,7 +106,7 @@ export class SessionState {
     const { selection, inspection } = this;
     inspection.showWhy(path, at, removed);
     const findWriter = async (): Promise<Cursor | undefined> => {
-      const { writes } = await this.workspace.api.why(this.branch.id, at, path, 1, removed);
+      const { writes } = await this.workspace.api.why(this.branch.id, at, sendablePath(path), 1, removed);
       return writes[0]?.cursor;
     };
     // Pinned along with the jump, or Why would be asked and drawn again for the place jumped to.

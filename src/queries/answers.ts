@@ -90,7 +90,14 @@ export interface Page<Row> {
 
 /** Where a tree of values starts. Derived values need the game. */
 export type Root = RecordedRoot | { derived: Cursor };
-export type RecordedRoot = { state: Cursor } | { effect: number };
+export type RecordedRoot = { state: Cursor } | { effect: number } | ChangeRoot;
+
+/** One side of the change at `index` in a scope. Its value stands at the change's path, and nothing else is there. */
+export interface ChangeRoot {
+  changes: ChangeScope;
+  index: number;
+  side: 'before' | 'after';
+}
 
 export interface ValueRow extends Preview {
   path: Path;

@@ -1,6 +1,7 @@
 import { invertChange, type Change } from '../values/change.ts';
 import { diff } from '../values/diff.ts';
-import type { ChangeRow, ChangeScope, Cursor, Page } from './answers.ts';
+import { isIndex } from '../values/path.ts';
+import type { ChangeRoot, ChangeRow, ChangeScope, Cursor, Page } from './answers.ts';
 import type { History } from '../history/history.ts';
 import { changePage, changeRow } from './previews.ts';
 import { remember } from './remember.ts';
@@ -34,15 +35,29 @@ const netChangesOf = remember(1, (history, range) => netChanges(history, ...(JSO
 
 export function changes(history: History, scope: ChangeScope, start: number, count: number): Page<ChangeRow> {
   if ('from' in scope) return changePage(netChangesOf(history, JSON.stringify([scope.from, scope.to])), start, count);
-  const { stepIndex } = history;
-  const last = history.positionOf('effect' in scope ? history.cursorOf(scope.effect) : scope);
-  const first = stepIndex.changeStarts.at(
-    'effect' in scope ? last : stepIndex.positionEnds.at(Math.max(0, scope.step - 1)),
-  );
-  const end = stepIndex.changeStarts.at(last + 1);
+  const [first, end] = numbersOf(history, scope);
   const rows: ChangeRow[] = [];
   for (let change = first + Math.max(0, start); change < end && rows.length < count; change++) {
-    rows.push(changeRow(history.change(change), history.cursorAt(stepIndex.positionOfChange(change)).effect));
+    rows.push(changeRow(history.change(change), history.cursorAt(history.stepIndex.positionOfChange(change)).effect));
   }
   return { total: end - first, rows };
+}
+
+/** A tree that holds nothing but one side of a change, at the change's path. */
+export function changeTree(history: History, { changes: scope, index, side }: ChangeRoot): unknown {
+  let change: Change | undefined;
+  if ('from' in scope) change = netChangesOf(history, JSON.stringify([scope.from, scope.to]))[index];
+  else {
+    const [first, end] = numbersOf(history, scope);
+    if (isIndex(index, end - first)) change = history.change(first + index);
+  }
+  return change?.path.reduceRight((inner, key) => new Map([[key, inner]]), change[side]);
+}
+
+/** The number of the scope's first change in the log, and the number after its last. */
+function numbersOf(history: History, scope: { effect: number } | { step: number }): [number, number] {
+  const { positionEnds, changeStarts } = history.stepIndex;
+  const last = history.positionOf('effect' in scope ? history.cursorOf(scope.effect) : scope);
+  const first = 'effect' in scope ? last : positionEnds.at(Math.max(0, scope.step - 1));
+  return [changeStarts.at(first), changeStarts.at(last + 1)];
 }

@@ -9,6 +9,7 @@ import { parsePath } from '../values/parse-path.ts';
 import { ANY_KEY, MISSING, sizeOf, type Path } from '../values/path.ts';
 import { lookUp, placesAt } from '../values/reach.ts';
 import type { Cursor, Located, Page, PathInput, RecordedRoot, SeriesPoint, ValueRow } from './answers.ts';
+import { changeTree } from './changes.ts';
 import { findText } from './find-text.ts';
 import { childrenOf } from './previews.ts';
 import { remember } from './remember.ts';
@@ -21,6 +22,7 @@ export function pathOf(input: PathInput): Path {
 
 function rootOf(history: History, root: RecordedRoot): unknown {
   if ('state' in root) return history.stateAt(root.state);
+  if ('changes' in root) return changeTree(history, root);
   const { step } = history.cursorOf(root.effect);
   return history.step(step).effects[root.effect - history.firstEffect(step)]!.effect;
 }

@@ -22,7 +22,7 @@ interface Excerpts {
   index?: number | undefined;
 }
 
-const CONTEXT = 12;
+const CONTEXT = 10;
 const LEAST_ROOM = 24;
 const DEEPEST_SHOWN = 32;
 

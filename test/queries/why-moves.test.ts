@@ -10,13 +10,16 @@ import { historyOf } from '../history/scripted.ts';
 /** A trace with a step for each list of writes, and an effect `Do.N` for each write. A step that throws has failed. */
 function trace(start, ...steps): string {
   const writes = steps.flat();
-  const engine = createEngine({
-    name: 'writes',
-    setup: () => start,
-    rules: { Go: ({ step }) => ({ effects: steps[step].map((write) => ({ type: `Do.${writes.indexOf(write)}` })) }) },
-    apply: Object.fromEntries(writes.map((write, i) => [`Do.${i}`, (state) => void write(state)])),
-    invariants: { noDebt: (state) => !(state.gold < 0) },
-  });
+  const engine = createEngine(
+    {
+      name: 'writes',
+      setup: () => start,
+      rules: { Go: ({ step }) => ({ effects: steps[step].map((write) => ({ type: `Do.${writes.indexOf(write)}` })) }) },
+      apply: Object.fromEntries(writes.map((write, i) => [`Do.${i}`, (state) => void write(state)])),
+      invariants: { noDebt: (state) => !(state.gold < 0) },
+    },
+    { checked: true },
+  );
   const recording = record(engine);
   for (const step of steps.keys()) {
     try {

@@ -17,8 +17,8 @@ test('values that fit are given whole', () => {
 
 test('long strings, lists and objects are cut around their difference', () => {
   expect(contrastValues(dots(250), row)).toEqual({
-    first: `"…${dots(25)}…"`,
-    second: `"…${dots(12)}D${dots(12)}…"`,
+    first: `"…${dots(21)}…"`,
+    second: `"…${dots(10)}D${dots(10)}…"`,
     where: 'index 200',
   });
   expect(contrastValues(numbers, numbers.with(70, -1))).toEqual({

@@ -7,6 +7,7 @@
   import Guarded from '../../widgets/Guarded.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Split from '../../widgets/Split.svelte';
+  import UndoneNote from '../../widgets/UndoneNote.svelte';
   import Grid from './Grid.svelte';
   import Log from './Log.svelte';
   import Target from './Target.svelte';
@@ -30,6 +31,10 @@
     {/if}
     <span class="at dim small">at {cursorText(session.selection.cursor)}</span>
   </div>
+  <UndoneNote
+    inside="Undone: the step failed, so the game did not stay like this."
+    after="The step failed and was undone, so this is the game before it."
+  />
   <ProblemBox problem={scene?.outcomeProblem} />
   <Guarded>
     {#if !session.info.game}

@@ -7,10 +7,15 @@
   import Empty from '../../widgets/Empty.svelte';
   import TabSet from '../../widgets/TabSet.svelte';
   import ConsoleLink from './ConsoleLink.svelte';
+  import UndoneNote from '../../widgets/UndoneNote.svelte';
 
   const { selection, workspace } = useSession();
   let tab = $state<'presentation' | 'console'>('presentation');
-  const cues = $derived(selection.detail?.calls.flatMap((call) => call.presentation ?? []) ?? []);
+  const cues = $derived(selection.detail?.calls.flatMap((call) => {
+    // The game is never given the cues of a step that fails, or of a follow-up that is rejected.
+    const dropped = !!selection.detail?.error || (call.kind === 'rule' && call.rejected !== undefined);
+    return (call.presentation ?? []).map((cue) => ({ cue, dropped }));
+  }) ?? []);
   const { printed } = $derived(workspace);
   const tabs = $derived([
     { id: 'presentation' as const, label: 'Presentation' },
@@ -34,8 +39,11 @@
             : 'This step returned no cues.'}
         </Empty>{/if}
       <div class="lines">
+        {#if cues.length > 0}<UndoneNote inside="Undone: the step failed, so the game was given none of these." />{/if}
         <Capped items={cues} first={50}>
-          {#snippet item(cue)}<Cue {cue} />{/snippet}
+          {#snippet item({ cue, dropped })}{#if dropped}<del class="dim"><Cue {cue} /></del>{:else}<Cue
+                {cue}
+              />{/if}{/snippet}
         </Capped>
       </div>
     {:else if printed.length === 0}

@@ -26,14 +26,14 @@
         {const source = $derived(detail.calls[call ?? -1])}
         {#if tagged}
           <button class="line" title={describeTagged(tagged, 200)} onclick={() => go(placeOf(detail, { effect }))}>
-            <span class="mono grow clip" style:color={session.colors.ofEffect(tagged.type)}>{tagged.type}</span>
+            <span class="mono grow wrap" style:color={session.colors.ofEffect(tagged.type)}>{tagged.type}</span>
             <span class="dim small">#{detail.firstEffect + effect!}</span>
           </button>
         {/if}
         {#if source}
           <div class="line source">
             <button
-              class="grow clip dim"
+              class="grow dim name"
               title={source.name}
               onclick={() => (go(placeOf(detail, { call })), (session.inspection.tab = 'rule'))}
             >
@@ -47,7 +47,7 @@
     </Capped>
     {#if detail.command}
       <button class="line" onclick={() => go({ step: detail.step })}>
-        <span class="mono grow clip">{describeTagged(detail.command)}</span>
+        <span class="mono grow wrap">{describeTagged(detail.command)}</span>
         <span class="dim small">step {detail.step}</span>
       </button>
     {/if}
@@ -57,6 +57,9 @@
 <style>
   .source {
     padding-left: 26px;
+  }
+  .name {
+    overflow-wrap: anywhere;
   }
   .small {
     white-space: nowrap;

@@ -12,6 +12,7 @@
   import Restore from './Restore.svelte';
   import Rolls from './Rolls.svelte';
   import ValueTree from './ValueTree.svelte';
+  import WholeText from './WholeText.svelte';
 
   let { ontotal }: { ontotal: (total: number | undefined) => void } = $props();
   const session = useSession();
@@ -58,7 +59,13 @@
         height="40vh"
         onpage={(next) => (page = next)}
         onpick={explain}
-      />
+        rootOf={(index, side) => ({ changes: changes.args![1], index, side })}
+      >
+        {#snippet whole(root, { path }, { size })}
+          {#if size > 0}<ValueTree tree="change" {root} {path} depth={1} active={inspection.tab === 'changes'} />
+          {:else}<WholeText {root} {path} />{/if}
+        {/snippet}
+      </ChangeList>
       {#if selection.detail?.error && shown !== 'range'}<p class="bad small">
           The step failed, so these were undone.
         </p>{/if}

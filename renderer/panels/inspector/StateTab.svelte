@@ -5,6 +5,7 @@
   import { cursorText, figure } from '../../state/words.ts';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Section from '../../widgets/Section.svelte';
+  import UndoneNote from '../../widgets/UndoneNote.svelte';
   import ValueRow from './ValueRow.svelte';
   import ValueTree from './ValueTree.svelte';
 
@@ -16,7 +17,11 @@
   const found = session.ask('searchState', () => (active && text ? [session.branch.id, cursor, text] : undefined));
   const changes = session.ask('changes', () => {
     const { step, effect } = cursor;
-    return active && step > 0 ? [session.branch.id, effect === undefined ? { step } : { effect }, 0, 300] : undefined;
+    // After a failed step, what it changed has been put back.
+    const shows = effect !== undefined || !selection.detail?.error;
+    return active && step > 0 && shows
+      ? [session.branch.id, effect === undefined ? { step } : { effect }, 0, 300]
+      : undefined;
   });
   const changed = $derived(
     new Set(changes.value?.rows.flatMap(({ path }) => path.map((_, index) => formatPath(path.slice(0, index + 1))))),
@@ -38,11 +43,21 @@
     bind:value={inspection.search}
   />
 </div>
+<UndoneNote
+  inside="Undone: the step failed, so this state did not last."
+  after="The step failed and was undone, so this is the state before it."
+/>
 <ProblemBox problem={found.problem ?? changes.problem} />
 {#if text && found.value}
   {const { rows, total } = $derived(found.value)}
   <Section name="Found at {cursorText(cursor)}">
-    {#each rows as row, index (index)}<ValueRow {row} label={formatPath(row.path)} depth={-0.5} inState />{:else}
+    {#each rows as row, index (index)}<ValueRow
+        {row}
+        root={{ state: found.args![1] }}
+        label={formatPath(row.path)}
+        depth={-0.5}
+        inState
+      />{:else}
       <p class="dim">No key or value holds that text.</p>
     {/each}
     {#if total > rows.length}<p class="dim small">

@@ -1,12 +1,14 @@
 <!-- @component One value in a tree. In the state, it leads to its Why, and can be watched or edited. -->
 <script lang="ts">
-  import type { ValueRow } from '../../../src/server/api.ts';
+  import type { Root, ValueRow } from '../../../src/server/api.ts';
   import { formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
   import { promptForValue } from '../../state/prompts.ts';
+  import CopyMenu from '../../widgets/CopyMenu.svelte';
 
   interface Props {
     row: ValueRow;
+    root: Root;
     label: string;
     depth: number;
     inState: boolean;
@@ -15,7 +17,7 @@
     open?: boolean | undefined;
     ontoggle?: () => void;
   }
-  let { row, label, depth, inState, changed, open, ontoggle }: Props = $props();
+  let { row, root, label, depth, inState, changed, open, ontoggle }: Props = $props();
   const session = useSession();
   const { probes, inspection } = session;
   const path = $derived(formatPath(row.path));
@@ -56,13 +58,15 @@
       {/if}
     </span>
   {:else}
-    <span class="value grow" title={row.text}><span class={['clip', { dim: row.size > 0 }]}>{row.text}</span></span>
+    <span class="value grow"><span class={['wrap', { dim: row.size > 0 }]}>{row.text}</span></span>
   {/if}
+  <CopyMenu path={row.path} values={[{ name: 'value', preview: row, root, path: row.path }]} />
 </div>
 
 <style>
   .line {
     min-height: 24px;
+    padding-right: 2px;
     gap: 6px;
   }
   .key {
@@ -76,6 +80,9 @@
   .value {
     display: flex;
     justify-content: flex-end;
+  }
+  .line > :global(.copy) {
+    margin-left: -6px;
   }
   .value > span {
     padding: 0 4px;

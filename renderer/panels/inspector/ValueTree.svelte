@@ -12,7 +12,7 @@
   import ValueTree from './ValueTree.svelte';
 
   interface Props {
-    tree: 'state' | 'derived' | 'effect';
+    tree: 'state' | 'derived' | 'effect' | 'change';
     root: Root;
     /** A hidden tree keeps its rows, and so its scroll position, but stops following the cursor. */
     active: boolean;
@@ -71,6 +71,7 @@
     {const open = $derived(row.size > 0 ? inspection.expanded.has(key) : undefined)}
     <ValueRow
       {row}
+      root={answer.args![1]}
       {depth}
       {open}
       label={labelOf(row.path.at(-1))}

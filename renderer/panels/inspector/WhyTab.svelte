@@ -1,15 +1,17 @@
 <script lang="ts">
   import { parsePath } from '../../../src/values/parse-path.ts';
-  import { formatPath } from '../../../src/values/path.ts';
+  import { ANY_KEY, formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
+  import { sendablePath } from '../../state/inspection.svelte.ts';
   import { compareCursors, type TracePlace } from '../../state/step-links.ts';
-  import { cursorText } from '../../state/words.ts';
+  import { count, cursorText } from '../../state/words.ts';
   import AddField from '../../widgets/AddField.svelte';
-  import Delta from '../../widgets/Delta.svelte';
+  import CopyMenu from '../../widgets/CopyMenu.svelte';
   import Empty from '../../widgets/Empty.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Section from '../../widgets/Section.svelte';
   import Causes from './Causes.svelte';
+  import WriteRow from './WriteRow.svelte';
 
   const session = useSession();
   const { inspection, selection, probes } = session;
@@ -18,10 +20,11 @@
   let wanted = $derived((void text, 15));
   const answer = session.ask(
     'why',
-    () => path && [session.branch.id, inspection.whyAt, path, wanted, inspection.whyRemoved],
+    () => path && [session.branch.id, inspection.whyAt, sendablePath(path), wanted, inspection.whyRemoved],
   );
-  const now = session.ask('watch', () => path && [session.branch.id, inspection.whyAt, text]);
+  const now = session.ask('watch', () => path && [session.branch.id, inspection.whyAt, sendablePath(path)]);
   const value = $derived(inspection.whyRemoved ? undefined : now.value?.rows[0]);
+  const isMany = $derived(path?.includes(ANY_KEY));
   const writes = $derived(answer.value?.writes ?? []);
   const shown = $derived(
     writes.find(
@@ -51,9 +54,20 @@
 <div class="ask"><AddField label="Why a path" placeholder="Type a path to ask about" submit={ask} /></div>
 {#if path}
   <div class="subject">
-    <p class="mono wrap"><strong>{text}</strong> {value ? `= ${value.text}` : ''}</p>
+    <div class="row">
+      <p class="mono wrap grow"><strong>{text}</strong> {value && !isMany ? `= ${value.text}` : ''}</p>
+      {#if value && !isMany}
+        <CopyMenu {path} values={[{ name: 'value', preview: value, root: { state: inspection.whyAt }, path }]} />
+      {/if}
+    </div>
+    {#if chosen?.from}
+      <p class="small wrap">{chosen.name}: moved from {formatPath(chosen.from)} to {formatPath(chosen.path)}</p>
+    {/if}
     <p class="row">
-      <span class="grow dim small">{value || !now.value ? 'at' : 'is absent at'} {cursorText(inspection.whyAt)}</span>
+      <span class="grow dim small">
+        {isMany && now.value ? `${count(now.value.total, 'place')} at` : value || !now.value ? 'at' : 'is absent at'}
+        {cursorText(inspection.whyAt)}
+      </span>
       <button class="quiet" aria-pressed={probes.watches.includes(text)} onclick={() => probes.toggleWatch(text)}>
         Watch
       </button>
@@ -64,23 +78,15 @@
   {#if detail && chosen?.cursor.effect !== undefined}
     <Causes {detail} start={{ effect: chosen.cursor.effect - detail.firstEffect }} {go} />
   {/if}
+  {#if answer.value?.undone}
+    {const write = $derived(answer.value.undone)}
+    <Section name="Undone by the failure">
+      <WriteRow {write} asked={text} current={false} onclick={() => session.explain(path, write.cursor)} />
+    </Section>
+  {/if}
   <Section name="Writes, newest first">
     {#each writes as write, index (index)}
-      {const then = $derived(formatPath(write.path))}
-      <button class="line write" aria-current={write === chosen} onclick={() => go(write.cursor)}>
-        <span class="row">
-          <span
-            class="mono clip"
-            style:color={write.cursor.effect === undefined ? undefined : session.colors.ofEffect(write.name)}
-          >
-            {write.name}
-          </span>
-          <Delta before={write.before} after={write.after} />
-        </span>
-        <span class="dim small clip">
-          turn {write.turn} · step {write.cursor.step}{then === text ? '' : ` · ${then}`}
-        </span>
-      </button>
+      <WriteRow {write} asked={text} current={write === chosen} onclick={() => go(write.cursor)} />
     {:else}
       {#if answer.value}<p class="dim">
           {value ? 'None: it has been this since the start.' : 'None. Check the path in State.'}
@@ -103,11 +109,5 @@
   }
   .subject .row {
     gap: 0;
-  }
-  .write {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0;
-    padding-block: 3px;
   }
 </style>
