@@ -60,7 +60,7 @@
       {#if opens}
         <button
           class="opener"
-          aria-label="Open {path}"
+          aria-label="Expand"
           aria-expanded={opened.has(path)}
           onclick={() => opened.delete(path) || opened.add(path)}
         ></button>

@@ -44,7 +44,7 @@
 </script>
 
 <span class="copy">
-  <Menu name="Copy from {text}" look="quiet" groups={[[...items, copy('path', () => text)]]}>
+  <Menu name="Copy…" look="quiet" groups={[[...items, copy('path', () => text)]]}>
     <svg width="12" height="12" viewBox="0 0 12 12" fill="none" stroke="currentColor" aria-hidden="true">
       <rect x="3.5" y="3.5" width="8" height="8" rx="1.5" /><path d="M0.5 8.5v-6a2 2 0 0 1 2-2h6" />
     </svg>

@@ -16,6 +16,8 @@
   const session = useSession();
   const scene = $derived(session.scene.value);
   const view = $derived(scene?.view);
+  /** A board that is no wider than it is high leaves room at its side. */
+  const upright = $derived(view?.kind === 'grid' && view.rows.every((row) => row.length <= view.rows.length + 2));
   const outcome = $derived(scene?.outcome ?? null);
   const problem = $derived(session.scene.problem ?? scene?.viewProblem);
 </script>
@@ -36,27 +38,34 @@
     after="The step failed and was undone, so this is the game before it."
   />
   <ProblemBox problem={scene?.outcomeProblem} />
-  <Guarded>
-    {#if !session.info.game}
-      <Empty title="The view needs the game">
-        Opening a {session.fileKind} never runs code by itself.
-        {#snippet next()}<ActionButton action="choose-game">Choose the game…</ActionButton>{/snippet}
-      </Empty>
-    {:else if problem}<ProblemBox {problem} />
-    {:else if view?.kind === 'grid'}<Grid {view} />
-    {:else if view?.kind === 'zones'}<Zones {view} />
-    {:else if !session.info.game.hasView}
-      <Empty title="This game has no view">
-        Add <code>view</code> to the game to see a picture here.
-        {#snippet next()}<ActionButton action="show-state" />{/snippet}
-      </Empty>
-    {/if}
-    {#if view?.stats?.length}<div class="row stats small">
-        {#each view.stats.slice(0, 24) as { label, value, path }, index (index)}
-          <Target target={{ path }} name="{label} {value}" look="stat"><span class="dim">{label}</span> {value}</Target>
-        {/each}
-      </div>{/if}
-  </Guarded>
+  <div class="room">
+    <div class={['scene', { upright }]}>
+      <Guarded>
+        {#if !session.info.game}
+          <Empty title="The view needs the game">
+            Opening a {session.fileKind} never runs code by itself.
+            {#snippet next()}<ActionButton action="choose-game">Choose the game…</ActionButton>{/snippet}
+          </Empty>
+        {:else if problem}<ProblemBox {problem} />
+        {:else if view?.kind === 'grid'}<Grid {view} />
+        {:else if view?.kind === 'zones'}<Zones {view} />
+        {:else if !session.info.game.hasView}
+          <Empty title="This game has no view">
+            Add <code>view</code> to the game to see a picture here.
+            {#snippet next()}<ActionButton action="show-state" />{/snippet}
+          </Empty>
+        {/if}
+        {#if view?.stats?.length}<div class="row stats small">
+            {#each view.stats.slice(0, 24) as { label, value, path }, index (index)}
+              <Target target={{ path }} name="{label} {value}" look="stat">
+                <span class="dim">{label}</span>
+                {value}
+              </Target>
+            {/each}
+          </div>{/if}
+      </Guarded>
+    </div>
+  </div>
 {/snippet}
 {#snippet log()}<Log />{/snippet}
 
@@ -90,6 +99,15 @@
   .at {
     flex: none;
   }
+  .room {
+    flex: 1;
+    container-type: size;
+  }
+  .scene {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+  }
   .stats {
     flex-wrap: wrap;
     flex: none;
@@ -106,5 +124,21 @@
   }
   .stats :global(button.stat:hover) {
     text-decoration: underline;
+  }
+  @container (max-height: 240px) and (min-aspect-ratio: 2) {
+    .upright {
+      flex-direction: row;
+      padding-bottom: 4px;
+    }
+    .upright .stats {
+      align-content: start;
+      width: 45%;
+      max-height: none;
+      padding: 0 14px 0 0;
+    }
+    .upright .stats :global(.stat) {
+      flex: 100%;
+      white-space: normal;
+    }
   }
 </style>

@@ -11,6 +11,8 @@
   let { view }: { view: GridView<Tagged> } = $props();
   const [SMALLEST, READABLE, LARGEST] = [12, 20, 34];
   const LEAST_ROWS = 9;
+  /** A board with no more rows than this is better tiny than cut. */
+  const [BOARD_ROWS, TINY] = [12, 8];
   const MOST_TARGETS = 400;
   let element: HTMLDivElement;
   let roomX = $state(0);
@@ -25,7 +27,9 @@
   const tile = $derived.by(() => {
     const fitting = Math.floor(Math.min(roomX / columns, roomY / view.rows.length));
     // A map that must scroll in any case is drawn large enough to read.
-    return fitting >= SMALLEST ? Math.min(fitting, LARGEST) : clamp(Math.floor(roomY / LEAST_ROWS), SMALLEST, READABLE);
+    return fitting >= (view.rows.length <= BOARD_ROWS && columns <= BOARD_ROWS ? TINY : SMALLEST)
+      ? Math.min(fitting, LARGEST)
+      : clamp(Math.floor(roomY / LEAST_ROWS), SMALLEST, READABLE);
   });
   const width = $derived(Math.min(roomX, columns * tile));
   const height = $derived(Math.min(roomY, view.rows.length * tile));

@@ -11,11 +11,13 @@
 
   const { selection, workspace } = useSession();
   let tab = $state<'presentation' | 'console'>('presentation');
-  const cues = $derived(selection.detail?.calls.flatMap((call) => {
-    // The game is never given the cues of a step that fails, or of a follow-up that is rejected.
-    const dropped = !!selection.detail?.error || (call.kind === 'rule' && call.rejected !== undefined);
-    return (call.presentation ?? []).map((cue) => ({ cue, dropped }));
-  }) ?? []);
+  const cues = $derived(
+    selection.detail?.calls.flatMap((call) => {
+      // The game is never given the cues of a step that fails, or of a follow-up that is rejected.
+      const dropped = !!selection.detail?.error || (call.kind === 'rule' && call.rejected !== undefined);
+      return (call.presentation ?? []).map((cue) => ({ cue, dropped }));
+    }) ?? [],
+  );
   const { printed } = $derived(workspace);
   const tabs = $derived([
     { id: 'presentation' as const, label: 'Presentation' },

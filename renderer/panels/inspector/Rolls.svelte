@@ -36,7 +36,7 @@
           title={session.playable ? 'Force another result' : undefined}
           onclick={() => session.playable && force(index)}
         >
-          <span class="grow clip">{call === undefined ? name : ''} {rollText(roll)}</span>
+          <span class="grow wrap">{call === undefined ? name : ''} {rollText(roll)}</span>
           {#if roll.forced}<span class="warn small">forced</span>{/if}
           {#if lapsed.has(index)}<span class="warn small">not forced to {formatValue(lapsed.get(index), 16)}</span>{/if}
           <span>{formatValue(roll.result, 16)}</span>

@@ -66,6 +66,8 @@
 <style>
   .line {
     min-height: 24px;
+    align-items: baseline;
+    padding-block: 3px;
     padding-right: 2px;
     gap: 6px;
   }
@@ -82,7 +84,8 @@
     justify-content: flex-end;
   }
   .line > :global(.copy) {
-    margin-left: -6px;
+    align-self: start;
+    margin: -2px 0 -2px -6px;
   }
   .value > span {
     padding: 0 4px;
@@ -97,6 +100,7 @@
   }
   .tools {
     display: none;
+    margin-block: -3px;
     font-family: var(--sans);
   }
   .line:is(:hover, :focus-within) .tools {
