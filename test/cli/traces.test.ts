@@ -20,7 +20,7 @@ test.each([
   ['foes.length', 2, [2, 1]],
   ['foes[1]', 2, [2, 1]],
   ['bag[7]', 4, []],
-  ['hp', 5, [3]],
+  ['hp', 6, [4]],
   ['foes[0].id', 0, []],
 ])('why %s', async (path, step, ids) => {
   const [answer] = await json('why', FAILING, path);

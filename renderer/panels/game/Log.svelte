@@ -6,8 +6,8 @@
   import Cue from '../../widgets/Cue.svelte';
   import Empty from '../../widgets/Empty.svelte';
   import TabSet from '../../widgets/TabSet.svelte';
-  import ConsoleLink from './ConsoleLink.svelte';
   import UndoneNote from '../../widgets/UndoneNote.svelte';
+  import ConsoleLink from './ConsoleLink.svelte';
 
   const { selection, workspace } = useSession();
   let tab = $state<'presentation' | 'console'>('presentation');
