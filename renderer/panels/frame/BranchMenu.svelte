@@ -23,7 +23,7 @@
       },
     ],
     session.info.removed.toReversed().map(({ id, name, steps }) => ({
-      label: `Restore ${name}`,
+      label: `Restore “${name}”`,
       hint: count(steps, 'step'),
       run: () => workspace.attempt(() => api.restoreBranch(id)),
     })),

@@ -99,9 +99,13 @@ function chooseGame(world: World, rng: Rng): Promise<void> {
   return world.api.attachGame(world.game);
 }
 
+function killDuring(world: World, rng: Rng): Promise<void> {
+  return world.killDuring(() => rng.pick(Object.values(PLAYING))(world, rng), rng.int(1, 12));
+}
+
 /** Mostly play, so that sessions grow deep before something else is opened. */
 export function nextAction({ session }: World, rng: Rng): [string, Action] {
   if (!session || rng.int(1, 7) === 1) return rng.pick([...Object.entries(OPENING), ['kill', OPENING.kill]]);
   if (!session.game || rng.int(1, 40) === 1) return ['chooseGame', chooseGame];
-  return rng.pick([...Object.entries(PLAYING), ['send', send], ['reload', PLAYING.reload]]);
+  return rng.pick([...Object.entries(PLAYING), ['killDuring', killDuring], ['send', send], ['reload', PLAYING.reload]]);
 }

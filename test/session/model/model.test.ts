@@ -44,7 +44,7 @@ test('random sessions keep both rules', { timeout: 60_000 + 2000 * (last - first
   const kinds = 'send sendInThePast script edit change skip force restart reload select remove undo compare';
   if (last - first > 10)
     expect([...done]).toEqual(
-      expect.arrayContaining(`${kinds} chooseGame openGame openTrace paste reopen kill`.split(' ')),
+      expect.arrayContaining(`${kinds} chooseGame openGame openTrace paste reopen kill killDuring`.split(' ')),
     );
 });
 

@@ -4,6 +4,7 @@ import { cpSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { serverApi } from '../../../src/server/api.ts';
+import { historiesIn } from '../../../src/server/session-record.ts';
 import { Workspace } from '../../../src/server/workspace.ts';
 import { UserError } from '../../../src/values/user-error.ts';
 import { hostOf } from '../in-memory.ts';
@@ -41,23 +42,28 @@ export class World {
     return [...history.lines(), ''].join('\n');
   }
 
-  /** Starts another debugger on the files as they are at this instant, and gives it all that was on show. */
+  /** Starts another debugger on the files as they are at this instant, and expects all that was on show. */
   async killAndRecover(codeMeanwhile: Version | undefined): Promise<void> {
-    const [old, shown] = [this.workspace, this.onShow()];
-    const histories = join(old.home, 'histories');
-    const copy = (id: string) =>
-      join(this.folder, `home ${this.launches}`, 'histories', id.replace(/^\d+/, `${DEAD_PROCESS}`));
-    for (const id of existsSync(histories) ? readdirSync(histories) : [])
-      cpSync(join(histories, id), copy(id), { recursive: true, preserveTimestamps: true });
-    await old.stop();
-    this.code = codeMeanwhile;
-    this.launch();
-    const [crashed, ...others] = this.workspace.status().recoverable;
-    expect(others).toEqual([]);
-    // With nothing of the user's on show there is nothing to offer. If there was, the last check misses it.
-    if (!crashed) return;
-    await this.api.recover(crashed.id);
-    expect(this.onShow(), 'all that was on show is recovered').toEqual(shown);
+    const shown = this.onShow();
+    this.copyFiles();
+    if (await this.relaunch(codeMeanwhile)) expect(this.onShow(), 'all that was on show is recovered').toEqual(shown);
+  }
+
+  /** The same in the middle of an action: just before or after the store's call with this number, if it comes to that. */
+  async killDuring(action: () => unknown, moment: number): Promise<void> {
+    const { store } = this.session;
+    const pass = () => --moment === 0 && this.copyFiles();
+    for (const name of ['create', 'fork', 'flush', 'record', 'discard', 'setAside', 'takeBack']) {
+      const call = store[name].bind(store);
+      store[name] = (...args) => [pass(), call(...args), pass()][1];
+    }
+    try {
+      await action();
+    } finally {
+      if (moment > 0) this.copyFiles();
+      moment = 0;
+      await this.relaunch(this.code);
+    }
   }
 
   /** Holds each branch against the code that it names, and notes it as made. */
@@ -86,10 +92,32 @@ export class World {
     expect(lost, 'nothing that was made is out of reach').toEqual([]);
   }
 
+  /** Gives the next launch what a kill would leave. */
+  private copyFiles(): void {
+    const [from, to] = [this.workspace.home, join(this.folder, `home ${this.launches}`)].map(historiesIn);
+    for (const id of existsSync(from) ? readdirSync(from) : [])
+      cpSync(join(from, id), join(to, id.replace(/^\d+/, `${DEAD_PROCESS}`)), {
+        recursive: true,
+        preserveTimestamps: true,
+      });
+  }
+
+  /** Gives whether there was a crash to recover. If there should have been, the last check misses its runs. */
+  private async relaunch(code: Version | undefined): Promise<boolean> {
+    await this.workspace.stop();
+    this.code = code;
+    this.launch();
+    const [crashed, ...others] = this.workspace.status().recoverable;
+    expect(others).toEqual([]);
+    if (crashed) await expect(this.api.recover(crashed.id)).resolves.toBeUndefined();
+    return crashed !== undefined;
+  }
+
   private onShow() {
     if (!this.session) return undefined;
     const { branch, branches, removed, script } = this.session.info();
-    const kept = branches.map(({ otherCode, ...info }) => {
+    // These two are about this launch's game and console.
+    const kept = branches.map(({ otherCode, runs, ...info }) => {
       const whole = this.session.branch(info.id);
       return { ...info, origins: whole.origins, text: this.exported(whole) };
     });
