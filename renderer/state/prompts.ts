@@ -108,7 +108,7 @@ export function promptForTest({ workspace, branch, selection }: SessionState): v
     title: 'Save as test',
     label: 'What does it prove?',
     initial: '',
-    hint: `Writes the first ${count(steps, 'step')}, with what each did, as a scenario in the game’s tests folder${branch.from ? ', with a save of where it starts' : ''}.`,
+    hint: `Writes the first ${count(steps, 'step')}, with what each did, as a scenario and its golden trace in the game’s tests folder${branch.from ? ', with a save of where it starts' : ''}.`,
     verb: 'Save',
     async submit(name) {
       const saved = await workspace.api.saveScenario(branch.id, steps, name);

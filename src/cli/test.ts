@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { UserError } from '../values/user-error.ts';
 import { isGameFile } from '../node/file-kinds.ts';
 import { FileWatcher } from '../node/file-watcher.ts';
-import { findScenarios, foldersUnder, isSearched, SCENARIO } from '../node/find-scenarios.ts';
+import { findScenarios, foldersUnder, isSearched, SCENARIO, unusedGoldens } from '../node/find-scenarios.ts';
 import type { GoldenMode } from '../node/golden.ts';
 import type { ScenarioPlan, Planner } from '../node/plan-scenarios.ts';
 import type { InspectorPort } from '../game-host/inspector-port.ts';
@@ -94,6 +94,8 @@ async function round(
 
   // After a bail, the rest are only counted.
   for (const plans = await planning; !plans.next().done;);
+  for (const file of await unusedGoldens(paths, planner.files, planner.goldens))
+    printNote(`No scenario here has ${file} as its golden. If its scenario is gone, delete it.`);
   const error = selection.chosen === 0 ? `No tests found${whyNone(selection, paths, flags)}` : undefined;
   const failed = results.filter(({ failures }) => failures.length > 0).length;
   const counts = { passed: results.length - failed, failed, skipped: selection.chosen - results.length };

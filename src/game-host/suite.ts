@@ -28,7 +28,7 @@ export interface ScenarioResult {
   wrote?: string;
 }
 
-interface SuiteOptions extends PoolOptions {
+export interface SuiteOptions extends PoolOptions {
   /** By default, `compare`. */
   goldens?: GoldenMode;
   keepSteps?: boolean;
@@ -143,7 +143,7 @@ export async function runSuite(
   }
 }
 
-function tracePathOf(file: string): string {
+export function tracePathOf(file: string): string {
   return join(dirname(file), '.vera', `${basename(file).replace(/\.scenario\.yaml$/, '')}.vera.jsonl`);
 }
 

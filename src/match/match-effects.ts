@@ -1,7 +1,8 @@
 import { contrastValues, whereText, type Contrast } from '../values/contrast.ts';
 import { formatValue } from '../values/format.ts';
 import type { Fields } from '../values/kind.ts';
-import { fieldMismatches, flawIn, matches, type Mismatch } from './match.ts';
+import { flawIn, hasNegation, negationFlaw, verdictsOnCounts } from './flaws.ts';
+import { fieldMismatches, matches, type Mismatch } from './match.ts';
 import { childAt, formatPath, MISSING, sizeOf } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
 
@@ -50,12 +51,18 @@ export function firstMiss<P extends { count?: unknown }, T>(
 ): (Miss & { index: number }) | undefined {
   let cursor = -1;
   for (const [index, pattern] of patterns.entries()) {
+    // A long list that passes must not cost a pass over the items for each pattern.
+    let next = cursor + 1;
+    while (next < items.length && finder.distance(pattern, items[next]!) !== 0) next++;
+    if (next < items.length && pattern.count === undefined) {
+      cursor = next;
+      continue;
+    }
     const distances = items.map((item) => finder.distance(pattern, item));
     const found = distances.flatMap((distance, i) => (distance === 0 ? [i] : []));
-    const next = found.find((i) => i > cursor);
     const counted = pattern.count === undefined ? found.length > 0 : matches(pattern.count, found.length);
-    if (counted && (next !== undefined || found.length === 0)) {
-      cursor = next ?? cursor;
+    if (counted && (next < items.length || found.length === 0)) {
+      if (next < items.length) cursor = next;
       continue;
     }
 
@@ -95,19 +102,22 @@ export function countProblem(count: unknown): string | undefined {
   if (typeof count !== 'object') return Number.isInteger(count) && (count as number) >= 0 ? undefined : usage;
   const flaw = flawIn(count, [0]);
   if (flaw) return flaw;
-  // A verdict can change only beside a number that the pattern names.
-  const named = formatValue(count, Infinity).match(/\d+/g) ?? [];
-  const verdicts = [0, ...named.flatMap((text) => [Number(text), Number(text) + 1])].map((n) => matches(count, n));
+  const verdicts = verdictsOnCounts(count);
   if (!verdicts.includes(true)) return usage;
   return verdicts.includes(false) ? undefined : `Every count fits ${formatValue(count)}, so this checks nothing.`;
 }
 
-/** Why a pattern could match no effect of its type, judging by those that occurred. */
-export function effectFlaw({ effect, causedBy }: EffectPattern, effects: readonly Tagged[]): string | undefined {
+/** Why a pattern could pass by accident, judging by the effects that occurred. `absent` says that no match passes. */
+export function effectFlaw(
+  { effect, causedBy }: EffectPattern,
+  effects: readonly Tagged[],
+  absent: boolean,
+): string | undefined {
   for (const pattern of causedBy ? [effect, causedBy] : [effect]) {
+    if (!absent && !hasNegation(pattern)) continue;
     const samples = effects.filter(({ type }) => pattern.type === undefined || pattern.type === type);
-    const flaw = flawIn(pattern, samples, false);
-    if (flaw) return `No ${String(pattern.type ?? 'effect')} in this run could match. ${flaw}`;
+    const flaw = (absent ? flawIn : negationFlaw)(pattern, samples, true);
+    if (flaw) return absent ? `No ${String(pattern.type ?? 'effect')} in this run could match. ${flaw}` : flaw;
   }
   return undefined;
 }

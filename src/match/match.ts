@@ -18,6 +18,7 @@ export interface Mismatch {
 /**
  * Partial matching. An object names some fields, and `{}` stands for an empty one. A list matches item by item, with
  * the same length. Strings match whole. A key is an operator where the value has no field of that name.
+ * A pattern under `not` or `ne` passes whenever it does not match, so ask `negationFlaw` whether it ever could.
  */
 export function mismatch(pattern: unknown, actual: unknown): Mismatch | undefined {
   return compare(pattern, actual, false);
@@ -92,7 +93,7 @@ function pairsOff(patterns: unknown[], members: unknown[], exact: boolean): bool
 }
 
 /** A string says why the operator cannot be used here. */
-function operate(operator: Operator, operand: unknown, actual: unknown): boolean | string {
+export function operate(operator: Operator, operand: unknown, actual: unknown): boolean | string {
   const unfit = (needs: string): string => `"${operator}" needs ${needs}, but the value is ${formatValue(actual)}.`;
   const items = actual instanceof Map ? [...actual.values()] : itemsOf(actual);
   switch (operator) {
@@ -100,7 +101,7 @@ function operate(operator: Operator, operand: unknown, actual: unknown): boolean
       return !compare(operand, actual, true);
     case 'ne':
     case 'not':
-      return compare(operand, actual, operator === 'ne') ? (flawIn(operand, [actual]) ?? true) : false;
+      return compare(operand, actual, operator === 'ne') !== undefined;
     case 'oneOf':
       return (operand as unknown[]).some((option) => matches(option, actual));
     case 'contains':
@@ -119,42 +120,7 @@ function operate(operator: Operator, operand: unknown, actual: unknown): boolean
   }
 }
 
-/**
- * Why `pattern` could match nothing like these samples, whatever values they held. Whoever counts on a pattern not
- * matching must ask, or a misspelling would pass.
- */
-export function flawIn(pattern: unknown, all: readonly unknown[], operators = true): string | undefined {
-  const samples = all.filter((sample) => sample !== null && sample !== undefined && sample !== MISSING);
-  if (samples.length === 0) return undefined;
-  if (Array.isArray(pattern)) return firstFlaw(pattern, samples.flatMap(membersOf));
-  if (kindOf(pattern) !== 'object') {
-    const twin = samples.find((sample) => !isObject(sample) && String(sample) === String(pattern));
-    if (twin === undefined || samples.some((sample) => sameValue(pattern, sample))) return undefined;
-    return `${formatValue(pattern)} is a ${typeof pattern}, so it can never be ${formatValue(twin)}. Check its quotes.`;
-  }
-  const flaws = Object.entries(pattern as Fields).map(([key, inner]) => {
-    const children = samples.map((sample) => fieldOf(sample, key)).filter((child) => child !== MISSING);
-    if (children.length > 0) return flawIn(inner, children);
-    if (!operators || !isOperator(key)) return unknownKey(key, samples, operators);
-    return operandProblem(key, inner) ?? operandFlaw(key, inner, samples);
-  });
-  return flaws.find(Boolean);
-}
-
-function firstFlaw(patterns: unknown[], samples: unknown[]): string | undefined {
-  return patterns.map((pattern) => flawIn(pattern, samples)).find(Boolean);
-}
-
-function operandFlaw(operator: Operator, operand: unknown, samples: unknown[]): string | undefined {
-  if (operator === 'oneOf') return firstFlaw(operand as unknown[], samples);
-  if (operator === 'eq' || operator === 'ne' || operator === 'not') return flawIn(operand, samples);
-  const verdicts = samples.map((sample) => operate(operator, operand, sample));
-  if (verdicts.every((verdict) => typeof verdict === 'string')) return verdicts[0];
-  if (operator === 'length') return flawIn(operand, samples.map(sizeOf));
-  return operator === 'contains' ? flawIn(operand, samples.flatMap(membersOf)) : undefined;
-}
-
-function unknownKey(key: string, samples: readonly unknown[], operators: boolean): string {
+export function unknownKey(key: string, samples: readonly unknown[], operators: boolean): string {
   const names = new Set(samples.flatMap((sample) => (Array.isArray(sample) ? [] : keyNames(sample))));
   if (names.size > 0) {
     const hint = didYouMean(key, names) || (operators ? didYouMean(key, OPERATORS) : '');
@@ -178,18 +144,17 @@ function sameValue(pattern: unknown, actual: unknown): boolean {
   return equal(pattern, actual);
 }
 
-function fieldOf(value: unknown, key: string): unknown {
+export function fieldOf(value: unknown, key: string): unknown {
   const child = childAt(value, key);
   return child === MISSING && String(Number(key)) === key ? childAt(value, Number(key)) : child;
 }
 
-function itemsOf(value: unknown): unknown[] | undefined {
+export function itemsOf(value: unknown): unknown[] | undefined {
   const kind = kindOf(value);
   return kind === 'array' || kind === 'typed' || kind === 'set' || kind === 'map' ? [...(value as [])] : undefined;
 }
 
-const membersOf = (value: unknown): unknown[] => (value instanceof Map ? [...value.values()] : (itemsOf(value) ?? []));
-const isOperator = (key: string): key is Operator => (OPERATORS as readonly string[]).includes(key);
+export const isOperator = (key: string): key is Operator => (OPERATORS as readonly string[]).includes(key);
 
 function under(key: string | number, found: Mismatch | undefined): Mismatch | undefined {
   return found && { ...found, path: [key, ...found.path] };

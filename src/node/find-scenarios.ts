@@ -5,6 +5,8 @@ import { UserError } from '../values/user-error.ts';
 import { entryAt } from './file-kinds.ts';
 
 export const SCENARIO = /\.scenario\.(ya?ml|json)$/i;
+const SKIPPED = ['node_modules', '.git', '.vera'];
+const TEST_FOLDER = /^(tests?|__tests__|scenarios|goldens?)$/i;
 const DOCUMENT = /\.(ya?ml|json)$/i;
 
 export function isScenarioFile(path: string): boolean {
@@ -32,16 +34,11 @@ export async function findScenarios(paths: readonly string[], note?: (message: s
       found.add(real(path));
       continue;
     }
-    const { glob, isDynamicPattern } = await import('tinyglobby');
+    const { isDynamicPattern } = await import('tinyglobby');
     const pattern = entry ? '**/*.{yaml,yml,json}' : path.replaceAll(sep, '/');
     if (!entry && !isDynamicPattern(pattern)) throw new UserError(`There is no file or folder at ${path}.`);
     const cwd = resolve(entry ? path : '.');
-    const files = await glob(pattern, {
-      cwd,
-      absolute: true,
-      caseSensitiveMatch: false,
-      ignore: ['**/node_modules/**'],
-    });
+    const files = await search(pattern, cwd);
     const scenarios = files.filter((file) => SCENARIO.test(file));
     for (const file of scenarios) found.add(real(file));
     if (scenarios.length === 0 && paths.length > 1) note?.(`${path} has no scenarios.`);
@@ -53,17 +50,40 @@ export async function findScenarios(paths: readonly string[], note?: (message: s
 
 /** Each folder that `findScenarios` searches for these paths, as an absolute path. */
 export async function foldersUnder(paths: readonly string[]): Promise<string[]> {
-  const { glob } = await import('tinyglobby');
   const tops = paths.filter((path) => entryAt(path)?.isDirectory());
-  const under = tops.map((cwd) =>
-    glob('**', { cwd, absolute: true, onlyDirectories: true, ignore: ['**/node_modules/**'] }),
-  );
+  const under = tops.map((cwd) => search('**', cwd, true));
   return [...tops, ...(await Promise.all(under)).flat()].map((folder) => resolve(folder));
+}
+
+/**
+ * The traces under these paths that look like goldens, though none of the `scenarios` names them: those beside a scenario
+ * or a golden, and those in a folder such as `tests`.
+ */
+export async function unusedGoldens(
+  paths: readonly string[],
+  scenarios: Iterable<string>,
+  goldens: Set<string>,
+): Promise<string[]> {
+  const tops = paths.filter((path) => entryAt(path)?.isDirectory());
+  const traces = await Promise.all(tops.map((cwd) => search('**/*.vera.jsonl{,.gz}', cwd)));
+  const found = new Set(traces.flat().map(real));
+  for (const golden of goldens) if (existsSync(golden)) found.delete(real(golden));
+  const folders = new Set([...scenarios, ...goldens].map((file) => dirname(shown(file))));
+  return [...found]
+    .filter((file) => folders.has(dirname(file)) || TEST_FOLDER.test(basename(dirname(resolve(file)))))
+    .sort();
+}
+
+/** A folder of `SKIPPED` is searched only if the pattern names it. */
+async function search(pattern: string, cwd: string, onlyDirectories = false): Promise<string[]> {
+  const { glob } = await import('tinyglobby');
+  const ignore = SKIPPED.filter((name) => !pattern.split('/').includes(name)).map((name) => `**/${name}/**`);
+  return glob(pattern, { cwd, absolute: true, dot: true, caseSensitiveMatch: false, onlyDirectories, ignore });
 }
 
 /** Whether this is a folder that a search goes into. */
 export function isSearched(path: string): boolean {
-  return !/^(\.|node_modules$)/.test(basename(path)) && existsSync(path) && !!entryAt(path)?.isDirectory();
+  return !SKIPPED.includes(basename(path)) && existsSync(path) && !!entryAt(path)?.isDirectory();
 }
 
 /** A scenario that is reached through a link runs once, and its paths start from where it really is. */

@@ -22,6 +22,8 @@ export type ScenarioPlan = { file: string; name: string; game?: string } & (
 export class Planner {
   /** Every file that was asked for, as `shown` gives it. */
   readonly files = new Set<string>();
+  /** The golden traces that these name, as absolute paths. */
+  readonly goldens = new Set<string>();
   private readonly read = new Map<string, Scenario>();
   private readonly extended = new Set<string>();
   /** The files that have no check of their own. */
@@ -44,6 +46,7 @@ export class Planner {
       const top = { file, line: 1 };
       const own = this.scenario(file, top);
       known.name = own.name;
+      if (own.golden) this.goldens.add(pathOf(own.golden));
       const chain = this.chainOf(own);
       const named = chain.findLast(({ game }) => game)?.game;
       if (named) known.game = pathOf(named);
@@ -57,7 +60,8 @@ export class Planner {
       if (steps.length === 0) throw new ScenarioError('This scenario has no "steps", so it checks nothing.', top);
       const start = this.startOf(chain, named.at);
       const golden = own.golden && { ...own.golden, value: pathOf(own.golden) };
-      return { ...known, game: pathOf(named), script: { start, steps, verify: own.verify, at: named.at }, golden };
+      const verify = [...new Map(chain.flatMap((each) => each.verify).map((each) => [each.value, each])).values()];
+      return { ...known, game: pathOf(named), script: { start, steps, verify, at: named.at }, golden };
     } catch (error) {
       if (!(error instanceof ScenarioError)) throw error;
       return { ...known, failure: error.failure };

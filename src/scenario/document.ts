@@ -6,11 +6,13 @@ import {
   intCoreTag,
   mergeTag,
   parseEvents,
+  SCALAR_STYLE,
   YAMLException,
   type Event,
 } from 'js-yaml';
 import { formatValue } from '../values/format.ts';
 import { isObject, kindOf, type Fields } from '../values/kind.ts';
+import type { Path } from '../values/path.ts';
 import { didYouMean } from '../values/suggest.ts';
 import { ScenarioError, type Place } from './model.ts';
 
@@ -43,7 +45,9 @@ const HINTS: [RegExp, string][] = [
 /** Where a value starts in the text, and where its children do. A mapping's child starts at its key. */
 interface Outline {
   offset: number;
-  children?: Map<string | number, Outline>;
+  /** The text of a scalar that has no quotes. */
+  word?: string | undefined;
+  children?: Map<string | number, Outline> | undefined;
 }
 
 /** A value in a scenario's text, which knows its line. */
@@ -62,6 +66,14 @@ export class YamlValue {
 
   get at(): Place {
     return this.placeAt(this.outline.offset);
+  }
+
+  /** Each scalar in it that has no quotes, as it was written. */
+  words(path: Path = []): { path: Path; text: string; at: Place }[] {
+    const { word, children } = this.outline;
+    if (word !== undefined) return [{ path, text: word, at: this.at }];
+    if (!isObject(this.value)) return [];
+    return [...(children?.keys() ?? [])].flatMap((key) => this.child(key).words([...path, key]));
   }
 
   child(key: string | number): YamlValue {
@@ -156,7 +168,11 @@ function outlineOf(events: Event[], start: number, source: string): Outline {
   let next = start;
   const read = (fallback: number): Outline => {
     const event = events[next++]!;
-    if (event.type === EVENT_ID.SCALAR) return { offset: event.valueStart < 0 ? fallback : event.valueStart };
+    if (event.type === EVENT_ID.SCALAR) {
+      if (event.valueStart < 0) return { offset: fallback };
+      const isBare = event.style === SCALAR_STYLE.PLAIN;
+      return { offset: event.valueStart, word: isBare ? source.slice(event.valueStart, event.valueEnd) : undefined };
+    }
     if (event.type !== EVENT_ID.MAPPING && event.type !== EVENT_ID.SEQUENCE) return { offset: fallback };
     const children = new Map<string | number, Outline>();
     while (events[next]!.type !== EVENT_ID.POP) {
@@ -164,7 +180,7 @@ function outlineOf(events: Event[], start: number, source: string): Outline {
       const first = read(event.start);
       if (event.type === EVENT_ID.SEQUENCE) children.set(children.size, first);
       else {
-        first.children = read(first.offset).children;
+        ({ children: first.children, word: first.word } = read(first.offset));
         if (key.type === EVENT_ID.SCALAR) children.set(getScalarValue(source, key), first);
       }
     }

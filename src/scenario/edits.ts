@@ -3,8 +3,8 @@ import { applyChange, type Change } from '../values/change.ts';
 import { clone } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
 import { kindOf, ValueError, type Fields, type TypedArray } from '../values/kind.ts';
-import { fieldKey, formatPath, isSizeKey, MISSING, valueAt } from '../values/path.ts';
-import { reach } from '../values/reach.ts';
+import { entriesOf, fieldKey, formatPath, isSizeKey, MISSING, valueAt } from '../values/path.ts';
+import { lookUp, reach } from '../values/reach.ts';
 import { invalid, type ScenarioFailure, type Write } from './model.ts';
 import { noSuchPath } from './places.ts';
 
@@ -32,6 +32,36 @@ function inKindOf(old: unknown, value: unknown, parent: unknown): unknown {
   if (was !== 'map') return value;
   const textKeys = typeof (old as Map<unknown, unknown>).keys().next().value === 'string';
   return new Map(Object.entries(value as Fields).map(([key, item]) => [textKeys ? key : fieldKey(key), item]));
+}
+
+const LIKE_BOOLEAN = /^(y|n|yes|no|on|off|true|false)$/i;
+const LIKE_NUMBER = /^[-+]?(\d[\d_, ]*\.?\d*%?|nan|inf(inity)?)$/i;
+
+/** Whether a word without quotes may be meant as another kind of value than YAML takes it for. */
+export function isDoubtful(text: string): boolean {
+  if (LIKE_BOOLEAN.test(text)) return text !== 'true' && text !== 'false';
+  return LIKE_NUMBER.test(text) && JSON.stringify(Number(text)) !== text;
+}
+
+/** Refuses `no` where the state has a boolean, `1_000` where it has a number, and `007` where it has text. */
+export function mistypedWords({ path, value, words }: Write, state: unknown): ScenarioFailure[] {
+  return words.flatMap(({ path: inner, text, at }) => {
+    const given = typeof lookUp(value, inner);
+    // For a key or an item that is new, the first one beside it shows what belongs there.
+    const old = [...path, ...inner].reduce((parent, key) => {
+      const child = lookUp(parent, [key]);
+      return child === MISSING ? [...entriesOf(parent)][0]?.[1] : child;
+    }, state);
+    const meant = LIKE_BOOLEAN.test(text) ? 'boolean' : given === 'string' ? 'number' : 'string';
+    if (typeof old !== meant || given === meant) return [];
+    const remedy = {
+      boolean: 'Write true or false',
+      number: 'Write plain digits, .nan or .inf',
+      string: 'Put it in quotes',
+    }[meant];
+    const message = `YAML reads ${text} as ${given === 'string' ? 'text' : 'a number'}, but ${formatPath([...path, ...inner])} holds values like ${formatValue(old)}.`;
+    return [invalid(`${message} ${remedy}${given === 'string' ? ', or put it in quotes if text is meant' : ''}.`, at)];
+  });
 }
 
 /** Explains the first of a failed edit's writes that does not fit the state, if that is why it failed. */

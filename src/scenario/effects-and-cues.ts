@@ -2,7 +2,8 @@ import { cuesOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject, type Fields } from '../values/kind.ts';
-import { flawIn, matches, mismatch } from '../match/match.ts';
+import { flawIn, hasNegation, negationFlaw } from '../match/flaws.ts';
+import { matches, mismatch } from '../match/match.ts';
 import {
   allowsNone,
   describeMismatch,
@@ -59,24 +60,27 @@ function listFailures<P extends { count?: unknown; at: Place }, T>(
   return [{ kind: 'expectation', ...miss, ...checks.value[index]!.at }];
 }
 
-/** Holds the patterns that pass by matching nothing to all that the whole run showed of effects and presentation. */
+/** Holds the patterns that pass by not matching to all that the whole run showed of effects and presentation. */
 export function absenceChecker(steps: readonly Step[]): (expect: Expect) => ScenarioFailure[] {
   const effects = steps.flatMap((step) => step.effects.map(({ effect }) => effect));
   const cues = steps.flatMap(cuesOf);
   const invalid = (message: string | undefined, at: Place): ScenarioFailure[] =>
     message ? [{ kind: 'invalid', message, ...at }] : [];
   return (expect) => [
-    ...(expect.effects?.value ?? [])
-      .filter(allowsNone)
-      .flatMap((check) => invalid(effectFlaw(check, effects), check.at)),
-    ...(expect.presentation?.value ?? []).filter(allowsNone).flatMap(({ cue, at }) => invalid(cueFlaw(cue, cues), at)),
+    ...(expect.effects?.value ?? []).flatMap((check) =>
+      invalid(effectFlaw(check, effects, allowsNone(check)), check.at),
+    ),
+    ...(expect.presentation?.value ?? []).flatMap((check) => invalid(cueFlaw(check, cues), check.at)),
   ];
 }
 
 /** A game does not list its kinds of presentation, so a type is suspect only beside a very similar one. */
-function cueFlaw(pattern: unknown, cues: unknown[]): string | undefined {
+function cueFlaw(check: CueCheck, cues: unknown[]): string | undefined {
+  const pattern = check.cue;
+  if (!allowsNone(check) && !hasNegation(pattern)) return undefined;
   const type = typeOf(pattern);
   const kin = cues.filter((cue) => typeof type !== 'string' || typeOf(cue) === type);
+  if (!allowsNone(check)) return negationFlaw(pattern, kin);
   if (kin.length > 0 || typeof type !== 'string') return flawIn(pattern, kin);
   const hint = type.length > 4 && didYouMean(type, cues.map(typeOf).map(String));
   return hint ? `No presentation in this run has the type ${formatValue(type)}.${hint}` : undefined;

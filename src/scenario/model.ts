@@ -43,6 +43,8 @@ export interface Write {
   op: Change['op'];
   path: Path;
   value?: unknown;
+  /** Each value inside `value` that has no quotes, and that YAML may not have read as it was meant. */
+  words: { path: Path; text: string; at: Place }[];
   at: Place;
 }
 

@@ -5,19 +5,21 @@ import type { Step } from '../trace/step.ts';
 import { ValueError } from '../values/kind.ts';
 import { Replayer, type StepInput } from '../sandbox/replay.ts';
 import { playStep, type Instance, type Sandbox } from '../sandbox/sandbox.ts';
-import { editOf, misfit } from './edits.ts';
+import { editOf, misfit, mistypedWords } from './edits.ts';
 import { invalid, type Run, type ScenarioFailure, type ScenarioStep } from './model.ts';
 import { absenceChecker, occurrenceFailures } from './effects-and-cues.ts';
 import { errorFailure, acceptanceFailure } from './acceptance.ts';
 import { PayloadWatch } from './payload.ts';
 import type { WholeScenario } from './run.ts';
-import { AbsentPaths, valueFailures } from './values.ts';
+import { AbsentPaths, NegatedValues, valueFailures } from './values.ts';
 
 /** Plays the steps up to the first that fails. Unlike `verify`, this has the real clock and `Math.random`. */
 export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, instance: Instance): Run {
   const run: Run = { steps: [], failures: [] };
   const payloads = new PayloadWatch(instance.game);
-  const absentPaths = new AbsentPaths(script.flatMap(({ expect }) => expect.values));
+  const checks = script.flatMap(({ expect }) => expect.values);
+  const absentPaths = new AbsentPaths(checks);
+  const negated = new NegatedValues(checks);
   /** How many steps the run had at the end of each of the scenario's. */
   const ends: number[] = [];
   let replayer: Replayer | undefined;
@@ -31,10 +33,14 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
       return { outcome: replayer!.engine.outcome ?? null };
     },
   });
+  const look = (): void => {
+    absentPaths.look(roots());
+    negated.look(roots());
+  };
   const take = (input: StepInput): Step => {
     const step = playStep(instance, replayer!, input);
     run.steps.push(step);
-    absentPaths.look(roots());
+    look();
     return step;
   };
 
@@ -42,6 +48,8 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
     const { writes, command, rolls, expect } = scripted;
     at = scripted.at;
     if (writes.length > 0) {
+      const mistyped = writes.flatMap((write) => mistypedWords(write, roots().state));
+      if (mistyped.length > 0) return mistyped;
       const edit = editOf(writes, roots().state);
       const { error } = take({ edit });
       if (error) return [misfit(writes, edit, roots().state) ?? errorFailure(error, at)];
@@ -55,6 +63,7 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
       const failure = message ? invalid(message, at) : acceptanceFailure(scripted, step);
       if (failure) return [failure];
     } else if (expect.ok) assertInvariants(instance.game, replayer!);
+    if (expect.values.some(({ of }) => of !== 'state')) negated.look(roots(), expect.values);
     return [
       ...(step ? occurrenceFailures(expect, step) : []),
       ...expect.values.flatMap((check) => valueFailures(check, roots())),
@@ -64,7 +73,7 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
   function* work(): Generator<void, ScenarioFailure[]> {
     replayer = new Replayer(payloads.game, start.value);
     run.header = replayer.watch.header;
-    absentPaths.look(roots());
+    look();
     for (const scripted of script) {
       yield;
       const failures = failuresOf(scripted);
@@ -88,7 +97,10 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
 
   const checkAbsences = absenceChecker(run.steps);
   run.failures = script.flatMap(({ expect }, i) => {
-    const absences = [...checkAbsences(expect), ...expect.values.flatMap((check) => absentPaths.failures(check))];
+    const absences = [
+      ...checkAbsences(expect),
+      ...expect.values.flatMap((check) => [...absentPaths.failures(check), ...negated.failures(check)]),
+    ];
     return atStep(absences, ends[i]!);
   });
   return run;

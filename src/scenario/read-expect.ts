@@ -1,7 +1,7 @@
 import schema from '../../schemas/scenario.schema.json' with { type: 'json' };
 import { formatValue } from '../values/format.ts';
 import { defined, kindOf, type Fields } from '../values/kind.ts';
-import { flawIn } from '../match/match.ts';
+import { flawIn } from '../match/flaws.ts';
 import { countProblem } from '../match/match-effects.ts';
 import { ANY_KEY } from '../values/path.ts';
 import { didYouMean } from '../values/suggest.ts';

@@ -7,6 +7,7 @@ import { didYouMean } from '../values/suggest.ts';
 import { isTagged, type Tagged } from '../values/tagged.ts';
 import type { Property } from '../sandbox/verify.ts';
 import { readDocument, type YamlValue } from './document.ts';
+import { isDoubtful } from './edits.ts';
 import type { Scenario, ScenarioStep, Write } from './model.ts';
 import { dataOf, pathOf, placed, taggedOf } from './read-data.ts';
 import { readExpect } from './read-expect.ts';
@@ -97,6 +98,7 @@ function readWrites(op: Write['op'], yaml: YamlValue): Write[] {
   return entries.map(([text, entry]) => {
     const path = pathOf(text, entry);
     if (path.includes(ANY_KEY)) entry.refuse(`"${op}" takes one place, so it cannot have [*].`);
-    return { op, path, value: op === 'remove' ? undefined : dataOf(entry), at: entry.at };
+    const words = op === 'remove' ? [] : entry.words().filter(({ text }) => isDoubtful(text));
+    return { op, path, words, value: op === 'remove' ? undefined : dataOf(entry), at: entry.at };
   });
 }

@@ -1,6 +1,9 @@
 import { whereText } from '../values/contrast.ts';
+import { clone } from '../values/clone.ts';
+import { equal } from '../values/equal.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
+import { hasNegation, negationFlaw } from '../match/flaws.ts';
 import { mismatch } from '../match/match.ts';
 import { contrastMismatch } from '../match/match-effects.ts';
 import { ANY_KEY, formatPath, MISSING } from '../values/path.ts';
@@ -65,5 +68,39 @@ export class AbsentPaths {
     const advice = this.unseen.get(check) ?? ' Check what holds it instead, with {} or { length: 2 }.';
     const message = `${nameOf(check)} is never there in this run, so that it is gone proves nothing.${advice}`;
     return [invalid(message, check.at)];
+  }
+}
+
+/** What a check says must not match has to be something that could, judging by all that the run had at its path. */
+export class NegatedValues {
+  private readonly samples: Map<ValueCheck, unknown[][]>;
+
+  constructor(checks: readonly ValueCheck[]) {
+    this.samples = new Map(checks.filter(({ pattern }) => hasNegation(pattern)).map((check) => [check, []]));
+  }
+
+  /** A derive or the outcome is game code, so it is only asked for by the checks that are `due`. */
+  look(roots: Roots, due: readonly ValueCheck[] = []): void {
+    for (const [check, samples] of this.samples) {
+      if (check.of !== 'state' && !due.includes(check)) continue;
+      const values = reachChecked(roots[check.of], check.path).flatMap(({ value }) =>
+        value === MISSING ? [] : [value],
+      );
+      if (!equal(values, samples.at(-1))) samples.push(values.map(snapshot));
+    }
+  }
+
+  failures(check: ValueCheck): ScenarioFailure[] {
+    const flaw = negationFlaw(check.pattern, this.samples.get(check)?.flat() ?? []);
+    return flaw ? [invalid(`${nameOf(check)}: ${flaw}`, check.at)] : [];
+  }
+}
+
+/** A derived value need not be game data. One that is not cannot be copied, and is kept as it is. */
+function snapshot(value: unknown): unknown {
+  try {
+    return clone(value);
+  } catch {
+    return value;
   }
 }

@@ -4,9 +4,9 @@ import { usedRolls } from '../trace/forced-rolls.ts';
 import type { Step } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import { encode } from '../values/encode.ts';
-import { isAtom, kindOf, type Fields } from '../values/kind.ts';
-import { formatPath } from '../values/path.ts';
-import { UserError } from '../values/user-error.ts';
+import { isAtom, isObject, kindOf, type Fields } from '../values/kind.ts';
+import { childAt, formatPath, MISSING } from '../values/path.ts';
+import type { Roll } from '../values/tagged.ts';
 import type { Property } from '../sandbox/verify.ts';
 import { occurrencesOf } from './effects-and-cues.ts';
 
@@ -19,9 +19,12 @@ interface ScenarioDraft {
   /** The path of a save from the scenario's folder, in place of `seed` and `options`. */
   from?: string;
   steps: readonly Step[];
+  /** The state after a step, counted from 1. Without it, an edit that reorders keys is not played exactly. */
+  stateAfter?: (step: number) => unknown;
   /**
-   * `results` expects all that the steps did, their errors included, and so passes at once. `ok` expects only that each
-   * command goes through, or is rejected as it was, and so fails for as long as one of them fails.
+   * `results` expects what the steps did, their errors included, and so passes at once. It lists what is worth reading, and
+   * asks for a golden trace to hold the rest. `ok` expects only that each command goes through, or is rejected as it was,
+   * and so fails for as long as one of them fails.
    */
   expect: 'results' | 'ok';
   verify?: readonly Property[];
@@ -30,14 +33,16 @@ interface ScenarioDraft {
   description?: string;
 }
 
-// Enough to pin a step down and still be read.
-const MOST_CHECKS = 12;
+// A step may rewrite a whole map, cell by cell.
+const MOST_STATE_CHECKS = 50;
 const LONGEST_VALUE = 80;
 
 /** A scenario, in YAML, that plays the same steps. */
 export function writeScenario(draft: ScenarioDraft): string {
-  const { name, description, game, seed = 0, options, from, steps, expect, verify, read } = draft;
-  const written = withoutRestores(steps).flatMap((step) => {
+  const { name, description, game, seed = 0, options, from, steps, stateAfter, expect, verify, read } = draft;
+  const written = playable(
+    stateAfter ? steps.map((step, i) => writable(step, () => stateAfter(i + 1))) : steps,
+  ).flatMap((step) => {
     // A step that was cut short, as by a timeout, cannot be expected. It was undone, so the rest play without it.
     if (expect === 'results' && step.error && !schema.definitions.code.enum.includes(step.error.code)) return [];
     if (step.command) return [commandStep(step, expect)];
@@ -53,7 +58,14 @@ export function writeScenario(draft: ScenarioDraft): string {
   const exact = Number.isSafeInteger(Number(seed)) ? Number(seed) : String(seed);
   const start =
     from === undefined ? { seed: exact, ...(options !== undefined && { options: encode(options) }) } : { from };
-  const scenario = { name, ...(description && { description }), game, ...start, steps: written };
+  const scenario = {
+    name,
+    ...(description && { description }),
+    game,
+    ...start,
+    ...(expect === 'results' && { golden: true }),
+    steps: written,
+  };
   return dump(verify?.length ? { ...scenario, verify } : scenario, {
     noRefs: true,
     lineWidth: -1,
@@ -62,21 +74,44 @@ export function writeScenario(draft: ScenarioDraft): string {
   });
 }
 
-/** A scenario cannot restore, so it plays only the line of steps that leads to where these end. */
-function withoutRestores(steps: readonly Step[]): Step[] {
+/**
+ * A scenario cannot restore, so it plays only the line of steps that leads to where these end. Nor can it move the
+ * generator, as a gap in a live run does, or a restore to before the start. After those, every roll is forced.
+ */
+function playable(steps: readonly Step[]): Step[] {
   type StepChain = { step: Step; before: StepChain } | undefined;
   const marks = new Map<number | undefined, StepChain>();
   let line: StepChain;
   for (const step of steps) {
     if (step.mark !== undefined) marks.set(step.mark, line);
     const { restore } = step.edit ?? {};
-    if (restore !== undefined && !marks.has(restore))
-      throw new UserError('This run goes back to a moment before its start, which a scenario cannot do.');
-    line = restore === undefined ? { step, before: line } : marks.get(restore);
+    line = marks.has(restore) ? marks.get(restore) : { step, before: line };
   }
   const kept: Step[] = [];
   for (; line; line = line.before) kept.push(line.step);
-  return kept.reverse();
+  const jump = kept.reverse().findIndex(({ edit }) => (edit?.gap ?? edit?.restore) !== undefined);
+  return kept.map((step, i) => (jump >= 0 && i > jump ? allForced(step) : step));
+}
+
+function allForced(step: Step): Step {
+  const calls = step.calls.map((call) => ({
+    ...call,
+    rolls: (call.rolls ?? []).map((roll): Roll => ({ ...roll, forced: true })),
+  }));
+  return { ...step, calls, forced: calls.flatMap(({ rolls }) => rolls.map(({ result }) => result)) };
+}
+
+/** A scenario's write cannot place a key among others, or name one that is an object. It sets whole fields of the state instead. */
+function writable(step: Step, stateAfter: () => unknown): Step {
+  const { edit } = step;
+  if (step.error || !edit?.changes.some(({ at, path }) => at !== undefined || path.some(isObject))) return step;
+  const state = stateAfter();
+  const own = edit.changes.filter(({ path }) => path.length === 1);
+  const fields = new Set(
+    edit.changes.flatMap(({ path }) => (path.length > 1 && childAt(state, path[0]) !== MISSING ? [path[0]] : [])),
+  );
+  const whole = [...fields].map((key): Change => ({ op: 'set', path: [key], after: childAt(state, key) }));
+  return { ...step, edit: { ...edit, changes: [...own, ...whole] } };
 }
 
 /** The scenario's own structure goes in blocks, and each command, check and value on a line. */
@@ -109,23 +144,21 @@ function commandStep(step: Step, mode: ScenarioDraft['expect']): Fields {
   const rolls = forced && error?.code !== 'BAD_ROLL' ? { rolls: encode(forced) } : {};
   let expect: Fields = { ok: true };
   if (rejected !== undefined) expect = { rejected };
-  else if (mode === 'results') expect = error ? { error: error.code } : (resultsOf(step) ?? expect);
+  else if (mode === 'results') expect = error ? { error: error.code } : resultsOf(step);
   return { do: encode(command), ...rolls, expect };
 }
 
-function resultsOf(step: Step): Fields | undefined {
-  const effects = occurrencesOf(step)
-    .slice(0, MOST_CHECKS)
-    .map(({ effect, from, cause }) => ({
-      effect: Object.fromEntries(
-        Object.entries(effect).flatMap(([key, value]) => patternEntry(key, value, key === 'type')),
-      ),
-      from,
-      ...(cause && { causedBy: cause.type }),
-    }));
+function resultsOf(step: Step): Fields {
+  const effects = occurrencesOf(step).map(({ effect, from, cause }) => ({
+    effect: Object.fromEntries(
+      Object.entries(effect).flatMap(([key, value]) => patternEntry(key, value, key === 'type')),
+    ),
+    from,
+    ...(cause && { causedBy: cause.type }),
+  }));
   const state = settled(step).flatMap(({ path, after }) => patternEntry(formatPath(path), after));
-  if (effects.length === 0) return undefined;
-  return state.length > 0 ? { effects, state: Object.fromEntries(state.slice(0, MOST_CHECKS)) } : { effects };
+  if (effects.length === 0) return { effects: 'none' };
+  return state.length > 0 ? { effects, state: Object.fromEntries(state.slice(0, MOST_STATE_CHECKS)) } : { effects };
 }
 
 /** Nothing, for a value that is too long to read, or that a pattern would not take at its word. */

@@ -1,10 +1,11 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fail } from '../values/user-error.ts';
 import { shown } from '../node/find-scenarios.ts';
 import { Planner, scenariosOf, type ScenarioPlan } from '../node/plan-scenarios.ts';
-import { runSuite, type ScenarioResult } from '../game-host/suite.ts';
+import { runSuite, tracePathOf, type ScenarioResult, type SuiteOptions } from '../game-host/suite.ts';
 import { writeText } from '../node/write-text.ts';
+import { missLines } from '../text/miss.ts';
 import { writeScenario } from '../scenario/write.ts';
 import type { ScenarioFailure } from '../scenario/model.ts';
 import type { Operation } from '../session/activity.ts';
@@ -25,11 +26,13 @@ export interface ScenarioRow {
   openable?: boolean;
 }
 
+type RunOptions = Pick<SuiteOptions, 'keepTraces' | 'goldens'>;
+
 /** The scenarios of the open game: those that name it, in the nearest folder above it that has a `package.json`. */
 export function scenarioApi(workspace: Workspace) {
   const game = (): string => resolve(workspace.opened().game?.host.path ?? fail('BAD_INPUT', 'Choose the game first.'));
-  const runRows = async (plans: ScenarioPlan[]): Promise<ScenarioRow[]> => {
-    const work = (op: Operation): Promise<ScenarioResult[]> => run(workspace, plans, op);
+  const runRows = async (plans: ScenarioPlan[], options?: RunOptions): Promise<ScenarioRow[]> => {
+    const work = (op: Operation): Promise<ScenarioResult[]> => run(workspace, plans, op, options);
     const results = await workspace.activity.run('Running scenarios', work, workspace.opened().closed);
     return results.map(({ file, name, failures, trace }) => ({ file, name, failures, openable: trace !== undefined }));
   };
@@ -56,7 +59,10 @@ export function scenarioApi(workspace: Workspace) {
         return { branch: session.current.id, step: history.firstFailure ?? history.stepCount };
       },
     ),
-    /** Writes a branch's first `count` steps to a new file in `tests` beside the game, with any save that they start from, and runs it. */
+    /**
+     * Writes a branch's first `count` steps to a new scenario in `tests` beside the game, with its golden trace and any save
+     * that it starts from. Unless it passes at once, nothing is left.
+     */
     async saveScenario(id: BranchId, count: number, name: string): Promise<ScenarioRow> {
       const session = workspace.opened();
       const { history } = session.branch(id);
@@ -66,10 +72,37 @@ export function scenarioApi(workspace: Workspace) {
       const steps = Array.from({ length: count }, (_, index) => history.step(index + 1));
       const stem = stemFor(join(dirname(game()), 'tests'), name);
       const start = save === undefined ? { seed, options } : { from: `${basename(stem)}.save.json` };
-      const draft = { name: name.trim(), game: `../${basename(game())}`, ...start, steps };
+      const draft = {
+        name: name.trim(),
+        game: `../${basename(game())}`,
+        ...start,
+        steps,
+        stateAfter: (step: number) => history.stateAt({ step }),
+      };
       const file = `${stem}.scenario.yaml`;
-      create({ [file]: writeScenario({ ...draft, expect: 'results' }), ...(save && { [`${stem}.save.json`]: save }) });
-      return (await runRows([...new Planner().plan([file])]))[0] ?? { file, name: draft.name };
+      const texts = {
+        [file]: writeScenario({ ...draft, expect: 'results' }),
+        ...(save && { [`${stem}.save.json`]: save }),
+      };
+      const files = [...Object.keys(texts), `${stem}.vera.jsonl`];
+      const taken = files.find(existsSync);
+      if (taken) fail('BAD_INPUT', `${taken} is there already. Choose another name.`);
+      try {
+        for (const [path, text] of Object.entries(texts)) writeText(path, text, 'wx');
+        const [row = fail('CANCELLED', 'Cancelled.')] = await runRows([...new Planner().plan([file])], {
+          goldens: 'create',
+        });
+        const [failure] = row.failures!;
+        if (!failure) return row;
+        const why = missLines(failure).join('\n');
+        fail(
+          'BAD_INPUT',
+          `No test was saved, since the game as it is now does not play these steps the same way.\n${why}`,
+        );
+      } catch (error) {
+        for (const path of [...files, tracePathOf(file)]) rmSync(path, { force: true });
+        throw error;
+      }
     },
   };
 }
@@ -94,7 +127,7 @@ export async function traceScenario(
   path: string,
   op: Operation,
 ): Promise<{ history: History; game: string }> {
-  const [result] = await run(workspace, [...new Planner().plan([shown(path)])], op, true);
+  const [result] = await run(workspace, [...new Planner().plan([shown(path)])], op, { keepTraces: true });
   if (!result) fail('CANCELLED', 'Cancelled.');
   const { trace, game, failures } = result;
   if (trace && game) return { history: await folderOf(session).readWhole(resolve(trace), op), game: resolve(game) };
@@ -106,11 +139,11 @@ function run(
   workspace: Workspace,
   plans: ScenarioPlan[],
   op: Operation,
-  keepTraces = false,
+  options?: RunOptions,
 ): Promise<ScenarioResult[]> {
   let done = 0;
   const onResult = (): void => op.report(++done / plans.length);
-  return runSuite(plans.values(), { ...workspace.gameOptions, keepTraces, signal: op.signal, onResult });
+  return runSuite(plans.values(), { ...workspace.gameOptions, ...options, signal: op.signal, onResult });
 }
 
 function stemFor(folder: string, name: string): string {
@@ -121,11 +154,4 @@ function stemFor(folder: string, name: string): string {
     .slice(0, 60);
   if (!stem) fail('BAD_INPUT', 'Give the test a name that says what it proves.');
   return shown(join(folder, stem));
-}
-
-/** Writes new files, given by path, unless any of them is there already. */
-function create(texts: Record<string, string>): void {
-  const taken = Object.keys(texts).find(existsSync);
-  if (taken) fail('BAD_INPUT', `${taken} is there already. Choose another name.`);
-  for (const [file, text] of Object.entries(texts)) writeText(file, text, 'wx');
 }

@@ -1,7 +1,8 @@
 import { missLines } from '../text/miss.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject, type Fields } from '../values/kind.ts';
-import { flawIn, matches } from '../match/match.ts';
+import { flawIn } from '../match/flaws.ts';
+import { matches } from '../match/match.ts';
 import {
   allowsNone,
   countProblem,
@@ -115,7 +116,7 @@ function judge(received: unknown, given: Fields[], context: unknown): MatcherRes
     if (!traced && (pattern.from ?? pattern.causedBy))
       refuse('Only a trace knows sources and causes. Match on an engine.');
     if (game) Object.values(nameProblems(pattern, game)).forEach(refuse);
-    if ((context as { isNot?: boolean }).isNot || allowsNone(pattern)) refuse(effectFlaw(pattern, effects));
+    refuse(effectFlaw(pattern, effects, (context as { isNot?: boolean }).isNot || allowsNone(pattern)));
   }
   const miss = firstMiss(EFFECTS, patterns, occurrences);
   const message = (): string => {

@@ -3,6 +3,7 @@ import { folderOf, report, scenario } from './folder.ts';
 
 const hit = (checks: string) => scenario(`do: Hit, rolls: [2], expect: { ${checks} }`);
 const effects = (list: string) => hit(`effects: [${list}]`);
+const pet = (value, pattern) => scenario(`set: { pet: ${value} }, expect: { state: { pet: { ${pattern} } } }`);
 
 async function runAll(texts: string[]) {
   const name = (i: number) => `${String(i).padStart(3, '0')}.scenario.yaml`;
@@ -34,6 +35,18 @@ test('true expectations pass', async () => {
       'set: { pet: &cat { hp: 1, age: 2 }, marks: { <<: *cat, hp: 3, "<<": 4 } }',
       'expect: { state: { marks: { eq: { age: 2, hp: 3, "<<": 4 } } } }',
     ),
+    hit(
+      'state: { hp: { ne: 5 }, foes: { not: { contains: { hp: 2 } } }, tags: { not: { contains: b } }, big: { ne: 2 } }',
+    ),
+    hit(
+      'state: { hp: { not: { oneOf: [1, { gt: 7 }] }, ne: null }, pet: { ne: cat }, foes: { ne: [], not: { length: 2 } } }',
+    ),
+    effects('{ effect: { type: Foe.Hurt, amount: { ne: 3 } } }, { effect: { type: Foe.Hurt, amount: all }, count: 0 }'),
+    // A value may be of two kinds, and a key may come and go, where the run shows that.
+    scenario('set: { pet: cat }', 'set: { pet: 3 }, expect: { state: { pet: { ne: cat } } }'),
+    scenario('insert: { marks.x: 1 }', 'remove: [marks.x], expect: { state: { marks: { not: { x: 1 } } } }'),
+    scenario('set: { pet: false }', 'set: { pet: "no" }', 'set: { pet: yes }, expect: { state: { pet: yes } }'),
+    scenario('set: { pet: /a/ }', 'set: { pet: a }, expect: { state: { pet: { not: { matches: /a/ } } } }'),
     // Each has a module of its own, so each is the first to count.
     ...Array(3).fill(scenario('do: Count, expect: { state: { hp: 6 } }')),
   ]);
@@ -83,6 +96,39 @@ const FAULTS: [text: string, line: number, message: string][] = [
   [hit('state: { hpp: { exists: false } }'), 3, 'Did you mean "hp"'],
   [hit('state: { "foes[0]": { not: { hpp: 4 } } }'), 3, 'Did you mean "hp"'],
   [hit('state: { hp: { gte: "1" } }'), 3, 'needs a finite number'],
+  [pet('alive', 'not: [alive, dead]'), 3, 'oneOf'],
+  [pet('alive', 'not: { oneOf: [dead, [alive]] }'), 3, 'is a list'],
+  [pet(1, 'ne: { gt: 1 }'), 3, 'no operator'],
+  [pet('{ hp: 1 }', 'ne: { hp: { gt: 1 } }'), 3, 'no operator'],
+  [pet(1, 'not: { eq: { gt: 1 } }'), 3, 'no operator'],
+  [pet(1, 'ne: {}'), 3, 'is an object'],
+  [pet(false, 'ne: no'), 3, 'true or false'],
+  [pet(false, 'not: 0'), 3, 'true or false'],
+  [pet(1, 'ne: ">5"'), 3, 'is text'],
+  [pet('[a]', 'not: a'), 3, 'contains'],
+  [pet('Ann', 'not: { matches: /Ann/ }'), 3, 'slashes'],
+  [pet(1, 'not: { gt: 5, lt: 3 }'), 3, 'No number'],
+  [pet('Ann', 'not: { gt: 5 }'), 3, 'needs a number'],
+  [pet('[a]', 'not: { length: -1 }'), 3, 'No length'],
+  [pet('[{ on: true }]', 'contains: { on: { ne: off } }'), 3, 'true or false'],
+  [hit('state: { foes: { not: { contains: 1 } } }'), 3, 'Name a field'],
+  [scenario('set: { foes: [] }, expect: { state: { foes: { not: { contains: 1 } } } }'), 3, 'Name a field'],
+  [hit('state: { "foes[*].hp": { ne: [1, 2] } }'), 3, 'oneOf'],
+  [hit('derived: { alive: { ne: no } }'), 3, 'is text'],
+  [effects('{ effect: { type: Foe.Hurt, amount: { not: [2, 3] } } }'), 3, 'oneOf'],
+  [effects('{ effect: { type: Foe.Hurt, amount: [2, 3] }, count: 0 }'), 3, 'oneOf'],
+  [hit('presentation: [{ type: Shake, force: { ne: { gt: 0 } } }]'), 3, 'no operator'],
+  [hit('presentation: [{ cue: Shake, count: 0 }]'), 3, 'Name a field'],
+  [scenario('do: Rest, expect: { rejected: { not: [tired, bored] } }'), 3, 'oneOf'],
+  [scenario('set: { pet: true }', 'set: { pet: no }, expect: { ok: true }'), 4, 'true or false'],
+  [
+    scenario('set: { pet: [{ fed: true }] }', 'insert: { "pet[1]": { fed: Off } }, expect: { ok: true }'),
+    4,
+    'pet[1].fed',
+  ],
+  [scenario('set: { hp: 1_0 }, expect: { ok: true }'), 3, 'plain digits'],
+  [scenario('set: { foes: [{ hp: NaN }] }, expect: { ok: true }'), 3, '.nan'],
+  [scenario('set: { pet: Bond }', 'set: { pet: 007 }, expect: { ok: true }'), 4, 'in quotes'],
   [hit('derived: { alve: 1 }'), 3, 'Did you mean "alive"'],
   [scenario('do: Hit', 'set: { hpp: 1 }, expect: { ok: true }'), 4, 'Did you mean "hp"'],
   [scenario('set: { hp: 99 }, expect: { ok: true }'), 3, 'capped'],

@@ -62,6 +62,31 @@ test('extends runs the base first, and refuses a cycle', async () => {
   expect((await report(folder, ['base.scenario.yaml'])).code).toBe(1);
 });
 
+test("extends keeps the base's verify", async () => {
+  const folder = folderOf({
+    'base.scenario.yaml': `${scenario('do: Hit')}verify: [determinism]`,
+    'child.scenario.yaml': 'extends: base.scenario.yaml\nsteps: [{ do: Luck, expect: { ok: true } }]',
+  });
+  const [base, child] = (await report(folder)).tests;
+  expect(base.failures).toEqual([]);
+  expect(child.failures).toMatchObject([{ kind: 'determinism', file: 'base.scenario.yaml', line: 4 }]);
+});
+
+test('a scenario in a dot-folder runs, and a golden whose scenario is gone is named', async () => {
+  const deep = GOOD.replace('game.js', '../game.js');
+  const folder = folderOf({
+    '.wip/a.scenario.yaml': `${deep}golden: true`,
+    '.vera/b.scenario.yaml': deep,
+    '.wip/old.vera.jsonl': '',
+    'tests/gone.vera.jsonl': '',
+    'recordings/mine.vera.jsonl': '',
+  });
+  const { stdout, stderr } = await veraTest(folder, ['--json']);
+  expect(JSON.parse(stdout).tests).toMatchObject([{ file: '.wip/a.scenario.yaml', status: 'passed' }]);
+  expect(stderr.match(/\S+\.vera\.jsonl/g)).toEqual(['.wip/old.vera.jsonl', 'tests/gone.vera.jsonl']);
+  expect((await report(folder, ['.vera/*.yaml'])).passed).toBe(1);
+});
+
 test('a golden is missing in CI, written elsewhere, compared, and updated', async () => {
   const folder = folderOf({ 'a.scenario.yaml': `${scenario('do: Hit')}golden: true` });
   expect((await report(folder, [], { CI: 'true' })).tests[0].failures[0].message).toContain('is missing');
