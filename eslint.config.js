@@ -19,7 +19,8 @@ const portable = {
   sandbox: ['core', 'record', 'trace', 'values'],
   scenario: ['core', 'match', 'sandbox', 'testing', 'trace', 'values'],
   check: ['core', 'sandbox', 'trace', 'values'],
-  'game-client': ['check', 'core', 'history', 'queries', 'sandbox', 'scenario', 'trace', 'values'],
+  stepping: ['core', 'queries', 'trace', 'values'],
+  'game-client': ['check', 'core', 'history', 'queries', 'sandbox', 'scenario', 'stepping', 'trace', 'values'],
 };
 portable.session = Object.keys(portable);
 const allPortable = Object.keys(portable);
@@ -78,7 +79,10 @@ export default defineConfig(
   },
   {
     // The window's calls, and the status that it is sent, are declared once: their types are inferred from the code.
-    files: ['src/server/{api,checking,scenarios,workspace}.ts', 'src/session/{api,branch,query-api,session}.ts'],
+    files: [
+      'src/server/{api,checking,scenarios,workspace}.ts',
+      'src/session/{api,branch,code-api,query-api,session}.ts',
+    ],
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'off' },
   },
   sourceLayers(portable, false),

@@ -9,16 +9,10 @@ import { describeTagged, formatValue, printable } from '../values/format.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { formatPath } from '../values/path.ts';
 import { didYouMean } from '../values/suggest.ts';
-import type { GameFlags } from './games.ts';
+import type { AskFlags } from './ask-code.ts';
 import { colors } from './output.ts';
 import { withTraceAndGame } from './trace-and-game.ts';
 import { printAnswer } from './traces.ts';
-
-interface AskFlags extends GameFlags {
-  game: string;
-  step?: number;
-  effect?: number;
-}
 
 interface Asking {
   client: GameClient;
@@ -71,11 +65,16 @@ const QUESTIONS: Record<string, (asking: Asking) => Promise<[unknown, string[]]>
   },
 };
 
-export function ask(trace: string, question: string, path: string | undefined, flags: AskFlags): Promise<void> {
-  const known = Object.keys(QUESTIONS);
+export async function ask(trace: string, question: string, path: string | undefined, flags: AskFlags): Promise<void> {
+  const known = [...Object.keys(QUESTIONS), 'lines', 'hits'];
   if (!known.includes(question))
     throw new UserError(`Ask for one of: ${known.join(', ')}.${didYouMean(question, known)}`);
-  if (path !== undefined && question !== 'derived') throw new UserError('Only "derived" takes a path.');
+  for (const [option, owner] of Object.entries({ call: 'lines', stop: 'lines', eval: 'hits' }))
+    if (option in flags && question !== owner) throw new UserError(`Only "${owner}" takes --${option}.`);
+  if (question === 'lines' || question === 'hits')
+    return (await import('./ask-code.ts')).askCode(trace, question, path, flags);
+  if (path !== undefined && question !== 'derived')
+    throw new UserError('Only "derived", "lines" and "hits" take a path.');
   return withTraceAndGame(trace, flags, async (history, client) => {
     const at = cursorFor(history, { ...flags, undone: flags.effect !== undefined });
     const [value, lines] = await QUESTIONS[question]!({ client, history, at, path });

@@ -95,11 +95,14 @@ export function addSubcommands(declare: Declare): void {
     .option('--all', 'go on after the first difference, and list every step that plays differently')
     .option('--keep-start', "start from the trace's own state, not from today's setup");
 
-  const questions = 'view, moves, outcome, derived values or reads';
+  const questions = 'view, moves, outcome, derived, reads, lines or hits';
   declare('ask <trace> <question> [path]', `ask the game for its ${questions}`, () => import('./ask.ts'), limits)
     .requiredOption('--game <game>', 'the game module')
     .option('--step <n>', 'after this step (default: the last)', wholeNumber)
-    .addOption(effectOption());
+    .addOption(effectOption())
+    .option('--call <n>', 'with lines: only this rule or reaction of the step, from 0', wholeNumber)
+    .option('--stop <n>', "with lines: the call stack and variables at this one of a call's stops", wholeNumber)
+    .option('--eval <expression>', 'with hits: its value just before the line, each time');
 }
 
 function limits(command: Command): Command {

@@ -7,11 +7,16 @@ import { openTrace, type OpenTrace } from '../node/traces/open.ts';
 import { gameOptions, reportingProblems, type GameFlags } from './games.ts';
 import { printNote, progress } from './output.ts';
 
+function openGame(flags: GameFlags & { game: string }): Promise<GameClient> {
+  return GameClient.open(() => startProcess(gameOptions(flags.game, flags)), bundleGame(flags.game));
+}
+
 /** Opens a trace and starts its game side by side, for the length of `work`. */
 export function withTraceAndGame<T>(
   trace: string,
   flags: GameFlags & { game: string },
   work: (history: History, client: GameClient, opened: OpenTrace) => Promise<T>,
+  open = openGame,
 ): Promise<T> {
   return reportingProblems(flags.game, flags, async () => {
     const opened = await openTrace(trace, { onProgress: progress('Reading') });
@@ -19,7 +24,7 @@ export function withTraceAndGame<T>(
     let client: GameClient | undefined;
     try {
       assertPlayable(history);
-      client = await GameClient.open(() => startProcess(gameOptions(flags.game, flags)), bundleGame(flags.game));
+      client = await open(flags);
       await loaded;
       for (const notice of notices) printNote(notice);
       return await work(history, client, opened);

@@ -12,6 +12,7 @@ import type { InputSource } from './input-source.ts';
 import { playBatches } from './play-batches.ts';
 import { isFatal, type Bundle, type GameCalls, type GameOutline, type GameProcess, type SlotName } from './protocol.ts';
 import { Queue } from './queue.ts';
+import type { Stepper } from './stepper.ts';
 import { Supervisor } from './supervisor.ts';
 
 /** To send and apply a change costs about as much as this many values of a whole state. */
@@ -35,6 +36,9 @@ export class GameClient {
   readonly bundle: Bundle;
   readonly outline: GameOutline;
   readonly queries: GameQueries = new GameQueries(this);
+  /** Whoever opens a game sets this, if its lines may be asked for. */
+  startStepper: (() => Promise<Stepper>) | undefined;
+  private stepping: Promise<Stepper> | undefined;
   private readonly supervisor: Supervisor;
   private readonly queue = new Queue();
   private readonly places = new Map<SlotName, EnginePlace>();
@@ -146,6 +150,34 @@ export class GameClient {
     });
   }
 
+  /** Runs a job that plays on from after a step. It gives the step that it reached, or nothing if it left the history. */
+  playIn(
+    slot: SlotName,
+    history: History,
+    after: number,
+    job: (call: GameCalls) => Promise<number | undefined>,
+  ): Promise<void> {
+    return this.withProcess(async (process) => {
+      await this.bring(process, slot, history, { step: after });
+      let end: number | undefined;
+      try {
+        end = await job(process.call);
+      } finally {
+        if (end === undefined) this.places.delete(slot);
+        else this.reached(process, slot, history, end);
+      }
+    });
+  }
+
+  /** The same code with hooks for lines and hits, which is started when it is first asked for. */
+  stepper(): Promise<Stepper> {
+    const start = this.startStepper ?? fail('CANCELLED', 'The game has been closed or reloaded.');
+    return (this.stepping ??= start().catch((error: unknown) => {
+      this.stepping = undefined;
+      throw error;
+    }));
+  }
+
   /** Runs a job that needs no engine, after the jobs before it. */
   withProcess<T>(job: (process: GameProcess) => Promise<T>): Promise<T> {
     return this.queue.run(() => this.supervisor.run(this.bundle, job));
@@ -154,8 +186,13 @@ export class GameClient {
   /** Cancels the running job. */
   readonly interrupt = (): void => this.supervisor.interrupt();
 
-  close(): Promise<void> {
-    return this.supervisor.close();
+  async close(): Promise<void> {
+    this.startStepper = undefined;
+    const stepperClosed = this.stepping?.then(
+      ({ client }) => client.close(),
+      () => {},
+    );
+    await Promise.all([this.supervisor.close(), stepperClosed]);
   }
 
   /** Brings an engine to a moment: by changes where it is in that history already, or else by sending the state. */

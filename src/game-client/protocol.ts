@@ -6,11 +6,16 @@ import type { Fault } from '../check/fault.ts';
 import type { Explored, LaneJob } from '../check/lane.ts';
 import type { TrialOptions, Verdict } from '../check/trial.ts';
 import type { View } from '../core/view.ts';
-import type { Page, ValueRow } from '../queries/answers.ts';
+import type { Cursor, Page, ValueRow } from '../queries/answers.ts';
 import type { Start, StepInput } from '../sandbox/replay.ts';
 import type { Script } from '../sandbox/sandbox.ts';
 import type { Run } from '../scenario/model.ts';
 import type { WholeScenario } from '../scenario/run.ts';
+import type { Hit } from '../stepping/answers.ts';
+import type { CodeMap } from '../stepping/code-map.ts';
+import type { ProbeQuery } from '../stepping/probe.ts';
+import type { RerunAnswer, RerunQuery } from '../stepping/rerun.ts';
+import type { StepPlace } from '../stepping/running-call.ts';
 import type { Read, Step, StepError } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import type { Path } from '../values/path.ts';
@@ -18,7 +23,7 @@ import type { Tagged } from '../values/tagged.ts';
 import type { Problem, SourceLocation } from '../values/user-error.ts';
 
 /** A result's `bulk` is text that is JSON already, which a transport may send without escaping it again. */
-export interface GameCalls {
+export interface GameCalls extends SteppingCalls {
   /** Chooses the game that later calls are about. */
   load(bundle: Bundle): Promise<void>;
   outline(): Promise<GameOutline>;
@@ -52,6 +57,25 @@ export interface GameCalls {
   reproduce(fault: Fault, options: TrialOptions): Promise<Verdict>;
   /** The last of the game's functions that a fault's commands enter. It leaves a note of each before entering it. */
   findCrashSite(fault: Fault): Promise<StepError>;
+}
+
+/** For a process that has loaded a stepping bundle. A `bulk` has the lines of the steps that were played. */
+export interface SteppingCalls {
+  /** Plays an input on the mirror. `error` is that of the step in the trace. */
+  rerunStep(
+    input: StepInput,
+    place: StepPlace,
+    error: StepError | undefined,
+    query: RerunQuery,
+  ): Promise<RerunAnswer & { bulk: string }>;
+  rerunDerive(slot: SlotName, name: string, at: Cursor, query: RerunQuery): Promise<RerunAnswer>;
+  /** Plays inputs for a few milliseconds. If it `hung` in the step after the last line, nothing else is given. */
+  scan(
+    slot: SlotName,
+    inputs: StepInput[],
+    first: StepPlace,
+    query: ProbeQuery,
+  ): Promise<{ bulk: string; hung: boolean; counts: number[]; hits: Hit[]; skipped: number[] }>;
 }
 
 /** What can be asked of an engine, about the moment where it stands. */
@@ -109,10 +133,12 @@ export interface Bundle {
   map: string;
   /** The addresses of the entry points of vera-kit that the game imports. */
   imports: string[];
+  /** Only on a stepping bundle, whose code has hooks. */
+  codeMap?: CodeMap;
 }
 
 /** The `play` engine stays at the end of the history. `mirror` follows the cursor, so looking back disturbs nothing. */
-export type SlotName = 'play' | 'mirror';
+export type SlotName = 'play' | 'mirror' | `scan ${0 | 1 | 2 | 3 | 4 | 5 | 6 | 7}`;
 
 /**
  * A restore to a mark that the engine never took gives the `target` state, in place of its recorded changes. An edit with

@@ -21,11 +21,24 @@ const IMPORT_REMEDIES = [
   ['No loader', ' A game can import code, JSON and .txt files. Import other assets where you draw, or use readFile.'],
 ] as const;
 
+/** How to bundle a game once more, with changes to its code. */
+interface Variant {
+  /** The text of each file as it was first bundled, by absolute path. */
+  sources: ReadonlyMap<string, string>;
+  /** Statements on one line, to run before the game's top level. */
+  prelude: string;
+  rewrite(text: string, path: string): string;
+}
+
 /**
  * Bundles a game from any folder, with or without `node_modules`. Throws a `UserError`.
  * `sources` is filled with the text of each file that was read, by absolute path, even when bundling fails.
  */
-export async function bundleGame(path: string, sources = new Map<string, string>()): Promise<Bundle> {
+export async function bundleGame(
+  path: string,
+  sources = new Map<string, string>(),
+  variant?: Variant,
+): Promise<Bundle> {
   if (!entryAt(path)?.isFile()) fail('BAD_INPUT', `There is no game module at ${path}.`);
   if (!isGameFile(path)) fail('BAD_INPUT', `${path} is not a game module: expected a TypeScript or JavaScript file.`);
   const entry = realpathSync(path);
@@ -54,8 +67,8 @@ export async function bundleGame(path: string, sources = new Map<string, string>
     // A game with no packages of its own can still use our zod for its schemas.
     nodePaths: [resolve(ownRequire.resolve('zod/package.json'), '../..')],
     define: { 'import.meta': META, __dirname: `${META}.dirname`, __filename: `${META}.filename` },
-    banner: { js: 'export default async (require, __veraImport, __veraLoaded) => {' },
-    plugins: [shareModules(imports), readModules(sources)],
+    banner: { js: `export default async (require, __veraImport, __veraLoaded) => {${variant?.prelude ?? ''}` },
+    plugins: [shareModules(imports), readModules(sources, variant)],
   }).catch((error: BuildFailure) => {
     throw error.errors ? new UserError(buildProblem(error, folder)) : error;
   });
@@ -121,14 +134,15 @@ function shareModules(imports: string[]): Plugin {
 }
 
 /** Gives each module an `import.meta` of its own. It goes on the first line, so that line numbers hold. */
-function readModules(sources: Map<string, string>): Plugin {
+function readModules(sources: Map<string, string>, variant: Variant | undefined): Plugin {
   return {
     name: 'sources',
     setup(build) {
       build.onLoad({ filter: /\.([cm]?[jt]sx?|json|txt)$/, namespace: 'file' }, ({ path }) => {
-        const text = new TextDecoder().decode(readFileSync(path));
-        sources.set(path, text);
-        if (!isGameFile(path)) return undefined;
+        const source = variant?.sources.get(path) ?? new TextDecoder().decode(readFileSync(path));
+        sources.set(path, source);
+        if (!isGameFile(path)) return variant && { contents: source, loader: path.endsWith('.json') ? 'json' : 'text' };
+        const text = variant?.rewrite(source, path) ?? source;
         const loader = extname(path).replace(/^\.[cm]?/, '') as Loader;
         if (!/import\.meta|__dirname|__filename/.test(text)) return { contents: text, loader };
         const meta = JSON.stringify({ url: pathToFileURL(path).href, dirname: dirname(path), filename: path });

@@ -9,7 +9,7 @@ import type { ChangeRow, Located, Page, Preview, ValueRow, WhyAnswer } from './a
 
 const ROOM = 120;
 
-function previewOf(value: unknown): Preview {
+export function previewOf(value: unknown): Preview {
   const preview: Preview = { kind: kindOf(value), text: formatValue(value, ROOM), size: sizeOf(value) };
   if (preview.size === 0 && !(typeof value === 'string' && value.length > 10 * ROOM)) preview.value = value;
   return preview;

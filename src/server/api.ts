@@ -27,6 +27,7 @@ export type { Progress } from '../session/activity.ts';
 export type { BranchId, BranchInfo, StepRef } from '../session/branch.ts';
 export type { Revision } from '../session/revise.ts';
 export type { SessionInfo } from '../session/session.ts';
+export type * from '../stepping/answers.ts';
 export type { Problem, SourceLocation } from '../values/user-error.ts';
 export type { CheckResult } from './checking.ts';
 export type { ConsoleLine } from './console-log.ts';

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { bundleGame } from '../game-host/bundle.ts';
 import { startProcess, type GameOptions } from '../game-host/process.ts';
+import { startStepper } from '../game-host/start-stepper.ts';
 import { GameClient } from '../game-client/game-client.ts';
 import { FileWatcher } from '../node/file-watcher.ts';
 import type { CodeVersion } from '../session/branch.ts';
@@ -49,6 +50,8 @@ export class WatchedGame implements GameHost {
     signal.addEventListener('abort', interrupt);
     try {
       client = await GameClient.open(start, bundleGame(resolve(this.path), sources), signal);
+      const { entry } = client.bundle;
+      client.startStepper = () => startStepper(entry, sources, this.options.limits);
       const result = await use(client);
       [this.sources, this.broken] = [sources, undefined];
       this.version = codeVersion(resolve(this.path), [...sources, ...data]);

@@ -1,4 +1,5 @@
 import type { Operation } from './activity.ts';
+import { codeApi } from './code-api.ts';
 import { queryApi } from './query-api.ts';
 import { restart, send, sendScript } from './play.ts';
 import { reload, selectBranch } from './reload.ts';
@@ -22,6 +23,7 @@ export function action<Args extends unknown[], T>(
 export function sessionApi(opened: () => Session) {
   return {
     ...queryApi(opened),
+    ...codeApi(opened),
     send: action(opened, 'Running the command', send),
     sendScript: action(opened, 'Running the script', sendScript),
     restart: action(opened, 'Restarting', restart),

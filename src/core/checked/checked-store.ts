@@ -23,6 +23,8 @@ const ALL_BITS = 2 ** BITS - 1;
 export class CheckedStore extends Store {
   declare derives: CheckedDerives;
   onRead: ((node: ProxyNode, key: PathKey, value: unknown) => void) | undefined;
+  /** Hears of each write just before it is made. */
+  onWrite: ((write: WriteRecord) => void) | undefined;
   /** The effect that broke an invariant or made a derive stale. */
   blamed: number | undefined;
   readonly #invariants: [name: string, test: (state: Fields) => unknown][];
@@ -137,7 +139,9 @@ export class CheckedStore extends Store {
       this.refuse('IMPURE', `${detail} Replace it there, or give each place its own clone.`);
     }
     this.#untested |= node.readers;
-    return super.record(node, key, before, after, range);
+    const write = super.record(node, key, before, after, range);
+    this.onWrite?.(write);
+    return write;
   }
 
   override expose(node: ProxyNode): TypedArray {

@@ -32,7 +32,7 @@ export function runGameCode<T>(instance: Instance, kind: string, job: () => T): 
 export class EngineSlot {
   readonly engine: Engine;
   readonly replayer: Replayer;
-  private readonly instance: Instance;
+  readonly instance: Instance;
 
   constructor(instance: Instance, start: Start) {
     this.instance = instance;

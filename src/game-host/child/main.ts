@@ -34,9 +34,12 @@ let instance: Instance;
 let chooser: Rng;
 let runningStep: number | undefined;
 let muted = false;
+/** Loaded with a stepping bundle, and only then. */
+let stepping: typeof import('./stepper.ts') | undefined;
 
 const calls: GameCalls = {
   async load(bundle) {
+    if (bundle.codeMap) (stepping = await import('./stepper.ts')).prepareStepping(bundle.codeMap);
     sandbox = sandboxes.get(bundle.entry) ?? (await openSandbox(bundle));
     sandboxes.set(bundle.entry, sandbox);
   },
@@ -48,7 +51,8 @@ const calls: GameCalls = {
   locations: async () => locationsOf(await instantiated()),
 
   async start(slot, start) {
-    slots[slot] = new EngineSlot(await instantiated(), start);
+    // Each engine that is stepped through has module variables of its own, so no question can affect another.
+    slots[slot] = new EngineSlot(stepping?.withHooks(await sandbox.fresh('real')) ?? (await instantiated()), start);
     if (slot === 'play') chooser = createRng(BigInt(slots.play.replayer.watch.header.seed) ^ CHOOSER_SALT);
   },
 
@@ -92,6 +96,12 @@ const calls: GameCalls = {
       muted = false;
     }
   },
+
+  rerunStep: (...args) => stepping!.steppingCalls(slots).rerunStep(...args),
+
+  rerunDerive: (...args) => stepping!.steppingCalls(slots).rerunDerive(...args),
+
+  scan: (...args) => stepping!.steppingCalls(slots).scan(...args),
 
   async runScenarios(jobs) {
     const runs: TimedRun[] = [];

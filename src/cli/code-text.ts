@@ -1,0 +1,142 @@
+// Lines and counts as annotated source.
+import type {
+  CallLines,
+  CodeFile,
+  LineCounts,
+  LineNote,
+  NamedValue,
+  ShownValue,
+  StackEntry,
+  Stop,
+  ValuePlace,
+} from '../stepping/answers.ts';
+import { printable } from '../values/format.ts';
+import { formatPath } from '../values/path.ts';
+import { counted } from '../values/plural.ts';
+import { colors } from './output.ts';
+
+/** How many runs of one line are listed. */
+const MOST_RUNS = 12;
+const LONGEST_LINE = 200;
+
+/** The game's files: their lines, and their names as paths from the working folder. */
+export interface Sources {
+  linesOf(file: string): string[];
+  nameOf(file: string): string;
+}
+
+const placeText = ({ from, path }: ValuePlace): string =>
+  from === 'derived' ? `derived ${formatPath(path)}`.trimEnd() : formatPath(path) || 'state';
+
+/** An object of the state is told by its path. */
+function valueText({ text, place, kind }: ShownValue): string {
+  if (!place) return text;
+  return kind === 'atom' ? `${text} (${placeText(place)})` : formatPath([place.from, ...place.path]);
+}
+
+const namedText = (value: NamedValue): string => `${value.name} = ${valueText(value)}`;
+const readText = ({ place, text }: ShownValue): string => `${placeText(place!)} ${text}`;
+
+function noteText(note: LineNote): string {
+  switch (note.kind) {
+    case 'set':
+      return `${note.name} ${note.before === undefined ? '=' : `${note.before} →`} ${valueText(note.value)}`;
+    case 'changed':
+      return `${note.name} is now ${note.value.text}`;
+    case 'read':
+      return `read ${readText(note.value)}`;
+    case 'wrote':
+      return `wrote ${placeText(note.place)} ${note.text}`;
+    case 'returned':
+      return `returned ${valueText(note.value)}`;
+    default:
+      return `${note.kind} ${note.text}`;
+  }
+}
+
+function sourceLine(gutter: string, line: number, text = ''): string {
+  const shown = text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
+  return `${gutter.padStart(7)} ${String(line).padStart(4)}  ${printable(shown.replaceAll('\t', '  '))}`.trimEnd();
+}
+
+/** Each function that the call ran, once, with the number of each stop and what it did. */
+export function* callText(call: CallLines, sources: Sources): Generator<string> {
+  const { frames, stops, cut, failure } = call;
+  const at = ({ file, line }: { file: string; line: number }): string => printable(`${sources.nameOf(file)}:${line}`);
+  const which = 'call' in call.call ? `call ${call.call.call}` : 'effect' in call.call ? `#${call.call.effect}` : '';
+  yield `${colors.bold(`${call.kind} ${printable(call.name)}`)}  ${colors.dim(which)}`.trimEnd();
+  const runs = new Map<string, [number, Stop][]>();
+  for (const run of stops.entries()) if (!runs.get(at(run[1]))?.push(run)) runs.set(at(run[1]), [run]);
+  const firstStops = new Map(stops.map(({ frame }, index) => [frame, index] as const).reverse());
+  const runText = (index: number, { notes, moreNotes, pass, frame }: Stop): string => {
+    const loop = pass && call.loops[pass.loop]!;
+    // A read that a variable took is told with that variable.
+    const taken = new Set(
+      notes.flatMap((note) => (note.kind === 'set' && note.value.place ? placeText(note.value.place) : [])),
+    );
+    return [
+      ...(loop ? [`${loop.kind === 'loop' ? 'pass' : 'call'} ${pass.number} of ${loop.total}`] : []),
+      ...(firstStops.get(frame) === index && frames[frame]!.args.length > 0
+        ? [`(${frames[frame]!.args.map(namedText).join(', ')})`]
+        : []),
+      ...notes.filter((note) => note.kind !== 'read' || !taken.has(placeText(note.value.place!))).map(noteText),
+      ...(moreNotes ? [`and ${moreNotes} more`] : []),
+    ].join(' · ');
+  };
+
+  const shown: typeof frames = [];
+  for (const frame of frames) {
+    const { file, line: first, endLine } = frame;
+    if (shown.some((other) => other.file === file && other.line <= first && endLine <= other.endLine)) continue;
+    shown.push(frame);
+    const { ran, notRun } = call.files.find((each) => each.file === file) ?? { ran: [], notRun: [] };
+    const text = sources.linesOf(file);
+    yield colors.dim(`  ${printable(frame.name)}  ${at(frame)}`);
+    for (let line = first; line <= endLine; line++) {
+      const here = runs.get(at({ file, line })) ?? [];
+      const count = ran.find((each) => each.line === line)?.count;
+      const skipped = notRun.filter((range) => range.line <= line && line <= range.endLine);
+      if (!count && here.length === 0) {
+        yield colors.dim(sourceLine(skipped.length > 0 ? 'not run' : '', line, text[line - 1]));
+        continue;
+      }
+      yield sourceLine(`${count ?? here.length}×`, line, text[line - 1]);
+      const margin = ' '.repeat(14 + /^\s*/.exec(text[line - 1]!.replaceAll('\t', '  '))![0].length);
+      for (const [index, stop] of here.slice(0, MOST_RUNS))
+        yield `${margin}${colors.dim(`[${index}]`)} ${colors.cyan(runText(index, stop))}`.trimEnd();
+      if (here.length > MOST_RUNS) yield colors.dim(`${margin}… and ${counted(here.length - MOST_RUNS, 'more stop')}`);
+      for (const range of skipped.filter((each) => each.line === line)) {
+        const part = text[line - 1]!.slice(range.column, range.endLine === line ? range.endColumn : undefined);
+        yield colors.dim(`${margin}not run: ${printable(part.slice(0, LONGEST_LINE))}`);
+      }
+    }
+  }
+  if (frames.length === 0 && !cut) yield colors.dim("  It is not in the game's own files.");
+  if (cut)
+    yield colors.yellow(
+      `  Cut after ${counted(cut.limit, 'stop')}. The counts are of all ${counted(cut.statements, 'statement')}.`,
+    );
+  for (const made of call.made) yield `  made #${made.effect} at ${at(made)}`;
+  for (const wrote of call.wrote) yield `  wrote ${formatPath(wrote.path)} at ${at(wrote)}`;
+  if (call.kind === 'derive') for (const read of call.reads) yield `  read ${readText(read)}`;
+  if (call.kind === 'derive' && call.moreReads) yield colors.dim('  … and more');
+  if (failure) yield colors.red(`  ${failure.kind} at ${at(failure)}: ${failure.message}`);
+}
+
+export function* stackText(stack: StackEntry[], { nameOf }: Sources): Generator<string> {
+  for (const { name, file, line, variables } of stack) {
+    yield `${colors.bold(printable(name))}  ${printable(nameOf(file))}:${line}`;
+    for (const { name, text, place } of variables)
+      yield `  ${name} = ${text}${place ? colors.dim(`  ${placeText(place)}`) : ''}`;
+  }
+}
+
+export function* countsText({ file }: CodeFile, { counts }: LineCounts, { linesOf }: Sources): Generator<string> {
+  const byLine = new Map(counts.map(({ line, count }) => [line, count]));
+  const lines = linesOf(file);
+  for (const [index, text] of (lines.at(-1) ? lines : lines.slice(0, -1)).entries()) {
+    const count = byLine.get(index + 1);
+    const shown = sourceLine(count === undefined ? '' : count === 0 ? 'never' : `${count}×`, index + 1, text);
+    yield count === 0 ? colors.yellow(shown) : shown;
+  }
+}

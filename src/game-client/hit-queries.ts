@@ -1,0 +1,112 @@
+import type { History } from '../history/history.ts';
+import { Buckets } from '../history/timeline.ts';
+import type { Hit, HitQuery, HitsPage, LineCounts } from '../stepping/answers.ts';
+import { fileNumber, sitesByLine } from '../stepping/code-map.ts';
+import { siteFor } from '../stepping/evaluate.ts';
+import type { ProbeQuery } from '../stepping/probe.ts';
+import { fail } from '../values/user-error.ts';
+import { assertPlayable } from './input-source.ts';
+import type { SlotName } from './protocol.ts';
+import { Scan } from './scan.ts';
+import type { Stepper } from './stepper.ts';
+
+const MOST_LISTED = 200_000;
+/** Each scan that is kept has an engine in the game's process. */
+const MOST_SCANS = 8;
+
+/** A scan with what it has found, kept so that the next question goes on from there. */
+export interface KeptScan {
+  scan: Scan;
+  hits: Hit[];
+  total: number;
+}
+
+const kept = new WeakMap<Stepper, (KeptScan & { history: WeakRef<History>; key: string; slot: SlotName })[]>();
+
+/** The site and the expression that a question is about. Refuses a line that has no statement, and a bad expression. */
+export async function probeFor(
+  stepper: Stepper,
+  { file, line, column = 0, expression }: HitQuery,
+): Promise<ProbeQuery> {
+  const { map } = stepper;
+  const lines = sitesByLine(map, fileNumber(map, file));
+  const sites = lines.get(line)?.filter((site) => map.sites[site]!.column >= column) ?? [];
+  if (sites.length === 0) {
+    const around = [...lines].findLast(
+      ([first, ids]) =>
+        first < line && ids.some((id) => map.sites[id]!.kind === 'statement' && map.sites[id]!.endLine >= line),
+    );
+    const next = [...lines.keys()].find((other) => other > line);
+    const hint = around ? ` It is part of the one on line ${around[0]}.` : next ? ` The next is on line ${next}.` : '';
+    fail(
+      'BAD_INPUT',
+      `No statement of a function starts at ${file}:${line}${column ? `:${column + 1}` : ''}.${column ? '' : hint}`,
+    );
+  }
+  if (!expression?.trim()) return { site: sites[0] };
+  const read = await stepper.readExpression(expression);
+  return { site: siteFor(map, sites, read), expression: read };
+}
+
+export function keptScan(stepper: Stepper, history: History, query: ProbeQuery): KeptScan {
+  assertPlayable(history);
+  const key = JSON.stringify(query);
+  const scans = kept.get(stepper) ?? kept.set(stepper, []).get(stepper)!;
+  const index = scans.findIndex((each) => each.history.deref() === history && each.key === key);
+  // The one that was used last comes last.
+  if (index >= 0) return (scans.push(...scans.splice(index, 1)), scans.at(-1)!);
+  const slot = scans.length < MOST_SCANS ? (`scan ${scans.length}` as SlotName) : scans.shift()!.slot;
+  const scan = new Scan(stepper.client, slot, history, query, (hits) => {
+    entry.total += hits.length;
+    for (const hit of hits.slice(0, MOST_LISTED - entry.hits.length)) entry.hits.push(hit);
+  });
+  const entry = { scan, hits: [] as Hit[], total: 0, history: new WeakRef(history), key, slot };
+  scans.push(entry);
+  return entry;
+}
+
+/** How often each line of a file has run, after a little more replaying. One replay serves every file. */
+export async function lineCounts(stepper: Stepper, history: History, file: string): Promise<LineCounts> {
+  const lines = sitesByLine(stepper.map, fileNumber(stepper.map, file));
+  const { scan } = keptScan(stepper, history, {});
+  await scan.advance();
+  return { ...scan.progress, counts: [...lines].map(([line, [site]]) => ({ line, count: scan.counts[site!] ?? 0 })) };
+}
+
+/** A page of the times that a line ran, in order, after a little more replaying. */
+export async function hits(
+  stepper: Stepper,
+  history: History,
+  query: HitQuery,
+  start: number,
+  count: number,
+): Promise<HitsPage> {
+  const found = keptScan(stepper, history, await probeFor(stepper, query));
+  await found.scan.advance();
+  return {
+    ...found.scan.progress,
+    total: found.total,
+    listed: found.hits.length,
+    rows: found.hits.slice(start, start + count),
+  };
+}
+
+/**
+ * Where the hits that `hits` has listed so far lie on the timeline: how many are in each bucket of `timeline`, given
+ * the same `from`, `to` and `buckets`. It replays nothing.
+ */
+export async function hitBuckets(
+  stepper: Stepper,
+  history: History,
+  query: HitQuery,
+  from: number,
+  to: number,
+  buckets: number,
+): Promise<number[]> {
+  const counts = new Array<number>(new Buckets(from, to, buckets).count).fill(0);
+  for (const { cursor } of keptScan(stepper, history, await probeFor(stepper, query)).hits) {
+    const effect = cursor.effect ?? Math.min(history.firstEffect(cursor.step), history.effectCount - 1);
+    if (effect >= from && effect < to) counts[Math.floor(((effect - from) / (to - from)) * counts.length)]!++;
+  }
+  return counts;
+}

@@ -1,0 +1,101 @@
+import type { History } from '../history/history.ts';
+import { inputOf } from '../sandbox/replay.ts';
+import type { Hit, ScanProgress } from '../stepping/answers.ts';
+import type { ProbeQuery } from '../stepping/probe.ts';
+import type { GameClient } from './game-client.ts';
+import { isFatal, type SlotName } from './protocol.ts';
+import { Queue } from './queue.ts';
+import { differenceFrom } from './rerun-check.ts';
+
+const FIRST_BATCH = 32;
+const LARGEST_BATCH = 3000;
+
+/** A replay of a history on the stepping bundle, a batch at a time. It keeps only what came of steps that agree. */
+export class Scan {
+  /** For each site, if the query has none of its own. */
+  readonly counts: number[] = [];
+  scanned: number;
+  private readonly client: GameClient;
+  private readonly slot: SlotName;
+  private readonly history: History;
+  private readonly query: ProbeQuery;
+  private readonly onHits: (hits: Hit[]) => void;
+  private readonly queue = new Queue();
+  private readonly skipped: number[] = [];
+  private size = FIRST_BATCH;
+  /** The first step that today's code runs differently. */
+  private differing: { step: number; how: string } | undefined;
+
+  /** It starts after the step `after`. */
+  constructor(
+    client: GameClient,
+    slot: SlotName,
+    history: History,
+    query: ProbeQuery,
+    onHits: Scan['onHits'],
+    after = 0,
+  ) {
+    this.client = client;
+    this.slot = slot;
+    this.history = history;
+    this.query = query;
+    this.onHits = onHits;
+    this.scanned = after;
+  }
+
+  get progress(): ScanProgress {
+    const { scanned, differing } = this;
+    const progress: ScanProgress = { scanned, steps: this.history.stepCount, skipped: [...this.skipped] };
+    if (scanned < this.end) return { ...progress, partial: true };
+    if (!differing) return progress;
+    const subject = this.query.expression ? "With this expression, today's code" : "Today's code";
+    const differs = `${subject} runs step ${differing.step} differently from the trace, so nothing from there on is counted. ${differing.how}`;
+    return { ...progress, differs };
+  }
+
+  /** Plays one more batch, of steps up to `last`. */
+  advance(last = Infinity): Promise<void> {
+    return this.queue.run(async () => {
+      const { history, scanned } = this;
+      const inputs = [];
+      for (let number = scanned + 1; number <= Math.min(scanned + this.size, this.end, last); number++) {
+        const step = history.step(number);
+        if (!isFatal(step.error)) inputs.push(inputOf(step));
+        else if (inputs.length > 0) break;
+        else return void this.skipped.push(++this.scanned);
+      }
+      if (inputs.length > 0) await this.play(inputs);
+    });
+  }
+
+  private get end(): number {
+    return this.differing ? this.differing.step - 1 : this.history.stepCount;
+  }
+
+  private play(inputs: ReturnType<typeof inputOf>[]): Promise<void> {
+    const { history, slot } = this;
+    const first = this.scanned + 1;
+    return this.client.playIn(slot, history, this.scanned, async (call) => {
+      const found = await call.scan(slot, inputs, { step: first, firstEffect: history.firstEffect(first) }, this.query);
+      const lines = found.bulk ? found.bulk.split('\n') : [];
+      if (found.hung) this.differing = { step: first + lines.length, how: 'It now runs too long.' };
+      // An edit runs no code, and is applied as it was recorded.
+      const agrees = lines.every((line, i) => {
+        const how = 'command' in inputs[i]! && differenceFrom(history, first + i, line);
+        if (how) this.differing = { step: first + i, how };
+        return !how;
+      });
+      // The counts are of the whole batch, so the next one plays the steps that agreed again.
+      if (found.hung || !agrees) return undefined;
+      found.counts.forEach((count, site) => (this.counts[site] = (this.counts[site] ?? 0) + count));
+      this.skipped.push(...found.skipped);
+      this.size = Math.min(
+        lines.length < inputs.length ? Math.ceil(1.25 * lines.length) : 2 * this.size,
+        LARGEST_BATCH,
+      );
+      this.scanned += lines.length;
+      this.onHits(found.hits);
+      return this.scanned;
+    });
+  }
+}
