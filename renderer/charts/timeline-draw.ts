@@ -4,9 +4,11 @@ import type { DomainColors } from '../state/domain-colors.ts';
 import { clamp } from '../state/clamp.ts';
 import { textWidth } from './text-width.ts';
 import { themeColor } from './theme-color.ts';
+import { turnLabels } from './turn-labels.ts';
 
 export const RULER = 19;
 export const PLOT = 32;
+const GAP_WIDTH = 30;
 const RULER_FONT = '11px "Inter Variable", sans-serif';
 const labelWidth = textWidth(RULER_FONT);
 
@@ -27,23 +29,35 @@ export function drawTurns(surface: Surface, data: Timeline): void {
   const { pen, x, width, height } = surface;
   pen.font = RULER_FONT;
   const marks = data.turns.map(({ at, turn }) => ({ left: x(at), turn }));
-  if (data.turnBefore !== undefined) marks.unshift({ left: Math.min(0, x(data.from)), turn: data.turnBefore });
-  const dense = marks.length > width / 8;
-  const badges = [...data.failures, ...data.restores].map(({ at }) => x(at));
-  let free = 0;
-  marks.forEach(({ left, turn }, index) => {
-    const right = marks[index + 1]?.left ?? x(data.to);
-    pen.fillStyle = themeColor('--bar');
-    if (!dense && turn % 2 !== 0) pen.fillRect(left, 0, right - left, height);
-    const label = `Turn ${turn}`;
-    const start = Math.max(0, left) + (badges.some((badge) => Math.abs(badge - left) < 1) ? 11 : 5);
-    const end = start + labelWidth(label);
-    if (badges.some((badge) => badge > start - 8 && badge < end + 7)) return;
-    if (start < free || (left <= 0 && end + 5 > right && !dense)) return;
-    pen.fillStyle = themeColor('--dim');
-    pen.fillText(label, start, 13);
-    free = end + 14;
-  });
+  if (data.turnBefore !== undefined) marks.unshift({ left: x(data.from), turn: data.turnBefore });
+  const spans = marks
+    .map(({ left, turn }, index) => ({
+      left: Math.max(0, left),
+      right: Math.min(width, marks[index + 1]?.left ?? x(data.to)),
+      turn,
+    }))
+    .filter(({ left, right }) => left < right);
+  const labels = turnLabels(
+    spans,
+    [
+      ...[...data.failures, ...data.restores].map(({ at }) => [x(at) - 7, x(at) + 8] as const),
+      ...data.gaps.map(({ at }) => [gapLeft(x(at)), gapLeft(x(at)) + GAP_WIDTH] as const),
+    ],
+    labelWidth,
+  );
+  pen.fillStyle = themeColor('--bar');
+  if (spans.length <= width / 8)
+    for (const { left, right, turn } of spans) if (turn % 2 !== 0) pen.fillRect(left, 0, right - left, height);
+  pen.fillStyle = themeColor('--line-strong');
+  for (const edge of new Set(labels.flatMap(({ left, right }) => [left, right])))
+    if (edge > 0 && edge < width) pen.fillRect(Math.round(edge), 3, 1, RULER - 6);
+  pen.fillStyle = themeColor('--dim');
+  for (const label of labels) pen.fillText(label.text, label.x, 13);
+}
+
+/** The badge of a gap stands before it. */
+function gapLeft(gap: number): number {
+  return gap < 0 ? -GAP_WIDTH : Math.max(0, gap - GAP_WIDTH + 1);
 }
 
 /** A rule's effect is a solid mark and a reaction's a hollow one. Zoomed out, a bucket is as strong as it is full. */
@@ -94,9 +108,9 @@ export function drawEvents({ pen, x, height }: Surface, data: Timeline): void {
   pen.setLineDash([]);
   pen.font = 'bold 11px sans-serif';
   for (const { at } of data.gaps) {
-    const left = x(at) < 0 ? -30 : Math.max(0, x(at) - 29);
+    const left = gapLeft(x(at));
     pen.fillStyle = themeColor('--warn-ground');
-    pen.fillRect(left, 2, 30, 14);
+    pen.fillRect(left, 2, GAP_WIDTH, 14);
     pen.fillStyle = themeColor('--warn');
     pen.fillText('gap', left + 3, 12);
   }

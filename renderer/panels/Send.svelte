@@ -2,9 +2,12 @@
   import { describeTagged } from '../../src/values/format.ts';
   import type { Tagged } from '../../src/values/tagged.ts';
   import { useSession } from '../state/context.ts';
+  import { isStrayClick } from '../state/keys.ts';
+  import { moveKey } from '../state/offers.ts';
   import { briefPayload, count, figure } from '../state/words.ts';
   import ActionButton from '../widgets/ActionButton.svelte';
   import { beforePaint } from '../widgets/before-paint.svelte.ts';
+  import Keyed from '../widgets/Keyed.svelte';
 
   const MOST_SHOWN = 40;
   const session = useSession();
@@ -13,6 +16,7 @@
   const { script } = $derived(player);
   const scene = $derived(session.scene.value);
   const remark = $derived.by(() => {
+    if (player.remark) return player.remark;
     if (workspace.note) return workspace.note;
     if (!session.branch.hasState) return 'This trace has effects only, so play cannot go on from it.';
     if (!game) return `Opening a ${session.fileKind} runs no code. Choose its game to see the view and play on.`;
@@ -46,15 +50,17 @@
     {/if}
     <div class="row moves" bind:clientWidth={room} {@attach noteOverflow}>
       {#if game.hasMoves}
-        {#each scene?.moves.slice(0, MOST_SHOWN) ?? [] as move, index (index)}
-          <button
-            class="button"
-            title={describeTagged(move, 200)}
-            onclick={() => workspace.attempt(() => player.send(move))}
-          >
-            {@render label(move)}
-          </button>
-        {/each}
+        <Keyed items={scene?.moves.slice(0, MOST_SHOWN) ?? []} keyOf={moveKey}>
+          {#snippet item(move)}
+            <button
+              class="button"
+              title={describeTagged(move, 200)}
+              onclick={(event) => isStrayClick(event) || player.sendOffered(move, moveKey(move), 'move')}
+            >
+              {@render label(move)}
+            </button>
+          {/snippet}
+        </Keyed>
       {:else}
         {#each game.commands as { type } (type)}
           <button class="button" onclick={() => (workspace.dialog = { kind: 'composer', command: { type } })}>

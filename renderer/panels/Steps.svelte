@@ -66,6 +66,7 @@
     {rows}
     {start}
     {reveal}
+    following={selection.following}
     headed={(step) => step.startsTurn}
     onpage={(next) => (page = next)}
     style="flex: {total > 0 ? 1 : 0}"

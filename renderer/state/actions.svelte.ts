@@ -38,7 +38,8 @@ export class Actions {
     const action = TABLE.find((spec) => spec.key === key);
     if (!action || event.defaultPrevented || (!key.startsWith('Mod+') && belongsToControl(event))) return;
     event.preventDefault();
-    this.run(action.id);
+    // Another dialog would take the place of one that has been typed in.
+    if (!document.querySelector('dialog[closedby=closerequest]')) this.run(action.id);
   }
 
   #handler(id: string): ActionHandler | undefined {

@@ -1,3 +1,4 @@
+import { untrack } from 'svelte';
 import { domainOf } from '../../src/values/tagged.ts';
 import type { PreferenceStore } from './preferences.ts';
 
@@ -9,14 +10,15 @@ const COMMON = ['Player', 'Combat', 'Item', 'Quest', 'Map', 'Status', 'Enemy', '
  * kept by the game's name, so it holds in every file of that game, whichever domains occur there.
  */
 export class DomainColors {
-  readonly #slots: Map<string, number>;
-  readonly #keep: () => void;
+  readonly #slots = new Map<string, number>();
+  readonly #kept: () => [string, number][];
+  readonly #keep: (domain: string, slot: number) => void;
   readonly #inUse: () => readonly string[];
 
   constructor(game: string, preferences: PreferenceStore, inUse: () => readonly string[]) {
-    const key = `colors ${game}`;
-    this.#slots = new Map(JSON.parse(preferences.getItem(key) ?? '[]') as [string, number][]);
-    this.#keep = () => preferences.setItem(key, JSON.stringify([...this.#slots]));
+    const list = `colors ${game}`;
+    this.#kept = () => untrack(() => preferences.members(list)).map(([domain, slot]) => [domain, Number(slot)]);
+    this.#keep = (domain, slot) => preferences.setMember(list, domain, String(slot));
     this.#inUse = inUse;
   }
 
@@ -31,6 +33,9 @@ export class DomainColors {
   }
 
   #choose(domain: string): number {
+    // Another page may have chosen since.
+    for (const [other, slot] of this.#kept()) this.#slots.set(other, slot);
+    if (this.#slots.has(domain)) return this.#slots.get(domain)!;
     const own = ownSlot(domain);
     const freeOf = (domains: readonly string[]): number | undefined =>
       COMMON.map((_, step) => (own + step) % COMMON.length).find((slot) =>
@@ -39,7 +44,7 @@ export class DomainColors {
     // Domains that have since been renamed may hold every colour.
     const slot = freeOf([...this.#slots.keys()]) ?? freeOf(this.#inUse());
     this.#slots.set(domain, slot ?? own);
-    if (slot !== undefined) this.#keep();
+    if (slot !== undefined) this.#keep(domain, slot);
     return slot ?? own;
   }
 }

@@ -11,6 +11,7 @@ export function chooseFile(
   use: (path: string) => Promise<unknown>,
 ): void {
   const submit = (path: string | undefined): void => void (path && workspace.attempt(() => use(path)));
+  workspace.session?.player.pause();
   if (window.veraShell) void window.veraShell.chooseFile({ title, purpose }).then(submit);
   else workspace.dialog = { kind: 'picker', title, purpose, submit };
 }

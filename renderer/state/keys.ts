@@ -38,3 +38,15 @@ export function keepFocus(event: MouseEvent): void {
   event.preventDefault();
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }
+
+let pressed: EventTarget | null = null;
+addEventListener(
+  'click',
+  (event) => event.detail === 1 && (pressed = (event.target as Element).closest('button')),
+  true,
+);
+
+/** Whether this is the second click of a double click, on a button that has since come under the pointer. */
+export function isStrayClick(event: MouseEvent): boolean {
+  return event.detail > 1 && event.currentTarget !== pressed;
+}

@@ -1,11 +1,15 @@
 import { SvelteMap } from 'svelte/reactivity';
 import type { Cursor, SessionInfo, StepRef } from '../../src/server/api.ts';
+import { stringify } from '../../src/values/encode.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
-import { breakpointText } from './probes.svelte.ts';
+import { fail } from '../../src/values/user-error.ts';
+import { isOffered } from './offers.ts';
 import type { QueryFor, SessionState } from './session.svelte.ts';
 import { compareCursors } from './step-links.ts';
 
 const BEAT_MS = 180;
+
+type Hit = { cursor: Cursor; breakpoint: string };
 
 /** Moves the game on: by playing the history, running to a breakpoint, or sending commands. */
 export class Player {
@@ -14,6 +18,7 @@ export class Player {
   /** Identifies the current spell of play, so that an older loop sees that it has been stopped. */
   #run = $state.raw<object>();
   #sending: Promise<unknown> = Promise.resolve();
+  #remark = $state.raw<{ text: string; about: () => unknown; then: string }>();
   readonly #session: SessionState;
   readonly #pastScript: QueryFor<'script'>;
 
@@ -26,6 +31,16 @@ export class Player {
       () => session.info.script,
     );
     $effect(() => () => this.pause());
+    $effect(() => void (session.workspace.dialog && this.pause()));
+    $effect(() => {
+      const remark = this.#remark;
+      if (remark && this.#situation(remark.about) !== remark.then) this.#remark = undefined;
+    });
+  }
+
+  /** Why play stopped, or a run went nowhere. It goes once the cursor moves, or it stops being true. */
+  get remark(): string | undefined {
+    return this.#remark?.text;
   }
 
   /** Where the script stands after the selected step, which is where its next command would be sent from. */
@@ -52,7 +67,10 @@ export class Player {
   async runToBreakpoint(direction: 1 | -1): Promise<void> {
     const hit = await this.#nextHit(this.#session.selection.cursor, direction);
     if (hit) this.#stopAt(hit);
-    else this.#session.workspace.note = `No breakpoint is hit ${direction > 0 ? 'after' : 'before'} the cursor.`;
+    else if (hit === null) {
+      const text = `No breakpoint is hit ${direction > 0 ? 'after' : 'before'} the cursor.`;
+      this.#say(text, () => [this.#session.branch.steps, this.#session.probes.breakpoints]);
+    }
   }
 
   /** Does something that adds steps, and goes to where it ended. Each waits for the last, so quick clicks line up. */
@@ -70,6 +88,25 @@ export class Player {
     const { workspace, selection } = this.#session;
     this.sent.set(command.type, command);
     return this.addSteps(() => workspace.api.send(command, selection.place.step, this.#session.branch.id));
+  }
+
+  /**
+   * Sends a move, or the command of an item in the view. What is on screen lags behind quick presses, so it is sent only
+   * if the game still offers it when its turn comes.
+   */
+  sendOffered(command: Tagged, key: string, as: 'move' | 'item'): Promise<unknown> {
+    const session = this.#session;
+    const { workspace, selection } = session;
+    const shown = stringify(session.scene.args);
+    this.sent.set(command.type, command);
+    return workspace.attempt(() =>
+      this.addSteps(async () => {
+        const [branch, cursor] = [session.branch.id, selection.cursor];
+        if (stringify([branch, cursor]) !== shown && !isOffered(await workspace.api.scene(branch, cursor), key, as))
+          fail('CANCELLED', 'The game no longer offers this.');
+        return workspace.api.send(command, cursor.step, branch);
+      }),
+    );
   }
 
   sendScript(count: number): Promise<StepRef | undefined> {
@@ -91,22 +128,40 @@ export class Player {
     if (this.#run !== run) return false;
     const stuck = compareCursors(from, selection.cursor) >= 0;
     const sent = stuck && selection.atTail && this.#scriptNext && (await this.sendScript(1));
-    const hit = await this.#nextHit(from, 1);
-    if (!hit || compareCursors(hit.cursor, selection.cursor) > 0) return !stuck || Boolean(sent);
-    this.#stopAt(hit);
-    return false;
+    const hit = await this.#nextHit(from, 1, selection.cursor);
+    if (hit) this.#stopAt(hit);
+    return hit === null && (sent ? !(await this.#stopsAtFailure(sent)) : !stuck);
   }
 
-  async #nextHit(from: Cursor, direction: 1 | -1): Promise<{ cursor: Cursor; breakpoint: number } | undefined> {
+  async #stopsAtFailure({ branch, step }: StepRef): Promise<boolean> {
+    const { workspace } = this.#session;
+    const detail = await workspace.attempt(() => workspace.api.step(branch, step));
+    if (detail?.error) this.#say(`Stopped: the script’s command failed at step ${step}.`);
+    return !detail || detail.error !== undefined;
+  }
+
+  /** `null` where there is none, and `undefined` where the search failed or was cancelled. */
+  async #nextHit(from: Cursor, direction: 1 | -1, until?: Cursor): Promise<Hit | null | undefined> {
     const { workspace, branch, probes } = this.#session;
-    if (probes.breakpoints.length === 0) return undefined;
-    return workspace.attempt(() => workspace.api.nextBreak(branch.id, from, direction, probes.breakpoints));
+    if (probes.breakpoints.length === 0) return null;
+    return workspace.attempt(
+      async () => (await workspace.api.nextBreak(branch.id, from, direction, probes.breakpoints, until)) ?? null,
+    );
   }
 
-  #stopAt({ cursor, breakpoint }: { cursor: Cursor; breakpoint: number }): void {
-    const { workspace, selection, probes } = this.#session;
-    const hit = probes.breakpoints[breakpoint];
+  #stopAt({ cursor, breakpoint }: Hit): void {
+    const { selection, probes } = this.#session;
     selection.jump(cursor);
-    if (hit) workspace.note = `Stopped at the breakpoint ${breakpointText(hit)}.`;
+    this.#say(`Stopped at the breakpoint ${breakpoint}.`, () => probes.breakpoints.includes(breakpoint));
+  }
+
+  /** `about` gives what else, beside the branch and the place, the text depends on. */
+  #say(text: string, about: () => unknown = () => null): void {
+    this.#remark = { text, about, then: this.#situation(about) };
+  }
+
+  #situation(about: () => unknown): string {
+    const { branch, selection } = this.#session;
+    return stringify([branch.id, branch.revision, selection.place, about()]);
   }
 }

@@ -1,32 +1,45 @@
-import type { Breakpoint } from '../../src/server/api.ts';
 import type { PreferenceStore } from './preferences.ts';
+
+type List = 'watches' | 'breakpoints';
 
 /** Watches and breakpoints, kept by the game's name. */
 export class Probes {
-  watches = $state.raw<string[]>([]);
-  breakpoints = $state.raw<Breakpoint[]>([]);
+  readonly watches = $derived.by(() => this.#read('watches'));
+  readonly breakpoints = $derived.by(() => this.#read('breakpoints'));
+  readonly #game: string;
+  readonly #preferences: PreferenceStore;
 
   constructor(game: string, preferences: PreferenceStore) {
-    const key = `probes ${game}`;
-    Object.assign(this, JSON.parse(preferences.getItem(key) ?? '{}'));
-    $effect(() => preferences.setItem(key, JSON.stringify({ watches: this.watches, breakpoints: this.breakpoints })));
+    this.#game = game;
+    this.#preferences = preferences;
+    this.#upgrade();
+  }
+
+  add(list: List, text: string): void {
+    this.#preferences.setMember(`${list} ${this.#game}`, text, '');
+  }
+
+  remove(list: List, text: string): void {
+    this.#preferences.setMember(`${list} ${this.#game}`, text, undefined);
   }
 
   toggleWatch(path: string): void {
-    const others = this.watches.filter((other) => other !== path);
-    this.watches = others.length < this.watches.length ? others : [...others, path];
+    if (this.watches.includes(path)) this.remove('watches', path);
+    else this.add('watches', path);
   }
 
-  addBreakpoint(breakpoint: Breakpoint): void {
-    this.removeBreakpoint(breakpoint);
-    this.breakpoints = [...this.breakpoints, breakpoint];
+  #read(list: List): string[] {
+    return this.#preferences.members(`${list} ${this.#game}`).map(([text]) => text);
   }
 
-  removeBreakpoint(breakpoint: Breakpoint): void {
-    this.breakpoints = this.breakpoints.filter((other) => breakpointText(other) !== breakpointText(breakpoint));
+  /** Version 0.1.0 kept both lists under one key. */
+  #upgrade(): void {
+    const key = `probes ${this.#game}`;
+    const old: { watches?: string[]; breakpoints?: ({ path: string } | { filter: string })[] } = JSON.parse(
+      this.#preferences.getItem(key) ?? '{}',
+    );
+    for (const path of old.watches ?? []) this.add('watches', path);
+    for (const each of old.breakpoints ?? []) this.add('breakpoints', 'path' in each ? each.path : each.filter);
+    this.#preferences.setItem(key, undefined);
   }
-}
-
-export function breakpointText(breakpoint: Breakpoint): string {
-  return 'filter' in breakpoint ? breakpoint.filter : breakpoint.path;
 }

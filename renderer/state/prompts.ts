@@ -1,15 +1,11 @@
 import type { Revision, StepRef } from '../../src/server/api.ts';
-import { encode, stringify } from '../../src/values/encode.ts';
+import { stringify } from '../../src/values/encode.ts';
 import { formatPath, type Path } from '../../src/values/path.ts';
 import type { Roll } from '../../src/values/tagged.ts';
 import { UserError } from '../../src/values/user-error.ts';
-import { parseTyped } from './problems.ts';
 import type { SessionState } from './session.svelte.ts';
+import { jsonText, parseTyped } from './typed.ts';
 import { count, rollText } from './words.ts';
-
-export function jsonText(value: unknown): string {
-  return JSON.stringify(encode(value), null, 2);
-}
 
 /** The revisions that are on their way, by their text. */
 const pending = new Map<string, Promise<StepRef>>();
@@ -42,8 +38,8 @@ export function promptForSeed({ workspace, branch, player }: SessionState): void
   };
 }
 
-export function promptForPlace({ workspace, branch, selection }: SessionState): void {
-  workspace.dialog = {
+export function promptForPlace(session: SessionState): void {
+  session.workspace.dialog = {
     kind: 'prompt',
     title: 'Go to',
     label: 'Step or effect',
@@ -51,9 +47,11 @@ export function promptForPlace({ workspace, branch, selection }: SessionState): 
     hint: 'A step such as 23, or an effect’s id such as #141.',
     verb: 'Go',
     async submit(text) {
-      const [, isEffect, digits] = /^(#?)(\d+)$/.exec(text.replace(/[\s,]/g, '')) ?? [];
-      const number = Number(digits);
-      if (!(number <= (isEffect ? branch.effects - 1 : branch.steps))) {
+      const [, isEffect, digits] = /^(#?)\s*(\d+|\d{1,3}(?:,\d{3})+)$/.exec(text.trim()) ?? [];
+      if (!digits) throw new UserError('Give a whole number, such as 23 for a step or #141 for an effect.');
+      const number = Number(digits.replaceAll(',', ''));
+      const { workspace, branch, selection } = session;
+      if (number > (isEffect ? branch.effects - 1 : branch.steps)) {
         throw new UserError(
           `This run has ${count(branch.steps, 'step')}, and ${count(branch.effects, 'effect')} from #0.`,
         );

@@ -1,6 +1,6 @@
 import type { BranchInfo, Cursor, Problem, StepDetail, Unit } from '../../src/server/api.ts';
 import type { QueryFor, SessionState } from './session.svelte.ts';
-import { causeOf, consequenceOf, type TracePlace } from './step-links.ts';
+import { causeOf, consequenceOf, momentOfCall, type TracePlace } from './step-links.ts';
 
 /** The one selection that drives every pane. It holds ids only. */
 export class SelectionState {
@@ -9,7 +9,15 @@ export class SelectionState {
   anchor = $state.raw<Cursor>();
   /** The places that jumps have left, oldest first. */
   trail = $state.raw<TracePlace[]>([]);
-  readonly cursor: Cursor = $derived({ step: this.place.step, effect: this.place.effect });
+  /** With a reaction or a follow-up selected, the moment on show is the one when it was called. */
+  readonly #effect = $derived.by(() => {
+    const { effect } = this.place;
+    const { call } = this.within;
+    return (call === undefined ? undefined : momentOfCall(this.detail!, call).effect) ?? effect;
+  });
+  readonly cursor: Cursor = $derived({ step: this.place.step, effect: this.#effect });
+  /** The place was carried to a new last step, and not chosen. Panes that the user has scrolled away stay there. */
+  following = $state(false);
   readonly #session: SessionState;
   readonly #detail: QueryFor<'step'>;
   /** Until the user moves, a loading trace decides where the cursor is. */
@@ -58,6 +66,7 @@ export class SelectionState {
     if (place.step !== this.place.step || place.effect !== this.place.effect) {
       this.trail = [...this.trail.slice(-99), this.place];
     }
+    this.following = false;
     this.select(place);
   }
 
@@ -108,10 +117,15 @@ export class SelectionState {
       if (branch.steps === before.steps) return;
       if (!this.#touched && before.loading) this.place = opening(branch);
       else if (step === before.steps && effect === undefined) this.place = { step: branch.steps };
+      this.following ||= this.place.step !== step;
       return;
     }
     // A followed Rust log is read afresh as it grows.
-    if (branch.id === before.id && branch.feed && step === before.steps) return this.select({ step: branch.steps });
+    if (branch.id === before.id && branch.feed && step === before.steps) {
+      this.select({ step: branch.steps });
+      this.following = true;
+      return;
+    }
     // Effect ids belong to one run, so the effect is found again by its position in its step.
     const offset = this.within.effect;
     this.anchor = undefined;
@@ -131,6 +145,7 @@ export class SelectionState {
   #set(place: TracePlace): void {
     const { steps } = this.#session.branch;
     this.#touched = true;
+    if (place.step !== this.place.step || place.effect !== undefined) this.following = false;
     this.place = place.step > steps ? { step: steps } : place;
   }
 

@@ -19,10 +19,15 @@ export class Viewport {
     const { selection } = session;
     // Where a step ends is not known until its details are here.
     const cursor = $derived(selection.detail || selection.place.step === 0 ? this.cursor : undefined);
+    let before = 0;
     $effect(() => {
       const at = cursor;
+      const { following } = selection;
       if (at === undefined) return;
       untrack(() => {
+        const pannedAway = before > this.to;
+        before = at;
+        if (following && pannedAway) return;
         if (at < this.from) this.show(at - this.span * 0.2, this.span);
         else if (at > this.to) this.show(at - this.span * 0.8, this.span);
       });

@@ -24,8 +24,14 @@ export function rollText({ method, args }: Roll): string {
 
 /** A command's values alone, for a button: `5, 5`. */
 export function briefPayload({ type: _type, ...fields }: Tagged): string {
-  return Object.values(fields)
+  const values = Object.values(fields);
+  const shown = values
     .slice(0, 4)
-    .map((value) => (typeof value === 'string' ? printable(value.slice(0, 24)) : formatValue(value, 24)))
-    .join(', ');
+    .map((value) => (typeof value === 'string' ? printable(shortened(value, 24)) : formatValue(value, 24)));
+  return [...shown, ...(values.length > shown.length ? ['…'] : [])].join(', ');
+}
+
+/** The start of a text, with a sign where there is more. */
+export function shortened(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
 }

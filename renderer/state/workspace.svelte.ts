@@ -7,7 +7,7 @@ import { problemOf, type Problem } from '../../src/values/user-error.ts';
 import { Actions } from './actions.svelte.ts';
 import type { Api, Backend, BackendListener } from './backend.ts';
 import type { Dialog } from './dialog.ts';
-import { preferenceStore, type PreferenceStore } from './preferences.ts';
+import { PreferenceStore } from './preferences.ts';
 import { SessionState } from './session.svelte.ts';
 
 const MOST_LINES = 1000;
@@ -35,7 +35,7 @@ export class WorkspaceState {
   recoverable = $state.raw<SavedSession[]>([]);
   replaced = $state.raw<Status['replaced']>();
   check = $state.raw<Status['check']>();
-  preferences: PreferenceStore = sessionStorage;
+  readonly preferences: PreferenceStore;
   /** The problem in the last status, which stays dismissed until another comes. */
   #pushedProblem: Problem | undefined;
 
@@ -43,10 +43,12 @@ export class WorkspaceState {
     this.backend = connect({
       status: (status) => void (this.ready && this.#update(status)),
       printed: (lines) => void (this.printed = [...this.printed, ...lines].slice(-MOST_LINES)),
+      preferences: (stored) => this.preferences.update(stored),
       connected: () => void this.#greet().catch(this.report),
       disconnected: () => void (this.disconnected = true),
     });
     this.api = this.backend.api;
+    this.preferences = new PreferenceStore(this.api);
   }
 
   /** Does something for the user, and shows its problem where it has one. */
@@ -73,7 +75,8 @@ export class WorkspaceState {
     this.connections++;
     // Answers come in order, so the status is as new as any that was pushed before it.
     const [preferences, status] = await Promise.all([this.api.preferences(), this.api.status()]);
-    this.preferences = preferenceStore(this.api, preferences);
+    this.preferences.update(preferences);
+    this.preferences.resend();
     this.ready = true;
     this.#update(status);
   }

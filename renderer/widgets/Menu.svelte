@@ -11,6 +11,7 @@
 <script lang="ts">
   import { DropdownMenu } from 'bits-ui';
   import type { Snippet } from 'svelte';
+  import Keyed from './Keyed.svelte';
 
   interface Props {
     name: string;
@@ -37,13 +38,17 @@
   >
     {#each groups.filter((items) => items.length > 0) as items, group (group)}
       {#if group > 0}<DropdownMenu.Separator class="separator" />{/if}
-      {#each items as item, index (index)}
-        <DropdownMenu.Item class="option" disabled={item.disabled ?? false} onSelect={item.run}>
-          {#if item.checked !== undefined}<span class="tick" aria-hidden="true">{item.checked ? '✓' : ''}</span>{/if}
-          <span class="grow clip">{item.label}</span>
-          {#if item.hint}<span class="dim small">{item.hint}</span>{/if}
-        </DropdownMenu.Item>
-      {/each}
+      <Keyed {items} keyOf={({ label }) => label}>
+        {#snippet item(choice)}
+          <DropdownMenu.Item class="option" disabled={choice.disabled ?? false} onSelect={choice.run}>
+            {#if choice.checked !== undefined}<span class="tick" aria-hidden="true">
+                {choice.checked ? '✓' : ''}
+              </span>{/if}
+            <span class="grow clip">{choice.label}</span>
+            {#if choice.hint}<span class="dim small">{choice.hint}</span>{/if}
+          </DropdownMenu.Item>
+        {/snippet}
+      </Keyed>
     {/each}
   </DropdownMenu.Content>
 </DropdownMenu.Root>

@@ -13,10 +13,20 @@
     if (field instanceof HTMLInputElement) field.select();
     return () => queueMicrotask(() => opener instanceof HTMLElement && opener.focus());
   }
+  /** Once something is typed into a form, a click outside must not throw it away. */
+  let edited = $state(false);
   const close = (): void => (workspace.dialog = undefined);
 </script>
 
-<dialog class="floating" aria-label={title} style:width="{width}px" closedby="any" oncancel={close} {@attach open}>
+<dialog
+  class="floating"
+  aria-label={title}
+  style:width="{width}px"
+  closedby={edited ? 'closerequest' : 'any'}
+  oninput={({ target }) => (edited ||= (target as Element).closest('form') !== null)}
+  oncancel={close}
+  {@attach open}
+>
   <div class="row head">
     <h2 class="grow clip">{title}</h2>
     <button class="quiet" aria-label="Close" onclick={close}>✕</button>

@@ -19,10 +19,12 @@
     headed?: (row: Row) => boolean;
     /** A position to bring into sight, and to keep there until the user scrolls. */
     reveal?: number | undefined;
+    /** `reveal` is only keeping up with new rows, so it is ignored once the user has scrolled away from the end. */
+    following?: boolean;
     onpage: (page: [start: number, count: number]) => void;
     row: Snippet<[Row]>;
   }
-  let { total, rows, start, headed, reveal, onpage, row, ...rest }: Props = $props();
+  let { total, rows, start, headed, reveal, following = false, onpage, row, ...rest }: Props = $props();
 
   const ROW_HEIGHT = 25;
   // Browsers cap an element's height, so a longer list maps onto a shorter scrollbar.
@@ -35,7 +37,12 @@
   /** While this differs from `scrolled`, a move of our own is on its way, and a scroll is not the user's. */
   let placed = 0;
   let anchor = $state.raw({ row: 0, within: 0 });
-  let pinned = $derived(reveal);
+  let scrolledAway = false;
+  let pinned = $derived.by(() => {
+    const wanted = reveal;
+    scrolledAway = following && scrolledAway;
+    return scrolledAway ? undefined : wanted;
+  });
 
   // Only fetched rows have headings. The list anchors on a row, so those that come and go elsewhere move nothing.
   const headings = $derived(rows.flatMap((each, index) => (headed?.(each) ? start + index : [])));
@@ -73,16 +80,20 @@
   }
 
   function onscroll(): void {
-    if (placed !== scrolled || element.scrollTop === scrollTop) return;
+    // While rows pour in, a move of ours is always on its way, but never upwards.
+    const usersOwn = placed === scrolled || (following && element.scrollTop < scrollTop);
+    if (!usersOwn || element.scrollTop === scrollTop) return;
     scrollTop = element.scrollTop;
     // At the very end, the last row stays in sight as headings arrive above it.
-    pinned = scrollTop + height >= element.scrollHeight - 1 ? total - 1 : undefined;
+    scrolledAway = scrollTop + height < element.scrollHeight - 1;
+    pinned = scrolledAway ? undefined : total - 1;
     anchorAt(scrollTop / scale);
   }
 
   function onwheel(event: WheelEvent): void {
     if (scale === 1) return;
     event.preventDefault();
+    scrolledAway = top + event.deltaY < full - height;
     anchorAt(top + event.deltaY);
     pinned = undefined;
   }

@@ -1,4 +1,4 @@
-import { noSuchStep } from '../history/history.ts';
+import { noSuchStep, type History } from '../history/history.ts';
 import { readTrace } from '../node/traces/reader.ts';
 import { advance } from '../node/traces/tail.ts';
 import * as queries from '../queries/index.ts';
@@ -48,9 +48,12 @@ export async function show(path: string, flags: ShowFlags): Promise<void> {
 
 async function showMatches(path: string, filter: string, flags: ShowFlags): Promise<void> {
   queries.checkFilter(undefined, filter);
-  let step = Math.max(1, flags.step ?? 1);
+  const first = Math.max(1, flags.step ?? 1);
+  let step = first;
   let matched = false;
-  const history = await loadHistory(path, {}, async (growing) => {
+  const printNew = async (growing: History): Promise<void> => {
+    // This refuses a filter that does not fit the trace.
+    if (step === first) queries.checkFilter(growing, filter);
     for (; step <= Math.min(flags.step ?? Infinity, growing.stepCount); step++) {
       const shown = queries.show(growing, step, filter);
       if (!shown) continue;
@@ -58,7 +61,11 @@ async function showMatches(path: string, filter: string, flags: ShowFlags): Prom
       printStep(shown, flags);
       await drained();
     }
+  };
+  const history = await loadHistory(path, {}, async (growing) => {
+    if (queries.isFilterSettled(growing, filter)) await printNew(growing);
   });
+  await printNew(history);
   checkStep(flags.step, history.stepCount);
   if (!matched) printNote(`Nothing matches the filter. ${queries.checkFilter(history, filter) ?? ''}`.trim());
 }

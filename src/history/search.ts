@@ -45,20 +45,46 @@ export class Search {
   }
 }
 
-/** The nearest position from `start`, in either direction, that passes one of the tests, and which test that is. */
+interface Hit {
+  position: number;
+  test: number;
+}
+
+/** The nearest position from `start`, and no further than `last`, that passes one of the tests, and which test that is. */
 export function* findPosition(
   history: History,
   start: number,
   direction: 1 | -1,
   tests: readonly PositionTest[],
-): Task<{ position: number; test: number } | undefined> {
-  const { stepIndex } = history;
-  let step = stepIndex.stepOfPosition(start);
-  for (let position = start; position >= 0 && position < history.positionCount; position += direction) {
-    if (position >= stepIndex.positionEnds.at(step) || position < stepIndex.positionEnds.at(step - 1))
-      step += direction;
-    for (let test = 0; test < tests.length; test++) if (tests[test]!(position, step)) return { position, test };
-    if (position % POSITIONS_AT_ONCE === 0) yield;
+  last = direction > 0 ? Infinity : 0,
+): Task<Hit | undefined> {
+  // A test may rebuild the state, which is quick only going forwards. So going back takes ever longer stretches, and
+  // reads each of them forwards.
+  for (let near = start, size = 1; ; near += direction * size, size = Math.min(2 * size, POSITIONS_AT_ONCE)) {
+    const from = direction > 0 ? near : Math.max(near - size + 1, last, 0);
+    const to = Math.min(direction > 0 ? Math.min(near + size - 1, last) : near, history.positionCount - 1);
+    if (from > to) return undefined;
+    const hit = hitBetween(history, from, to, direction > 0 ? 'first' : 'last', tests);
+    if (hit) return hit;
+    yield;
   }
-  return undefined;
+}
+
+function hitBetween(
+  { stepIndex }: History,
+  from: number,
+  to: number,
+  which: 'first' | 'last',
+  tests: readonly PositionTest[],
+): Hit | undefined {
+  let hit: Hit | undefined;
+  for (let position = from, step = stepIndex.stepOfPosition(from); position <= to; position++) {
+    if (position === stepIndex.positionEnds.at(step)) step++;
+    let test = 0;
+    while (test < tests.length && !tests[test]!(position, step)) test++;
+    if (test === tests.length) continue;
+    hit = { position, test };
+    if (which === 'first') break;
+  }
+  return hit;
 }

@@ -17,8 +17,9 @@ export interface Timeline {
   lanes: { domain: string; effects: number[]; reactions: number[] }[];
   /** The turn of the effect before `from`, if there is one. */
   turnBefore?: number;
-  /** The first turn start and the first failure in each bucket. */
+  /** The first and the last turn start in each bucket. */
   turns: (Marker & { turn: number })[];
+  /** The first failure in each bucket. */
   failures: Marker[];
   /** The first edit, restore and rejection in each bucket. They have no effects to stand for them. */
   edits: Marker[];
@@ -98,20 +99,24 @@ function markersOf(history: History, buckets: Buckets) {
     const limit = bucket < buckets.count ? buckets.start(bucket) : buckets.to;
     edges.push(limit >= history.effectCount ? history.stepCount : stepsBefore(limit));
   }
-  const firsts = (steps: Column): Marker[] => {
+  const firsts = (steps: Column, andLasts = false): Marker[] => {
     const found = [];
     for (let i = 1; i < edges.length; i++) {
       const next = steps.countUpTo(edges[i - 1]!);
       if (next === steps.length) break;
       const step = steps.at(next);
-      if (step <= edges[i]!) found.push({ at: history.firstEffect(step), step });
+      if (step > edges[i]!) continue;
+      found.push({ at: history.firstEffect(step), step });
+      const last = andLasts ? steps.at(steps.countUpTo(edges[i]!) - 1) : step;
+      if (history.firstEffect(last) > history.firstEffect(step))
+        found.push({ at: history.firstEffect(last), step: last });
     }
     return found;
   };
   return {
     ...(edges[0]! > 0 && { turnBefore: turns.at(edges[0]!) }),
     // Several turns can start with no effect between them, as in a run of undos. The effect is in the last of those.
-    turns: firsts(turnStarts).map(({ at, step }) => ({
+    turns: firsts(turnStarts, true).map(({ at, step }) => ({
       at,
       turn: turns.at(at < history.effectCount ? effectEnds.countUpTo(at) : step),
       step,

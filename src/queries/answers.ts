@@ -141,9 +141,6 @@ export interface WhyWithCauses extends WhyAnswer, Located {
   failedStep?: number;
 }
 
-/** An effect that matches a filter, or a path that changes (`player.hp`) or meets a condition (`player.hp < 5`). */
-export type Breakpoint = { filter: string } | { path: string };
-
 export type Unit = 'effect' | 'step' | 'turn';
 
 export interface Comparison {

@@ -1,6 +1,7 @@
 // Questions that take the text of a filter. One that cannot be read, as while it is being typed, is ignored.
 import { hintAbout } from '../history/filter/hints.ts';
 import { parseFilter } from '../history/filter/parse.ts';
+import { countUnsettled, resolveFilter } from '../history/filter/resolve.ts';
 import type { History } from '../history/history.ts';
 import { Search } from '../history/search.ts';
 import { runBriefly } from '../history/task.ts';
@@ -9,15 +10,39 @@ import type { ShownStep } from '../trace/entries.ts';
 import { ValueError } from '../values/kind.ts';
 import { remember } from './remember.ts';
 
-/** The filter's test and the matches found so far, or `undefined` where there is no filter to apply. */
-export const searchFor = remember(4, (history, text) => {
+/** What `read` gives, or `undefined` where the user's text cannot be read. */
+export function ifReadable<T>(read: () => T): T | undefined {
   try {
-    return text.trim() ? new Search(history, parseFilter(text)) : undefined;
+    return read();
   } catch (error) {
     if (error instanceof ValueError) return undefined;
     throw error;
   }
+}
+
+/** Gives the search for a text. It starts again if new effects change what a path in the text means. */
+const searchesFor = remember(4, (history, text) => {
+  const parsed = ifReadable(() => parseFilter(text)) ?? [];
+  let last: { unsettled: number; search: Search | undefined } | undefined;
+  return (): Search | undefined => {
+    const unsettled = last?.unsettled === 0 ? 0 : countUnsettled(history, parsed);
+    if (last?.unsettled !== unsettled) {
+      const filter = ifReadable(() => resolveFilter(history, parsed));
+      last = { unsettled, search: filter?.length ? new Search(history, filter) : undefined };
+    }
+    return last.search;
+  };
 });
+
+/** The filter's test and the matches found so far, or `undefined` where there is no filter to apply. */
+export function searchFor(history: History, text: string): Search | undefined {
+  return searchesFor(history, text)();
+}
+
+/** Whether the filter will mean the same however many steps are added. */
+export function isFilterSettled(history: History, text: string): boolean {
+  return countUnsettled(history, parseFilter(text)) === 0;
+}
 
 /** The same, after a little more searching. */
 export function searchOn(history: History, filter: string): Search | undefined {
@@ -29,7 +54,7 @@ export function searchOn(history: History, filter: string): Search | undefined {
 /** Refuses a filter that cannot be read. Otherwise it names what the filter asks for that the history lacks. */
 export function checkFilter(history: History | undefined, text: string): string | undefined {
   const filter = parseFilter(text);
-  return history && hintAbout(history, filter);
+  return history && hintAbout(history, resolveFilter(history, filter));
 }
 
 /** A step with the effects that match, or `undefined` if nothing in it does. A step with no effects can match too. */

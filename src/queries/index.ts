@@ -8,10 +8,11 @@
  * To add one, export it here, and give it a line in `queryApi` for the window and in `src/cli` for the command line.
  * The window is sent previews in place of whole values (`previews.ts`), and `json.ts` has the shapes of `--json`.
  */
+export { checkBreakpoint, nextBreak } from './breakpoints.ts';
 export { changes } from './changes.ts';
 export { compare, compareAt, compareState, diff, diffReplay, playedDifferently } from './compare.ts';
-export { checkFilter, matchesIn, show, timeline } from './filters.ts';
-export { cursorFor, move, nextBreak } from './move.ts';
+export { checkFilter, isFilterSettled, matchesIn, show, timeline } from './filters.ts';
+export { cursorFor, move } from './move.ts';
 export { children, plot, search, series, value, watch } from './state.ts';
 export { rowOf, step, steps } from './steps.ts';
 export { why, whyAtMoment } from './why.ts';

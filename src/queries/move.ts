@@ -1,12 +1,8 @@
 // Questions whose answer is a moment.
-import { compileFilter } from '../history/filter/match.ts';
-import { parseFilter, type Filter } from '../history/filter/parse.ts';
 import type { History } from '../history/history.ts';
 import { findPosition } from '../history/search.ts';
 import { finishInSlices } from '../history/task.ts';
-import { formatValue } from '../values/format.ts';
-import { ValueError } from '../values/kind.ts';
-import type { Breakpoint, Cursor, Moment, Unit } from './answers.ts';
+import type { Cursor, Moment, Unit } from './answers.ts';
 import { searchFor } from './filters.ts';
 
 export function cursorFor(history: History, { step, effect, undone }: Moment): Cursor {
@@ -52,31 +48,8 @@ export async function move(
   return unit === 'step' ? { step: cursor.step } : cursor;
 }
 
-/** The nearest hit strictly beyond the cursor, with the index of the breakpoint that hit. */
-export async function nextBreak(
-  history: History,
-  from: Cursor,
-  direction: 1 | -1,
-  breakpoints: readonly Breakpoint[],
-  signal?: AbortSignal,
-): Promise<{ cursor: Cursor; breakpoint: number } | undefined> {
-  const tests = breakpoints.map((breakpoint) => compileFilter(history, parseBreakpoint(breakpoint)));
-  const start = positionBeyond(history, from, direction);
-  const hit = await finishInSlices(findPosition(history, start, direction, tests), signal);
-  return hit && { cursor: history.cursorAt(hit.position), breakpoint: hit.test };
-}
-
-/** A breakpoint on a path is the filter `changed:PATH`, with its condition if it has one. */
-function parseBreakpoint(breakpoint: Breakpoint): Filter {
-  const filter = parseFilter('filter' in breakpoint ? breakpoint.filter : `changed:${breakpoint.path}`);
-  if ('path' in breakpoint && filter.length > 1) {
-    throw new ValueError(`Write ${formatValue(breakpoint.path)} like player.hp, or like player.hp < 5.`);
-  }
-  return filter;
-}
-
 /** A cursor on a whole step stands after the step's last effect, so going back from it reaches that effect first. */
-function positionBeyond(history: History, from: Cursor, direction: 1 | -1): number {
+export function positionBeyond(history: History, from: Cursor, direction: 1 | -1): number {
   const position = history.positionOf(from);
   return direction < 0 && history.cursorAt(position).effect !== from.effect ? position : position + direction;
 }

@@ -11,7 +11,7 @@ import type { SourceLocation } from '../values/user-error.ts';
 import { checkApi } from './checking.ts';
 import { openEditor } from './editor.ts';
 import { openPath } from './opening.ts';
-import { fileEntry, listExamples, listFolder } from './picker.ts';
+import { fileEntry, listExamples, listFolder, locateTyped } from './picker.ts';
 import { addTrace, readScript } from './reading.ts';
 import { recover } from './recovery.ts';
 import { dismissSaved, earlierRun, type EarlierRun } from './saved-sessions.ts';
@@ -52,7 +52,13 @@ export function serverApi(workspace: Workspace) {
     close: () => workspace.closeSession(),
     /** Small values that outlast a launch, as the page's own storage does not: its port changes. */
     preferences: () => settings.read().preferences,
-    setPreference: (key: string, value: unknown) => settings.setPreference(key, value),
+    /** Every page hears of it. False where it could not be written. */
+    setPreference(key: string, value: unknown) {
+      const written = settings.setPreference(key, value);
+      const { preferences } = settings.read();
+      workspace.windows.each((window) => window.preferences(preferences));
+      return written;
+    },
 
     /** What the first screen offers. */
     home: async () => ({
@@ -66,6 +72,7 @@ export function serverApi(workspace: Workspace) {
       return runs;
     },
     folder: (path?: string) => listFolder(path ?? dirname(workspace.session?.opened.path ?? '.')),
+    locate: locateTyped,
     open: (path: string) => openPath(workspace, { path }),
     recover: (id: string) => recover(workspace, id),
     dismissCrash(id: string) {

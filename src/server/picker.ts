@@ -1,5 +1,6 @@
 import { existsSync, statSync, type Dirent } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
 import { isGameFile } from '../node/file-kinds.ts';
@@ -54,6 +55,17 @@ export async function listFolder(given: string): Promise<Folder> {
     })
     .sort((a, b) => Number(b.kind === 'folder') - Number(a.kind === 'folder') || byName.compare(a.name, b.name));
   return dirname(path) === path ? { path, entries } : { path, parent: dirname(path), entries };
+}
+
+/** What a typed path names: relative to the folder on show, or with `~` to the user's own. It must be there. */
+export async function locateTyped(typed: string, shown: string): Promise<FileEntry> {
+  // Windows puts quotes round a copied path.
+  const text = typed.trim().replace(/^"(.*)"$/, '$1');
+  const path = /^~([/\\]|$)/.test(text) ? join(homedir(), text.slice(1)) : resolve(shown, text);
+  const found = await stat(path).catch((error: unknown) => {
+    throw fileError(error, 'read', path);
+  });
+  return found.isDirectory() ? { ...fileEntry(path), kind: 'folder' } : fileEntry(path);
 }
 
 function isFolder(item: Dirent, path: string): boolean {

@@ -32,9 +32,12 @@ export class Settings {
     writeRecord(this.path, { ...stored, recent: [...new Set([path, ...stored.recent])].slice(0, MOST_RECENT) });
   }
 
-  setPreference(key: string, value: unknown): void {
+  /** `undefined` removes the key. False where the file could not be written. */
+  setPreference(key: string, value: unknown): boolean {
     const stored = this.read();
-    writeRecord(this.path, { ...stored, preferences: { ...stored.preferences, [key]: value } });
+    const preferences = { ...stored.preferences, [key]: value };
+    if (value === undefined) delete preferences[key];
+    return writeRecord(this.path, { ...stored, preferences });
   }
 
   read(): Stored {

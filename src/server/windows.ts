@@ -10,6 +10,7 @@ import type { Status } from './workspace.ts';
 export interface WindowApi {
   status(status: Status): void;
   printed(lines: ConsoleLine[]): void;
+  preferences(stored: Record<string, unknown>): void;
 }
 
 const FIRST_DRAW_MS = 300;
@@ -39,7 +40,7 @@ export class Windows {
       resolver: (name, found) => (Object.hasOwn(api, name) ? found : undefined),
       // A message that cannot be read is dropped, and a result that cannot be written is answered as an error.
       onGeneralError: () => true,
-      eventNames: ['status', 'printed'],
+      eventNames: ['status', 'printed', 'preferences'],
     });
     this.connected.add(rpc);
     socket.on('error', () => socket.terminate()).on('close', () => this.connected.delete(rpc));

@@ -1,5 +1,5 @@
 import type { History } from '../history/history.ts';
-import type { Breakpoint, Cursor, PathInput, Root } from '../queries/answers.ts';
+import type { Cursor, PathInput, Root } from '../queries/answers.ts';
 import * as queries from '../queries/index.ts';
 import { previewPlaces, previewWrites } from '../queries/previews.ts';
 import type { Path } from '../values/path.ts';
@@ -31,7 +31,9 @@ export function queryApi(opened: () => Session) {
       queries.why(history(id), at, path, count, removed).then(previewWrites),
     searchState: (id: BranchId, at: Cursor, text: string) =>
       queries.search(history(id), at, [], text, 200).then(previewPlaces),
-    watch: (id: BranchId, at: Cursor, path: PathInput) => previewPlaces(queries.watch(history(id), at, path, 50)),
+    watch: (id: BranchId, at: Cursor, path: PathInput, most = 50) =>
+      previewPlaces(queries.watch(history(id), at, path, most)),
+    checkBreakpoint: onBranch(queries.checkBreakpoint),
     checkFilter: (text: string, id: BranchId) => queries.checkFilter(history(id), text),
     ...comparingApi(opened),
     script(id: BranchId, step: number) {
@@ -43,10 +45,10 @@ export function queryApi(opened: () => Session) {
       const error = opened().hangs.get(history(id))?.get(step);
       return { ...queries.step(history(id), step), ...(error && { error }) };
     },
-    nextBreak: (id: BranchId, from: Cursor, direction: 1 | -1, breakpoints: Breakpoint[]) =>
+    nextBreak: (id: BranchId, from: Cursor, direction: 1 | -1, breakpoints: string[], until?: Cursor) =>
       opened().activity.run(
         'Looking for a breakpoint',
-        ({ signal }) => queries.nextBreak(history(id), from, direction, breakpoints, signal),
+        ({ signal }) => queries.nextBreak(history(id), from, direction, breakpoints, { until, signal }),
         opened().closed,
       ),
     children: (id: BranchId, root: Root, path: Path, start: number, count: number) =>
@@ -59,6 +61,8 @@ export function queryApi(opened: () => Session) {
         : queries.value(history(id), root, path),
 
     wiring: (id: BranchId) => wiring(opened(), id),
+    /** Every move after a step. A scene has only the first. */
+    moves: async (id: BranchId, step: number) => (await game().ask(history(id), { step }, 'moves', Infinity)).moves,
     scene: (id: BranchId, at: Cursor) => game().scene(history(id), at),
     /** What `calls[call]` of a step read, found by running the step again. */
     reads: async (id: BranchId, step: number, call: number, start: number, count: number) =>

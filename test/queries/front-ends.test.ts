@@ -65,7 +65,7 @@ test('the command line and the window agree on a key, however it is spelt', asyn
       'window: why': (await rpc.why(0, end, path, 1)).writes[0]?.cursor.step,
       'window: filter': (await rpc.steps(0, 0, 99, filter)).rows.map((row) => row.step).join(),
       'window: plot': (await rpc.plot(0, path, 0, end.step, end.step)).last.indexOf(1) + 1,
-      'window: breakpoint': (await rpc.nextBreak(0, end, -1, [{ path }]))?.cursor.step,
+      'window: breakpoint': (await rpc.nextBreak(0, end, -1, [path]))?.cursor.step,
     };
     for (const [asked, answer] of Object.entries(steps)) expect(String(answer), `${asked} ${path}`).toBe(`${step}`);
     expect((await rpc.watch(0, end, path)).rows).toMatchObject([{ value: 1 }]);

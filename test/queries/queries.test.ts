@@ -31,20 +31,16 @@ test.each([
 });
 
 test.each([
-  [[{ filter: 'source:slay' }], 1, '2#2'],
-  [[{ path: 'hp' }], 1, '5#3 6#4'],
-  [[{ path: 'hp < 0' }], 1, '6#4'],
-  [[{ path: 'foes[*].hp <= 2' }], -1, '2#1 1#0'],
-  [[{ path: 'foes.length' }, { path: 'bag[7] = 3' }], 1, '2#2 4'],
-  [[{ filter: 'is:rejected' }], -1, '3'],
-  [[{ path: 'hp > 5' }], 1, ''],
+  [['source:slay'], 1, '2#2'],
+  [['hp'], 1, '5#3 6#4'],
+  [['hp < 0'], 1, '6#4'],
+  [['foes[*].hp <= 2'], -1, '2#1 1#0'],
+  [['foes.length', 'bag[7] = 3'], 1, '2#2 4'],
+  [['is:rejected'], -1, '3'],
+  [['hp > 5'], 1, ''],
 ])('breakpoints %j, %i', async (breakpoints, direction, stops) => {
   const next = async (at) => (await queries.nextBreak(failing, at, direction, breakpoints))?.cursor;
   expect(await walk(direction, next)).toBe(stops);
-});
-
-test('a half-typed breakpoint gets a hint', async () => {
-  await expect(queries.nextBreak(failing, { step: 0 }, 1, [{ path: 'hp <' }])).rejects.toThrow('with a number');
 });
 
 test('state search finds keys and values, counts them all, and pauses on the way', async () => {
@@ -100,7 +96,11 @@ test('timelines and plots agree with a count of every effect, while the history 
     const { failures, turns, turnBefore } = queries.timeline(history, from, to, count);
     expect(turnBefore).toBe(starts.findLast(({ at }) => at < from)?.turn);
     expect(failures.map(({ step }) => step)).toEqual(firsts(({ error }) => error));
-    expect(turns.map(({ step }) => step)).toEqual(firsts(({ step }) => step % 8 === 1));
+    const turnStarts = split(
+      starts.filter(({ step }) => step % 8 === 1),
+      ({ at }) => at,
+    ).filter((each) => each.length > 0);
+    expect(turns.map(({ at }) => at)).toEqual(turnStarts.flatMap((each) => [...new Set([each[0].at, each.at(-1).at])]));
     while (queries.plot(history, 'n', from, to, count).partial);
     const values = buckets.map((each) => each.map((e) => e.n));
     expect(queries.plot(history, 'n', from, to, count)).toEqual({

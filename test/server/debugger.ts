@@ -34,7 +34,7 @@ export async function connect(url: string) {
   const printed: ConsoleLine[] = [];
   let status: Status;
   const rpc = createBirpc<ServerApi>(
-    { status: (pushed) => void (status = pushed), printed: (lines) => void printed.push(...lines) },
+    { preferences() {}, status: (pushed) => void (status = pushed), printed: (lines) => void printed.push(...lines) },
     {
       post: (text) => socket.send(text),
       on: (listener) => socket.on('message', (data) => listener(String(data))),

@@ -125,6 +125,6 @@ test('filters, watches and breakpoints work on a trace with no game', async () =
 
   const { log } = await state();
   expect((await rpc.plot(0, 'count', 0, 40, 20)).last).toEqual(log);
-  const hit = await rpc.nextBreak(0, { step: 0 }, 1, [{ path: 'count > 20' }]);
+  const hit = await rpc.nextBreak(0, { step: 0 }, 1, ['count > 20']);
   expect(hit.cursor.step).toBe(log.findIndex((count) => count > 20) + 1);
 });

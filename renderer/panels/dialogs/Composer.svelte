@@ -1,14 +1,14 @@
-<!-- @component Writes a command. The JSON is the command; the form, made from its schema, edits that JSON. -->
+<!-- @component Writes a command, in a form made from its schema or as JSON. Each shows what was typed in the other. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { parse, stringify } from '../../../src/values/encode.ts';
-  import { isTagged, type Tagged } from '../../../src/values/tagged.ts';
-  import { UserError } from '../../../src/values/user-error.ts';
+  import type { Tagged } from '../../../src/values/tagged.ts';
   import { useSession } from '../../state/context.ts';
   import type { ComposerDialog } from '../../state/dialog.ts';
-  import { parseTyped } from '../../state/problems.ts';
-  import { jsonText, revise } from '../../state/prompts.ts';
+  import { revise } from '../../state/prompts.ts';
+  import { jsonText } from '../../state/typed.ts';
+  import { baseOf, commandOf, draftOf, entriesOf, jsonOf, type Draft } from './command-draft.ts';
   import Form from './Form.svelte';
+  import FormField from './FormField.svelte';
   import { fieldsOf, initialPayload, type Field } from './schema-fields.ts';
 
   let { dialog }: { dialog: ComposerDialog } = $props();
@@ -25,36 +25,37 @@
       session.info.script?.next,
     ].find((command) => command?.type === type);
   const fresh = (type: string): Tagged => ({ type, ...initialPayload(fieldsFor(type)), ...example(type) });
-  let text = $state(
-    untrack(() =>
-      jsonText(dialog.step === undefined ? fresh(dialog.command?.type ?? commands[0]?.type ?? '') : dialog.command),
-    ),
+  const first = untrack(() =>
+    dialog.step === undefined ? fresh(dialog.command?.type ?? commands[0]?.type ?? '') : dialog.command,
   );
 
-  function attempt(json: string): unknown {
-    try {
-      return parse(json);
-    } catch {
-      // Half typed. Sending says what is wrong with it.
-      return undefined;
-    }
-  }
-  const command = $derived.by(() => ((value) => (isTagged(value) ? value : undefined))(attempt(text)));
+  let draft = $state.raw(draftOf(jsonText(first)));
+  /** It stays while the JSON is half typed, so that the fields do not come and go. */
+  let type = $state(first?.type ?? '');
+  let tried = $state(false);
+  /** What was written for other commands, in case the user comes back to them. */
+  const drafts: Record<string, Draft> = Object.create(null);
+  const entries = $derived(entriesOf(draft, fieldsFor(type)));
+  const halfTyped = $derived(!baseOf(draft));
 
-  function edit({ name, control }: Field, typed: string): void {
-    const value = control === 'text' ? typed : control === 'number' && typed !== '' ? Number(typed) : attempt(typed);
-    if (!command || (value === undefined && typed !== '')) return;
-    const { [name]: _old, ...rest } = command;
-    text = jsonText(value === undefined ? rest : { ...command, [name]: value });
+  function choose(next: string): void {
+    drafts[type] = draft;
+    type = next;
+    draft = drafts[next] ?? draftOf(jsonText(fresh(next)));
+  }
+
+  function typeJson(json: string): void {
+    draft = draftOf(json);
+    type = baseOf(draft)?.type ?? type;
   }
 
   function submit(): Promise<unknown> {
-    const parsed = parseTyped(text);
-    if (!isTagged(parsed)) throw new UserError('A command is an object with a string "type".');
+    tried = true;
+    const command = commandOf(draft, entries);
     const { step } = dialog;
     return step === undefined
-      ? session.player.send(parsed)
-      : revise(session, { kind: 'command', branch: dialog.branch, step, command: parsed });
+      ? session.player.send(command)
+      : revise(session, { kind: 'command', branch: dialog.branch, step, command });
   }
 </script>
 
@@ -67,42 +68,32 @@
   <label>
     Command
     <select
-      value={command?.type}
+      value={type}
       data-first={dialog.command ? undefined : true}
-      onchange={({ currentTarget }) => (text = jsonText(fresh(currentTarget.value)))}
+      onchange={({ currentTarget }) => choose(currentTarget.value)}
     >
-      {#each commands as { type } (type)}<option>{type}</option>{/each}
+      {#each new Set([...commands.map((each) => each.type), type]) as name (name)}<option>{name}</option>{/each}
     </select>
   </label>
   <div class="fields">
-    {#each fieldsFor(command?.type) as field (`${command?.type} ${field.name}`)}
-      {const value = $derived(command?.[field.name])}
-      {const oninput = $derived(({ currentTarget }: { currentTarget: { value: string } }) =>
-        edit(field, currentTarget.value),
-      )}
-      <label>
-        <span class="clip"><span class="mono">{field.name}</span> <span class="dim small">{field.hint}</span></span>
-        {#if field.control === 'choice'}
-          <select value={value === undefined ? '' : stringify(value)} {oninput}>
-            {#if field.initial === undefined}<option value=""></option>{/if}
-            {#each field.choices as choice, index (index)}<option value={stringify(choice)}>
-                {String(choice)}
-              </option>{/each}
-          </select>
-        {:else if field.control === 'json'}
-          <input
-            class="mono"
-            spellcheck="false"
-            value={value === undefined ? '' : stringify(value)}
-            onchange={oninput}
-          />
-        {:else}
-          <input type={field.control} step="any" {value} {oninput} />
-        {/if}
-      </label>
+    {#each entries as entry (`${type} ${entry.field.name}`)}
+      <FormField
+        {entry}
+        {tried}
+        disabled={halfTyped}
+        ontype={(text) => (draft = { ...draft, typed: new Map([...draft.typed, [entry.field.name, text]]) })}
+      />
     {/each}
   </div>
-  <label>JSON <textarea class="mono" rows="7" spellcheck="false" bind:value={text}></textarea></label>
+  <label>
+    JSON
+    <textarea
+      class="mono"
+      rows="7"
+      spellcheck="false"
+      value={jsonOf(draft, entries)}
+      oninput={({ currentTarget }) => typeJson(currentTarget.value)}></textarea>
+  </label>
 </Form>
 
 <style>
@@ -111,7 +102,7 @@
     grid-template-columns: repeat(2, minmax(0, 1fr));
     gap: 10px;
   }
-  .fields:not(:has(*)) {
+  .fields:not(:has(:global(*))) {
     display: none;
   }
 </style>

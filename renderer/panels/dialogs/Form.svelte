@@ -30,13 +30,15 @@
   }
 
   function onkeydown(event: KeyboardEvent & { currentTarget: HTMLFormElement }): void {
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.currentTarget.requestSubmit();
   }
 </script>
 
 <Modal {title} width={500}>
   <!-- svelte-ignore a11y_no_noninteractive_element_interactions (it only adds a key for submitting from a text area) -->
-  <form class="stack" {onsubmit} {onkeydown}>
+  <form class="stack" {onsubmit} {onkeydown} oninput={() => (problem = undefined)}>
     {@render children()}
     <ProblemBox {problem} />
     <div class="row">

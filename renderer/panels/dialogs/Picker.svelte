@@ -1,8 +1,10 @@
 <!-- @component Chooses a file through the server, since a browser tells a page no paths. -->
 <script lang="ts">
-  import type { Folder, Problem } from '../../../src/server/api.ts';
+  import { tick } from 'svelte';
+  import type { FileEntry, Folder, Problem } from '../../../src/server/api.ts';
   import { useWorkspace } from '../../state/context.ts';
   import type { PickerDialog } from '../../state/dialog.ts';
+  import { isStrayClick } from '../../state/keys.ts';
   import { problemIn } from '../../state/problems.ts';
   import Capped from '../../widgets/Capped.svelte';
   import Modal from '../../widgets/Modal.svelte';
@@ -16,11 +18,17 @@
   const fits = (kind: string): boolean =>
     kind === 'folder' || dialog.purpose === 'any' || (kind === 'game') === (dialog.purpose === 'game');
 
+  let input: HTMLInputElement;
+
   async function list(path?: string): Promise<void> {
     const before = typed;
     folder = await workspace.api.folder(path);
-    problem = undefined;
-    if (typed === before) typed = folder.path;
+    if (typed !== before) return;
+    typed = folder.path;
+    await tick();
+    // What is typed next takes the place of the folder's path, and is looked for in that folder.
+    input?.focus();
+    input?.select();
   }
 
   async function enter(path?: string): Promise<void> {
@@ -28,18 +36,24 @@
   }
 
   function choose(path: string): void {
-    dialog.submit(path);
+    if (workspace.dialog !== dialog) return;
     workspace.dialog = undefined;
+    dialog.submit(path);
   }
+
+  const open = ({ kind, path }: FileEntry): unknown => (kind === 'folder' ? list(path) : choose(path));
+  const firstListing = enter();
 
   async function onsubmit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
-    // Windows puts quotes round a copied path.
-    const path = typed.trim().replace(/^"(.*)"$/, '$1');
-    // What cannot be listed is taken for a file. If it is not one, opening it says so.
-    await list(path).catch(() => choose(path));
+    const text = typed;
+    await firstListing;
+    problem = await problemIn(async () => open(await workspace.api.locate(text, folder?.path ?? '.')));
   }
-  void enter();
+
+  async function onclick(event: MouseEvent, entry: FileEntry): Promise<void> {
+    if (!isStrayClick(event)) problem = await problemIn(() => open(entry));
+  }
 </script>
 
 <Modal title={dialog.title} width={600}>
@@ -48,17 +62,26 @@
       <button type="button" class="button" disabled={!folder?.parent} onclick={() => enter(folder?.parent)}>
         ↑ Up
       </button>
-      <input class="grow mono" aria-label="Path" spellcheck="false" bind:value={typed} />
+      <input
+        class="grow mono"
+        aria-label="Path"
+        spellcheck="false"
+        bind:this={input}
+        bind:value={typed}
+        oninput={() => (problem = undefined)}
+      />
       <button class="button primary">Open</button>
     </form>
+    <p class="dim small wrap">In <span class="mono">{folder?.path}</span></p>
     <ProblemBox {problem} />
     <div class="entries">
       {#if folder}
         {const entries = $derived(folder.entries.filter(({ kind }) => fits(kind)))}
         {#if entries.length === 0}<p class="dim">Nothing here can be opened. Go up, or type a path.</p>{/if}
-        <Capped items={entries} first={300}>
-          {#snippet item({ name, path, kind })}
-            <button class="option" onclick={() => (kind === 'folder' ? enter(path) : choose(path))}>
+        <Capped items={entries} first={300} keyOf={({ path }) => path}>
+          {#snippet item(entry)}
+            {const { name, kind } = $derived(entry)}
+            <button class="option" onclick={(event) => onclick(event, entry)}>
               <span class={['grow clip', { dim: kind === 'other' }]}>{name}</span>
               <span class="dim small">{kind === 'other' ? '' : kind}</span>
             </button>

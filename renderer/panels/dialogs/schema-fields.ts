@@ -1,48 +1,38 @@
-import type { Fields } from '../../../src/values/kind.ts';
+import type { JsonSchema } from '../../../src/check/from-json-schema.ts';
+import { isObject, type Fields } from '../../../src/values/kind.ts';
 
-/** The parts of a JSON Schema that a form can use. */
-interface Schema {
-  type?: string;
-  properties?: Record<string, Schema>;
-  required?: string[];
-  enum?: unknown[];
-  const?: unknown;
-  default?: unknown;
-  minimum?: number;
-  maximum?: number;
-  description?: string;
-}
+type Schema = JsonSchema & { default?: unknown; description?: string };
+
+/** `json` stands for whatever has no control of its own. */
+export type Control = 'number' | 'text' | 'choice' | 'json';
 
 export interface Field {
   name: string;
-  /** `json` stands for whatever has no control of its own. */
-  control: 'number' | 'text' | 'choice' | 'json';
+  control: Control;
   choices: unknown[];
+  required: boolean;
   hint: string;
-  /** What a new command starts with; `undefined` where the field may be left out. */
+  /** What a new command starts with; `undefined` where the field is left out. */
   initial: unknown;
 }
 
 export function fieldsOf(schema: Schema | undefined): Field[] {
-  const entries = Object.entries(schema?.properties ?? {}).filter(([name]) => name !== 'type');
+  const entries = Object.entries<Schema>(schema?.properties ?? {}).filter(([name]) => name !== 'type');
   return entries.map(([name, part]) => {
-    const choices = part.enum ?? (part.type === 'boolean' ? [false, true] : []);
-    const numeric = part.type === 'number' || part.type === 'integer';
-    const [min, max] = [part.minimum, part.maximum].map((bound) => (Math.abs(bound!) < 1e15 ? bound : undefined));
-    const required = schema?.required?.includes(name);
-    const notes = [
-      part.description,
-      min !== undefined && `from ${min}`,
-      max !== undefined && `to ${max}`,
-      !required && 'optional',
-    ];
-    return {
-      name,
-      control: choices.length > 0 ? 'choice' : numeric ? 'number' : part.type === 'string' ? 'text' : 'json',
-      choices,
-      hint: notes.filter(Boolean).join(' '),
-      initial: required ? exampleOf(part) : part.default,
-    };
+    const choices = choicesOf(part) ?? [];
+    const required = schema?.required?.includes(name) ?? false;
+    const control =
+      choices.length > 0 ? 'choice' : isNumber(part) ? 'number' : part.type === 'string' ? 'text' : 'json';
+    const bounds = Object.entries({
+      from: part.minimum,
+      above: part.exclusiveMinimum,
+      to: part.maximum,
+      below: part.exclusiveMaximum,
+      // Libraries give a plain integer the bounds of a safe one.
+    }).flatMap(([word, bound]) => (Math.abs(bound!) < 1e15 ? `${word} ${bound}` : []));
+    const notes = [part.description, bounds.join(' '), control === 'json' && 'as JSON', !required && 'optional'];
+    const hint = notes.filter(Boolean).join(', ');
+    return { name, control, choices, required, hint, initial: required ? exampleOf(part) : part.default };
   });
 }
 
@@ -52,11 +42,40 @@ export function initialPayload(fields: Field[]): Fields {
   );
 }
 
+const isNumber = ({ type }: Schema): boolean => type === 'number' || type === 'integer';
+
+/** Every value that the schema allows, where it lists them. */
+function choicesOf(schema: Schema): unknown[] | undefined {
+  if ('const' in schema) return [schema.const];
+  if (schema.enum) return schema.enum;
+  if (schema.type === 'boolean') return [false, true];
+  if (schema.type === 'null') return [null];
+  const options = (schema.anyOf ?? schema.oneOf)?.map(choicesOf);
+  return options?.every(Boolean) ? options.flat() : undefined;
+}
+
 function exampleOf(schema: Schema): unknown {
-  const given = schema.default ?? schema.const ?? schema.enum?.[0];
+  const given = schema.default !== undefined ? schema.default : choicesOf(schema)?.[0];
   if (given !== undefined) return given;
-  if (schema.type === 'object') return initialPayload(fieldsOf(schema));
-  if (schema.type === 'number' || schema.type === 'integer')
-    return Math.min(Math.max(0, schema.minimum ?? 0), schema.maximum ?? Infinity);
-  return { string: '', boolean: false, array: [] }[schema.type ?? ''] ?? null;
+  const options = schema.anyOf ?? schema.oneOf;
+  if (options?.[0]) return options.some(({ type }) => type === 'null') ? null : exampleOf(options[0]);
+  if (isNumber(schema)) return exampleNumber(schema);
+  if (schema.type === 'string') return '';
+  if (schema.type === 'array') {
+    const { prefixItems, items, minItems = 0 } = schema;
+    return (prefixItems ?? Array<Schema>(Math.min(minItems, 20)).fill(isObject(items) ? items : {})).map(exampleOf);
+  }
+  if (schema.type !== 'object') return null;
+  const tag = schema.properties?.type;
+  return { ...(tag && { type: exampleOf(tag) }), ...initialPayload(fieldsOf(schema)) };
+}
+
+/** The allowed number that is nearest to 0, and whole where it can be. */
+function exampleNumber(schema: Schema): number {
+  const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = schema;
+  const grain = schema.multipleOf ?? 1;
+  const low = Math.max(Math.ceil(minimum / grain), Math.floor(exclusiveMinimum / grain) + 1);
+  const high = Math.min(Math.floor(maximum / grain), Math.ceil(exclusiveMaximum / grain) - 1);
+  if (low <= high) return Math.min(Math.max(0, low), high) * grain + 0;
+  return (Math.max(minimum, exclusiveMinimum) + Math.min(maximum, exclusiveMaximum)) / 2;
 }

@@ -3,13 +3,13 @@
   import ProblemBox from '../../widgets/ProblemBox.svelte';
 
   const session = useSession();
-  const { filter, workspace, selection } = session;
+  const { filter, workspace } = session;
   const domain = $derived(session.branch.domains[0]);
   let input: HTMLInputElement;
   workspace.actions.provide({ search: { run: () => (input.focus(), input.select()) } });
 
   function onkeydown({ key, shiftKey }: KeyboardEvent): void {
-    if (key === 'Enter') void selection.move('effect', shiftKey ? -1 : 1);
+    if (key === 'Enter') void filter.goToMatch(shiftKey ? -1 : 1);
     if (key === 'Escape') input.blur();
   }
 </script>
@@ -26,7 +26,11 @@
     bind:value={filter.text}
     {onkeydown}
   />
-  {#if filter.hint}<div class="hint floating"><ProblemBox problem={filter.hint} brief /></div>{/if}
+  {#if filter.hint}<div class="hint floating">
+      <ProblemBox problem={filter.hint} brief />{#if filter.kept}<p class="dim small wrap">
+          Still filtering by <code>{filter.kept}</code>
+        </p>{/if}
+    </div>{/if}
 </div>
 
 <style>

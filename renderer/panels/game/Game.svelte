@@ -1,8 +1,9 @@
 <script lang="ts">
   import { formatValue } from '../../../src/values/format.ts';
   import { useSession } from '../../state/context.ts';
-  import { cursorText } from '../../state/words.ts';
+  import { cursorText, shortened } from '../../state/words.ts';
   import ActionButton from '../../widgets/ActionButton.svelte';
+  import Capped from '../../widgets/Capped.svelte';
   import Empty from '../../widgets/Empty.svelte';
   import Guarded from '../../widgets/Guarded.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
@@ -28,7 +29,7 @@
     {#if outcome !== null}
       <p class="outcome small" role="status" aria-label="Outcome">
         <strong>Outcome</strong>
-        {typeof outcome === 'string' ? outcome.slice(0, 200) : formatValue(outcome, 200)}
+        {typeof outcome === 'string' ? shortened(outcome, 200) : formatValue(outcome, 200)}
       </p>
     {/if}
     <span class="at dim small">at {cursorText(session.selection.cursor)}</span>
@@ -56,12 +57,14 @@
           </Empty>
         {/if}
         {#if view?.stats?.length}<div class="row stats small">
-            {#each view.stats.slice(0, 24) as { label, value, path }, index (index)}
-              <Target target={{ path }} name="{label} {value}" look="stat">
-                <span class="dim">{label}</span>
-                {value}
-              </Target>
-            {/each}
+            <Capped items={view.stats} first={24} keyOf={({ label }) => label}>
+              {#snippet item({ label, value, path })}
+                <Target target={{ path }} name="{label} {value}" look="stat">
+                  <span class="dim">{label}</span>
+                  {value}
+                </Target>
+              {/snippet}
+            </Capped>
           </div>{/if}
       </Guarded>
     </div>

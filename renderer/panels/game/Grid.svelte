@@ -5,7 +5,9 @@
   import Canvas from '../../charts/Canvas.svelte';
   import { drawGrid } from '../../charts/grid-draw.ts';
   import { clamp } from '../../state/clamp.ts';
+  import { itemKey } from '../../state/offers.ts';
   import { beforePaint } from '../../widgets/before-paint.svelte.ts';
+  import Keyed from '../../widgets/Keyed.svelte';
   import Target from './Target.svelte';
 
   let { view }: { view: GridView<Tagged> } = $props();
@@ -13,7 +15,6 @@
   const LEAST_ROWS = 9;
   /** A board with no more rows than this is better tiny than cut. */
   const [BOARD_ROWS, TINY] = [12, 8];
-  const MOST_TARGETS = 400;
   let element: HTMLDivElement;
   let roomX = $state(0);
   let roomY = $state(0);
@@ -36,9 +37,10 @@
   const targets = $derived.by(() => {
     const [x0, x1] = [origin.x + left / tile - 1, origin.x + (left + width) / tile];
     const [y0, y1] = [origin.y + top / tile - 1, origin.y + (top + height) / tile];
-    return (view.cells ?? [])
-      .filter(({ x, y, command, path, label }) => x > x0 && x < x1 && y > y0 && y < y1 && (command ?? path ?? label))
-      .slice(-MOST_TARGETS);
+    // Only what is in sight, so the pane's size bounds their number.
+    return (view.cells ?? []).filter(
+      ({ x, y, command, path, label }) => x > x0 && x < x1 && y > y0 && y < y1 && (command ?? path ?? label),
+    );
   });
   const focusX = $derived(view.focus && (view.focus.x - origin.x + 0.5) * tile);
   const focusY = $derived(view.focus && (view.focus.y - origin.y + 0.5) * tile);
@@ -67,15 +69,17 @@
     <div class="sight" style:width="{width}px">
       <Canvas {width} {height} draw={(pen) => drawGrid(pen, view, { left, top, width, height, tile })} />
     </div>
-    {#each targets as cell, index (index)}
-      <Target
-        target={cell}
-        name="{cell.label ?? cell.glyph ?? 'Tile'} at {cell.x}, {cell.y}"
-        look="cell"
-        style="left: {(cell.x - origin.x) * tile}px; top: {(cell.y - origin.y) *
-          tile}px; width: {tile}px; height: {tile}px"
-      />
-    {/each}
+    <Keyed items={targets} keyOf={itemKey}>
+      {#snippet item(cell)}
+        <Target
+          target={cell}
+          name="{cell.label ?? cell.glyph ?? 'Tile'} at {cell.x}, {cell.y}"
+          look="cell"
+          style="left: {(cell.x - origin.x) * tile}px; top: {(cell.y - origin.y) *
+            tile}px; width: {tile}px; height: {tile}px"
+        />
+      {/snippet}
+    </Keyed>
   </div>
 </div>
 

@@ -1,5 +1,6 @@
 <!-- @component The selected step's presentation, and what the game has printed. -->
 <script lang="ts">
+  import { on } from 'svelte/events';
   import { useSession } from '../../state/context.ts';
   import { figure } from '../../state/words.ts';
   import Capped from '../../widgets/Capped.svelte';
@@ -24,11 +25,18 @@
     { id: 'console' as const, label: 'Console', badge: printed.length > 0 ? figure(printed.length) : undefined },
   ]);
 
-  function followTail(list: HTMLElement): void {
-    const { scrollHeight, scrollTop, clientHeight } = list.parentElement!;
-    const last = list.lastElementChild as HTMLElement | null;
-    if (tab === 'console' && printed.length > 0 && (scrollTop === 0 || scrollHeight - scrollTop - clientHeight < 120))
-      last?.scrollIntoView({ block: 'nearest' });
+  /** New lines are brought into sight only while the list is at its end. */
+  function followTail(list: HTMLElement): () => void {
+    const pane = list.parentElement!;
+    let atEnd = true;
+    $effect(() => {
+      if (tab === 'console' && printed.length > 0 && atEnd) pane.scrollTop = pane.scrollHeight;
+    });
+    let top = 0;
+    return on(pane, 'scroll', () => {
+      atEnd = pane.scrollHeight - pane.scrollTop - pane.clientHeight < 4 || (atEnd && pane.scrollTop >= top);
+      top = pane.scrollTop;
+    });
   }
 </script>
 

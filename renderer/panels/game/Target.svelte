@@ -6,6 +6,8 @@
   import { parsePath } from '../../../src/values/parse-path.ts';
   import type { Tagged } from '../../../src/values/tagged.ts';
   import { useSession } from '../../state/context.ts';
+  import { isStrayClick } from '../../state/keys.ts';
+  import { itemKey } from '../../state/offers.ts';
   import Menu from '../../widgets/Menu.svelte';
 
   interface Props {
@@ -20,7 +22,7 @@
   const { workspace } = session;
   const { command, path } = $derived(target);
 
-  const send = (): unknown => workspace.attempt(() => session.player.send(command!));
+  const send = (): unknown => session.player.sendOffered(command!, itemKey(target), 'item');
   const withPath = (use: (parsed: unknown[]) => unknown) => (): unknown =>
     workspace.attempt(() => use(parsePath(path!)));
   const explain = withPath((parsed) => session.explain(parsed));
@@ -44,7 +46,13 @@
   </Menu>
 {:else if command || path}
   {const title = $derived(`${name}: ${command ? `send ${describeTagged(command)}` : `why ${path}`}`)}
-  <button class={look} {style} {title} aria-label={title} onclick={command ? send : explain}>
+  <button
+    class={look}
+    {style}
+    {title}
+    aria-label={title}
+    onclick={(event) => isStrayClick(event) || (command ? send : explain)()}
+  >
     {@render children?.()}
   </button>
 {:else}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ZonesView } from '../../../src/core/view.ts';
   import type { Tagged } from '../../../src/values/tagged.ts';
+  import { itemKey } from '../../state/offers.ts';
   import { figure } from '../../state/words.ts';
   import Capped from '../../widgets/Capped.svelte';
   import Target from './Target.svelte';
@@ -16,7 +17,7 @@
     <div class="zone" role="group" aria-label={name}>
       <h3 class="dim small wrap">{name} ({figure(items.length)})</h3>
       <div class="cards">
-        <Capped {items} first={30}>
+        <Capped {items} first={30} keyOf={itemKey}>
           {#snippet item(card)}
             <Target
               target={card}

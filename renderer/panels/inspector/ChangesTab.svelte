@@ -17,7 +17,7 @@
   let { ontotal }: { ontotal: (total: number | undefined) => void } = $props();
   const session = useSession();
   const { selection, inspection } = session;
-  const { step, effect: id } = $derived(selection.cursor);
+  const { step, effect: id } = $derived(selection.place);
   const anchor = $derived(
     selection.anchor && selection.anchor.step <= session.branch.steps ? selection.anchor : { step: 0 },
   );

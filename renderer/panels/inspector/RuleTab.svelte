@@ -3,7 +3,7 @@
   import { describeTagged, formatValue } from '../../../src/values/format.ts';
   import { formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
-  import { answeringCalls, locationOfCall, momentOfCall, placeOf } from '../../state/step-links.ts';
+  import { locationOfCall, momentOfCall, placeOf } from '../../state/step-links.ts';
   import { figure } from '../../state/words.ts';
   import ActionButton from '../../widgets/ActionButton.svelte';
   import Capped from '../../widgets/Capped.svelte';
@@ -14,6 +14,7 @@
   import SourceCode from '../../widgets/SourceCode.svelte';
   import SourceLink from '../../widgets/SourceLink.svelte';
   import VirtualList, { FIRST_PAGE } from '../../widgets/VirtualList.svelte';
+  import Reactions from './Reactions.svelte';
   import Rolls from './Rolls.svelte';
 
   const session = useSession();
@@ -33,15 +34,6 @@
   const followUps = $derived(
     (detail?.calls ?? []).flatMap((made, at) => (made.kind === 'rule' && made.parent === index ? { at, ...made } : [])),
   );
-  /** Of the selected effect where there is one, and otherwise of the whole step. */
-  const silent = $derived.by(() => {
-    const answered = detail && answeringCalls(detail);
-    return (detail?.calls ?? []).flatMap((made, at) =>
-      made.kind === 'reaction' && !answered!.has(at) && (!record || made.trigger === selection.within.effect)
-        ? { at, name: made.name, trigger: detail!.effects[made.trigger ?? -1]?.effect.type }
-        : [],
-    );
-  });
 
   function follow({ from, path }: Read): void {
     const derive = session.locations?.derives.get(String(path[0]));
@@ -54,6 +46,7 @@
   <p class="line title">
     <span class="dim">{call.kind}</span><strong class="grow clip">{call.name}</strong><SourceLink at={location} />
   </p>
+  {#if !record && index === detail.error?.call}<p class="failure bad wrap">It failed: {detail.error.message}</p>{/if}
   <ProblemBox problem={session.locationsAnswer.problem} />
   {#if record && session.locations}
     <p class="line">
@@ -103,7 +96,7 @@
   {/if}
   {#if followUps.length > 0}
     <Section name="Follow-ups">
-      <Capped items={followUps} first={8}>
+      <Capped items={followUps} first={8} keyOf={({ at }) => at}>
         {#snippet item({ at, command, rejected })}
           <button class="line" onclick={() => selection.jump(placeOf(detail, { call: at }))}>
             <span class="mono grow clip">{describeTagged(command!)}</span>
@@ -113,21 +106,7 @@
       </Capped>
     </Section>
   {/if}
-  {#if silent.length > 0}
-    <Section name="Called, but returned nothing">
-      <Capped items={silent} first={8}>
-        {#snippet item({ at, name, trigger })}
-          <button
-            class="line"
-            aria-current={at === index}
-            onclick={() => selection.jump(placeOf(detail, { call: at }))}
-          >
-            <span class="grow clip">↳ {name}</span><span class="dim small clip">on {trigger}</span>
-          </button>
-        {/snippet}
-      </Capped>
-    </Section>
-  {/if}
+  <Reactions {detail} current={index} />
   {#if location}<Section name="Source">
       <div class="code"><SourceCode at={location} height="36vh" /></div>
     </Section>{/if}
@@ -141,6 +120,7 @@
   .title {
     margin-top: 8px;
   }
+  .failure,
   .code {
     padding: 0 14px;
   }

@@ -1,12 +1,14 @@
 <script lang="ts">
   import { formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
+  import { figure } from '../../state/words.ts';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
 
   let { path }: { path: string } = $props();
   const session = useSession();
-  const answer = session.ask('watch', () => [session.branch.id, session.selection.cursor, path]);
-  const rows = $derived(answer.value?.rows.slice(0, 8) ?? []);
+  let most = $state(8);
+  const answer = session.ask('watch', () => [session.branch.id, session.selection.cursor, path, most]);
+  const { rows, total } = $derived(answer.value ?? { rows: [], total: 0 });
 </script>
 
 {#each rows.length > 0 ? rows : [undefined] as row, index (index)}
@@ -23,6 +25,11 @@
     <button class="quiet" aria-label="Stop watching {path}" onclick={() => session.probes.toggleWatch(path)}>✕</button>
   </div>
 {/each}
+{#if total > rows.length}
+  <button class="line dim small" onclick={() => (most = most * 2 + 100)}>
+    {figure(total - rows.length)} more of {path}…
+  </button>
+{/if}
 <ProblemBox problem={answer.problem} />
 
 <style>

@@ -1,13 +1,28 @@
 import { formatValue } from '../../values/format.ts';
 import { isObject } from '../../values/kind.ts';
-import { MISSING } from '../../values/path.ts';
+import { MISSING, type Path } from '../../values/path.ts';
 
-export type ConditionOperator = '=' | '!=' | '<' | '<=' | '>' | '>=' | '~';
+type Ordering = '<' | '<=' | '>' | '>=';
+export type ConditionOperator = '=' | '!=' | '~' | Ordering;
 
 /** A test of one value. With several operands, meeting any is enough. */
 export interface Condition {
   operator: ConditionOperator;
   operands: string[];
+  /** An operand was in quotes. */
+  quoted?: boolean;
+  /** The only operand as a path of the state, whose value is to be compared with. */
+  other?: Path;
+}
+
+export function isOrdered(operator: ConditionOperator): operator is Ordering {
+  return operator[0] === '<' || operator[0] === '>';
+}
+
+/** False unless both are numbers. */
+export function inOrder(a: unknown, operator: Ordering, b: unknown): boolean {
+  if (!isNumeric(a) || !isNumeric(b)) return false;
+  return operator === '<' ? a < b : operator === '<=' ? a <= b : operator === '>' ? a > b : a >= b;
 }
 
 /** `NaN` where the text is no number. A bigint may be written with its `n`. */
@@ -52,10 +67,7 @@ function operandTest(operator: Exclude<ConditionOperator, '!='>, operand: string
   }
   // Past 2^53 only a bigint holds the operand exactly. JavaScript compares the two kinds of number by value.
   const number = /^-?\d{16,}n?$/.test(operand) ? BigInt(operand.replace('n', '')) : numberIn(operand);
-  if (operator === '<') return (value) => isNumeric(value) && value < number;
-  if (operator === '<=') return (value) => isNumeric(value) && value <= number;
-  if (operator === '>') return (value) => isNumeric(value) && value > number;
-  if (operator === '>=') return (value) => isNumeric(value) && value >= number;
+  if (isOrdered(operator)) return (value) => inOrder(value, operator, number);
   const [least, most] = rangeIn(operand) ?? [number, number];
   const fits = globTest(operand);
   return (value) => {
@@ -65,6 +77,6 @@ function operandTest(operator: Exclude<ConditionOperator, '!='>, operand: string
   };
 }
 
-function isNumeric(value: unknown): value is number | bigint {
+export function isNumeric(value: unknown): value is number | bigint {
   return typeof value === 'number' || typeof value === 'bigint';
 }

@@ -1,11 +1,11 @@
 import { formatValue } from '../../values/format.ts';
-import { ANY_KEY, formatPath, MISSING } from '../../values/path.ts';
-import { lookUp } from '../../values/reach.ts';
+import { ANY_KEY, formatPath, type Path } from '../../values/path.ts';
 import { didYouMean } from '../../values/suggest.ts';
 import type { History } from '../history.ts';
 import { explainMissing } from '../places.ts';
-import { nameIn, nameTest } from './match.ts';
-import { FILTER_KEYS, type Filter } from './parse.ts';
+import { nameIn, nameTest, wordTest } from './match.ts';
+import { FILTER_KEYS, tryPath, type Filter } from './parse.ts';
+import { wasInState } from './resolve.ts';
 
 /** Why a filter may match nothing: the first name, field or path in it that this history does not have. */
 export function hintAbout(history: History, filter: Filter): string | undefined {
@@ -23,17 +23,21 @@ export function hintAbout(history: History, filter: Filter): string | undefined 
       const fields = kinds.flatMap((kind) => [...kind.fields.keys()]);
       const field = String(term.path[0]);
       if (fields.includes(field)) continue;
-      const inState = lookUp(history.header.state, term.path) !== MISSING;
-      const hint = inState ? ` For state, write changed:${formatPath(term.path)}.` : '';
-      return `No effect has a field ${formatValue(field)}.${hint || didYouMean(field, [...fields, ...FILTER_KEYS])}`;
+      const hint = stateHint(history, term.path);
+      return `No effect has a field ${formatValue(field)}.${hint || didYouMean(field, [...fields, ...FILTER_KEYS, ...Object.keys(history.header.state ?? {})])}`;
     }
-    if (term.kind === 'changed') {
-      const state = history.stateAt({ step: history.stepCount });
-      if (lookUp(state, term.path) === MISSING) return `At the end, ${explainMissing(state, term.path)}`;
+    if (term.kind === 'changed' || term.kind === 'state') {
+      const absent = [term.path, term.condition?.other].find((path) => path && !wasInState(history, path));
+      if (absent) return `At the end, ${explainMissing(history.stateAt({ step: history.stepCount }), absent)}`;
     }
-    if (term.kind === 'word' && term === filter.at(-1)) {
-      return `A bare word is looked for in types and sources. To look in payloads, write "${term.text}".`;
+    if (term.kind === 'word' && !kinds.some(wordTest(term.text))) {
+      const hint = stateHint(history, tryPath(term.text)) || ` To look in payloads, write "${term.text}".`;
+      return `A bare word is looked for in types and sources, and none here has it.${hint}`;
     }
   }
   return undefined;
+}
+
+function stateHint(history: History, path: Path | undefined): string {
+  return path && wasInState(history, path) ? ` For state, write changed:${formatPath(path)}.` : '';
 }

@@ -6,7 +6,8 @@ import { EDIT, FAILED, NO_EFFECT, REJECTED, RESTORE, type EffectKind } from '../
 import { ABSENT, digestOf, DIGESTS, isExact } from '../digest.ts';
 import type { History } from '../history.ts';
 import { changedTest } from './changed.ts';
-import { conditionTest, globTest, numberIn, rangeIn, type Condition } from './condition.ts';
+import { conditionTest, globTest, isOrdered, numberIn, rangeIn, type Condition } from './condition.ts';
+import { holdsTest, reachedTest } from './holds.ts';
 import type { Filter, Flag, NameKey, Term } from './parse.ts';
 
 /** Whether a position, which is in the given step, passes. */
@@ -14,17 +15,37 @@ export type PositionTest = (position: number, step: number) => boolean;
 
 /** Terms that the index answers go first, so that a step is read only when all of those hold. */
 export function compileFilter(history: History, filter: Filter): PositionTest {
-  const cost = ({ kind }: Term): number => ['payload', 'changed', 'text'].indexOf(kind);
+  const cost = ({ kind }: Term): number => ['payload', 'changed', 'state', 'text'].indexOf(kind);
+  const conditions = filter.filter((term) => term.kind === 'state');
+  // Where no other term picks out effects, conditions pick those that change what they name.
+  const picks = filter.some(({ kind, negated }) => !negated && kind !== 'state' && kind !== 'number');
+  const triggers = (picks ? [] : conditions).map((term) => triggerTest(history, term));
+  // A trigger that fires has tested its own condition.
+  const tested = triggers.length === 1 && !conditions[0]!.negated ? conditions[0] : undefined;
   const tests = filter
+    .filter((term) => term !== tested)
     .toSorted((a, b) => cost(a) - cost(b))
     .map((term): PositionTest => {
       const test = compile(history, term);
       return term.negated ? (position, step) => !test(position, step) : test;
     });
+  if (triggers.length > 0) {
+    const cheaper = filter.filter((term) => cost(term) < 0).length;
+    tests.splice(cheaper, 0, (position) => triggers.some((fires) => fires(position)));
+  }
   return (position, step) => {
     for (let i = 0; i < tests.length; i++) if (!tests[i]!(position, step)) return false;
     return true;
   };
+}
+
+function triggerTest(
+  history: History,
+  { path, condition, negated }: Extract<Filter[number], { kind: 'state' }>,
+): (position: number) => boolean {
+  if (!negated) return reachedTest(history, path, condition);
+  const sides = [path, ...(condition.other ? [condition.other] : [])].map((side) => changedTest(history, side));
+  return (position) => sides.some((changed) => changed(position));
 }
 
 function compile(history: History, test: Term): PositionTest {
@@ -40,10 +61,8 @@ function compile(history: History, test: Term): PositionTest {
         return (known[id] ??= fits([...stepIndex.commands.keys()][id] || undefined));
       };
     }
-    case 'word': {
-      const fits = globTest(`*${test.text.toLowerCase()}*`);
-      return byKind(history, ({ type, source }) => fits(type.toLowerCase()) || fits(source?.name.toLowerCase() ?? ''));
-    }
+    case 'word':
+      return byKind(history, wordTest(test.text));
     case 'number': {
       const meets = conditionTest(test.condition);
       if (test.key === 'turn') return (_position, step) => meets(stepIndex.turns.at(step));
@@ -66,8 +85,14 @@ function compile(history: History, test: Term): PositionTest {
     }
     case 'payload':
       return payloadTest(history, test);
-    case 'changed':
-      return changedTest(history, test.path, test.condition);
+    case 'state':
+      return holdsTest(history, test.path, test.condition);
+    case 'changed': {
+      const { path, condition } = test;
+      if (!condition?.other) return changedTest(history, path, condition);
+      const [changed, reached] = [changedTest(history, path), reachedTest(history, path, condition)];
+      return (position) => changed(position) && reached(position);
+    }
   }
 }
 
@@ -81,6 +106,11 @@ export function nameIn({ type, domain, source }: EffectKind, key: Exclude<NameKe
 export function nameTest({ operator, operands }: Condition): (name: string | undefined) => boolean {
   const meets = conditionTest({ operator, operands: operands.map((operand) => operand.toLowerCase()) });
   return (name) => meets(name?.toLowerCase() ?? MISSING);
+}
+
+export function wordTest(word: string): (kind: EffectKind) => boolean {
+  const fits = globTest(`*${word.toLowerCase()}*`);
+  return ({ type, source }) => fits(type.toLowerCase()) || fits(source?.name.toLowerCase() ?? '');
 }
 
 function byKind({ stepIndex }: History, test: (kind: EffectKind) => boolean): PositionTest {
@@ -127,7 +157,7 @@ function payloadTest(history: History, { path, condition }: Extract<Term, { kind
 
 /** False for a digest that is not exact, where no value with that digest can meet the condition. */
 function digestTest({ operator, operands }: Condition): (digest: number) => boolean {
-  if (/[<>]/.test(operator)) return (digest) => digest < 0;
+  if (isOrdered(operator)) return (digest) => digest < 0;
   // The same number can be written in ways whose digests differ once it is too long to be exact.
   const isOpen = (operand: string): boolean =>
     operand.includes('*') || rangeIn(operand) !== undefined || Math.abs(numberIn(operand)) > Number.MAX_SAFE_INTEGER;

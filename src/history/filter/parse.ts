@@ -3,7 +3,7 @@ import { ValueError } from '../../values/kind.ts';
 import { parsePath } from '../../values/parse-path.ts';
 import type { Path } from '../../values/path.ts';
 import { didYouMean } from '../../values/suggest.ts';
-import { numberIn, rangeIn, type Condition, type ConditionOperator } from './condition.ts';
+import { isOrdered, numberIn, rangeIn, type Condition, type ConditionOperator } from './condition.ts';
 
 const NAME_KEYS = ['type', 'domain', 'source', 'rule', 'reaction', 'command'] as const;
 const NUMBER_KEYS = ['turn', 'step', 'effect'] as const;
@@ -16,8 +16,11 @@ export type Flag = (typeof FLAGS)[number];
 export type Term =
   | { kind: 'name'; key: NameKey; condition: Condition }
   | { kind: 'number'; key: (typeof NUMBER_KEYS)[number]; condition: Condition }
-  | { kind: 'payload'; path: Path; condition: Condition }
-  | { kind: 'changed'; path: Path; condition: Condition | undefined }
+  /** `explicit` is set where the text began with `payload.` or `changed:`. */
+  | { kind: 'payload'; path: Path; condition: Condition; explicit?: boolean }
+  | { kind: 'changed'; path: Path; condition: Condition | undefined; explicit?: boolean }
+  /** What is true of the state after the effect. It is parsed as `payload`: see resolve.ts. */
+  | { kind: 'state'; path: Path; condition: Condition }
   | { kind: 'is'; flags: Flag[] }
   /** Part of a type's or a source's name. */
   | { kind: 'word'; text: string }
@@ -32,6 +35,8 @@ const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'`;
 const PATH = new RegExp(String.raw`(?:[\p{ID_Continue}$.*]|\[(?:${QUOTED}|[^\]"'])*\])+`, 'uy');
 const TEXT = new RegExp(QUOTED, 'y');
 const BARE = /[^\s,"'=<>][^\s,]*/y;
+const WHOLE_PATH = new RegExp(String.raw`(?=[\p{ID_Start}$_])${PATH.source}(?=\s|$)`, 'uy');
+const CONJUNCTION = /&&?|\|\|?|(?:and|or)(?=\s+[^\s:=<>!~])/iy;
 const OPERATOR = /\s*(?:[<>]=?|!==?|={1,3}|~)\s*|:\s*/y;
 
 /** Throws a `ValueError` whose message is a hint at how to go on. */
@@ -40,10 +45,24 @@ export function parseFilter(text: string): Filter {
   const parser = new Parser(text);
   const filter: Filter = [];
   while (parser.take(/\s*(?=\S)/y) !== undefined) {
+    if (filter.length > 0 && parser.take(CONJUNCTION)) {
+      throw new ValueError(
+        'Put only a space between terms that must all hold. For either of two, use a comma, as in domain:Item,Quest, or two breakpoints.',
+      );
+    }
     const negated = parser.take(/[-!]/y) !== undefined;
     filter.push({ ...parser.term(), negated });
   }
   return filter;
+}
+
+/** The text as a path, if it is one. */
+export function tryPath(text: string): Path | undefined {
+  try {
+    return parsePath(text);
+  } catch {
+    return undefined;
+  }
 }
 
 class Parser {
@@ -66,7 +85,7 @@ class Parser {
     if (quoted !== undefined) return { kind: 'text', text: quoted };
     if (this.take(/changed[:=]\s*/y)) {
       const path = this.path('changed:player.hp');
-      return { kind: 'changed', path: parsePath(path), condition: this.condition(path) };
+      return { kind: 'changed', path: parsePath(path), condition: this.condition(path), explicit: true };
     }
     const word = this.path('type:Combat.* or amount>5');
     const condition = this.condition(word);
@@ -74,9 +93,12 @@ class Parser {
     if (word === 'is') return { kind: 'is', flags: condition.operands.map(flagNamed) };
 
     const name = NAME_KEYS.find((key) => key === word);
+    if (name && condition.other && isOrdered(condition.operator))
+      throw new ValueError(`Follow ${name} with a colon and a name.`);
     if (name) return { kind: 'name', key: name, condition };
     const key = NUMBER_KEYS.find((each) => each === word);
-    if (!key) return { kind: 'payload', path: parsePath(word.replace(/^payload(?=[.[])/, '')), condition };
+    const field = word.replace(/^payload(?=[.[])/, '');
+    if (!key) return { kind: 'payload', path: parsePath(field), condition, explicit: field !== word };
     if (condition.operands.some((operand) => Number.isNaN(numberIn(operand)) && !rangeIn(operand))) {
       throw new ValueError(`Give ${key} a number or a range, as in ${key}:3 or ${key}:3..7.`);
     }
@@ -98,20 +120,28 @@ class Parser {
     // A comparison may follow the colon, as in `turn:>3`.
     const meant = (sign === ':' && this.take(OPERATOR)?.trim()) || sign;
     const operator = meant.replace(/:|=+/, '=') as ConditionOperator;
-    const ordered = /[<>]/.test(operator);
+    const ordered = isOrdered(operator);
+    const start = this.at;
+    const word = operator === '~' ? undefined : this.take(WHOLE_PATH);
+    const other = word && !/^(true|false|null|undefined|NaN|Infinity)$/.test(word) && tryPath(word);
+    if (other) return { operator, operands: [word], other };
+    this.at = start;
     const operands: string[] = [];
+    let quoted = false;
     do {
-      const operand = this.quoted() ?? this.take(BARE);
+      const text = this.quoted();
+      const operand = text ?? this.take(BARE);
+      quoted ||= text !== undefined;
       if (operand === undefined || (ordered && Number.isNaN(numberIn(operand)))) {
         const example = subject === 'is' ? 'failed' : subject === 'type' ? 'Combat.*' : undefined;
         const hint = ordered
-          ? `a number, as in ${subject}${meant}5`
+          ? `a number, as in ${subject}${meant}5, or with a path of the state. There is no arithmetic`
           : `a value${example ? `, such as ${example}` : ''}`;
         throw new ValueError(`Follow ${subject}${meant} with ${hint}.`);
       }
       operands.push(operand);
     } while (this.take(/,/y));
-    return { operator, operands };
+    return { operator, operands, quoted };
   }
 
   private quoted(): string | undefined {
