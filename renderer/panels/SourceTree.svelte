@@ -56,16 +56,16 @@
       </p>
     {/if}
     {#each lapsed as { index, value } (index)}
-      <p class="remark warn wrap">
-        Roll {index + 1} was forced to {formatValue(value)}, which no longer applies: the step does not make that roll
-        now, or it cannot give that result.
+      <p class="remark warn">
+        Roll {index + 1} was forced to {formatValue(value)}, which no longer applies: the step does not make that roll now,
+        or it cannot give that result.
       </p>
     {/each}
-    {#if mark && marks.baseline && !detail.error}
-      <p class="remark small wrap">
+    {#if mark && marks.baseline}
+      <p class="remark small">
         <span class="warn">Plays differently.</span>
         <button class="link" onclick={() => (session.centre = { kind: 'compare', other: marks.baseline!.id })}>
-          Compare with {marks.baseline.name}
+          Compare with “{marks.baseline.name}”
         </button>
       </p>
     {/if}

@@ -74,6 +74,7 @@
     {#snippet row(step)}
       {const failed = $derived(step.error !== undefined || step.unmet)}
       {const result = $derived(resultOf(step))}
+      {const unfit = $derived(step.error?.code === EDIT_DOES_NOT_FIT)}
       {const mark = $derived(marks.of(step.step))}
       {const label = $derived(
         `Step ${step.step}: ${step.name} ${step.payload} (${result})` +
@@ -98,10 +99,10 @@
                 : ''}{step.name}
         </span>
         <span class="payload mono dim clip">{step.payload}</span>
-        {#if (mark || step.lapsed) && !failed}<span class="mark warn small">
+        {#if (mark || step.lapsed) && !unfit}<span class="mark warn small">
             {step.lapsed ? 'not forced' : 'differs'}
           </span>{/if}
-        <span class={['result small clip', { dim: !failed }]}>{result === step.name ? '' : result}</span>
+        <span class={['result small clip', { dim: !failed, unfit }]}>{result === step.name ? '' : result}</span>
       </button>
     {/snippet}
   </VirtualList>
@@ -139,6 +140,9 @@
     flex: none;
     max-width: 48%;
     font-variant-numeric: tabular-nums;
+  }
+  .bad .result.unfit {
+    flex: none;
   }
   .bad .result {
     flex: 0 9 auto;

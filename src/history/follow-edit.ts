@@ -6,11 +6,9 @@ import type { Change } from '../values/change.ts';
 import { clone } from '../values/clone.ts';
 import { Draft } from '../values/draft.ts';
 import { followIndex, followPath, idOf, namesOf } from '../values/entity.ts';
-import { identical } from '../values/equal.ts';
 import { formatValue } from '../values/format.ts';
 import { hasFields, kindOf, ValueError } from '../values/kind.ts';
 import { childAt, formatPath, MISSING, valueAt, type Path } from '../values/path.ts';
-import type { Cursor, History } from './history.ts';
 
 /**
  * What the paths of an edit pass through in a state. Where two states give the same, the edit means the same in both.
@@ -51,60 +49,18 @@ export function followEdit(then: unknown, now: unknown, edit: Edit): { edit: Edi
   return { edit: { ...edit, label: edit.label === was ? is! : edit.label, changes } };
 }
 
-/** Where the value at `path` at a moment inside a step stands once that step is over, if it is still there. */
-export function followToEndOfStep(history: History, cursor: Cursor, path: Path): Path | undefined {
-  const state = history.stateAt(cursor);
-  const end = history.stateAt({ step: cursor.step });
-  const byEntity = (from: unknown, place: Path): Path | undefined => {
-    const found = followEntity(from, end, place);
-    return found && (valueAt(end, found) !== MISSING || valueAt(from, place) === MISSING) ? found : undefined;
-  };
-  if (history.failed(cursor.step)) return byEntity(state, path);
-  // The changes say exactly how lists shifted, which tells even equal twins apart.
-  const isList = path.map((_, depth) => Array.isArray(valueAt(state, path.slice(0, depth))));
-  let place = path;
-  for (let at = history.positionOf(cursor); at < history.positionOf({ step: cursor.step }); at++) {
-    let next: Path | undefined = place;
-    for (const change of history.changesAt(at + 1)) next &&= shifted(next, isList, change);
-    if (!next) return byEntity(history.stateAt(history.cursorAt(at)), place);
-    place = next;
-  }
-  return place;
-}
-
-/** A path after one change, or nothing if that took away or replaced something on it. */
-function shifted(path: Path, isList: boolean[], { op, path: written }: Change): Path | undefined {
-  const depth = written.length - 1;
-  if (depth >= path.length || !identical(written.slice(0, depth), path.slice(0, depth))) return path;
-  const [key, own] = [written[depth] as number, path[depth] as number];
-  if (isList[depth] && op === 'insert') return key <= own ? path.with(depth, own + 1) : path;
-  if (isList[depth] && op === 'remove' && key < own) return path.with(depth, own - 1);
-  return Object.is(key, own) ? undefined : path;
-}
-
 function followChange(then: unknown, now: unknown, { op, path }: Change): Path | undefined {
   const oldList = valueAt(then, path.slice(0, -1));
-  if (op === 'set' || !Array.isArray(oldList)) return followEntity(then, now, path);
+  if (op === 'set' || !Array.isArray(oldList)) return followPath(then, now, path);
   // To add to a list or take from it is about that list, so an element that has left it is not followed.
-  const holder = followEntity(then, now, path.with(-1, oldList.length))?.slice(0, -1);
+  const holder = followPath(then, now, path.with(-1, oldList.length))?.slice(0, -1);
   const list = holder && valueAt(now, holder);
   if (!Array.isArray(list)) return undefined;
   const old = path.at(-1) as number;
   const index = followIndex(oldList, list, old);
   if (op === 'insert') return [...holder!, index ?? Math.min(old, list.length)];
-  return index !== undefined && isNamedAlike(oldList[old], list[index]) ? [...holder!, index] : undefined;
+  return index === undefined ? undefined : [...holder!, index];
 }
-
-/** Games count ids up as they go, so after a change to the past the wolf's id may be a rat's. */
-function followEntity(then: unknown, now: unknown, path: Path): Path | undefined {
-  const found = followPath(then, now, path);
-  const depth = entityDepth(then, path);
-  if (!found || depth === 0) return found;
-  const entity = valueAt(now, found.slice(0, found.length - (path.length - depth)));
-  return isNamedAlike(valueAt(then, path.slice(0, depth)), entity) ? found : undefined;
-}
-
-const isNamedAlike = (a: unknown, b: unknown): boolean => identical(namesOf(a), namesOf(b));
 
 /** How many of a path's keys lead to the innermost entity on it: an object in a list, or one with an id. */
 function entityDepth(state: unknown, path: Path): number {

@@ -121,7 +121,9 @@ function lineUp(ours: Inputs, theirs: Inputs): StepPair['only'][] {
   for (let i = 0, j = 0; i < lastRow && j < lastColumn;) {
     const cost = costs[i]![j]!;
     const isPair = cost === pairing(i, j) + costs[i + 1]![j + 1]!;
-    const only = isPair ? undefined : cost === ONE_SIDED + costs[i + 1]![j]! ? 'a' : 'b';
+    const [canDrop, canAdd] = [cost === ONE_SIDED + costs[i + 1]![j]!, cost === ONE_SIDED + costs[i]![j + 1]!];
+    // An edit comes first where it can, since it explains what follows.
+    const only = isPair ? undefined : canDrop && !(canAdd && theirs.keys[j]!.isEdit) ? 'a' : 'b';
     moves.push(only);
     if (only !== 'b') i++;
     if (only !== 'a') j++;

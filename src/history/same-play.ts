@@ -85,7 +85,11 @@ function unlikeChanges(ours: Writes, theirs: Writes): ReturnType<ChangeSifter> {
       theirs.pass();
     } else if (x && holdsAlready(theirs, x)) ours.pass();
     else if (y && holdsAlready(ours, y)) theirs.pass();
-    else return identical(ours.finish(), theirs.finish()) ? undefined : [x ? [x] : [], y ? [y] : []];
+    else {
+      // One write can be recorded in several ways.
+      const same = identical(ours.state, theirs.state) && identical(ours.finish(), theirs.finish());
+      return same ? undefined : [x ? [x] : [], y ? [y] : []];
+    }
   }
 }
 
@@ -131,6 +135,8 @@ function isSamePlace(x: Change, y: Change, ours: Writes, theirs: Writes): boolea
     const sameKey = Object.is(key, second[depth]);
     if (!Array.isArray(list) || !Array.isArray(otherList)) return sameKey;
     if (strangers(one, other)) return false;
-    return (sameKey && list.length === otherList.length) || sameEntity(one, other);
+    if (sameKey) return list.length === otherList.length || sameEntity(one, other);
+    // Two cells that hold the same are still two cells.
+    return sameEntity(one, other) && !sameEntity(one, childAt(otherList, key));
   });
 }

@@ -1,6 +1,6 @@
 import { VeraError } from '../core/errors.ts';
 import { checkForced } from '../core/rng.ts';
-import { followToEndOfStep } from '../history/follow-edit.ts';
+import { followToEndOfStep } from '../history/follow-in-step.ts';
 import type { History } from '../history/history.ts';
 import { explainMissing } from '../history/places.ts';
 import { replayOf } from '../game-client/input-source.ts';

@@ -14,7 +14,7 @@ export interface ScriptPosition {
 /** Puts a script in place of any earlier one. It starts at its first command on every branch. */
 export function loadScript(session: Session, script: Session['script']): void {
   session.script = script;
-  for (const branch of session.branches) branch.scripted = undefined;
+  for (const branch of [...session.branches, ...session.removed]) branch.scripted = undefined;
 }
 
 /** Where the script stands after a step of a branch, by default its last. */

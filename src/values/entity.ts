@@ -77,7 +77,7 @@ export function followPath(before: unknown, after: unknown, path: Path): Path | 
     let found = key;
     if (Array.isArray(parent) && Array.isArray(holder)) found = followIndex(parent, holder, key as number) ?? MISSING;
     else if (!isObject(holder)) found = MISSING;
-    else if (!isLast && (!isObject(childAt(holder, key)) || strangers(value, childAt(holder, key)))) found = MISSING;
+    else if (!isLast && (!isObject(childAt(holder, key)) || isAnother(value, childAt(holder, key)))) found = MISSING;
     if (place && found !== MISSING) place = [...place, found];
     else
       place =
@@ -85,6 +85,23 @@ export function followPath(before: unknown, after: unknown, path: Path): Path | 
     parent = value;
   }
   return place;
+}
+
+/** Games count ids up as they go, so after a change to the past the wolf's id may be a rat's. */
+function isNamedAlike(a: unknown, b: unknown): boolean {
+  return identical(namesOf(a), namesOf(b));
+}
+
+function isAnother(a: unknown, b: unknown): boolean {
+  return idOf(a) !== undefined && (strangers(a, b) || !isNamedAlike(a, b));
+}
+
+/** Whether an object with no id has the same name as another, or else most of its fields are the same. */
+function resembles(a: object, b: unknown): boolean {
+  if (!sharedKind(a, b) || idOf(b) !== undefined || !isNamedAlike(a, b)) return false;
+  const fields = [...entriesOf(a)];
+  const same = fields.filter(([key, value]) => identical(value, childAt(b, key)));
+  return namesOf(a).length > 0 || same.length * 2 > fields.length;
 }
 
 /** The one place of an entity that has left its container. A lookalike that was already in its own is not it. */
@@ -104,14 +121,14 @@ export function followIndex(before: readonly unknown[], after: readonly unknown[
   if (sameLength && !hasFields(kindOf(element)) && !isPile(before, after)) return index;
 
   const indexesIn = (list: readonly unknown[]): number[] =>
-    list.flatMap((item, at) => (sameEntity(element, item) ? [at] : []));
+    list.flatMap((item, at) => (sameEntity(element, item) && isNamedAlike(element, item) ? [at] : []));
   const [twins, matches] = [indexesIn(before), indexesIn(after)];
   if (matches.length === twins.length) return matches[twins.indexOf(index)];
   if (matches.includes(index)) return index;
   if (idOf(element) !== undefined || !isObject(element)) return twins.length === 1 ? matches[0] : undefined;
-  // With no id, an element whose content has changed is known only if all the others stand where they did.
+  // With no id, an element whose content has changed is known only if it is much the same, and the others stand still.
   const othersStayed = sameLength && before.every((item, at) => at === index || sameEntity(item, after[at]));
-  if (othersStayed && sharedKind(element, after[index]) && idOf(after[index]) === undefined) return index;
+  if (othersStayed && resembles(element, after[index])) return index;
   return twins.length === 1 ? matches[0] : undefined;
 }
 

@@ -26,7 +26,7 @@ test('diff pairs two files by their commands, and lists the later steps that pla
   );
   const { stdout, code } = await vera(['diff', whole, noWolf]);
   expect([code, stdout.match(/^ {2}\d+ \/ \d+ /gm).length]).toEqual([1, 20]);
-  expect(stdout).toContain('Only the first has Spawn { id: "wolf" }, as step 2.');
+  expect(stdout).toContain('Only the first has Spawn id "wolf", as step 2.');
   expect(stdout).toContain('--all lists every one');
 
   const richer = await record(game, 'richer', [...commands.with(2, earn(7)), earn(3), earn(4)]);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { followEdit, followToEndOfStep, landmarksOf } from '../../src/history/follow-edit.ts';
+import { followEdit, landmarksOf } from '../../src/history/follow-edit.ts';
+import { followToEndOfStep } from '../../src/history/follow-in-step.ts';
 import { History } from '../../src/history/history.ts';
 import { applyChanges } from '../../src/values/change.ts';
 import { identical } from '../../src/values/equal.ts';
@@ -20,6 +21,7 @@ const placeOf = ([order, piles], n) =>
 
 test.each([
   ['ids', (n) => ({ id: n, cost: 1 })],
+  ['only their faces', (n) => ({ suit: n % 2, rank: n >> 1, cost: 1, back: n })],
   ['names only', (n) => ({ name: `card ${n}`, cost: 1 })],
 ])('an edit of cards with %s reaches those cards wherever they are, or none', (_, card) => {
   const property = fc.property(deal, deal, fc.uniqueArray(fc.nat(5), { maxLength: 2 }), (old, now, picked) => {
@@ -48,8 +50,8 @@ test('a place in mid-step is followed through what the rest of the step does, ev
         return { op: 'remove', path: ['rats', at], before: rats.splice(at, 1)[0] };
       }
       const at = n % (rats.length + 1);
-      rats.splice(at, 0, { hp: 1 });
-      return { op: 'insert', path: ['rats', at], after: { hp: 1 } };
+      rats.splice(at, 0, { hp: 2 });
+      return { op: 'insert', path: ['rats', at], after: { hp: 2 } };
     });
     const effects = [[], ...changes.map((change) => [change])].map((each) => ({
       ...{ effect: { type: 'Do' }, call: null, changes: each },

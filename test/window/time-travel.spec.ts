@@ -112,7 +112,7 @@ test('sending in the past, skipping, forcing a roll and editing a value each mak
 
   await vera.act('Compare…');
   await vera.dialog().getByRole('button', { name: 'main' }).click();
-  await expect(vera.group('State after step 1')).toContainText(/count\s+2\s*→\s*100/);
+  await expect(vera.group('State after step 1')).toContainText(/count\s+0\s*→\s*100/);
 });
 
 test('a save replays the commands, keeps the place and shows old beside new', async ({ vera, page }) => {

@@ -12,7 +12,7 @@
   let { detail, call }: { detail: StepDetail; call?: number } = $props();
   const session = useSession();
   const all = $derived(drawsOf(detail));
-  const lapsed = $derived(new Map(lapsedRolls(detail).map(({ index, value }) => [index, value])));
+  const lapsed = $derived(new Set(lapsedRolls(detail).map(({ index }) => index)));
   const listed = $derived(
     all.map((each, index) => ({ ...each, index })).filter(({ by }) => call === undefined || by === call),
   );
@@ -38,7 +38,7 @@
         >
           <span class="grow wrap">{call === undefined ? name : ''} {rollText(roll)}</span>
           {#if roll.forced}<span class="warn small">forced</span>{/if}
-          {#if lapsed.has(index)}<span class="warn small">not forced to {formatValue(lapsed.get(index), 16)}</span>{/if}
+          {#if lapsed.has(index)}<span class="warn small">not forced</span>{/if}
           <span>{formatValue(roll.result, 16)}</span>
         </svelte:element>
       {/snippet}
