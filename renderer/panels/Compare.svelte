@@ -135,7 +135,13 @@
     {@render side(session.branch, ownStep, own, (link) => selection.select(placeOf(ownStep!, link)))}
   </div>
   {#if difference.value}
-    <Section name="State {pair?.only === 'a' ? 'after that step' : step > 0 ? `after ${cursorText({ step })}` : 'at the start'}">
+    <Section
+      name="State {pair?.only === 'a'
+        ? 'after that step'
+        : step > 0
+          ? `after ${cursorText({ step })}`
+          : 'at the start'}"
+    >
       {#snippet aside()}
         <span class="dim small">
           {count(difference.value!.total, 'difference')}, {theirs.name} → {session.branch.name}

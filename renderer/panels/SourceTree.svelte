@@ -57,8 +57,8 @@
     {/if}
     {#each lapsed as { index, value } (index)}
       <p class="remark warn">
-        Roll {index + 1} was forced to {formatValue(value)}, which no longer applies: the step does not make that roll now,
-        or it cannot give that result.
+        Roll {index + 1} was forced to {formatValue(value)}, which no longer applies: the step does not make that roll
+        now, or it cannot give that result.
       </p>
     {/each}
     {#if mark && marks.baseline}

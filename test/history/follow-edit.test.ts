@@ -67,9 +67,37 @@ test('a place in mid-step is followed through what the rest of the step does, ev
 const monster = (id, kind) => ({ id, kind, hp: 1 });
 
 test.each([
-  ['an id that now names another kind', { l: [monster(1, 'wolf')] }, { l: [monster(1, 'rat')] }, ['l', 0, 'hp'], undefined],
-  ['an item with a dead monster’s id', { l: [monster(1, 'wolf')], m: [] }, { l: [], m: [monster(1, 'axe')] }, ['l', 0, 'hp'], undefined],
-  ['a cell of a grid', { g: [[0, 0], [0, 1]] }, { g: [[0, 1], [2, 2]] }, ['g', 1, 0], ['g', 1, 0]],
+  [
+    'an id that now names another kind',
+    { l: [monster(1, 'wolf')] },
+    { l: [monster(1, 'rat')] },
+    ['l', 0, 'hp'],
+    undefined,
+  ],
+  [
+    'an item with a dead monster’s id',
+    { l: [monster(1, 'wolf')], m: [] },
+    { l: [], m: [monster(1, 'axe')] },
+    ['l', 0, 'hp'],
+    undefined,
+  ],
+  [
+    'a cell of a grid',
+    {
+      g: [
+        [0, 0],
+        [0, 1],
+      ],
+    },
+    {
+      g: [
+        [0, 1],
+        [2, 2],
+      ],
+    },
+    ['g', 1, 0],
+    ['g', 1, 0],
+  ],
   ['a bare id', { l: ['axe', 'bow'] }, { l: ['bow'] }, ['l', 1], ['l', 0]],
   ['a field that is gone', { a: 1 }, { b: 1 }, ['a'], undefined],
 ])('an edit of %s', (_, before, after, path, expected) => {

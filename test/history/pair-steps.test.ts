@@ -39,13 +39,20 @@ test('two runs are paired by their commands as cheaply as can be, each step once
 
 test('steps that are known to be the same are paired, though their commands would pair otherwise', () => {
   const pairs = [...pairSteps(run(['a1', 'a1', 'a1']), run(['a1', 'a1']), [{ a: 1, b: 0, count: 2 }])];
-  expect(pairs).toEqual([{ a: 1, b: 0, only: 'a' }, { a: 2, b: 1 }, { a: 3, b: 2 }]);
+  expect(pairs).toEqual([
+    { a: 1, b: 0, only: 'a' },
+    { a: 2, b: 1 },
+    { a: 3, b: 2 },
+  ]);
 });
 
 const long = fc.sample(fc.constantFrom('a1', 'a2', 'b1', 'c1'), { seed: 2, numRuns: 4 * LOOK_AHEAD });
 
 test('in runs longer than the look-ahead, each step left out is one difference', async () => {
-  for (const dropped of fc.sample(fc.uniqueArray(fc.nat(long.length - 50), { minLength: 1 }), { seed: 3, numRuns: 5 })) {
+  for (const dropped of fc.sample(fc.uniqueArray(fc.nat(long.length - 50), { minLength: 1 }), {
+    seed: 3,
+    numRuns: 5,
+  })) {
     const answer = await diff(run(long), run(long.filter((_, i) => !dropped.includes(i))), { most: Infinity });
     expect([answer, ...answer.later].map(({ kind }) => kind)).toEqual(dropped.map(() => 'extra'));
   }
@@ -87,7 +94,14 @@ test.each([
   ['appends to a longer list', false, { l: [] }, { l: ['x'] }, { l: ['y'] }, { l: ['y', 'x'] }],
   ['takes another item', true, { l: ['axe'] }, { l: [] }, { l: ['bow'] }, { l: [] }],
   ['stores another item', true, { s: null }, { s: 'axe' }, { s: null }, { s: 'bow' }],
-  ['hits its target at another index', false, { l: [rat(5), wolf(9)] }, { l: [rat(5), wolf(7)] }, { l: [wolf(9)] }, { l: [wolf(7)] }],
+  [
+    'hits its target at another index',
+    false,
+    { l: [rat(5), wolf(9)] },
+    { l: [rat(5), wolf(7)] },
+    { l: [wolf(9)] },
+    { l: [wolf(7)] },
+  ],
   ['hits another target at its index', true, { l: [rat(5)] }, { l: [rat(3)] }, { l: [wolf(9)] }, { l: [wolf(7)] }],
   ['writes another cell', true, { l: [0, 0] }, { l: [1, 0] }, { l: [0, 0] }, { l: [0, 1] }],
   ['spawns a stronger monster', true, { l: [] }, { l: [rat(5)] }, { l: [] }, { l: [rat(6)] }],

@@ -81,7 +81,11 @@ test.each([1, 2])('steps keep their identity, and edits their animal, through ra
 
     const was = inputs.map((input) => old.findIndex((other) => other.tag === input.tag));
     const differing = now.flatMap(({ did }, i) => (was[i] >= 0 && before[was[i]].did !== did ? i + 1 : []));
-    const marked = await rpc.playedDifferently(from, id, [...now.keys()].map((i) => i + 1));
+    const marked = await rpc.playedDifferently(
+      from,
+      id,
+      [...now.keys()].map((i) => i + 1),
+    );
     // An edit whose animal is now in the other list is marked too.
     const isMovedEdit = (at) => now[at - 1].did === 'edited' && !differing.includes(at);
     expect([...marked.keys()].filter((at) => !isMovedEdit(at))).toEqual(differing);

@@ -142,7 +142,10 @@ test('forced rolls add up, and lapse where they no longer apply', async () => {
 
 test('the script stands where the branch and step say, and all of it outlasts a kill', async () => {
   const script = join(scratch(), 'script.json');
-  writeFileSync(script, JSON.stringify([spawn('a'), spawn('b'), { type: 'Hit', index: 0 }, ...[4, 5, 6, 7, 8, 9].map(earn)]));
+  writeFileSync(
+    script,
+    JSON.stringify([spawn('a'), spawn('b'), { type: 'Hit', index: 0 }, ...[4, 5, 6, 7, 8, 9].map(earn)]),
+  );
   const { rpc, send, status, branch, folder, home, stop } = await openZoo(ZOO, ['--commands', script]);
   const sent = () => status().session.script.sent;
   await rpc.sendScript(8);

@@ -27,14 +27,12 @@ test('a skip is made once, marks what plays differently, and is compared step by
   await expect(marked).toHaveText([/Hit.*differs/]);
   await marked.click();
   await vera.expectStep(3, 5);
-  await shot(page, 'mark');
 
   await vera.button('Compare with “main”').click();
   const compare = vera.pane('Compare');
   await expect(compare.getByRole('status')).toContainText('"wolf" in “main”, and Zoo.Hit id "rat" in “step 2 skipped”');
   await expect(compare).toContainText('Difference 2 of 2');
   await expect(vera.group('main')).toContainText('step 4');
-  await shot(page, 'compare');
   await vera.button('Previous difference').click();
   await expect(compare.getByRole('status')).toHaveText('Only “main” has Spawn id "wolf", as step 2.');
   await expect(vera.group('step 2 skipped')).toContainText('No such step');
@@ -42,7 +40,6 @@ test('a skip is made once, marks what plays differently, and is compared step by
 
   writeZoo(vera.folder, `${ZOO}// saved\n`);
   await expect(vera.group('main')).toContainText('Made by other code');
-  await shot(page, 'only');
   await vera.goTo('5');
   await expect(compare.getByRole('status')).toHaveText('This step plays the same on both.');
   await vera.group('main').getByRole('button', { name: 'rule Earn' }).click();
@@ -52,14 +49,19 @@ test('a skip is made once, marks what plays differently, and is compared step by
   await vera.tab('Console');
   await vera.button('Step 2 on step 2 skipped').first().click();
   await vera.expectStep(2, 5);
-  await shot(page, 'console');
 });
 
-test('forced rolls add up, and the window says when one or an edit no longer applies', async ({ vera, page }) => {
+test('forced rolls add up, and the window says when one or an edit no longer applies', async ({ vera }) => {
   await openZoo(vera);
   await vera.goTo('5');
-  for (const [index, value] of [[1, '6'], [0, '2']]) {
-    await vera.button(/int\(1, 6\)/).nth(index).click();
+  for (const [index, value] of [
+    [1, '6'],
+    [0, '2'],
+  ]) {
+    await vera
+      .button(/int\(1, 6\)/)
+      .nth(index)
+      .click();
     await vera.answer(value);
     await expect(vera.dialog()).toBeHidden();
   }
@@ -71,12 +73,12 @@ test('forced rolls add up, and the window says when one or an edit no longer app
   await vera.button('Edit sides').click();
   await vera.answer('3');
   await vera.expectStep(3, 7);
-  await vera.pane('Steps').getByRole('button', { name: /a forced roll no longer applies/ }).click();
+  await vera
+    .pane('Steps')
+    .getByRole('button', { name: /a forced roll no longer applies/ })
+    .click();
   await expect(vera.pane('Source tree')).toContainText('Roll 2 was forced to 6, which no longer applies');
-  await vera.press('1');
-  await shot(page, 'lapsed');
 
-  await vera.press('2');
   await vera.page.getByRole('searchbox', { name: 'Search the state' }).fill('hp');
   await vera.button(/^field\[0\]\.hp is/).hover();
   await vera.button('Edit field[0].hp').click();
@@ -84,19 +86,10 @@ test('forced rolls add up, and the window says when one or an edit no longer app
   await vera.expectStep(7, 8);
   await vera.goTo('2');
   await vera.button('Skip').click();
-  await vera.pane('Steps').getByRole('button', { name: /no longer fits/ }).click();
+  await vera
+    .pane('Steps')
+    .getByRole('button', { name: /no longer fits/ })
+    .click();
   await expect(vera.pane('Source tree')).toContainText('nothing was edited');
-  await shot(page, 'unfit');
   await vera.expectAccessible();
 });
-
-async function shot(page, name) {
-  await page.screenshot({ path: `/tmp/s2-a/${name}.png` });
-  const size = page.viewportSize();
-  await page.setViewportSize({ width: 1024, height: 640 });
-  await page.emulateMedia({ colorScheme: 'dark' });
-  await page.waitForTimeout(300);
-  await page.screenshot({ path: `/tmp/s2-a/${name}-s.png` });
-  await page.setViewportSize(size);
-  await page.emulateMedia({ colorScheme: 'light' });
-}
