@@ -19,8 +19,9 @@ const portable = {
   sandbox: ['core', 'record', 'trace', 'values'],
   scenario: ['core', 'match', 'sandbox', 'testing', 'trace', 'values'],
   check: ['core', 'sandbox', 'trace', 'values'],
+  mutate: ['core', 'sandbox', 'scenario', 'trace', 'values'],
   stepping: ['core', 'queries', 'trace', 'values'],
-  'game-client': ['check', 'core', 'history', 'queries', 'sandbox', 'scenario', 'stepping', 'trace', 'values'],
+  'game-client': ['check', 'core', 'history', 'mutate', 'queries', 'sandbox', 'scenario', 'stepping', 'trace', 'values'],
 };
 portable.session = Object.keys(portable);
 const allPortable = Object.keys(portable);

@@ -72,6 +72,14 @@ export function addSubcommands(declare: Declare): void {
     .option('--shard <i/n>', 'run one of n shares, such as 2/4', shardOption)
     .option('--update', 'rewrite golden traces')
     .option('--coverage', 'show which commands, effects, reactions and derives the scenarios reach')
+    .addOption(
+      new Option('--mutate', 'break the game one way at a time, and list what no scenario notices').conflicts([
+        'update',
+        'shard',
+        'inspect',
+        'inspectBrk',
+      ]),
+    )
     .option('--watch', 'run again whenever a scenario or its game changes')
     .option('--reporter <name[=file]>', 'terminal, json, junit or github; may be given more than once', listOption);
 

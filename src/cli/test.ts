@@ -1,22 +1,26 @@
+import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '../values/user-error.ts';
 import { isGameFile } from '../node/file-kinds.ts';
 import { FileWatcher } from '../node/file-watcher.ts';
-import { findScenarios, foldersUnder, isSearched, SCENARIO, unusedGoldens } from '../node/find-scenarios.ts';
+import { findScenarios, foldersUnder, isSearched, SCENARIO, shown, unusedGoldens } from '../node/find-scenarios.ts';
 import type { GoldenMode } from '../node/golden.ts';
 import type { ScenarioPlan, Planner } from '../node/plan-scenarios.ts';
 import type { InspectorPort } from '../game-host/inspector-port.ts';
-import { runSuite, type ScenarioResult } from '../game-host/suite.ts';
+import { fromHere, hasFailed, runSuite, withSuiteHost } from '../game-host/suite.ts';
+import type { ScenarioResult, SuiteHost, SuiteOptions } from '../game-host/suite.ts';
+import type { MutationReport } from '../mutate/mutate.ts';
 import { printable } from '../values/format.ts';
 import { didYouMean } from '../values/suggest.ts';
 import { inspectorFor, limitsOf, type GameFlags, type InspectFlags } from './games.ts';
-import { printError, printNote } from './output.ts';
+import { printError, printNote, progress } from './output.ts';
 import { chooseReporters, type Summary } from './reporters/index.ts';
 
 interface TestFlags extends GameFlags, InspectFlags {
   filter?: string;
   bail?: boolean;
   coverage?: boolean;
+  mutate?: boolean;
   shard?: { index: number; count: number };
   update?: boolean;
   watch?: boolean;
@@ -27,7 +31,11 @@ interface Selection {
   names: string[];
   matching: number;
   chosen: number;
+  /** Those chosen, where they are needed again. */
+  plans: ScenarioPlan[];
 }
+
+const NOT_MUTATED = 'Nothing was mutated: a suite that fails already cannot tell a mutant from the game.';
 
 export async function test(given: string[], flags: TestFlags): Promise<number> {
   const paths = given.length > 0 ? given : ['.'];
@@ -68,7 +76,7 @@ async function round(
 ): Promise<{ summary: Summary; read: string[] }> {
   const began = performance.now();
   const reporter = chooseReporters(flags.reporter ?? [], flags.json ?? false);
-  const selection: Selection = { names: [], matching: 0, chosen: 0 };
+  const selection: Selection = { names: [], matching: 0, chosen: 0, plans: [] };
   const sources = new Map<string, string>();
   const bail = new AbortController();
   let planner!: Planner;
@@ -77,7 +85,7 @@ async function round(
     planner = new Planner();
     return select(planner.plan(await findScenarios(paths, printNote)), flags, selection);
   });
-  const results = await runSuite(planning, {
+  const options: SuiteOptions = {
     limits: limitsOf(flags),
     // A debugger follows one process.
     ...(inspector && { inspector, workers: 1 }),
@@ -88,8 +96,13 @@ async function round(
     signal: bail.signal,
     onResult(result) {
       reporter.result(result);
-      if (flags.bail && result.failures.length > 0) bail.abort();
+      if (flags.bail && hasFailed(result)) bail.abort();
     },
+  };
+  const { results, mutants } = await withSuiteHost(options, async (host) => {
+    const results = await runSuite(planning, options, host);
+    const green = results.length > 0 && !results.some(hasFailed);
+    return { results, mutants: flags.mutate && green ? await mutated(host, selection.plans) : undefined };
   });
 
   // After a bail, the rest are only counted.
@@ -97,13 +110,38 @@ async function round(
   for (const file of await unusedGoldens(paths, planner.files, planner.goldens))
     printNote(`No scenario here has ${file} as its golden. If its scenario is gone, delete it.`);
   const error = selection.chosen === 0 ? `No tests found${whyNone(selection, paths, flags)}` : undefined;
-  const failed = results.filter(({ failures }) => failures.length > 0).length;
-  const counts = { passed: results.length - failed, failed, skipped: selection.chosen - results.length };
-  const coverage = flags.coverage ? await covered(results, flags) : undefined;
-  const summary = { ok: !error && failed === 0, ...counts, ms: performance.now() - began, error, coverage };
+  const failed = results.filter(hasFailed).length;
+  const summary: Summary = {
+    ok: !error && failed === 0 && !mutants?.missed.length,
+    passed: results.length - failed,
+    failed,
+    skipped: selection.chosen - results.length,
+    coverage: flags.coverage ? await covered(results, flags) : undefined,
+    ms: performance.now() - began,
+    error,
+    mutants,
+    notMutated: flags.mutate && failed > 0 ? NOT_MUTATED : undefined,
+  };
   if (error) printError(error);
   reporter.end(summary, results);
   return { summary, read: [...planner.files, ...sources.keys()] };
+}
+
+/** The mutants of every game that the plans name. */
+async function mutated(host: SuiteHost, plans: ScenarioPlan[]): Promise<MutationReport> {
+  const { mutateGame } = await import('../game-host/mutate-game.ts');
+  const total: MutationReport = { caught: 0, missed: [], harmless: 0, untried: [] };
+  // Two scenarios may name one game by different paths.
+  const gameOf = ({ game }: ScenarioPlan): string => realpathSync(game!);
+  for (const game of [...new Set(plans.map(gameOf))].sort()) {
+    const own = plans.filter((plan) => gameOf(plan) === game);
+    const report = await mutateGame(host, own[0]!.game!, own, progress(`Mutating ${shown(game)}`));
+    total.caught += report.caught;
+    total.harmless += report.harmless;
+    total.missed.push(...report.missed.map((mutant) => fromHere(game, mutant)));
+    total.untried.push(...report.untried);
+  }
+  return total;
 }
 
 async function covered(results: ScenarioResult[], flags: TestFlags): Promise<Summary['coverage']> {
@@ -116,7 +154,7 @@ async function covered(results: ScenarioResult[], flags: TestFlags): Promise<Sum
 /** Scenarios start to run while later files are still unread, so `selection` is filled in as it goes. */
 function* select(
   all: Iterable<ScenarioPlan>,
-  { filter = '', shard }: TestFlags,
+  { filter = '', shard, mutate }: TestFlags,
   selection: Selection,
 ): Generator<ScenarioPlan, void> {
   const { index = 1, count = 1 } = shard ?? {};
@@ -125,6 +163,7 @@ function* select(
     if (![plan.name, plan.file].some((text) => text.toLowerCase().includes(filter.toLowerCase()))) continue;
     if (selection.matching++ % count !== index - 1) continue;
     selection.chosen++;
+    if (mutate) selection.plans.push(plan);
     yield plan;
   }
 }
@@ -138,7 +177,8 @@ function whyNone({ names, matching }: Selection, paths: string[], { filter = '',
   return `: none of the ${names.length} scenarios has "${filter}" in its name or path.${hint}`;
 }
 
-function goldenMode({ update }: TestFlags): GoldenMode {
+function goldenMode({ update, mutate }: TestFlags): GoldenMode {
+  if (mutate) return 'compare';
   if (update) return 'update';
   return ['', '0', 'false'].includes(process.env.CI ?? '') ? 'create' : 'compare';
 }

@@ -6,6 +6,9 @@ import type { Fault } from '../check/fault.ts';
 import type { Explored, LaneJob } from '../check/lane.ts';
 import type { TrialOptions, Verdict } from '../check/trial.ts';
 import type { View } from '../core/view.ts';
+import type { Mutant } from '../mutate/mutant.ts';
+import type { TrialResult } from '../mutate/mutate.ts';
+import type { GameParts, Survey } from '../mutate/survey.ts';
 import type { Cursor, Page, ValueRow } from '../queries/answers.ts';
 import type { Start, StepInput } from '../sandbox/replay.ts';
 import type { Script } from '../sandbox/sandbox.ts';
@@ -23,7 +26,7 @@ import type { Tagged } from '../values/tagged.ts';
 import type { Problem, SourceLocation } from '../values/user-error.ts';
 
 /** A result's `bulk` is text that is JSON already, which a transport may send without escaping it again. */
-export interface GameCalls extends SteppingCalls {
+export interface GameCalls extends MutantCalls, SteppingCalls {
   /** Chooses the game that later calls are about. */
   load(bundle: Bundle): Promise<void>;
   outline(): Promise<GameOutline>;
@@ -76,6 +79,16 @@ export interface SteppingCalls {
     first: StepPlace,
     query: ProbeQuery,
   ): Promise<{ bulk: string; hung: boolean; counts: number[]; hits: Hit[]; skipped: number[] }>;
+}
+
+/** The calls of `vera test --mutate`. */
+export interface MutantCalls {
+  /** Scenarios by their files, by which the other calls name them. */
+  keepScenarios(scripts: Map<string, WholeScenario>): Promise<void>;
+  gameParts(): Promise<GameParts>;
+  survey(files: string[]): Promise<Survey[]>;
+  tryMutant(mutant: Mutant, files: string[]): Promise<TrialResult>;
+  placeMutants(mutants: Mutant[]): Promise<(SourceLocation | undefined)[]>;
 }
 
 /** What can be asked of an engine, about the moment where it stands. */

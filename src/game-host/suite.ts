@@ -28,6 +28,8 @@ export interface ScenarioResult {
   wrote?: string;
 }
 
+export const hasFailed = ({ failures }: ScenarioResult): boolean => failures.length > 0;
+
 export interface SuiteOptions extends PoolOptions {
   /** By default, `compare`. */
   goldens?: GoldenMode;
@@ -44,20 +46,41 @@ const ADD_PROCESS_MS = 500;
 const BATCH_MS = 50;
 const LARGEST_BATCH = 16;
 
-/**
- * Runs scenarios on their games as they are now, and gives the results in order of file. A process starts while
- * `planning` is under way, and each plan is taken while earlier ones run. Once `signal` aborts, no more are reported.
- */
-export async function runSuite(
-  planning: Iterator<ScenarioPlan> | Promise<Iterator<ScenarioPlan>>,
-  options: SuiteOptions,
-): Promise<ScenarioResult[]> {
-  const { signal, goldens = 'compare', keepSteps = false, keepTraces = false } = options;
+/** The processes that run a suite, and its games, each bundled when it is first asked for. */
+export interface SuiteHost {
+  pool: Pool;
+  bundleOf(game: string): Promise<Bundle>;
+}
+
+/** Starts a process at once, and ends all of them when `work` is done. */
+export async function withSuiteHost<T>(options: SuiteOptions, work: (host: SuiteHost) => Promise<T>): Promise<T> {
   // A timer or a promise can outlive its scenario, and must not fail the one that happens to be running.
   const strayError = ({ message, file, line }: Problem): void =>
     options.onOutput?.(`Outside any step${file ? `, at ${file}:${line}` : ''}: ${message}`, 'stderr');
   const pool = new Pool({ ...options, strayError });
   const bundles = new Map<string, Promise<Bundle>>();
+  const bundleOf = (game: string): Promise<Bundle> =>
+    bundles.get(game) ?? bundles.set(game, bundleGame(game, options.sources)).get(game)!;
+  try {
+    return await work({ pool, bundleOf });
+  } finally {
+    void pool.close();
+  }
+}
+
+/**
+ * Runs scenarios on their games as they are now, and gives the results in order of file. A process starts while
+ * `planning` is under way, and each plan is taken while earlier ones run. Once `signal` aborts, no more are reported.
+ * Without a `host`, it has one of its own.
+ */
+export async function runSuite(
+  planning: Iterator<ScenarioPlan> | Promise<Iterator<ScenarioPlan>>,
+  options: SuiteOptions,
+  host?: SuiteHost,
+): Promise<ScenarioResult[]> {
+  if (!host) return withSuiteHost(options, (own) => runSuite(planning, options, own));
+  const { pool, bundleOf } = host;
+  const { signal, goldens = 'compare', keepSteps = false, keepTraces = false } = options;
   const results: ScenarioResult[] = [];
 
   /** Runs the first of these plans, and as many of the next as are of the same game, up to the first that fails. */
@@ -70,9 +93,8 @@ export async function runSuite(
       if (plan.failure || plan.game !== game) break;
       jobs.push({ script: plan.script, keepSteps: keepSteps || keepTraces || !!plan.golden });
     }
-    if (!bundles.has(game)) bundles.set(game, bundleGame(game, options.sources));
     try {
-      return await pool.run(bundles.get(game)!, ({ call }) => call.runScenarios(jobs));
+      return await pool.run(bundleOf(game), ({ call }) => call.runScenarios(jobs));
     } catch (thrown) {
       if (jobs.length === 1)
         return [{ ms: 0, steps: [], failures: [errorFailure(problemOf(thrown), first.script.at)] }];
@@ -139,7 +161,6 @@ export async function runSuite(
     return results.sort((a, b) => (a.file < b.file ? -1 : 1));
   } finally {
     clearInterval(timer);
-    void pool.close();
   }
 }
 
@@ -166,6 +187,10 @@ async function replaceTrace(path: string, run: Run | undefined): Promise<boolean
 function inWorkingFolder(failure: ScenarioFailure, game: string | undefined): ScenarioFailure {
   const { source, stack } = failure;
   if (!source || !game) return failure;
-  const fromHere = <T extends Place>(place: T): T => ({ ...place, file: shown(join(dirname(game), place.file)) });
-  return { ...failure, source: fromHere(source), ...(stack && { stack: stack.map(fromHere) }) };
+  return { ...failure, source: fromHere(game, source), ...(stack && { stack: stack.map((at) => fromHere(game, at)) }) };
+}
+
+/** A place in a game's code, with its file named from the working folder and not from the game's. */
+export function fromHere<T extends Place>(game: string, place: T): T {
+  return { ...place, file: shown(join(dirname(game), place.file)) };
 }

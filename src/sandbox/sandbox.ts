@@ -17,8 +17,8 @@ export interface Instance {
   readonly game: Game<AnyTypes>;
   /** The top-level variables of the game's own files, as they are now. */
   variables(): Record<string, unknown>;
-  /** Where one of its functions is written. */
-  placeOf(fn: unknown): SourceLocation | undefined;
+  /** Where one of its functions is written, or where that function first has `text`, as the bundler spells it. */
+  placeOf(fn: unknown, text?: string): SourceLocation | undefined;
   /** What game code threw, with its file and line. `chain` is for an error that carries none. */
   explain(thrown: unknown, chain: StepError['chain']): StepError;
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Coverage } from '../../game-host/check-game.ts';
 import type { ScenarioResult } from '../../game-host/suite.ts';
+import type { MutationReport } from '../../mutate/mutate.ts';
 import { assertReplaceable, type OutputKind } from '../../node/outputs.ts';
 import { writeText } from '../../node/write-text.ts';
 import { UserError } from '../../values/user-error.ts';
@@ -18,7 +19,10 @@ export interface Summary {
   ms: number;
   /** Why there was nothing to run. */
   error: string | undefined;
-  coverage?: Coverage[] | undefined;
+  coverage: Coverage[] | undefined;
+  mutants: MutationReport | undefined;
+  /** Why there are no mutants, though they were asked for. */
+  notMutated: string | undefined;
 }
 
 interface Reporter {

@@ -1,8 +1,11 @@
 import type { ScenarioResult } from '../../game-host/suite.ts';
+import type { MissedMutant } from '../../mutate/mutate.ts';
+import type { Place } from '../../scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
 import { printable } from '../../values/format.ts';
 import { wiringJson } from '../wiring-text.ts';
 import type { Summary } from './index.ts';
+import { evidenceOf } from './mutants.ts';
 import { commandsFor, failureLines, treeLines } from './terminal.ts';
 
 export function jsonReport(summary: Summary, results: readonly ScenarioResult[]): string[] {
@@ -17,7 +20,7 @@ export function jsonReport(summary: Summary, results: readonly ScenarioResult[])
   return [printable(JSON.stringify({ ...summary, ms: Math.round(summary.ms), tests, coverage }))];
 }
 
-export function junitReport({ failed, ms, error }: Summary, results: readonly ScenarioResult[]): string[] {
+export function junitReport({ failed, ms, error, mutants }: Summary, results: readonly ScenarioResult[]): string[] {
   const cases = results.map((result) => {
     const { name, file } = result;
     const [first] = result.failures;
@@ -27,8 +30,14 @@ export function junitReport({ failed, ms, error }: Summary, results: readonly Sc
     const failure = `<failure type="${first.kind}" message="${xml(first.message.split('\n')[0]!)}">${text}</failure>`;
     return `${head}>\n      ${failure}\n    </testcase>`;
   });
+  const missed = mutants?.missed ?? [];
+  for (const mutant of missed) {
+    const [name, file] = [xml(titleOf(mutant)), xml(mutant.file)];
+    const failure = `<failure type="mutant" message="${xml(evidenceOf(mutant))}">${file}:${mutant.line}</failure>`;
+    cases.push(`    <testcase name="${name}" classname="${file}" file="${file}">\n      ${failure}\n    </testcase>`);
+  }
   if (error) cases.push(`    <testcase name="vera test" classname="vera"><error message="${xml(error)}"/></testcase>`);
-  const counts = `name="vera test" tests="${cases.length}" failures="${failed}" errors="${error ? 1 : 0}" time="${seconds(ms)}"`;
+  const counts = `name="vera test" tests="${cases.length}" failures="${failed + missed.length}" errors="${error ? 1 : 0}" time="${seconds(ms)}"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites ${counts}>`,
@@ -39,17 +48,19 @@ export function junitReport({ failed, ms, error }: Summary, results: readonly Sc
   ];
 }
 
-export function githubReport({ error }: Summary, results: readonly ScenarioResult[]): string[] {
+export function githubReport({ error, mutants }: Summary, results: readonly ScenarioResult[]): string[] {
   const data = (lines: string[]): string => lines.join('\n').replace(/[%\r\n]/g, encodeURIComponent);
   const property = (text: string): string => printable(text).replace(/[%:,]/g, encodeURIComponent);
   if (error) return [`::error::${data([error])}`];
-  return results.flatMap(({ name, failures }) =>
-    failures.map(
-      (failure) =>
-        `::error file=${property(failure.file)},line=${failure.line},title=${property(name)}::${data(missLines(failure))}`,
-    ),
-  );
+  const annotation = ({ file, line }: Place, title: string, lines: string[]): string =>
+    `::error file=${property(file)},line=${line},title=${property(title)}::${data(lines)}`;
+  return [
+    ...results.flatMap(({ name, failures }) => failures.map((each) => annotation(each, name, missLines(each)))),
+    ...(mutants?.missed ?? []).map((mutant) => annotation(mutant, titleOf(mutant), [evidenceOf(mutant)])),
+  ];
 }
+
+const titleOf = ({ part, name, change }: MissedMutant): string => `Missed mutant of ${part} ${name}: ${change}`;
 
 const seconds = (ms: number): string => (ms / 1000).toFixed(3);
 

@@ -6,6 +6,7 @@ import { printable } from '../../values/format.ts';
 import { quoted } from '../quoted.ts';
 import { tallied, wiringLines } from '../wiring-text.ts';
 import type { Summary } from './index.ts';
+import { mutantLines } from './mutants.ts';
 
 const MOST_TREE_LINES = 80;
 
@@ -19,7 +20,7 @@ export function resultLine(
 
 export function terminalReport(summary: Summary, results: readonly ScenarioResult[], colors = PLAIN): string[] {
   const { bold, red, green, dim } = colors;
-  const { passed, failed, skipped, ms, error } = summary;
+  const { passed, failed, skipped, ms, error, mutants, notMutated } = summary;
   if (error) return [];
   const reports = results
     .filter(({ failures }) => failures.length > 0)
@@ -36,7 +37,8 @@ export function terminalReport(summary: Summary, results: readonly ScenarioResul
   const tables = (summary.coverage ?? []).flatMap(({ game, scenarios, wiring }) => {
     return ['', bold(printable(game)), ...wiringLines(wiring, tallied(scenarios, 'scenario'), colors)];
   });
-  return [...tables, ...reports, '', `${counts.filter(Boolean).join(', ')} ${dim(`in ${(ms / 1000).toFixed(2)} s`)}`];
+  const mutation = mutants ? mutantLines(mutants, colors) : notMutated ? ['', colors.yellow(notMutated)] : [''];
+  return [...tables, ...reports, ...mutation, `${counts.filter(Boolean).join(', ')} ${dim(`in ${(ms / 1000).toFixed(2)} s`)}`];
 }
 
 /** All that there is to say of a scenario that failed. */

@@ -59,6 +59,18 @@ export function functionPlace(bundle: number, fn: unknown): SourceLocation | und
   return places.get(fn);
 }
 
+/** Where a function's code first has `text`, or else where the function starts. */
+export function placeInFunction(bundle: number, fn: unknown, text: string): SourceLocation | undefined {
+  const start = functionPlace(bundle, fn);
+  const source = String(fn);
+  if (!start || !source.includes(text)) return start;
+  const { lineNumber, columnNumber } = compiledPlace(fn as object)!;
+  const before = source.slice(0, source.indexOf(text)).split('\n');
+  // The inspector places a function at the bracket before its parameters.
+  const indent = before.length > 1 ? 0 : columnNumber - source.indexOf('(');
+  return original(bundle, lineNumber + before.length, indent + before.at(-1)!.length) ?? start;
+}
+
 function original(bundle: number, line: number, column: number): SourceLocation | undefined {
   const map = mapOf(bundle);
   if (!map) return undefined;

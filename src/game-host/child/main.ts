@@ -1,6 +1,5 @@
 // The entry of the game's process. It answers the calls of game-client/protocol.ts for the window, `run`, `test` and
 // `check` alike. A reload starts another process, so no old code is ever kept.
-import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { declaredBy } from '../../check/declared.ts';
 import { follow } from '../../check/follow.ts';
@@ -16,6 +15,8 @@ import { encodeHeader, encodeStep } from '../../trace/write.ts';
 import { EngineSlot, runGameCode } from './engine-slot.ts';
 import { explain } from './explain.ts';
 import { reportFileReads } from './file-reads.ts';
+import { isolated } from './isolated.ts';
+import { mutantCalls } from './mutants.ts';
 import { settings, serveParent, tellParent } from './parent.ts';
 import { captureConsole, silenceConsole } from './printing.ts';
 import { locationsOf, outlineOf, questionsFor } from './questions.ts';
@@ -24,7 +25,6 @@ import { openSandbox } from './sandbox.ts';
 // Random play must not repeat the game's own stream, which has the same seed.
 const CHOOSER_SALT = 0x9e3779b97f4a7c15n;
 
-const ownGlobals = new Set(Object.keys(globalThis));
 /** By the path of the game. One suite of scenarios may name several. */
 const sandboxes = new Map<string, Sandbox>();
 const slots = {} as Record<SlotName, EngineSlot>;
@@ -107,16 +107,15 @@ const calls: GameCalls = {
     const runs: TimedRun[] = [];
     for (const { script, keepSteps } of jobs) {
       const began = performance.now();
-      for (const name of Object.keys(globalThis)) if (!ownGlobals.has(name)) Reflect.deleteProperty(globalThis, name);
-      const run = await runScenario(script, sandbox);
+      const run = await isolated(() => runScenario(script, sandbox));
       const failed = run.failures.length > 0;
       runs.push({ ...(keepSteps || failed ? run : { steps: [], failures: [] }), ms: performance.now() - began });
       if (failed) break;
-      // What the scenario left for later, such as a rejected promise, must not run in the middle of the next.
-      await setImmediate();
     }
     return runs;
   },
+
+  ...mutantCalls(() => sandbox),
 
   explore(job, counting) {
     // V8 would take an engine for long-lived, and short games would then spend a quarter of their time on collection.

@@ -11,7 +11,7 @@ import { UserError } from '../../values/user-error.ts';
 import { explain } from './explain.ts';
 import { environment } from './fake-globals.ts';
 import { forDebugger } from './inspected.ts';
-import { functionPlace, registerBundle } from './locate.ts';
+import { functionPlace, placeInFunction, registerBundle } from './locate.ts';
 import { describeWorkWith, limitedAsync, limitedBatch } from './time-limit.ts';
 
 /** The default export of a bundle. It runs the game's top level, and gives a reader of its variables. */
@@ -53,7 +53,7 @@ export async function openSandbox(bundle: Bundle): Promise<Sandbox> {
         const instance: Instance = {
           game,
           variables,
-          placeOf: (fn) => functionPlace(id, fn),
+          placeOf: (fn, text) => (text ? placeInFunction(id, fn, text) : functionPlace(id, fn)),
           explain: (thrown, chain) => explain(thrown, instance, chain) as StepError,
         };
         return instance;
