@@ -21,7 +21,18 @@ const portable = {
   check: ['core', 'sandbox', 'trace', 'values'],
   mutate: ['core', 'sandbox', 'scenario', 'trace', 'values'],
   stepping: ['core', 'queries', 'trace', 'values'],
-  'game-client': ['check', 'core', 'history', 'mutate', 'queries', 'sandbox', 'scenario', 'stepping', 'trace', 'values'],
+  'game-client': [
+    'check',
+    'core',
+    'history',
+    'mutate',
+    'queries',
+    'sandbox',
+    'scenario',
+    'stepping',
+    'trace',
+    'values',
+  ],
 };
 portable.session = Object.keys(portable);
 const allPortable = Object.keys(portable);

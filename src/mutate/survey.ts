@@ -92,8 +92,10 @@ export function partsOf({ rules, apply, reactions = {}, intended = {} }: Game<An
   const silenced = Object.entries(reactions).flatMap(([trigger, table]) =>
     acting(table, silent).map((name): Mutant => ({ part: 'reaction', name, triggers: [trigger], kind: 'silence' })),
   );
-  const emptied = acting(apply, [...inert, ...unemitted]).map(
-    (name): Mutant => ({ part: 'handler', name, kind: 'empty' }),
-  );
+  const emptied = acting(apply, [...inert, ...unemitted]).map((name): Mutant => ({
+    part: 'handler',
+    name,
+    kind: 'empty',
+  }));
   return { mutants: [...silenced, ...emptied], rules: acting(rules, [...unsent, ...rejected]) };
 }

@@ -38,7 +38,12 @@ export function terminalReport(summary: Summary, results: readonly ScenarioResul
     return ['', bold(printable(game)), ...wiringLines(wiring, tallied(scenarios, 'scenario'), colors)];
   });
   const mutation = mutants ? mutantLines(mutants, colors) : notMutated ? ['', colors.yellow(notMutated)] : [''];
-  return [...tables, ...reports, ...mutation, `${counts.filter(Boolean).join(', ')} ${dim(`in ${(ms / 1000).toFixed(2)} s`)}`];
+  return [
+    ...tables,
+    ...reports,
+    ...mutation,
+    `${counts.filter(Boolean).join(', ')} ${dim(`in ${(ms / 1000).toFixed(2)} s`)}`,
+  ];
 }
 
 /** All that there is to say of a scenario that failed. */
