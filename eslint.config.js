@@ -18,7 +18,7 @@ const portable = {
   queries: ['history', 'match', 'trace', 'values'],
   sandbox: ['core', 'record', 'trace', 'values'],
   scenario: ['core', 'match', 'sandbox', 'testing', 'trace', 'values'],
-  check: ['core', 'sandbox', 'trace', 'values'],
+  check: ['core', 'history', 'sandbox', 'stepping', 'trace', 'values'],
   mutate: ['core', 'sandbox', 'scenario', 'trace', 'values'],
   stepping: ['core', 'queries', 'trace', 'values'],
   'game-client': [

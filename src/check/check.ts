@@ -1,5 +1,7 @@
 import type { StepError } from '../trace/step.ts';
 import type { Script } from '../sandbox/sandbox.ts';
+import type { CodeMap } from '../stepping/code-map.ts';
+import { codeCoverage, type LineRange } from './coverage.ts';
 import { audit, unwired, type Audit, type Part } from './audit.ts';
 import type { Declared } from './declared.ts';
 import { keep, type Fault } from './fault.ts';
@@ -11,6 +13,7 @@ import { Tally } from './wiring.ts';
 /** The processes that run the game. They take work as they come free, and no answer depends on which gave it. */
 export interface CheckWorkers extends ReproWorkers {
   declared: Declared;
+  codeMap: CodeMap;
   explore(job: LaneJob, played: (games: number) => void): Promise<Explored>;
 }
 
@@ -25,6 +28,8 @@ export interface Report {
   faults: Finding[];
   unwired: Part[];
   wiring: Audit;
+  /** The lines that no play reached. Files are named from the game module's folder. */
+  unreached: LineRange[];
 }
 
 export interface Checked {
@@ -50,11 +55,13 @@ export async function check(
   const games = new Map<number, Script>();
   const faults = new Map<string, Fault>();
   const truths = new Map<string, StepError | undefined>();
+  const counts = new Float64Array(workers.codeMap.sites.length);
   let runs = 0;
   let commands = 0;
 
   function add(explored: Explored): void {
     tally.merge(explored.wiring);
+    explored.counts?.forEach((count, site) => (counts[site]! += count));
     for (const [number, script] of explored.games) games.set(number, script);
   }
 
@@ -112,7 +119,18 @@ export async function check(
   const gaps = unwired(wiring);
   const summary = { game: declared.name, seed: options.seed, ok: repros.length + gaps.length === 0, runs, commands };
   const findings = repros.map(({ finding }) => finding);
-  return { report: { ...summary, scenarios: followed.runs, faults: findings, unwired: gaps, wiring }, repros, games };
+  return {
+    report: {
+      ...summary,
+      scenarios: followed.runs,
+      faults: findings,
+      unwired: gaps,
+      wiring,
+      unreached: codeCoverage(workers.codeMap, counts).unreached,
+    },
+    repros,
+    games,
+  };
 }
 
 /** Stalls that looked different may have turned out the same. The shortest of each comes first. */

@@ -44,6 +44,8 @@ export interface Explored {
   faults: Fault[];
   /** The games that the wiring's examples are from. */
   games: Map<number, Script>;
+  /** How often each site of the code ran. */
+  counts?: number[];
 }
 
 interface LaneEvents {

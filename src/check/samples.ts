@@ -2,11 +2,17 @@ import type { Rng } from '../core/rng.ts';
 import { isObject, kindOf, type Fields } from '../values/kind.ts';
 
 const LITERAL = /"([^"\\\n]{1,40})"|'([^'\\\n]{1,40})'|(?<![\w.])(\d+(?:\.\d+)?(?:e\d)?)(?![\w.])/g;
+/** What the stepping bundle has added to a function, as far as its numbers. */
+const HOOK = /__vera\w+(\.\w+)?[[(]+[\d, ]*|__veraValue, \d+/g;
 const WALKS = 6;
 
 /** The strings and numbers that are written in some text, such as a function's source. */
 export function literalsIn(text: string): (string | number)[] {
-  return [...new Set([...text.matchAll(LITERAL)].map(([, double, single, number]) => double ?? single ?? +number!))];
+  return [
+    ...new Set(
+      [...text.replace(HOOK, '').matchAll(LITERAL)].map(([, double, single, number]) => double ?? single ?? +number!),
+    ),
+  ];
 }
 
 /** Values for one invented command that have a chance of meaning something to the game. */

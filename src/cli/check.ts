@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { bundleGame } from '../game-host/bundle.ts';
-import { checkGame } from '../game-host/check-game.ts';
+import { bundleToCheck, checkGame } from '../game-host/check-game.ts';
 import { assertFolder } from '../node/outputs.ts';
 import { writeRepros, type ReproFiles } from '../node/repro-files.ts';
 import { UserError } from '../values/user-error.ts';
@@ -19,6 +18,7 @@ import {
 } from './games.ts';
 import { colors, print, printJson, progress } from './output.ts';
 import { quoted } from './quoted.ts';
+import { rangesFromHere, unreachedLines } from './unreached-text.ts';
 import { tallied, wiringJson, wiringLines } from './wiring-text.ts';
 
 interface CheckFlags extends GameFlags, StartFlags, CheckOptions {
@@ -46,7 +46,7 @@ export async function check(module: string, flags: CheckFlags): Promise<number> 
   let origin: CheckStart = {};
   const { report, repros } = await reportingProblems(module, flags, async () => {
     origin = await readStartFlags(flags);
-    return checkGame(module, bundleGame(module), { ...options, origin });
+    return checkGame(module, bundleToCheck(module), { ...options, origin });
   });
   const start = 'save' in origin ? { from: flags.from } : origin;
 
@@ -56,7 +56,14 @@ export async function check(module: string, flags: CheckFlags): Promise<number> 
   } finally {
     // What was found is worth having even if it cannot be written.
     const faults = report.faults.map((finding, i) => ({ ...finding, ...files[i] }));
-    if (flags.json) printJson({ ...report, ...start, faults, ...wiringJson(report.wiring) });
+    if (flags.json)
+      printJson({
+        ...report,
+        ...start,
+        faults,
+        ...wiringJson(report.wiring),
+        unreached: rangesFromHere(report.unreached, module),
+      });
     else printReport(report, faults, module, flags);
   }
   return report.ok ? 0 : 1;
@@ -79,6 +86,7 @@ function printReport(
   for (const line of wiringLines(wiring, basis, colors)) print(line);
   if (unwired.length > 0)
     print(dim('Wire each in, play more with --runs and --steps, or add it to the list named in brackets.'));
+  for (const line of unreachedLines(rangesFromHere(report.unreached, module), colors)) print(line);
   faults.forEach((fault, i) => {
     const [headline, ...place] = describeProblem({ ...fault, chain: shortened(fault.chain) }, module)
       .split('\n')

@@ -38,6 +38,8 @@ export class GameClient {
   readonly queries: GameQueries = new GameQueries(this);
   /** Whoever opens a game sets this, if its lines may be asked for. */
   startStepper: (() => Promise<Stepper>) | undefined;
+  /** Set with it: the text of each of the game's files as it was loaded, by absolute path. */
+  sources: ReadonlyMap<string, string> = new Map();
   private stepping: Promise<Stepper> | undefined;
   private readonly supervisor: Supervisor;
   private readonly queue = new Queue();

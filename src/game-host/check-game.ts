@@ -1,5 +1,6 @@
 import { audit, type Audit } from '../check/audit.ts';
 import { check, type Checked, type Phase } from '../check/check.ts';
+import { codeCoverage, type CodeCoverage } from '../check/coverage.ts';
 import type { CheckOptions } from '../check/plan.ts';
 import { isFatal, type Bundle } from '../game-client/protocol.ts';
 import { isWithin } from '../node/find-scenarios.ts';
@@ -9,6 +10,7 @@ import { fail } from '../values/user-error.ts';
 import { bundleGame } from './bundle.ts';
 import { withCheckWorkers } from './check-workers.ts';
 import type { PoolOptions } from './pool.ts';
+import { steppingBundle } from './stepping-bundle.ts';
 import { runSuite, type ScenarioResult } from './suite.ts';
 
 /** What one game's scenarios reach. */
@@ -16,6 +18,7 @@ export interface Coverage {
   game: string;
   scenarios: number;
   wiring: Audit;
+  code: CodeCoverage;
 }
 
 interface CheckGameOptions extends CheckOptions, PoolOptions {
@@ -28,10 +31,16 @@ const NOTHING_TO_PLAY = `The game has neither "moves" nor "schemas", so there is
   moves: (ctx) => [{ type: 'EndTurn' }, …],      the commands worth offering now
   schemas: { Move: z.object({ dx: z.int() }) },  each command's payload, in any Standard Schema library`;
 
+/** The game's stepping bundle, whose hooks count what runs. */
+export async function bundleToCheck(module: string): Promise<Required<Bundle>> {
+  const sources = new Map<string, string>();
+  return steppingBundle((await bundleGame(module, sources)).entry, sources);
+}
+
 /** Checks a game. Throws a `UserError` where it cannot be loaded or played, or is cancelled. */
 export function checkGame(
   module: string,
-  bundling: Bundle | Promise<Bundle>,
+  bundling: Promise<Required<Bundle>>,
   options: CheckGameOptions,
 ): Promise<Checked> {
   return withCheckWorkers(bundling, options, async (workers) => {
@@ -45,10 +54,11 @@ export async function coverageOf(results: readonly ScenarioResult[], options: Po
   const coverage: Coverage[] = [];
   for (const game of new Set(results.flatMap(({ game, run }) => (game && run ? [game] : [])).sort())) {
     const scripts = scriptsOf(results.filter((result) => result.game === game));
-    const wiring = await withCheckWorkers(bundleGame(game), { ...options, workers: 1 }, async ({ follow, declared }) =>
-      audit((await follow(scripts)).wiring, declared),
-    );
-    coverage.push({ game, scenarios: scripts.length, wiring });
+    await withCheckWorkers(bundleToCheck(game), { ...options, workers: 1 }, async ({ follow, declared, codeMap }) => {
+      const { wiring, counts } = await follow(scripts);
+      const code = codeCoverage(codeMap, counts!);
+      coverage.push({ game, scenarios: scripts.length, wiring: audit(wiring, declared), code });
+    });
   }
   return coverage;
 }

@@ -9,7 +9,7 @@ import { Pool, type PoolOptions } from './pool.ts';
 
 /** Lends `work` the processes of one game, and leaves none behind. They start while the game is being bundled. */
 export async function withCheckWorkers<T>(
-  bundling: Bundle | Promise<Bundle>,
+  bundling: Promise<Required<Bundle>>,
   options: PoolOptions & Pick<CheckOptions, 'origin'>,
   work: (workers: CheckWorkers & Pick<GameCalls, 'follow'>) => Promise<T>,
 ): Promise<T> {
@@ -42,6 +42,7 @@ export async function withCheckWorkers<T>(
     if (origin && 'save' in origin) await pool.run(bundling, ({ call }) => call.start('play', origin));
     return await work({
       declared,
+      codeMap: (await bundling).codeMap,
       explore,
       follow: (scripts) => pool.run(bundling, ({ call }) => call.follow(scripts)),
       reproduce: (fault, trial) =>

@@ -51,6 +51,7 @@ export class WatchedGame implements GameHost {
     try {
       client = await GameClient.open(start, bundleGame(resolve(this.path), sources), signal);
       const { entry } = client.bundle;
+      client.sources = sources;
       client.startStepper = () => startStepper(entry, sources, this.options.limits);
       const result = await use(client);
       [this.sources, this.broken] = [sources, undefined];

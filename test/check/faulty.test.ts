@@ -83,6 +83,6 @@ describe('the faulty game', { timeout: 180_000 }, () => {
 
 test.each(['dungeon', 'cards', 'chess'])('the %s example comes out clean', { timeout: 180_000 }, async (name) => {
   const { code, stdout } = await vera(['check', `fixtures/games/${name}/game.ts`]);
-  expect(stdout).toMatch(/Nothing was unwired in [\d,]+ steps.*\n\nNo faults, and nothing unwired\.\n$/);
+  expect(stdout).toMatch(/Nothing was unwired in [\d,]+ steps[^]*\n\nNo faults, and nothing unwired\.\n$/);
   expect(code).toBe(0);
 });

@@ -15,7 +15,7 @@ export function jsonReport(summary: Summary, results: readonly ScenarioResult[])
     const details = failed && { trace, tree: treeLines(result), ...commandsFor(result) };
     return { name, file, game, status: failed ? 'failed' : 'passed', ms: Math.round(ms), failures, wrote, ...details };
   });
-  const coverage = summary.coverage?.map(({ wiring, ...rest }) => ({ ...rest, ...wiringJson(wiring) }));
+  const coverage = summary.coverage?.map(({ wiring, code, ...rest }) => ({ ...rest, ...wiringJson(wiring) }));
   // The escapes that `printable` writes are JSON's own.
   return [printable(JSON.stringify({ ...summary, ms: Math.round(summary.ms), tests, coverage }))];
 }

@@ -40,8 +40,9 @@ let stepping: typeof import('./stepper.ts') | undefined;
 const calls: GameCalls = {
   async load(bundle) {
     if (bundle.codeMap) (stepping = await import('./stepper.ts')).prepareStepping(bundle.codeMap);
-    sandbox = sandboxes.get(bundle.entry) ?? (await openSandbox(bundle));
-    sandboxes.set(bundle.entry, sandbox);
+    const key = bundle.codeMap ? `${bundle.entry} with hooks` : bundle.entry;
+    sandbox = sandboxes.get(key) ?? (await openSandbox(bundle));
+    sandboxes.set(key, sandbox);
   },
 
   outline: async () => runGameCode(await instantiated(), 'schemas', () => outlineOf(instance.game)),
@@ -122,15 +123,22 @@ const calls: GameCalls = {
     setFlagsFromString('--no-allocation-site-pretenuring');
     const calling = counting ? (note: number) => tellParent({ note }) : undefined;
     calling?.(0);
-    return explore(sandbox, job, { calling, played: (games) => void parent.explored.asEvent(job.index, games) });
+    return counted(() =>
+      explore(sandbox, job, { calling, played: (games) => void parent.explored.asEvent(job.index, games) }),
+    );
   },
 
-  follow: (scripts) => follow(sandbox, scripts, -scripts.length),
+  follow: (scripts) => counted(() => follow(sandbox, scripts, -scripts.length)),
 
   reproduce: (fault, options) => reproduce(sandbox, fault, options),
 
   findCrashSite: (fault) => findCrashSite(sandbox, fault, (note) => tellParent({ note })),
 };
+
+async function counted<T>(work: () => Promise<T>): Promise<T & { counts: number[] }> {
+  stepping!.hooks.counts.fill(0);
+  return { ...(await work()), counts: [...stepping!.hooks.counts] };
+}
 
 async function instantiated(): Promise<Instance> {
   return (instance ??= await sandbox.fresh('real'));

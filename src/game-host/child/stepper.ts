@@ -14,7 +14,8 @@ import { describeWorkWith, limitedBatch } from './time-limit.ts';
 /** A batch ends once it has this many hits, so that no answer is huge. */
 const ENOUGH_HITS = 5000;
 
-let hooks: Hooks;
+/** Those of the stepping bundle that was loaded last. */
+export let hooks: Hooks;
 
 /** Call before a stepping bundle is loaded. */
 export function prepareStepping(map: CodeMap): void {

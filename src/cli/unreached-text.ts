@@ -1,0 +1,20 @@
+import { dirname, relative, resolve } from 'node:path';
+import type { LineRange } from '../check/coverage.ts';
+import type { Colors } from '../text/step.ts';
+import { printable } from '../values/format.ts';
+
+const MOST_RANGES = 40;
+
+/** The same ranges, with files named from the working folder and not from the game module's. */
+export function rangesFromHere(ranges: readonly LineRange[], module: string): LineRange[] {
+  return ranges.map((range) => ({ ...range, file: relative('', resolve(dirname(module), range.file)) }));
+}
+
+/** A line for each range, in a form that terminals make a link of. */
+export function* unreachedLines(ranges: readonly LineRange[], { bold, dim }: Colors): Generator<string> {
+  if (ranges.length === 0) return;
+  yield `\n${bold('Code that no play reached:')}`;
+  for (const { file, line, endLine } of ranges.slice(0, MOST_RANGES))
+    yield `  ${printable(file)}:${line}${endLine > line ? `-${endLine}` : ''}`;
+  if (ranges.length > MOST_RANGES) yield dim(`  and ${ranges.length - MOST_RANGES} more, which --json lists`);
+}

@@ -1,0 +1,22 @@
+import { dirname, relative, sep } from 'node:path';
+import type { Bundle } from '../game-client/protocol.ts';
+import { isGameFile } from '../node/file-kinds.ts';
+import type { CodeMap } from '../stepping/code-map.ts';
+import { bundleGame } from './bundle.ts';
+import { HOOKS } from './instrument/hook-writer.ts';
+
+/** A game with hooks in its own files. It is built from `sources`, the files as they were loaded, and not from disk. */
+export async function steppingBundle(entry: string, sources: ReadonlyMap<string, string>): Promise<Required<Bundle>> {
+  const codeMap: CodeMap = { files: [], functions: [], sites: [], variables: [] };
+  const { instrument } = await import('./instrument/instrument.ts');
+  const fileOf = (path: string): string => relative(dirname(entry), path).replaceAll(sep, '/');
+  // Files are read in no fixed order, and what a check does depends on how their sites are numbered.
+  const own = [...sources.keys()].filter((path) => isGameFile(path) && !fileOf(path).includes('node_modules/')).sort();
+  const texts = new Map(own.map((path) => [path, instrument(sources.get(path)!, fileOf(path), codeMap)]));
+  const bundle = await bundleGame(entry, new Map(), {
+    sources,
+    prelude: `const ${HOOKS} = globalThis[Symbol.for('vera-kit.stepping')];`,
+    rewrite: (text, path) => texts.get(path) ?? text,
+  });
+  return { ...bundle, codeMap };
+}
