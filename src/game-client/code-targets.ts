@@ -1,5 +1,5 @@
 import type { History } from '../history/history.ts';
-import type { CallLines, CallRef, CodeTarget } from '../stepping/answers.ts';
+import type { CallLines, CodeTarget } from '../stepping/answers.ts';
 import type { RerunQuery } from '../stepping/rerun.ts';
 import { identical } from '../values/equal.ts';
 import { formatPath, isIndex, type Path } from '../values/path.ts';
@@ -40,10 +40,6 @@ export function focusOf(
   // A call can fail by what it returned.
   const last = lines.stops.findLastIndex(({ depth }) => depth === 0);
   return lines.focus ?? ('failed' in target && last >= 0 && !lines.cut ? last : undefined);
-}
-
-export function stepOf(history: History, call: Exclude<CallRef, { derive: string }>): number {
-  return 'effect' in call ? history.cursorOf(call.effect).step : call.step;
 }
 
 function failedCall(history: History, step: number): RerunQuery {

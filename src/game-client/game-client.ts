@@ -152,21 +152,26 @@ export class GameClient {
     });
   }
 
-  /** Runs a job that plays on from after a step. It gives the step that it reached, or nothing if it left the history. */
+  /**
+   * Runs a job that plays on from a moment, with `afresh` on a new engine. The job gives the end of the step that it
+   * reached, `from` if it stayed, or nothing if it left the history.
+   */
   playIn(
     slot: SlotName,
     history: History,
-    after: number,
-    job: (call: GameCalls) => Promise<number | undefined>,
+    from: Cursor,
+    job: (call: GameCalls) => Promise<Cursor | undefined>,
+    afresh = false,
   ): Promise<void> {
     return this.withProcess(async (process) => {
-      await this.bring(process, slot, history, { step: after });
-      let end: number | undefined;
+      if (afresh) this.places.delete(slot);
+      await this.bring(process, slot, history, from);
+      let end: Cursor | undefined;
       try {
         end = await job(process.call);
       } finally {
         if (end === undefined) this.places.delete(slot);
-        else this.reached(process, slot, history, end);
+        else if (end !== from) this.reached(process, slot, history, end.step);
       }
     });
   }

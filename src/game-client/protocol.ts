@@ -71,7 +71,7 @@ export interface SteppingCalls {
     error: StepError | undefined,
     query: RerunQuery,
   ): Promise<RerunAnswer & { bulk: string }>;
-  rerunDerive(slot: SlotName, name: string, at: Cursor, query: RerunQuery): Promise<RerunAnswer>;
+  rerunDerive(name: string, at: Cursor, query: RerunQuery): Promise<RerunAnswer>;
   /** Plays inputs for a few milliseconds. If it `hung` in the step after the last line, nothing else is given. */
   scan(
     slot: SlotName,
@@ -150,8 +150,8 @@ export interface Bundle {
   codeMap?: CodeMap;
 }
 
-/** The `play` engine stays at the end of the history. `mirror` follows the cursor, so looking back disturbs nothing. */
-export type SlotName = 'play' | 'mirror' | `scan ${0 | 1 | 2 | 3 | 4 | 5 | 6 | 7}`;
+/** The `play` engine stays at the end of the history. `mirror` follows the cursor, so looking back disturbs nothing. The rest are for replays on a stepping bundle. */
+export type SlotName = 'play' | 'mirror' | 'breaks' | `scan ${0 | 1 | 2 | 3 | 4 | 5 | 6 | 7}`;
 
 /**
  * A restore to a mark that the engine never took gives the `target` state, in place of its recorded changes. An edit with

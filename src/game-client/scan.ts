@@ -75,7 +75,7 @@ export class Scan {
   private play(inputs: ReturnType<typeof inputOf>[]): Promise<void> {
     const { history, slot } = this;
     const first = this.scanned + 1;
-    return this.client.playIn(slot, history, this.scanned, async (call) => {
+    return this.client.playIn(slot, history, { step: this.scanned }, async (call) => {
       const found = await call.scan(slot, inputs, { step: first, firstEffect: history.firstEffect(first) }, this.query);
       const lines = found.bulk ? found.bulk.split('\n') : [];
       if (found.hung) this.differing = { step: first + lines.length, how: 'It now runs too long.' };
@@ -95,7 +95,7 @@ export class Scan {
       );
       this.scanned += lines.length;
       this.onHits(found.hits);
-      return this.scanned;
+      return { step: this.scanned };
     });
   }
 }

@@ -1,10 +1,12 @@
 import type { CodeMap } from '../stepping/code-map.ts';
 import type { ReadExpression } from '../stepping/evaluate.ts';
 import type { GameClient } from './game-client.ts';
+import type { Reruns } from './reruns.ts';
 
 /** A game on its stepping bundle, in a process of its own, so that nothing asked of it can harm or hold up play. */
 export interface Stepper {
   client: GameClient;
+  reruns: Reruns;
   map: CodeMap;
   /** The text of one of the map's files, as it was loaded. */
   textOf(file: string): string;

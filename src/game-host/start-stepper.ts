@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { GameClient } from '../game-client/game-client.ts';
+import { Reruns } from '../game-client/reruns.ts';
 import type { Stepper } from '../game-client/stepper.ts';
 import { DEFAULT_LIMITS } from './limits.ts';
 import { startProcess } from './process.ts';
@@ -18,8 +19,10 @@ export async function startStepper(
   const bundling = steppingBundle(entry, sources);
   // With nobody to hear it, what the game prints is dropped. It has been printed once already.
   const start = () => startProcess({ limits: { ...limits, timeoutMs: SLOWDOWN * limits.timeoutMs } });
+  const client = await GameClient.open(start, bundling);
   return {
-    client: await GameClient.open(start, bundling),
+    client,
+    reruns: new Reruns(client),
     map: (await bundling).codeMap,
     textOf: (file) => sources.get(resolve(folder, file))!,
     readExpression: async (text) => (await import('./instrument/expression.ts')).readExpression(text),

@@ -23,7 +23,9 @@ export function codeApi(opened: () => Session) {
     /** Rejects with the code `DIFFERS` if today's code runs the step differently. */
     lines: onBranch((running, history, target: CodeTarget) => callLines(running, history, target)),
     /** `(branch, target, stop)`, with the same target as `lines` was given. It runs the step again, in a few milliseconds. */
-    variables: onBranch(variables),
+    variables: onBranch((running, history, target: CodeTarget, stop: number) =>
+      variables(running, history, target, stop),
+    ),
     /** `(branch, target, stop, { level, path, start, count })`. `level` indexes what `variables` gave. */
     variableChildren: onBranch(variableChildren),
     /** `(branch, file)`. Ask again while the answer is `partial`, and when the branch has grown. */

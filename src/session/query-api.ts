@@ -1,3 +1,4 @@
+import { checkBreakpointOrLine, nextBreakOrLine } from '../game-client/next-break.ts';
 import type { History } from '../history/history.ts';
 import type { Cursor, PathInput, Root } from '../queries/answers.ts';
 import * as queries from '../queries/index.ts';
@@ -13,6 +14,7 @@ import { wiring } from './wiring.ts';
 export function queryApi(opened: () => Session) {
   const history = (id: BranchId): History => opened().branch(id).history;
   const game = () => opened().playing().client.queries;
+  const stepper = () => opened().playing().client.stepper();
   const onBranch =
     <Args extends unknown[], Answer>(query: (history: History, ...args: Args) => Answer) =>
     (id: BranchId, ...args: Args): Answer =>
@@ -33,7 +35,7 @@ export function queryApi(opened: () => Session) {
       queries.search(history(id), at, [], text, 200).then(previewPlaces),
     watch: (id: BranchId, at: Cursor, path: PathInput, most = 50) =>
       previewPlaces(queries.watch(history(id), at, path, most)),
-    checkBreakpoint: onBranch(queries.checkBreakpoint),
+    checkBreakpoint: (id: BranchId, text: string) => checkBreakpointOrLine(stepper, history(id), text),
     checkFilter: (text: string, id: BranchId) => queries.checkFilter(history(id), text),
     ...comparingApi(opened),
     script(id: BranchId, step: number) {
@@ -48,7 +50,7 @@ export function queryApi(opened: () => Session) {
     nextBreak: (id: BranchId, from: Cursor, direction: 1 | -1, breakpoints: string[], until?: Cursor) =>
       opened().activity.run(
         'Looking for a breakpoint',
-        ({ signal }) => queries.nextBreak(history(id), from, direction, breakpoints, { until, signal }),
+        (op) => nextBreakOrLine(stepper, history(id), from, direction, breakpoints, { ...op, until }),
         opened().closed,
       ),
     children: (id: BranchId, root: Root, path: Path, start: number, count: number) =>

@@ -187,9 +187,13 @@ export interface HitQuery extends SourceLocation {
   expression?: string | undefined;
 }
 
-/** Stops in each call where the line runs and the condition, an expression, is truthy. */
-export interface LineBreakpoint extends SourceLocation {
-  condition?: string | undefined;
+/** Where running to a breakpoint ends. */
+export interface Break {
+  cursor: Cursor;
+  /** Its text. That of a line is `combat.ts:16` or `combat.ts:16 if amount < 0`: see values/line-breakpoint.ts. */
+  breakpoint: string;
+  /** For a line: open `hit.target` to see it. A condition that throws stops too, and gives `hit.error`. */
+  hit?: Hit;
 }
 
 export interface Hit {

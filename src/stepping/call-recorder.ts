@@ -75,8 +75,11 @@ export class CallRecorder implements Watcher {
 
   set(live: LiveFrame, variables: number[], values: unknown[]): void {
     const level = this.list.levelOf(live);
+    if (level.statement === undefined) return level.known?.clear();
+    const { kind, locals } = this.hooks.map.sites[live.site]!;
     variables.forEach((id, i) => {
-      const before = level.known?.get(id)?.text;
+      // A variable that is declared anew, as in each pass of a loop, has no value before.
+      const before = kind !== 'pass' && locals.includes(id) ? level.known?.get(id)?.text : undefined;
       level.known?.delete(id);
       this.note(level.statement, 'set', () => {
         const value = this.remember(level, id, values[i], this.copiedFrom(level, id, values[i]));

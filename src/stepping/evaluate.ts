@@ -4,6 +4,7 @@
 // its own, and the next step that it alters is found to differ from the trace.
 import type { CheckedStore } from '../core/checked/checked-store.ts';
 import type { Machine } from '../core/machine.ts';
+import { nodeBehind } from '../core/store/keys.ts';
 import { formatValue } from '../values/format.ts';
 import { didYouMean } from '../values/suggest.ts';
 import { UserError } from '../values/user-error.ts';
@@ -12,7 +13,6 @@ import { variablesAt, type CodeMap } from './code-map.ts';
 import type { Hooks, LiveFrame } from './hooks.ts';
 import type { Places } from './places.ts';
 import { ReadOnlyViews } from './read-only.ts';
-import { nodeBehind } from '../core/store/keys.ts';
 import { snapshot } from './snapshot.ts';
 
 const MOST_STATEMENTS = 2_000_000;
@@ -69,11 +69,11 @@ export class Evaluator {
     this.code = new Function(...names, `'use strict'; ${expression.body}`) as typeof this.code;
   }
 
-  at(live: LiveFrame, places: Places, whole: number): Pick<Hit, 'value' | 'error'> & { isTrue?: boolean } {
+  at(live: LiveFrame, places: Places | undefined, whole: number): Pick<Hit, 'value' | 'error'> & { isTrue?: boolean } {
     const { hooks, machine } = this;
     const { random } = machine;
     const store = machine.store as CheckedStore;
-    const engineWas = { store: { onRead: store.onRead, writable: store.writable, refusal: store.refusal } };
+    const storeWas = { onRead: store.onRead, writable: store.writable, refusal: store.refusal };
     const randomWas = { position: random.position, forced: random.forced, onRoll: random.onRoll };
     const views = new ReadOnlyViews(() =>
       this.refuse('would change a value, but may only read. Work on a copy, such as [...list].'),
@@ -87,8 +87,9 @@ export class Evaluator {
       return hooks.during({ ...hooks.nobody, watched: hooks.everyFunction, watcher: this.guard() }, () => {
         const result = this.code.apply(this.self === undefined ? undefined : read(this.self), this.variables.map(read));
         hooks.listen(hooks.nobody);
-        const node = nodeBehind(views.original(result));
-        const place = node && places.of(node);
+        const original = views.original(result);
+        const node = nodeBehind(original) ?? store.nodes.get(original as object);
+        const place = node && places?.of(node);
         return { value: { ...snapshot(result, whole), ...(place && { place }) }, isTrue: Boolean(result) };
       });
     } catch (error) {
@@ -97,7 +98,7 @@ export class Evaluator {
       if (store.refusal?.code === 'IMPURE')
         this.refused ??= refusal(this.expression, 'would write to state, but may only read.');
       this.isRunning = false;
-      Object.assign(store, engineWas.store);
+      Object.assign(store, storeWas);
       Object.assign(random, randomWas);
     }
   }

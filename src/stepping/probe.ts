@@ -24,7 +24,7 @@ interface RunningCall {
   name: string;
   runs: number;
   isDone: boolean;
-  about?: ReturnType<typeof runningCall> & { places: Places };
+  about?: ReturnType<typeof runningCall> & { places: Places | undefined };
 }
 
 /** Counts the sites that steps reach in their calls, and notes each hit of one site. */
@@ -106,7 +106,11 @@ export class Probe {
     if (running.isDone || evaluator?.refused || this.found.length > MOST_HITS_IN_A_STEP) return;
     if (!running.about) {
       const about = runningCall(this.machine, this.place, running.kind, running.name);
-      running.about = { ...about, places: new Places(about.before, about.after) };
+      // Between two writes of a handler, the state is at no moment that Why could be asked about.
+      running.about = {
+        ...about,
+        places: running.kind === 'apply' ? undefined : new Places(about.before, about.after),
+      };
     }
     const { call, after, places } = running.about;
     const { isTrue = true, ...result } = evaluator?.at(live, places, query.whole ? WHOLE_SIZE : 0) ?? {};

@@ -38,6 +38,8 @@ export interface RerunQuery {
 
 export interface RerunAnswer {
   calls: CallLines[];
+  /** For each call, a number that is the same for two runs which reach each site equally often. */
+  fingerprints: number[];
   seen?: StackEntry[] | Page<VariableRow> | undefined;
 }
 
@@ -55,6 +57,7 @@ export class Rerun {
   private readonly machine: Machine;
   private readonly query: RerunQuery;
   private readonly recorded: Recorded[] = [];
+  private readonly fingerprints: number[] = [];
   private current: CallRecorder | undefined;
   private seen: RerunAnswer['seen'];
   private isLooking = false;
@@ -105,7 +108,8 @@ export class Rerun {
 
   /** `step` is what the run gave. */
   answer(step?: Step, firstEffect = 0): RerunAnswer {
-    if (this.query.look) return { calls: [], seen: this.seen };
+    const { fingerprints } = this;
+    if (this.query.look) return { calls: [], fingerprints, seen: this.seen };
     const firstOfCall = new Map(step?.effects.map(({ call }, index) => [call, index] as const).reverse());
     const calls = this.recorded.map(({ recorder, effects, ...rest }): CallLines => {
       const { list, builders, exit, writers, reads } = recorder;
@@ -129,7 +133,7 @@ export class Rerun {
         ...(recorder.moreReads && { moreReads: true }),
       };
     });
-    return { calls };
+    return { calls, fingerprints };
   }
 
   private record(
@@ -185,6 +189,7 @@ export class Rerun {
       store.onWrite = this.current = undefined;
       recorder.writers.close();
       this.stops += recorder.list.stops.length;
+      this.fingerprints.push(counts.reduce((hash, count) => (Math.imul(hash, 31) + count) | 0, 0));
       recorded.files = coverageOf(hooks.map, counts);
       const statements = (): number =>
         hooks.map.sites.reduce((sum, { kind }, id) => sum + (kind === 'statement' ? counts[id]! : 0), 0);

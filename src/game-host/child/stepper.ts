@@ -43,9 +43,9 @@ export function steppingCalls(slots: Record<SlotName, EngineSlot>): SteppingCall
         return { ...answer, bulk: encodeStep({ ...step, error: error! }) };
       }),
 
-    rerunDerive: async (slot, name, at, query) =>
+    rerunDerive: async (name, at, query) =>
       watching(() => {
-        const { engine, instance } = slots[slot];
+        const { engine, instance } = slots.mirror;
         const rerun = new Rerun(hooks, engine, query);
         runGameCode(instance, 'derived', () => rerun.derive(name, at));
         return rerun.answer();
