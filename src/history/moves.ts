@@ -106,23 +106,23 @@ export class MoveFinder {
     if (ends.every(isNested) && ends.some(({ change }) => change.op !== 'set')) return false;
     if (this.hasMoved) return true;
     const [left, came] = ends.map(({ change }) => this.history.stepIndex.positionOfChange(change.number));
-    if (left !== came) return this.isPile(departure, left! - 1, 1) && this.isPile(arrival, came!, 1);
+    if (left !== came) return this.holdsNoTwins(departure, left! - 1, 1) && this.holdsNoTwins(arrival, came!, 1);
     // On a board, one cell is written over another too. Two numbers that swap may be coordinates.
     return (
       isObject(arrival.value) ||
       ends.some(({ other }) => other === MISSING) ||
-      this.isPile(arrival, came!, typeof arrival.value === 'string' ? 2 : 3)
+      this.holdsNoTwins(arrival, came!, typeof arrival.value === 'string' ? 2 : 3)
     );
   }
 
   /** Whether the passage is in a list of at least `least` values that all differ, once `position` has happened. */
-  private isPile({ path, holder, value }: Passage, position: number, least: number): boolean {
+  private holdsNoTwins({ path, holder, value }: Passage, position: number, least: number): boolean {
     if (this.notPiles.has(holder)) return false;
     const list = valueAt(this.history.stateAt(this.history.cursorAt(position)), path.slice(0, -1));
     if (!Array.isArray(list) || list.length < least) return false;
-    const isPile = new Set(list).size === list.length && list.filter((item) => identical(item, value)).length <= 1;
-    if (!isPile) this.notPiles.add(holder);
-    return isPile;
+    const allDiffer = new Set(list).size === list.length && list.filter((item) => identical(item, value)).length <= 1;
+    if (!allDiffer) this.notPiles.add(holder);
+    return allDiffer;
   }
 
   /** One effect may take an entity and another put it down, in either order. They are paired as they come. */

@@ -1,3 +1,4 @@
+import { contrastValues, whereText } from '../values/contrast.ts';
 import { diff } from '../values/diff.ts';
 import { equal, identical } from '../values/equal.ts';
 import { formatValue, printable, describeTagged } from '../values/format.ts';
@@ -172,8 +173,8 @@ function contrast<T>(
   if (a === undefined || b === undefined ? a === b : same(a, b)) return undefined;
   const [first, second] = [a, b].map((side) => (side === undefined ? 'nothing' : describe(side)));
   // Two long values can be cut short before the place where they differ.
-  const [hidden] = first === second ? diff(a, b) : [];
-  const detail = hidden ? ` (${describeChange(hidden)})` : '';
+  const hidden = first === second && contrastValues(a, b);
+  const detail = hidden ? `: ${hidden.first} against ${hidden.second}${whereText(hidden)}` : '';
   return { kind, summary: `${lead} ${first} in ${names[0]}, and ${second} in ${names[1]}${detail}.`, a, b };
 }
 

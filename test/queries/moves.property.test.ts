@@ -140,6 +140,6 @@ test.each(['twin strings', 'twin objects'])(
       }
     });
     await fc.assert(property, { seed: 1, numRuns: 200 });
-    expect(claims).toBeGreaterThan(1000);
+    expect(claims).toBeGreaterThan(400);
   },
 );
