@@ -153,6 +153,7 @@
         height="22vh"
         onpage={(next) => (page = next)}
         onpick={({ path }) => session.explain(path, { step })}
+        rootOf={(_, side) => (side === 'after' ? { state: { step: difference.args![2].b } } : undefined)}
       />
     </Section>
   {/if}

@@ -1,12 +1,12 @@
 <!-- @component The button at the end of a row that copies its path or a value. It shows when the row is pointed at. -->
 <script lang="ts" module>
-  import type { Preview, Root } from '../../src/server/api.ts';
+  import type { Root } from '../../src/server/api.ts';
   import type { Path } from '../../src/values/path.ts';
 
   /** A value on show. Unless its preview holds it, it is fetched from `path` under `root`. */
   export interface Copyable {
     name: string;
-    preview: Preview | undefined;
+    preview: { value?: unknown } | undefined;
     root: Root | undefined;
     path: Path;
   }
@@ -55,7 +55,6 @@
   .copy {
     display: flex;
     flex: none;
-    order: 3;
     font-family: var(--sans);
   }
   .copy > :global(.quiet) {
@@ -68,5 +67,9 @@
   :global(:is(:hover, :focus-within)) > .copy > :global(.quiet),
   .copy > :global([aria-expanded='true']) {
     opacity: 1;
+  }
+  /* A row of a virtual list would otherwise clip the menu. */
+  :global(.list .slot):has(.copy) {
+    contain: size;
   }
 </style>

@@ -61,7 +61,9 @@ test.each([
 test.each([[[]], [['--json']], [['--filter', 'hurt']]])('show %j is quiet when its reader leaves', async (flags) => {
   const path = join(scratch(), 'long');
   const lines = FAILING.split('\n');
-  writeFileSync(path, `${lines[0]}\n${`${lines[5]}\n`.repeat(20_000)}`);
+  // A step can come again only if it leaves the state as it was.
+  const step = lines[5].replace('["hp"],5,4', '["hp"],5,5');
+  writeFileSync(path, `${lines[0]}\n${`${step}\n`.repeat(20_000)}`);
   const child = spawn(process.execPath, [CLI, 'show', path, ...flags]);
   child.stdout.once('data', () => child.stdout.destroy());
   const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'close')]);

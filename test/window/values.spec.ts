@@ -53,6 +53,11 @@ test('a change shows where it differs, opens and is copied, and what was undone 
   expect(await copied('guards[1].gear.sword', 'path')).toBe('guards[1].gear.sword');
   await vera.expectAccessible();
 
+  await vera.add('Add a watch', 'guards[0]');
+  await vera.group('Watches').getByRole('button', { name: 'Copy…' }).click();
+  await page.getByRole('menuitem', { name: 'Copy value' }).click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe('{"id":1,"hp":2}');
+
   await vera.tab('Why');
   await vera.add('Why a path', 'guards[*].hp');
   await expect(vera.group('Writes, newest first')).toContainText(/3 → 2.*guards\[0\]\.hp.*4.*guards\[1\]\.hp/s);
@@ -91,6 +96,12 @@ test('the cards tour has no cut row in Changes, and a drawn card tells its way',
     await vera.press('ArrowRight');
   }
   expect(cut).toEqual([]);
+
+  await vera.goTo('#3');
+  await vera.tab('Rule');
+  await vera.group('Read').getByRole('button', { name: 'Copy…' }).first().click();
+  await expect(page.getByRole('menuitem', { name: 'Copy path' })).toBeInViewport({ ratio: 1 });
+  await page.keyboard.press('Escape');
 
   await vera.goTo('2');
   await vera.group('Your hand').getByRole('button', { name: /#18/ }).click();

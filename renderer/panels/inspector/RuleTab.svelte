@@ -7,6 +7,7 @@
   import { figure } from '../../state/words.ts';
   import ActionButton from '../../widgets/ActionButton.svelte';
   import Capped from '../../widgets/Capped.svelte';
+  import CopyMenu from '../../widgets/CopyMenu.svelte';
   import Cue from '../../widgets/Cue.svelte';
   import Empty from '../../widgets/Empty.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
@@ -70,16 +71,19 @@
       >
         {#snippet row(read)}
           {const path = $derived(formatPath(read.path))}
-          <button
-            class="line mono"
-            title={read.from === 'state' ? `Why was ${path} this?` : 'Show the derive'}
-            onclick={() => follow(read)}
-          >
-            <span class="grow clip">
-              {#if read.from === 'derived'}<span class="dim">derived.</span>{/if}{path}
-            </span>
-            {#if read.whole}<span class="dim">all of it</span>{:else}<span>{formatValue(read.value, 18)}</span>{/if}
-          </button>
+          <div class="line">
+            <button
+              class="row grow mono"
+              title={read.from === 'state' ? `Why was ${path} this?` : 'Show the derive'}
+              onclick={() => follow(read)}
+            >
+              <span class="grow clip">
+                {#if read.from === 'derived'}<span class="dim">derived.</span>{/if}{path}
+              </span>
+              {#if read.whole}<span class="dim">all of it</span>{:else}<span>{formatValue(read.value, 18)}</span>{/if}
+            </button>
+            <CopyMenu path={read.path} values={[{ name: 'value', preview: read, root: undefined, path: read.path }]} />
+          </div>
         {/snippet}
       </VirtualList>
     {:else if reads}

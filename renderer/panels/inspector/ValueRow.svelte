@@ -84,6 +84,7 @@
     justify-content: flex-end;
   }
   .line > :global(.copy) {
+    order: 3;
     align-self: start;
     margin: -2px 0 -2px -6px;
   }

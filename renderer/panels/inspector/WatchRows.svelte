@@ -2,6 +2,7 @@
   import { formatPath } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
   import { figure } from '../../state/words.ts';
+  import CopyMenu from '../../widgets/CopyMenu.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
 
   let { path }: { path: string } = $props();
@@ -17,6 +18,10 @@
       <button class="row grow mono" title="Why is it this?" onclick={() => session.explain(row.path)}>
         <span class="grow clip">{formatPath(row.path)}</span><span class="value clip">{row.text}</span>
       </button>
+      <CopyMenu
+        path={row.path}
+        values={[{ name: 'value', preview: row, root: { state: answer.args![1] }, path: row.path }]}
+      />
     {:else}
       <span class="grow mono clip">{path}</span>{#if answer.value}<span class="dim small">
           not in the state here
