@@ -33,7 +33,7 @@ const checks = new WeakMap<Session, Checked & { report: CheckResult; shown: Map<
 
 const progress = new WeakMap<Session, { running: number; finished: number }>();
 
-/** How many of a session's checks are running and have finished. Any page learns from it when to ask for `lastCheck`. */
+/** How many of a session's checks are running and have finished. It tells a page when to ask for `lastCheck`. */
 export function checkProgress(session: Session): { running: number; finished: number } {
   if (!progress.has(session)) progress.set(session, { running: 0, finished: 0 });
   return progress.get(session)!;

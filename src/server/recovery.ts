@@ -37,7 +37,7 @@ export function recover(workspace: Workspace, id: string): Promise<void> {
   });
 }
 
-/** Gives the reason for each file that could not be copied whole. A line cut by the crash was never shown, so it is none. */
+/** Gives the reason for each file that could not be copied whole. A line that the crash cut was never shown. */
 async function copyBranches(session: Session, op: Operation, folder: string, record: SessionRecord): Promise<string[]> {
   const store = folderOf(session);
   const damage: string[] = [];

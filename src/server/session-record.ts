@@ -1,12 +1,12 @@
 // Each session writes its branches, as trace files, into a folder of its own under `histories/`, with a `session.json`
-// that describes them (session-folder.ts). The folder stays when the session closes or crashes, so that it can be listed
-// (saved-sessions.ts) and opened again (recovery.ts).
+// that describes them (session-folder.ts). The folder stays when the session closes or crashes, so that it can be
+// listed (saved-sessions.ts) and opened again (recovery.ts).
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BranchData, RemovedBranch } from '../session/branch.ts';
 import type { Session } from '../session/session.ts';
 
-/** What is needed to open a session again. Files are named within its folder. 0.1.0 wrote none of the optional fields. */
+/** What is needed to open a session again. Files are named within its folder. 0.1.0 wrote no optional field. */
 export interface SessionRecord {
   name: string;
   game: string | undefined;
@@ -19,7 +19,7 @@ export interface SessionRecord {
   closedAt?: number | undefined;
 }
 
-export interface SavedBranch extends Partial<BranchData> {
+interface SavedBranch extends Partial<BranchData> {
   name: string;
   file: string;
   current: boolean;

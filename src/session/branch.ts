@@ -25,7 +25,7 @@ export type BranchOrigin =
   | { kind: 'file'; path: string; stamp: string }
   | { kind: 'scenario'; path: string };
 
-/** One line of play: a whole history from the start. All but `history` and `loading` is plain data, and is recovered. */
+/** One line of play: a whole history from the start. All but `history` and `loading` is data, and is recovered. */
 export interface Branch {
   readonly id: BranchId;
   name: string;

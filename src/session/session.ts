@@ -109,7 +109,7 @@ export class Session {
     });
   }
 
-  /** Puts a branch on show, in the order of ids. The first becomes the current one. A name that is taken gets a number. */
+  /** Puts a branch on show, in order of id. The first becomes the current one. A name that is taken gets a number. */
   insert(branch: Branch): Branch {
     const taken = new Set([...this.branches, ...this.removed].map(({ name }) => name));
     for (let n = 2, wanted = branch.name; taken.has(branch.name); n++) branch.name = `${wanted} (${n})`;

@@ -1,4 +1,4 @@
-<!-- @component One line above the panes, with what can be done about it. Once dismissed, it stays away while it is mounted. -->
+<!-- @component One line above the panes, with what can be done about it. It can be dismissed. -->
 <script lang="ts">
   interface Props {
     text: string;

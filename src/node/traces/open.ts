@@ -18,8 +18,8 @@ export interface OpenTrace {
 }
 
 /**
- * Resolves once the header and the first chunk of steps are in. A plain file is never written to. It is read in place, unless
- * `copyTo` gives a new file for its lines.
+ * Resolves once the header and the first chunk of steps are in. A plain file is never written to. It is read in
+ * place, unless `copyTo` gives a new file for its lines.
  * After that, an abort leaves the history with the steps that were read.
  */
 export async function openTrace(

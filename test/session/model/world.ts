@@ -49,7 +49,7 @@ export class World {
     if (await this.relaunch(codeMeanwhile)) expect(this.onShow(), 'all that was on show is recovered').toEqual(shown);
   }
 
-  /** The same in the middle of an action: just before or after the store's call with this number, if it comes to that. */
+  /** The same in the middle of an action: `moment` counts the starts and ends of the store's calls. */
   async killDuring(action: () => unknown, moment: number): Promise<void> {
     const { store } = this.session;
     const pass = () => --moment === 0 && this.copyFiles();
