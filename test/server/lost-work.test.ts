@@ -23,7 +23,8 @@ test.each(['opened', 'pasted'])('a trace that was %s and played on is recovered 
   await (way === 'opened' ? first.rpc.open(path) : first.upload(text));
   await first.rpc.attachGame(game);
   await first.rpc.send({ type: 'Add' }, 4);
-  const { branches } = first.status().session;
+  // `runs` numbers the console's lines, which are not kept.
+  const branches = first.status().session.branches.map((each) => ({ ...each, runs: expect.anything() }));
   await first.stop('SIGKILL');
   writeFileSync(path, '');
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { truncateSync } from 'node:fs';
+import { readdirSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { marked, RULES, writeFiles, writeGame } from '../game-host/faulty-game.ts';
 import { CLI, expect, test } from './debugger.ts';
@@ -75,7 +75,9 @@ test('a question that fails says why in its pane, until one succeeds', async ({ 
   execFileSync(process.execPath, [CLI, 'run', writeGame(vera.folder), '--random', '3000', '--out', trace]);
   await vera.open([trace]);
   await expect(vera.pane('Source tree')).toContainText('step 3,000');
-  truncateSync(trace, 100);
+  // The window reads its own copy of the trace.
+  const histories = join(vera.folder, '.home/histories');
+  truncateSync(join(histories, readdirSync(histories)[0], '1.vera.jsonl'), 100);
   await vera.goTo('900');
   for (const pane of ['Steps', 'Source tree', 'Inspector'])
     await expect(vera.pane(pane).getByRole('alert').first()).toContainText('has changed since it was opened');
