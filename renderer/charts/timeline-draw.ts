@@ -28,13 +28,15 @@ function edges({ x }: Surface, from: number, to: number, buckets: number): (buck
 export function drawTurns(surface: Surface, data: Timeline): void {
   const { pen, x, width, height } = surface;
   pen.font = RULER_FONT;
-  const marks = data.turns.map(({ at, turn }) => ({ left: x(at), turn }));
-  if (data.turnBefore !== undefined) marks.unshift({ left: x(data.from), turn: data.turnBefore });
+  const marks = data.turns.map(({ at, turn, ended }) => ({ left: x(at), turn, ended }));
+  if (data.turnBefore !== undefined)
+    marks.unshift({ left: x(data.from), turn: data.turnBefore, ended: data.turnBefore });
   const spans = marks
     .map(({ left, turn }, index) => ({
       left: Math.max(0, left),
       right: Math.min(width, marks[index + 1]?.left ?? x(data.to)),
       turn,
+      last: marks[index + 1]?.ended ?? turn,
     }))
     .filter(({ left, right }) => left < right);
   const labels = turnLabels(

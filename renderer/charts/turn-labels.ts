@@ -3,6 +3,8 @@ export interface TurnSpan {
   left: number;
   right: number;
   turn: number;
+  /** Where several turns share a pixel or two, the last of them. */
+  last?: number;
 }
 
 export interface TurnLabel {
@@ -34,11 +36,11 @@ export function turnLabels(
   };
   const labels: TurnLabel[] = [];
   let group: { left: number; least: number; most: number } | undefined;
-  for (const { left, right, turn } of spans) {
+  for (const { left, right, turn, last = turn } of spans) {
     let label = place(`Turn ${turn}`, left, right) ?? place(String(turn), left, right);
     if (!label) {
       const { least = turn, most = turn } = group ?? {};
-      group = { left: group?.left ?? left, least: Math.min(least, turn), most: Math.max(most, turn) };
+      group = { left: group?.left ?? left, least: Math.min(least, turn, last), most: Math.max(most, turn, last) };
       const text = group.least === group.most ? `Turn ${turn}` : `Turns ${group.least}–${group.most}`;
       label = place(text, group.left, right);
     }

@@ -76,7 +76,7 @@
   {:else if session.branch.hasState}
     <ActionButton action="choose-game">Choose the game…</ActionButton>
   {/if}
-  <p class="remark dim clip" role="status" title={remark}>{remark}</p>
+  <p class="remark dim" role="status" title={remark}>{remark}</p>
   <p class="dim total">{count(session.branch.effects, 'effect')} ·</p>
   <ActionButton action="help" class="dim total">? for keys</ActionButton>
 </section>
@@ -102,7 +102,14 @@
   }
   .remark {
     flex: 1 1 0;
+    display: -webkit-box;
+    min-width: 0;
     margin-left: 8px;
+    overflow: hidden;
+    line-height: 1.25;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
   }
   .remark:not(:empty) {
     min-width: min(320px, 22vw);

@@ -28,7 +28,7 @@ export function parseTyped(text: string): unknown {
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     if (!text.trim()) throw new UserError('Give a value as JSON, such as 3, "text" or null.');
-    if (/^\s*[[{"]/.test(text)) throw new UserError(`This is not valid JSON: ${error.message}`);
+    if (/^\s*[[{"]/.test(text)) throw new UserError(error.message);
     throw new UserError(
       `This is not JSON. Text goes in double quotes, as in ${formatValue(text.trim())}, and a list in [ ].`,
     );

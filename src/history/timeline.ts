@@ -17,8 +17,8 @@ export interface Timeline {
   lanes: { domain: string; effects: number[]; reactions: number[] }[];
   /** The turn of the effect before `from`, if there is one. */
   turnBefore?: number;
-  /** The first and the last turn start in each bucket. */
-  turns: (Marker & { turn: number })[];
+  /** The first and the last turn start in each bucket, each with the turn that it ends. */
+  turns: (Marker & { turn: number; ended: number })[];
   /** The first failure in each bucket. */
   failures: Marker[];
   /** The first edit, restore and rejection in each bucket. They have no effects to stand for them. */
@@ -119,6 +119,7 @@ function markersOf(history: History, buckets: Buckets) {
     turns: firsts(turnStarts, true).map(({ at, step }) => ({
       at,
       turn: turns.at(at < history.effectCount ? effectEnds.countUpTo(at) : step),
+      ended: turns.at(step - 1),
       step,
     })),
     failures: firsts(stepsWith.get(FAILED)!),

@@ -40,18 +40,31 @@
   <!-- svelte-ignore a11y_no_noninteractive_element_interactions (it only adds a key for submitting from a text area) -->
   <form class="stack" {onsubmit} {onkeydown} oninput={() => (problem = undefined)}>
     {@render children()}
-    <ProblemBox {problem} />
-    <div class="row">
-      <p class="grow dim small">{hint}</p>
-      {#if busy && workspace.progress}<button type="button" class="button" onclick={() => workspace.api.cancel()}>
-          Cancel
-        </button>{/if}
-      <button class="button primary" aria-busy={busy}>{verb}</button>
+    <div class="stack foot">
+      <ProblemBox {problem} />
+      <div class="row">
+        <p class="grow dim small">{hint}</p>
+        {#if busy && workspace.progress}<button type="button" class="button" onclick={() => workspace.api.cancel()}>
+            Cancel
+          </button>{/if}
+        <button class="button primary" aria-busy={busy}>{verb}</button>
+      </div>
     </div>
   </form>
 </Modal>
 
 <style>
+  /* The button and the reason stay in sight while a long form scrolls. */
+  .foot {
+    position: sticky;
+    bottom: -16px;
+    margin: -6px 0 -16px;
+    padding: 6px 0 16px;
+    background: var(--bar);
+  }
+  form :global(:is(input, select, textarea)) {
+    scroll-margin-bottom: 100px;
+  }
   form :global(label) {
     display: grid;
     gap: 3px;

@@ -70,7 +70,7 @@ export function jsonOf(draft: Draft, entries: Entry[]): string {
 /** The command that is on screen. Throws a `UserError` if any of it cannot be read. */
 export function commandOf(draft: Draft, entries: Entry[]): Tagged {
   const wrong = entries.filter(({ problem }) => problem).map(({ field }) => field.name);
-  if (wrong.length > 0) throw new UserError(`Nothing was sent. Correct ${wrong.join(' and ')} first.`);
+  if (wrong.length > 0) throw new UserError(`Nothing was sent. Correct ${wrong.join(', ')} first.`);
   // The JSON as typed is read too, since writing it again would hide a number that was rounded.
   const command = parseTyped(draft.json) && parseTyped(jsonOf(draft, entries));
   if (!isTagged(command)) throw new UserError('A command is an object with a string "type".');
