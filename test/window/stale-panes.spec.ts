@@ -92,16 +92,20 @@ test('the Rule tab tells a reaction that failed from a silent one, and from none
 });
 
 test('new steps and lines move a list only while it is at its end', async ({ vera, page }) => {
-  await vera.open(workshop(vera.folder, Array(150).fill(WAIT)));
+  await vera.open(workshop(vera.folder, Array(250).fill(WAIT)));
   await vera.act('Send the rest of the script');
   const row = (step: number) => vera.button(new RegExp(`^Step ${step}:`));
   const list = vera.group('List of steps');
-  await expect(row(150)).toBeInViewport();
+  await expect(row(250)).toBeInViewport();
   await vera.button('Wait 1').click();
-  await expect(row(151)).toBeInViewport();
+  await expect(row(251)).toBeInViewport();
   await list.hover();
   await page.mouse.wheel(0, -100_000);
   await expect(row(1)).toBeInViewport();
+  await vera.press(...'aaaaa');
+  const timeline = page.getByRole('slider', { name: 'Cursor' });
+  await expect(timeline).toHaveAttribute('data-from', '0');
+  await vera.button('Wait 1').click();
   await vera.tab('Console');
   await vera.send({ type: 'Say' });
   const lines = page.getByText(/^line \d+$/);
@@ -110,13 +114,14 @@ test('new steps and lines move a list only while it is at its end', async ({ ver
   await page.mouse.wheel(0, -100_000);
   await expect(lines.first()).toBeInViewport();
   await vera.send({ type: 'Say' });
-  await vera.expectStep(153, 153);
+  await vera.expectStep(254, 254);
   await expect(lines).toHaveCount(60);
   await expect(lines.first()).toBeInViewport();
   await expect(row(1)).toBeInViewport();
+  await expect(timeline).toHaveAttribute('data-from', '0');
 
   await vera.press('End');
-  await expect(row(153)).toBeInViewport();
+  await expect(row(254)).toBeInViewport();
   await vera.button('Wait 1').click();
-  await expect(row(154)).toBeInViewport();
+  await expect(row(255)).toBeInViewport();
 });

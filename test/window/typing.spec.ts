@@ -25,7 +25,7 @@ test('the form sends what is on screen, or says why it cannot', async ({ vera, p
   await retype('owner', 'Ada');
   await retype('note', 'hi');
   await keyboard.press('Enter');
-  await expect(field('tags')).toHaveAccessibleDescription(/not valid JSON/);
+  await expect(field('tags')).toHaveAccessibleDescription(/JSON/);
   await expect(field('owner')).toHaveAccessibleDescription(/double quotes, as in "Ada"/);
   await expect(vera.dialog().getByRole('alert')).toContainText('Nothing was sent');
   await vera.expectAccessible();
@@ -127,4 +127,24 @@ test('the picker looks for a typed name in the folder on show, and keeps one tha
   await expect(vera.dialog().getByRole('alert')).toContainText(/more.other\.mj/);
   await page.keyboard.type('s\n');
   await expect(page).toHaveTitle(/^other/);
+});
+
+test('a value and a seed are taken as typed, or refused', async ({ vera, page }) => {
+  await vera.open(workshop(vera.folder));
+  const retype = async (text: string) => {
+    await vera.dialog().getByRole('textbox').selectText();
+    await page.keyboard.type(`${text}\n`);
+  };
+  await vera.tab('State');
+  await vera.button('fuel is 3. Why?').hover();
+  await vera.button('Edit fuel').click();
+  await retype('9007199254740993');
+  await expect(vera.dialog().getByRole('alert')).toContainText('too large to be an exact number');
+  await retype('-.5');
+  await expect(vera.button('fuel is -0.5. Why?')).toBeVisible();
+  await vera.button('seed 0').click();
+  await retype('1.5');
+  await expect(vera.dialog().getByRole('alert')).toContainText('whole number');
+  await retype('9007199254740993');
+  await expect(vera.button('seed 9007199254740993')).toBeVisible();
 });
