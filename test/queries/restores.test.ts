@@ -84,7 +84,7 @@ test('state, its search and its watch go through restores', async () => {
 test('a turn that comes again is a stretch of its own', async () => {
   const history = historyOf(undone());
   const { turns, restores, edits } = queries.timeline(history, 0, history.effectCount, 99);
-  expect(turns.map(({ step, turn }) => `${step}:${turn}`)).toEqual(['1:0', '2:1', '3:2', '4:1']);
+  expect(turns.map(({ step, turn }) => `${step}:${turn}`)).toEqual(['1:0', '2:1', '3:2', '4:1', '6:3']);
   expect([restores, edits].map((marks) => marks.map(({ step }) => step))).toEqual([[4], [7]]);
   const { rows } = queries.steps(history, 0, 99, 'turn:1');
   expect(rows.map(({ step, startsTurn }) => `${step}${startsTurn ? '*' : ''}`)).toEqual(['2*', '4*', '5']);
