@@ -1,7 +1,7 @@
 import { followEdit, landmarksOf } from '../history/follow-edit.ts';
 import type { History } from '../history/history.ts';
 import { inputOf, type StepInput } from '../sandbox/replay.ts';
-import type { StepError } from '../trace/step.ts';
+import type { Edit, StepError } from '../trace/step.ts';
 import { identical } from '../values/equal.ts';
 import { fail } from '../values/user-error.ts';
 import { isFatal, type Input } from './protocol.ts';
@@ -55,25 +55,34 @@ export function replayOf(
     if (edit.changes.length === 0) return input;
 
     if (!states.has(step)) states.set(step, made.history.stateAt({ step: made.step - 1 }));
-    const then = states.get(step);
     if (states.size > KEPT_STATES) states.delete(states.keys().next().value!);
-    const landmarks = landmarksOf(then, edit.changes);
-    if (!soFar) return { ...rest, edit, landmarks };
-    const now = soFar.stateAt({ step: soFar.stepCount });
-    return {
-      ...rest,
-      ...(identical(landmarks, landmarksOf(now, edit.changes)) ? { edit } : followEdit(then, now, edit)),
-    };
+    return aimed({ ...rest, edit }, states.get(step), soFar);
+  }
+
+  function inputAt(index: number, soFar: History | undefined): Input {
+    const given = first[index];
+    if (!given) return recorded(stepFor(index), soFar);
+    // The steps before a new edit may have been played again too, if they were made by other code.
+    return 'edit' in given ? aimed(given, old.stateAt({ step: after }), soFar) : given;
   }
 
   return {
     count: first.length + old.stepCount - after,
     inputAt: (index, soFar) => ({
       ...(index === 0 && mark !== undefined && { mark }),
-      ...(first[index] ?? recorded(stepFor(index), soFar)),
+      ...inputAt(index, soFar),
     }),
     stop: (done, error) => isFatal(error) && !(done > first.length && isFatal(old.step(stepFor(done - 1)).error)),
   };
+}
+
+/** An edit that was made in the state `then`, for the state at the end of `soFar`, or for one that is not known yet. */
+function aimed(input: StepInput & { edit: Edit }, then: unknown, soFar: History | undefined): Input {
+  const { edit } = input;
+  const landmarks = landmarksOf(then, edit.changes);
+  if (!soFar) return { ...input, landmarks };
+  const now = soFar.stateAt({ step: soFar.stepCount });
+  return identical(landmarks, landmarksOf(now, edit.changes)) ? input : { ...input, ...followEdit(then, now, edit) };
 }
 
 /** Refuses a trace that has nothing to run. */

@@ -69,6 +69,6 @@ export function* divergenceFrom(a: Comparable, b: Comparable, from: number): Tas
 export function* firstDivergence(a: Comparable, b: Comparable, from = 0): Task<PlacedDivergence | undefined> {
   const found = yield* divergenceFrom(a, b, from);
   if (found || a.stepCount === b.stepCount) return found;
-  const ends = describeEnds(a.stepCount, b.stepCount, a.stepCount > b.stepCount ? 'a' : 'b');
-  return { ...ends, step: Math.min(a.stepCount, b.stepCount) + 1 };
+  const step = Math.min(a.stepCount, b.stepCount) + 1;
+  return { ...describeEnds(a.stepCount, b.stepCount, { only: step > a.stepCount ? 'b' : 'a', number: step }), step };
 }

@@ -48,5 +48,5 @@ export function differenceAt(
   const [longer, shorter, reached] = only === 'a' ? [a, b, pair.b] : [b, a, pair.a];
   const { step } = longer.placed(pair[only]);
   if (reached < shorter.stepCount || shorter.unfinished) return describeExtra(step, pair[only], only, names);
-  return describeEnds(a.stepCount, b.stepCount, only, pair[only] === longer.stepCount ? step : undefined, names);
+  return describeEnds(a.stepCount, b.stepCount, { only, number: pair[only], step }, names);
 }

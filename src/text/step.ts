@@ -1,6 +1,7 @@
 import { sourceTree, type CauseLink, type SourceNode } from '../trace/causes.ts';
 import { describeChange, describeEdit, describeRoll } from '../trace/describe.ts';
 import type { PlacedStep, ShownStep } from '../trace/entries.ts';
+import { lapsedRolls } from '../trace/forced-rolls.ts';
 import type { Call, StepError } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import { formatPayload, formatValue, printable, describeTagged } from '../values/format.ts';
@@ -57,6 +58,8 @@ export function* stepLines(shown: ShownStep, options: TextOptions = {}): Generat
   const { colors = PLAIN } = options;
   const { step, firstEffect, only } = shown;
   yield stepTitle(shown, colors);
+  for (const { index, value } of lapsedRolls(step))
+    yield colors.yellow(`   Roll ${index + 1} was forced to ${formatValue(value)}, which no longer applies.`);
   if (step.edit) for (const line of changeLines(step.edit.changes, options)) yield `   ${line}`;
 
   const wanted = ({ effect, call }: CauseLink): boolean => {

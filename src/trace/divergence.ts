@@ -58,18 +58,20 @@ export function compareHeaders(a: Header, b: Header, names = FIRST_AND_SECOND): 
   return { kind: 'state', summary, a: first?.before, b: first?.after };
 }
 
-/** For runs of `a` and `b` steps, one of which goes on after the other has ended. `last` is its step, if it has just one more. */
+/**
+ * For runs of `a` and `b` steps, where the `rest` of one, from a step of that number, goes on after the other has ended.
+ * Its `step` is named if it is the only one.
+ */
 export function describeEnds(
   a: number,
   b: number,
-  longer: 'a' | 'b',
-  last?: Step,
+  rest: { only: 'a' | 'b'; number: number; step?: Step },
   names = FIRST_AND_SECOND,
 ): Divergence {
-  const [ended, going] = longer === 'b' ? [0, 1] : [1, 0];
-  const summary =
-    `${names[ended]!.replace(/^the/, 'The')} ends after step ${[a, b][ended]}, and ${names[going]} goes on to step ` +
-    `${[a, b][going]}${last ? `: ${describeInput(last)}` : ''}.`;
+  const [ended, going, end, last] = rest.only === 'b' ? [names[0], names[1], a, b] : [names[1], names[0], b, a];
+  const from = rest.number === end + 1 || rest.number === last ? '' : ` from step ${rest.number}`;
+  const input = rest.step && rest.number === last ? `: ${describeInput(rest.step)}` : '';
+  const summary = `${ended.replace(/^the/, 'The')} ends after step ${end}, and ${going} goes on${from} to step ${last}${input}.`;
   return { kind: 'length', summary, a, b };
 }
 

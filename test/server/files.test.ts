@@ -95,6 +95,7 @@ test('a history that 0.1.0 kept opens whole, and plays on', async () => {
   await rpc.recover((await rpc.earlierRuns())[0].id);
   const texts = ['1', '2'].map((name) => readFileSync(join(saved, `${name}.vera.jsonl`), 'utf8'));
   expect([await exported(0), await exported(1)]).toEqual(texts);
+  expect((await rpc.compare(0, 1)).step).toBe(2);
   expect([branch().name, (await send('EndTurn')).step]).toEqual(['from step 1', 3]);
 });
 

@@ -99,6 +99,19 @@ test('an edit that no longer fits is left out, and comes back with the code that
   await expectExactReplay();
 });
 
+test('an edit on a trace of other code reaches its animal in the run that today’s code gives', async () => {
+  const folder = scratch();
+  const trace = join(folder, 'run.vera.jsonl');
+  const input = JSON.stringify([spawn('wolf'), spawn('rat')]);
+  await vera(['run', writeZoo(folder), '--commands', '-', '--out', trace], { input });
+  const { rpc, state } = await launch([trace, '--game', writeZoo(folder, ZOO.replace('unshift', 'push'))]);
+  await rpc.revise({ kind: 'value', step: 2, path: ['field', 1, 'hp'], value: 1 });
+  expect((await state()).field).toEqual([
+    { id: 'wolf', hp: 1 },
+    { id: 'rat', hp: 10 },
+  ]);
+});
+
 test('a reload that changes the start too marks just the steps that play differently', async () => {
   const { send, branch, folder, marks } = await openZoo();
   await send(earn(1), spawn('a'), { type: 'Hit', index: 0 }, earn(2), { type: 'Hit', index: 0 }, 'Wait');
@@ -132,6 +145,7 @@ test('forced rolls add up, and lapse where they no longer apply', async () => {
     expect(await marks()).toEqual([3]);
     await expectExactReplay();
   }
+  expect((await vera(['show', join(folder, 'run.vera.jsonl')])).stdout).toContain('Roll 2 was forced to 6, which no');
   const { file } = await rpc.saveScenario(branch().id, 3, 'lapsed');
   expect(readFileSync(file, 'utf8')).toContain('rolls: [ 2, null ]');
   expect(await vera(['test'], { cwd: folder })).toMatchObject({ code: 0 });

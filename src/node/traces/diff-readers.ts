@@ -95,7 +95,7 @@ class StreamedRun implements Comparable {
     const { reader } = this;
     const placed = this.unfinished ? await reader.next(known) : undefined;
     if (!placed) return void (this.unfinished = false);
-    this.ahead.push({ ...placed, line: reader.line, lineNumber: reader.lines.number });
+    this.ahead.push(Object.assign(placed, { line: reader.line, lineNumber: reader.lines.number }));
     this.text += reader.line.length;
   }
 
