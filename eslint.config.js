@@ -93,7 +93,7 @@ export default defineConfig(
     // The window's calls, and the status that it is sent, are declared once: their types are inferred from the code.
     files: [
       'src/server/{api,checking,scenarios,workspace}.ts',
-      'src/session/{api,branch,code-api,query-api,session}.ts',
+      'src/session/{api,branch,code-api,comparing,query-api,session}.ts',
     ],
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'off' },
   },

@@ -45,7 +45,7 @@ export function sameEntityElsewhere(a: unknown, b: unknown): boolean {
 }
 
 /** Every place in a state that holds the entity. Give an object: a bare `7` would be found in every counter. */
-export function placesOfEntity(state: unknown, entity: object): Path[] {
+function placesOfEntity(state: unknown, entity: object): Path[] {
   const places: Path[] = [];
   const path: PathKey[] = [];
   const visit = (parent: unknown): void => {
@@ -136,7 +136,7 @@ export function followIndex(before: readonly unknown[], after: readonly unknown[
  * Whether a list that kept its length holds bare ids, and is not a row of cells or scores, in which the index is what
  * counts. Ids are all different, and are strings, or else numbers of which only the order has changed.
  */
-export function isPile(before: readonly unknown[], after: readonly unknown[]): boolean {
+function isPile(before: readonly unknown[], after: readonly unknown[]): boolean {
   const ids = new Set(before);
   if (ids.size < before.length || new Set(after).size < after.length) return false;
   if (before.every((item) => typeof item === 'string')) return true;

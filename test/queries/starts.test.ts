@@ -80,10 +80,8 @@ test('an object at two paths, and an array with holes, are right at every step',
   const other = traceOf(createEngine(game), 'See', 'See').text;
   expect(await diff(text, other)).toMatchObject({
     step: 2,
-    state: [
-      { path: 'tiles[0].seen', before: 1, after: 2 },
-      { path: 'tiles[1].seen', before: 7, after: 2 },
-    ],
+    kind: 'extra',
+    state: [{ path: 'tiles[1].seen', before: 7, after: 1 }],
   });
 });
 

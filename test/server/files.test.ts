@@ -30,7 +30,7 @@ test('a trace opens without its game, and with it plays on, leaving the file alo
   expect(String(gunzipSync(readFileSync(path)))).toBe(await exported());
   expect(await refusal(rpc.exportTo(0, game))).toMatchObject({ code: 'BAD_INPUT' });
   expect((await vera(['replay', path, '--game', game])).code).toBe(0);
-  expect((await rpc.compare(0, await rpc.addComparison(trace))).step).toBe(21);
+  expect((await rpc.compare(0, await rpc.addComparison(trace))).pair).toEqual({ a: 21, b: 20, only: 'a' });
 });
 
 test('uploads open, and a bad one leaves what was open', async () => {
