@@ -40,6 +40,7 @@ function build(actions: Action[], choose: (id: string) => void): Menu {
     { label: 'View', submenu: [...under('View'), LINE, ...PAGE] },
     { label: 'Go', submenu: under('Go') },
     { label: 'Run', submenu: under('Run') },
+    { label: 'Code', submenu: under('Code') },
     ...onMac({ role: 'windowMenu' }),
     { role: 'help', submenu: under('Help') },
   ]);

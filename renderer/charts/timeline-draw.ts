@@ -8,6 +8,7 @@ import { turnLabels } from './turn-labels.ts';
 
 export const RULER = 19;
 export const PLOT = 32;
+export const HIT_LANE = 19;
 const GAP_WIDTH = 30;
 const RULER_FONT = '11px "Inter Variable", sans-serif';
 const labelWidth = textWidth(RULER_FONT);
@@ -161,6 +162,26 @@ export function drawPlot(surface: Surface, plot: Plot, from: number, to: number)
     pen.strokeText(...label);
     pen.fillText(...label);
   }
+}
+
+/** A diamond where a line of code ran, or a bar where there is no room for one. */
+export function drawHits(surface: Surface, counts: number[], from: number, to: number): void {
+  const { pen, width, height } = surface;
+  pen.fillStyle = themeColor('--line');
+  pen.fillRect(0, 0, width, 1);
+  const edge = edges(surface, from, to, counts.length);
+  const reach = clamp(edge(1) - edge(0), 1, 5);
+  pen.fillStyle = themeColor('--accent');
+  pen.beginPath();
+  counts.forEach((count, bucket) => {
+    if (count === 0) return;
+    const [x, y] = [edge(bucket + 0.5), height / 2];
+    pen.moveTo(x - reach, y);
+    pen.lineTo(x, y - 5);
+    pen.lineTo(x + reach, y);
+    pen.lineTo(x, y + 5);
+  });
+  pen.fill();
 }
 
 export function drawOverview(surface: Surface, data: Timeline, colors: DomainColors): void {

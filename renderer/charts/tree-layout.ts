@@ -61,11 +61,13 @@ export function layOutTree(
   dense: boolean,
 ): PlacedBox[] {
   const gap = dense ? ROW_GAP - 2 : ROW_GAP;
+  // In a narrow pane few boxes stand side by side, so one may take most of the width.
+  const longest = Math.max(room / 2, Math.min(0.75 * room, 280));
   const tree = hierarchy(root, childrenOf);
   const known = new Map(
     tree
       .descendants()
-      .map((branch) => [branch, { ...sizeOf(branch.data, dense ? room / 2 : 0), choices: [] as Arrangement[] }]),
+      .map((branch) => [branch, { ...sizeOf(branch.data, dense ? longest : 0), choices: [] as Arrangement[] }]),
   );
   /** The step's rule hangs under its command, and its children may start level with that command. */
   const underCommand = ({ data, parent }: LayoutNode): boolean =>

@@ -9,6 +9,7 @@
   import { count, figure } from '../state/words.ts';
   import ActionButton from '../widgets/ActionButton.svelte';
   import Empty from '../widgets/Empty.svelte';
+  import EnlargeButton from '../widgets/EnlargeButton.svelte';
   import Panel from '../widgets/Panel.svelte';
   import ProblemBox from '../widgets/ProblemBox.svelte';
   import UnmetBox from './scenarios/UnmetBox.svelte';
@@ -36,11 +37,14 @@
 
 <Panel name="Source tree">
   {#snippet aside()}
-    <span class="clip">{summary}</span>
+    <span class="summary" title={summary}>
+      {#each summary.split(/(?= · )/) as part (part)}<span>{part}</span>{/each}
+    </span>
     {#if session.playable && detail}
       {#if detail.command}<ActionButton action="edit-command" class="quiet" once>Edit</ActionButton>{/if}
       <ActionButton action="skip-step" class="quiet" once>Skip</ActionButton>
     {/if}
+    <EnlargeButton pane="Source tree" action="enlarge-tree" />
   {/snippet}
   <ProblemBox problem={selection.problem ?? found.problem} />
   {#if detail}
@@ -87,6 +91,15 @@
 </Panel>
 
 <style>
+  /* The parts that do not fit wrap out of sight. */
+  .summary {
+    display: flex;
+    flex-wrap: wrap;
+    justify-content: flex-end;
+    height: 1lh;
+    overflow: hidden;
+    white-space: pre;
+  }
   .remark {
     padding: 0 14px 6px;
   }

@@ -89,6 +89,7 @@
         title={mark ? `${label}. ${mark}` : label}
         onclick={() => selection.select({ step: step.step })}
       >
+        <span class="number dim small" style:min-width="{String(length()).length}ch">{step.step}</span>
         <span class="name clip">
           {failed
             ? '✕ '
@@ -117,7 +118,12 @@
     padding-bottom: 4px;
   }
   .step {
-    padding-left: 22px;
+    padding-right: 10px;
+  }
+  .number {
+    flex: none;
+    font-variant-numeric: tabular-nums;
+    text-align: right;
   }
   .step[aria-current='true'] {
     box-shadow: inset 3px 0 var(--accent);

@@ -3,7 +3,8 @@
   import { innerHeight } from 'svelte/reactivity/window';
   import Canvas from '../charts/Canvas.svelte';
   import { dragging, zoomable } from '../charts/gestures.ts';
-  import { drawEvents, drawLanes, drawOverview, drawTurns, PLOT, RULER } from '../charts/timeline-draw.ts';
+  import { drawEvents, drawLanes, drawOverview, drawTurns, HIT_LANE, PLOT, RULER } from '../charts/timeline-draw.ts';
+  import HitLane from '../charts/HitLane.svelte';
   import WatchPlot from '../charts/WatchPlot.svelte';
   import { useSession } from '../state/context.ts';
   import { clamp } from '../state/clamp.ts';
@@ -13,7 +14,7 @@
   const OVERVIEW = 26;
   const LANES_SHARE = 0.13;
   const session = useSession();
-  const { viewport, selection, filter, probes, colors } = session;
+  const { viewport, selection, filter, probes, colors, hits } = session;
   let width = $state(0);
   const { id, effects, domains } = $derived(session.branch);
   const lane = $derived(clamp(Math.floor((innerHeight.current! * LANES_SHARE) / domains.length), 11, 17));
@@ -73,6 +74,21 @@
     {#each probes.watches as path (path)}
       <p class="label watch mono clip" title={path} style:line-height="{PLOT}px"><bdi>{path}</bdi></p>
     {/each}
+    {#if hits.query}
+      {const { file, line } = $derived(hits.query)}
+      <div class="row hits" style:height="{HIT_LANE}px">
+        <button
+          class="label watch clip"
+          title="Show {file}:{line}"
+          onclick={() => session.code.showSource({ file, line })}
+        >
+          <bdi>{file}:{line}</bdi>
+        </button>
+        <button class="dim small" aria-label="Take {file}:{line} off the timeline" onclick={() => hits.ask(undefined)}>
+          ✕
+        </button>
+      </div>
+    {/if}
   </div>
   <div
     class="track lanes"
@@ -101,6 +117,7 @@
       }}
     />
     {#each probes.watches as path (path)}<WatchPlot {path} {range} {x} {width} />{/each}
+    {#if hits.query}<HitLane {range} {x} {width} />{/if}
     {#if effects === 0}<p class="none dim">Effects appear here as commands are sent, in a lane for each domain.</p>{/if}
     <div class="step" style={band(x, ...viewport.step)}></div>
     <div class="cursor" style:left="{x(viewport.cursor)}px"></div>
@@ -126,6 +143,14 @@
     color: var(--good);
     direction: rtl;
     text-align: left;
+  }
+  .hits {
+    gap: 0;
+    padding-right: 4px;
+  }
+  .hits .label {
+    padding-right: 4px;
+    color: var(--accent);
   }
   .track {
     position: relative;

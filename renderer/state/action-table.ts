@@ -2,7 +2,7 @@
 export interface ActionSpec {
   id: string;
   label: string;
-  menu: 'File' | 'Go' | 'Run' | 'View' | 'Help';
+  menu: 'File' | 'Go' | 'Run' | 'Code' | 'View' | 'Help';
   /**
    * A `KeyboardEvent.key`, after `Mod+` (Command or Control) or `Shift+`. The page handles every key itself, and
    * one without `Mod+` does nothing while typing: a native menu should show it, but not register it.
@@ -48,6 +48,18 @@ export const ACTIONS = [
   { id: 'reload', label: 'Reload the game', menu: 'Run' },
   { id: 'restart', label: 'Restart with a seed…', menu: 'Run', key: 'R' },
 
+  { id: 'step-over', label: 'Step over', menu: 'Code', key: 'N' },
+  { id: 'step-into', label: 'Step into', menu: 'Code', key: 'I' },
+  { id: 'step-out', label: 'Step out', menu: 'Code', key: 'U' },
+  { id: 'step-back', label: 'Step back', menu: 'Code', key: 'P' },
+  { id: 'previous-pass', label: 'Previous pass of the loop', menu: 'Code', key: '<' },
+  { id: 'next-pass', label: 'Next pass of the loop', menu: 'Code', key: '>' },
+  { id: 'line-above', label: 'Mark the line above', menu: 'Code', key: 'Shift+ArrowUp' },
+  { id: 'line-below', label: 'Mark the line below', menu: 'Code', key: 'Shift+ArrowDown' },
+  { id: 'effect-side', label: 'What made or applied the effect', menu: 'Code', key: 'M' },
+  { id: 'line-hits', label: 'Each time that the line ran', menu: 'Code', key: 'H' },
+  { id: 'open-editor', label: 'Open the line in the editor', menu: 'Code' },
+
   { id: 'zoom-in', label: 'Zoom in', menu: 'View', key: 'W' },
   { id: 'zoom-out', label: 'Zoom out', menu: 'View', key: 'S' },
   { id: 'pan-left', label: 'Pan left', menu: 'View', key: 'A' },
@@ -59,6 +71,9 @@ export const ACTIONS = [
   { id: 'show-why', label: 'Show Why', menu: 'View', key: '3' },
   { id: 'show-rule', label: 'Show Rule', menu: 'View', key: '4' },
   { id: 'show-wiring', label: 'Show or hide the wiring', menu: 'View', key: '5' },
+  { id: 'enlarge-code', label: 'Enlarge Code', menu: 'View', key: '6' },
+  { id: 'enlarge-game', label: 'Enlarge Game', menu: 'View', key: '7' },
+  { id: 'enlarge-tree', label: 'Enlarge the source tree', menu: 'View', key: '8' },
   { id: 'search', label: 'Filter effects', menu: 'View', key: 'Mod+F' },
   { id: 'search-state', label: 'Search the state', menu: 'View', key: '/' },
 

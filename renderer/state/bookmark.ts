@@ -3,14 +3,14 @@ import { parse, stringify } from '../../src/values/encode.ts';
 import type { SessionState } from './session.svelte.ts';
 
 function bookmarkOf({ branch, selection, inspection, filter, viewport, centre }: SessionState) {
-  const { tab, scope, search, whyPath } = inspection;
+  const { tab, scope, search, whyPath, whyFrom } = inspection;
   return {
     run: [branch.id, branch.revision].join(),
     place: selection.place,
     view: { from: viewport.from, span: viewport.span },
     centre,
     filter: filter.text,
-    inspector: { tab, scope, search, whyPath },
+    inspector: { tab, scope, search, whyPath, whyFrom },
     expanded: [...inspection.expanded],
   };
 }

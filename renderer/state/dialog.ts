@@ -1,4 +1,4 @@
-import type { BranchId, ScenarioRow, SourceLocation } from '../../src/server/api.ts';
+import type { BranchId, ScenarioRow } from '../../src/server/api.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 import type { FilePurpose } from './shell.ts';
 
@@ -35,5 +35,4 @@ export type Dialog =
   | PickerDialog
   | ComposerDialog
   | { kind: 'scenarios'; saved?: ScenarioRow }
-  | { kind: 'source'; at: SourceLocation }
   | { kind: 'palette' | 'help' | 'attach' | 'earlier-runs' | 'compare' };

@@ -13,6 +13,8 @@ export class Inspection {
   scope = $state<Scope>('effect');
   search = $state('');
   whyPath = $state.raw<Path>();
+  /** What `whyPath` is a path in. */
+  whyFrom = $state<'state' | 'derived'>('state');
   /** The place in State that was last asked for. */
   revealed = $state.raw<Path>();
   /** Keys of the open rows in trees of values. */
@@ -36,7 +38,8 @@ export class Inspection {
     return this.#removedAt === this.whyAt;
   }
 
-  showWhy(path: Path, at: Cursor, removed: boolean): void {
+  showWhy(path: Path, at: Cursor, removed: boolean, from: 'state' | 'derived' = 'state'): void {
+    this.whyFrom = from;
     this.#removedAt = removed ? at : undefined;
     this.whyPath = path;
     this.tab = 'why';

@@ -3,7 +3,10 @@ const SYMBOLS: Record<string, string> = { ArrowLeft: '←', ArrowRight: '→', A
 
 /** A key of the action table as this system's keyboards name it. */
 export function keyLabel(key: string): string {
-  return SYMBOLS[key] ?? key.replace('Mod+', IS_MAC ? '⌘' : 'Ctrl ').replace('Shift+', 'Shift ');
+  return key
+    .replace(/Arrow\w+/, (arrow) => SYMBOLS[arrow]!)
+    .replace('Mod+', IS_MAC ? '⌘' : 'Ctrl ')
+    .replace('Shift+', 'Shift ');
 }
 
 /** A key press as the action table writes it. */

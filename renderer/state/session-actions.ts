@@ -3,7 +3,7 @@ import type { ActionHandler, ActionHandlers } from './actions.svelte.ts';
 import { chooseFile, exportBranch } from './files.ts';
 import type { Tab } from './inspection.svelte.ts';
 import { promptForPlace, promptForSeed, promptForTest, revise } from './prompts.ts';
-import type { SessionState } from './session.svelte.ts';
+import type { MiddlePane, SessionState } from './session.svelte.ts';
 
 /** What the actions of the table do while something is open. */
 export function sessionActions(session: SessionState): ActionHandlers {
@@ -16,6 +16,10 @@ export function sessionActions(session: SessionState): ActionHandlers {
     enabled: hasSteps,
   });
   const show = (tab: Tab): ActionHandler => ({ run: () => (inspection.tab = tab) });
+  const enlarge = (pane: MiddlePane): ActionHandler => ({
+    run: () => (session.enlarged = session.enlarged === pane ? undefined : pane),
+    enabled: () => playable() && session.centre.kind === 'step',
+  });
   const runTo = (direction: 1 | -1): ActionHandler => ({
     run: () => player.runToBreakpoint(direction),
     enabled: () => probes.breakpoints.length > 0,
@@ -94,5 +98,8 @@ export function sessionActions(session: SessionState): ActionHandlers {
     'show-why': show('why'),
     'show-wiring': { run: () => (session.centre = { kind: session.centre.kind === 'wiring' ? 'step' : 'wiring' }) },
     'show-rule': show('rule'),
+    'enlarge-code': enlarge('Code'),
+    'enlarge-game': enlarge('Game'),
+    'enlarge-tree': enlarge('Source tree'),
   };
 }

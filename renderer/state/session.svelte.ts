@@ -1,8 +1,10 @@
 import { untrack } from 'svelte';
-import type { BranchId, BranchInfo, Cursor, ServerApi, SessionInfo } from '../../src/server/api.ts';
+import type { BranchId, BranchInfo, Cursor, ServerApi, SessionInfo, ValuePlace } from '../../src/server/api.ts';
 import type { Path } from '../../src/values/path.ts';
 import { keepBookmark } from './bookmark.ts';
 import { Checking } from './checking.svelte.ts';
+import { CodeState } from './code/code.svelte.ts';
+import { Hits } from './code/hits.svelte.ts';
 import { DomainColors } from './domain-colors.ts';
 import { FilterState } from './filter.svelte.ts';
 import { Inspection, sendablePath } from './inspection.svelte.ts';
@@ -20,12 +22,17 @@ export type QueryFor<Name extends keyof ServerApi> = Query<Args<Name>, Awaited<R
 /** What the middle of the window shows. */
 type Centre = { kind: 'step' | 'wiring' } | { kind: 'compare'; other: BranchId };
 
+/** The panes that share the middle of the window. */
+export type MiddlePane = 'Source tree' | 'Game' | 'Code';
+
 /** One opened game or trace, with the user's place in it. */
 export class SessionState {
   readonly workspace: WorkspaceState;
   readonly colors: DomainColors;
   info: SessionInfo;
   centre = $state.raw<Centre>({ kind: 'step' });
+  /** The pane that has the whole middle to itself. */
+  enlarged = $state<MiddlePane>();
   // Assigned in the constructor, inside the effect root that `dispose` ends.
   selection!: SelectionState;
   filter!: FilterState;
@@ -34,6 +41,8 @@ export class SessionState {
   viewport!: Viewport;
   player!: Player;
   checking!: Checking;
+  code!: CodeState;
+  hits!: Hits;
   scene!: QueryFor<'scene'>;
   locationsAnswer!: QueryFor<'locations'>;
   readonly dispose: () => void;
@@ -44,7 +53,8 @@ export class SessionState {
   /** What to call the opened file, where it is not a game. */
   readonly fileKind = $derived.by(() => (this.branch.from === 'save' && this.branch.steps === 0 ? 'save' : 'trace'));
   readonly locations = $derived.by(() => this.locationsAnswer.value);
-  readonly #version = $derived.by(() =>
+  /** It changes when an answer to the same question might. */
+  readonly version = $derived.by(() =>
     [this.workspace.connections, this.branch.revision, this.info.game?.path, this.info.game?.version].join(),
   );
 
@@ -60,6 +70,8 @@ export class SessionState {
       this.viewport = new Viewport(this);
       this.player = new Player(this);
       this.checking = new Checking(this);
+      this.code = new CodeState(this);
+      this.hits = new Hits(this);
       this.scene = this.ask('scene', () => (this.playable ? [this.branch.id, this.selection.cursor] : undefined));
       this.locationsAnswer = this.ask('locations', () => (this.info.game ? [] : undefined));
       // A save has no steps to look at.
@@ -83,17 +95,19 @@ export class SessionState {
     ) => Promise<NonNullable<QueryFor<Name>['value']>>;
     return query(
       args,
-      () => [this.#version, dependsOn?.()],
+      () => [this.version, dependsOn?.()],
       (values) => call(...values),
     );
   }
 
   update(info: SessionInfo): void {
     const before = this.branch;
+    const { place } = this.selection;
     const arrived = runToShow(this, info);
     if (arrived !== undefined) void showRun(this, arrived);
     this.info = info;
     this.selection.follow(before);
+    this.code.carryOver(place);
     const { centre } = this;
     if (centre.kind === 'compare' && (centre.other === info.branch || !this.branchById(centre.other))) {
       const other = before.id === info.branch ? this.branch.reloaded?.old : this.branchById(before.id)?.id;
@@ -111,6 +125,13 @@ export class SessionState {
     };
     // Pinned along with the jump, or Why would be asked and drawn again for the place jumped to.
     await selection.jumpWhenKnown(findWriter, () => inspection.pinWhy(at));
+  }
+
+  /** As `explain`, for a value that may be derived. No effect wrote that, so its derive's lines are shown. */
+  explainPlace({ from, path, at }: ValuePlace): void {
+    if (from === 'state') return void this.explain(path, at);
+    this.inspection.showWhy(path, at, false, 'derived');
+    this.code.show({ target: { derive: String(path[0]), at } });
   }
 
   /** Sets another branch beside this one, at the first step where they differ. */

@@ -18,6 +18,11 @@ export function cursorText({ step, effect }: Cursor): string {
   return step === 0 ? 'the start' : `step ${figure(step)}`;
 }
 
+/** The last key of a path, as the label of a row in a tree. */
+export function keyText(key: unknown): string {
+  return typeof key === 'string' ? printable(key) || '""' : formatValue(key, 40);
+}
+
 export function rollText({ method, args }: Roll): string {
   return `${method}(${args.join(', ')})`;
 }

@@ -99,7 +99,7 @@ export function serverApi(workspace: Workspace) {
       return resolve(path);
     }),
 
-    source: (at: SourceLocation) => workspace.gameAt(at).excerpt(at),
+    source: (at: SourceLocation) => workspace.gameAt(at).sourceAt(at),
     openInEditor: (at: SourceLocation) => openEditor(workspace.gameAt(at).fileOf(at), Number(at.line)),
   };
 }

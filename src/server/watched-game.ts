@@ -13,8 +13,6 @@ import { shownPath } from './picker.ts';
 
 // A module, or a folder that may hold one.
 const IMPORTABLE = /\.([cm]?[jt]sx?|json)$|^[^.]+$/;
-const LINES_BEFORE = 8;
-const LINES_AFTER = 40;
 
 /** A game module on disk. Each version runs in a child process of its own, and its files are watched for the next. */
 export class WatchedGame implements GameHost {
@@ -80,14 +78,13 @@ export class WatchedGame implements GameHost {
     return fail('BAD_INPUT', `${file} is not a file of this game.`);
   }
 
-  /** The lines round a place, as they were loaded: in the code that runs, unless it is where a newer version broke. */
-  excerpt({ file, line }: SourceLocation): SourceLocation & { firstLine: number; lines: string[] } {
+  /** A file as it was loaded: in the code that runs, unless the place is where a newer version broke. */
+  sourceAt({ file, line }: SourceLocation): { text: string; broken: boolean } {
     const path = this.fileOf({ file, line });
-    const texts = [this.sources.get(path), this.broken?.sources.get(path)];
-    if (this.broken?.problem.file === file && this.broken.problem.line === line) texts.reverse();
-    const firstLine = Math.max(1, line - LINES_BEFORE);
-    const lines = (texts[0] ?? texts[1]!).split(/\r?\n/).slice(firstLine - 1, line + LINES_AFTER);
-    return { file, line, firstLine, lines };
+    const [running, newer] = [this.sources.get(path), this.broken?.sources.get(path)];
+    const brokeHere = this.broken?.problem.file === file && this.broken.problem.line === line;
+    const broken = newer !== undefined && (brokeHere || running === undefined);
+    return { text: broken ? newer : running!, broken };
   }
 
   close(): void {

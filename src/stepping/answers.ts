@@ -93,6 +93,9 @@ export interface CallFrame extends SourceLocation {
 /** One run of a loop, or of a line that called one function several times, as `filter` does. */
 export interface Loop {
   kind: 'loop' | 'calls';
+  /** The lines of the loop's statement, or of the function that was called. */
+  line: number;
+  endLine: number;
   /** The stop at which each pass starts. A pass lasts until the next one, or until the code leaves the loop. */
   passes: number[];
   /** How many passes there were. It is more than `passes.length` only in a call that was cut. */

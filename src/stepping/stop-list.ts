@@ -127,7 +127,8 @@ export class StopList {
   private pass(running: Map<number, Loop>, site: number, kind: Loop['kind']): Loop {
     let loop = running.get(site);
     if (!loop) {
-      running.set(site, (loop = { kind, passes: [], total: 0 }));
+      const { line, endLine } = this.map.sites[site]!;
+      running.set(site, (loop = { kind, line, endLine, passes: [], total: 0 }));
       if (!this.isCut) this.loops.push(loop);
     }
     loop.total++;

@@ -62,8 +62,8 @@ test('reads, locations and source come from the game, and other files are refuse
   expect([rules.get('Add'), reactions.get('Count.Add').get('note'), apply.get('Count.Add')]).toEqual(
     ['Add', 'note', 'apply'].map(marked),
   );
-  const { lines, firstLine, line } = await rpc.source(marked('note'));
-  expect(lines[line - firstLine]).toContain('@note');
+  const { text } = await rpc.source(marked('note'));
+  expect(text.split('\n')[marked('note').line - 1]).toContain('@note');
   expect(await refusal(rpc.source({ file: import.meta.filename, line: 1 }))).toMatchObject({ code: 'BAD_INPUT' });
 });
 

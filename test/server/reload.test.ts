@@ -56,7 +56,7 @@ test('a game that does not load at launch opens by itself once mended', async ()
   const { rpc, status, branch } = await launch([writeGame(folder, { 'game.ts': `${GAME}}` }), '--seed', '3']);
   const { problem } = status();
   expect(problem).toMatchObject({ code: 'SYNTAX', file: 'game.ts', line: GAME.split('\n').length });
-  expect((await rpc.source(problem)).lines.at(-1)).toBe('}');
+  expect(await rpc.source(problem)).toEqual({ text: `${GAME}}`, broken: true });
   writeGame(folder);
   await eventually(() => expect(branch().seed).toBe('3'));
   expect(status().problem).toBeUndefined();
@@ -79,7 +79,7 @@ test('a broken game given with a trace attaches by itself once mended, and the t
   await vera(['run', game, '--random', '5', '--out', trace]);
   writeGame(folder, { 'game.ts': `${GAME}}` });
   const { rpc, send, status, branch, exported } = await launch([trace, '--game', game]);
-  expect((await rpc.source(status().problem)).lines.at(-1)).toBe('}');
+  expect((await rpc.source(status().problem)).text).toMatch(/\n}$/);
   writeFiles(folder, { 'game.ts': `import './none';${GAME}` });
   await eventually(() => expect(status().problem).toMatchObject({ code: 'LOAD' }));
   writeFiles(folder, { 'game.ts': GAME });

@@ -1,7 +1,6 @@
 <script lang="ts">
   import { useWorkspace } from '../../state/context.ts';
   import Modal from '../../widgets/Modal.svelte';
-  import SourceCode from '../../widgets/SourceCode.svelte';
   import EarlierRuns from '../frame/EarlierRuns.svelte';
   import AttachLines from '../live/AttachLines.svelte';
   import ScenarioList from '../scenarios/ScenarioList.svelte';
@@ -28,8 +27,6 @@
     {#if dialog.kind === 'composer'}<Composer {dialog} />
     {:else if dialog.kind === 'scenarios'}<ScenarioList saved={dialog.saved} />
     {:else if dialog.kind === 'compare'}<ChooseBranch />
-    {:else if dialog.kind === 'source'}
-      <Modal title={dialog.at.file} width={820}><SourceCode at={dialog.at} height="56vh" /></Modal>
     {/if}
   {/if}
 {/each}

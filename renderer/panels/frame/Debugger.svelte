@@ -5,9 +5,11 @@
   import { sessionActions } from '../../state/session-actions.ts';
   import type { SessionState } from '../../state/session.svelte.ts';
   import Split from '../../widgets/Split.svelte';
+  import Code from '../code/Code.svelte';
   import Compare from '../Compare.svelte';
   import Dialogs from '../dialogs/Dialogs.svelte';
   import Game from '../game/Game.svelte';
+  import Log from '../game/Log.svelte';
   import Inspector from '../inspector/Inspector.svelte';
   import Send from '../Send.svelte';
   import SourceTree from '../SourceTree.svelte';
@@ -23,25 +25,69 @@
 </script>
 
 {#snippet steps()}<Steps />{/snippet}
+{#snippet log()}<Log />{/snippet}
 {#snippet tree()}<SourceTree />{/snippet}
 {#snippet game()}<Game />{/snippet}
+{#snippet code()}<Code />{/snippet}
 {#snippet inspector()}<Inspector />{/snippet}
+{#snippet left()}
+  {#if session.branch.hasState}
+    <Split
+      name="steps and log"
+      direction="vertical"
+      parts={[
+        [steps, 76],
+        [log, 24],
+      ]}
+    />
+  {:else}
+    <Steps />
+  {/if}
+{/snippet}
+{#snippet treeAndGame()}<Split
+    name="tree beside game"
+    direction="horizontal"
+    parts={[
+      [tree, 42],
+      [game, 58],
+    ]}
+  />{/snippet}
+{#snippet codeAndGame()}<Split
+    name="code and game"
+    direction="horizontal"
+    parts={[
+      [code, 50],
+      [game, 50],
+    ]}
+  />{/snippet}
 {#snippet centre()}
   {#if session.centre.kind === 'compare'}
     <Compare other={session.centre.other} />
   {:else if session.centre.kind === 'wiring'}
     <Wiring />
-  {:else if session.branch.hasState}
+  {:else if !session.branch.hasState}
+    <SourceTree />
+  {:else if !session.playable}
+    <!-- Until a trace has its game, Code and Game only say that they need it. -->
     <Split
-      name="tree and game"
+      name="tree and the rest"
       direction="vertical"
       parts={[
-        [tree, 62],
-        [game, 38],
+        [tree, 68],
+        [codeAndGame, 32],
       ]}
     />
+  {:else if session.enlarged}
+    {@render { 'Source tree': tree, Game: game, Code: code }[session.enlarged]()}
   {:else}
-    <SourceTree />
+    <Split
+      name="tree and code"
+      direction="vertical"
+      parts={[
+        [treeAndGame, 48],
+        [code, 52],
+      ]}
+    />
   {/if}
 {/snippet}
 
@@ -54,9 +100,9 @@
       name="panes"
       direction="horizontal"
       parts={[
-        [steps, 17],
-        [centre, 58],
-        [inspector, 25],
+        [left, 16],
+        [centre, 61],
+        [inspector, 23],
       ]}
     />
   </div>

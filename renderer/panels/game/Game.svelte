@@ -5,12 +5,11 @@
   import ActionButton from '../../widgets/ActionButton.svelte';
   import Capped from '../../widgets/Capped.svelte';
   import Empty from '../../widgets/Empty.svelte';
+  import EnlargeButton from '../../widgets/EnlargeButton.svelte';
   import Guarded from '../../widgets/Guarded.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
-  import Split from '../../widgets/Split.svelte';
   import UndoneNote from '../../widgets/UndoneNote.svelte';
   import Grid from './Grid.svelte';
-  import Log from './Log.svelte';
   import Target from './Target.svelte';
   import Zones from './Zones.svelte';
 
@@ -23,7 +22,7 @@
   const problem = $derived(session.scene.problem ?? scene?.viewProblem);
 </script>
 
-{#snippet picture()}
+<section class="column grow" aria-label="Game">
   <div class="row head">
     <h2 class="caption">Game</h2>
     {#if outcome !== null}
@@ -32,7 +31,9 @@
         {typeof outcome === 'string' ? shortened(outcome, 200) : formatValue(outcome, 200)}
       </p>
     {/if}
-    <span class="at dim small">at {cursorText(session.selection.cursor)}</span>
+    <span class="row at dim small">
+      at {cursorText(session.selection.cursor)}<EnlargeButton pane="Game" action="enlarge-game" />
+    </span>
   </div>
   <UndoneNote
     inside="Undone: the step failed, so the game did not stay like this."
@@ -69,26 +70,14 @@
       </Guarded>
     </div>
   </div>
-{/snippet}
-{#snippet log()}<Log />{/snippet}
-
-<section class="column grow" aria-label="Game">
-  <Split
-    name="view and log"
-    direction="horizontal"
-    parts={[
-      [picture, 68],
-      [log, 32],
-    ]}
-  />
 </section>
 
 <style>
   .head {
     flex: none;
     justify-content: space-between;
-    min-height: 30px;
-    padding: 3px 14px;
+    min-height: 33px;
+    padding: 3px 8px 3px 14px;
   }
   .outcome {
     padding: 2px 8px;
@@ -101,6 +90,7 @@
   }
   .at {
     flex: none;
+    gap: 4px;
   }
   .room {
     flex: 1;

@@ -40,36 +40,40 @@
   }
 </script>
 
-<TabSet name="Log" {tabs} bind:value={tab}>
-  {#snippet panel(id)}
-    {#if id === 'presentation'}
-      {#if cues.length === 0}<Empty title="No presentation">
-          {selection.place.step === 0
-            ? 'The cues that rules and reactions return show here.'
-            : 'This step returned no cues.'}
-        </Empty>{/if}
-      <div class="lines">
-        {#if cues.length > 0}<UndoneNote inside="Undone: the step failed, so the game was given none of these." />{/if}
-        <Capped items={cues} first={50}>
-          {#snippet item({ cue, dropped })}{#if dropped}<del class="dim"><Cue {cue} /></del>{:else}<Cue
-                {cue}
-              />{/if}{/snippet}
-        </Capped>
-      </div>
-    {:else if printed.length === 0}
-      <Empty title="Nothing printed">The game’s <code>console</code> output shows here.</Empty>
-    {:else}
-      <div class="lines" {@attach followTail}>
-        {#each printed as { id, level, text, step, run } (id)}
-          <p class={['wrap mono', { bad: level === 'error', warn: level === 'warn' }]}>
-            {#if step !== undefined}<ConsoleLink {step} {run} />{/if}
-            <span>{text}</span>
-          </p>
-        {/each}
-      </div>
-    {/if}
-  {/snippet}
-</TabSet>
+<section class="column grow" aria-label="Log">
+  <TabSet name="Log" {tabs} bind:value={tab}>
+    {#snippet panel(id)}
+      {#if id === 'presentation'}
+        {#if cues.length === 0}<Empty title="No presentation">
+            {selection.place.step === 0
+              ? 'The cues that rules and reactions return show here.'
+              : 'This step returned no cues.'}
+          </Empty>{/if}
+        <div class="lines">
+          {#if cues.length > 0}<UndoneNote
+              inside="Undone: the step failed, so the game was given none of these."
+            />{/if}
+          <Capped items={cues} first={50}>
+            {#snippet item({ cue, dropped })}{#if dropped}<del class="dim"><Cue {cue} /></del>{:else}<Cue
+                  {cue}
+                />{/if}{/snippet}
+          </Capped>
+        </div>
+      {:else if printed.length === 0}
+        <Empty title="Nothing printed">The game’s <code>console</code> output shows here.</Empty>
+      {:else}
+        <div class="lines" {@attach followTail}>
+          {#each printed as { id, level, text, step, run } (id)}
+            <p class={['wrap mono', { bad: level === 'error', warn: level === 'warn' }]}>
+              {#if step !== undefined}<ConsoleLink {step} {run} />{/if}
+              <span>{text}</span>
+            </p>
+          {/each}
+        </div>
+      {/if}
+    {/snippet}
+  </TabSet>
+</section>
 
 <style>
   .lines {

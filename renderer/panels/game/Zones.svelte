@@ -102,6 +102,21 @@
     -webkit-line-clamp: 2;
     line-clamp: 2;
   }
+  /* In a narrow pane, cards go on beneath the zone's name. */
+  @container (max-width: 560px) {
+    .zone {
+      display: flex;
+      flex-wrap: wrap;
+      align-items: center;
+      gap: 4px;
+    }
+    h3 {
+      margin-right: 4px;
+    }
+    .cards {
+      display: contents;
+    }
+  }
   /* In a low pane a card is one line, and its text is left to its tooltip. */
   @container (max-height: 340px) {
     .cards :global(.card) {

@@ -40,7 +40,10 @@
               {source.kind}
               {source.name}{source.kind === 'reaction' && source.guessed ? ' (trigger guessed)' : ''}
             </button>
-            <SourceLink at={locationOfCall(session.locations, detail, call!)} />
+            <SourceLink
+              at={locationOfCall(session.locations, detail, call!)}
+              open={() => (go(placeOf(detail, { call })), session.code.show(undefined))}
+            />
           </div>
         {/if}
       {/snippet}

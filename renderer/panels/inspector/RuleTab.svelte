@@ -12,14 +12,13 @@
   import Empty from '../../widgets/Empty.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Section from '../../widgets/Section.svelte';
-  import SourceCode from '../../widgets/SourceCode.svelte';
   import SourceLink from '../../widgets/SourceLink.svelte';
   import VirtualList, { FIRST_PAGE } from '../../widgets/VirtualList.svelte';
   import Reactions from './Reactions.svelte';
   import Rolls from './Rolls.svelte';
 
   const session = useSession();
-  const { selection, inspection, workspace } = session;
+  const { selection, inspection, code } = session;
   const detail = $derived(inspection.tab === 'rule' ? selection.detail : undefined);
   const record = $derived(detail?.effects[selection.within.effect ?? -1]);
   const index = $derived(record ? (record.call ?? -1) : (selection.within.call ?? detail?.error?.call ?? 0));
@@ -37,15 +36,16 @@
   );
 
   function follow({ from, path }: Read): void {
-    const derive = session.locations?.derives.get(String(path[0]));
-    if (from === 'state') void session.explain(path, momentOfCall(detail!, index));
-    else if (derive) workspace.dialog = { kind: 'source', at: derive };
+    session.explainPlace({ from, path, at: momentOfCall(detail!, index) });
   }
 </script>
 
 {#if detail && call}
   <p class="line title">
-    <span class="dim">{call.kind}</span><strong class="grow clip">{call.name}</strong><SourceLink at={location} />
+    <span class="dim">{call.kind}</span><strong class="grow clip">{call.name}</strong><SourceLink
+      at={location}
+      open={() => code.show({ target: { step: detail.step, call: index } })}
+    />
   </p>
   {#if !record && index === detail.error?.call}<p class="failure bad wrap">It failed: {detail.error.message}</p>{/if}
   <ProblemBox problem={session.locationsAnswer.problem} />
@@ -53,6 +53,7 @@
     <p class="line">
       <span class="dim">apply</span><span class="grow clip">{record.effect.type}</span><SourceLink
         at={session.locations.apply.get(record.effect.type)}
+        open={() => code.show({ target: { effect: selection.place.effect! } })}
       />
     </p>
   {/if}
@@ -74,7 +75,7 @@
           <div class="line">
             <button
               class="row grow mono"
-              title={read.from === 'state' ? `Why was ${path} this?` : 'Show the derive'}
+              title="Why was {path} this?"
               onclick={() => follow(read)}
             >
               <span class="grow clip">
@@ -111,9 +112,6 @@
     </Section>
   {/if}
   <Reactions {detail} current={index} />
-  {#if location}<Section name="Source">
-      <div class="code"><SourceCode at={location} height="36vh" /></div>
-    </Section>{/if}
 {:else}
   <Empty title="No rule ran here">
     Choose a command’s step, or a box in the source tree, to see what it read and rolled.
@@ -124,8 +122,7 @@
   .title {
     margin-top: 8px;
   }
-  .failure,
-  .code {
+  .failure {
     padding: 0 14px;
   }
 </style>

@@ -57,6 +57,14 @@
         <button class="quiet" aria-label="Edit {path}" onclick={() => promptForValue(session, row.path)}>edit</button>
       {/if}
     </span>
+  {:else if 'derived' in root}
+    <button
+      class="value grow"
+      aria-label="derived.{path} is {row.text}. Why?"
+      onclick={() => session.explainPlace({ from: 'derived', path: row.path, at: root.derived })}
+    >
+      <span class={['wrap', { dim: row.size > 0 }]}>{row.text}</span>
+    </button>
   {:else}
     <span class="value grow"><span class={['wrap', { dim: row.size > 0 }]}>{row.text}</span></span>
   {/if}

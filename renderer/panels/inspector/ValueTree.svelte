@@ -2,11 +2,10 @@
 <script lang="ts">
   import type { Root } from '../../../src/server/api.ts';
   import { equal } from '../../../src/values/equal.ts';
-  import { formatValue, printable } from '../../../src/values/format.ts';
   import { formatPath, type Path } from '../../../src/values/path.ts';
   import { useSession } from '../../state/context.ts';
   import { rowKey } from '../../state/inspection.svelte.ts';
-  import { figure } from '../../state/words.ts';
+  import { figure, keyText } from '../../state/words.ts';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import ValueRow from './ValueRow.svelte';
   import ValueTree from './ValueTree.svelte';
@@ -47,7 +46,6 @@
     const here = tree === 'state' && formatPath(revealed.slice(0, path.length)) === formatPath(path);
     return here && typeof index === 'number' && index >= from && index < from + stride;
   }
-  const labelOf = (key: unknown): string => (typeof key === 'string' ? printable(key) || '""' : formatValue(key, 40));
 </script>
 
 <!-- While it was hidden, it may have asked about a moment that the branch no longer has. -->
@@ -74,7 +72,7 @@
       root={answer.args![1]}
       {depth}
       {open}
-      label={labelOf(row.path.at(-1))}
+      label={keyText(row.path.at(-1))}
       inState={tree === 'state'}
       changed={changed?.has(formatPath(row.path))}
       ontoggle={() => inspection.toggle(key)}

@@ -11,11 +11,13 @@
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Section from '../../widgets/Section.svelte';
   import Causes from './Causes.svelte';
+  import DerivedWhy from './DerivedWhy.svelte';
   import WriteRow from './WriteRow.svelte';
 
   const session = useSession();
   const { inspection, selection, probes } = session;
-  const path = $derived(inspection.tab === 'why' ? inspection.whyPath : undefined);
+  const asked = $derived(inspection.tab === 'why' ? inspection.whyPath : undefined);
+  const path = $derived(inspection.whyFrom === 'state' ? asked : undefined);
   const text = $derived(path ? formatPath(path) : '');
   let wanted = $derived((void text, 15));
   const answer = session.ask(
@@ -76,6 +78,18 @@
   </div>
   <ProblemBox problem={answer.problem ?? now.problem ?? elsewhere.problem} />
   {#if detail && chosen?.cursor.effect !== undefined}
+    {const { cursor, name, path: wrote } = $derived(chosen)}
+    {const effect = $derived(cursor.effect!)}
+    {#if session.playable}
+      <Section name="In the code">
+        <button class="line to-code" onclick={() => (go(cursor), session.code.show({ target: { made: effect } }))}>
+          The line that made {name}
+        </button>
+        <button class="line to-code" onclick={() => (go(cursor), session.code.show({ target: { effect, wrote } }))}>
+          The line that wrote the value
+        </button>
+      </Section>
+    {/if}
     <Causes {detail} start={{ effect: chosen.cursor.effect - detail.firstEffect }} {go} />
   {/if}
   {#if answer.value?.undone}
@@ -94,6 +108,8 @@
     {/each}
     {#if answer.value?.more}<button class="line dim small" onclick={() => (wanted *= 4)}>Earlier writes…</button>{/if}
   </Section>
+{:else if asked && session.playable}
+  <DerivedWhy path={asked} at={inspection.whyAt} />
 {:else}
   <Empty title="Why is a value what it is?">
     Click one in Changes, in State or in the game to reach the effect that wrote it.
@@ -103,6 +119,10 @@
 <style>
   .ask {
     padding-top: 6px;
+  }
+  .to-code {
+    color: var(--accent);
+    overflow-wrap: anywhere;
   }
   .subject {
     padding: 8px 14px 0;

@@ -1,0 +1,96 @@
+<!-- @component A file's lines. They wrap, so those near the view are laid out and the rest stand as two guessed heights. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { SourceLocation } from '../../../src/server/api.ts';
+  import { clamp } from '../../state/clamp.ts';
+  import type { SourceFile } from '../../state/code/source-file.ts';
+  import { useSession } from '../../state/context.ts';
+  import { beforePaint } from '../../widgets/before-paint.svelte.ts';
+  import HitList from './HitList.svelte';
+  import Line from './Line.svelte';
+  import { describeLines } from './line-model.ts';
+
+  let { source, at }: { source: SourceFile; at: SourceLocation } = $props();
+  const ROW = 19;
+  const OVERDRAW = 15;
+  const { code, hits } = useSession();
+  let element: HTMLDivElement;
+  let height = $state(400);
+  /** The line that the drawn ones lie around. It is the marked line, until the user scrolls. */
+  let middle = $derived(at.line);
+  const reach = $derived(Math.ceil(height / ROW) + OVERDRAW);
+  const first = $derived(clamp(middle - reach, 1, source.lines.length));
+  const last = $derived(Math.min(source.lines.length, middle + reach));
+  const drawn = $derived(Array.from({ length: last - first + 1 }, (_, index) => first + index));
+  const describe = $derived(describeLines(source, code.call, code.runs));
+  const counts = $derived(new Map(hits.counts.value?.counts.map(({ line, count }) => [line, count])));
+
+  const rowOf = (line: number | undefined) => element.querySelector<HTMLElement>(`[data-line="${line}"]`);
+
+  function onscroll(): void {
+    const y = element.scrollTop + height / 2;
+    const [top, bottom] = [rowOf(first)!.offsetTop, rowOf(last)!.offsetTop];
+    let line = y < top ? y / ROW : last + (y - bottom) / ROW;
+    if (y >= top && y <= bottom) line = drawn.findLast((each) => rowOf(each)!.offsetTop <= y)!;
+    if (Math.abs(line - middle) > OVERDRAW) middle = clamp(Math.round(line), 1, source.lines.length);
+  }
+
+  let placedFor: typeof code.shown;
+  beforePaint(() => {
+    void [at, code.shown, hits.query?.line];
+    untrack(() => {
+      const row = rowOf(at.line);
+      if (!row) return;
+      const view = element.clientHeight;
+      const most = row.offsetTop;
+      const least = Math.min(most, most + row.offsetHeight + ROW - view);
+      const isInSight = element.scrollTop >= least && element.scrollTop <= most;
+      // A new call is shown from the start of its function, if that leaves the line in sight.
+      const frame = code.call?.frames[code.call.stops[code.stop ?? -1]?.frame ?? -1];
+      const start = rowOf(frame?.line)?.offsetTop ?? -Infinity;
+      const isNew = placedFor !== code.shown && !hits.query;
+      placedFor = code.shown;
+      if (start >= least && start <= most && (isNew || !isInSight)) element.scrollTop = start - 4;
+      else if (!isInSight) element.scrollTop = clamp(most - view / 2, least, most);
+    });
+  });
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
+<div
+  class="scroll mono"
+  role="group"
+  aria-label="Lines of {source.file}"
+  tabindex="0"
+  style:--digits="{String(source.lines.length).length}ch"
+  bind:this={element}
+  bind:offsetHeight={height}
+  {onscroll}
+>
+  <div class="rest" style:height="{(first - 1) * ROW + 4}px"></div>
+  {#each drawn as line (line)}
+    {const here = $derived({ file: source.file, line })}
+    <Line
+      at={here}
+      model={describe(line)}
+      marked={line === at.line}
+      countable={source.countable.has(line)}
+      count={counts.get(line)}
+    >
+      {#if hits.isOn(here)}<HitList />{/if}
+    </Line>
+  {/each}
+  <div class="rest" style:height="{(source.lines.length - last) * ROW + 8}px"></div>
+</div>
+
+<style>
+  .scroll {
+    position: relative;
+    overflow-x: hidden;
+    font-size: 11.5px;
+    tab-size: 2;
+  }
+  .rest {
+    overflow-anchor: none;
+  }
+</style>

@@ -1,0 +1,47 @@
+import type { ActionHandler, ActionHandlers } from '../actions.svelte.ts';
+import type { SessionState } from '../session.svelte.ts';
+import { stopAfter, type Move } from './stops.ts';
+
+/** What the table's actions on code do, while the Code pane is on show. */
+export function codeActions({ code, hits, selection, workspace }: SessionState): ActionHandlers {
+  const goTo = (stop: () => number | undefined): ActionHandler => ({
+    run: () => code.goTo(stop()),
+    enabled: () => stop() !== undefined,
+  });
+  const step = (move: Move): ActionHandler =>
+    goTo(() => (code.stop === undefined ? undefined : stopAfter(code.call!, code.stop, move)));
+  const pass = (direction: 1 | -1): ActionHandler =>
+    goTo(() => code.runs?.innermost?.starts[code.runs.innermost.index + direction]);
+  const line = (direction: 1 | -1): ActionHandler => ({
+    run() {
+      const lines = [...code.file!.countable].filter((other) => (other - code.position!.at.line) * direction > 0);
+      if (lines.length > 0) code.goToLine(lines.at(direction > 0 ? 0 : -1)!);
+    },
+    enabled: () => code.file,
+  });
+  const isCountable = (): boolean | undefined => code.file?.countable.has(code.position!.at.line);
+
+  return {
+    'step-back': step('back'),
+    'step-over': step('over'),
+    'step-into': step('into'),
+    'step-out': step('out'),
+    'previous-pass': pass(-1),
+    'next-pass': pass(1),
+    'line-above': line(-1),
+    'line-below': line(1),
+    'effect-side': {
+      run() {
+        const isApplied = code.call ? code.call.kind === 'apply' : code.side === 'applied';
+        code.side = isApplied ? 'made' : 'applied';
+        code.show(undefined);
+      },
+      enabled: () => selection.place.effect !== undefined,
+    },
+    'line-hits': { run: () => hits.toggle(code.position!.at), enabled: isCountable },
+    'open-editor': {
+      run: () => workspace.attempt(() => workspace.api.openInEditor(code.position!.at)),
+      enabled: () => code.position,
+    },
+  };
+}

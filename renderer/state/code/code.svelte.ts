@@ -1,0 +1,226 @@
+// The Code pane's state. It follows the selection, which stands for one call (subject.ts). Within that call the user has
+// a position: a stop, and a marked line. A link can put another subject in the pane, until the selection next moves.
+// Everything that the pane draws, its title included, comes from `shown`, so the lines and the name always agree.
+import type { CallLines, CodeTarget, Problem, SourceLocation } from '../../../src/server/api.ts';
+import { stringify } from '../../../src/values/encode.ts';
+import { query, type Query } from '../query.svelte.ts';
+import type { SessionState } from '../session.svelte.ts';
+import type { TracePlace } from '../step-links.ts';
+import { Lull } from './lull.svelte.ts';
+import { lineKey, shownRuns } from './shown-runs.ts';
+import { SourceFile } from './source-file.ts';
+import { callStack, stopOnLine } from './stops.ts';
+import { failedTarget, sameLine, targetAt, type EffectSide, type Subject } from './subject.ts';
+
+/** After a new step, the other panes have this long to draw it before its lines are asked for. */
+const AFTER_STEP_MS = 60;
+
+interface Question extends Subject {
+  branch: number;
+  version: string;
+}
+
+export interface Shown extends Question {
+  call?: CallLines | undefined;
+  files: Map<string, SourceFile>;
+  /** The text is of a save that did not load, and not of the code that runs. */
+  broken?: boolean;
+}
+
+export interface Position {
+  stop?: number | undefined;
+  /** How many calls out from the stop's own function the user is looking. */
+  level: number;
+  /** The marked line: that of the stop at `level`, unless the user has chosen one that has none. */
+  at: SourceLocation;
+}
+
+/** What the user did in the pane while one place was selected. Going back to the place brings it back. */
+interface Visit {
+  subject?: Subject | undefined;
+  position?: Position & { subject: string };
+}
+
+export class CodeState {
+  side = $state<EffectSide>('made');
+  readonly #session: SessionState;
+  readonly #answer: Query<Question, Shown | undefined>;
+  readonly #visits = new WeakMap<TracePlace, Visit>();
+  #visitsChanged = $state(0);
+  #files = { version: '', byName: new Map<string, Promise<SourceFile>>() };
+  #lastSubject: Subject | undefined;
+  #lastPosition: { shown: Shown; position: Position | undefined } | undefined;
+
+  readonly #visit = $derived.by(() => (void this.#visitsChanged, this.#visits.get(this.#session.selection.place)));
+  /** The selected step's details are still on their way, so its call is not known. */
+  readonly #undecided = $derived.by(() => {
+    const { place, detail, problem } = this.#session.selection;
+    return !this.#visit?.subject && place.step > 0 && detail?.step !== place.step && !problem;
+  });
+  readonly subject: Subject | undefined = $derived.by(() => {
+    const { place, detail } = this.#session.selection;
+    if (this.#undecided) return this.#lastSubject;
+    const target = detail?.step === place.step ? targetAt(detail, place, this.side) : undefined;
+    return (this.#lastSubject = this.#visit?.subject ?? (target && { target }));
+  });
+  readonly #question: Question | undefined = $derived.by(() => {
+    const { playable, branch, version, centre, enlarged = 'Code' } = this.#session;
+    const isOnShow = centre.kind === 'step' && enlarged === 'Code';
+    return playable && isOnShow && this.subject ? { ...this.subject, branch: branch.id, version } : undefined;
+  });
+  /** `shown` is still the answer to an earlier question. */
+  readonly waiting = $derived.by(() => this.#undecided || stringify(this.#answer.args) !== stringify(this.#question));
+
+  readonly position: Position | undefined = $derived.by(() => {
+    const { shown } = this;
+    if (!shown) return undefined;
+    if (this.waiting && this.#lastPosition?.shown === shown) return this.#lastPosition.position;
+    const saved = this.#visit?.position;
+    const position = saved?.subject === subjectKey(shown) && fits(saved, shown) ? saved : opening(shown);
+    this.#lastPosition = { shown, position };
+    return position;
+  });
+  /** The stops on the call stack, innermost first. */
+  readonly stack = $derived.by(() =>
+    this.call && this.position?.stop !== undefined ? callStack(this.call, this.position.stop) : [],
+  );
+  /** The stop that the listing is on. */
+  readonly stop: number | undefined = $derived.by(() => this.stack[this.position?.level ?? 0]);
+  readonly runs = $derived.by(() => (this.stop === undefined ? undefined : shownRuns(this.call!, this.stop)));
+  readonly file = $derived.by(() => this.position && this.shown!.files.get(this.position.at.file));
+
+  constructor(session: SessionState) {
+    this.#session = session;
+    const steps = new Lull(() => session.branch.steps);
+    this.#answer = query(
+      () => this.#question,
+      () => this.subject?.at && session.info.game?.problem,
+      async (question) => {
+        await steps.lasts(AFTER_STEP_MS);
+        return stringify(question) === stringify(this.#question) ? this.#fetch(question) : this.shown;
+      },
+    );
+  }
+
+  get shown(): Shown | undefined {
+    return this.#answer.value;
+  }
+
+  get call(): CallLines | undefined {
+    return this.shown?.call;
+  }
+
+  get problem(): Problem | undefined {
+    return this.waiting ? undefined : this.#answer.problem;
+  }
+
+  /** Whether a link has put something other than the selection's own call in the pane. */
+  get isDiverted(): boolean {
+    return this.#visit?.subject !== undefined;
+  }
+
+  /** Shows a subject until the selection moves. With none, it shows the selection's call again. */
+  show(subject: Subject | undefined): void {
+    const session = this.#session;
+    this.#save({ subject });
+    if (session.centre.kind !== 'step') session.centre = { kind: 'step' };
+    if (session.enlarged !== 'Code') session.enlarged = undefined;
+  }
+
+  /** Shows a line: in the failed call if it is on the error's stack, and otherwise as it stands in its file. */
+  showSource({ file, line }: SourceLocation): void {
+    const { selection, info } = this.#session;
+    const { detail } = selection;
+    const at = { file, line };
+    const frames = detail?.error?.stack ?? [];
+    const isBroken = info.game?.problem?.file === file && info.game.problem.line === line;
+    const onStack = !isBroken && frames.some((frame) => sameLine(frame, at));
+    this.show({ target: onStack ? failedTarget(detail!) : undefined, at });
+  }
+
+  goTo(stop: number | undefined, level = 0): void {
+    if (stop === undefined || this.waiting) return;
+    const { file, line } = this.call!.stops[callStack(this.call!, stop)[level]!]!;
+    this.#moveTo({ stop, level, at: { file, line } });
+  }
+
+  /** Marks a line of the file on show, and goes to its run if it has one. */
+  goToLine(line: number): void {
+    if (!this.position || this.waiting) return;
+    const at = { file: this.position.at.file, line };
+    if (sameLine(at, this.position.at)) return;
+    const shownRun = this.runs?.lines.get(lineKey(at))?.stops[0];
+    const stop = shownRun ?? (this.stop === undefined ? undefined : stopOnLine(this.call!, at, this.stop));
+    if (stop === undefined) this.#moveTo({ ...this.position, at });
+    else this.goTo(stop);
+  }
+
+  /** Keeps the position when a reload selects the same step afresh. */
+  carryOver(from: TracePlace): void {
+    const { place } = this.#session.selection;
+    const visit = this.#visits.get(from);
+    if (visit && !visit.subject && place !== from && place.step === from.step) this.#save(visit);
+  }
+
+  /** One of the files of the code that runs. */
+  fileNamed(name: string): Promise<SourceFile> {
+    const { workspace, info } = this.#session;
+    const version = [info.game?.path, info.game?.version].join();
+    if (this.#files.version !== version) this.#files = { version, byName: new Map() };
+    const { byName } = this.#files;
+    if (!byName.has(name)) {
+      const read = workspace.api.codeFile(name).then(({ text, lines }) => new SourceFile(name, text, lines));
+      byName.set(name, read);
+      read.catch(() => byName.delete(name));
+    }
+    return byName.get(name)!;
+  }
+
+  #moveTo(position: Position): void {
+    this.#save({ ...this.#visit, position: { ...position, subject: subjectKey(this.shown!) } });
+  }
+
+  #save(visit: Visit): void {
+    this.#visits.set(this.#session.selection.place, visit);
+    this.#visitsChanged++;
+  }
+
+  async #fetch(question: Question): Promise<Shown> {
+    const { api } = this.#session.workspace;
+    const { branch, target, at } = question;
+    const call = target && (await api.lines(branch, target));
+    const names = new Set(call?.frames.map(({ file }) => file));
+    const files = new Map((await Promise.all([...names].map((name) => this.fileNamed(name)))).map(byName));
+    if (!at || (call && names.has(at.file))) return { ...question, call, files };
+    // The file may be data, or from a save that did not load, and then it has no lines to count.
+    const { text, broken } = await api.source(at);
+    const plain = new SourceFile(at.file, text, []);
+    files.set(at.file, broken ? plain : await this.fileNamed(at.file).catch(() => plain));
+    return { ...question, call, files, broken };
+  }
+}
+
+function byName(source: SourceFile): [string, SourceFile] {
+  return [source.file, source];
+}
+
+function subjectKey({ target, at }: { target?: CodeTarget | undefined; at?: SourceLocation | undefined }): string {
+  return stringify([target, at]);
+}
+
+/** A position that was saved before a reload may lie outside the call as it now runs. */
+function fits({ stop, level, at }: Position, { call, files }: Shown): boolean {
+  if (at.line > (files.get(at.file)?.lines.length ?? 0)) return false;
+  return stop === undefined || (call?.stops[stop] !== undefined && level <= call.stops[stop].depth);
+}
+
+function opening({ call, at }: Shown): Position | undefined {
+  if (!call?.stops.length) {
+    const line = at ?? call?.frames[0];
+    return line && { level: 0, at: line };
+  }
+  const focus = call.focus ?? 0;
+  if (!at) return { stop: focus, level: 0, at: call.stops[focus]! };
+  const level = callStack(call, focus).findIndex((stop) => sameLine(call.stops[stop]!, at));
+  return level >= 0 ? { stop: focus, level, at } : { stop: stopOnLine(call, at, focus) ?? focus, level: 0, at };
+}

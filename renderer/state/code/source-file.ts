@@ -1,0 +1,75 @@
+import jsTokens, { type Token } from 'js-tokens';
+
+/** A longer line, such as a table of data, is cut. */
+const LONGEST_LINE = 1000;
+const LINE_BREAK = /\r\n|[\n\r\u2028\u2029]/;
+const KEYWORDS = new Set(
+  `as async await break case catch class const continue default delete do else enum export extends finally for from
+  function if implements import in instanceof interface let new of readonly return satisfies static super switch this
+  throw try type typeof var void while yield`.split(/\s+/),
+);
+const CONSTANTS = new Set(['true', 'false', 'null', 'undefined', 'NaN', 'Infinity']);
+
+export interface Piece {
+  text: string;
+  kind: 'keyword' | 'string' | 'number' | 'comment' | 'plain';
+}
+
+/** The text of one of the game's files. It is coloured only as far down as it has been looked at. */
+export class SourceFile {
+  readonly file: string;
+  readonly lines: string[];
+  /** The lines that have a count, and can be a breakpoint. */
+  readonly countable: ReadonlySet<number>;
+  readonly #coloured: Piece[][] = [[]];
+  readonly #pieces: Iterator<Piece>;
+
+  constructor(file: string, text: string, countable: number[]) {
+    this.file = file;
+    this.lines = text.split(LINE_BREAK);
+    if (this.lines.length > 1 && this.lines.at(-1) === '') this.lines.pop();
+    this.countable = new Set(countable);
+    this.#pieces = piecesOf(text);
+  }
+
+  /** Lines count from 1. */
+  piecesOn(line: number): Piece[] {
+    const text = this.lines[line - 1]!;
+    if (text.length > LONGEST_LINE) return [{ text: `${text.slice(0, LONGEST_LINE)}…`, kind: 'plain' }];
+    const coloured = this.#coloured;
+    while (coloured.length <= line) {
+      const next = this.#pieces.next();
+      if (next.done) break;
+      next.value.text.split(LINE_BREAK).forEach((part, index) => {
+        if (index > 0) coloured.push([]);
+        const last = coloured.at(-1)!.at(-1);
+        if (last?.kind === next.value.kind) last.text += part;
+        else if (part) coloured.at(-1)!.push({ text: part, kind: next.value.kind });
+      });
+    }
+    return coloured[line - 1]!;
+  }
+}
+
+function* piecesOf(text: string): Generator<Piece> {
+  let at = 0;
+  try {
+    for (const token of jsTokens(text)) {
+      const end = at + token.value.length;
+      // A word such as `type` or `from` is often the name of a field.
+      const isField = text[end] === ':' || (text[at - 1] === '.' && text[at - 2] !== '.');
+      yield { text: token.value, kind: kindOf(token, isField) };
+      at = end;
+    }
+  } catch {
+    // A token of millions of characters overflows the stack of a regular expression.
+    yield { text: text.slice(at), kind: 'plain' };
+  }
+}
+
+function kindOf({ type, value }: Token, isField: boolean): Piece['kind'] {
+  if (type.endsWith('Comment')) return 'comment';
+  if (/String|Template|RegularExpression/.test(type)) return 'string';
+  if (type === 'NumericLiteral' || CONSTANTS.has(value)) return 'number';
+  return KEYWORDS.has(value) && !isField ? 'keyword' : 'plain';
+}
