@@ -58,6 +58,7 @@ export const ACTIONS = [
   { id: 'line-below', label: 'Mark the line below', menu: 'Code', key: 'Shift+ArrowDown' },
   { id: 'effect-side', label: 'What made or applied the effect', menu: 'Code', key: 'M' },
   { id: 'line-hits', label: 'Each time that the line ran', menu: 'Code', key: 'H' },
+  { id: 'line-breakpoint', label: 'Breakpoint on the line', menu: 'Code', key: 'L' },
   { id: 'open-editor', label: 'Open the line in the editor', menu: 'Code' },
 
   { id: 'zoom-in', label: 'Zoom in', menu: 'View', key: 'W' },

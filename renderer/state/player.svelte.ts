@@ -1,5 +1,5 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { Cursor, SessionInfo, StepRef } from '../../src/server/api.ts';
+import type { Break, Cursor, SessionInfo, StepRef } from '../../src/server/api.ts';
 import { stringify } from '../../src/values/encode.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 import { fail } from '../../src/values/user-error.ts';
@@ -8,8 +8,6 @@ import type { QueryFor, SessionState } from './session.svelte.ts';
 import { compareCursors } from './step-links.ts';
 
 const BEAT_MS = 180;
-
-type Hit = { cursor: Cursor; breakpoint: string };
 
 /** Moves the game on: by playing the history, running to a breakpoint, or sending commands. */
 export class Player {
@@ -141,7 +139,7 @@ export class Player {
   }
 
   /** `null` where there is none, and `undefined` where the search failed or was cancelled. */
-  async #nextHit(from: Cursor, direction: 1 | -1, until?: Cursor): Promise<Hit | null | undefined> {
+  async #nextHit(from: Cursor, direction: 1 | -1, until?: Cursor): Promise<Break | null | undefined> {
     const { workspace, branch, probes } = this.#session;
     if (probes.breakpoints.length === 0) return null;
     return workspace.attempt(
@@ -149,10 +147,12 @@ export class Player {
     );
   }
 
-  #stopAt({ cursor, breakpoint }: Hit): void {
-    const { selection, probes } = this.#session;
+  #stopAt({ cursor, breakpoint, hit }: Break): void {
+    const { selection, probes, code } = this.#session;
     selection.jump(cursor);
-    this.#say(`Stopped at the breakpoint ${breakpoint}.`, () => probes.breakpoints.includes(breakpoint));
+    if (hit) code.show({ target: hit.target });
+    const threw = hit?.error ? ` Its condition threw ${hit.error}` : '';
+    this.#say(`Stopped at the breakpoint ${breakpoint}.${threw}`, () => probes.breakpoints.includes(breakpoint));
   }
 
   /** `about` gives what else, beside the branch and the place, the text depends on. */

@@ -15,8 +15,13 @@ export class Probes {
     this.#upgrade();
   }
 
-  add(list: List, text: string): void {
-    this.#preferences.setMember(`${list} ${this.#game}`, text, '');
+  /** A breakpoint on a line is kept with a landmark, by which to find the line again after an edit. */
+  add(list: List, text: string, landmark = ''): void {
+    this.#preferences.setMember(`${list} ${this.#game}`, text, landmark);
+  }
+
+  landmarkOf(breakpoint: string): string {
+    return new Map(this.#preferences.members(`breakpoints ${this.#game}`)).get(breakpoint) ?? '';
   }
 
   remove(list: List, text: string): void {

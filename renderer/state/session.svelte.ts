@@ -5,6 +5,7 @@ import { keepBookmark } from './bookmark.ts';
 import { Checking } from './checking.svelte.ts';
 import { CodeState } from './code/code.svelte.ts';
 import { Hits } from './code/hits.svelte.ts';
+import { LineBreakpoints } from './code/line-breakpoints.svelte.ts';
 import { DomainColors } from './domain-colors.ts';
 import { FilterState } from './filter.svelte.ts';
 import { Inspection, sendablePath } from './inspection.svelte.ts';
@@ -43,6 +44,7 @@ export class SessionState {
   checking!: Checking;
   code!: CodeState;
   hits!: Hits;
+  lineBreakpoints!: LineBreakpoints;
   scene!: QueryFor<'scene'>;
   locationsAnswer!: QueryFor<'locations'>;
   readonly dispose: () => void;
@@ -72,6 +74,7 @@ export class SessionState {
       this.checking = new Checking(this);
       this.code = new CodeState(this);
       this.hits = new Hits(this);
+      this.lineBreakpoints = new LineBreakpoints(this);
       this.scene = this.ask('scene', () => (this.playable ? [this.branch.id, this.selection.cursor] : undefined));
       this.locationsAnswer = this.ask('locations', () => (this.info.game ? [] : undefined));
       // A save has no steps to look at.

@@ -136,6 +136,9 @@ export class CallRecorder implements Watcher {
     if (stop === undefined && this.moreReads) return;
     const isDerive = node.viewOf === 'derived' && !node.via;
     if ((!isAtom(value) && !isDerive) || isObject(key) || (node.viewOf ?? 'derived') !== 'derived') return;
+    // A getter's value stands nowhere in the state. The reads that it made are on its own lines.
+    if (node.kind === 'instance' && typeof key === 'string' && key in node.target && !Object.hasOwn(node.target, key))
+      return;
     const keys = this.seen.get(node) ?? this.seen.set(node, new Map()).get(node)!;
     const isFirst = !keys.has(key);
     if (!isFirst && keys.get(key) === stop) return;

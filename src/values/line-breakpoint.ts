@@ -13,3 +13,7 @@ export function readLineBreakpoint(text: string): LineBreakpoint | undefined {
   const [, file, line, condition] = LINE.exec(text) ?? [];
   return file ? { file, line: Number(line), condition: condition?.trim() || undefined } : undefined;
 }
+
+export function lineBreakpointText({ file, line, condition }: LineBreakpoint): string {
+  return `${file}:${line}${condition ? ` if ${condition}` : ''}`;
+}

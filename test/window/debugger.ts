@@ -73,6 +73,7 @@ class Debugger {
   dialog = () => this.page.getByRole('dialog');
   box = (name: string | RegExp) => this.pane('Source tree').getByRole('button', { name });
   selected = (pane = 'Source tree') => this.pane(pane).locator('[aria-current=true]');
+  markedLine = () => this.pane('Code').locator('[data-line] > [aria-current=true]');
   expectStep = (step: number, of: number) =>
     expect(this.pane('Steps')).toContainText(`${step.toLocaleString('en')} of ${of.toLocaleString('en')}`);
 

@@ -26,7 +26,7 @@ test('each way of going wrong shows in place, and play carries on', async ({ ver
   await vera.press('x');
   await vera.expectStep(1, 10);
   await vera.button(place('Throw')).click();
-  await expect(vera.dialog()).toContainText("throw new Error('boom')");
+  await expect(vera.markedLine()).toContainText("throw new Error('boom')");
 });
 
 test('running out of memory shows in place too', async ({ vera }) => {
@@ -53,7 +53,7 @@ test('what a game prints or returns stays text', async ({ vera, page }) => {
   await vera.open([writeGame(vera.folder)]);
   await vera.send({ type: 'Say', text: markup });
   await vera.tab('Console');
-  await expect(vera.pane('Game')).toContainText(`said ${markup}`);
+  await expect(vera.pane('Log')).toContainText(`said ${markup}`);
   await expect(vera.box(`command Say text "${markup}"`)).toBeVisible();
   await expect(page.locator('img')).toHaveCount(0);
 });

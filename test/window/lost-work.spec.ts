@@ -80,7 +80,6 @@ test('Open in editor gives the editor the rule’s file and line', async ({ vera
   process.env.LAUNCH_EDITOR = `'${process.execPath}' '${editor}' --wait`;
   await vera.open([writeGame(join(vera.folder, 'my game'))]).finally(() => (process.env.LAUNCH_EDITOR = before ?? ''));
   await vera.send({ type: 'Add' });
-  await vera.tab('Rule');
   await vera.button(/Open in editor/).click();
   await expect
     .poll(() => existsSync(told) && readFileSync(told, 'utf8'))

@@ -54,7 +54,7 @@ test('a game with no moves, schemas or view is fully usable', async ({ vera }) =
   await vera.button('Up…').click();
   await vera.button('Send').click();
   await expect(vera.group('This step')).toContainText(/n\s+0\s*→\s*1/);
-  await expect(vera.pane('Game')).toContainText('went up');
+  await expect(vera.pane('Log')).toContainText('went up');
   await vera.send({ type: 'Up', far: true });
   await vera.press('Home');
   await vera.button('Up…').click();

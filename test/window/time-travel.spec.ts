@@ -12,7 +12,7 @@ test('one click on a value reaches the effect that wrote it, and each read leads
     /levelUp.*payReward.*finishQuest.*advanceQuest.*slay.*rule\s+Attack/s,
   );
   await vera.tab('Rule');
-  await expect(vera.group('Source')).toContainText('levelUp');
+  await expect(vera.pane('Code')).toContainText('levelUp');
   await vera.group('Read').getByRole('button', { name: 'player.xp' }).click();
   await expect(vera.group('Writes, newest first').getByRole('button').first()).toContainText('Player.GainXp');
   await vera.press('Backspace', 'Backspace');

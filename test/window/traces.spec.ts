@@ -122,5 +122,5 @@ test('a long list of steps scrolls to either end, and to a step far inside', asy
   await expect(row(1500)).toBeInViewport();
   await row(1500).click();
   await page.keyboard.press('Tab');
-  await expect(page.getByRole('separator', { name: 'Resize panes' }).first()).toBeFocused();
+  await expect(page.getByRole('separator', { name: 'Resize steps and log' })).toBeFocused();
 });

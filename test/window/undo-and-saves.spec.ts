@@ -42,7 +42,7 @@ test('a game’s options, outcome, and what its reactions return are shown', asy
     await vera.expectStep(step, step);
   }
   await expect(outcome).toContainText(/winner: .hare./);
-  await expect(vera.pane('Game')).toContainText('Roar');
+  await expect(vera.pane('Log')).toContainText('Roar');
   await vera.box('excite').click();
   await vera.tab('Rule');
   await expect(vera.group('Follow-ups')).toContainText('Cheer');

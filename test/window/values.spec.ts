@@ -73,8 +73,9 @@ test('a change shows where it differs, opens and is copied, and what was undone 
     .getByRole('button', { name: /Gold\.Spend/ })
     .click();
   await expect(vera.group('Writes, newest first')).toContainText(/-1.*undone/s);
-  await expect(vera.pane('Game')).toContainText(/Undone.*Gold -1.*Undone/s);
-  await expect(vera.pane('Game').getByRole('deletion')).toHaveText('You pay.');
+  await expect(vera.pane('Game')).toContainText(/Undone.*Gold -1/s);
+  await expect(vera.pane('Log')).toContainText('Undone');
+  await expect(vera.pane('Log').getByRole('deletion')).toHaveText('You pay.');
   await vera.expectAccessible();
   await vera.tab('State');
   await expect(vera.pane('Inspector').getByRole('note')).toContainText('this state did not last');

@@ -4,6 +4,7 @@
   import { useSession } from '../../state/context.ts';
   import { count, figure } from '../../state/words.ts';
   import VirtualList from '../../widgets/VirtualList.svelte';
+  import Condition from './Condition.svelte';
   import ScanStatus from './ScanStatus.svelte';
 
   const { code, hits, selection } = useSession();
@@ -60,6 +61,7 @@
     {#if found.total > found.listed}<p class="line small dim">The first {figure(found.listed)} are listed.</p>{/if}
   {/if}
   <ScanStatus scan={list} doing="Replaying" />
+  {#if query}<Condition at={query} />{/if}
 </div>
 
 <style>
@@ -79,7 +81,7 @@
   .total,
   .when {
     flex: none;
-    min-width: 150px;
+    min-width: 135px;
   }
   input {
     padding-block: 1px;

@@ -4,6 +4,7 @@
   import type { SourceLocation } from '../../../src/server/api.ts';
   import { useSession } from '../../state/context.ts';
   import { count as counted, figure } from '../../state/words.ts';
+  import type { Chip } from './chips.ts';
   import type { LineModel } from './line-model.ts';
   import Values from './Values.svelte';
 
@@ -17,13 +18,19 @@
     children: Snippet;
   }
   let { at, model, marked, countable, count, children }: Props = $props();
-  const { code, hits } = useSession();
+  const { code, hits, lineBreakpoints } = useSession();
   const STATUS = {
     ran: undefined,
     skipped: 'It did not run in this call.',
     elsewhere: 'It ran in another pass or call than the one on show.',
   };
   const SHORT = new Intl.NumberFormat('en', { notation: 'compact' });
+  const breakpoint = $derived(lineBreakpoints.on(at));
+  const chips = $derived<Chip[]>(
+    breakpoint?.condition
+      ? [{ label: 'break if', text: breakpoint.condition, tone: 'warn' }, ...model.chips]
+      : model.chips,
+  );
   const whole = $derived(hits.counts.isWhole);
   const times = $derived.by(() => {
     if (!count) return count === 0 && whole ? 'never' : '·';
@@ -53,21 +60,27 @@
       >
         {times}
       </button>
+      <button
+        class="line-number"
+        {tabindex}
+        aria-label="Breakpoint on line {at.line}"
+        aria-pressed={breakpoint !== undefined}
+        title={breakpoint ? 'Remove the breakpoint' : 'Make this line a breakpoint'}
+        onclick={() => lineBreakpoints.toggle(at)}
+      >
+        {at.line}
+      </button>
     {:else}
       <span></span>
+      <span class="line-number">{at.line}</span>
     {/if}
-    <span class="line-number">{at.line}</span>
     <div class="text" style:--indent="{indent + 2}ch">
       <code title={model.status && STATUS[model.status]}>
         {#each model.pieces as { text, kind, skipped }, index (index)}<span class={skipped ? 'unrun' : kind}>
             {text}
           </span>{/each}
       </code>
-      {#if model.chips.length + model.passes.length > 0}<Values
-          chips={model.chips}
-          passes={model.passes}
-          {tabindex}
-        />{/if}
+      {#if chips.length + model.passes.length > 0}<Values {chips} passes={model.passes} {tabindex} />{/if}
     </div>
   </div>
   {@render children()}
@@ -101,8 +114,17 @@
     text-decoration: underline;
   }
   .line-number {
-    padding-right: 6px;
+    margin: 0 1px 0 5px;
+    padding-right: 4px;
+    border-radius: 3px 9px 9px 3px;
     color: var(--dim);
+  }
+  button.line-number:hover {
+    background: var(--chip);
+  }
+  button.line-number[aria-pressed='true'] {
+    background: var(--accent-fill);
+    color: #fff;
   }
   .text {
     align-self: stretch;

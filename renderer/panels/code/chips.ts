@@ -34,8 +34,8 @@ export function pathText({ from, path }: ValuePlace): string {
 }
 
 /** The whole state and the generator are passed everywhere, and would crowd out the rest. */
-function isWorthShowing({ place, kind, name }: ShownValue & { name: string }): boolean {
-  return place?.path.length !== 0 && kind !== 'function' && name !== 'rng' && name !== 'ctx';
+function isWorthShowing({ place, name }: ShownValue & { name: string }): boolean {
+  return place?.path.length !== 0 && name !== 'rng' && name !== 'ctx';
 }
 
 function namedChip(label: string, { text, size, place }: ShownValue, before?: string): Chip {

@@ -24,12 +24,21 @@ export function describeLines(
   const run = call?.files.find((each) => each.file === file);
   const ran = new Set(run?.ran.map(({ line }) => line));
   const stopped = new Set(call?.stops.filter((stop) => stop.file === file).map(({ line }) => line));
+  const madeOn = new Map<number, string[]>();
+  for (const { effect, ...at } of call?.made ?? []) {
+    // What other passes made goes with their values.
+    const isShown = at.stop === undefined || runs?.lines.get(lineKey(call!.stops[at.stop]!))?.stops.includes(at.stop);
+    if (at.file === file && isShown && !madeOn.get(at.line)?.push(`#${effect}`)) madeOn.set(at.line, [`#${effect}`]);
+  }
 
   return (line) => {
     const shown = runs?.lines.get(lineKey({ file, line }));
     const gaps = run?.notRun.filter((range) => range.line <= line && range.endLine >= line) ?? [];
     const pieces = withGaps(source.piecesOn(line), line, gaps);
     const chips = shown ? valueChips(call!, shown) : [];
+    const made = madeOn.get(line) ?? [];
+    if (made.length > 0)
+      chips.push({ label: 'made', text: made.slice(0, 4).join(' ') + (made.length > 4 ? ' …' : '') });
     const failure = call?.failure?.file === file && call.failure.line === line ? call.failure : undefined;
     if (failure?.kind === 'hung') chips.push({ label: 'stopped here', text: 'it ran too long', tone: 'bad' });
 

@@ -73,11 +73,7 @@
         {#snippet row(read)}
           {const path = $derived(formatPath(read.path))}
           <div class="line">
-            <button
-              class="row grow mono"
-              title="Why was {path} this?"
-              onclick={() => follow(read)}
-            >
+            <button class="row grow mono" title="Why was {path} this?" onclick={() => follow(read)}>
               <span class="grow clip">
                 {#if read.from === 'derived'}<span class="dim">derived.</span>{/if}{path}
               </span>

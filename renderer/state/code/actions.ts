@@ -1,9 +1,10 @@
+import type { SourceLocation } from '../../../src/server/api.ts';
 import type { ActionHandler, ActionHandlers } from '../actions.svelte.ts';
 import type { SessionState } from '../session.svelte.ts';
 import { stopAfter, type Move } from './stops.ts';
 
 /** What the table's actions on code do, while the Code pane is on show. */
-export function codeActions({ code, hits, selection, workspace }: SessionState): ActionHandlers {
+export function codeActions({ code, hits, lineBreakpoints, selection, workspace }: SessionState): ActionHandlers {
   const goTo = (stop: () => number | undefined): ActionHandler => ({
     run: () => code.goTo(stop()),
     enabled: () => stop() !== undefined,
@@ -19,7 +20,14 @@ export function codeActions({ code, hits, selection, workspace }: SessionState):
     },
     enabled: () => code.file,
   });
-  const isCountable = (): boolean | undefined => code.file?.countable.has(code.position!.at.line);
+  /** Within a statement of several lines, the action is on its first. */
+  const onLine = (run: (at: SourceLocation) => void): ActionHandler => {
+    const at = (): SourceLocation | undefined =>
+      [code.position?.at, code.call?.stops[code.stop ?? -1]].find(
+        (each) => each && code.file?.countable.has(each.line),
+      );
+    return { run: () => run(at()!), enabled: at };
+  };
 
   return {
     'step-back': step('back'),
@@ -38,7 +46,8 @@ export function codeActions({ code, hits, selection, workspace }: SessionState):
       },
       enabled: () => selection.place.effect !== undefined,
     },
-    'line-hits': { run: () => hits.toggle(code.position!.at), enabled: isCountable },
+    'line-hits': onLine((at) => hits.toggle(at)),
+    'line-breakpoint': onLine((at) => lineBreakpoints.toggle(at)),
     'open-editor': {
       run: () => workspace.attempt(() => workspace.api.openInEditor(code.position!.at)),
       enabled: () => code.position,

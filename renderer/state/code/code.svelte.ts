@@ -214,13 +214,15 @@ function fits({ stop, level, at }: Position, { call, files }: Shown): boolean {
   return stop === undefined || (call?.stops[stop] !== undefined && level <= call.stops[stop].depth);
 }
 
-function opening({ call, at }: Shown): Position | undefined {
+function opening({ call, target, at }: Shown): Position | undefined {
   if (!call?.stops.length) {
     const line = at ?? call?.frames[0];
     return line && { level: 0, at: line };
   }
   const focus = call.focus ?? 0;
-  if (!at) return { stop: focus, level: 0, at: call.stops[focus]! };
+  // An effect may be built on a later line of a statement than its first.
+  const made = call.made.find(({ effect, stop }) => stop === focus && 'made' in target! && effect === target.made);
+  if (!at) return { stop: focus, level: 0, at: made ?? call.stops[focus]! };
   const level = callStack(call, focus).findIndex((stop) => sameLine(call.stops[stop]!, at));
   return level >= 0 ? { stop: focus, level, at } : { stop: stopOnLine(call, at, focus) ?? focus, level: 0, at };
 }

@@ -28,6 +28,24 @@ export class Hits {
       () => this.page,
       (branch, query, page) => workspace.api.hits(branch, query, ...page),
     );
+    // The chosen line is followed when an edit moves it.
+    let landmark = '';
+    let marked: HitQuery | undefined;
+    $effect(() => {
+      const { query } = this;
+      if (!query || !session.playable) return;
+      code.fileNamed(query.file).then(
+        (source) => {
+          if (this.query !== query) return;
+          const line = source.find(marked === query ? landmark : '', query.line);
+          marked = this.query = line === query.line ? query : { ...query, line };
+          landmark = source.landmarkOf(line);
+        },
+        // The list says what is wrong.
+        () => {},
+      );
+    });
+
     const busy = new Lull(() => [session.selection.place, code.position, this.list.value]);
     this.counts = new Scan(
       session,

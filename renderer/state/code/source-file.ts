@@ -32,6 +32,27 @@ export class SourceFile {
     this.#pieces = piecesOf(text);
   }
 
+  /** The text of a line and its neighbours, by which `find` knows it in another version of the file. */
+  landmarkOf(line: number): string {
+    return [line - 1, line, line + 1].map((each) => this.lines[each - 1]?.trim().slice(0, 200) ?? '').join('\n');
+  }
+
+  /** Where a line that stood at `was` stands now: the best match, and of those the nearest. With none, it is `was`. */
+  find(landmark: string, was: number): number {
+    const wanted = landmark.split('\n');
+    let best = { line: was, score: 0 };
+    for (const line of landmark ? this.countable : []) {
+      const [above, own, below] = this.landmarkOf(line)
+        .split('\n')
+        .map((text, index) => Number(text === wanted[index]));
+      // A line that was itself edited is known by both of its neighbours.
+      const score = own || (above && below) ? 1.5 * own! + above! + below! : 0;
+      const isNearer = Math.abs(line - was) < Math.abs(best.line - was);
+      if (score > best.score || (score === best.score && isNearer)) best = { line, score };
+    }
+    return best.line;
+  }
+
   /** Lines count from 1. */
   piecesOn(line: number): Piece[] {
     const text = this.lines[line - 1]!;
