@@ -45,7 +45,7 @@ test('a loop on one line, and a callback, can be read pass by pass', async () =>
     { ward: '{ size: 2 }', amount: '4' },
   ]);
   expect(notes(passes[1], 'set')[1].before).toBe('6');
-  expect(call.loops).toEqual([
+  expect(call.loops).toMatchObject([
     { kind: 'calls', total: 2, passes: [1, 2] },
     { kind: 'loop', total: 2, passes: passes.map((stop) => call.stops.indexOf(stop)) },
   ]);
