@@ -1,13 +1,11 @@
 <script lang="ts">
-  import { describeTagged } from '../../src/values/format.ts';
-  import type { Tagged } from '../../src/values/tagged.ts';
   import { useSession } from '../state/context.ts';
-  import { isStrayClick } from '../state/keys.ts';
   import { moveKey } from '../state/offers.ts';
   import { briefPayload, count, figure } from '../state/words.ts';
   import ActionButton from '../widgets/ActionButton.svelte';
   import { beforePaint } from '../widgets/before-paint.svelte.ts';
   import Keyed from '../widgets/Keyed.svelte';
+  import MoveButton from '../widgets/MoveButton.svelte';
 
   const MOST_SHOWN = 40;
   const session = useSession();
@@ -23,6 +21,8 @@
     if (scene?.movesProblem) return `“moves” failed: ${scene.movesProblem.message}`;
     if (session.branch.feed) return 'Sending starts a branch here. The running game is not told.';
     if (!selection.atTail) return 'You are in the past: sending starts a new branch.';
+    const labelProblem = scene?.moves.find((move) => move.labelProblem)?.labelProblem;
+    if (labelProblem) return `“label” failed: ${labelProblem.message}`;
     return game.hasMoves && scene?.moveCount === 0 ? 'The game offers no moves now.' : '';
   });
   let room = $state(0);
@@ -37,29 +37,19 @@
   }
 </script>
 
-{#snippet label(command: Tagged)}{command.type} <span class="mono dim">{briefPayload(command)}</span>{/snippet}
-
 <section class="row" aria-label="Send">
   <h2 class="dim">Send</h2>
   {#if session.playable && game}
     {#if script?.next}
       <ActionButton action="script-next" class="button script">
         <span class="dim">Script {figure(script.sent + 1)}/{figure(script.length)}</span>
-        {@render label(script.next)}
+        {script.next.type} <span class="mono dim">{briefPayload(script.next)}</span>
       </ActionButton>
     {/if}
     <div class="row moves" bind:clientWidth={room} {@attach noteOverflow}>
       {#if game.hasMoves}
-        <Keyed items={scene?.moves.slice(0, MOST_SHOWN) ?? []} keyOf={moveKey}>
-          {#snippet item(move)}
-            <button
-              class="button"
-              title={describeTagged(move, 200)}
-              onclick={(event) => isStrayClick(event) || player.sendOffered(move, moveKey(move), 'move')}
-            >
-              {@render label(move)}
-            </button>
-          {/snippet}
+        <Keyed items={scene?.moves.slice(0, MOST_SHOWN) ?? []} keyOf={({ command }) => moveKey(command)}>
+          {#snippet item(move)}<MoveButton {move} />{/snippet}
         </Keyed>
       {:else}
         {#each game.commands as { type } (type)}

@@ -19,7 +19,7 @@ export function moveKey(move: unknown): string {
 
 /** Whether a scene has a move or an item with this key. A move that may be among those left out counts. */
 export function isOffered({ moves, moveCount, view }: Scene, key: string, as: 'move' | 'item'): boolean {
-  if (as === 'move') return moveCount > moves.length || moves.some((move) => moveKey(move) === key);
+  if (as === 'move') return moveCount > moves.length || moves.some(({ command }) => moveKey(command) === key);
   const items = view?.kind === 'zones' ? view.zones.flatMap((zone) => zone.items) : (view?.cells ?? []);
   return items.some((item) => itemKey(item) === key);
 }

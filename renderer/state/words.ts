@@ -36,6 +36,11 @@ export function briefPayload({ type: _type, ...fields }: Tagged): string {
   return [...shown, ...(values.length > shown.length ? ['…'] : [])].join(', ');
 }
 
+/** A move's label, on one line. */
+export function labelText(label: string): string {
+  return printable(shortened(label, 200));
+}
+
 /** The start of a text, with a sign where there is more. */
 export function shortened(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most)}…` : text;

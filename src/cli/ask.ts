@@ -1,6 +1,8 @@
+import { dirname, relative, resolve } from 'node:path';
 import type { View } from '../core/view.ts';
 import type { History } from '../history/history.ts';
 import type { GameClient } from '../game-client/game-client.ts';
+import type { Move } from '../game-client/protocol.ts';
 import type { Cursor } from '../queries/answers.ts';
 import { cursorFor } from '../queries/index.ts';
 import { UserError } from '../values/user-error.ts';
@@ -31,10 +33,14 @@ const QUESTIONS: Record<string, (asking: Asking) => Promise<[unknown, string[]]>
     return [view, viewLines(view).map(printable)];
   },
 
-  async moves({ client, history, at }) {
-    if (!client.outline.hasMoves) throw new UserError('The game has no "moves".');
-    const { moves } = await client.queries.ask(history, { step: at.step }, 'moves', Infinity);
-    return [moves, moves.map((move) => describeTagged(move, ROOM))];
+  async moves(asking) {
+    const moves = await movesAt(asking);
+    return [moves.map(({ command }) => command), moves.map((move) => moveLine(move, asking.client))];
+  },
+
+  async labels(asking) {
+    const moves = await movesAt(asking);
+    return [moves, moves.map((move) => moveLine(move, asking.client))];
   },
 
   async outcome({ client, history, at }) {
@@ -80,6 +86,20 @@ export async function ask(trace: string, question: string, path: string | undefi
     const [value, lines] = await QUESTIONS[question]!({ client, history, at, path });
     await printAnswer(flags, [value], () => lines);
   });
+}
+
+async function movesAt({ client, history, at }: Asking): Promise<Move[]> {
+  if (!client.outline.hasMoves) throw new UserError('The game has no "moves".');
+  return (await client.queries.moves(history, at.step)).moves;
+}
+
+function moveLine({ command, label, labelProblem }: Move, { bundle }: GameClient): string {
+  const described = describeTagged(command, ROOM);
+  if (label !== undefined) return `${printable(label)}  ${colors.dim(`(${described})`)}`;
+  if (!labelProblem) return described;
+  const { message, file, line } = labelProblem;
+  const place = file === undefined ? '' : ` at ${relative('', resolve(dirname(bundle.entry), file))}:${line}`;
+  return `${described}  ${colors.red(printable(`"label" failed${place}: ${message}`))}`;
 }
 
 function viewLines(view: View): string[] {

@@ -103,7 +103,7 @@ export function addSubcommands(declare: Declare): void {
     .option('--all', 'go on after the first difference, and list every step that plays differently')
     .option('--keep-start', "start from the trace's own state, not from today's setup");
 
-  const questions = 'view, moves, outcome, derived, reads, lines or hits';
+  const questions = 'view, moves, labels, outcome, derived, reads, lines or hits';
   declare('ask <trace> <question> [path]', `ask the game for its ${questions}`, () => import('./ask.ts'), limits)
     .requiredOption('--game <game>', 'the game module')
     .option('--step <n>', 'after this step (default: the last)', wholeNumber)

@@ -30,7 +30,7 @@ export interface CompiledGame {
 }
 
 const REQUIRED = ['setup', 'rules', 'apply'];
-const FUNCTIONS = ['setup', 'turn', 'moves', 'view', 'outcome', 'migrate'];
+const FUNCTIONS = ['setup', 'turn', 'moves', 'label', 'view', 'outcome', 'migrate'];
 const TABLES = ['rules', 'apply', 'reactions', 'derives', 'invariants', 'schemas', 'classes', 'limits', 'intended'];
 
 /** Whether a key of `reactions` or an item of `on`, which is an effect type or `Domain.*`, covers an effect type. */

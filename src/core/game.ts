@@ -197,6 +197,8 @@ interface GameParts<G extends GameTypes> {
   schemas?: { [K in CommandType<G>]?: CommandSchema };
   /** The commands worth offering now. */
   moves?: (ctx: QueryContext<G>) => readonly DeepReadonly<G['command']>[];
+  /** Words for one of the `moves`, as the debugger and the command line list it. */
+  label?: (command: DeepReadonly<G['command']>, ctx: QueryContext<G>) => string;
   view?: (ctx: QueryContext<G>) => View<DeepReadonly<G['command']>>;
   /** The classes whose instances may stand in state, commands and effects. */
   classes?: Record<string, abstract new (...args: never[]) => object>;

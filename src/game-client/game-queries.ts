@@ -3,17 +3,18 @@ import { compareStepsFrom } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { inputOf } from '../sandbox/replay.ts';
 import { decodeStep } from '../trace/read.ts';
+import type { Tagged } from '../values/tagged.ts';
 import { fail, problemOf, type Problem } from '../values/user-error.ts';
 import type { GameClient } from './game-client.ts';
 import { assertPlayable } from './input-source.ts';
-import { isFatal, type EngineQuestions, type GameCalls, type ReadsPage, type Scene } from './protocol.ts';
+import { isFatal, type EngineQuestions, type GameCalls, type Move, type ReadsPage, type Scene } from './protocol.ts';
 
 const MOST_MOVES = 500;
 
 /** Asks a running game what a history cannot say. Its faults are thrown as `UserError`s. */
 export class GameQueries {
   private readonly client: GameClient;
-  /** A `view`, `moves` or `outcome` that hung or crashed is not run again, as every later question would wait behind it. */
+  /** A function of the game's that hung or crashed is not run again, as every later question would wait behind it. */
   private readonly hung = new Map<string, Problem>();
   // Both hold for a whole step, so going through its effects need not take an engine to either end of it each time.
   private readonly lastMoves = new LastAnswer<Pick<Scene, 'moves' | 'moveCount'>>();
@@ -40,6 +41,23 @@ export class GameQueries {
     return answer as Promise<ReturnType<EngineQuestions[Name]>>;
   }
 
+  /** The first `most` moves after a step, with their labels. A `label` that fails hides no move. */
+  async moves(history: History, step: number, most = Infinity): Promise<Pick<Scene, 'moves' | 'moveCount'>> {
+    const { moves, moveCount } = await this.ask(history, { step }, 'moves', most);
+    const labels = this.client.outline.hasLabel && moves.length > 0 ? await this.labels(history, step, moves) : [];
+    return { moves: moves.map((command, index) => ({ command, ...labels[index] })), moveCount };
+  }
+
+  private async labels(history: History, step: number, commands: Tagged[]): Promise<Omit<Move, 'command'>[]> {
+    try {
+      if (!this.hung.has('label')) return await this.ask(history, { step }, 'label', commands);
+    } catch (error) {
+      if (!isFatal(problemOf(error))) throw error;
+      this.hung.set('label', problemOf(error));
+    }
+    return commands.map(() => ({ labelProblem: this.hung.get('label')! }));
+  }
+
   async scene(history: History, at: Cursor): Promise<Scene> {
     const { hasView, hasMoves, hasOutcome } = this.client.outline;
     const scene: Scene = { moves: [], moveCount: 0 };
@@ -49,7 +67,7 @@ export class GameQueries {
       if (problem) scene[`${name}Problem`] = problem;
       if (isFatal(problem)) this.hung.set(name, problem!);
     };
-    const moves = () => this.ask(history, { step: at.step }, 'moves', MOST_MOVES);
+    const moves = () => this.moves(history, at.step, MOST_MOVES);
     if (hasMoves) await part('moves', () => this.lastMoves.of([history, at.step], moves));
     if (hasView) await part('view', async () => ({ view: await this.ask(history, at, 'view') }));
     if (hasOutcome) await part('outcome', async () => ({ outcome: await this.ask(history, at, 'outcome') }));

@@ -94,7 +94,8 @@ export interface MutantCalls {
 /** What can be asked of an engine, about the moment where it stands. */
 export interface EngineQuestions {
   view(): View<Tagged>;
-  moves(most: number): Pick<Scene, 'moves' | 'moveCount'>;
+  moves(most: number): { moves: Tagged[]; moveCount: number };
+  label(commands: Tagged[]): Omit<Move, 'command'>[];
   /** `null` while play goes on, and for a game that has no `outcome`. */
   outcome(): unknown;
   save(): string;
@@ -206,6 +207,7 @@ export interface GameOutline {
   commands: CommandInfo[];
   derives: string[];
   hasMoves: boolean;
+  hasLabel: boolean;
   hasView: boolean;
   hasOutcome: boolean;
 }
@@ -216,13 +218,20 @@ interface CommandInfo {
   schema?: Record<string, unknown>;
 }
 
+/** A command that the game offers. If the game has a `label`, it comes with its words or with why there are none. */
+export interface Move {
+  command: Tagged;
+  label?: string;
+  labelProblem?: Problem;
+}
+
 /** What only the game can say about one moment. `view`, `moves` and `outcome` fail apart. */
 export interface Scene {
   /** At the cursor. */
   view?: View<Tagged>;
   viewProblem?: Problem;
   /** At the end of the cursor's step, which is where a command would be sent from. The first 500. */
-  moves: Tagged[];
+  moves: Move[];
   moveCount: number;
   movesProblem?: Problem;
   /** At the cursor. It is `null` while play goes on. */

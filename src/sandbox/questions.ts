@@ -1,5 +1,5 @@
 import type { Engine } from '../core/engine.ts';
-import { VeraError } from '../core/errors.ts';
+import { refusePromise, VeraError } from '../core/errors.ts';
 import type { AnyTypes, CommandSchema, Game } from '../core/game.ts';
 import type { View } from '../core/view.ts';
 import type { StepError } from '../trace/step.ts';
@@ -24,6 +24,14 @@ export function jsonSchemaOf(schema: CommandSchema | undefined): Fields | undefi
   } catch {
     return undefined;
   }
+}
+
+/** Throws what the game's `label` throws, and where it gives no text. */
+export function labelOf(game: Game<AnyTypes>, { state, derived }: Engine, command: Tagged): string {
+  const label: unknown = game.label!(command, { state, derived });
+  refusePromise(label, 'label');
+  if (typeof label === 'string' && label.trim()) return label;
+  throw new VeraError('BAD_VALUE', `"label" must return text for every move, not ${formatValue(label)}.`);
 }
 
 export function viewOf(game: Game<AnyTypes>, { state, derived }: Engine): View<Tagged> {

@@ -64,7 +64,7 @@ export function queryApi(opened: () => Session) {
 
     wiring: (id: BranchId) => wiring(opened(), id),
     /** Every move after a step. A scene has only the first. */
-    moves: async (id: BranchId, step: number) => (await game().ask(history(id), { step }, 'moves', Infinity)).moves,
+    moves: async (id: BranchId, step: number) => (await game().moves(history(id), step)).moves,
     scene: (id: BranchId, at: Cursor) => game().scene(history(id), at),
     /** What `calls[call]` of a step read, found by running the step again. */
     reads: async (id: BranchId, step: number, call: number, start: number, count: number) =>

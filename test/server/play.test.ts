@@ -35,7 +35,7 @@ test('a command becomes a step, and the game answers at any cursor', async () =>
     [{ step: 2 }, 2],
   ]) {
     const scene = await rpc.scene(0, at);
-    expect([scene.view.rows, scene.moves[0]]).toEqual([[String(count)], add((count % 3) + 1)]);
+    expect([scene.view.rows, scene.moves[0].command]).toEqual([[String(count)], add((count % 3) + 1)]);
     expect(await rpc.value(0, { derived: at }, ['double', 'value'])).toBe(2 * count);
     expect((await rpc.children(0, { derived: at }, [], 0, 9)).rows).toMatchObject([
       { text: `{ value: ${2 * count} }` },
@@ -132,7 +132,7 @@ test('the view, moves and reads stay right around steps of thousands of changes'
     const step = (effect >> 1) + 1;
     expect((await rpc.reads(0, step, 0, 0, 9)).reads).toMatchObject([{ value: 2 * step - 2 }]);
     const { view, moves } = await rpc.scene(0, { step, effect });
-    expect([view.rows, moves[0].seen]).toEqual([[String(effect + 1)], 2 * step]);
+    expect([view.rows, moves[0].command.seen]).toEqual([[String(effect + 1)], 2 * step]);
   }
 });
 

@@ -19,7 +19,7 @@
   /** A command to take the payload from, which without a schema is all that says what the fields are. */
   const example = (type: string): Tagged | undefined =>
     [
-      ...(session.scene.value?.moves ?? []),
+      ...(session.scene.value?.moves.map(({ command }) => command) ?? []),
       session.player.sent.get(type),
       session.selection.detail?.command,
       session.info.script?.next,

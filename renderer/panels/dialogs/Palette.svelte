@@ -4,7 +4,7 @@
   import { useWorkspace } from '../../state/context.ts';
   import { keyLabel } from '../../state/keys.ts';
   import { moveKey } from '../../state/offers.ts';
-  import { figure } from '../../state/words.ts';
+  import { figure, labelText } from '../../state/words.ts';
   import Modal from '../../widgets/Modal.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import { searchEntries, searchText } from './palette-search.ts';
@@ -21,14 +21,20 @@
   );
   const loading = $derived(isCut && !everyMove?.args);
 
-  const entry = (label: string, run: () => unknown, key?: string) => ({ label, run, key, text: searchText(label) });
+  function entry(label: string, run: () => unknown, more: { key?: string | undefined; note?: string } = {}) {
+    const name = `${label} ${more.note ?? ''}`;
+    return { label, run, ...more, name, text: searchText(name) };
+  }
   const enabled = actions.list
     .filter(({ id, enabled }) => enabled && id !== 'palette')
-    .map(({ id, label, key }) => entry(label, () => actions.run(id), key));
+    .map(({ id, label, key }) => entry(label, () => actions.run(id), { key }));
   const moves = $derived(
-    (everyMove?.value ?? scene?.moves ?? []).map((move) =>
-      entry(`Send ${describeTagged(move, Infinity)}`, () => session!.player.sendOffered(move, moveKey(move), 'move')),
-    ),
+    (everyMove?.value ?? scene?.moves ?? []).map(({ command, label, labelProblem }) => {
+      const described = `Send ${describeTagged(command, Infinity)}`;
+      const send = () => session!.player.sendOffered(command, moveKey(command), 'move');
+      if (label !== undefined) return entry(labelText(label), send, { note: described });
+      return entry(described, send, labelProblem && { note: `“label” failed: ${labelProblem.message}` });
+    }),
   );
   const found = $derived(searchEntries([...moves, ...enabled], typed));
 
@@ -45,9 +51,12 @@
     <Command.List aria-label="Actions and moves" style="max-height: 50vh; overflow: auto" tabindex={0}>
       <Command.Viewport>
         <!-- A game may offer one move twice. -->
-        {#each new Map(found.slice(0, most).map((each) => [each.label, each])) as [label, { run, key }] (label)}
-          <Command.Item class="option" value={label} onSelect={() => choose(run)}>
+        {#each new Map(found
+            .slice(0, most)
+            .map((each) => [each.name, each])) as [name, { label, note, run, key }] (name)}
+          <Command.Item class="option" value={name} onSelect={() => choose(run)}>
             <span class="grow wrap">{label}</span>
+            {#if note}<span class="note dim small wrap">{note}</span>{/if}
             {#if key}<kbd>{keyLabel(key)}</kbd>{/if}
           </Command.Item>
         {/each}
@@ -63,3 +72,10 @@
     {:else if found.length === 0}<p class="dim">Nothing that can be done now has those words.</p>{/if}
   </Command.Root>
 </Modal>
+
+<style>
+  .note {
+    max-width: 55%;
+    text-align: right;
+  }
+</style>

@@ -47,6 +47,7 @@ export function placeOfChain({ game, placeOf }: Instance, chain: StepError['chai
       turn: game.turn,
       view: game.view,
       moves: game.moves,
+      label: game.label,
       outcome: game.outcome,
       migrate: game.migrate,
     };

@@ -80,7 +80,7 @@ const calls: GameCalls = {
   standing: async () => runGameCode(instance, 'turn', () => slots.play.replayer.standing()),
 
   async ask(slot, name, args) {
-    const question = questionsFor(instance.game, slots[slot].engine)[name] as (...args: unknown[]) => unknown;
+    const question = questionsFor(slots[slot])[name] as (...args: unknown[]) => unknown;
     return runGameCode(instance, name.startsWith('derived') ? 'derived' : name, () => question(...args));
   },
 

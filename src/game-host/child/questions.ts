@@ -4,14 +4,15 @@ import type { VeraError } from '../../core/errors.ts';
 import type { AnyTypes, Game } from '../../core/game.ts';
 import type { Page, ValueRow } from '../../queries/answers.ts';
 import { childrenOf } from '../../queries/previews.ts';
-import { viewOf } from '../../sandbox/questions.ts';
+import { jsonSchemaOf, labelOf, viewOf } from '../../sandbox/questions.ts';
 import { clone } from '../../values/clone.ts';
 import { formatPath, MISSING, type Path } from '../../values/path.ts';
 import { lookUp } from '../../values/reach.ts';
-import { jsonSchemaOf } from '../../sandbox/questions.ts';
 import type { EngineQuestions, GameLocations, GameOutline } from '../../game-client/protocol.ts';
 import { fail, type SourceLocation } from '../../values/user-error.ts';
 import type { Instance } from '../../sandbox/sandbox.ts';
+import type { EngineSlot } from './engine-slot.ts';
+import { explain } from './explain.ts';
 
 export function outlineOf(game: Game<AnyTypes>): GameOutline {
   return {
@@ -22,6 +23,7 @@ export function outlineOf(game: Game<AnyTypes>): GameOutline {
     }),
     derives: Object.keys(game.derives ?? {}),
     hasMoves: game.moves !== undefined,
+    hasLabel: game.label !== undefined,
     hasView: game.view !== undefined,
     hasOutcome: game.outcome !== undefined,
   };
@@ -45,13 +47,22 @@ export function locationsOf({ game, placeOf }: Instance): GameLocations {
   };
 }
 
-export function questionsFor(game: Game<AnyTypes>, engine: Engine): EngineQuestions {
+export function questionsFor({ instance, engine, replayer }: EngineSlot): EngineQuestions {
+  const { game } = instance;
   return {
     view: () => viewOf(game, engine),
     moves(most) {
       const moves = engine.moves();
       return { moves: moves.slice(0, most), moveCount: moves.length };
     },
+    label: (commands) =>
+      replayer.revive(commands).map((command) => {
+        try {
+          return { label: labelOf(game, engine, command) };
+        } catch (thrown) {
+          return { labelProblem: explain(thrown, instance, [{ kind: 'label', name: String(game.name) }]) };
+        }
+      }),
     outcome: () => engine.outcome ?? null,
     save: () => engine.save(),
     derivedChildren: (path, start, count) => derivedChildren(engine, path, start, count),
