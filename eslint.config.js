@@ -40,7 +40,8 @@ const onNode = {
   node: allPortable,
   'game-host': [...allPortable, 'node'],
   server: [...allPortable, 'node', 'game-host'],
-  cli: [...allPortable, 'node', 'game-host', 'server'],
+  report: [...allPortable, 'node', 'game-host', 'server'],
+  cli: [...allPortable, 'node', 'game-host', 'server', 'report'],
 };
 const folders = [...Object.keys(portable), ...Object.keys(onNode)];
 

@@ -2,22 +2,16 @@ import { join } from 'node:path';
 import { bundleToCheck, checkGame } from '../game-host/check-game.ts';
 import { assertFolder } from '../node/outputs.ts';
 import { writeRepros, type ReproFiles } from '../node/repro-files.ts';
+import { describeProblem } from '../report/problem.ts';
+import { quoted } from '../report/quoted.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Report } from '../check/check.ts';
 import type { CheckStart } from '../check/fault.ts';
 import type { Finding } from '../check/findings.ts';
 import { MOST_STEPS, type CheckOptions } from '../check/plan.ts';
 import { printable, describeTagged } from '../values/format.ts';
-import {
-  describeProblem,
-  gameOptions,
-  reportingProblems,
-  readStartFlags,
-  type GameFlags,
-  type StartFlags,
-} from './games.ts';
+import { gameOptions, reportingProblems, readStartFlags, type GameFlags, type StartFlags } from './games.ts';
 import { colors, print, printJson, progress } from './output.ts';
-import { quoted } from './quoted.ts';
 import { rangesFromHere, unreachedLines } from './unreached-text.ts';
 import { tallied, wiringJson, wiringLines } from './wiring-text.ts';
 

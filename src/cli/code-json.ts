@@ -2,7 +2,7 @@
 import type { CallLines, NamedValue, ShownValue, StackEntry, Stop, ValuePlace } from '../stepping/answers.ts';
 import { defined } from '../values/kind.ts';
 import { formatPath } from '../values/path.ts';
-import type { Sources } from './code-text.ts';
+import type { Sources } from '../report/code-text.ts';
 
 /** What is not game data, or is too large, is given as its line of text. */
 export function plainValue(shown: ShownValue): unknown {

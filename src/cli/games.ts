@@ -1,13 +1,12 @@
 // What the commands that run a game have in common.
 import { existsSync } from 'node:fs';
-import { dirname, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { isGameFile } from '../node/file-kinds.ts';
 import type { GameOptions } from '../game-host/process.ts';
 import type { InspectorPort } from '../game-host/inspector-port.ts';
 import type { Limits } from '../game-host/limits.ts';
-import { problemOf, UserError, type Problem } from '../values/user-error.ts';
-import { errorLines } from '../text/step.ts';
+import { describeProblem } from '../report/problem.ts';
+import { problemOf, UserError } from '../values/user-error.ts';
 import { decode } from '../values/encode.ts';
 import { printJson, printNote } from './output.ts';
 
@@ -54,14 +53,6 @@ export function gameOptions(module: string, flags: GameFlags): GameOptions {
     onOutput: (line) => printNote(stripVTControlCharacters(line), 'game:'),
     strayError: (problem) => printNote(describeProblem(problem, module)),
   };
-}
-
-/** The message, the chain, and the place as a path from the working folder, which terminals make a link of. */
-export function describeProblem({ chain = [], file, stack, ...problem }: Problem, module: string): string {
-  if (problem.code === 'BAD_INPUT' || problem.code === 'INTERNAL') return problem.message;
-  const fromHere = (path: string): string => relative('', resolve(dirname(module), path));
-  const frames = stack && { stack: stack.map((frame) => ({ ...frame, file: fromHere(frame.file) })) };
-  return errorLines({ ...problem, chain, ...(file && { file: fromHere(file) }), ...frames }).join('\n');
 }
 
 /** Runs work on a game, and turns the game's problems into errors with the right exit code. */

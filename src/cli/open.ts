@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isGameFile } from '../node/file-kinds.ts';
 import { headerOfSave } from '../node/save-file.ts';
+import { describeProblem } from '../report/problem.ts';
 import { problemOf, UserError } from '../values/user-error.ts';
 import { startReceiving } from '../server/live/start.ts';
 import { openPath, type Opening } from '../server/opening.ts';
@@ -11,7 +12,6 @@ import { Workspace } from '../server/workspace.ts';
 import { isMendable } from '../session/reload.ts';
 import {
   assertGame,
-  describeProblem,
   inspectorFor,
   limitsOf,
   readStartFlags,

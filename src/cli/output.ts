@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import picocolors from 'picocolors';
 import { fileError } from '../node/file-error.ts';
+import type { Style } from '../report/style.ts';
 import { stringify } from '../values/encode.ts';
 import { printable } from '../values/format.ts';
 
@@ -15,6 +16,7 @@ function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.cre
 
 /** For results. They are plain unless standard output is a terminal or `FORCE_COLOR` is set. */
 export const colors = colorsFor(process.stdout);
+export const style: Style = { colors, option: (name) => `--${name}` };
 const errorColors = colorsFor(process.stderr);
 
 let pending = '';

@@ -7,10 +7,11 @@ import { FileLines } from '../node/traces/file-lines.ts';
 import { exportTrace } from '../node/traces/writer.ts';
 import { diffReplay } from '../queries/index.ts';
 import { startOf } from '../sandbox/replay.ts';
+import { describeProblem } from '../report/problem.ts';
 import { formatValue } from '../values/format.ts';
 import { fail, UserError } from '../values/user-error.ts';
 import { printDiff, sameSoFar } from './diff.ts';
-import { describeProblem, type GameFlags } from './games.ts';
+import type { GameFlags } from './games.ts';
 import { printNote, progress } from './output.ts';
 import { withTraceAndGame } from './trace-and-game.ts';
 

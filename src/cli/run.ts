@@ -3,12 +3,12 @@ import { isGameFile } from '../node/file-kinds.ts';
 import { runGame } from '../game-host/run-game.ts';
 import { assertReplaceable, TRACE } from '../node/outputs.ts';
 import { readCommandsFile } from '../node/traces/commands-file.ts';
+import { describeProblem } from '../report/problem.ts';
 import { UserError } from '../values/user-error.ts';
 import type { ScriptCommand } from '../trace/commands.ts';
 import { formatValue, printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
 import {
-  describeProblem,
   gameOptions,
   inspectorFor,
   type InspectFlags,

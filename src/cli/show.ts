@@ -3,8 +3,7 @@ import { readTrace } from '../node/traces/reader.ts';
 import { advance } from '../node/traces/tail.ts';
 import * as queries from '../queries/index.ts';
 import { effectsJson } from '../queries/json.ts';
-import { missLines } from '../text/miss.ts';
-import { stepLines } from '../text/step.ts';
+import { shownStepLines } from '../report/step.ts';
 import { describeHeader, describeOrigin } from '../trace/describe.ts';
 import type { ShownStep } from '../trace/entries.ts';
 import { clone } from '../values/clone.ts';
@@ -76,10 +75,6 @@ function checkStep(step: number | undefined, count: number): void {
 
 function printStep(shown: ShownStep, { json, step }: ShowFlags): void {
   if (json) return effectsJson(shown).forEach(printJson);
-  for (const line of stepLines(shown, { colors, mostChanges: step === undefined ? 50 : Infinity })) print(line);
-  for (const unmet of shown.step.unmet ?? []) {
-    const message = `${unmet.file}:${unmet.line}: ${unmet.message}`;
-    for (const line of missLines({ ...unmet, message }, colors)) print(line);
-  }
+  for (const line of shownStepLines(shown, colors, step === undefined ? 50 : Infinity)) print(line);
   if (step === undefined) print();
 }

@@ -1,15 +1,12 @@
 import { readTrace } from '../node/traces/reader.ts';
 import { readMoment } from '../node/traces/tail.ts';
-import type { Located, SeriesPoint } from '../queries/answers.ts';
 import { search, series, value } from '../queries/index.ts';
 import { locatedJson } from '../queries/json.ts';
+import { foundLines, pointPrinter } from '../report/state.ts';
 import { valueLines } from '../text/value.ts';
-import { contrastValues, whereText } from '../values/contrast.ts';
-import { formatValue } from '../values/format.ts';
 import { parsePath } from '../values/parse-path.ts';
-import { formatPath } from '../values/path.ts';
 import { printNote, progress } from './output.ts';
-import { cursorText, historyAt, printAnswer, requireState, type MomentFlags } from './traces.ts';
+import { historyAt, printAnswer, requireState, type MomentFlags } from './traces.ts';
 
 type StateFlags = MomentFlags & { search?: string; watch?: boolean };
 
@@ -22,16 +19,4 @@ export async function state(trace: string, text = '', flags: StateFlags): Promis
   for (const notice of reader.notices) printNote(notice);
   if (flags.search === undefined) return printAnswer(flags, [value(history, { state: at }, path)], valueLines);
   return printAnswer(flags, (await search(history, at, path, flags.search, Infinity)).rows, foundLines, locatedJson);
-}
-
-const foundLines = (found: Located): string[] => [`${formatPath(found.path)}  ${formatValue(found.value)}`];
-
-/** A long value is shown where it differs from the one before. */
-function pointPrinter(): (point: SeriesPoint) => string[] {
-  let previous: unknown;
-  return (point) => {
-    const contrast = contrastValues(previous, point.value);
-    previous = point.value;
-    return [`${cursorText(point)}  ${point.removed ? 'removed' : contrast.second + whereText(contrast)}`];
-  };
 }

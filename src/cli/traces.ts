@@ -56,7 +56,3 @@ export async function printAnswer<T>(
     await drained();
   }
 }
-
-export function cursorText({ step, effect }: Cursor): string {
-  return effect === undefined ? `step ${step}` : `step ${step} #${effect}`;
-}

@@ -1,18 +1,9 @@
-import type { WhyWithCauses } from '../queries/answers.ts';
 import { whyAtMoment } from '../queries/index.ts';
-import { whyJson, writerName } from '../queries/json.ts';
-import { changeText, stepLines } from '../text/step.ts';
-import { describeMove } from '../trace/describe.ts';
-import { identical } from '../values/equal.ts';
-import { formatValue, printable } from '../values/format.ts';
+import { whyJson } from '../queries/json.ts';
+import { whyLines, WRITES_LISTED } from '../report/why.ts';
 import { parsePath } from '../values/parse-path.ts';
-import { formatPath, MISSING } from '../values/path.ts';
-import { colors } from './output.ts';
-import { cursorText, loadHistory, printAnswer, requireState, type MomentFlags } from './traces.ts';
-
-const WRITES_LISTED = 10;
-
-type Write = WhyWithCauses['writes'][number];
+import { style } from './output.ts';
+import { loadHistory, printAnswer, requireState, type MomentFlags } from './traces.ts';
 
 export async function why(
   trace: string,
@@ -24,41 +15,10 @@ export async function why(
   const history = await loadHistory(trace, flags);
   requireState(history.header, trace);
   const answer = await whyAtMoment(history, flags, path, all ? Infinity : WRITES_LISTED, removed);
-  await printAnswer(flags, [answer], whyLines, () => whyJson(answer, all));
-}
-
-function* whyLines({ path, value, cause, writes, more, undone, failedStep }: WhyWithCauses): Generator<string> {
-  const name = colors.bold(formatPath(path) || 'The state');
-  const shown = value === MISSING ? 'gone' : formatValue(value);
-  const subject = failedStep ? `${name} was ${shown} before step ${failedStep} was undone` : `${name} is ${shown}`;
-  const [last] = writes;
-  if (!cause || !last) yield `${subject}, as it has been since the start.`;
-  else {
-    yield `${subject}. ${lastWriteText(last)} by ${printable(writerName(last))}${last.undone ? ', which was undone' : ''}:\n`;
-    yield* stepLines(cause, { colors });
-    yield '\nWrites, newest first:';
-    yield* writes.map(writeLine);
-    if (more) yield '  … add --all for the earlier ones';
-  }
-  if (!undone) return;
-  yield `\nStep ${undone.cursor.step} wrote it too, but failed. Add --undone to ask about that:`;
-  yield writeLine(undone);
-}
-
-function lastWriteText({ from, change }: Write): string {
-  if (!from) return 'It was last changed';
-  return `It was last moved from ${formatPath(from)} to ${formatPath(change.path)}`;
-}
-
-function writeLine(write: Write): string {
-  const { cursor, change, from, amongTwins, undone } = write;
-  const parts = [`  ${colors.dim(cursorText(cursor))} ${printable(writerName(write))} `];
-  if (!from) parts.push(changeText(change, colors));
-  else {
-    const changed = change.op === 'set' && !identical(change.before, change.after);
-    parts.push(changed ? changeText(change, colors) : `${formatPath(change.path)} ${formatValue(change.after)}`);
-    parts.push(colors.cyan(describeMove(from, amongTwins)));
-  }
-  if (undone) parts.push(colors.red('(undone)'));
-  return parts.join(' ');
+  await printAnswer(
+    flags,
+    [answer],
+    () => whyLines(answer, style),
+    () => whyJson(answer, all),
+  );
 }

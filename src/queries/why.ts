@@ -70,7 +70,7 @@ async function whyWithCauses(
   };
   const [last] = answer.writes;
   if (removed && (last?.change.op !== 'remove' || last.cursor.step !== at.step)) {
-    const remedy = 'Name the removal with --step or --effect.';
+    const remedy = 'Name the step or the effect that removed it.';
     throw new ValueError(`Step ${at.step} removed nothing from ${formatPath(path)}. ${remedy}`);
   }
   const value = removed ? MISSING : lookUp(state, path);

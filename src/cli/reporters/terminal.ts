@@ -3,7 +3,7 @@ import type { ScenarioFailure } from '../../scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
 import { PLAIN, stackLines, stepLines, type Colors } from '../../text/step.ts';
 import { printable } from '../../values/format.ts';
-import { quoted } from '../quoted.ts';
+import { quoted } from '../../report/quoted.ts';
 import { tallied, wiringLines } from '../wiring-text.ts';
 import type { Summary } from './index.ts';
 import { mutantLines } from './mutants.ts';

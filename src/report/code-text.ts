@@ -10,10 +10,10 @@ import type {
   Stop,
   ValuePlace,
 } from '../stepping/answers.ts';
+import type { Colors } from '../text/step.ts';
 import { printable } from '../values/format.ts';
 import { formatPath } from '../values/path.ts';
 import { counted } from '../values/plural.ts';
-import { colors } from './output.ts';
 
 /** How many runs of one line are listed. */
 const MOST_RUNS = 12;
@@ -60,7 +60,7 @@ function sourceLine(gutter: string, line: number, text = ''): string {
 }
 
 /** Each function that the call ran, once, with the number of each stop and what it did. */
-export function* callText(call: CallLines, sources: Sources): Generator<string> {
+export function* callText(call: CallLines, sources: Sources, colors: Colors): Generator<string> {
   const { frames, stops, cut, failure } = call;
   const at = ({ file, line }: { file: string; line: number }): string => printable(`${sources.nameOf(file)}:${line}`);
   const which = 'call' in call.call ? `call ${call.call.call}` : 'effect' in call.call ? `#${call.call.effect}` : '';
@@ -123,7 +123,7 @@ export function* callText(call: CallLines, sources: Sources): Generator<string> 
   if (failure) yield colors.red(`  ${failure.kind} at ${at(failure)}: ${failure.message}`);
 }
 
-export function* stackText(stack: StackEntry[], { nameOf }: Sources): Generator<string> {
+export function* stackText(stack: StackEntry[], { nameOf }: Sources, colors: Colors): Generator<string> {
   for (const { name, file, line, variables } of stack) {
     yield `${colors.bold(printable(name))}  ${printable(nameOf(file))}:${line}`;
     for (const { name, text, place } of variables)
@@ -131,7 +131,12 @@ export function* stackText(stack: StackEntry[], { nameOf }: Sources): Generator<
   }
 }
 
-export function* countsText({ file }: CodeFile, { counts }: LineCounts, { linesOf }: Sources): Generator<string> {
+export function* countsText(
+  { file }: CodeFile,
+  { counts }: LineCounts,
+  { linesOf }: Sources,
+  colors: Colors,
+): Generator<string> {
   const byLine = new Map(counts.map(({ line, count }) => [line, count]));
   const lines = linesOf(file);
   for (const [index, text] of (lines.at(-1) ? lines : lines.slice(0, -1)).entries()) {

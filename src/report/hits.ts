@@ -1,0 +1,59 @@
+// The times that a line ran, in a whole history.
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, relative, resolve, sep } from 'node:path';
+import type { Stepper } from '../game-client/stepper.ts';
+import type { Hit, HitQuery, ScanProgress } from '../stepping/answers.ts';
+import type { Colors } from '../text/step.ts';
+import { formatValue } from '../values/format.ts';
+import { fail } from '../values/user-error.ts';
+import { cursorText } from './state.ts';
+
+const ROOM = 200;
+
+/** Reads `FILE:LINE`, with `:COLUMN` or without. A file alone has no `query`. */
+export function readPlace(stepper: Stepper, where: string, expression?: string): { file: string; query?: HitQuery } {
+  const [, path, line, column] = /^(.*?)(?::(\d+))?(?::(\d+))?$/s.exec(where)!;
+  const file = gameFile(stepper, path!);
+  if (line !== undefined)
+    return { file, query: { file, line: +line, column: Math.max(0, +(column ?? 1) - 1), expression } };
+  if (expression !== undefined) fail('BAD_INPUT', `An expression needs a line, as in ${path}:12.`);
+  return { file };
+}
+
+/** Asks again and again, until the answer is about the whole history. */
+export async function untilWhole<T extends ScanProgress>(
+  ask: () => Promise<T>,
+  report: (fraction: number) => void,
+): Promise<T> {
+  let answer = await ask();
+  for (; answer.partial; answer = await ask()) report(answer.scanned / answer.steps);
+  return answer;
+}
+
+export function hitText({ step, turn, target, value, error }: Hit, colors: Colors): string {
+  const call =
+    'call' in target
+      ? `call ${target.call}`
+      : 'derive' in target
+        ? `derive ${target.derive} after ${cursorText(target.at)}`
+        : `apply #${(target as { effect: number }).effect}`;
+  const result = error ? colors.red(error) : value && ('value' in value ? formatValue(value.value, ROOM) : value.text);
+  return [`step ${step}`, colors.dim(`turn ${turn}`), colors.dim(call), result].filter(Boolean).join('  ');
+}
+
+export function neverRanText(where: string): string {
+  return `${where} never ran in a rule, a reaction, an apply handler or a derive.`;
+}
+
+export function skippedText(steps: number[]): string {
+  return `These steps are left out, as each hung, crashed or has too many hits: ${formatValue(steps).slice(1, -1)}.`;
+}
+
+/** A path from the working folder or, failing that, from the game's. */
+function gameFile({ client, map }: Stepper, path: string): string {
+  const folder = dirname(client.bundle.entry);
+  const names = [existsSync(path) ? realpathSync(path) : resolve(path), resolve(folder, path)].map((whole) =>
+    relative(folder, whole).replaceAll(sep, '/'),
+  );
+  return names.find((name) => map.files.some(({ file }) => file === name)) ?? path;
+}
