@@ -21,7 +21,7 @@ export class SelectionState {
   readonly #session: SessionState;
   readonly #detail: QueryFor<'step'>;
   /** Until the user moves, a loading trace decides where the cursor is. */
-  #touched = false;
+  touched = $state(false);
   /** Counts direct choices, each of which cancels the moves that are still on their way. */
   #choices = 0;
   #scrubbed: number | undefined;
@@ -115,7 +115,7 @@ export class SelectionState {
     const { step, effect } = this.place;
     if (branch.id === before.id && branch.revision === before.revision) {
       if (branch.steps === before.steps) return;
-      if (!this.#touched && before.loading) this.place = opening(branch);
+      if (!this.touched && before.loading) this.place = opening(branch);
       else if (step === before.steps && effect === undefined) this.place = { step: branch.steps };
       this.following ||= this.place.step !== step;
       return;
@@ -144,7 +144,7 @@ export class SelectionState {
 
   #set(place: TracePlace): void {
     const { steps } = this.#session.branch;
-    this.#touched = true;
+    this.touched = true;
     if (place.step !== this.place.step || place.effect !== undefined) this.following = false;
     this.place = place.step > steps ? { step: steps } : place;
   }

@@ -1,7 +1,8 @@
 import { untrack } from 'svelte';
 import type { BranchId, BranchInfo, Cursor, ServerApi, SessionInfo, ValuePlace } from '../../src/server/api.ts';
 import type { Path } from '../../src/values/path.ts';
-import { keepBookmark } from './bookmark.ts';
+import { keepAddress } from './address.svelte.ts';
+import { keepBookmark } from './bookmark.svelte.ts';
 import { Checking } from './checking.svelte.ts';
 import { CodeState } from './code/code.svelte.ts';
 import { Hits } from './code/hits.svelte.ts';
@@ -60,7 +61,8 @@ export class SessionState {
     [this.workspace.connections, this.branch.revision, this.info.game?.path, this.info.game?.version].join(),
   );
 
-  constructor(workspace: WorkspaceState, info: SessionInfo) {
+  /** The address that the page was opened with is about the first session only. */
+  constructor(workspace: WorkspaceState, info: SessionInfo, isFirst: boolean) {
     this.workspace = workspace;
     this.info = $state.raw(info);
     this.colors = new DomainColors(info.name, workspace.preferences, () => this.branch.domains);
@@ -79,7 +81,8 @@ export class SessionState {
       this.locationsAnswer = this.ask('locations', () => (this.info.game ? [] : undefined));
       // A save has no steps to look at.
       if (untrack(() => this.fileKind === 'save')) this.inspection.tab = 'state';
-      return keepBookmark(this);
+      const addressBefore = keepBookmark(this);
+      keepAddress(this, isFirst && addressBefore !== location.hash);
     });
   }
 

@@ -38,6 +38,7 @@ export class WorkspaceState {
   readonly preferences: PreferenceStore;
   /** The problem in the last status, which stays dismissed until another comes. */
   #pushedProblem: Problem | undefined;
+  #sessionsShown = 0;
 
   constructor(connect: (listener: BackendListener) => Backend) {
     this.backend = connect({
@@ -94,7 +95,7 @@ export class WorkspaceState {
     this.#pushedProblem = problem;
     if (info && info.id === this.session?.info.id) return this.session.update(info);
     this.session?.dispose();
-    this.session = info && new SessionState(this, info);
+    this.session = info && new SessionState(this, info, this.#sessionsShown++ === 0);
     if (info) this.api.printed().then((lines) => (this.printed = lines), this.report);
   }
 }

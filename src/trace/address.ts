@@ -7,6 +7,8 @@ export interface Address {
   step?: number | undefined;
   /** The id of an effect, which is enough to find its step. */
   effect?: number | undefined;
+  /** The index of a rule or reaction among the step's calls, in place of an effect. */
+  call?: number | undefined;
   /** The state path that Why explains. */
   path?: string | undefined;
   /** The moment that Why looks back from, where that is not the selected one. */
@@ -14,7 +16,7 @@ export interface Address {
   fromEffect?: number | undefined;
 }
 
-const FIELDS = ['branch', 'step', 'effect', 'path', 'fromStep', 'fromEffect'] as const;
+const FIELDS = ['branch', 'step', 'effect', 'call', 'path', 'fromStep', 'fromEffect'] as const;
 
 /** The text to put after a window's or a page's address, from the `#` on. It is empty if no field is set. */
 export function formatAddress(address: Address): string {

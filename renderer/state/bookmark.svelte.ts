@@ -1,11 +1,13 @@
 import { on } from 'svelte/events';
 import { parse, stringify } from '../../src/values/encode.ts';
+import { browserStorage } from './browser-storage.ts';
 import type { SessionState } from './session.svelte.ts';
 
 function bookmarkOf({ branch, selection, inspection, filter, viewport, centre }: SessionState) {
   const { tab, scope, search, whyPath, whyFrom } = inspection;
   return {
     run: [branch.id, branch.revision].join(),
+    address: location.hash,
     place: selection.place,
     view: { from: viewport.from, span: viewport.span },
     centre,
@@ -15,11 +17,12 @@ function bookmarkOf({ branch, selection, inspection, filter, viewport, centre }:
   };
 }
 
-/** Carries the user's place over a reload of the page. Gives what stops it. */
-export function keepBookmark(session: SessionState): () => void {
+/** Carries the user's place over a reload of the page. Gives the address that the page had then, if it was reloaded. */
+export function keepBookmark(session: SessionState): string | undefined {
   const { branch, selection, inspection, filter, viewport } = session;
   const key = `place ${location.pathname} ${session.info.id}`;
-  const saved = parse(sessionStorage.getItem(key) ?? 'null') as ReturnType<typeof bookmarkOf> | null;
+  const storage = browserStorage('sessionStorage');
+  const saved = parse(storage?.getItem(key) ?? 'null') as ReturnType<typeof bookmarkOf> | null;
   if (saved) {
     Object.assign(inspection, saved.inspector);
     for (const row of saved.expanded) inspection.expanded.add(row);
@@ -30,5 +33,6 @@ export function keepBookmark(session: SessionState): () => void {
     selection.select(saved.place);
     viewport.show(saved.view.from, saved.view.span);
   }
-  return on(window, 'pagehide', () => sessionStorage.setItem(key, stringify(bookmarkOf(session))));
+  $effect(() => on(window, 'pagehide', () => storage?.setItem(key, stringify(bookmarkOf(session)))));
+  return saved?.address;
 }
