@@ -13,7 +13,7 @@ const require = createRequire(import.meta.url);
 const requireCommonJs = {
   name: 'require',
   setup(build) {
-    build.onResolve({ filter: /^(commander|esbuild|ws)$/ }, ({ path, importer }) =>
+    build.onResolve({ filter: /^(@babel\/parser|commander|esbuild|ws)$/ }, ({ path, importer }) =>
       /[\\/]src[\\/](cli|game-host|node|server)[\\/]/.test(importer) ? { path, namespace: 'require' } : undefined,
     );
     build.onLoad({ filter: /./, namespace: 'require' }, ({ path }) => ({

@@ -1,9 +1,10 @@
 import type { History } from '../history/history.ts';
-import { inputOf } from '../sandbox/replay.ts';
+import type { Cursor } from '../queries/answers.ts';
+import { inputOf, type StepInput } from '../sandbox/replay.ts';
 import type { Hit, ScanProgress } from '../stepping/answers.ts';
 import type { ProbeQuery } from '../stepping/probe.ts';
 import type { GameClient } from './game-client.ts';
-import { isFatal, type SlotName } from './protocol.ts';
+import { isFatal, type GameCalls, type SlotName } from './protocol.ts';
 import { Queue } from './queue.ts';
 import { differenceFrom } from './rerun-check.ts';
 
@@ -22,6 +23,8 @@ export class Scan {
   private readonly onHits: (hits: Hit[]) => void;
   private readonly queue = new Queue();
   private readonly skipped: number[] = [];
+  /** The inputs of the steps after `scanned`. One that hung or crashed the game has none. */
+  private readonly upcoming: (StepInput | undefined)[] = [];
   private size = FIRST_BATCH;
   /** The first step that today's code runs differently. */
   private differing: { step: number; how: string } | undefined;
@@ -56,27 +59,38 @@ export class Scan {
   /** Plays one more batch, of steps up to `last`. */
   advance(last = Infinity): Promise<void> {
     return this.queue.run(async () => {
-      const { history, scanned } = this;
-      const inputs = [];
-      for (let number = scanned + 1; number <= Math.min(scanned + this.size, this.end, last); number++) {
-        const step = history.step(number);
-        if (!isFatal(step.error)) inputs.push(inputOf(step));
-        else if (inputs.length > 0) break;
-        else return void this.skipped.push(++this.scanned);
-      }
-      if (inputs.length > 0) await this.play(inputs);
+      const count = Math.min(this.size, Math.min(this.end, last) - this.scanned);
+      if (count <= 0) return;
+      const inputs = this.readAhead(count).slice(0, count);
+      const fatal = inputs.indexOf(undefined);
+      if (fatal !== 0) return this.play((fatal < 0 ? inputs : inputs.slice(0, fatal)) as StepInput[], last);
+      this.upcoming.shift();
+      this.skipped.push(++this.scanned);
     });
+  }
+
+  /** Gives `upcoming`, with at least `count` inputs in it. */
+  private readAhead(count: number): Scan['upcoming'] {
+    const { upcoming } = this;
+    while (upcoming.length < count) {
+      const step = this.history.step(this.scanned + upcoming.length + 1);
+      upcoming.push(isFatal(step.error) ? undefined : inputOf(step));
+    }
+    return upcoming;
   }
 
   private get end(): number {
     return this.differing ? this.differing.step - 1 : this.history.stepCount;
   }
 
-  private play(inputs: ReturnType<typeof inputOf>[]): Promise<void> {
-    const { history, slot } = this;
-    const first = this.scanned + 1;
-    return this.client.playIn(slot, history, { step: this.scanned }, async (call) => {
-      const found = await call.scan(slot, inputs, { step: first, firstEffect: history.firstEffect(first) }, this.query);
+  private play(inputs: StepInput[], last: number): Promise<void> {
+    const { history, slot, scanned } = this;
+    const first = scanned + 1;
+    const job = async (call: GameCalls): Promise<Cursor | undefined> => {
+      const answer = call.scan(slot, inputs, { step: first, firstEffect: history.firstEffect(first) }, this.query);
+      // The next batch is decoded while the game's process plays this one.
+      const decoded = sent().then(() => this.readAhead(Math.min(2 * this.size, Math.min(this.end, last) - scanned)));
+      const [found] = await Promise.all([answer, decoded]);
       const lines = found.bulk ? found.bulk.split('\n') : [];
       if (found.hung) this.differing = { step: first + lines.length, how: 'It now runs too long.' };
       // An edit runs no code, and is applied as it was recorded.
@@ -94,8 +108,14 @@ export class Scan {
         LARGEST_BATCH,
       );
       this.scanned += lines.length;
+      this.upcoming.splice(0, lines.length);
       this.onHits(found.hits);
       return { step: this.scanned };
-    });
+    };
+    // The slot may have been another scan's.
+    return this.client.playIn(slot, history, { step: scanned }, job, scanned === 0);
   }
 }
+
+/** Lets a call that was just made go out. */
+const sent = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));

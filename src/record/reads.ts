@@ -1,6 +1,6 @@
 import type { CheckedStore } from '../core/checked/checked-store.ts';
 import { SHAPE, WHOLE } from '../core/store/keys.ts';
-import { pathOf } from '../core/store/paths.ts';
+import { heldAt, pathOf } from '../core/store/paths.ts';
 import { machineOf } from '../core/engine.ts';
 import type { Call, Read } from '../trace/step.ts';
 import { isAtom, isObject } from '../values/kind.ts';
@@ -30,6 +30,9 @@ export function captureReads(engine: object): void {
     const name = from + formatPath(path);
     if (seen.has(name)) return;
     seen.add(name);
-    (call.reads ??= []).push(key === WHOLE ? { from, path, whole: true } : { from, path, value });
+    const held = heldAt(node, key, value);
+    (call.reads ??= []).push(
+      key === WHOLE || !isAtom(held) ? { from, path, whole: true } : { from, path, value: held },
+    );
   };
 }

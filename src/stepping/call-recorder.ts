@@ -1,6 +1,7 @@
 import { VeraError } from '../core/errors.ts';
 import type { WriteRecord } from '../core/store/journal.ts';
 import { nodeBehind, SHAPE, WHOLE } from '../core/store/keys.ts';
+import { heldAt } from '../core/store/paths.ts';
 import type { ProxyNode } from '../core/store/proxy-node.ts';
 import { describeRoll } from '../trace/describe.ts';
 import { isAtom, isObject } from '../values/kind.ts';
@@ -60,7 +61,9 @@ export class CallRecorder implements Watcher {
 
   reached(live: LiveFrame): void {
     const { list, options } = this;
-    const { kind, locals } = this.hooks.map.sites[live.site]!;
+    const { kind, locals, throws } = this.hooks.map.sites[live.site]!;
+    // An Error that is thrown again still comes from where it was first thrown. An equal string or number does not.
+    if (throws && !(this.thrown?.error instanceof Error)) this.thrown = undefined;
     if (kind !== 'entry') list.reach(live);
     else
       list.enter(live, (level) =>
@@ -147,7 +150,7 @@ export class CallRecorder implements Watcher {
     const isWhole = key === WHOLE || (key === SHAPE && value === undefined);
     const place = this.options.places.of(node, isWhole ? WHOLE : key);
     if (!place) return;
-    const shown = { ...this.show(isWhole ? node.target : value), place };
+    const shown = { ...this.show(isWhole ? node.target : heldAt(node, key, value)), place };
     if (isFirst && this.reads.length < MOST_READS) this.reads.push(shown);
     else this.moreReads ||= isFirst;
     this.note(stop, 'read', () => ({ kind: 'read', value: shown }));

@@ -48,6 +48,8 @@ export interface Site extends SourceRange {
   pending: string[];
   /** On a `pass`: the site of the loop's statement. */
   loop?: number;
+  /** It is a `throw` statement. */
+  throws?: true;
 }
 
 export interface Variable {

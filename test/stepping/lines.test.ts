@@ -188,6 +188,31 @@ test("nothing is shown of a step that today's code runs differently", async () =
   });
 });
 
+test('a value that is thrown twice fails where it was not caught', async () => {
+  const source = `export default { name: 'twice', setup: () => ({}), apply: {}, rules: { Go() {
+    try { throw 'no'; } catch {}
+    throw 'no'; // @second
+  } } };`;
+  const { stepper, history, at } = await openGame({ 'game.js': source }, ['Go']);
+  expect((await callLines(stepper, history, { failed: 1 })).failure).toMatchObject(at('second'));
+});
+
+test('to ask whether a key is there shows what it holds', async () => {
+  const source = `export default { name: 'has', apply: {},
+    setup: () => ({ hero: { hp: 7 }, stock: new Map([['axe', 0]]), list: [5, 6], seen: new Set([3]) }),
+    rules: { Go: (_, { state: { hero, stock, list, seen } }) =>
+      ({ rejected: String(['hp' in hero, stock.has('axe'), stock.has('bow'), 1 in list, seen.has(4)]) }) } };`;
+  const { stepper, history } = await openGame({ 'game.js': source }, ['Go']);
+  const { reads } = await callLines(stepper, history, FIRST);
+  expect(reads.map(({ place, text }) => `${place.path.join('.')} ${text}`)).toEqual([
+    'hero.hp 7',
+    'stock.axe 0',
+    'stock.bow undefined',
+    'list.length 2',
+    'seen.4 false',
+  ]);
+});
+
 test('a game that keeps a cache between calls has the variables of the lines that were shown', async () => {
   const source = `const known = new Map();
     function cost(n) {

@@ -25,18 +25,23 @@ export function writeGame(files: Record<string, string>): string {
   return folder;
 }
 
-/** Plays commands on the game in the first of `files`, and starts its stepping bundle. */
-export async function openGame(files: Record<string, string>, commands, timeoutMs = 5000) {
+/** Plays commands on a game, and starts its stepping bundle. */
+export async function playGame(path: string, commands, timeoutMs = 5000) {
   const limits = { timeoutMs, memoryMb: 512 };
   const sources = new Map<string, string>();
-  const bundle = await bundleGame(join(writeGame(files), Object.keys(files)[0]), sources);
+  const bundle = await bundleGame(path, sources);
   const client = await GameClient.open(() => startProcess({ limits }), bundle);
   cleanUps.push(() => client.close());
   client.startStepper = () => startStepper(bundle.entry, sources);
   const history = await client.begin({ seed: '1' }, (header) => new History(header));
   const inputs = commands.map((each) => ({ command: typeof each === 'string' ? { type: each } : each }));
   await client.appendSteps(history, { count: inputs.length, inputAt: (index) => inputs[index] });
-  const stepper = await client.stepper();
+  return { history, stepper: await client.stepper() };
+}
+
+/** The same for the game in the first of `files`. */
+export async function openGame(files: Record<string, string>, commands, timeoutMs?: number) {
+  const { history, stepper } = await playGame(join(writeGame(files), Object.keys(files)[0]), commands, timeoutMs);
 
   /** The line that ends in the comment `// @mark`. */
   const at = (mark: string) => {
@@ -52,5 +57,5 @@ export async function openGame(files: Record<string, string>, commands, timeoutM
       if (!page.partial) return page;
     }
   }
-  return { client, history, stepper, at, allHits };
+  return { history, stepper, at, allHits };
 }

@@ -1,7 +1,7 @@
 // Finding where an object stands, for messages and for a rule's reads.
 import { isObject } from '../../values/kind.ts';
 import { entriesOf, type PathKey } from '../../values/path.ts';
-import { WHOLE } from './keys.ts';
+import { SHAPE, WHOLE } from './keys.ts';
 import type { ProxyNode } from './proxy-node.ts';
 
 /** The way to a node as it was last reached, starting with its label if it is outside the state. */
@@ -28,4 +28,13 @@ export function pathsTo(sought: object, root: unknown): PathKey[][] {
   };
   visit(root, []);
   return found;
+}
+
+/** What stands at a key that was read. For `in` and a Map's `has`, the store reports only whether the key was `found`. */
+export function heldAt({ kind, target }: ProxyNode, key: PathKey, found: unknown): unknown {
+  if (typeof found !== 'boolean' || kind === 'set') return found;
+  if (key === SHAPE) return (target as unknown[]).length;
+  if (kind === 'map') return (target as Map<unknown, unknown>).get(key);
+  const field = Object.getOwnPropertyDescriptor(target, key as string);
+  return field && 'value' in field ? field.value : found;
 }

@@ -55,6 +55,7 @@ export class HookWriter {
       locals: locals.map((each) => each.id),
       pending: all.filter((each) => !isReady(each)).map(({ name }) => name),
       ...(loop !== undefined && { loop }),
+      ...(node.type === 'ThrowStatement' && { throws: true as const }),
     });
     const count = `${COUNTS}[${id}]++`;
     return kind === 'part' ? count : `${count},${FRAME}&&${FRAME}.at(${id},[${locals.map(({ name }) => name).join()}])`;
