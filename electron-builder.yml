@@ -3,6 +3,8 @@ appId: dev.vera-kit.debugger
 productName: Vera
 extraMetadata:
   main: dist/electron.js
+  # A .deb is refused without this field, and the project has no page.
+  homepage: ''
 directories:
   output: release
 files:
@@ -18,9 +20,17 @@ npmRebuild: false
 publish: null
 artifactName: vera-${version}-${os}-${arch}.${ext}
 icon: electron/icon.png
+extraResources:
+  - from: electron/bin
+    to: bin
+toolsets:
+  # The static runtime. The default one needs FUSE 2, which Ubuntu has not installed since 22.04.
+  appimage: 1.0.3
 
 linux:
-  target: [AppImage, tar.gz]
+  # Only the .deb can install the AppArmor profile that Chromium's sandbox needs on Ubuntu 24.04.
+  target: [deb, AppImage, tar.gz]
+  maintainer: The vera-kit authors
   executableName: vera
   category: Development
 mac:

@@ -5,6 +5,7 @@ import { invitation, runHosted } from '../src/cli/desktop.ts';
 import { defaultHome } from '../src/server/settings.ts';
 import { readLaunch } from './arguments.ts';
 import { openPath } from './bridge.ts';
+import { addEditorsToPath } from './mac-path.ts';
 import { spawnUtility } from './spawn.ts';
 import { raiseWindow, showWindow } from './window.ts';
 
@@ -15,6 +16,7 @@ const userData = join(defaultHome(), 'desktop');
 mkdirSync(userData, { recursive: true, mode: 0o700 });
 app.setPath('userData', userData);
 app.setName('Vera');
+if (process.platform === 'darwin') addEditorsToPath();
 
 // macOS sends the file that launched the app before `ready`.
 app.on('open-file', (event, path) => {

@@ -3,7 +3,9 @@ import { utilityProcess, type UtilityProcess } from 'electron';
 import type { Spawn } from '../src/cli/desktop.ts';
 
 /** Runs a module in a utility process, which needs no Node on the machine and ends with the app. */
-export const spawnUtility: Spawn = (module, args, execArgv) => {
+export const spawnUtility: Spawn = (module, args, v8Flags) => {
+  // Electron starts V8 before Node reads its arguments, so V8's flags count only inside this switch.
+  const execArgv = [`--js-flags=${v8Flags.join(' ')}`];
   const child = utilityProcess.fork(module, args, { execArgv, stdio: 'pipe', serviceName: 'Vera game' });
   const stderr = relay(child.stderr as Readable, child);
   // V8's last message comes as an event. It goes where Node would have written it, which is where it is looked for.

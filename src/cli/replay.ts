@@ -57,6 +57,8 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
     if (answer.same) opened.assertWhole(sameSoFar(answer.steps));
     const exitCode = await printDiff(answer, [path, `replayed on ${game}`], flags);
     if (!update || exitCode === 0) return exitCode;
+    // Windows refuses to rename onto a file that is open.
+    opened.lines.close();
     await exportTrace(path, replayed.lines());
     printNote(`Updated ${path}.`);
     return 0;

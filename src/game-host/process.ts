@@ -19,7 +19,7 @@ interface Child extends Port {
 }
 
 /** Runs a module in a new process, with its output piped. */
-export type Spawn = (module: string, args: string[], execArgv: string[]) => Child;
+export type Spawn = (module: string, args: string[], v8Flags: string[]) => Child;
 
 const spawnNode: Spawn = (module, args, execArgv) => {
   // The advanced mode sends a string as it is, where JSON would escape every quote in it.

@@ -12,6 +12,9 @@ const IDLE_PAGE_TRIES = 8;
 const LAST_BATCH = 20_000;
 
 const inPage = 'document' in globalThis;
+const HOSTED_HELP =
+  'no debugger answered. If one is listening, the browser has kept this hosted page from reaching it. ' +
+  'Serve the page over HTTPS and allow it local network access in its site settings, or open it from localhost.';
 /** An engine keeps its senders alive. Timers do not, so a game that is dropped without `stop` is freed. */
 const senders = new WeakMap<object, Sender[]>();
 
@@ -109,6 +112,7 @@ export class Sender implements Live {
   private refused({ status, text }: Answer, batch: Line[]): false {
     const { outbox } = this;
     if (status !== 0) this.warn('refusal', `the debugger refused the steps (${status}). ${text.slice(0, 300).trim()}`);
+    else if (this.failures === 0 && !this.connected && isHosted()) this.warn('hosted', HOSTED_HELP);
     if (status === UNUSABLE) outbox.remove(batch);
     // Nothing can follow from a state that is refused.
     if (status === UNUSABLE && batch.length === 1 && batch[0]!.isState) this.stopped.abort();
@@ -149,6 +153,12 @@ export class Sender implements Live {
     };
     addEventListener('pagehide', leave, { signal });
   }
+}
+
+/** A page from another machine needs the user's permission to reach this one, and a refusal looks like no debugger. */
+function isHosted(): boolean {
+  const { hostname } = (globalThis as { location?: { hostname: string } }).location ?? {};
+  return Boolean(hostname) && !/^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(hostname!);
 }
 
 /** Not from `Math.random`, which a game may have replaced with a seeded stream of its own. */

@@ -4,6 +4,8 @@ import { ownRequire } from './own-files.ts';
 
 /** Electron's executable, or what is missing. Importing `electron` would answer too, but it starts a download. */
 export function findElectron(): { path: string } | { missing: 'package' | 'binary' } {
+  // The desktop app's `vera` script runs the app's own executable as Node.
+  if (process.versions.electron) return { path: process.execPath };
   let folder: string;
   try {
     folder = dirname(ownRequire.resolve('electron/package.json'));

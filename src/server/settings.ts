@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { readRecord, writeRecord } from './json-file.ts';
 
@@ -12,7 +12,7 @@ const MOST_RECENT = 10;
 
 /** Where settings and kept histories are: `VERA_HOME`, or else the system's place for an application's data. */
 export function defaultHome(): string {
-  return process.env.VERA_HOME || envPaths('vera-kit', { suffix: '' }).data;
+  return resolve(process.env.VERA_HOME || envPaths('vera-kit', { suffix: '' }).data);
 }
 
 /** What outlasts a launch. The file is read each time, as several debuggers may share it. */

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -20,4 +21,13 @@ test('npm start downloads Electron only for someone who would see it, and outliv
   expect(downloads(['--browser'], {})).toBe(false);
   expect(downloads(['--no-launch'], {})).toBe(false);
   expect(downloads([], { DISPLAY: '' })).toBe(process.platform !== 'linux');
+});
+
+test('the installer’s progress and error are shown, and standard output stays clean', () => {
+  const folder = scratch();
+  writeFileSync(join(folder, 'install.js'), `console.log('41%'); console.error('no route'); process.exit(1)`);
+  const script = new URL('../../scripts/electron.js', import.meta.url);
+  const code = `import('${script}').then((m) => m.downloadElectron(process.cwd(), [], { DISPLAY: ':0' }))`;
+  const { stdout, stderr } = spawnSync(process.execPath, ['-e', code], { cwd: folder, encoding: 'utf8' });
+  expect([stdout, stderr]).toEqual(['', expect.stringMatching(/41%\nno route\nElectron was not downloaded/)]);
 });

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -8,7 +8,14 @@ import { scratch } from '../cli/vera.ts';
 
 const output = mkdtempSync(join(tmpdir(), 'vera app '));
 let app: string;
-beforeAll(() => void (app = packageOnPlaceholder(output)), 300_000);
+const onLinux = process.platform === 'linux';
+beforeAll(() => {
+  // In place of fpm, which makes the .deb and would be downloaded. It notes its arguments where the package would be.
+  const fpm = join(output, 'fpm');
+  const script = '#!/bin/sh\ngiven="$*"\nwhile [ "$1" != --package ]; do shift; done\necho "$given" > "$2"\n';
+  writeFileSync(fpm, script, { mode: 0o755 });
+  app = packageOnPlaceholder(output, onLinux ? 'deb' : 'dir', { ...process.env, CUSTOM_FPM_PATH: fpm });
+}, 300_000);
 afterAll(() => rmSync(output, { recursive: true, force: true }));
 
 /** Runs the shipped main script, with no Node on the path. Opening a window fails it. */
@@ -28,6 +35,12 @@ test('ships the page, the preload script and the examples, and no second Electro
   expect(readFileSync(join(app, 'dist/preload.cjs'), 'utf8').match(/require\(.*?\)/g)).toEqual(['require("electron")']);
 });
 
+test.runIf(onLinux)('the .deb installs the app where its AppArmor profile lets it make a sandbox', () => {
+  const deb = readdirSync(output).find((name) => name.endsWith('.deb'));
+  expect(readFileSync(join(output, deb), 'utf8')).toContain('linux-unpacked/=/opt/Vera ');
+  expect(readFileSync(join(app, '../apparmor-profile'), 'utf8')).toMatch(/"\/opt\/Vera\/vera".*\{\s+userns,/);
+});
+
 test('runs init, run, test and check with no window, and passes on their exit codes', () => {
   const folder = scratch();
   for (const args of [['init'], ['run', 'game.ts', '--random', '3'], ['test'], ['check', 'game.ts', '--runs', '20']]) {
@@ -39,6 +52,22 @@ test('runs init, run, test and check with no window, and passes on their exit co
   writeFileSync(game, readFileSync(game, 'utf8').replace('hero.gold += amount', 'hero.gold -= amount'));
   expect(packaged(folder, 'test').status).toBe(1);
   expect(packaged(folder, 'run', 'missing.ts', '--random', '1').status).toBe(2);
+});
+
+test.skipIf(process.platform === 'win32')('the vera script runs the app as Node, through a link too', () => {
+  const folder = scratch();
+  const asNode = `#!/bin/sh\n[ "$ELECTRON_RUN_AS_NODE" = 1 ] && exec '${process.execPath}' "$@"\n`;
+  rmSync(join(app, '../../vera'));
+  writeFileSync(join(app, '../../vera'), asNode, { mode: 0o755 });
+  symlinkSync(join(app, '../bin/vera'), join(folder, 'vera'));
+  const vera = (...args: string[]) => spawnSync('./vera', args, { cwd: folder, encoding: 'utf8' });
+  vera('init');
+  const { status, stdout } = vera('test', '--reporter', 'junit');
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/^<testsuites /)]);
+  expect(vera('run', 'no such game.ts', '--random', '1')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no such game.ts'),
+  });
 });
 
 test('loads an example that uses zod', () => {

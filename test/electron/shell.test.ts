@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readLaunch } from '../../electron/arguments.ts';
 import { ACTIONS } from '../../renderer/state/action-table.ts';
 import { ROOT, scratch } from '../cli/vera.ts';
@@ -102,6 +102,14 @@ test.each(['linux', 'darwin'])('the menu on %s holds every action and takes no b
   shell.setMenu(ACTIONS.map((action) => ({ ...action, enabled: false })));
   expect(world.menu).toBe(menu);
   expect(menu.getMenuItemById('open').enabled).toBe(false);
+});
+
+test('on macOS the commands of editors are on the PATH, after what was there', async () => {
+  vi.stubEnv('PATH', '/usr/bin:/bin');
+  vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await load([], { firstInstance: false });
+  expect(process.env.PATH).toMatch(/^\/usr\/bin:\/bin:.*:\/Applications\/Visual Studio Code.app\/[\w/]+\/bin:/);
 });
 
 test('a page that crashed can be reloaded', async () => {

@@ -59,14 +59,24 @@ for (const [name, { executablePath, first }] of Object.entries(shells)) {
       }
     });
 
+    test('obeys --memory', () => {
+      const game = test.info().outputPath('grow.js');
+      mkdirSync(join(game, '..'), { recursive: true });
+      const rest = `name: 'grow', setup: () => ({}), apply: {}, moves: () => [{ type: 'Grow' }]`;
+      const grow = 'Array.from({ length: 15 }, () => new Array(1e6).fill(0.5)); return { effects: [] };';
+      writeFileSync(game, `export default { ${rest}, rules: { Grow() { ${grow} } } };`);
+      expect(run('run', game, '--random', '1').status).toBe(0);
+      expect(run('run', game, '--random', '1', '--memory', '64').stderr).toContain('OUT_OF_MEMORY');
+    });
+
     test('stops an endless loop, and names its line', () => {
       const game = test.info().outputPath('loop.js');
       mkdirSync(join(game, '..'), { recursive: true });
       const rest = `name: 'loop', setup: () => ({}), apply: {}, moves: () => [{ type: 'Spin' }]`;
-      writeFileSync(game, `export default { ${rest},\nrules: { Spin() { for (;;); } } };`);
+      writeFileSync(game, `export default { ${rest},\nrules: { Spin() {\nfor (;;); } } };`);
       expect(run('run', game, '--random', '1')).toMatchObject({
         status: 1,
-        stderr: expect.stringContaining('loop.js:2'),
+        stderr: expect.stringContaining('loop.js:3'),
       });
     });
   });

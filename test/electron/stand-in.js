@@ -3,12 +3,13 @@ import { fork } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
+import { isAbsolute } from 'node:path';
 import { PassThrough } from 'node:stream';
 
-const PARENT_PORT = `data:text/javascript,process.parentPort = {
-  postMessage: process.send.bind(process),
-  on: (name, listener) => process.on(name, (data) => listener({ data })),
-}; delete process.send`;
+const AS_UTILITY = [
+  '--unhandled-rejections=warn-with-error-code',
+  `--import=${new URL('utility-process.js', import.meta.url)}`,
+];
 
 export function standIn() {
   /** What a test can set, and what it can see. */
@@ -39,6 +40,7 @@ export function standIn() {
   const app = Object.assign(new EventEmitter(), {
     setName() {},
     setPath(name, path) {
+      if (!isAbsolute(path)) throw new Error('Path must be absolute');
       if (!existsSync(path)) throw new Error(`There is no folder ${path}`);
       paths[name] = path;
     },
@@ -103,7 +105,9 @@ export function standIn() {
 
   function forkUtility(module, args, { execArgv }) {
     needReady('utilityProcess');
-    const real = fork(module, args, { execArgv: [...execArgv, '--import', PARENT_PORT], silent: true });
+    // V8 hears only of the flags inside this switch.
+    const v8Flags = execArgv.flatMap((flag) => /^--js-flags=(.+)/.exec(flag)?.[1].split(' ') ?? []);
+    const real = fork(module, args, { execArgv: [...v8Flags, ...AS_UTILITY], silent: true });
     const child = Object.assign(new EventEmitter(), {
       stdout: real.stdout.pipe(new PassThrough()),
       stderr: real.stderr.pipe(new PassThrough()),

@@ -1,6 +1,7 @@
 import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test as base, type Page } from '@playwright/test';
@@ -121,4 +122,33 @@ test('the window waits for a followed file, and grows with it', async ({ page, s
   appendFileSync(path, `${lines[4]}oops\n`);
   await isAt(page, 4, 4);
   await expect(page.getByRole('alert')).toContainText('damaged at line 6');
+});
+
+test('a hosted page says why it cannot attach, and attaches once it is allowed to', async ({ start, playwright }) => {
+  const { line } = await start(join(GAME, '../page/serve.js'));
+  // The example's server answers only to its own host name.
+  const site = createServer(async (request, response) => {
+    const served = await fetch(new URL(request.url, line));
+    response.writeHead(served.status, { 'content-type': served.headers.get('content-type') }).end(await served.text());
+  });
+  await once(site.listen(0, '127.0.0.1').unref(), 'listening');
+  const { port } = site.address();
+  const { address } = JSON.parse((await start(CLI, 'listen', '--json', '--no-launch')).line);
+  // The page is served from this machine, and Chromium is told to take it for a secure site elsewhere.
+  const origin = `http://game.test:${port}`;
+  const args = [
+    '--host-resolver-rules=MAP game.test 127.0.0.1',
+    `--ip-address-space-overrides=127.0.0.1:${port}=public`,
+    `--unsafely-treat-insecure-origin-as-secure=${origin}`,
+  ];
+  const browser = await playwright.chromium.launch({ ...test.info().project.use.launchOptions, args });
+  const page = await browser.newPage();
+  await page.goto(origin);
+  const warned = page.waitForEvent('console', (message) => message.type() === 'warning');
+  await page.getByLabel('Debugger address').fill(address);
+  await page.getByRole('button', { name: 'Attach' }).click();
+  expect((await warned).text()).toContain('allow it local network access');
+  await page.context().grantPermissions(['local-network-access']);
+  await expect(page.locator('#link')).toHaveText('Debugger connected');
+  await browser.close();
 });

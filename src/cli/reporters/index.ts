@@ -45,7 +45,7 @@ const REPORT_FILES: Record<Name, OutputKind> = {
   },
   junit: {
     name: 'a JUnit report of vera test',
-    recognises: (start) => /^<\?xml[^>]*>\s*<testsuites name="vera test"/.test(start),
+    recognises: (start) => /^(<\?xml[^>]*>)?\s*<testsuites name="vera test"/.test(start),
   },
   github: { name: 'a GitHub report', recognises: (start) => /^::error[ :]/.test(start) },
 };

@@ -38,14 +38,8 @@ export function junitReport({ failed, ms, error, mutants }: Summary, results: re
   }
   if (error) cases.push(`    <testcase name="vera test" classname="vera"><error message="${xml(error)}"/></testcase>`);
   const counts = `name="vera test" tests="${cases.length}" failures="${failed + missed.length}" errors="${error ? 1 : 0}" time="${seconds(ms)}"`;
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites ${counts}>`,
-    `  <testsuite ${counts}>`,
-    ...cases,
-    '  </testsuite>',
-    '</testsuites>',
-  ];
+  // With no XML declaration, the report stays valid after the blank line that Electron prints first on Windows.
+  return [`<testsuites ${counts}>`, `  <testsuite ${counts}>`, ...cases, '  </testsuite>', '</testsuites>'];
 }
 
 export function githubReport({ error, mutants }: Summary, results: readonly ScenarioResult[]): string[] {

@@ -1,5 +1,6 @@
 // The entry of the game's process. It answers the calls of game-client/protocol.ts for the window, `run`, `test` and
 // `check` alike. A reload starts another process, so no old code is ever kept.
+import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { declaredBy } from '../../check/declared.ts';
 import { follow } from '../../check/follow.ts';
@@ -72,6 +73,8 @@ const calls: GameCalls = {
       }, record);
     } finally {
       runningStep = undefined;
+      // Lets a promise that the game rejected be reported first. After the answer, nobody may be listening.
+      await setImmediate();
     }
   },
 
@@ -154,4 +157,6 @@ if (settings.console === 'drop') silenceConsole();
 if (settings.console === 'send')
   captureConsole((line) => void (muted || parent.printed.asEvent({ ...line, step: runningStep })));
 reportFileReads((path) => void parent.fileRead.asEvent(path));
-process.on('uncaughtException', (error) => void parent.strayError.asEvent(explain(error)));
+// Node makes an unhandled rejection an uncaught exception, but Electron only prints a warning.
+for (const event of ['uncaughtException', 'unhandledRejection'])
+  process.on(event, (error: unknown) => void parent.strayError.asEvent(explain(error)));

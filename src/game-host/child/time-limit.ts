@@ -48,6 +48,7 @@ new Worker(ownFile('dist', 'watchdog.js'), {
     startedAt: now(),
     sampleUntil,
     sample: `${HOOKS}.sample()`,
+    inElectron: process.versions.electron !== undefined,
   } satisfies WatchdogData,
 }).unref();
 

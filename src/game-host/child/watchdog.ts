@@ -1,8 +1,8 @@
 // A thread beside the game's. It does what a blocked thread cannot: ask where the game is, and end the process.
 import { writeSync } from 'node:fs';
-import { Session } from 'node:inspector';
 import { workerData } from 'node:worker_threads';
 import { LAST_WORDS, memoryMessage, timeoutMessage, type ChildSettings } from '../limits.ts';
+import { evaluateInterrupting, evaluatePaused } from './main-thread.ts';
 
 export interface WatchdogData extends ChildSettings {
   /** A count that moves while the game's thread is well, and how many milliseconds it may stand still. */
@@ -15,6 +15,7 @@ export interface WatchdogData extends ChildSettings {
   sample: string;
   /** The time after which no sample may start. */
   sampleUntil: Float64Array;
+  inElectron: boolean;
 }
 
 const TICK_MS = 50;
@@ -24,7 +25,8 @@ const STARTING_MS = 1000;
 // A process that a debugger has paused uses less of the processor than this in a tick.
 const BUSY_MS = 5;
 
-const { limits, parent, inspect, pulse, ticks, startedAt, sample, sampleUntil } = workerData as WatchdogData;
+const { limits, parent, inspect, pulse, ticks, startedAt, sample, sampleUntil, inElectron } =
+  workerData as WatchdogData;
 const firstParent = process.ppid;
 let beat = 0;
 // Counted in ticks, so that a machine that slept is not taken for a game that hung.
@@ -46,10 +48,9 @@ setInterval(() => {
   if (stalledMs > Atomics.load(pulse, 1)) end('TIMEOUT', timeoutMessage(limits));
   if (process.memoryUsage.rss() > (2 * limits.memoryMb + 200) * 2 ** 20) end('OUT_OF_MEMORY', memoryMessage(limits));
   if (Date.now() > sampleUntil[0]!) return;
-  const session = new Session();
-  session.connectToMainThread();
-  session.post('Runtime.evaluate', { expression: sample, silent: true, disableBreaks: true });
-  session.disconnect();
+  if (!inElectron) evaluateInterrupting(sample);
+  // A pause of ours would show in the user's debugger, and our resuming could end a pause of theirs.
+  else if (!inspect) evaluatePaused(sample);
 }, TICK_MS);
 
 function isIdle(): boolean {

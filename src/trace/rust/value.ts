@@ -6,6 +6,8 @@ export const NAME = /[\p{ID_Start}_]\p{ID_Continue}*/uy;
 const FIELD = /(?:r#)?\p{ID_Continue}+/uy;
 const BODY = /\(| ?\{/y;
 const ELLIPSIS = /\.\./y;
+const RANGE = /\.\.=?/y;
+const EXHAUSTED = / \(exhausted\)/y;
 // A token counts only if its value ends with it: `5ms` and `1..3` are not numbers.
 const ENDS = String.raw`(?= *(?:[,)\]}\n]|:(?!:)\s|$))`;
 const NUMBER = new RegExp(String.raw`-?\d{1,400}(?:\.\d+)?(?:[eE][+-]?\d+)?${ENDS}`, 'y');
@@ -17,6 +19,22 @@ const CONSTANTS: Fields = { true: true, false: false, null: null, None: null, Na
  * integers. Named values take serde's shape for an enum, `{ Name: content }`, so that both forms mostly agree.
  */
 export function readValue(scanner: Scanner): unknown {
+  scanner.peek();
+  const start = scanner.at;
+  const value = scanner.text.startsWith('..', start) ? undefined : readSingle(scanner);
+  if (!scanner.match(RANGE)) return value;
+  // A range is kept as text. Its bounds are read as values, since one may hold a bracket or a comma: `'('..=','`.
+  if (!/^[\s,:)\]}]?$/.test(scanner.text.charAt(scanner.at))) readSingle(scanner);
+  scanner.match(EXHAUSTED);
+  return onOneLine(scanner.text.slice(start, scanner.at));
+}
+
+/** Turns what `{:#?}` prints into what `{:?}` does. A line break inside a string is always escaped. */
+function onOneLine(text: string): string {
+  return text.replace(/([([])\n *|,\n *([)\]])/g, '$1$2').replace(/,\n *(?=\})|\n */g, ' ');
+}
+
+function readSingle(scanner: Scanner): unknown {
   const char = scanner.peek();
   if (char === '"' || char === "'") return scanner.quoted();
   if (scanner.take('[')) return readItems(scanner, ']');

@@ -95,3 +95,14 @@ test('nesting is read up to 200 levels and refused past them', () => {
   for (const depth of [200, 1e6])
     expect(() => effectsOf(rule('Tick') + nested(depth))).toThrow(/^line 2: .* deeper than 200 levels/);
 });
+
+test('a range of any kind is kept as the text that rustc prints on one line', () => {
+  const ranges = [
+    ...["'a'..='z'", "'a'..", "..=','", "'('..=')'", "'\\''..='\\\\'", "'a'..='a' (exhausted)", '"a".."b, c"', '..'],
+    ...['(0, 0)..(1, 1)', '[1]..[2]', 'P { x: 1 }..P { x: 2 }', 'Some(1)..None', '..=(1, 2)', '1.5..2.5'],
+  ];
+  const entry = (effect) => `TraceEntry { turn: 1, source: Rule { name: "r" }, effect: ${effect} }`;
+  expect(effectsOf(entry(`Spans(${ranges.join(', ')})`))).toStrictEqual([{ type: 'Spans', values: ranges }]);
+  const pretty = 'Spans(\n  (\n    0,\n    0,\n  )..(\n    1,\n    1,\n  ),\n  ..P {\n    x: 2,\n  },\n)';
+  expect(effectsOf(entry(pretty))).toStrictEqual([{ type: 'Spans', values: ['(0, 0)..(1, 1)', '..P { x: 2 }'] }]);
+});
