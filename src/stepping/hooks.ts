@@ -27,9 +27,9 @@ export class LiveFrame {
   locals: unknown[] = [];
   private readonly watcher: Watcher;
   private readonly topLevel: () => Getter[];
-  private readonly outer: Getter[];
+  private readonly outer: () => Getter[];
 
-  constructor(watcher: Watcher, topLevel: () => Getter[], outer: Getter[]) {
+  constructor(watcher: Watcher, topLevel: () => Getter[], outer: () => Getter[]) {
     this.watcher = watcher;
     this.topLevel = topLevel;
     this.outer = outer;
@@ -70,7 +70,7 @@ export class LiveFrame {
     const { fn, locals } = sites[this.site]!;
     const { outer, file } = functions[fn]!;
     if (locals.includes(variable)) return this.locals[locals.indexOf(variable)];
-    return (this.outer[outer.indexOf(variable)] ?? this.topLevel()[files[file]!.variables.indexOf(variable)]!)();
+    return (this.outer()[outer.indexOf(variable)] ?? this.topLevel()[files[file]!.variables.indexOf(variable)]!)();
   }
 }
 
@@ -105,8 +105,13 @@ export class Hooks implements Listening {
     this.everyFunction = this.watched.map(() => 1);
   }
 
-  enter(topLevel: () => Getter[], outer: Getter[]): LiveFrame {
+  enter(topLevel: () => Getter[], outer: () => Getter[]): LiveFrame {
     return new LiveFrame(this.watcher!, topLevel, outer);
+  }
+
+  /** Gives a function back the name that it has in the source. */
+  rename(fn: object, name: string): void {
+    Object.defineProperty(fn, 'name', { value: name });
   }
 
   listen({ counts, watched, watcher }: Listening): void {

@@ -6,6 +6,7 @@ import type { SourceLocation, StackFrame } from '../../values/user-error.ts';
 // As in "at async Object.Look [as run] (vera-game-0:12:5)". An anonymous function has only the address.
 const FRAME = /^ +at (?:async )?(?:(?:Object\.|Proxy\.)?(.+?)(?: \[as .*\])? \()?vera-game-(\d+):(\d+):(\d+)\)?$/gm;
 const NAME = /[\p{ID_Continue}$]+/gu;
+const FIRST_NAME = new RegExp(NAME, 'u');
 // A map is parsed on first use: most runs never ask where anything is.
 const bundles: { code: string; map: string | TraceMap; renamed?: Map<string, string> }[] = [];
 const places = new WeakMap<object, SourceLocation | undefined>();
@@ -35,7 +36,7 @@ function renamedIn(bundle: number): Map<string, string> {
   const lines = code.split('\n');
   const renamed = new Map<string, string>();
   eachMapping(mapOf(bundle)!, ({ name, generatedLine, generatedColumn }) => {
-    const [word] = (name && lines[generatedLine - 1]!.slice(generatedColumn).match(NAME)) || [];
+    const [word] = (name && FIRST_NAME.exec(lines[generatedLine - 1]!.slice(generatedColumn))) || [];
     if (word) renamed.set(word, name!);
   });
   // A class that refers to itself gets a second name.

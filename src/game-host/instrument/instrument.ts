@@ -13,8 +13,18 @@ import { parse, type ParserPlugin } from '@babel/parser';
 import type { Function as FunctionNode, Loop, Node, Program } from '@babel/types';
 import type { CodeMap, MappedFile, MappedFunction } from '../../stepping/code-map.ts';
 import { COUNTS, FRAME, gettersOf, HOOKS, HookWriter, ON_THROW, TOP_LEVEL, VALUE } from './hook-writer.ts';
-import { Scope, type Binding } from './scope.ts';
-import { bare, changedBy, codeIn, functionName, isInert, keyName, rootOf, targetsOf } from './syntax.ts';
+import { declaresTwice, Scope, type Binding } from './scope.ts';
+import {
+  bare,
+  changedBy,
+  codeIn,
+  functionName,
+  functionsDeclaredIn,
+  isInert,
+  keyName,
+  rootOf,
+  targetsOf,
+} from './syntax.ts';
 
 const NO_STOP = /^(Block|Empty|Try)Statement$|^FunctionDeclaration$/;
 
@@ -35,7 +45,7 @@ export function instrument(source: string, file: string, map: CodeMap): string {
     mapped.problem = (error as Error).message;
     return source;
   }
-  const walker = new Walker(map);
+  const walker = new Walker(map, program.sourceType === 'script');
   const variables = walker.program(program);
   mapped.variables = variables.map(({ id }) => id);
   return `${walker.writer.apply(source)}\n;function ${TOP_LEVEL}(){return ${gettersOf(variables)}}`;
@@ -44,14 +54,17 @@ export function instrument(source: string, file: string, map: CodeMap): string {
 class Walker {
   readonly writer: HookWriter;
   private readonly map: CodeMap;
+  /** The file has no `import` or `export`, so esbuild does not take it to be strict. */
+  private readonly isScript: boolean;
   private readonly top: Scope;
   private readonly above: Node[] = [];
   private scope: Scope;
   /** The function whose body this is. Top-level code, parameters and the fields of classes have no frame to tell. */
   private fn: MappedFunction | undefined;
 
-  constructor(map: CodeMap) {
+  constructor(map: CodeMap, isScript: boolean) {
     this.map = map;
+    this.isScript = isScript;
     this.writer = new HookWriter(map);
     this.scope = this.top = new Scope(map.variables);
   }
@@ -175,17 +188,24 @@ class Walker {
     const { writer, map } = this;
     const { body, loc } = node;
     if ('computed' in node && node.computed) this.visit(node.key);
+    const inner = functionsDeclaredIn(body);
+    // The hooks put the body in a `try`, and a block may not declare a name twice. So such a function is stepped over.
+    const hasHooks = !declaresTwice(inner, body);
     const id = map.functions.length;
-    const scope = this.scope.child(id);
-    const fn: MappedFunction = {
-      ...{ name: functionName(node, this.above), file: map.files.length - 1, line: loc!.start.line },
-      ...{ endLine: loc!.end.line, entry: 0, end: 0, outer: [], uses: [], changes: [] },
-    };
-    map.functions.push(fn);
+    const scope = this.scope.child(hasHooks ? id : undefined);
     if (node.type !== 'ArrowFunctionExpression') scope.declare('this');
     for (const parameter of node.params) scope.declarePattern(parameter);
     scope.declareVars(body);
     this.above.push(node);
+    if (!hasHooks) {
+      this.within(scope, undefined, () => [...node.params, body].forEach((part) => this.visit(part)));
+      return void this.above.pop();
+    }
+    const fn: MappedFunction = {
+      ...{ name: functionName(node, this.above.slice(0, -1)), file: map.files.length - 1, line: loc!.start.line },
+      ...{ endLine: loc!.end.line, entry: 0, end: 0, outer: [], uses: [], changes: [] },
+    };
+    map.functions.push(fn);
     this.within(scope, undefined, () => node.params.forEach((parameter) => this.visit(parameter)));
 
     const isOuter = (each: Binding): boolean =>
@@ -193,9 +213,11 @@ class Walker {
     const outer = scope.visible().filter(isOuter);
     fn.outer = outer.map((each) => each.id);
     fn.entry = map.sites.length;
-    const enter = `${HOOKS}.watched[${id}]&&${HOOKS}.enter(${TOP_LEVEL},${gettersOf(outer)})`;
+    const enter = `${HOOKS}.watched[${id}]&&${HOOKS}.enter(${TOP_LEVEL},()=>${gettersOf(outer)})`;
     const entry = writer.site('entry', node, scope, body.start!);
-    const opening = `let ${VALUE};const ${COUNTS}=${HOOKS}.counts,${FRAME}=${enter};try{${entry};`;
+    // Outside strict code, esbuild renames a function that is declared in a block.
+    const names = this.isScript ? inner.map((name) => `${HOOKS}.rename(${name},"${name}");`).join('') : '';
+    const opening = `let ${VALUE};const ${COUNTS}=${HOOKS}.counts,${FRAME}=${enter};try{${names}${entry};`;
     const closing = `}${ON_THROW}finally{${FRAME}&&${FRAME}.leave()}`;
     this.within(scope.child(), fn, () => {
       if (body.type === 'BlockStatement') {

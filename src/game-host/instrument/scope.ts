@@ -68,7 +68,9 @@ export class Scope {
       else if (isInert(node)) continue;
       else if (node.type === 'VariableDeclaration' && node.kind !== 'var')
         for (const { id, end, init } of node.declarations) this.declarePattern(id, end!, until, init);
-      else if (node.type === 'FunctionDeclaration' && node.id) this.declare(node.id.name);
+      // esbuild turns a function into a `let` at the start of its block or case.
+      else if (node.type === 'FunctionDeclaration' && node.id)
+        this.declare(node.id.name, until && statements[0]!.start!, until);
       else if (node.type === 'ClassDeclaration' && node.id) this.declare(node.id.name, node.end!, until);
       else if (node.type === 'ImportDeclaration')
         for (const { local } of node.specifiers) this.declare(local.name, 0, until, undefined, true);
@@ -83,4 +85,12 @@ export class Scope {
     if (node.type !== 'VariableDeclaration') for (const child of codeIn(node)) this.declareVars(child);
     else if (node.kind === 'var') for (const { id, end } of node.declarations) this.declarePattern(id, end!);
   }
+}
+
+/** Whether one of the `functions` that a body declares has the name of another, or of a `var`. */
+export function declaresTwice(functions: string[], body: Node): boolean {
+  if (functions.length === 0) return false;
+  const vars = new Scope([]);
+  vars.declareVars(body);
+  return new Set(functions).size < functions.length || functions.some((name) => vars.bindings.has(name));
 }

@@ -109,3 +109,9 @@ export function functionName(node: Node, above: readonly Node[]): string {
 }
 
 const isText = (value: unknown): value is string => typeof value === 'string';
+
+/** The names of the functions that a function's body declares, outside any inner block. */
+export function functionsDeclaredIn(body: Node): string[] {
+  if (body.type !== 'BlockStatement') return [];
+  return body.body.flatMap((each) => (each.type === 'FunctionDeclaration' && each.id ? each.id.name : []));
+}
