@@ -79,7 +79,7 @@
   bind:this={element}
   bind:offsetWidth={room}
   bind:offsetHeight={height}
-  onscroll={() => (top = element.scrollTop)}
+  onscroll={({ currentTarget }) => (top = currentTarget.scrollTop)}
 >
   <div class="sheet" style:width="{extent.x + 8}px" style:height="{extent.y + 12}px">
     <svg aria-hidden="true">

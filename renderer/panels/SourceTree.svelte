@@ -48,10 +48,12 @@
   {/snippet}
   <ProblemBox problem={selection.problem ?? found.problem} />
   {#if detail}
-    <ProblemBox
-      problem={detail.error}
-      note={detail.edit ? undefined : 'This step was undone. The tree shows how far it got.'}
-    />
+    {#if detail.error}<div class="column failure">
+        <ProblemBox
+          problem={detail.error}
+          note={detail.edit ? undefined : 'This step was undone. The tree shows how far it got.'}
+        />
+      </div>{/if}
     {#if detail.unmet}<div class="unmet"><UnmetBox unmet={detail.unmet} /></div>{/if}
     {#if detail.rejected !== undefined}<p class="remark warn wrap">Rejected: {detail.rejected}</p>{/if}
     {#if detail.edit?.gap !== undefined}
@@ -91,6 +93,14 @@
 </Panel>
 
 <style>
+  /* In a low pane the error scrolls, and leaves the tree some room. */
+  .failure {
+    flex: none;
+    max-height: 55%;
+  }
+  .failure :global(.problem) {
+    flex: 0 1 auto;
+  }
   /* The parts that do not fit wrap out of sight. */
   .summary {
     display: flex;

@@ -20,16 +20,21 @@
   <p class="warn small wrap" role="alert">{problem.message}</p>
 {:else if problem}
   {const { code, message, file, line, stack } = $derived(problem)}
+  {const frames = $derived(stack && stack.length > 1 ? stack : [])}
   <div class="problem" role="alert">
     <div class="grow">
       <p class="wrap">
         {#if code !== 'BAD_INPUT'}<strong class="bad mono">{code}</strong>{/if}
         {message}
+        {#if file && (file !== frames[0]?.file || line !== frames[0].line)}<SourceLink
+            at={{ file, line: line ?? 1 }}
+            whole
+          />{/if}
       </p>
       {#if route}<p class="dim small">{route}</p>{/if}
-      {#if stack && stack.length > 1}
+      {#if frames.length > 0}
         <ol class="stack small" aria-label="Stack">
-          {#each stack as frame, i (i)}
+          {#each frames as frame, i (i)}
             <li>
               {#if frame.name}<span class="mono wrap">{frame.name}</span>{/if}
               <SourceLink at={frame} />
@@ -39,7 +44,6 @@
       {/if}
       {#if note}<p class="dim small">{note}</p>{/if}
     </div>
-    {#if file}<SourceLink at={{ file, line: line ?? 1 }} whole />{/if}
     {@render children?.()}
   </div>
 {/if}

@@ -18,7 +18,11 @@
     padding: 5px 0 10px;
   }
   .head {
-    gap: 2px;
+    flex-wrap: wrap;
+    gap: 0 2px;
+  }
+  h3 {
+    flex-basis: auto;
   }
   .head.head:hover {
     background: none;

@@ -80,6 +80,8 @@
   }
 
   function onscroll(): void {
+    // A scroll may be reported after the list has gone.
+    if (!element) return;
     // While rows pour in, a move of ours is always on its way, but never upwards.
     const usersOwn = placed === scrolled || (following && element.scrollTop < scrollTop);
     if (!usersOwn || element.scrollTop === scrollTop) return;

@@ -12,9 +12,9 @@ import { Places } from './places.ts';
 import { isSameCall, runningCall, type StepPlace } from './running-call.ts';
 import { childrenAt, stackAt, type ChildrenQuery } from './variables.ts';
 
-/** A call that hung is stopped after this many statements. */
+/** A call that hung is stopped after this many statements and passes of loops. */
 const HANG_STATEMENTS = 2_000_000;
-const STOPPED = `This call hung. It was stopped here, after ${HANG_STATEMENTS.toLocaleString('en')} statements.`;
+const STOPPED = 'This call hung. It was stopped here.';
 /** For all the calls of a step together. */
 const MOST_STOPS_IN_ALL = 20 * MOST_STOPS;
 /** How many values an object may have to be given whole, and how many objects are. */

@@ -5,7 +5,7 @@ test('one click on a value reaches the effect that wrote it, and each read leads
   await vera.playTour('dungeon', 96);
   await vera.goTo('12');
   await vera.tab('State');
-  await vera.button('player').click();
+  await vera.pane('Inspector').getByRole('button', { name: 'player', exact: true }).click();
   await vera.button('player.level is 2. Why?').click();
   await expect(vera.selected()).toContainText('Player.LevelUp');
   await expect(vera.group('Caused by')).toContainText(

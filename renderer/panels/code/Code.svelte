@@ -64,7 +64,7 @@
   }
   .remark {
     flex: none;
-    padding: 3px 14px;
+    padding: 2px 10px;
     border-top: 1px solid var(--line);
   }
 </style>

@@ -29,12 +29,14 @@
         <span class="dim">{call.kind}</span>
         <strong>{call.name}</strong>
         <span class="dim small">{momentOf(call.call)}</span>
-        {#if helper}<span class="dim">›</span> <strong>{call.frames[helper.frame]!.name}</strong>{/if}
+        {#if helper}<span class="roomy">
+            <span class="dim">›</span> <strong>{call.frames[helper.frame]!.name}</strong>
+          </span>{/if}
       </h3>
     {/if}
     {#if position}
       <ActionButton action="open-editor" class="link mono file" aria-label="Open in editor: {position.at.file}">
-        {position.at.file.split('/').at(-1)} ↗
+        <span class={{ roomy: stop !== undefined }}>{position.at.file.split('/').at(-1)}</span> ↗
       </ActionButton>
     {/if}
     {#if code.shown && !call && code.isDiverted}
@@ -63,7 +65,7 @@
         onpointerup={release}
         onkeydown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
       />
-      <span class="dim small place">{figure(stop + 1)} of {figure(call.stops.length)}</span>
+      <span class="dim small place roomy">{figure(stop + 1)} of {figure(call.stops.length)}</span>
     {/if}
     <EnlargeButton pane="Code" action="enlarge-code" />
   </div>
@@ -113,8 +115,9 @@
     font-variant-numeric: tabular-nums;
     white-space: nowrap;
   }
+  /* Calls names the function and its file too. */
   @container (max-width: 700px) {
-    .place {
+    .roomy {
       display: none;
     }
   }

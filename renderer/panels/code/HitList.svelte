@@ -22,7 +22,7 @@
 <div class="hits" role="group" aria-label="Each time line {query?.line} ran">
   <form class="row" onsubmit={(event) => (event.preventDefault(), evaluate())}>
     <span class="total small">
-      {#if !found}Each time it ran{:else if found.total === 0 && list.isWhole}It never ran{:else}
+      {#if !found}Each time it ran{:else if found.total === 0 && list.isWhole}No rule, reaction or handler ran it{:else}
         Ran {count(found.total, 'time')}{list.isWhole ? '' : ' so far'}
       {/if}
     </span>

@@ -33,7 +33,9 @@
   );
   const whole = $derived(hits.counts.isWhole);
   const times = $derived.by(() => {
-    if (!count) return count === 0 && whole ? 'never' : '·';
+    if (count === undefined || (count === 0 && !whole)) return '·';
+    // Outside the call's own functions, the line may belong to the view or to setup, which are not counted.
+    if (count === 0 && model.status) return 'never';
     return `${count < 10_000 ? figure(count) : SHORT.format(count)}${whole ? '×' : '+'}`;
   });
   const total = $derived(count === undefined ? '' : ` (${whole ? '' : 'at least '}${counted(count, 'time')})`);
@@ -51,11 +53,11 @@
   <div class={['text-row', model.status]} aria-current={marked} onclick={pick}>
     {#if countable}
       <button
-        class={['count', { warn: times === 'never' }]}
+        class={['count', { warn: times === 'never', none: times === '0×' }]}
         {tabindex}
         aria-label="Each time line {at.line} ran{total}"
         aria-expanded={hits.isOn(at)}
-        title="Show each time that this line ran in the branch{total}"
+        title="Show each time that a rule, reaction or handler ran this line in the branch{total}"
         onclick={() => (code.goToLine(at.line), hits.toggle(at))}
       >
         {times}
@@ -109,6 +111,9 @@
   }
   .count.warn {
     color: var(--warn);
+  }
+  .count.none {
+    color: var(--dim);
   }
   .count:is(:hover, [aria-expanded='true']) {
     text-decoration: underline;

@@ -16,8 +16,15 @@
   const { code, hits } = useSession();
   let element: HTMLDivElement;
   let height = $state(400);
+  /** The list of hits under a line grows until it is this many rows long, and then scrolls. */
+  const MOST_HIT_ROWS = 8;
+  const hitLine = $derived(hits.query?.line);
+  const hitRows = $derived(hits.isOn(at) ? Math.min(MOST_HIT_ROWS, hits.list.value?.listed ?? 0) : 0);
+  /** A new object whenever the marked line has to be brought into sight. */
+  const wanted = $derived({ at, shown: code.shown, hitLine, hitRows });
+  let placed: typeof wanted | undefined;
   /** The line that the drawn ones lie around. It is the marked line, until the user scrolls. */
-  let middle = $derived(at.line);
+  let middle = $derived(wanted.at.line);
   const reach = $derived(Math.ceil(height / ROW) + OVERDRAW);
   const first = $derived(clamp(middle - reach, 1, source.lines.length));
   const last = $derived(Math.min(source.lines.length, middle + reach));
@@ -28,6 +35,8 @@
   const rowOf = (line: number | undefined) => element.querySelector<HTMLElement>(`[data-line="${line}"]`);
 
   function onscroll(): void {
+    // The browser also scrolls when the lines change under it, and may report that after the list has gone.
+    if (!element || placed !== wanted) return;
     const y = element.scrollTop + height / 2;
     const [top, bottom] = [rowOf(first)!.offsetTop, rowOf(last)!.offsetTop];
     let line = y < top ? y / ROW : last + (y - bottom) / ROW;
@@ -35,9 +44,9 @@
     if (Math.abs(line - middle) > OVERDRAW) middle = clamp(Math.round(line), 1, source.lines.length);
   }
 
-  let placedFor: typeof code.shown;
   beforePaint(() => {
-    void [at, code.shown, hits.query?.line];
+    const isNew = placed?.shown !== wanted.shown && hitLine === undefined;
+    placed = wanted;
     untrack(() => {
       const row = rowOf(at.line);
       if (!row) return;
@@ -48,8 +57,6 @@
       // A new call is shown from the start of its function, if that leaves the line in sight.
       const frame = code.call?.frames[code.call.stops[code.stop ?? -1]?.frame ?? -1];
       const start = rowOf(frame?.line)?.offsetTop ?? -Infinity;
-      const isNew = placedFor !== code.shown && !hits.query;
-      placedFor = code.shown;
       if (start >= least && start <= most && (isNew || !isInSight)) element.scrollTop = start - 4;
       else if (!isInSight) element.scrollTop = clamp(most - view / 2, least, most);
     });

@@ -39,7 +39,7 @@
 {:else if progress?.skipped.length}
   {const { skipped } = $derived(progress)}
   <p class="status small warn">
-    Left out, as too long to run again: step {skipped.slice(0, 5).map(figure).join(', ')}{skipped.length > 5
+    Not counted, as too long to run again: step {skipped.slice(0, 5).map(figure).join(', ')}{skipped.length > 5
       ? '…'
       : '.'}
   </p>

@@ -24,6 +24,7 @@ export function describeLines(
   const run = call?.files.find((each) => each.file === file);
   const ran = new Set(run?.ran.map(({ line }) => line));
   const stopped = new Set(call?.stops.filter((stop) => stop.file === file).map(({ line }) => line));
+  const hung = call?.failure?.kind === 'hung' ? call.failure : undefined;
   const madeOn = new Map<number, string[]>();
   for (const { effect, ...at } of call?.made ?? []) {
     // What other passes made goes with their values.
@@ -35,12 +36,12 @@ export function describeLines(
     const shown = runs?.lines.get(lineKey({ file, line }));
     const gaps = run?.notRun.filter((range) => range.line <= line && range.endLine >= line) ?? [];
     const pieces = withGaps(source.piecesOn(line), line, gaps);
-    const chips = shown ? valueChips(call!, shown) : [];
+    // A call that hung is stopped by an error of ours, which the game never threw.
+    const chips = shown ? valueChips(call!, shown).filter(({ tone }) => !hung || tone !== 'bad') : [];
     const made = madeOn.get(line) ?? [];
     if (made.length > 0)
       chips.push({ label: 'made', text: made.slice(0, 4).join(' ') + (made.length > 4 ? ' …' : '') });
-    const failure = call?.failure?.file === file && call.failure.line === line ? call.failure : undefined;
-    if (failure?.kind === 'hung') chips.push({ label: 'stopped here', text: 'it ran too long', tone: 'bad' });
+    if (hung?.file === file && hung.line === line) chips.push({ label: 'it hung, and was stopped here', tone: 'bad' });
 
     let status: LineModel['status'];
     if (shown?.stops.length) status = 'ran';

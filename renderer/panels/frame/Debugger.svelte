@@ -101,8 +101,8 @@
       direction="horizontal"
       parts={[
         [left, 16],
-        [centre, 61],
-        [inspector, 23],
+        [centre, 60],
+        [inspector, 24],
       ]}
     />
   </div>

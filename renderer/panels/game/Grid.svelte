@@ -44,7 +44,7 @@
   });
   const focusX = $derived(view.focus && (view.focus.x - origin.x + 0.5) * tile);
   const focusY = $derived(view.focus && (view.focus.y - origin.y + 0.5) * tile);
-  const onscroll = (): void => void ([left, top] = [element.scrollLeft, element.scrollTop]);
+  const onscroll = (): void => void (element && ([left, top] = [element.scrollLeft, element.scrollTop]));
 
   beforePaint(() => {
     if (focusX === undefined || focusY === undefined) return;

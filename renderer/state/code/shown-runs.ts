@@ -35,6 +35,8 @@ export function lineKey({ file, line }: SourceLocation): string {
 
 export function shownRuns(call: CallLines, current: number): ShownRuns {
   const { stops, frames } = call;
+  // A stop past the cut does not follow on from those before it, so which pass or call it is in is not known.
+  const limit = call.cut?.limit ?? Infinity;
   const lines = new Map<string, ShownLine>();
   const lineAt = (at: SourceLocation): ShownLine =>
     lines.get(lineKey(at)) ?? lines.set(lineKey(at), { stops: [], frames: [], passes: [] }).get(lineKey(at))!;
@@ -67,13 +69,17 @@ export function shownRuns(call: CallLines, current: number): ShownRuns {
       const first = passes[0]!;
       if (first < own[0]! || first > own.at(-1)! || !own.includes(first)) continue;
       const isOutside = (stop: number): boolean => stops[stop]!.line < line || stops[stop]!.line > endLine;
+      if (anchor >= limit && passes.length < total && !isOutside(anchor)) {
+        own = own.filter((stop) => stop < first || stop === anchor);
+        continue;
+      }
       const end = own.find((stop) => stop > passes.at(-1)! && isOutside(stop)) ?? Infinity;
       const index = Math.max(
         0,
         passes.findLastIndex((start) => start <= anchor),
       );
-      const [from, to] = [passes[index]!, passes[index + 1] ?? end];
-      own = own.filter((stop) => stop < first || stop >= end || (stop >= from && stop < to));
+      const [from, to] = [passes[index]!, passes[index + 1] ?? Math.min(end, limit)];
+      own = own.filter((stop) => stop < first || stop >= end || stop === anchor || (stop >= from && stop < to));
       const pass: Pass = { kind: 'pass', starts: passes, index, total };
       lineAt({ file: frames[frame]!.file, line }).passes.push(pass);
       if (anchor < end && (anchor >= first || !isOutside(anchor))) around = pass;
@@ -89,8 +95,10 @@ export function shownRuns(call: CallLines, current: number): ShownRuns {
       const runs = runsOf.get(key)!;
       const starts = runs.map((run) => stopsOf[run]![0]!);
       const pass: Pass = { kind: 'call', starts, index: runs.indexOf(frame), total: runs.length };
-      if (runs.length > 1) head.passes.unshift(pass);
-      if (runs.length > 1) around ??= pass;
+      if (runs.length > 1 && starts[pass.index]! < limit) {
+        head.passes.unshift(pass);
+        around ??= pass;
+      }
     }
     if (stack.includes(anchor)) innermost ??= around;
 
