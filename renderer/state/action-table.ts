@@ -45,6 +45,8 @@ export const ACTIONS = [
   { id: 'edit-command', label: 'Edit this step’s command…', menu: 'Run', key: 'E' },
   { id: 'skip-step', label: 'Skip this step', menu: 'Run' },
   { id: 'check', label: 'Run the check', menu: 'Run' },
+  { id: 'coverage', label: 'Measure the scenarios’ coverage', menu: 'Run' },
+  { id: 'mutants', label: 'Run the scenarios on mutants', menu: 'Run' },
   { id: 'reload', label: 'Reload the game', menu: 'Run' },
   { id: 'restart', label: 'Restart with a seed…', menu: 'Run', key: 'R' },
 

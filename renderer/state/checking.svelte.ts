@@ -5,7 +5,7 @@ import type { SessionState } from './session.svelte.ts';
 export class Checking {
   result = $state.raw<CheckResult>();
   /** What the graph is drawn from. */
-  source = $state<'branch' | 'check'>('branch');
+  source = $state<'branch' | 'check' | 'scenarios'>('branch');
   seed = $state('0');
   runs = $state<number | null>(null);
   scrollTop = 0;

@@ -84,6 +84,8 @@ export function sessionActions(session: SessionState): ActionHandlers {
       enabled: () => playable() && selection.place.step > 0,
     },
     check: { run: () => session.checking.run(), enabled: () => playable() && !session.checking.running },
+    coverage: { run: () => session.suite.run('coverage'), enabled: () => playable() && !session.suite.running },
+    mutants: { run: () => session.suite.run('mutants'), enabled: () => playable() && !session.suite.running },
     reload: { run: () => workspace.attempt(() => api.reload()), enabled: playable },
     restart: { run: () => promptForSeed(session), enabled: playable },
 

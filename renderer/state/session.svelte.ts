@@ -15,6 +15,7 @@ import { Player } from './player.svelte.ts';
 import { Probes } from './probes.svelte.ts';
 import { query, type Query } from './query.svelte.ts';
 import { SelectionState } from './selection.svelte.ts';
+import { Suite } from './suite.svelte.ts';
 import { Viewport } from './viewport.svelte.ts';
 import type { WorkspaceState } from './workspace.svelte.ts';
 
@@ -46,6 +47,7 @@ export class SessionState {
   code!: CodeState;
   hits!: Hits;
   lineBreakpoints!: LineBreakpoints;
+  suite!: Suite;
   scene!: QueryFor<'scene'>;
   locationsAnswer!: QueryFor<'locations'>;
   readonly dispose: () => void;
@@ -77,6 +79,7 @@ export class SessionState {
       this.code = new CodeState(this);
       this.hits = new Hits(this);
       this.lineBreakpoints = new LineBreakpoints(this);
+      this.suite = new Suite(this);
       this.scene = this.ask('scene', () => (this.playable ? [this.branch.id, this.selection.cursor] : undefined));
       this.locationsAnswer = this.ask('locations', () => (this.info.game ? [] : undefined));
       // A save has no steps to look at.

@@ -71,7 +71,7 @@ export function addSubcommands(declare: Declare): void {
     .option('--bail', 'stop at the first failure')
     .option('--shard <i/n>', 'run one of n shares, such as 2/4', shardOption)
     .option('--update', 'rewrite golden traces')
-    .option('--coverage', 'show which commands, effects, reactions and derives the scenarios reach')
+    .option('--coverage', 'show which parts and lines of the game no scenario reaches, and write lcov')
     .addOption(
       new Option('--mutate', 'break the game one way at a time, and list what no scenario notices').conflicts([
         'update',
@@ -81,7 +81,11 @@ export function addSubcommands(declare: Declare): void {
       ]),
     )
     .option('--watch', 'run again whenever a scenario or its game changes')
-    .option('--reporter <name[=file]>', 'terminal, json, junit or github; may be given more than once', listOption);
+    .option(
+      '--reporter <name[=file]>',
+      'terminal, json, junit, github or lcov; may be given more than once',
+      listOption,
+    );
 
   declare('check <game>', 'find faults and unwired code by random play', () => import('./check.ts'), limits, start)
     .option(

@@ -14,17 +14,15 @@ import { printable } from '../values/format.ts';
 import { didYouMean } from '../values/suggest.ts';
 import { inspectorFor, limitsOf, type GameFlags, type InspectFlags } from './games.ts';
 import { printError, printNote, progress } from './output.ts';
-import { chooseReporters, type Summary } from './reporters/index.ts';
+import { chooseReporters, type ReporterFlags, type Summary } from './reporters/index.ts';
 
-interface TestFlags extends GameFlags, InspectFlags {
+interface TestFlags extends GameFlags, InspectFlags, ReporterFlags {
   filter?: string;
   bail?: boolean;
-  coverage?: boolean;
   mutate?: boolean;
   shard?: { index: number; count: number };
   update?: boolean;
   watch?: boolean;
-  reporter?: string[];
 }
 
 interface Selection {
@@ -75,7 +73,7 @@ async function round(
   inspector?: InspectorPort,
 ): Promise<{ summary: Summary; read: string[] }> {
   const began = performance.now();
-  const reporter = chooseReporters(flags.reporter ?? [], flags.json ?? false);
+  const reporter = chooseReporters(flags);
   const selection: Selection = { names: [], matching: 0, chosen: 0, plans: [] };
   const sources = new Map<string, string>();
   const bail = new AbortController();
@@ -91,7 +89,7 @@ async function round(
     ...(inspector && { inspector, workers: 1 }),
     onOutput: (line) => process.stderr.write(`${printable(line)}\n`),
     goldens: goldenMode(flags),
-    keepSteps: flags.coverage ?? false,
+    keepSteps: reporter.needsCoverage,
     sources,
     signal: bail.signal,
     onResult(result) {
@@ -116,7 +114,7 @@ async function round(
     passed: results.length - failed,
     failed,
     skipped: selection.chosen - results.length,
-    coverage: flags.coverage ? await covered(results, flags) : undefined,
+    coverage: reporter.needsCoverage ? await covered(results, flags) : undefined,
     ms: performance.now() - began,
     error,
     mutants,

@@ -16,12 +16,15 @@ import { addTrace, readScript } from './reading.ts';
 import { recover } from './recovery.ts';
 import { dismissSaved, earlierRun, type EarlierRun } from './saved-sessions.ts';
 import { scenarioApi } from './scenarios.ts';
+import { suiteApi } from './suite-report.ts';
 import type { Workspace } from './workspace.ts';
 
 // The types that the window names.
 export type { Audit, Part } from '../check/audit.ts';
+export type { LineRange } from '../check/coverage.ts';
 export type { Link } from '../check/wiring.ts';
 export type * from '../game-client/protocol.ts';
+export type { MissedMutant } from '../mutate/mutate.ts';
 export type * from '../queries/answers.ts';
 export type { Progress } from '../session/activity.ts';
 export type { BranchId, BranchInfo, StepRef } from '../session/branch.ts';
@@ -34,6 +37,7 @@ export type { ConsoleLine } from './console-log.ts';
 export type { FileEntry, Folder } from './picker.ts';
 export type { EarlierRun, SavedSession } from './saved-sessions.ts';
 export type { ScenarioRow } from './scenarios.ts';
+export type { SuiteReport } from './suite-report.ts';
 export type { WindowApi } from './windows.ts';
 export type { LiveInfo, Status } from './workspace.ts';
 
@@ -45,6 +49,7 @@ export function serverApi(workspace: Workspace) {
     ...sessionApi(opened),
     ...scenarioApi(workspace),
     ...checkApi(workspace),
+    ...suiteApi(workspace),
 
     status: () => workspace.status(),
     printed: () => workspace.log.recent(),

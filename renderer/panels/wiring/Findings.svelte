@@ -7,6 +7,7 @@
   import SourceLink from '../../widgets/SourceLink.svelte';
   import type { Checking } from '../../state/checking.svelte.ts';
   import { describePart } from './part-words.ts';
+  import UnreachedLines from './UnreachedLines.svelte';
 
   let { result, checking, outdated }: { result: CheckResult; checking: Checking; outdated: boolean } = $props();
   const { faults, unwired, wiring, runs, scenarios, seed, ok } = $derived(result);
@@ -70,6 +71,7 @@
     </ul>
   </Section>
 {/if}
+<UnreachedLines ranges={result.unreached} />
 
 <style>
   .summary {

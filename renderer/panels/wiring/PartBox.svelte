@@ -3,6 +3,7 @@
   import type { Part } from '../../../src/server/api.ts';
   import { printable } from '../../../src/values/format.ts';
   import { useSession } from '../../state/context.ts';
+  import { count } from '../../state/words.ts';
   import { describePart, shortFigure } from './part-words.ts';
   import type { PlacedPart } from './layout.ts';
 
@@ -11,10 +12,12 @@
     faded: boolean;
     /** Whether a gap is a failure, as it is after a check, or only something that has not happened yet. */
     strict: boolean;
+    /** How many of its mutants no scenario noticed. */
+    missed: number;
     onpoint: (part: Part | undefined) => void;
     onopen: (part: Part) => void;
   }
-  let { box, faded, strict, onpoint, onopen }: Props = $props();
+  let { box, faded, strict, missed, onpoint, onopen }: Props = $props();
   const { colors } = useSession();
   const { part } = $derived(box);
 </script>
@@ -24,7 +27,9 @@
   style:left="{box.x}px"
   style:top="{box.y}px"
   style:width="{box.width}px"
-  aria-label="{part.kind} {printable(part.name)}: {describePart(part)}"
+  aria-label="{part.kind} {printable(part.name)}: {describePart(part)}{missed > 0
+    ? `, ${count(missed, 'missed mutant')}`
+    : ''}"
   aria-disabled={!part.example}
   onpointerenter={() => onpoint(part)}
   onpointerleave={() => onpoint(undefined)}
@@ -36,6 +41,7 @@
     {part.kind === 'reaction' ? '↳ ' : ''}{printable(part.name)}
   </span>
   {#if part.wildcards}<span class="dim small clip">{printable(part.wildcards.join(' '))}</span>{/if}
+  {#if missed > 0}<span class="bad small">⚑{missed}</span>{/if}
   {#if part.cycle}<span class="warn">↻</span>{/if}
   {#if part.gap}<span class="mark">{strict && !part.intended ? '✕' : '○'}</span>{/if}
   <span class="count">{shortFigure(part.kind === 'reaction' ? part.useful : part.count)}</span>

@@ -5,17 +5,21 @@
   import Panel from '../../widgets/Panel.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Findings from './Findings.svelte';
+  import SuiteFindings from './SuiteFindings.svelte';
   import WiringGraph from './WiringGraph.svelte';
 
   const session = useSession();
-  const { workspace, checking } = session;
+  const { workspace, checking, suite } = session;
+  const ofScenarios = $derived(checking.source === 'scenarios');
+  const report = $derived(ofScenarios ? suite.report : undefined);
+  const version = $derived(workspace.session?.info.game?.version);
   const checked = $derived(checking.source === 'check' ? checking.result : undefined);
   const played = session.ask(
     'wiring',
-    () => (checked ? undefined : [session.branch.id]),
+    () => (checked || ofScenarios ? undefined : [session.branch.id]),
     () => session.branch.steps,
   );
-  const audit = $derived(checked?.wiring ?? played.value);
+  const audit = $derived(ofScenarios ? report?.coverage?.wiring : (checked?.wiring ?? played.value));
   const derives = $derived(audit?.parts.filter(({ kind }) => kind === 'derive') ?? []);
 
   function keepScroll(element: HTMLElement): void {
@@ -25,11 +29,27 @@
 
 <Panel name="Wiring">
   {#snippet aside()}
-    <button class="quiet" aria-pressed={!checked} onclick={() => (checking.source = 'branch')}> This branch </button>
+    <button class="quiet" aria-pressed={!checked && !ofScenarios} onclick={() => (checking.source = 'branch')}>
+      This branch
+    </button>
     {#if checking.result}
       <button class="quiet" aria-pressed={!!checked} onclick={() => (checking.source = 'check')}>Last check</button>
     {/if}
-    {#if session.playable}
+    {#if session.info.game}
+      <button class="quiet" aria-pressed={ofScenarios} onclick={() => (checking.source = 'scenarios')}>
+        The scenarios
+      </button>
+    {/if}
+    {#if ofScenarios}
+      <div class="row runs">
+        <button class="button" disabled={!!suite.running} onclick={() => suite.run('coverage')}>
+          {suite.running === 'coverage' ? 'Measuring…' : 'Run coverage'}
+        </button>
+        <button class="button primary" disabled={!!suite.running} onclick={() => suite.run('mutants')}>
+          {suite.running === 'mutants' ? 'Mutating…' : 'Run mutants'}
+        </button>
+      </div>
+    {:else if session.playable}
       <form class="row" onsubmit={(event) => (event.preventDefault(), checking.run())}>
         <label>Seed <input bind:value={checking.seed} inputmode="numeric" required /></label>
         <label>Games <input bind:value={checking.runs} type="number" min="1" placeholder="auto" /></label>
@@ -41,12 +61,9 @@
     <button class="quiet" aria-label="Close the wiring" onclick={() => (session.centre = { kind: 'step' })}>✕</button>
   {/snippet}
   <div class="scroll" onscroll={(event) => (checking.scrollTop = event.currentTarget.scrollTop)} {@attach keepScroll}>
-    {#if checked}<Findings
-        result={checked}
-        {checking}
-        outdated={checked.version !== workspace.session?.info.game?.version}
-      />{/if}
-    {#if !checked && audit}
+    {#if checked}<Findings result={checked} {checking} outdated={checked.version !== version} />{/if}
+    {#if report}<SuiteFindings {report} outdated={report.version !== version} />{/if}
+    {#if !checked && !ofScenarios && audit}
       <p class="line dim">
         What the {count(audit.steps, 'step')} of this branch reached.{session.playable
           ? ' The check plays thousands more.'
@@ -64,7 +81,19 @@
       </p>
     {/if}
     {#if audit && audit.parts.length > 0}
-      <WiringGraph {audit} strict={!!checked} onopen={(part) => checking.openPart(part)} />
+      <WiringGraph
+        {audit}
+        missed={report?.mutants?.missed ?? []}
+        strict={!!checked}
+        onopen={(part) => checking.openPart(part)}
+      />
+    {:else if ofScenarios}
+      {#if !report}
+        <Empty title={suite.running ? 'Running the scenarios…' : 'How well do the scenarios test this game?'}>
+          Coverage shows what they never reach. Mutants break the game one way at a time, to show what they never
+          notice.
+        </Empty>
+      {/if}
     {:else if audit}
       <Empty title="No wiring to show">This trace has no steps. Choose its game, or open another trace.</Empty>
     {:else if played.problem}
@@ -76,7 +105,8 @@
 </Panel>
 
 <style>
-  form {
+  form,
+  .runs {
     flex: none;
     margin: 0 4px 0 10px;
   }

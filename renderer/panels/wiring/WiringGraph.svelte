@@ -1,12 +1,18 @@
 <script lang="ts">
-  import type { Audit, Part } from '../../../src/server/api.ts';
+  import type { Audit, MissedMutant, Part } from '../../../src/server/api.ts';
   import { printable } from '../../../src/values/format.ts';
   import { useSession } from '../../state/context.ts';
   import { layOut, type Edge } from './layout.ts';
   import PartBox from './PartBox.svelte';
   import { describePart, shortFigure } from './part-words.ts';
 
-  let { audit, strict, onopen }: { audit: Audit; strict: boolean; onopen: (part: Part) => void } = $props();
+  interface Props {
+    audit: Audit;
+    missed: MissedMutant[];
+    strict: boolean;
+    onopen: (part: Part) => void;
+  }
+  let { audit, missed, strict, onopen }: Props = $props();
   const { colors } = useSession();
 
   let width = $state(800);
@@ -15,6 +21,10 @@
   const touches = ({ link }: Edge): boolean => link.from === pointed?.id || link.to === pointed?.id;
   const near = $derived(new Set([pointed?.id, ...edges.filter(touches).flatMap(({ link }) => [link.from, link.to])]));
   const nameOf = (id: string): string => id.slice(id.indexOf(' ') + 1);
+
+  const BOX_OF = { rule: 'command', handler: 'effect', reaction: 'reaction' };
+  const missedIn = ({ kind, name }: Part): number =>
+    missed.filter((mutant) => BOX_OF[mutant.part] === kind && mutant.name === name).length;
 
   function colorOf({ link, kind, inCycle }: Edge): string {
     if (inCycle) return 'var(--warn)';
@@ -63,6 +73,7 @@
       <PartBox
         {box}
         {strict}
+        missed={missedIn(box.part)}
         {onopen}
         faded={!!pointed && !near.has(box.part.id)}
         onpoint={(part) => (pointed = part)}
@@ -91,7 +102,9 @@
         ? '. Click to see it happen.'
         : '.'}
     {:else}
-      Point at a part for its links; click for an occurrence. <span class="warn">↻</span> in a cycle ·
+      Point at a part for its links{audit.parts.some(({ example }) => example) ? '; click for an occurrence' : ''}.
+      {#if missed.length > 0}<span class="bad">⚑</span> missed mutants ·{/if}
+      <span class="warn">↻</span> in a cycle ·
       {#if strict}<span class="bad">✕</span> unwired · ○ idle as intended{:else}○ has done nothing here{/if}
     {/if}
   </p>

@@ -3,6 +3,7 @@ import type { MissedMutant } from '../../mutate/mutate.ts';
 import type { Place } from '../../scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
 import { printable } from '../../values/format.ts';
+import { rangesFromHere } from '../unreached-text.ts';
 import { wiringJson } from '../wiring-text.ts';
 import type { Summary } from './index.ts';
 import { evidenceOf } from './mutants.ts';
@@ -15,9 +16,12 @@ export function jsonReport(summary: Summary, results: readonly ScenarioResult[])
     const details = failed && { trace, tree: treeLines(result), ...commandsFor(result) };
     return { name, file, game, status: failed ? 'failed' : 'passed', ms: Math.round(ms), failures, wrote, ...details };
   });
-  const coverage = summary.coverage?.map(({ wiring, code, ...rest }) => ({ ...rest, ...wiringJson(wiring) }));
+  const coverage = summary.coverage?.map(({ game, scenarios, wiring, code }) => {
+    return { game, scenarios, ...wiringJson(wiring), unreached: rangesFromHere(code.unreached, game) };
+  });
+  const unreached = coverage?.flatMap((each) => each.unreached);
   // The escapes that `printable` writes are JSON's own.
-  return [printable(JSON.stringify({ ...summary, ms: Math.round(summary.ms), tests, coverage }))];
+  return [printable(JSON.stringify({ ...summary, ms: Math.round(summary.ms), tests, coverage, unreached }))];
 }
 
 export function junitReport({ failed, ms, error, mutants }: Summary, results: readonly ScenarioResult[]): string[] {

@@ -4,6 +4,7 @@ import { missLines } from '../../text/miss.ts';
 import { PLAIN, stackLines, stepLines, type Colors } from '../../text/step.ts';
 import { printable } from '../../values/format.ts';
 import { quoted } from '../../report/quoted.ts';
+import { rangesFromHere, unreachedLines } from '../unreached-text.ts';
 import { tallied, wiringLines } from '../wiring-text.ts';
 import type { Summary } from './index.ts';
 import { mutantLines } from './mutants.ts';
@@ -34,9 +35,18 @@ export function terminalReport(summary: Summary, results: readonly ScenarioResul
     green(`${passed} passed`),
     skipped > 0 && `${skipped} not run`,
   ];
-  const tables = (summary.coverage ?? []).flatMap(({ game, scenarios, wiring }) => {
-    return ['', bold(printable(game)), ...wiringLines(wiring, tallied(scenarios, 'scenario'), colors)];
+  const tables = (summary.coverage ?? []).flatMap(({ game, scenarios, wiring, code }) => {
+    const lines = code.files.flatMap((file) => file.lines);
+    const reached = lines.filter(({ count }) => count > 0).length;
+    return [
+      '',
+      bold(printable(game)),
+      ...wiringLines(wiring, tallied(scenarios, 'scenario'), colors),
+      ...unreachedLines(rangesFromHere(code.unreached, game), colors),
+      `Reached ${reached.toLocaleString('en')} of ${tallied(lines.length, 'line')}.`,
+    ];
   });
+  if (summary.lcov) tables.push(dim(`Wrote ${printable(summary.lcov)}`));
   const mutation = mutants ? mutantLines(mutants, colors) : notMutated ? ['', colors.yellow(notMutated)] : [''];
   return [
     ...tables,

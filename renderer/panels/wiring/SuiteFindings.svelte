@@ -1,0 +1,46 @@
+<!-- @component What the scenarios fail to reach, or to notice. -->
+<script lang="ts">
+  import type { SuiteReport } from '../../../src/server/api.ts';
+  import { printable } from '../../../src/values/format.ts';
+  import { count, figure } from '../../state/words.ts';
+  import MissedMutants from './MissedMutants.svelte';
+  import UnreachedLines from './UnreachedLines.svelte';
+
+  let { report, outdated }: { report: SuiteReport; outdated: boolean } = $props();
+  const { passed, failed, coverage, mutants } = $derived(report);
+</script>
+
+<p role="status">
+  {#if failed > 0}
+    <strong class="bad">{figure(failed)} of {count(passed + failed, 'scenario')} failed.</strong>
+    {#if mutants === null}Nothing was mutated: a suite that fails already cannot tell a mutant from the game.{/if}
+  {:else if mutants}
+    <strong class={mutants.missed.length > 0 ? 'bad' : 'good'}>
+      {count(mutants.caught, 'mutant')} caught, {mutants.missed.length > 0 ? figure(mutants.missed.length) : 'none'} missed
+    </strong>
+    <span class="dim">
+      by {count(passed, 'scenario')}{mutants.harmless > 0
+        ? `, and ${figure(mutants.harmless)} left out for altering nothing`
+        : ''}.
+    </span>
+    {#if mutants.untried.length > 0}
+      <span class="warn">Never accepted, and so not mutated: {printable(mutants.untried.join(', '))}.</span>
+    {/if}
+  {:else}
+    <strong class="good">
+      {count(passed, 'scenario')} passed{coverage?.unreached.length ? '' : ', and reached every line'}.
+    </strong>
+  {/if}
+  {#if outdated}<span class="warn">The game has changed since. Run them again.</span>{/if}
+</p>
+{#if mutants?.missed.length}<MissedMutants missed={mutants.missed} />{/if}
+{#if coverage}<UnreachedLines ranges={coverage.unreached} />{/if}
+
+<style>
+  p {
+    padding: 4px 14px 6px;
+  }
+  strong {
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,34 @@
+import type { LineRange, SuiteReport } from '../../src/server/api.ts';
+import type { SessionState } from './session.svelte.ts';
+
+/** What the game's scenarios reach and notice. The server keeps the last report, so it outlasts a reload of the page. */
+export class Suite {
+  report = $state.raw<SuiteReport>();
+  running = $state<'coverage' | 'mutants'>();
+  readonly #session: SessionState;
+
+  /** The lines that the last check or coverage run never reached, for as long as the code is what it ran on. */
+  readonly unreached = $derived.by((): { by: 'check' | 'scenarios'; ranges: LineRange[] } | undefined => {
+    const { checking, workspace, info } = this.#session;
+    const [check, report] = [checking.result, this.report];
+    const isCurrent = (result: { version: unknown }): boolean => result.version === info.game?.version;
+    if (report?.coverage && report.checksBefore >= (workspace.check?.finished ?? 0))
+      return isCurrent(report) ? { by: 'scenarios', ranges: report.coverage.unreached } : undefined;
+    return check && isCurrent(check) ? { by: 'check', ranges: check.unreached } : undefined;
+  });
+
+  constructor(session: SessionState) {
+    this.#session = session;
+    const { api, report } = session.workspace;
+    api.lastSuiteReport().then((last) => (this.report ??= last), report);
+  }
+
+  async run(what: 'coverage' | 'mutants'): Promise<void> {
+    const { workspace, checking } = this.#session;
+    this.#session.centre = { kind: 'wiring' };
+    checking.source = 'scenarios';
+    this.running = what;
+    this.report = (await workspace.attempt(() => workspace.api.reportOnSuite(what === 'mutants'))) ?? this.report;
+    this.running = undefined;
+  }
+}
