@@ -71,6 +71,11 @@ function functionsOutsidePlay({ functions, variables }: CodeMap): Set<number> {
   for (const name of names)
     for (const fn of outermost) if (fn.name === name) for (const used of fn.uses) names.add(used);
   const inPlay = new Set(outermost.filter(({ name }) => !names.has(name)));
-  for (const { uses } of inPlay) for (const fn of outermost) if (uses.has(fn.name)) inPlay.add(fn);
-  return new Set(outermost.flatMap((fn) => (inPlay.has(fn) ? [] : fn.ids)));
+  // A function that puts the game together names or holds `view` and the rest, which does not make them part of play.
+  const helpers = outermost.filter(({ name }) => !OUTSIDE_PLAY.includes(name));
+  for (const { uses } of inPlay) for (const fn of helpers) if (uses.has(fn.name)) inPlay.add(fn);
+  const named = functions.filter(({ name }) => OUTSIDE_PLAY.includes(name));
+  const isInNamed = (id: number): boolean =>
+    named.some(({ entry, end }) => entry <= functions[id]!.entry && functions[id]!.entry < end);
+  return new Set(outermost.flatMap((fn) => (inPlay.has(fn) ? fn.ids.filter(isInNamed) : fn.ids)));
 }

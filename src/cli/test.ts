@@ -143,7 +143,7 @@ async function mutated(host: SuiteHost, plans: ScenarioPlan[]): Promise<Mutation
 }
 
 async function covered(results: ScenarioResult[], flags: TestFlags): Promise<Summary['coverage']> {
-  const { coverageOf } = await import('../game-host/check-game.ts');
+  const { coverageOf } = await import('../game-host/scenario-coverage.ts');
   return coverageOf(results, { limits: limitsOf(flags) }).catch((error: unknown) => {
     throw error instanceof UserError ? new UserError(`Cannot measure coverage: ${error.message}`) : error;
   });

@@ -52,6 +52,8 @@ export interface GameCalls extends MutantCalls, SteppingCalls {
 
   /** Stops after the first that fails. */
   runScenarios(jobs: ScenarioJob[]): Promise<TimedRun[]>;
+  /** Runs them all on a stepping bundle, and gives how often each of its sites ran. */
+  countScenarios(scripts: WholeScenario[]): Promise<{ counts: number[] }>;
 
   /** Plays some of a check's random games. With `counting`, it leaves a note of the count before each call of game code. */
   explore(job: LaneJob, counting: boolean): Promise<Explored>;

@@ -1,6 +1,4 @@
-import { audit, type Audit } from '../check/audit.ts';
 import { check, type Checked, type Phase } from '../check/check.ts';
-import { codeCoverage, type CodeCoverage } from '../check/coverage.ts';
 import type { CheckOptions } from '../check/plan.ts';
 import { isFatal, type Bundle } from '../game-client/protocol.ts';
 import { isWithin } from '../node/find-scenarios.ts';
@@ -12,14 +10,6 @@ import { withCheckWorkers } from './check-workers.ts';
 import type { PoolOptions } from './pool.ts';
 import { steppingBundle } from './stepping-bundle.ts';
 import { runSuite, type ScenarioResult } from './suite.ts';
-
-/** What one game's scenarios reach. */
-export interface Coverage {
-  game: string;
-  scenarios: number;
-  wiring: Audit;
-  code: CodeCoverage;
-}
 
 interface CheckGameOptions extends CheckOptions, PoolOptions {
   /** A folder whose scenarios do not count, as they are the check's own. */
@@ -49,20 +39,6 @@ export function checkGame(
   });
 }
 
-/** The results must have their steps. A game that does not load is left out, as its scenarios have said why. */
-export async function coverageOf(results: readonly ScenarioResult[], options: PoolOptions): Promise<Coverage[]> {
-  const coverage: Coverage[] = [];
-  for (const game of new Set(results.flatMap(({ game, run }) => (game && run ? [game] : [])).sort())) {
-    const scripts = scriptsOf(results.filter((result) => result.game === game));
-    await withCheckWorkers(bundleToCheck(game), { ...options, workers: 1 }, async ({ follow, declared, codeMap }) => {
-      const { wiring, counts } = await follow(scripts);
-      const code = codeCoverage(codeMap, counts!);
-      coverage.push({ game, scenarios: scripts.length, wiring: audit(wiring, declared), code });
-    });
-  }
-  return coverage;
-}
-
 /** Runs the scenarios of a game, but for those under `ignore`, and gives what each played. */
 async function playScenarios(module: string, { ignore, limits, workers, signal }: CheckGameOptions): Promise<Script[]> {
   const { scenariosOf } = await import('../node/plan-scenarios.ts');
@@ -76,7 +52,7 @@ async function playScenarios(module: string, { ignore, limits, workers, signal }
   return scriptsOf(await runSuite(plans.values(), { limits, workers, signal, keepSteps: true }));
 }
 
-function scriptsOf(results: readonly ScenarioResult[]): Script[] {
+export function scriptsOf(results: readonly ScenarioResult[]): Script[] {
   return results.flatMap(({ run }) =>
     run?.header
       ? [{ start: startOf(run.header), inputs: run.steps.filter(({ error }) => !isFatal(error)).map(inputOf) }]

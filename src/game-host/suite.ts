@@ -8,6 +8,7 @@ import type { ScenarioPlan } from '../node/plan-scenarios.ts';
 import { hideFromGit } from '../node/write-text.ts';
 import type { Place, ScenarioFailure, Run } from '../scenario/model.ts';
 import { errorFailure } from '../scenario/acceptance.ts';
+import type { WholeScenario } from '../scenario/run.ts';
 import { problemOf, type Problem } from '../values/user-error.ts';
 import { bundleGame } from './bundle.ts';
 import { Pool, type PoolOptions } from './pool.ts';
@@ -22,6 +23,8 @@ export interface ScenarioResult {
   failures: ScenarioFailure[];
   /** What was played, where it failed or `keepSteps` was set. */
   run?: Run;
+  /** What was asked for, where `keepSteps` was set. */
+  script?: WholeScenario;
   /** The trace that it left, where it failed or `keepTraces` was set. */
   trace?: string;
   /** The golden trace that it wrote. */
@@ -121,6 +124,7 @@ export async function runSuite(
     }
     const failed = run.failures.length > 0;
     if (run.header && (failed || keepSteps)) result.run = run;
+    if (keepSteps) result.script = plan.script;
     if (await replaceTrace(trace, failed || keepTraces ? run : undefined)) result.trace = shown(trace);
     return result;
   }

@@ -43,7 +43,7 @@ export function suiteApi({ opened, activity, gameOptions: { limits } }: Workspac
     const plans = await scenariosOf(game);
     if (plans.length === 0) fail('BAD_INPUT', 'This game has no scenarios yet. Play a few steps, then Save as test.');
     const [{ coverageOf }, { mutateGame }] = await Promise.all([
-      import('../game-host/check-game.ts'),
+      import('../game-host/scenario-coverage.ts'),
       import('../game-host/mutate-game.ts'),
     ]);
     const share = mutate ? PLAIN_SHARE : 1;

@@ -74,3 +74,14 @@ test("the lcov reporter writes where it is told, and over no other tool's file",
   expect((await veraTest(cwd, args)).code).toBe(2);
   expect(readFileSync(join(cwd, 'coverage/lcov.info'), 'utf8')).toContain('other.ts');
 });
+
+test('a view is no part of play, even in a game that a function puts together', async () => {
+  const parts = "view, label: ({ item }) => { if (item) return 'Buy'; }, moves:";
+  const made = GAME.replace('export default {', 'const make = () => ({')
+    .replace('moves:', parts)
+    .replace(/\};$/, '});');
+  const game = `${made}\nconst title = () => 'Shop';\nconst view = () => ({ title: title() });\nexport default make();`;
+  const cwd = shop();
+  writeFileSync(join(cwd, 'src/game.js'), game);
+  expect(places(await report(cwd, ['--coverage']))).toEqual(['src/game.js:8', 'src/prices.js:3']);
+});

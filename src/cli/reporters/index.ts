@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import type { Coverage } from '../../game-host/check-game.ts';
+import type { Coverage } from '../../game-host/scenario-coverage.ts';
 import type { ScenarioResult } from '../../game-host/suite.ts';
 import type { MutationReport } from '../../mutate/mutate.ts';
 import { assertReplaceable, type OutputKind } from '../../node/outputs.ts';

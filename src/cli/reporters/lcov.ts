@@ -1,4 +1,4 @@
-import type { Coverage } from '../../game-host/check-game.ts';
+import type { Coverage } from '../../game-host/scenario-coverage.ts';
 import { fromHere } from '../../game-host/suite.ts';
 import { printable } from '../../values/format.ts';
 import type { Summary } from './index.ts';

@@ -119,6 +119,12 @@ const calls: GameCalls = {
     return runs;
   },
 
+  countScenarios: (scripts) =>
+    counted(async () => {
+      for (const script of scripts) await isolated(() => runScenario(script, sandbox));
+      return {};
+    }),
+
   ...mutantCalls(() => sandbox),
 
   explore(job, counting) {
