@@ -23,7 +23,6 @@ test('the Wiring view lists missed mutants and unreached lines, and says when th
   }
 
   await page.reload();
-  await vera.button('Wiring').click();
   await vera.button('The scenarios').click();
   await expect(missed.getByRole('button', { name: `mine.js:${lineOf("type: 'Gold.Gain'")}` })).toBeVisible();
   writeFileSync(game, MINE.replace('* 10', '* 11'));
