@@ -1,4 +1,4 @@
-import type { LineRange, SuiteReport } from '../../src/server/api.ts';
+import type { LineRange, SourceLocation, SuiteReport } from '../../src/server/api.ts';
 import type { SessionState } from './session.svelte.ts';
 
 /** What the game's scenarios reach and notice. The server keeps the last report, so it outlasts a reload of the page. */
@@ -8,19 +8,27 @@ export class Suite {
   readonly #session: SessionState;
 
   /** The lines that the last check or coverage run never reached, for as long as the code is what it ran on. */
-  readonly unreached = $derived.by((): { by: 'check' | 'scenarios'; ranges: LineRange[] } | undefined => {
+  readonly #unreached = $derived.by((): { by: string; ranges: LineRange[] } | undefined => {
     const { checking, workspace, info } = this.#session;
     const [check, report] = [checking.result, this.report];
     const isCurrent = (result: { version: unknown }): boolean => result.version === info.game?.version;
     if (report?.coverage && report.checksBefore >= (workspace.check?.finished ?? 0))
-      return isCurrent(report) ? { by: 'scenarios', ranges: report.coverage.unreached } : undefined;
-    return check && isCurrent(check) ? { by: 'check', ranges: check.unreached } : undefined;
+      return isCurrent(report) ? { by: 'the scenarios', ranges: report.coverage.unreached } : undefined;
+    return check && isCurrent(check) ? { by: 'the check', ranges: check.unreached } : undefined;
   });
 
   constructor(session: SessionState) {
     this.#session = session;
     const { api, report } = session.workspace;
     api.lastSuiteReport().then((last) => (this.report ??= last), report);
+  }
+
+  /** If this line is in a range that was never reached: where the range starts, and what failed to reach it. */
+  unreachedAt({ file, line }: SourceLocation): { line: number; by: string } | undefined {
+    const range = this.#unreached?.ranges.find(
+      (each) => each.file === file && each.line <= line && line <= each.endLine,
+    );
+    return range && { line: range.line, by: this.#unreached!.by };
   }
 
   async run(what: 'coverage' | 'mutants'): Promise<void> {

@@ -18,7 +18,7 @@
     children: Snippet;
   }
   let { at, model, marked, countable, count, children }: Props = $props();
-  const { code, hits, lineBreakpoints } = useSession();
+  const { code, hits, lineBreakpoints, suite } = useSession();
   const STATUS = {
     ran: undefined,
     skipped: 'It did not run in this call.',
@@ -26,11 +26,13 @@
   };
   const SHORT = new Intl.NumberFormat('en', { notation: 'compact' });
   const breakpoint = $derived(lineBreakpoints.on(at));
-  const chips = $derived<Chip[]>(
-    breakpoint?.condition
-      ? [{ label: 'break if', text: breakpoint.condition, tone: 'warn' }, ...model.chips]
-      : model.chips,
-  );
+  const unreached = $derived(code.shown?.broken ? undefined : suite.unreachedAt(at));
+  const note = (label: string, text: string | undefined): Chip[] => (text ? [{ label, text, tone: 'warn' }] : []);
+  const chips = $derived([
+    ...note('break if', breakpoint?.condition),
+    ...note('not reached by', unreached?.line === at.line ? unreached.by : undefined),
+    ...model.chips,
+  ]);
   const whole = $derived(hits.counts.isWhole);
   const times = $derived.by(() => {
     if (count === undefined || (count === 0 && !whole)) return '·';
@@ -50,7 +52,7 @@
 
 <div data-line={at.line} data-status={model.status}>
   <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions (actions move the marked line) -->
-  <div class={['text-row', model.status]} aria-current={marked} onclick={pick}>
+  <div class={['text-row', model.status, { unreached }]} aria-current={marked} onclick={pick}>
     {#if countable}
       <button
         class={['count', { warn: times === 'never', none: times === '0×' }]}
@@ -124,10 +126,14 @@
     border-radius: 3px 9px 9px 3px;
     color: var(--dim);
   }
+  .unreached .line-number {
+    background: var(--warn-ground);
+    color: var(--warn);
+  }
   button.line-number:hover {
     background: var(--chip);
   }
-  button.line-number[aria-pressed='true'] {
+  .text-row button.line-number[aria-pressed='true'] {
     background: var(--accent-fill);
     color: #fff;
   }

@@ -2,11 +2,11 @@
 <script lang="ts">
   import type { LineRange } from '../../../src/server/api.ts';
   import { printable } from '../../../src/values/format.ts';
-  import { useWorkspace } from '../../state/context.ts';
+  import { useSession } from '../../state/context.ts';
   import Section from '../../widgets/Section.svelte';
 
   let { ranges }: { ranges: LineRange[] } = $props();
-  const workspace = useWorkspace();
+  const { code } = useSession();
   const files = $derived([...new Set(ranges.map(({ file }) => file))]);
 </script>
 
@@ -21,7 +21,7 @@
             <button
               class="link mono"
               aria-label="{printable(file)}:{lines}"
-              onclick={() => (workspace.dialog = { kind: 'source', at: { file, line } })}
+              onclick={() => code.showSource({ file, line })}
             >
               {lines}
             </button>
