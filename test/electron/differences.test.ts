@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, scratch } from '../cli/vera.ts';
+import { launch } from '../server/debugger.ts';
 
 function gameWith(rule: string, cwd = scratch()) {
   const rest = `name: 'g', setup: () => ({ n: 0 }), apply: { Add(state, { n }) { state.n += n; } }`;
@@ -25,6 +26,7 @@ function app(cwd: string, args: string[], env = {}) {
 }
 
 const RUN = ['run', 'game.js', '--random', '1'];
+const AS_WINDOWS = { NODE_OPTIONS: `--import=${new URL('windows-rename.js', import.meta.url)}` };
 
 test('--memory sets the heap of the game’s process', () => {
   const heap = `Math.round(require('node:v8').getHeapStatistics().heap_size_limit / 2 ** 20)`;
@@ -59,8 +61,17 @@ test.runIf(process.platform === 'linux')('replay --update renames onto no open f
   const cwd = gameWith(`return { effects: [{ type: 'Add', n: 1 }] };`);
   app(cwd, [...RUN, '--out', 'run.vera.jsonl']);
   gameWith(`return { effects: [{ type: 'Add', n: 2 }] };`, cwd);
-  const NODE_OPTIONS = `--import=${new URL('windows-rename.js', import.meta.url)}`;
-  const { status, stderr } = app(cwd, ['replay', 'run.vera.jsonl', '--game', 'game.js', '--update'], { NODE_OPTIONS });
+  const { status, stderr } = app(cwd, ['replay', 'run.vera.jsonl', '--game', 'game.js', '--update'], AS_WINDOWS);
   expect(status, stderr).toBe(0);
   expect(readFileSync(join(cwd, 'run.vera.jsonl'), 'utf8')).toContain('"n":2');
+});
+
+test.runIf(process.platform === 'linux')('so does an export over the trace that is open', async () => {
+  const cwd = gameWith(`return { effects: [{ type: 'Add', n: 1 }] };`);
+  const trace = join(cwd, 'run.vera.jsonl');
+  app(cwd, [...RUN, '--out', trace]);
+  const window = await launch([trace, '--game', join(cwd, 'game.js')], { env: AS_WINDOWS });
+  await window.send('Go');
+  await window.rpc.exportTo(window.branch().id, trace);
+  expect(readFileSync(trace, 'utf8').trim().split('\n')).toHaveLength(3);
 });
