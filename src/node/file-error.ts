@@ -17,10 +17,8 @@ export function withFileErrors<T>(verb: 'read' | 'write', path: string, action: 
 }
 
 /** The system's refusal to read or write `path`, as a `UserError`. Any other error is given back as it is. */
-export function fileError(error: unknown, verb: 'read' | 'write' | 'watch', path: string): unknown {
+export function fileError(error: unknown, verb: 'read' | 'write', path: string): unknown {
   const { code, errno, syscall } = error as NodeJS.ErrnoException;
   if (!code || !errno || !syscall) return error;
-  const reason =
-    verb === 'watch' && code === 'ENOSPC' ? 'too many folders are being watched. Name fewer' : REASONS[code];
-  return new UserError(`Cannot ${verb} ${path}: ${reason ?? getSystemErrorMap().get(errno)?.[1] ?? code}.`);
+  return new UserError(`Cannot ${verb} ${path}: ${REASONS[code] ?? getSystemErrorMap().get(errno)?.[1] ?? code}.`);
 }

@@ -1,13 +1,17 @@
-import { existsSync, statSync, watch, type FSWatcher } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileError } from './file-error.ts';
 
 const SETTLE_MS = 30;
+const POLL_MS = 500;
+
+interface Watcher {
+  close(): void;
+}
 
 /** Calls `changed` once a save has settled. It watches folders, as editors save by replacing files. */
 export class FileWatcher {
   private readonly changed: () => void;
-  private watchers: FSWatcher[] = [];
+  private watchers: Watcher[] = [];
   private timer: NodeJS.Timeout | undefined;
 
   constructor(changed: () => void) {
@@ -22,18 +26,8 @@ export class FileWatcher {
     const files = new Set(paths.filter((path) => !/[\\/]node_modules[\\/]/.test(path)));
     const folders = new Set([...[...files].map((path) => dirname(path)), ...moreFolders]);
     const old = this.watchers;
-    this.watchers = [...folders].flatMap((folder) => {
-      const listener = (_: unknown, name: string | null): void => {
-        if (name === null || files.has(join(folder, name)) || alsoCounts(join(folder, name))) this.settle();
-      };
-      try {
-        return watch(folder, listener).on('error', () => this.settle());
-      } catch (error) {
-        // A folder that is gone or closed to us holds nothing that was read.
-        if (['ENOENT', 'EACCES', 'EPERM', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code!)) return [];
-        throw fileError(error, 'watch', folder);
-      }
-    });
+    const counts = (path: string): boolean => files.has(path) || alsoCounts(path);
+    this.watchers = [...folders].flatMap((folder) => watchFolder(folder, counts, () => this.settle()) ?? []);
     for (const watcher of old) watcher.close();
     const times = [...files].filter(existsSync).map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     if (times.some((time) => time > readAt + 1 && time < Date.now() + 1)) this.settle();
@@ -48,4 +42,40 @@ export class FileWatcher {
     clearTimeout(this.timer);
     this.timer = setTimeout(this.changed, SETTLE_MS);
   }
+}
+
+function watchFolder(folder: string, counts: (path: string) => boolean, changed: () => void): Watcher | undefined {
+  try {
+    // On Windows, libuv can abort the process if it watches a short path such as RUNNER~1. Only `native` spells one out.
+    return watch(realpathSync.native(folder), (_, name) => {
+      if (name === null || counts(join(folder, name))) changed();
+    }).on('error', changed);
+  } catch (error) {
+    // A folder that is gone or closed to us holds nothing that was read.
+    if (['ENOENT', 'EACCES', 'EPERM', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code!)) return undefined;
+    // The system has no watchers left (EMFILE, ENOSPC), or has none for this kind of drive.
+    return pollFolder(folder, counts, changed);
+  }
+}
+
+function pollFolder(folder: string, counts: (path: string) => boolean, changed: () => void): Watcher {
+  function listing(): string {
+    try {
+      const paths = readdirSync(folder).map((name) => join(folder, name));
+      const stamps = paths.filter(counts).map((path) => {
+        const stats = statSync(path, { throwIfNoEntry: false });
+        return [path, stats?.ctimeMs, stats?.size];
+      });
+      return JSON.stringify(stamps);
+    } catch {
+      return 'unreadable';
+    }
+  }
+  let last = listing();
+  const timer = setInterval(() => {
+    const now = listing();
+    if (now !== last) changed();
+    last = now;
+  }, POLL_MS);
+  return { close: () => clearInterval(timer) };
 }

@@ -31,7 +31,8 @@ export default {
 };`;
 
 function mill() {
-  const cwd = scratch();
+  // A source map and Node write some of these characters differently in a URL.
+  const cwd = join(scratch(), 'C# & [co]');
   writeFiles(cwd, {
     'game.ts': GAME,
     'grind.json': '[{"type":"Grind"}]',

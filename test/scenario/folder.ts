@@ -47,7 +47,7 @@ export function scenario(...steps: string[]): string {
 }
 
 export function veraTest(cwd: string, args: string[] = [], env = {}) {
-  return vera(['test', ...args], { cwd, env: { CI: '', GITHUB_ACTIONS: '', ...env } });
+  return vera(['test', ...args], { cwd, env: { CI: '', GITHUB_ACTIONS: '', GITHUB_WORKSPACE: '', ...env } });
 }
 
 export async function report(cwd: string, args: string[] = [], env = {}) {

@@ -158,3 +158,30 @@ test('watch runs again when the game changes, and when a new folder gets a scena
   writeFiles(folder, { 'new/deep/c.scenario.yaml': GOOD.replace('game.js', '../../game.js') });
   await vi.waitFor(() => expect(output).toContain('"passed":2,"failed":1'), 30_000);
 });
+
+test.each([
+  ['the workspace', [], 'repo/web/a.scenario.yaml'],
+  ['a checkout in a folder', ['repo/.git/HEAD'], 'web/a.scenario.yaml'],
+  ['the repository round a submodule', ['.git/HEAD', 'repo/web/.git'], 'repo/web/a.scenario.yaml'],
+])('an annotation names its file from the top of %s', async (_, marks, file) => {
+  const git = Object.fromEntries(marks.map((mark) => [mark, '']));
+  const workspace = folderOf({ 'repo/web/game.js': GAME, 'repo/web/a.scenario.yaml': BAD, ...git });
+  const env = { GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: workspace };
+  expect((await veraTest(join(workspace, 'repo/web'), [], env)).stdout).toContain(`::error file=${file},line=3,`);
+});
+
+test.each(['C# & co', '100% a%20b', 'é [1]+$&;=@~'])('a source in the folder %s is named as it is', async (name) => {
+  const cwd = folderOf({
+    [`${name}/game.js`]: `export { default } from './${name}/rules.js';`,
+    [`${name}/${name}/rules.js`]: GAME.replace('for (;;);', "throw new Error('no');"),
+    [`${name}/a.scenario.yaml`]: GOOD,
+    [`${name}/b.scenario.yaml`]: scenario('do: Hang, expect: { ok: true }'),
+  });
+  const file = `${name}/${name}/rules.js`;
+  expect((await report(cwd, [`${name}/b.scenario.yaml`])).tests[0].failures[0].source).toMatchObject({
+    file,
+    line: 16,
+  });
+  const { mutants, unreached } = await report(cwd, [`${name}/a.scenario.yaml`, '--mutate', '--coverage']);
+  expect([mutants.missed[0].file, unreached[0].file]).toEqual([file, file]);
+});

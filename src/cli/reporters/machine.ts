@@ -1,5 +1,8 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { ScenarioResult } from '../../game-host/suite.ts';
 import type { MissedMutant } from '../../mutate/mutate.ts';
+import { isWithin } from '../../node/find-scenarios.ts';
 import type { Place } from '../../scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
 import { printable } from '../../values/format.ts';
@@ -51,11 +54,26 @@ export function githubReport({ error, mutants }: Summary, results: readonly Scen
   const property = (text: string): string => printable(text).replace(/[%:,]/g, encodeURIComponent);
   if (error) return [`::error::${data([error])}`];
   const annotation = ({ file, line }: Place, title: string, lines: string[]): string =>
-    `::error file=${property(file)},line=${line},title=${property(title)}::${data(lines)}`;
+    `::error file=${property(inRepository(file))},line=${line},title=${property(title)}::${data(lines)}`;
   return [
     ...results.flatMap(({ name, failures }) => failures.map((each) => annotation(each, name, missLines(each)))),
     ...(mutants?.missed ?? []).map((mutant) => annotation(mutant, titleOf(mutant), [evidenceOf(mutant)])),
   ];
+}
+
+/** GitHub looks for a file from the top of the repository, whatever the step's `working-directory`. */
+function inRepository(file: string): string {
+  const given = process.env.GITHUB_WORKSPACE;
+  if (!given || !existsSync(given)) return file;
+  const workspace = realpathSync(given);
+  if (!isWithin(workspace, file)) return file;
+  // The checkout may be in a folder of the workspace. A repository inside that one is a submodule.
+  let top = workspace;
+  for (let folder = resolve(file); isWithin(workspace, folder);) {
+    folder = dirname(folder);
+    if (existsSync(join(folder, '.git'))) top = folder;
+  }
+  return relative(top, file).replaceAll(sep, '/');
 }
 
 const titleOf = ({ part, name, change }: MissedMutant): string => `Missed mutant of ${part} ${name}: ${change}`;

@@ -1,10 +1,12 @@
 // What the game's process does for the user's own debugger, under --inspect.
 import { readFileSync } from 'node:fs';
 import { open, waitForDebugger } from 'node:inspector';
+import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { decodedMap, encodedMap, presortedDecodedMap, TraceMap } from '@jridgewell/trace-mapping';
 import type { Bundle } from '../../game-client/protocol.ts';
 import { LOOPBACK } from '../inspector-port.ts';
+import { pathOfSource } from './locate.ts';
 import { settings } from './parent.ts';
 
 let waits = settings.inspect === 'wait';
@@ -16,7 +18,7 @@ export function forDebugger({ entry, map }: Bundle, code: string): string {
   if (!settings.inspect) return code;
   const decoded = decodedMap(new TraceMap(map));
   const entryUrl = pathToFileURL(entry).href;
-  const sources = decoded.sources.map((source) => new URL(source!, entryUrl).href);
+  const sources = decoded.sources.map((source) => pathToFileURL(resolve(entry, '..', pathOfSource(source!))).href);
   // The bundle's first line is ours. A stop there shows as the first line of the game's module.
   const mappings = decoded.mappings.with(0, [[0, sources.indexOf(entryUrl), 0, 0]]);
   const whole = encodedMap(presortedDecodedMap({ ...decoded, sources, mappings, sourcesContent: sources.map(textAt) }));

@@ -1,4 +1,6 @@
 import { Session, type Runtime } from 'node:inspector';
+import { unescape } from 'node:querystring';
+import { fileURLToPath } from 'node:url';
 import { eachMapping, originalPositionFor, TraceMap, LEAST_UPPER_BOUND } from '@jridgewell/trace-mapping';
 import type { Bundle } from '../../game-client/protocol.ts';
 import type { SourceLocation, StackFrame } from '../../values/user-error.ts';
@@ -78,7 +80,13 @@ function original(bundle: number, line: number, column: number): SourceLocation 
   let found = originalPositionFor(map, { line, column });
   if (found.source === null) found = originalPositionFor(map, { line, column, bias: LEAST_UPPER_BOUND });
   if (found.source === null || found.source.includes('node_modules/')) return undefined;
-  return { file: decodeURI(found.source), line: found.line };
+  return { file: pathOfSource(found.source), line: found.line };
+}
+
+/** A source map names each file by a URL: from the game's folder, or a whole one for a file on another drive. */
+export function pathOfSource(source: string): string {
+  // Unlike `decodeURIComponent`, this lets a stray % stand, which the map that came with a compiled file may have.
+  return source.startsWith('file://') ? fileURLToPath(source) : unescape(source);
 }
 
 /** Only the inspector knows. Within one thread it answers before `post` returns. */
