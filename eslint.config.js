@@ -71,7 +71,7 @@ const sourceLayers = (table, node) =>
   Object.entries(table).map(([name, allowed]) => layer([`src/${name}/**`], [name, ...allowed], { node, prefix: '' }));
 
 export default defineConfig(
-  { ignores: ['dist', 'release', 'test-results', 'playwright-report', '**/.vera'] },
+  { ignores: ['dist', 'release', 'test-results', 'playwright-report', '**/.vera', 'test/server/written-by-0.1.0'] },
   js.configs.recommended,
   ts.configs.strict,
   svelte.configs.recommended,

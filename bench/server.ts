@@ -1,5 +1,5 @@
 // The debugger's server over its socket, with no page: a command, a reload, and playing on from a long trace.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startDebugger } from './harness/debugger.ts';
 import { CLI, millisecondsUntil, percentile, rounded, runNode } from './harness/measure.ts';
@@ -54,6 +54,20 @@ await rpc.attachGame(dungeon);
 await measure(`dungeon: reload, ${vera.branch().steps} commands`, 3, () =>
   vera.reloadAfter(() => writeFileSync(dungeon, readFileSync(dungeon))),
 );
+
+const long = join(folder, 'long.vera.jsonl');
+process.env.VERA_HOME = join(folder, 'home');
+runNode([CLI, 'run', dungeon, '--random', '100000', '--out', long]);
+for (const code of ['the code that made it', 'changed code, with no pause']) {
+  await rpc.open(long);
+  await vera.loaded();
+  await rpc.attachGame(dungeon);
+  await measure(`dungeon: first command on a trace of 100,000, ${code}`, 1, () =>
+    millisecondsUntil(() => rpc.send({ type: 'Wait' })),
+  );
+  await rpc.open(trace);
+  appendFileSync(dungeon, '// Changed.\n');
+}
 
 await vera.stop();
 console.log('the server alone, ms');

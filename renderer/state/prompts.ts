@@ -1,7 +1,7 @@
-import type { Revision, StepRef } from '../../src/server/api.ts';
+import type { Revision, StepDetail, StepRef } from '../../src/server/api.ts';
+import { drawsOf } from '../../src/trace/forced-rolls.ts';
 import { stringify } from '../../src/values/encode.ts';
 import { formatPath, type Path } from '../../src/values/path.ts';
-import type { Roll } from '../../src/values/tagged.ts';
 import { UserError } from '../../src/values/user-error.ts';
 import type { SessionState } from './session.svelte.ts';
 import { jsonText, parseTyped } from './typed.ts';
@@ -79,18 +79,21 @@ export async function promptForValue(session: SessionState, path: Path): Promise
   };
 }
 
-/** `rolls` are all of the step's, in order. Those that were forced before stay forced. */
-export function promptForRoll(session: SessionState, step: number, rolls: Roll[], index: number): void {
-  const roll = rolls[index]!;
+/** `index` counts through all the rolls of the step. Others that were forced before stay forced. */
+export function promptForRoll(session: SessionState, detail: StepDetail, index: number): void {
+  const { step, forced } = detail;
+  const { roll } = drawsOf(detail)[index]!;
+  const isForced = (forced?.[index] ?? null) !== null;
   const branch = session.branch.id;
   session.workspace.dialog = {
     kind: 'prompt',
     title: `Force ${rollText(roll)}`,
     label: 'Result',
     initial: JSON.stringify(roll.result),
-    hint: 'This step and those after it are run again on a new branch.',
-    verb: 'Force',
+    hint: `${isForced ? 'Leave it empty to stop forcing this roll. ' : ''}This step and those after it are run again on a new branch.`,
+    verb: isForced ? 'Apply' : 'Force',
     submit(text) {
+      if (isForced && !text.trim()) return revise(session, { kind: 'unforce', branch, step, roll: index });
       const value = parseTyped(text);
       if (value === null) throw new UserError(`${rollText(roll)} cannot give null.`);
       return revise(session, { kind: 'rolls', branch, step, rolls: [...Array<null>(index).fill(null), value] });

@@ -2,7 +2,7 @@ import type { Rng } from '../core/rng.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { findMismatches } from '../sandbox/verify.ts';
 import { TimedOut, type Instance, type Sandbox } from '../sandbox/sandbox.ts';
-import { chainOf, mismatchAt } from '../sandbox/mismatch.ts';
+import { errorChain, mismatchAt } from '../sandbox/mismatch.ts';
 import { WORLDS } from '../sandbox/fake-environment.ts';
 import { playUnchecked } from '../sandbox/unchecked.ts';
 import { Variables } from '../sandbox/variables.ts';
@@ -90,7 +90,9 @@ export class Screen {
     const clues = this.cluesOfGame();
     const played: Case = { seed, origin, commands: steps.map(({ command }) => command!) };
     const fleeting = (step: number, detail: string): Found[] => {
-      const chain = steps[step - 1] ? chainOf(steps[step - 1]!, { call: 0 }) : [{ kind: 'setup', name: header.game }];
+      const chain = steps[step - 1]
+        ? errorChain(steps[step - 1]!, { call: 0 })
+        : [{ kind: 'setup', name: header.game }];
       return [{ ...played, cause: 'fleeting', error: mismatchAt('repeat', step, chain, detail), probe: 'repeat' }];
     };
 

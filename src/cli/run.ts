@@ -1,9 +1,12 @@
+import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isGameFile } from '../node/file-kinds.ts';
 import { runGame } from '../game-host/run-game.ts';
 import { assertReplaceable, TRACE } from '../node/outputs.ts';
 import { readCommandsFile } from '../node/traces/commands-file.ts';
 import { describeProblem } from '../report/problem.ts';
+import { codeVersion, contentOf } from '../server/code-version.ts';
+import { LONG_RUN } from '../session/confirm.ts';
 import { UserError } from '../values/user-error.ts';
 import type { ScriptCommand } from '../trace/commands.ts';
 import { formatValue, printable } from '../values/format.ts';
@@ -39,10 +42,13 @@ export async function run(module: string, flags: RunFlags): Promise<number> {
   if (out !== undefined) assertReplaceable(out, TRACE);
   let script: ScriptCommand[] | undefined;
   const commands = random ?? (async () => (script = await readCommandsFile(flags.commands!)));
+  const [sources, data] = [new Map<string, string>(), new Map<string, Buffer>()];
   const options = {
     ...gameOptions(module, flags),
     inspector: await inspectorFor(flags),
     commands,
+    sources,
+    fileRead: (file: string) => void (data.has(file) || data.set(file, contentOf(file))),
     out,
     onProgress: progress('Running'),
   };
@@ -50,6 +56,8 @@ export async function run(module: string, flags: RunFlags): Promise<number> {
     runGame(module, { ...options, start: { seed: flags.seed, ...(await readStartFlags(flags)) } }),
   );
   const { game, seed, steps, effects, rejected, outcome, error } = result;
+  if (out !== undefined && steps >= LONG_RUN)
+    await noteVersion(out, steps, codeVersion(realpathSync(module), [...sources, ...data]));
 
   if (script?.length === 0) printNote(`${flags.commands} holds no commands.`);
   if (flags.json) printJson(out === undefined ? result : { ...result, out });
@@ -65,4 +73,11 @@ export async function run(module: string, flags: RunFlags): Promise<number> {
     printError(`Step ${steps} failed${from}.\n${describeProblem(error, module)}`);
   } else if (random !== undefined && steps < random) printNote(`The game offered no moves after step ${steps}.`);
   return error ? 1 : 0;
+}
+
+/** Lets the debugger play on from a long trace without first replaying it. */
+async function noteVersion(path: string, steps: number, version: string): Promise<void> {
+  const { defaultHome } = await import('../server/settings.ts');
+  const { stampOf, traceVersionsIn } = await import('../server/trace-versions.ts');
+  traceVersionsIn(defaultHome()).set({ path, stamp: stampOf(path), steps }, version);
 }

@@ -49,6 +49,8 @@ export function addSubcommands(declare: Declare): void {
     .option('--random <n>', "play this many of the game's moves, at random", wholeNumber)
     .option('--out <trace>', 'write the trace here, packed if the name ends in .gz', outOption);
 
+  declare('runs', "list the debugger's earlier runs, with a trace for each branch", () => import('./runs.ts'));
+
   declare('show <trace>', 'draw the source tree of each step', () => import('./show.ts'))
     .option('--step <n>', 'only this step, with all its changes; steps count from 1', wholeNumber)
     .option('--filter <filter>', 'only the effects that match, as in "type:Combat.* amount>5"');

@@ -40,6 +40,9 @@ export class GameClient {
   startStepper: (() => Promise<Stepper>) | undefined;
   /** Set with it: the text of each of the game's files as it was loaded, by absolute path. */
   sources: ReadonlyMap<string, string> = new Map();
+  /** Set with it: starts a process whose output is dropped, for work that the user did not ask for. */
+  startSilent: (() => GameProcess) | undefined;
+  private readonly silent = new Set<GameProcess>();
   private stepping: Promise<Stepper> | undefined;
   private readonly supervisor: Supervisor;
   private readonly queue = new Queue();
@@ -190,16 +193,29 @@ export class GameClient {
     return this.queue.run(() => this.supervisor.run(this.bundle, job));
   }
 
+  /** Runs a long job in a process of its own, so that questions are answered meanwhile. Closing ends it. */
+  async inBackground(job: (process: GameProcess) => Promise<void>): Promise<void> {
+    const process = (this.startSilent ?? fail('CANCELLED', 'The game has been closed or reloaded.'))();
+    this.silent.add(process);
+    try {
+      await process.call.load(this.bundle);
+      await job(process);
+    } finally {
+      this.silent.delete(process);
+      await process.stop();
+    }
+  }
+
   /** Cancels the running job. */
   readonly interrupt = (): void => this.supervisor.interrupt();
 
   async close(): Promise<void> {
-    this.startStepper = undefined;
+    this.startStepper = this.startSilent = undefined;
     const stepperClosed = this.stepping?.then(
       ({ client }) => client.close(),
       () => {},
     );
-    await Promise.all([this.supervisor.close(), stepperClosed]);
+    await Promise.all([this.supervisor.close(), stepperClosed, ...[...this.silent].map((each) => each.stop())]);
   }
 
   /** Brings an engine to a moment: by changes where it is in that history already, or else by sending the state. */

@@ -15,6 +15,8 @@ interface RunGameOptions extends GameOptions {
   /** Reads the commands to send, while the game's process starts; or how many random moves to play. */
   commands: (() => Promise<{ command: Tagged }[]>) | number;
   out?: string | undefined;
+  /** Is filled with the text of each of the game's files. */
+  sources?: Map<string, string>;
   onProgress?: (fraction: number) => void;
 }
 
@@ -38,7 +40,7 @@ export async function runGame(path: string, options: RunGameOptions): Promise<Ru
   // A process that takes over from a dead one plays the same steps again, whose output has been shown already.
   const supervisor = new Supervisor(() => startProcess(player ? { ...options, onOutput: undefined } : options));
   try {
-    const bundling = bundleGame(path);
+    const bundling = bundleGame(path, options.sources);
     const loading = supervisor.run(bundling, ({ call }) => call.outline());
     // A mistake in the commands is reported first.
     loading.catch(() => {});

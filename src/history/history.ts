@@ -15,6 +15,7 @@ import { StepIndex, FAILED, NO_EFFECT } from './step-index.ts';
 import { ChangeLog } from './change-log.ts';
 import { Draft } from '../values/draft.ts';
 import { MemoryLines, StepCache, type LineStore } from './lines.ts';
+import type { Misfit } from './misfit.ts';
 import { Snapshots } from './snapshots.ts';
 import { summaryOf, type StepSummary } from './summary.ts';
 
@@ -76,25 +77,28 @@ export class History {
     return this.snapshots.reversible;
   }
 
+  get misfit(): Misfit | undefined {
+    return this.snapshots.misfit;
+  }
+
   /**
    * Adds a step, or its line, to the history and its store. One that is malformed or does not fit the state
-   * throws a `ValueError` and is not added. If `strict`, as for a file, so does one with a change whose `before` is not
-   * what the state held.
+   * throws a `ValueError` and is not added.
    */
-  append(given: Step | string, strict = false): Step {
+  append(given: Step | string): Step {
     const line = typeof given === 'string' ? given : encodeStep(given);
     const step = typeof given === 'string' ? decodeStep(given) : given;
-    this.addToIndex(step, line.length, strict);
+    this.addToIndex(step, line.length);
     this.store.add(line);
     return step;
   }
 
   /** Adds a step whose line, of `size` characters, the caller puts in the store. */
-  addToIndex(step: Step, size: number, strict: boolean): void {
+  addToIndex(step: Step, size: number): void {
     const { log, stepCount } = this;
     const changes = log.length;
     try {
-      this.snapshots.advance(step, size, log, strict);
+      this.snapshots.advance(step, size, log);
     } catch (error) {
       this.log = log.prefix(changes);
       this.snapshots = this.snapshots.prefix(stepCount, this.stateAt({ step: stepCount }));

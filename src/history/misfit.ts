@@ -1,19 +1,29 @@
 // A trace has no step numbers or checksums. But each change says what it replaced, so where a step is missing, doubled
-// or out of order, a later change finds another value than it expects.
-import { applyChange, MisfitError, type Change } from '../values/change.ts';
+// or out of order, a later change finds another value than it expects. So does one of an unchecked game that wrote to
+// its state outside its handlers. That trace is a true record, so neither kind is refused: both open with a notice.
+import type { Change } from '../values/change.ts';
 import { contrastValues, whereText } from '../values/contrast.ts';
 import { equal } from '../values/equal.ts';
 import { formatPath } from '../values/path.ts';
 
-/** Throws unless a change replaced what it says. The order of keys does not count, as other languages do not keep it. */
-export function assertFollows({ op, path, before }: Change, replaced: unknown): void {
-  if (op === 'insert' || equal(replaced, before)) return;
-  const contrast = contrastValues(before, replaced);
-  const expected = `this step found ${formatPath(path)} to be ${contrast.first}`;
-  throw new MisfitError(`${expected}, but the steps before it leave ${contrast.second}${whereText(contrast)}`);
+/** The first step of a run that does not follow from those before it, and what to tell the user. */
+export interface Misfit {
+  step: number;
+  notice: string;
 }
 
-/** Applies changes in place, as `applyChanges` does, and throws at one that does not follow. */
-export function applyFollowing(state: unknown, changes: readonly Change[]): void {
-  for (const change of changes) assertFollows(change, applyChange(state, change));
+/** Nothing if a change replaced what it says. The order of keys does not count, as other languages do not keep it. */
+export function misfitOf(step: number, { op, path, before }: Change, replaced: unknown): Misfit | undefined {
+  if (op === 'insert' || equal(replaced, before)) return undefined;
+  const contrast = contrastValues(before, replaced);
+  const found = `it found ${formatPath(path)} to be ${contrast.first}`;
+  return misfitAt(step, `${found}, but they leave ${contrast.second}${whereText(contrast)}`);
+}
+
+export function misfitAt(step: number, reason: string): Misfit {
+  const notice =
+    `Step ${step} does not follow from the steps before it: ${reason}. A step is missing, doubled or out of order, or ` +
+    'the game wrote to its state outside an apply handler, so a state shown for this run may never have existed. ' +
+    'Use an untouched copy of the trace, or record it again on a checked engine.';
+  return { step, notice };
 }

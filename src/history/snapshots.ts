@@ -5,7 +5,7 @@ import { sizeOf } from '../values/path.ts';
 import type { StepIndex } from './step-index.ts';
 import { LOGGED, UNDONE, type ChangeLog } from './change-log.ts';
 import { Column } from './column.ts';
-import { assertFollows } from './misfit.ts';
+import { misfitOf, type Misfit } from './misfit.ts';
 import { Draft } from '../values/draft.ts';
 
 // The cost of replaying is counted in characters of trace text that must be read. A millisecond reads about 100,000.
@@ -29,6 +29,7 @@ interface Replayable {
 export class Snapshots {
   /** False once a change's `before` was not what the state held, as in a live game that writes outside its handlers. */
   reversible = true;
+  misfit: Misfit | undefined;
   private steps = new Column(0);
   private states: unknown[];
   /** By step: the cost of going forward to it from the start. */
@@ -46,7 +47,7 @@ export class Snapshots {
   }
 
   /** Takes the next step, of `size` characters. If a change does not fit, this throws and the head is of no use. */
-  advance(step: Step, size: number, log: ChangeLog, strict: boolean): void {
+  advance(step: Step, size: number, log: ChangeLog): void {
     const undone = step.error !== undefined;
     const draft = undone ? new Draft(this.head.root) : this.head;
     const first = log.length;
@@ -57,7 +58,7 @@ export class Snapshots {
         log.add(change, parent, draft.collectionKeys, undone);
         if (!(log.flags.last & LOGGED)) read = size;
         if (change.op === 'insert' || identical(draft.replaced, change.before)) continue;
-        if (strict) assertFollows(change, draft.replaced);
+        this.misfit ??= misfitOf(this.costEnds.length, change, draft.replaced);
         this.reversible = false;
       }
     }
@@ -93,6 +94,7 @@ export class Snapshots {
     snapshots.costEnds = this.costEnds.prefix(step + 1);
     snapshots.recent.step = step;
     snapshots.reversible = this.reversible;
+    if (this.misfit && this.misfit.step <= step) snapshots.misfit = this.misfit;
     return snapshots;
   }
 

@@ -3,6 +3,7 @@ import { formatValue } from '../values/format.ts';
 import { isObject, kindOf, type Fields } from '../values/kind.ts';
 import { operandProblem, OPERATORS, type Operator } from './operators.ts';
 import { childAt, entriesOf, MISSING, sizeOf, type Path } from '../values/path.ts';
+import { keyNames } from '../values/missing-path.ts';
 import { didYouMean } from '../values/suggest.ts';
 
 /** The first place where a value does not fit a pattern. */
@@ -128,11 +129,6 @@ export function unknownKey(key: string, samples: readonly unknown[], operators: 
   }
   const hint = didYouMean(key, OPERATORS) || ` The operators are ${OPERATORS.join(', ')}.`;
   return `${formatValue(key)} is neither an operator nor a key of ${formatValue(samples[0])}.${hint}`;
-}
-
-/** The keys of a value as a person would type them, for a "did you mean". */
-export function keyNames(value: unknown): string[] {
-  return Array.from(entriesOf(value), ([key]) => (isObject(key) ? formatValue(key) : String(key)));
 }
 
 // A file has no way to write a bigint, a Date, `undefined` or a number as a key, so their nearest forms count.

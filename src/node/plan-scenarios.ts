@@ -47,7 +47,7 @@ export class Planner {
       const own = this.scenario(file, top);
       known.name = own.name;
       if (own.golden) this.goldens.add(pathOf(own.golden));
-      const chain = this.chainOf(own);
+      const chain = this.runOrder(own);
       const named = chain.findLast(({ game }) => game)?.game;
       if (named) known.game = pathOf(named);
       if (!checksSomething(own)) {
@@ -87,7 +87,7 @@ export class Planner {
   }
 
   /** From the first to run to `own`. */
-  private chainOf(own: Scenario): Scenario[] {
+  private runOrder(own: Scenario): Scenario[] {
     const chain = [own];
     for (let link = own.extends; link; link = chain[0]!.extends) {
       const base = this.scenario(shown(pathOf(link)), link.at);

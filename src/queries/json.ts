@@ -1,5 +1,5 @@
 // Answers in the shapes that `--json` prints. Each path is text that `vera state` and `vera why` take.
-import { chainOf, entryOf, type Entry, type PlacedStep, type ShownStep } from '../trace/entries.ts';
+import { effectAndCauses, entryOf, type Entry, type PlacedStep, type ShownStep } from '../trace/entries.ts';
 import type { Change } from '../values/change.ts';
 import { formatValue } from '../values/format.ts';
 import { defined } from '../values/kind.ts';
@@ -44,7 +44,7 @@ export function whyJson({ path, cause, writes, undone }: WhyWithCauses, withWrit
     path: formatPath(path),
     step: cause?.number ?? 0,
     command: cause?.step.command ?? null,
-    chain: [...(cause?.only ?? [])].flatMap((index) => chainOf(cause!, index).map(entryJson)),
+    chain: [...(cause?.only ?? [])].flatMap((index) => effectAndCauses(cause!, index).map(entryJson)),
     ...(cause?.step.edit && { edit: cause.step.edit.label }),
     ...(writes[0]?.kind === 'restore' && { restoredTo: restoredToJson(cause!) }),
     ...(writes[0] && marksJson(writes[0])),

@@ -1,6 +1,6 @@
 // Questions about the values at a path.
 import type { History } from '../history/history.ts';
-import { noSuchPlace } from '../history/places.ts';
+import { noSuchPlace } from '../values/missing-path.ts';
 import { Series, type Plot } from '../history/series.ts';
 import { finish, finishInSlices, runBriefly } from '../history/task.ts';
 import { identical } from '../values/equal.ts';

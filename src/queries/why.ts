@@ -1,5 +1,5 @@
 import type { History } from '../history/history.ts';
-import { noSuchPlace } from '../history/places.ts';
+import { noSuchPlace } from '../values/missing-path.ts';
 import { finishInSlices } from '../history/task.ts';
 import { writesTo } from '../history/why.ts';
 import type { ValueWrite } from '../history/write-finder.ts';

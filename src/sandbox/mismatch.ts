@@ -67,7 +67,7 @@ export function mismatchAt(
 }
 
 /** The command, rules, effects and reactions that led to a call or an effect of a step. */
-export function chainOf(step: Step, { call, effect }: Pick<StepError, 'effect' | 'call'>): StepError['chain'] {
+export function errorChain(step: Step, { call, effect }: Pick<StepError, 'effect' | 'call'>): StepError['chain'] {
   const links = causesOf(step, { call, effect }).flatMap((link): StepError['chain'] => {
     const [record, source] = [step.effects[link.effect ?? -1], step.calls[link.call ?? -1]];
     return [
@@ -82,9 +82,9 @@ export function chainOf(step: Step, { call, effect }: Pick<StepError, 'effect' |
 
 function chainTo({ kind, call, effect }: Divergence, step: Step): StepError['chain'] {
   if (kind === 'turn') return [{ kind: 'turn', name: 'function' }];
-  if (kind === 'change' && effect !== undefined) return chainOf(step, { effect });
-  if (kind !== 'call' || call === undefined) return chainOf(step, { call: call ?? step.calls.length - 1 });
+  if (kind === 'change' && effect !== undefined) return errorChain(step, { effect });
+  if (kind !== 'call' || call === undefined) return errorChain(step, { call: call ?? step.calls.length - 1 });
   // What runs next is up to the rule that returned the follow-up.
   const next = step.calls[call];
-  return chainOf(step, { call: (next?.kind === 'rule' ? next.parent : undefined) ?? 0 });
+  return errorChain(step, { call: (next?.kind === 'rule' ? next.parent : undefined) ?? 0 });
 }

@@ -7,7 +7,7 @@ import type { Step } from '../trace/step.ts';
 import { invertChange, type Change } from '../values/change.ts';
 import { Replayer } from './replay.ts';
 import type { Sandbox, FirstPlay, Work } from './sandbox.ts';
-import { chainOf, mismatchAt, mismatchBetween, type ReplayMismatch } from './mismatch.ts';
+import { errorChain, mismatchAt, mismatchBetween, type ReplayMismatch } from './mismatch.ts';
 
 /** Plays a recording again from its start. A step that differs is put right, so that it hides no later one. */
 export function* playAgain(
@@ -59,7 +59,7 @@ export function* playResumed(sandbox: Sandbox, game: Game<AnyTypes>, first: Firs
     yield;
     const save = first.saves.get(index)!;
     const expected = first.steps[index];
-    const chain = expected ? chainOf(expected, { call: 0 }) : [{ kind: 'save', name: 'at the end' }];
+    const chain = expected ? errorChain(expected, { call: 0 }) : [{ kind: 'save', name: 'at the end' }];
     const fail = (detail: string): number =>
       found.push(mismatchAt('resume', Math.min(index + 1, first.steps.length), chain, detail));
     sandbox.environment.seek(0, index + 1);

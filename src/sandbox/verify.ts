@@ -1,7 +1,7 @@
 import type { StepError } from '../trace/step.ts';
 import type { Start, StepInput } from './replay.ts';
 import { record, type Sandbox, type Question, type Script } from './sandbox.ts';
-import { chainOf, mismatchAt, type ReplayMismatch, type Probe } from './mismatch.ts';
+import { errorChain, mismatchAt, type ReplayMismatch, type Probe } from './mismatch.ts';
 import { WORLDS } from './fake-environment.ts';
 import { askThroughout } from './questions.ts';
 import { playAgain, playResumed } from './play-again.ts';
@@ -77,7 +77,7 @@ async function testDeterminism(script: Script, sandbox: Sandbox, only: Target | 
       : undefined;
   if (step !== undefined) {
     const parted = first.steps[step - 1];
-    const chain = parted ? chainOf(parted, { call: 0 }) : [{ kind: 'setup', name: first.header.game }];
+    const chain = parted ? errorChain(parted, { call: 0 }) : [{ kind: 'setup', name: first.header.game }];
     found.push(mismatchAt('unchecked', step, chain, 'The game as shipped is not the game as tested.'));
   }
   return found.sort((a, b) => a.step - b.step);

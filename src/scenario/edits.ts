@@ -6,7 +6,7 @@ import { kindOf, ValueError, type Fields, type TypedArray } from '../values/kind
 import { entriesOf, fieldKey, formatPath, isSizeKey, MISSING, valueAt } from '../values/path.ts';
 import { lookUp, reach } from '../values/reach.ts';
 import { invalid, type ScenarioFailure, type Write } from './model.ts';
-import { noSuchPath } from './places.ts';
+import { noSuchPath } from './check-paths.ts';
 
 export function editOf(writes: readonly Write[], state: unknown): Edit {
   const changes = writes.map(({ op, path, value }): Change => {

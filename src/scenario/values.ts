@@ -6,10 +6,11 @@ import { isObject } from '../values/kind.ts';
 import { hasNegation, negationFlaw } from '../match/flaws.ts';
 import { mismatch } from '../match/match.ts';
 import { contrastMismatch } from '../match/match-effects.ts';
+import { spellingHint } from '../values/missing-path.ts';
 import { ANY_KEY, formatPath, MISSING } from '../values/path.ts';
 import type { Reached } from '../values/reach.ts';
 import { invalid, type ScenarioFailure, type ValueCheck } from './model.ts';
-import { noSuchPath, reachChecked, spellingHint } from './places.ts';
+import { noSuchPath, reachChecked } from './check-paths.ts';
 
 const ROOM = 300;
 /** Few enough that the eye finds the difference between two lines. */

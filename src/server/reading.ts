@@ -8,7 +8,8 @@ import type { Operation } from '../session/activity.ts';
 import type { Branch, BranchOrigin } from '../session/branch.ts';
 import type { Session } from '../session/session.ts';
 import { problemOf } from '../values/user-error.ts';
-import { folderOf, stampOf } from './session-folder.ts';
+import { folderOf } from './session-folder.ts';
+import { stampOf } from './trace-versions.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A trace that is read within this time opens whole, or not at all. A longer one is shown as it comes. */
@@ -57,7 +58,8 @@ export async function addTrace(
       .finally(() => session.store.flush(history))
       .catch((error: unknown) => notices.push(problemOf(error).message));
     if (signal.aborted) notices.push(`Reading was cancelled, so only the first ${history.stepCount} steps are here.`);
-    branch.notes.push(...notices);
+    // The session tells of a misfit for as long as the branch has it, which a replay ends.
+    branch.notes.push(...notices.filter((text) => !history.misfit || !text.endsWith(history.misfit.notice)));
     branch.loading = undefined;
   };
   const reading: Promise<void> = workspace.activity.run(label, read, session.closed);

@@ -45,9 +45,7 @@ async function copyBranches(session: Session, op: Operation, folder: string, rec
   const saveIn = (file: string | undefined) => sideValue<{ text: string }>(folder, file).text;
 
   for (const [index, { file, current, saveFile, ...saved }] of record.branches.entries()) {
-    const opened = await store
-      .read(join(folder, file), { signal: op.signal, onProgress: op.report, lenient: true })
-      .catch(noteDamage);
+    const opened = await store.read(join(folder, file), { signal: op.signal, onProgress: op.report }).catch(noteDamage);
     if (!opened) continue;
     const { history, loaded } = opened;
     await loaded.catch(noteDamage);

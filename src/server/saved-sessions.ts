@@ -1,5 +1,5 @@
 import { createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fail } from '../values/user-error.ts';
 import { readRecord, writeRecord } from './json-file.ts';
 import { historiesIn, OURS, RECORD, remove, type SessionRecord } from './session-record.ts';
@@ -17,6 +17,15 @@ export interface SavedSession {
 
 /** With the seed and the length of its longest branch. */
 export type EarlierRun = SavedSession & { seed: string; steps: number };
+
+/** A session as `vera runs` gives it. `savedAt` is an ISO date, and `module` the game's file, if it had one. */
+export interface SavedRun {
+  game: string;
+  module: string | undefined;
+  savedAt: string;
+  crashed: boolean;
+  branches: { name: string; seed: string; steps: number; removed: boolean; trace: string }[];
+}
 
 const MOST_SAVED = 1000;
 const MOST_BYTES = 2 ** 31;
@@ -49,6 +58,23 @@ export async function earlierRun(home: string, saved: SavedSession): Promise<Ear
   // It may have been recovered meanwhile.
   if (existsSync(folder)) writeRecord(summary, longest);
   return { ...saved, ...longest };
+}
+
+/** Gives each branch of a session with its trace file, the removed ones too. */
+export async function describeSaved(home: string, { id, name, savedAt, crashed }: SavedSession): Promise<SavedRun> {
+  const folder = join(historiesIn(home), id);
+  const { game, branches, removed = [] } = recordIn(folder);
+  const described = [...branches, ...removed].map(async ({ name, file }, index) => {
+    const trace = resolve(folder, file);
+    return { name, ...(await countSteps(trace)), removed: index >= branches.length, trace };
+  });
+  return {
+    game: name,
+    module: game,
+    savedAt: new Date(savedAt).toISOString(),
+    crashed,
+    branches: await Promise.all(described),
+  };
 }
 
 export function readSaved(home: string, id: string): { folder: string; record: SessionRecord } {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { constants, mkdirSync, statSync } from 'node:fs';
+import { constants, mkdirSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { History } from '../history/history.ts';
@@ -9,19 +9,21 @@ import { openTrace, type OpenTrace } from '../node/traces/open.ts';
 import type { ReadOptions, TraceInput } from '../node/traces/reader.ts';
 import type { Operation } from '../session/activity.ts';
 import { dataOf, type Branch } from '../session/branch.ts';
-import type { TraceStore } from '../session/hosts.ts';
+import type { TraceStore, TraceVersions } from '../session/hosts.ts';
 import type { Session } from '../session/session.ts';
 import type { Header } from '../trace/step.ts';
 import { stringify } from '../values/encode.ts';
 import { fail } from '../values/user-error.ts';
 import { writeRecord } from './json-file.ts';
 import { historiesIn, OURS, RECORD, remove, type SessionRecord } from './session-record.ts';
+import { stampOf, traceVersionsIn } from './trace-versions.ts';
 
 /** The folder of one session. Its name starts with the process's id, which shows whether it is still in use. */
 export class SessionFolder implements TraceStore {
   readonly id = OURS + randomUUID();
   /** The session has closed, and stays on disk. */
   kept = false;
+  readonly traceVersions: TraceVersions;
   private readonly path: string;
   private files = 0;
   /** By what they hold, the files of saves and scripts, which are too large to write with each record. */
@@ -31,6 +33,7 @@ export class SessionFolder implements TraceStore {
 
   constructor(home: string) {
     this.path = join(historiesIn(home), this.id);
+    this.traceVersions = traceVersionsIn(home);
   }
 
   create(header: Header): History {
@@ -51,7 +54,7 @@ export class SessionFolder implements TraceStore {
 
   /** Reads a trace that we wrote to its end, or not at all. */
   async readWhole(path: string, { signal, report }: Operation): Promise<History> {
-    const { history, loaded } = await this.read(path, { signal, onProgress: report, lenient: true });
+    const { history, loaded } = await this.read(path, { signal, onProgress: report });
     try {
       await loaded;
       if (signal.aborted) fail('CANCELLED', 'Cancelled.');
@@ -162,16 +165,6 @@ export class SessionFolder implements TraceStore {
 /** Every session of the server has one. */
 export function folderOf(session: Session): SessionFolder {
   return session.store as SessionFolder;
-}
-
-/** Changes whenever the file does. */
-export function stampOf(path: string): string {
-  try {
-    const { size, mtimeMs } = statSync(path);
-    return `${size} ${mtimeMs}`;
-  } catch {
-    return 'none';
-  }
 }
 
 /** Whether closing a session for good would lose anything. */

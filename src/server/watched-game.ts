@@ -51,6 +51,7 @@ export class WatchedGame implements GameHost {
       const { entry } = client.bundle;
       client.sources = sources;
       client.startStepper = () => startStepper(entry, sources, this.options.limits);
+      client.startSilent = () => startProcess({ limits: this.options.limits });
       const result = await use(client);
       [this.sources, this.broken] = [sources, undefined];
       this.version = codeVersion(resolve(this.path), [...sources, ...data]);

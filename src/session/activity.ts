@@ -4,7 +4,8 @@ import type { GameHost } from './hosts.ts';
 /** What long work is given, to hear that it is cancelled and to say how far it has got. */
 export interface Operation {
   readonly signal: AbortSignal;
-  report(fraction: number): void;
+  /** `stage` is shown in place of the work's own label, for as long as it is given. */
+  report(fraction: number, stage?: string): void;
 }
 
 export interface Progress {
@@ -39,8 +40,10 @@ export class Activity {
       this.onChange();
     }, REPORT_MS);
     this.running.set(controller, entry);
+    const report: Operation['report'] = (fraction, stage) =>
+      void (entry.progress = { label: stage ?? label, fraction });
     try {
-      return await work({ signal: controller.signal, report: (fraction) => void (entry.progress.fraction = fraction) });
+      return await work({ signal: controller.signal, report });
     } finally {
       clearInterval(timer);
       owner?.removeEventListener('abort', abort);

@@ -2,28 +2,28 @@
 // produces. So steps of other or unknown code are played again before anything is added to them.
 import type { History } from '../history/history.ts';
 import type { Operation } from './activity.ts';
-import type { Branch, CodeVersion } from './branch.ts';
+import type { Branch } from './branch.ts';
+import { isConfirmed, noteConfirmed } from './confirm.ts';
 import { firstDifference, replay } from './replay.ts';
 import type { Session } from './session.ts';
-
-/** How many of a history's first steps a version has been seen to give, so that they are not played a second time. */
-const confirmed = new WeakMap<History, { version: CodeVersion; steps: number }>();
 
 /** Makes the current branch one of the running code that ends at `step`. If that takes a new branch, it gets `name`. */
 export async function prepareToPlay(session: Session, op: Operation, step: number, name: string): Promise<void> {
   const { client, version } = session.playing();
   const from = session.current;
   const goesOn = step === from.history.stepCount && !from.fixed && from.origin.kind !== 'scenario';
-  if (goesOn && from.version === version && session.store.owns(from.history)) return;
-
-  const known = confirmed.get(from.history);
   // A scenario's steps hold what it expected, which is no part of a run that goes on from them.
   const isSame =
-    from.origin.kind !== 'scenario' &&
-    (from.version === version || (known?.version === version && step <= known.steps));
+    from.origin.kind !== 'scenario' && (from.version === version || (await isConfirmed(session, op, step)));
+  if (goesOn && isSame && session.store.owns(from.history)) {
+    if (from.version === version) return;
+    from.version = version;
+    return session.store.record(session);
+  }
+
   const history = isSame ? await copy(session, op, from, step) : await replay(session, op, client, from, step);
   const differsAt = isSame ? undefined : firstDifference(from.history, history, true);
-  if (!isSame && differsAt === undefined) confirmed.set(from.history, { version, steps: step });
+  if (!isSame && differsAt === undefined) noteConfirmed(from.history, version, step);
 
   if (goesOn && differsAt === undefined) {
     from.version = version;

@@ -6,8 +6,23 @@ import type { Operation } from './activity.ts';
 import type { CodeVersion } from './branch.ts';
 import type { Session } from './session.ts';
 
+/** A trace file as it was at one time. `stamp` changes whenever the file does. */
+export interface StampedFile {
+  path: string;
+  stamp: string;
+  /** How many of its steps were read, which after a Cancel is not all. */
+  steps: number;
+}
+
+/** Remembers, from one launch to the next, a version of a game that gives exactly a file's steps. */
+export interface TraceVersions {
+  get(file: StampedFile): CodeVersion | undefined;
+  set(file: StampedFile, version: CodeVersion): void;
+}
+
 /** Where one session's histories are written. */
 export interface TraceStore {
+  readonly traceVersions?: TraceVersions;
   create(header: Header): History;
   /** A new history that starts as the first `steps` of another. */
   fork(history: History, steps: number, op: Operation): Promise<History>;

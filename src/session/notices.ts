@@ -4,6 +4,7 @@ import type { Session } from './session.ts';
 export function noticesOf(session: Session): string[] {
   const { current, game, awaited, activity } = session;
   const notices = [...current.notes];
+  if (current.history.misfit) notices.push(current.history.misfit.notice);
   const [recorded, running] = [current.history.header.game, game?.client.outline.name];
   if (game && recorded !== running && !session.showsOtherGame())
     notices.push(`This trace is of "${recorded}", but the game is "${running}".`);

@@ -5,6 +5,7 @@ import { startOf } from '../sandbox/replay.ts';
 import { fail, problemOf, type Problem } from '../values/user-error.ts';
 import type { Operation } from './activity.ts';
 import { dataOf, type Branch, type BranchId } from './branch.ts';
+import { startConfirming } from './confirm.ts';
 import type { GameHost } from './hosts.ts';
 import { firstDifference, replay } from './replay.ts';
 import type { Session } from './session.ts';
@@ -52,7 +53,7 @@ export async function attachGame(session: Session, op: Operation, host: GameHost
       await runSetup(client, history);
       await client.attach(history);
     });
-    if (!loadedSave) return;
+    if (!loadedSave) return startConfirming(session);
     Object.assign(current, { version: host.version, revision: current.revision + 1 });
     session.replaceHistory(current, loadedSave);
   } catch (error) {

@@ -2,7 +2,7 @@ import { VeraError } from '../core/errors.ts';
 import { checkForced } from '../core/rng.ts';
 import { followToEndOfStep } from '../history/follow-in-step.ts';
 import type { History } from '../history/history.ts';
-import { explainMissing } from '../history/places.ts';
+import { explainMissing } from '../values/missing-path.ts';
 import { replayOf } from '../game-client/input-source.ts';
 import { fail, UserError } from '../values/user-error.ts';
 import { meantFor } from '../sandbox/forcing.ts';
@@ -27,6 +27,8 @@ export type Revision = { branch?: BranchId } & (
   | { kind: 'command'; step: number; command: Tagged }
   /** `rolls` holds a result for each draw of the step, in order; `null` leaves a draw as it is, forced or not. */
   | { kind: 'rolls'; step: number; rolls: unknown[] }
+  /** The draw with the index `roll` is left to the generator again. Others stay as they are. */
+  | { kind: 'unforce'; step: number; roll: number }
   /**
    * An edit step is put after `step`. At the end of a branch it is only added, and no branch is made. With `effect`,
    * `path` is a place in the state after that effect, and is followed to the end of the step.
@@ -61,6 +63,7 @@ function revisedInputs(history: History, revision: Revision): StepInput[] {
   const step = history.step(revision.step);
   if (revision.kind === 'skip') return [];
   if (revision.kind === 'rolls') return [withRolls(step, revision.rolls)];
+  if (revision.kind === 'unforce') return [withoutRoll(step, revision.roll)];
   const command = checkedCommand(revision.command);
   const keepsRolls = step.forced && command.type === step.command?.type;
   return [keepsRolls ? { command, forced: step.forced, meantFor: meantFor(step) } : { command }];
@@ -80,6 +83,14 @@ function withRolls(step: Step, rolls: unknown[]): StepInput {
   }
   const meant = meantFor(step, rolls);
   return { command, forced: meant.map((_, index) => rolls[index] ?? step.forced?.[index] ?? null), meantFor: meant };
+}
+
+function withoutRoll(step: Step, roll: number): StepInput {
+  const { command, forced = [] } = step;
+  if (!command || (forced[roll] ?? null) === null)
+    fail('BAD_INPUT', 'That roll is not forced. Give a result to force it.');
+  const left = forced.with(roll, null);
+  return left.some((value) => value !== null) ? { command, forced: left, meantFor: meantFor(step) } : { command };
 }
 
 function editOf(history: History, { step, effect, path: given, value }: Revision & { kind: 'value' }): StepInput {
@@ -112,5 +123,5 @@ function valueChanges(state: unknown, path: Path, after: unknown): Change[] {
 
 function branchName({ kind, step }: Revision, input: StepInput | undefined): string {
   if (input && 'edit' in input) return `${input.edit.label} set after step ${step}`;
-  return `step ${step} ${kind === 'skip' ? 'skipped' : kind === 'rolls' ? 'rolled' : 'changed'}`;
+  return `step ${step} ${kind === 'skip' ? 'skipped' : kind === 'command' ? 'changed' : 'rolled'}`;
 }

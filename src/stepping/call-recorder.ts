@@ -9,7 +9,7 @@ import type { PathKey } from '../values/path.ts';
 import type { Roll } from '../values/tagged.ts';
 import { MOST_STOPS, type LineNote, type LineRef, type ShownValue, type ValuePlace } from './answers.ts';
 import type { Hooks, LiveFrame, Watcher } from './hooks.ts';
-import type { Places } from './places.ts';
+import type { ValuePlaces } from './value-places.ts';
 import { snapshot } from './snapshot.ts';
 import { StopList, type Level } from './stop-list.ts';
 import { describeWrite, Writers } from './writers.ts';
@@ -19,7 +19,7 @@ const MOST_NOTES = 200;
 const MOST_READS = 1000;
 
 export interface RecorderOptions {
-  places: Places;
+  places: ValuePlaces;
   limit: number;
   /** What to show for the engine's own objects. */
   labels: Map<unknown, string>;

@@ -11,7 +11,7 @@ import { UserError } from '../values/user-error.ts';
 import type { Hit } from './answers.ts';
 import { variablesAt, type CodeMap } from './code-map.ts';
 import type { Hooks, LiveFrame } from './hooks.ts';
-import type { Places } from './places.ts';
+import type { ValuePlaces } from './value-places.ts';
 import { ReadOnlyViews } from './read-only.ts';
 import { snapshot } from './snapshot.ts';
 
@@ -69,7 +69,11 @@ export class Evaluator {
     this.code = new Function(...names, `'use strict'; ${expression.body}`) as typeof this.code;
   }
 
-  at(live: LiveFrame, places: Places | undefined, whole: number): Pick<Hit, 'value' | 'error'> & { isTrue?: boolean } {
+  at(
+    live: LiveFrame,
+    places: ValuePlaces | undefined,
+    whole: number,
+  ): Pick<Hit, 'value' | 'error'> & { isTrue?: boolean } {
     const { hooks, machine } = this;
     const { random } = machine;
     const store = machine.store as CheckedStore;

@@ -4,7 +4,7 @@ import type { Step } from '../trace/step.ts';
 import type { CallLines, CallRef, Hit } from './answers.ts';
 import { Evaluator, type ReadExpression } from './evaluate.ts';
 import type { Hooks, Listening, LiveFrame } from './hooks.ts';
-import { Places } from './places.ts';
+import { ValuePlaces } from './value-places.ts';
 import { runningCall, type StepPlace } from './running-call.ts';
 
 const MOST_HITS_IN_A_STEP = 100_000;
@@ -24,7 +24,7 @@ interface RunningCall {
   name: string;
   runs: number;
   isDone: boolean;
-  about?: ReturnType<typeof runningCall> & { places: Places | undefined };
+  about?: ReturnType<typeof runningCall> & { places: ValuePlaces | undefined };
 }
 
 /** Counts the sites that steps reach in their calls, and notes each hit of one site. */
@@ -109,7 +109,7 @@ export class Probe {
       // Between two writes of a handler, the state is at no moment that Why could be asked about.
       running.about = {
         ...about,
-        places: running.kind === 'apply' ? undefined : new Places(about.before, about.after),
+        places: running.kind === 'apply' ? undefined : new ValuePlaces(about.before, about.after),
       };
     }
     const { call, after, places } = running.about;

@@ -8,7 +8,7 @@ import { MOST_STOPS, type CallLines, type CallRef, type StackEntry, type Variabl
 import { CallRecorder } from './call-recorder.ts';
 import { coverageOf } from './coverage.ts';
 import type { Hooks } from './hooks.ts';
-import { Places } from './places.ts';
+import { ValuePlaces } from './value-places.ts';
 import { isSameCall, runningCall, type StepPlace } from './running-call.ts';
 import { childrenAt, stackAt, type ChildrenQuery } from './variables.ts';
 
@@ -84,7 +84,7 @@ export class Rerun {
       const mayHang = hung && machine.running!.calls > (error.call ?? 0);
       this.statements = mayHang ? 0 : -Infinity;
       if (query.call && !isSameCall(query.call, call)) return run();
-      return this.record({ call, kind, name }, new Places(before, after), hung, run);
+      return this.record({ call, kind, name }, new ValuePlaces(before, after), hung, run);
     };
     if (hung) hooks.listen({ ...hooks.nobody, watched: hooks.everyFunction, watcher: { reached: this.tick } });
     const { onRoll } = machine.random;
@@ -97,7 +97,7 @@ export class Rerun {
   derive(name: string, at: Cursor): void {
     const { store } = this.machine;
     this.hooks.around = (kind, _name, run) =>
-      this.record({ call: { derive: name, at }, kind, name }, new Places(at, at), false, run);
+      this.record({ call: { derive: name, at }, kind, name }, new ValuePlaces(at, at), false, run);
     store.derives.reset();
     try {
       void store.derived[name];
@@ -138,7 +138,7 @@ export class Rerun {
 
   private record(
     about: Pick<CallLines, 'call' | 'kind' | 'name'>,
-    places: Places,
+    places: ValuePlaces,
     hung: boolean,
     run: () => unknown,
   ): unknown {

@@ -7,7 +7,7 @@ import type { Change } from '../values/change.ts';
 import { identical } from '../values/equal.ts';
 import { formatPath, MISSING, type Path, type PathKey } from '../values/path.ts';
 import type { LineRef } from './answers.ts';
-import { pathNow } from './places.ts';
+import { pathNow } from './value-places.ts';
 import { snapshot } from './snapshot.ts';
 
 /** A handler may rewrite a list many times over, and only the latest rewrites are kept. */

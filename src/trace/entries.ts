@@ -53,7 +53,7 @@ export function entryOf({ step, number, firstEffect }: PlacedStep, index: number
 }
 
 /** The effect at `index`, then the effect that caused it, and so on up to one that a rule returned. */
-export function chainOf(placed: PlacedStep, index: number): Entry[] {
+export function effectAndCauses(placed: PlacedStep, index: number): Entry[] {
   return causesOf(placed.step, { effect: index }).flatMap(({ effect }) =>
     effect === undefined ? [] : entryOf(placed, effect),
   );

@@ -23,7 +23,7 @@ async function recorded() {
   return { cwd, run, write, read, lines: read('whole').split(/(?<=\n)/) };
 }
 
-test('a step that is missing, doubled or out of order is found by every command', async () => {
+test('a step that is missing, doubled or out of order is named by every command', async () => {
   const { cwd, run, write, lines } = await recorded();
   for (const [name, order, line] of [
     ['missing', [0, 1, 3, 4], 3],
@@ -32,21 +32,28 @@ test('a step that is missing, doubled or out of order is found by every command'
   ] as const) {
     write(name, order.map((index) => lines[index]).join(''));
     const { history, loaded, lines: file } = await openTrace(join(cwd, name));
-    await expect(loaded).rejects.toThrow(`damaged at line ${line}`);
-    expect(history.stateAt({ step: history.stepCount })).toEqual({ n: line - 2 });
+    await loaded;
+    expect([history.stepCount, history.misfit.step]).toEqual([order.length - 1, line - 1]);
+    expect([history.fork(line - 2).misfit, history.fork(line - 1).misfit]).toEqual([undefined, history.misfit]);
     file.close();
   }
   for (const line of [
     'state missing',
+    'state missing --effect 1',
+    'state missing n --watch --json',
     'why missing n',
     'show missing',
+    'show missing --filter n',
     'diff missing missing',
-    'replay missing --game game.js --update',
+    'diff whole missing',
+    'ask missing moves --game game.js',
+    'replay missing --game game.js',
   ]) {
-    const { code, stdout, stderr } = await run(line);
-    expect(code, line).toBe(2);
-    expect(stderr).toContain('line 3: this step found n to be 2, but the steps before it leave 1. A step at or before');
-    expect(stdout).toEqual(line.startsWith('show') ? expect.stringContaining('n 3 → 4') : '');
+    const { code, stderr } = await run(line);
+    expect(code, line).toBe(/^replay|whole/.test(line) ? 1 : 0);
+    expect(stderr, line).toContain(
+      'missing: Step 2 does not follow from the steps before it: it found n to be 2, but they leave 1. A step is missing',
+    );
   }
 });
 
@@ -68,7 +75,8 @@ test('another order of keys in a `before` is no damage', async () => {
     edit: { label: 'go', changes: [['set', ['at'], { y: 2, x: 1 }, null]] },
   };
   const input = [header, step].map((line) => JSON.stringify(line)).join('\n');
-  for (const command of ['state', 'why']) expect((await vera([command, '-', 'at'], { input })).code).toBe(0);
+  for (const command of ['state', 'why'])
+    expect(await vera([command, '-', 'at'], { input })).toMatchObject({ code: 0, stderr: '' });
 });
 
 test('a trace that is cut short is never said to be the same, nor updated', async () => {

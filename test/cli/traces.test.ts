@@ -94,7 +94,7 @@ test.each([
 });
 
 test.each([
-  ['foes[0].hpp', 'Did you mean "hp"?'],
+  ['foes[0].hpp', 'Did you mean "foes[0].hp"?'],
   ['hp --removed', 'Step 6 removed nothing from hp'],
   ['hp --step 7', 'steps 1 to 6'],
 ])('why %s is refused', async (line, message) => {

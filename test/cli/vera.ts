@@ -18,7 +18,7 @@ interface Outcome {
 export function vera(args: string[], { cwd = ROOT, env = {}, input = '' as string | Buffer } = {}): Promise<Outcome> {
   const child = spawn(process.execPath, [CLI, ...args], {
     cwd,
-    env: { ...process.env, NO_COLOR: '', FORCE_COLOR: '', ...env },
+    env: { ...process.env, NO_COLOR: '', FORCE_COLOR: '', VERA_HOME: join(tmpdir(), 'vera-test-home'), ...env },
   });
   const outcome: Outcome = { code: null, stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (outcome.stdout += text));

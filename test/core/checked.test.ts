@@ -5,7 +5,7 @@ import { inspect } from 'node:util';
 import { describe, expect, test, vi } from 'vitest';
 import { clone, createEngine } from 'vera-kit';
 import { dump, Vec2 } from '../record/programs.ts';
-import { chainOf, checkedEngine, doing, failureOf, gameWith } from './games.ts';
+import { chainText, checkedEngine, doing, failureOf, gameWith } from './games.ts';
 
 const world = () => ({
   player: { hp: 5, at: new Vec2(1, 2) },
@@ -51,7 +51,7 @@ describe('purity', () => {
     const derives = { list: { run: () => [{ n: 1 }] }, sorted: { run: (state) => state.log.sort() } };
     const attempt = (read, parts) =>
       failureOf(() => checkedEngine({ log: [] }, { derives, read, ...parts }).dispatch(READ));
-    expect(chainOf(attempt(({ derived }) => derived.sorted))).toBe('command Read, rule Read, derive sorted');
+    expect(chainText(attempt(({ derived }) => derived.sorted))).toBe('command Read, rule Read, derive sorted');
     expect(attempt(({ derived }) => derived.list[0].n++).detail).toMatch(/^derived.list\[0].n was written/);
     expect(attempt((_, command) => (command.x = 1)).detail).toMatch(/^command.x was written/);
     const engine = checkedEngine({}, { reactions: { Write: { meddle: (effect) => ((effect.x = 1), []) } } });
@@ -207,7 +207,7 @@ describe('derives and invariants', () => {
     engine.dispatch(doing(add(9), add(-9)));
     const error = failureOf(() => engine.dispatch(doing(add(9), add(-9), 'Log')));
     expect(error.code).toBe('INVARIANT');
-    expect(chainOf(error)).toBe('command Do, rule Do, effect Log, reaction overdo, effect Add, invariant small');
+    expect(chainText(error)).toBe('command Do, rule Do, effect Log, reaction overdo, effect Add, invariant small');
     expect(clone(engine.state)).toEqual({ n: 0, log: [] });
   });
 

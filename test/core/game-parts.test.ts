@@ -1,7 +1,7 @@
 // Options, moves, outcome, and what reactions can be listed under and return.
 import { expect, test } from 'vitest';
 import { createEngine } from 'vera-kit';
-import { chainOf, doing, failureOf, gameWith } from './games.ts';
+import { chainText, doing, failureOf, gameWith } from './games.ts';
 
 const say = (text) => doing({ type: 'Log', text });
 
@@ -32,7 +32,7 @@ test('a game without them has no moves and no outcome, and a faulty one is named
   const plain = createEngine(gameWith());
   expect([plain.moves(), plain.outcome]).toEqual([[], undefined]);
   const faulty = createEngine(gameWith({ moves: () => ['Do'], outcome: (state) => state.no.such }));
-  expect([failureOf(() => faulty.moves()).code, chainOf(failureOf(() => faulty.outcome))]).toEqual([
+  expect([failureOf(() => faulty.moves()).code, chainText(failureOf(() => faulty.outcome))]).toEqual([
     'BAD_VALUE',
     'outcome test',
   ]);
@@ -56,7 +56,7 @@ test('an error in a reaction’s follow-up names the whole chain, and a loop of 
     failureOf(() =>
       createEngine(gameWith({ reactions: { Add: { go: () => ({ commands }) } } })).dispatch(doing('Add')),
     );
-  expect(chainOf(failing([doing('Throw')]))).toBe(
+  expect(chainText(failing([doing('Throw')]))).toBe(
     'command Do, rule Do, effect Add, reaction go, command Do, rule Do, effect Throw',
   );
   expect(failing([doing('Add')]).code).toBe('WORK_LIMIT');

@@ -34,7 +34,7 @@ export function failureOf(run) {
   expect.unreachable('nothing was thrown');
 }
 
-export const chainOf = (error) => error.chain.map(({ kind, name }) => `${kind} ${name}`).join(', ');
+export const chainText = (error) => error.chain.map(({ kind, name }) => `${kind} ${name}`).join(', ');
 
 /** A checked engine on `state`, with `write` as the apply handler of `Write` and `read` as the rule `Read`. */
 export function checkedEngine(state, { write = () => {}, read = () => {}, ...rest } = {}) {

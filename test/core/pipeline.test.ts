@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { createEngine } from 'vera-kit';
-import { chainOf, doing, failureOf, gameWith } from './games.ts';
+import { chainText, doing, failureOf, gameWith } from './games.ts';
 
 const log = (text) => ({ type: 'Log', text });
 
@@ -80,7 +80,7 @@ describe.each([true, false])('checked: %s', (checked) => {
     const engine = start({ reactions: { Add: { note: () => [log('x')] }, Log: { explode } } });
     const error = failureOf(() => engine.dispatch({ type: 'Do', commands: [doing('Add')] }));
     expect(error).toMatchObject({ code: 'GAME_THREW', cause });
-    expect(chainOf(error)).toBe(
+    expect(chainText(error)).toBe(
       'command Do, rule Do, command Do, rule Do, effect Add, reaction note, effect Log, reaction explode',
     );
     expect(error.message).toContain('effect Log → reaction explode');

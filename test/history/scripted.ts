@@ -9,6 +9,7 @@ export const FAILING = readFileSync(new URL('../../fixtures/traces/failing.vera.
 export function historyOf(text: string): History {
   const [header, ...steps] = text.trimEnd().split('\n');
   const history = new History(decodeHeader(header));
-  for (const step of steps) history.append(step, true);
+  for (const step of steps) history.append(step);
+  if (history.misfit) throw new Error(history.misfit.notice);
   return history;
 }

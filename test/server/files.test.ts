@@ -1,8 +1,8 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { jsonLines, ROOT, scratch, vera } from '../cli/vera.ts';
+import { jsonLines, scratch, vera } from '../cli/vera.ts';
 import { RULES, writeGame } from '../game-host/faulty-game.ts';
 import { eventually, isRunning, launch, refusal } from './debugger.ts';
 
@@ -86,17 +86,6 @@ test('after a kill in the middle of an endless loop, no process is left and the 
   await rpc.recover(status().recoverable[0].id);
   expect([await exported(0), await exported()]).toEqual(texts);
   expect([(await send('Add')).step, status().recoverable]).toEqual([3, []]);
-});
-
-test('a history that 0.1.0 kept opens whole, and plays on', async () => {
-  const [home, saved] = [scratch(), join(import.meta.dirname, 'saved-0.1.0')];
-  cpSync(saved, join(home, 'histories', '1-1-saved'), { recursive: true });
-  const { rpc, exported, branch, send } = await launch([], { home, cwd: ROOT });
-  await rpc.recover((await rpc.earlierRuns())[0].id);
-  const texts = ['1', '2'].map((name) => readFileSync(join(saved, `${name}.vera.jsonl`), 'utf8'));
-  expect([await exported(0), await exported(1)]).toEqual(texts);
-  expect((await rpc.compare(0, 1)).step).toBe(2);
-  expect([branch().name, (await send('EndTurn')).step]).toEqual(['from step 1', 3]);
 });
 
 test.each([

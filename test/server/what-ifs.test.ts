@@ -131,6 +131,13 @@ test('forced rolls add up, and lapse where they no longer apply', async () => {
   });
 
   const forced = branch().id;
+  const forcedIn = async () => (await rpc.step(branch().id, 2)).calls[0].rolls.map((roll) => roll.forced);
+  await rpc.revise({ kind: 'unforce', step: 2, roll: 0 });
+  expect([await forcedIn(), (await state()).dice[1]]).toEqual([[undefined, true], 6]);
+  expect((await refusal(rpc.revise({ kind: 'unforce', step: 2, roll: 0 }))).message).toContain('not forced');
+  await rpc.revise({ kind: 'unforce', step: 2, roll: 1 });
+  expect(await rpc.step(branch().id, 2)).toEqual(await rpc.step(0, 2));
+
   // No dice, a roll of another kind, and a smaller die.
   for (const [sides, expected] of [
     [0, []],

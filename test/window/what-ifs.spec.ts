@@ -66,6 +66,13 @@ test('forced rolls add up, and the window says when one or an edit no longer app
     await expect(vera.dialog()).toBeHidden();
   }
   await expect(vera.button(/int\(1, 6\)/)).toHaveText([/forced\s+2/, /forced\s+6/]);
+  await vera
+    .button(/int\(1, 6\)/)
+    .first()
+    .click();
+  await vera.page.keyboard.press('Backspace');
+  await vera.page.keyboard.press('Enter');
+  await expect(vera.button(/int\(1, 6\).*forced/)).toHaveText([/forced\s+6/]);
 
   await vera.goTo('2');
   await vera.press('2');

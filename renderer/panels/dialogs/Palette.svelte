@@ -29,7 +29,8 @@
     .filter(({ id, enabled }) => enabled && id !== 'palette')
     .map(({ id, label, key }) => entry(label, () => actions.run(id), { key }));
   const moves = $derived(
-    (everyMove?.value ?? scene?.moves ?? []).map(({ command, label, labelProblem }) => {
+    // Enter must not send the best match among only the first moves.
+    (loading ? [] : (everyMove?.value ?? scene?.moves ?? [])).map(({ command, label, labelProblem }) => {
       const described = `Send ${describeTagged(command, Infinity)}`;
       const send = () => session!.player.sendOffered(command, moveKey(command), 'move');
       if (label !== undefined) return entry(labelText(label), send, { note: described });

@@ -16,13 +16,6 @@
   const listed = $derived(
     all.map((each, index) => ({ ...each, index })).filter(({ by }) => call === undefined || by === call),
   );
-  const force = (index: number): void =>
-    promptForRoll(
-      session,
-      detail.step,
-      all.map(({ roll }) => roll),
-      index,
-    );
 </script>
 
 {#if listed.length > 0}
@@ -34,7 +27,7 @@
           class="line mono"
           role={session.playable ? 'button' : undefined}
           title={session.playable ? 'Force another result' : undefined}
-          onclick={() => session.playable && force(index)}
+          onclick={() => session.playable && promptForRoll(session, detail, index)}
         >
           <span class="grow wrap">{call === undefined ? name : ''} {rollText(roll)}</span>
           {#if roll.forced}<span class="warn small">forced</span>{/if}

@@ -2,7 +2,7 @@ import { formatValue } from '../../values/format.ts';
 import { ANY_KEY, formatPath, type Path } from '../../values/path.ts';
 import { didYouMean } from '../../values/suggest.ts';
 import type { History } from '../history.ts';
-import { explainMissing } from '../places.ts';
+import { explainMissing } from '../../values/missing-path.ts';
 import { nameIn, nameTest, wordTest } from './match.ts';
 import { FILTER_KEYS, tryPath, type Filter } from './parse.ts';
 import { wasInState } from './resolve.ts';

@@ -5,7 +5,7 @@ import { formatPath, type Path } from '../../values/path.ts';
 import { placesAt } from '../../values/reach.ts';
 import { didYouMean } from '../../values/suggest.ts';
 import type { History } from '../history.ts';
-import { noSuchPlace } from '../places.ts';
+import { noSuchPlace } from '../../values/missing-path.ts';
 import { isNumeric, isOrdered, numberIn, rangeIn, type Condition } from './condition.ts';
 import type { Filter } from './parse.ts';
 import { wasInState } from './resolve.ts';

@@ -2,7 +2,7 @@
 // each is held, equal lines are decoded once, and one state serves both. Where they differ, more steps are read ahead,
 // to find where the two meet again.
 import type { Comparable } from '../../history/compare.ts';
-import { applyFollowing } from '../../history/misfit.ts';
+import { misfitAt } from '../../history/misfit.ts';
 import { LOOK_AHEAD, type StepPair } from '../../history/pair-steps.ts';
 import type { TraceDiff } from '../../queries/answers.ts';
 import { diff } from '../../queries/index.ts';
@@ -12,7 +12,7 @@ import { clone } from '../../values/clone.ts';
 import { identical } from '../../values/equal.ts';
 import { ValueError } from '../../values/kind.ts';
 import type { TraceReader } from './reader.ts';
-import { advance } from './tail.ts';
+import { advance, applyNoting } from './tail.ts';
 
 /** Very long steps are read ahead only up to this many characters. */
 const MOST_TEXT = 2 ** 23;
@@ -57,7 +57,6 @@ class StreamedRun implements Comparable {
   state: unknown;
   unfinished = true;
   private text = 0;
-  private follows = true;
   private readonly reader: TraceReader;
 
   constructor(reader: TraceReader, state: unknown) {
@@ -105,24 +104,15 @@ class StreamedRun implements Comparable {
     this.text -= held.line.length;
     if (!writeState) return;
     if (!parted) return advance(this.reader, this.state, held, held.lineNumber);
-    // A missing step or a wrong `before` may be the very difference, so it is reported and not refused.
+    // A missing step may be the very difference, so even a change that has no place is reported and not refused.
     for (const change of held.step.error ? [] : changesOf(held.step)) {
       try {
-        applyFollowing(this.state, [change]);
+        applyNoting(this.reader, this.state, change, held.number);
       } catch (error) {
         if (!(error instanceof ValueError)) throw error;
-        this.noteMisfit(held.number);
+        this.reader.noteMisfit(misfitAt(held.number, error.message));
       }
     }
-  }
-
-  private noteMisfit(step: number): void {
-    const { name, notices } = this.reader;
-    if (this.follows)
-      notices.push(
-        `Step ${step} of ${name} does not follow from those before it. One may be missing, doubled or out of order.`,
-      );
-    this.follows = false;
   }
 
   /** For when the other trace has ended, and all that matters of this one is its length. */

@@ -37,7 +37,8 @@ export async function openTrace(
 
   const loaded = reader.each(({ step }) => {
     if (signal?.aborted) return false;
-    history.addToIndex(step, reader.line.length, !options.lenient);
+    history.addToIndex(step, reader.line.length);
+    reader.noteMisfit(history.misfit);
     return inPlace ? lines.found(reader.lines.end) : lines.add(reader.line);
   }, onProgress);
   // The caller may attach its handler some turns of the event loop later.

@@ -1,6 +1,7 @@
 // Reading a trace file goes through three layers: `bytes.ts` gives its chunks, unzipped if need be, `line-reader.ts`
 // cuts them into lines, and `TraceReader` decodes each line into a step. `open.ts` indexes those steps as a history,
 // whose text stays in the file (`file-lines.ts`). `tail.ts` answers the few questions that need no index.
+import type { Misfit } from '../../history/misfit.ts';
 import type { PlacedStep } from '../../trace/entries.ts';
 import { MisfitError } from '../../values/change.ts';
 import { findRounded, isJson } from '../../values/json-text.ts';
@@ -24,8 +25,6 @@ export interface ReadOptions {
   orSave?: boolean | undefined;
   /** Is given the text of such a save. */
   onSave?: (text: string) => void;
-  /** The file is the debugger's own record of what it was sent, so its steps need not follow from each other. */
-  lenient?: boolean | undefined;
 }
 
 const MISFIT_REMEDY =
@@ -49,6 +48,8 @@ export class TraceReader {
   effectCount = 0;
   /** The text of the step that was taken last. */
   line = '';
+  /** The first step that was found not to follow from those before it. */
+  misfit: Misfit | undefined;
   /** Where the file was cut short, once that has been reached. */
   private cut: string | undefined;
   /** By id, the step after which each mark was taken. */
@@ -99,6 +100,13 @@ export class TraceReader {
   /** For an answer that is about the whole trace. Throws if the part that has been read ended at a cut. */
   assertWhole(remedy: string): void {
     if (this.cut) fail('BAD_INPUT', `${this.name} is cut short ${this.cut}. ${remedy}`);
+  }
+
+  /** Only the first is told of, since the rest may follow from it. */
+  noteMisfit(misfit: Misfit | undefined): void {
+    if (!misfit || this.misfit) return;
+    this.misfit = misfit;
+    this.notices.push(`${this.name}: ${misfit.notice}`);
   }
 
   private noteCut(place: string): undefined {

@@ -1,10 +1,11 @@
 // Reading a trace once with no index, so that memory does not follow its length: `vera state` holds 70 MB on ten
 // million effects this way, where a whole history holds 330 MB. Only the state and the newest step are kept.
 import { History, noSuchEffect, noSuchStep } from '../../history/history.ts';
-import { applyFollowing } from '../../history/misfit.ts';
+import { misfitOf } from '../../history/misfit.ts';
 import type { Cursor, Moment } from '../../queries/answers.ts';
 import { cursorFor } from '../../queries/index.ts';
 import { changesOf, type PlacedStep } from '../../trace/entries.ts';
+import { applyChange, type Change } from '../../values/change.ts';
 import { clone } from '../../values/clone.ts';
 import type { TraceReader } from './reader.ts';
 
@@ -32,12 +33,25 @@ export async function readMoment(reader: TraceReader, moment: Moment, report: On
 
 // In each of these, `state` is the state before `newest`, the step that the reader took last.
 
-export function advance(reader: TraceReader, state: unknown, { step: newest }: PlacedStep, line?: number): void {
-  if (!newest.error) reader.blaming(() => applyFollowing(state, changesOf(newest)), line);
+export function advance(reader: TraceReader, state: unknown, newest: PlacedStep, line?: number): void {
+  if (!newest.step.error) reader.blaming(() => applyStep(reader, state, newest), line);
+}
+
+function applyStep(reader: TraceReader, state: unknown, { step, number }: PlacedStep): void {
+  for (const change of changesOf(step)) applyNoting(reader, state, change, number);
+}
+
+/** Applies a change of a step in place, and notes if it does not follow. Throws if the state has no place for it. */
+export function applyNoting(reader: TraceReader, state: unknown, change: Change, step: number): void {
+  const replaced = applyChange(state, change);
+  if (!reader.misfit) reader.noteMisfit(misfitOf(step, change, replaced));
 }
 
 function historyFrom(reader: TraceReader, state: unknown, newest: PlacedStep | undefined): History {
   const history = new History({ ...reader.header, state });
-  if (newest) reader.blaming(() => history.append(reader.line, true));
+  if (!newest) return history;
+  reader.blaming(() => history.append(reader.line));
+  // In that history it is step 1, so it is tried again under its own number.
+  if (history.misfit) applyStep(reader, clone(state), newest);
   return history;
 }

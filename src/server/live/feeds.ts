@@ -108,7 +108,7 @@ export class Feeds {
   }
 
   append(feed: Feed, given: Step | string): void {
-    const step = feed.branch.history.append(given, feed.branch.feed?.source === 'file');
+    const step = feed.branch.history.append(given);
     this.options.listener?.step(feed, step);
   }
 

@@ -7,7 +7,7 @@ import { childAt, entriesOf, type Path, type PathKey } from '../values/path.ts';
 import type { ValuePlace } from './answers.ts';
 
 /** Says where the values that one call handles stand, in state or in a derived value. */
-export class Places {
+export class ValuePlaces {
   /** The moments before and after the call. They differ only for an apply handler. */
   private readonly before: Cursor;
   private readonly after: Cursor;
