@@ -41,7 +41,8 @@ const onNode = {
   'game-host': [...allPortable, 'node'],
   server: [...allPortable, 'node', 'game-host'],
   report: [...allPortable, 'node', 'game-host', 'server'],
-  cli: [...allPortable, 'node', 'game-host', 'server', 'report'],
+  mcp: [...allPortable, 'node', 'game-host', 'server', 'report'],
+  cli: [...allPortable, 'node', 'game-host', 'server', 'report', 'mcp'],
 };
 const folders = [...Object.keys(portable), ...Object.keys(onNode)];
 

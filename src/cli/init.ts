@@ -8,16 +8,24 @@ import { printable } from '../values/format.ts';
 import { print, printJson } from './output.ts';
 
 const STARTER = ['game.ts', 'kill.scenario.yaml'];
+/** For coding agents. A project's own is left as it is. */
+const GUIDE = 'AGENTS.md';
 
-/** Writes every file or none, as the starter's scenario would fail on a game of the user's own. */
+/** Writes both of the starter's files or neither, as its scenario would fail on a game of the user's own. */
 export function init(given: string | undefined, { json }: { json?: boolean }): void {
   const folder = given || '.';
   const files = STARTER.map((name) => join(folder, name));
   const taken = withFileErrors('write', folder, () => files.find((path) => lstatSync(path, { throwIfNoEntry: false })));
   if (taken) throw new UserError(`${taken} already exists, so nothing was written. Name a new folder: vera init DIR.`);
   // Not `copyFile`, which would carry over the read-only mode of an installed app's files.
-  for (const name of STARTER)
+  const copy = (name: string): void =>
     writeText(join(folder, name), readFileSync(ownFile('fixtures', 'games', 'starter', name), 'utf8'), 'wx');
+  STARTER.forEach(copy);
+  const guide = join(folder, GUIDE);
+  if (!lstatSync(guide, { throwIfNoEntry: false })) {
+    copy(GUIDE);
+    files.push(guide);
+  }
 
   if (json) return printJson({ files });
   for (const path of files) print(`Wrote ${printable(path)}`);

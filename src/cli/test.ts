@@ -4,14 +4,13 @@ import { UserError } from '../values/user-error.ts';
 import { isGameFile } from '../node/file-kinds.ts';
 import { FileWatcher } from '../node/file-watcher.ts';
 import { findScenarios, foldersUnder, isSearched, SCENARIO, shown, unusedGoldens } from '../node/find-scenarios.ts';
-import type { GoldenMode } from '../node/golden.ts';
 import type { ScenarioPlan, Planner } from '../node/plan-scenarios.ts';
+import { goldenMode, select, whyNone, type Selection } from '../node/select-scenarios.ts';
 import type { InspectorPort } from '../game-host/inspector-port.ts';
 import { fromHere, hasFailed, runSuite, withSuiteHost } from '../game-host/suite.ts';
 import type { ScenarioResult, SuiteHost, SuiteOptions } from '../game-host/suite.ts';
 import type { MutationReport } from '../mutate/mutate.ts';
 import { printable } from '../values/format.ts';
-import { didYouMean } from '../values/suggest.ts';
 import { inspectorFor, limitsOf, type GameFlags, type InspectFlags } from './games.ts';
 import { printError, printNote, progress } from './output.ts';
 import { chooseReporters, type ReporterFlags, type Summary } from './reporters/index.ts';
@@ -23,14 +22,6 @@ interface TestFlags extends GameFlags, InspectFlags, ReporterFlags {
   shard?: { index: number; count: number };
   update?: boolean;
   watch?: boolean;
-}
-
-interface Selection {
-  names: string[];
-  matching: number;
-  chosen: number;
-  /** Those chosen, where they are needed again. */
-  plans: ScenarioPlan[];
 }
 
 const NOT_MUTATED = 'Nothing was mutated: a suite that fails already cannot tell a mutant from the game.';
@@ -107,7 +98,7 @@ async function round(
   for (const plans = await planning; !plans.next().done;);
   for (const file of await unusedGoldens(paths, planner.files, planner.goldens))
     printNote(`No scenario here has ${file} as its golden. If its scenario is gone, delete it.`);
-  const error = selection.chosen === 0 ? `No tests found${whyNone(selection, paths, flags)}` : undefined;
+  const error = selection.chosen === 0 ? whyNone(selection, paths, flags) : undefined;
   const failed = results.filter(hasFailed).length;
   const summary: Summary = {
     ok: !error && failed === 0 && !mutants?.missed.length,
@@ -147,36 +138,4 @@ async function covered(results: ScenarioResult[], flags: TestFlags): Promise<Sum
   return coverageOf(results, { limits: limitsOf(flags) }).catch((error: unknown) => {
     throw error instanceof UserError ? new UserError(`Cannot measure coverage: ${error.message}`) : error;
   });
-}
-
-/** Scenarios start to run while later files are still unread, so `selection` is filled in as it goes. */
-function* select(
-  all: Iterable<ScenarioPlan>,
-  { filter = '', shard, mutate }: TestFlags,
-  selection: Selection,
-): Generator<ScenarioPlan, void> {
-  const { index = 1, count = 1 } = shard ?? {};
-  for (const plan of all) {
-    selection.names.push(plan.name);
-    if (![plan.name, plan.file].some((text) => text.toLowerCase().includes(filter.toLowerCase()))) continue;
-    if (selection.matching++ % count !== index - 1) continue;
-    selection.chosen++;
-    if (mutate) selection.plans.push(plan);
-    yield plan;
-  }
-}
-
-function whyNone({ names, matching }: Selection, paths: string[], { filter = '', shard }: TestFlags): string {
-  if (names.length === 0)
-    return ` in ${paths.join(', ')}. Scenarios are files named NAME.scenario.yaml or NAME.scenario.json.`;
-  if (matching > 0) return ` in shard ${shard!.index}/${shard!.count}: there are only ${matching}. Use fewer shards.`;
-  const words = names.flatMap((name) => [name, ...name.split(' ')]);
-  const hint = didYouMean(filter.toLowerCase(), words);
-  return `: none of the ${names.length} scenarios has "${filter}" in its name or path.${hint}`;
-}
-
-function goldenMode({ update, mutate }: TestFlags): GoldenMode {
-  if (mutate) return 'compare';
-  if (update) return 'update';
-  return ['', '0', 'false'].includes(process.env.CI ?? '') ? 'create' : 'compare';
 }

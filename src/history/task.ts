@@ -26,7 +26,21 @@ export async function finishInSlices<T>(task: Task<T>, signal?: AbortSignal): Pr
   for (;;) {
     const { done, value } = runBriefly(task);
     if (done) return value;
-    await new Promise((resume) => setTimeout(resume));
-    if (signal?.aborted) fail('CANCELLED', 'Cancelled.');
+    await letOthersRun(signal);
   }
+}
+
+/** For a long loop that is no task. Await what this gives in each pass, and it pauses as `finishInSlices` does. */
+export function pacer(signal: AbortSignal): () => Promise<void> {
+  let due = performance.now() + SLICE_MS;
+  return async () => {
+    if (performance.now() < due) return;
+    await letOthersRun(signal);
+    due = performance.now() + SLICE_MS;
+  };
+}
+
+async function letOthersRun(signal: AbortSignal | undefined): Promise<void> {
+  await new Promise((resume) => setTimeout(resume));
+  if (signal?.aborted) fail('CANCELLED', 'Cancelled.');
 }

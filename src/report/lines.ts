@@ -11,8 +11,10 @@ import { fail } from '../values/user-error.ts';
 import { callText, stackText, type Sources } from './code-text.ts';
 
 /** A whole step, one call of it, the two calls behind an effect, or a derive. With `stop`, the variables there. */
-interface LinesQuestion extends Moment {
+export interface LinesQuestion extends Moment {
   call?: number | undefined;
+  /** Only the calls of the step that have this name: a rule's, a reaction's, or the type of an applied effect. */
+  name?: string | undefined;
   derive?: string | undefined;
   stop?: number | undefined;
 }
@@ -41,12 +43,19 @@ export async function askLines(stepper: Stepper, history: History, question: Lin
       fail('BAD_INPUT', 'A stop belongs to one call. Also give a call, an effect or the name of a derive.');
     return { step, stack: await variables(stepper, history, target, stop, true) };
   }
-  const calls: CallLines[] = targets ? [] : await stepLines(stepper, history, step);
+  const calls = targets ? [] : named(await stepLines(stepper, history, step), step, question.name);
   for (const target of targets ?? []) calls.push(await callLines(stepper, history, target, true));
   // What went wrong is usually plain from the variables there.
   const failed = calls.find(({ failure }) => failure?.stop !== undefined);
   const stack = failed && (await variables(stepper, history, failed.call, failed.failure!.stop!, true));
   return { step, calls, failed, stack };
+}
+
+function named(calls: CallLines[], step: number, name: string | undefined): CallLines[] {
+  if (name === undefined) return calls;
+  const names = new Set(calls.map((call) => call.name));
+  if (names.has(name)) return calls.filter((call) => call.name === name);
+  return fail('BAD_INPUT', `Step ${step} did not call "${name}". It called: ${[...names].join(', ') || 'nothing'}.`);
 }
 
 export function* linesText({ calls, failed, stack }: LinesAnswer, sources: Sources, colors: Colors): Generator<string> {

@@ -71,13 +71,13 @@ export const QUESTIONS: Record<string, (asking: Asking) => Promise<[unknown, str
   },
 };
 
-export async function movesAt({ client, history, at }: Asking): Promise<Move[]> {
+async function movesAt({ client, history, at }: Asking): Promise<Move[]> {
   if (!client.outline.hasMoves) throw new UserError('The game has no "moves".');
   return (await client.queries.moves(history, at.step)).moves;
 }
 
 /** `described` is the move's command, as the reader would write it. */
-export function moveLine({ label, labelProblem }: Move, described: string, { client, colors }: Asking): string {
+export function moveLine({ label, labelProblem }: Move, described: string, { client, colors }: Pick<Asking, 'client' | 'colors'>): string {
   if (label !== undefined) return `${printable(label)}  ${colors.dim(`(${described})`)}`;
   if (!labelProblem) return described;
   const { message, file, line } = labelProblem;

@@ -10,9 +10,12 @@ import type { GameHost } from '../session/hosts.ts';
 import { fail, problemOf, type Problem, type SourceLocation } from '../values/user-error.ts';
 import { codeVersion, contentOf } from './code-version.ts';
 import { shownPath } from './picker.ts';
+import { ReadFiles } from './read-files.ts';
 
 // A module, or a folder that may hold one.
 const IMPORTABLE = /\.([cm]?[jt]sx?|json)$|^[^.]+$/;
+/** Failures that can end though no file that was read has changed, as when a missing one is written. */
+const MAY_PASS = ['LOAD', 'BAD_INPUT', 'CANCELLED'];
 
 /** A game module on disk. Each version runs in a child process of its own, and its files are watched for the next. */
 export class WatchedGame implements GameHost {
@@ -20,7 +23,9 @@ export class WatchedGame implements GameHost {
   version: CodeVersion = '';
   onSave: () => void = () => {};
   private readonly options: GameOptions;
-  private readonly watcher = new FileWatcher(() => this.onSave());
+  private readonly watcher: FileWatcher;
+  /** What the last attempt to load was made from, whether or not it worked. */
+  private lastRead = new ReadFiles();
   /** The text of each file, by its whole path, in the last version that loaded. */
   private sources = new Map<string, string>();
   /** A newer version that did not. */
@@ -29,7 +34,9 @@ export class WatchedGame implements GameHost {
   private readonly otherFiles = new Set<string>();
   private closed = false;
 
-  constructor(path: string, options: GameOptions) {
+  /** With `onFileSaved`, a change to a file calls that, and the game waits for `catchUp`. */
+  constructor(path: string, options: GameOptions, onFileSaved?: () => void) {
+    this.watcher = new FileWatcher(onFileSaved ?? (() => this.onSave()));
     this.path = shownPath(existsSync(path) ? realpathSync(path) : resolve(path));
     this.options = options;
   }
@@ -37,9 +44,12 @@ export class WatchedGame implements GameHost {
   async load<T>(signal: AbortSignal, use: (client: GameClient) => Promise<T>): Promise<T> {
     const sources = new Map<string, string>();
     const data = new Map<string, Buffer>();
+    const read = (this.lastRead = new ReadFiles());
+    for (const file of this.otherFiles) read.add(file, contentOf(file));
     const fileRead = (file: string): void => {
       this.otherFiles.add(file);
       data.set(file, contentOf(file));
+      read.add(file, data.get(file)!);
     };
     const start = () => startProcess({ ...this.options, fileRead });
     const readAt = Date.now();
@@ -62,13 +72,20 @@ export class WatchedGame implements GameHost {
       throw error;
     } finally {
       signal.removeEventListener('abort', interrupt);
+      for (const [file, text] of sources) read.add(file, text);
       this.watch(readAt);
     }
+  }
+
+  /** Calls `onSave` if the files are not as they were last read. Unlike the watcher, it cannot be late. */
+  catchUp(): void {
+    if (this.lastRead.haveChanged() || MAY_PASS.includes(this.broken?.problem.code ?? '')) this.onSave();
   }
 
   watchToo(path: string): void {
     if (this.otherFiles.has(path)) return;
     this.otherFiles.add(path);
+    this.lastRead.add(path, contentOf(path));
     this.watch(Date.now());
   }
 

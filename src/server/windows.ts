@@ -19,7 +19,8 @@ const LONGEST_START_MS = 2000;
 /** The pages that are connected. */
 export class Windows {
   private readonly connected = new Set<BirpcReturn<WindowApi, ServerApi>>();
-  private begin!: () => void;
+  /** Settles `started` at once, for a front end that shows no page. */
+  begin!: () => void;
   /** Settles once the first page has had time to draw. Work that can wait leaves the processor to it until then. */
   readonly started = new Promise<void>((resolve) => (this.begin = resolve));
 

@@ -46,6 +46,8 @@ export class Workspace {
   private replaced: { id: string; name: string } | undefined;
   /** Leads the user's own debugger to the open game. Scenarios and checks run elsewhere. */
   inspector: GameOptions['inspector'];
+  /** For a front end that chooses when to reload. A save then only calls this, and waits for `catchUp`. */
+  onFileSaved: (() => void) | undefined;
   private crashed: SavedSession[] = [];
   private readonly stopping = new AbortController();
   /** Aborted when the debugger stops. Whatever listens on a port or follows a file ends with it. */
@@ -99,7 +101,21 @@ export class Workspace {
   }
 
   watchGame(path: string): WatchedGame {
-    return new WatchedGame(path, { ...this.gameOptions, inspector: this.inspector });
+    return new WatchedGame(path, { ...this.gameOptions, inspector: this.inspector }, this.onFileSaved);
+  }
+
+  /** Resolves once every save made before now has been loaded, or has failed to load. */
+  async catchUp(): Promise<void> {
+    await this.idle();
+    const { session, activity } = this;
+    const host = session ? (session.game ?? session.awaited)?.host : activity.failure?.game;
+    (host as WatchedGame | undefined)?.catchUp();
+    await this.idle();
+  }
+
+  private async idle(): Promise<void> {
+    await this.opening?.settled;
+    await this.session?.idle();
   }
 
   /** The game whose code a place is in: one that did not load, if that is where its problem is, or else the open one. */

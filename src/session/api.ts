@@ -1,7 +1,7 @@
 import type { Operation } from './activity.ts';
 import { codeApi } from './code-api.ts';
 import { queryApi } from './query-api.ts';
-import { restart, send, sendScript } from './play.ts';
+import { restart, send, sendAll, sendScript } from './play.ts';
 import { reload, selectBranch } from './reload.ts';
 import { removeBranch, restoreBranch } from './removal.ts';
 import { revise } from './revise.ts';
@@ -25,6 +25,7 @@ export function sessionApi(opened: () => Session) {
     ...queryApi(opened),
     ...codeApi(opened),
     send: action(opened, 'Running the command', send),
+    sendAll: action(opened, 'Running the commands', sendAll),
     sendScript: action(opened, 'Running the script', sendScript),
     restart: action(opened, 'Restarting', restart),
     revise: action(opened, 'Recomputing', revise),

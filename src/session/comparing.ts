@@ -1,4 +1,5 @@
 import type { StepPair } from '../history/pair-steps.ts';
+import { pacer } from '../history/task.ts';
 import type { Kinship } from '../queries/compare.ts';
 import * as queries from '../queries/index.ts';
 import { changePage } from '../queries/previews.ts';
@@ -14,6 +15,15 @@ export function comparingApi(opened: () => Session) {
   };
   return {
     compare: (a: BranchId, b: BranchId) => queries.compare(...both(a, b)),
+    /** As `vera diff`, with `most` of the later differences. */
+    diff(a: BranchId, b: BranchId, most: number) {
+      const [first, second, { shared = [] }] = both(a, b);
+      return opened().activity.run('Comparing', ({ signal, report }) => {
+        const pause = pacer(signal);
+        const afterPair = (pair: StepPair) => (report(pair.b / (second.stepCount || 1)), pause());
+        return queries.diff(first, second, { shared, most, afterPair });
+      });
+    },
     compareAt(a: BranchId, b: BranchId, at: number | StepPair) {
       const [first, second, kinship] = both(a, b);
       return queries.compareAt(first, second, at, kinship);

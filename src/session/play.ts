@@ -34,6 +34,19 @@ export function send(
   return playAfter(session, op, after, { count: 1, inputAt: () => input });
 }
 
+/** As `send` for several commands, up to the first that fails. With none, it only goes back to the step `after`. */
+export function sendAll(session: Session, op: Operation, commands: Tagged[], after?: number): Promise<StepRef> {
+  return playAfter(session, op, after, untilFailure(commands.map(checkedCommand)));
+}
+
+function untilFailure(commands: Tagged[]): InputSource {
+  return {
+    count: commands.length,
+    inputAt: (index) => ({ command: commands[index]! }),
+    stop: (_done, error) => error !== undefined,
+  };
+}
+
 /** Sends the script's next commands, and stops at a failure. */
 export function sendScript(
   session: Session,
@@ -48,12 +61,7 @@ export function sendScript(
   const count = Math.min(most, commands.length - first);
   if (!(count > 0))
     fail('BAD_INPUT', 'The script has no more commands. Go back to an earlier step, or restart, to send them again.');
-  const inputs: InputSource = {
-    count,
-    inputAt: (index) => ({ command: commands[first + index]! }),
-    stop: (_done, error) => error !== undefined,
-  };
-  return playAfter(session, op, after, inputs, { scriptFrom: first });
+  return playAfter(session, op, after, untilFailure(commands.slice(first, first + count)), { scriptFrom: first });
 }
 
 /** Starts again from the same options or save, on a new branch, which keeps the run so far. A branch with no steps is replaced. */

@@ -88,6 +88,11 @@ export class Session {
     });
   }
 
+  /** Resolves when the actions that were asked for so far have ended. */
+  idle(): Promise<void> {
+    return this.queue.run(async () => {});
+  }
+
   branch(id: BranchId): Branch {
     return this.branches.find((branch) => branch.id === id) ?? fail('BAD_INPUT', 'That branch is no longer open.');
   }

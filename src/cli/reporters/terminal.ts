@@ -1,10 +1,9 @@
 import type { ScenarioResult } from '../../game-host/suite.ts';
-import type { ScenarioFailure } from '../../scenario/model.ts';
-import { missLines } from '../../text/miss.ts';
-import { PLAIN, stackLines, stepLines, type Colors } from '../../text/step.ts';
+import { PLAIN, stepLines, type Colors } from '../../text/step.ts';
 import { printable } from '../../values/format.ts';
 import { quoted } from '../../report/quoted.ts';
 import { rangesFromHere, unreachedLines } from '../unreached-text.ts';
+import { scenarioFailureLines } from '../../report/step.ts';
 import { tallied, wiringLines } from '../wiring-text.ts';
 import type { Summary } from './index.ts';
 import { mutantLines } from './mutants.ts';
@@ -58,16 +57,11 @@ export function terminalReport(summary: Summary, results: readonly ScenarioResul
 
 /** All that there is to say of a scenario that failed. */
 export function failureLines(result: ScenarioResult, colors = PLAIN): string[] {
-  const { cyan, dim } = colors;
-  const describe = (failure: ScenarioFailure): string[] => {
-    const [first, ...rest] = missLines(failure, colors);
-    const source = stackLines({ ...failure.source, ...(failure.stack && { stack: failure.stack }) });
-    return [`${cyan(`${printable(failure.file)}:${failure.line}`)}: ${first}`, ...rest, ...source];
-  };
+  const { dim } = colors;
   const tree = treeLines(result, colors);
   const { rerun, open } = commandsFor(result);
   return [
-    ...result.failures.flatMap(describe),
+    ...result.failures.flatMap((failure) => scenarioFailureLines(failure, colors)),
     ...(tree.length > 0 ? ['', ...tree] : []),
     '',
     `${dim('rerun:')} ${rerun}`,

@@ -1,0 +1,104 @@
+import { shown } from '../node/find-scenarios.ts';
+import type { Branch } from '../session/branch.ts';
+import { noticesOf } from '../session/notices.ts';
+import type { Session } from '../session/session.ts';
+import { counted } from '../values/plural.ts';
+import type { Context } from './context.ts';
+import { branchText, openedText, printedText } from './session-text.ts';
+
+const MOST_FILES = 5;
+const MOST_PRINTED = 5;
+
+/** What has happened that the agent has not been told of: a reload, a person's action in the window, what the game printed. */
+export class News {
+  private readonly context: Context;
+  private waiting: string[] = [];
+  /** Where the agent last knew the session to be. */
+  private known: { session: Session; game: Session['game']; branch: Branch; steps: number; failure: number | undefined } | undefined;
+  private readonly toldChanges = new WeakSet<object>();
+  private toldNotices: string[] = [];
+  private nextPrinted = 0;
+
+  constructor(context: Context) {
+    this.context = context;
+  }
+
+  /** Notes what has changed since the last answer. */
+  async gather(): Promise<void> {
+    const { known, waiting } = this;
+    const { session } = this.context.workspace;
+    if (!session) return;
+    const { current, game } = session;
+    const isReload = known?.session === session && known.game !== game && game !== undefined;
+    const change = await this.changeLines(session);
+    if (known?.session !== session) waiting.push(`Now open: ${openedText(session)}`);
+    else if (known.branch !== current || (!isReload && known.steps !== current.history.stepCount))
+      waiting.push(`Now on ${branchText(current)}.`);
+    if (isReload) {
+      const outcome = change.length > 0 ? '' : ` ${unchangedText(session, known.branch === current ? known.failure : undefined)}`;
+      waiting.push(`Reloaded${changedFiles(known.game?.client.sources, game.client.sources)}.${outcome}`);
+    }
+    waiting.push(...change);
+    this.knowPlace();
+  }
+
+  /** A tool's own answer says where it has left the session. */
+  knowPlace(): void {
+    const { session } = this.context.workspace;
+    this.known = session && { session, game: session.game, branch: session.current, steps: session.current.history.stepCount, failure: session.current.history.firstFailure };
+  }
+
+  /** All that is to be told with an answer. A save that does not load is told with each, until it is mended. */
+  async take(): Promise<string[]> {
+    await this.gather();
+    const { session } = this.context.workspace;
+    const notices = session ? noticesOf(session) : [];
+    const fresh = notices.filter((notice) => !this.toldNotices.includes(notice));
+    this.toldNotices = notices;
+    const problem = session?.game?.problem;
+    const broken = problem && ['The last save did not load, so the session is still on the code before it.', this.context.describe(problem)];
+    return [...(broken ?? []), ...this.waiting.splice(0), ...fresh, ...this.printedLines()];
+  }
+
+  /** How the current branch plays on newer code, the first time that this can be told. */
+  private async changeLines({ current, branches }: Session): Promise<string[]> {
+    const { reloaded, history, id } = current;
+    const old = branches.find((branch) => branch.id === reloaded?.old);
+    if (!reloaded || !old || this.toldChanges.has(reloaded)) return [];
+    this.toldChanges.add(reloaded);
+    const step = reloaded.firstDifference;
+    const { summary } = await this.context.api.compare(old.id, id);
+    const failure = failureText(old.history.firstFailure, history.firstFailure);
+    return [`${step === 0 ? 'The start' : `Step ${step}`} is the first to differ.${failure} ${summary}`, `The old run is branch ${old.id}, for "compare".`];
+  }
+
+  private printedLines(): string[] {
+    const { log } = this.context.workspace;
+    const from = this.nextPrinted;
+    this.nextPrinted = log.nextId;
+    const last = log.recent().filter(({ id }) => id >= from).slice(-MOST_PRINTED);
+    const count = log.nextId - from;
+    const more = count > last.length ? [`The last of ${count} lines that the game printed ("show" has a step's own):`] : [];
+    return last.length > 0 ? [...more, ...last.map(printedText)] : [];
+  }
+}
+
+/** Each is the first step that fails, if one does. */
+function failureText(before: number | undefined, now: number | undefined): string {
+  if (now) return ` Step ${now} ${now === before ? 'still' : 'now'} fails.`;
+  return before ? ' No step fails now.' : '';
+}
+
+/** A run that plays the same may still have begun or ceased to fail, if it is a scenario whose checks were edited. */
+function unchangedText({ current, game }: Session, failedBefore: number | undefined): string {
+  const { history, version } = current;
+  if (version !== game!.version) return `Branch ${current.id} is a record of an earlier run, so it was not played again.`;
+  if (history.stepCount === 0) return 'The start is the same.';
+  return `Nothing differs in ${counted(history.stepCount, 'step')}.${failureText(failedBefore, history.firstFailure)}`;
+}
+
+function changedFiles(before: ReadonlyMap<string, string> | undefined, now: ReadonlyMap<string, string>): string {
+  const files = [...now].flatMap(([path, text]) => (before && before.get(path) !== text ? [shown(path)] : []));
+  const more = files.length > MOST_FILES ? ` and ${files.length - MOST_FILES} more` : '';
+  return files.length > 0 ? ` ${files.slice(0, MOST_FILES).join(', ')}${more}` : '';
+}

@@ -1,0 +1,78 @@
+import { hits, lineCounts } from '../../game-client/hit-queries.ts';
+import { codeFile } from '../../game-client/line-queries.ts';
+import { cursorFor } from '../../queries/index.ts';
+import { countsText } from '../../report/code-text.ts';
+import { hitText, neverRanText, readPlace, skippedText, untilWhole } from '../../report/hits.ts';
+import { askLines, linesText, sourcesOf, type LinesQuestion } from '../../report/lines.ts';
+import { QUESTIONS } from '../../report/questions.ts';
+import type { ScanProgress } from '../../stepping/answers.ts';
+import { PLAIN } from '../../text/step.ts';
+import { counted } from '../../values/plural.ts';
+import { fail } from '../../values/user-error.ts';
+import type { Context } from '../context.ts';
+import { flag, moment, oneOf, page, text, tool, whole } from '../tool.ts';
+
+const HITS_AT_ONCE = 500;
+
+export const lines = tool(
+  "The game's source as a step ran it: each line's values, and the lines that did not run. Narrow it with name, call, " +
+    'effect (the code that made and applied it) or derive. With "hits": every time that a line ran, on the whole branch.',
+  {
+    ...moment,
+    name: text.describe('A rule, a reaction or an effect type, even one that did nothing.'),
+    call: whole(0),
+    derive: text,
+    stop: whole(0).describe('The variables at this [stop] of a call, effect or derive.'),
+    reads: flag.describe('Only what each rule and reaction read.'),
+    hits: text.describe('FILE:LINE, or a FILE for the count of each line.'),
+    eval: text.describe('With hits: an expression, evaluated just before the line.'),
+    ...page,
+  },
+  {
+    readOnly: true,
+    async run(context, args) {
+      oneOf(args, 'hits', 'step', 'effect');
+      oneOf(args, 'hits', 'name', 'call', 'derive', 'reads');
+      oneOf(args, 'hits', 'name', 'reads', 'stop');
+      oneOf(args, 'effect', 'name', 'call');
+      if (args.hits !== undefined) return hitsText(context, args.hits, args.eval);
+      if (args.eval !== undefined) fail('BAD_INPUT', '"eval" goes with "hits", which names its line.');
+      if (!args.reads) return callsText(context, args);
+      const { history } = context.branch;
+      const at = cursorFor(history, args);
+      const [, read] = await QUESTIONS.reads!({ client: context.game.client, history, at, path: undefined, colors: PLAIN });
+      return read.length > 0 ? read : [`Step ${at.step} ran no rule.`];
+    },
+  },
+);
+
+export async function callsText({ game, branch }: Context, question: LinesQuestion): Promise<Iterable<string>> {
+  const stepper = await game.client.stepper();
+  const answer = await askLines(stepper, branch.history, question);
+  return answer.calls?.length === 0 ? [`Step ${answer.step} ran no rule.`] : linesText(answer, sourcesOf(stepper), PLAIN);
+}
+
+async function* hitsText(context: Context, where: string, expression: string | undefined): AsyncGenerator<string> {
+  const stepper = await context.game.client.stepper();
+  const { history } = context.branch;
+  const { file, query } = readPlace(stepper, where, expression);
+  const replay = <T extends ScanProgress>(ask: () => Promise<T>): Promise<T> =>
+    context.withProgress('Replaying', ({ report }) => untilWhole(ask, report));
+  if (!query) {
+    const counts = await replay(() => lineCounts(stepper, history, file));
+    yield* gapsOf(counts);
+    return yield* countsText(await codeFile(stepper, file), counts, sourcesOf(stepper), PLAIN);
+  }
+  const found = await replay(() => hits(stepper, history, query, 0, 0));
+  const { total, listed } = found;
+  yield* gapsOf(found);
+  yield total === 0 ? neverRanText(where) : `It ran ${counted(total, 'time')}${listed < total ? `. The first ${listed}` : ''}:`;
+  for (let start = 0; start < listed; start += HITS_AT_ONCE)
+    for (const hit of (await hits(stepper, history, query, start, HITS_AT_ONCE)).rows) yield hitText(hit, PLAIN);
+}
+
+function gapsOf({ differs, skipped }: ScanProgress): string[] {
+  // A count of part of the branch could be taken for one of the whole.
+  if (differs) fail('DIFFERS', differs);
+  return skipped.length > 0 ? [skippedText(skipped)] : [];
+}

@@ -1,0 +1,107 @@
+import * as z from 'zod';
+import { isGameFile } from '../../node/file-kinds.ts';
+import { moveLine } from '../../report/questions.ts';
+import { openPath, type Opening } from '../../server/opening.ts';
+import { PLAIN } from '../../text/step.ts';
+import { stringify } from '../../values/encode.ts';
+import { formatValue } from '../../values/format.ts';
+import { parseSeed } from '../../values/seed.ts';
+import { didYouMean } from '../../values/suggest.ts';
+import { fail, problemOf } from '../../values/user-error.ts';
+import { plainFile, type Context } from '../context.ts';
+import { excerpt } from '../pages.ts';
+import { branchText, briefTree, nextMoves, openedText, titleOf } from '../session-text.ts';
+import { command, gameData, oneOf, page, seed, text, tool, whole } from '../tool.ts';
+
+const TITLES_ROOM = 500;
+
+export const open = tool(
+  'Open a game module, a trace, a save or a scenario, in place of what is open. Gives the step that fails, or else the moves.',
+  {
+    path: z.string(),
+    seed: seed.describe('For a game. Default 0.'),
+    options: z.unknown().optional().describe("For a game's setup."),
+    game: text.describe('For a trace or a save: the game module, to play on or see lines.'),
+  },
+  {
+    replacesSession: true,
+    async run(context, { path, seed, options, game }) {
+      if (isGameFile(path) && game !== undefined) fail('BAD_INPUT', '"game" goes with a trace or a save, and "path" is a game.');
+      if (!isGameFile(path) && (seed !== undefined || options !== undefined))
+        fail('BAD_INPUT', '"seed" and "options" go with a game. A trace, a save or a scenario has its own start.');
+      const start = { seed: parseSeed(String(seed ?? 0)), options: gameData(options) };
+      await openWhole(context, { path, start, ...(game !== undefined && { game }) });
+      const { firstFailure } = context.branch.history;
+      return [openedText(context.session), ...(await (firstFailure ? briefTree(context, firstFailure) : nextMoves(context)))];
+    },
+  },
+);
+
+/** A window shows a long trace as it comes. An answer about a part would pass for one about the whole. */
+export async function openWhole(context: Context, opening: Opening): Promise<void> {
+  const { workspace } = context;
+  const before = workspace.session;
+  try {
+    await openPath(workspace, { ...opening, path: plainFile(opening.path) });
+  } catch (error) {
+    if (!before || workspace.session !== before) throw error;
+    const problem = problemOf(error);
+    fail('BAD_INPUT', `${context.describe(problem)}\n${before.opened.path} is still open.`);
+  } finally {
+    await workspace.session?.current.loading;
+  }
+}
+
+export const send = tool(
+  "Send a command, or several up to the first that fails. Gives the last step's tree of effects and changes, and the next moves.",
+  {
+    command: command.optional(),
+    commands: z.array(command).min(1).optional(),
+    after: whole(0).describe('Go back to this step first, on a new branch.'),
+  },
+  {
+    async run(context, args) {
+      if (!oneOf(args, 'command', 'commands')) fail('BAD_INPUT', 'Give a "command", as in {"command":{"type":"EndTurn"}}.');
+      const commands = gameData(args.commands ?? [args.command!]);
+      const types = context.upToDateGame().client.outline.commands.map(({ type }) => type);
+      // A misspelt type would otherwise stay in the branch, as a failed step.
+      for (const { type } of commands)
+        if (!types.includes(type))
+          fail('BAD_INPUT', `The game has no command ${formatValue(type)}, so nothing was sent.${didYouMean(type, types) || ` It has: ${types.join(', ')}.`}`);
+      const from = context.branch;
+      const first = (args.after ?? from.history.stepCount) + 1;
+      const { step: last } = await context.api.sendAll(commands, args.after);
+      const { branch } = context;
+      const unsent = commands.length - (last - first + 1);
+      // Of the steps on the way, only those that did nothing are news.
+      const rejected = function* (): Generator<string> {
+        for (let step = first; step < last; step++) if (branch.history.step(step).rejected !== undefined) yield titleOf(branch, step);
+      };
+      const played = [
+        ...(await excerpt(rejected(), TITLES_ROOM, '"show" lists them with the filter is:rejected.')),
+        ...(await briefTree(context, last)),
+        ...(unsent > 0 ? [`Not sent: the last ${unsent} of ${commands.length} commands.`] : []),
+      ];
+      if (branch.history.failed(last)) {
+        const remedy = `If the game is at fault, "lines" shows the values. If the command is, send another with "after": ${last - 1}.`;
+        fail('BAD_INPUT', [...played, remedy].join('\n'));
+      }
+      return [...(branch === from ? [] : [`Now on ${branchText(branch)}.`]), ...played, ...(await nextMoves(context))];
+    },
+  },
+);
+
+export const moves = tool(
+  'List the commands that the game offers, as JSON for "send". For a game with no moves, its command types and their schemas.',
+  { step: whole(0), ...page },
+  {
+    readOnly: true,
+    async run({ game: { client }, branch, api }, { step = branch.history.stepCount }) {
+      const { hasMoves, commands } = client.outline;
+      if (!hasMoves) return ['The game has no "moves". Its commands:', ...commands.map(stringify)];
+      const offered = await api.moves(branch.id, step);
+      if (offered.length === 0) return [`The game offers no move after step ${step}.`];
+      return offered.map((move) => moveLine(move, stringify(move.command), { client, colors: PLAIN }));
+    },
+  },
+);

@@ -1,0 +1,167 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parseAddress } from '../../src/trace/address.ts';
+import { ROOT, vera } from '../cli/vera.ts';
+import { connect, eventually } from '../server/debugger.ts';
+import { add, agentIn } from './project.ts';
+
+test('lists its tools in under 16 kB, marks those that only read, and the manual has each', async () => {
+  const { client } = await agentIn();
+  const listing = await client.listTools();
+  expect(Buffer.byteLength(JSON.stringify(listing))).toBeLessThan(16_000);
+  const readOnly = listing.tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name);
+  expect(readOnly).toEqual(['moves', 'state', 'why', 'show', 'lines', 'compare', 'window']);
+
+  const rows = [...readFileSync(join(ROOT, 'docs/agents.md'), 'utf8').matchAll(/^\| `([a-z]+)` +\|(.*?)\|/gm)];
+  const documented = rows.map(([, name, args]) => [name, args.match(/(?<=`)[a-z]+(?=`)/g).sort()]);
+  const argumentsOf = ({ properties }) => Object.keys(properties).filter((name) => name !== 'page');
+  expect(documented).toEqual(listing.tools.map(({ name, inputSchema }) => [name, argumentsOf(inputSchema).sort()]));
+});
+
+test('answers as the command line does about the same run', async () => {
+  const { ask, folder } = await agentIn('starter');
+  await ask('open', { path: 'game.ts', seed: 1 });
+  const attack = { type: 'Attack', target: 1 };
+  await ask('send', { commands: [attack, attack, { type: 'Drink' }] });
+  await ask('save', { trace: 'run.vera.jsonl' });
+  const game = ['--game', 'game.ts'];
+  const pairs = [
+    ['state', {}, ['state']],
+    ['state', { path: 'monsters[*].hp', effect: 0 }, ['state', 'monsters[*].hp', '--effect', '0']],
+    ['state', { path: 'hero.hp', watch: true }, ['state', 'hero.hp', '--watch']],
+    ['state', { search: 'gold' }, ['state', '--search', 'gold']],
+    ['state', { of: 'view', step: 1 }, ['ask', 'view', '--step', '1', ...game]],
+    ['why', { path: 'hero.gold' }, ['why', 'hero.gold']],
+    ['show', { step: 2 }, ['show', '--step', '2']],
+    ['show', { filter: 'type:Monster.Die', step: 2 }, ['show', '--filter', 'type:Monster.Die', '--step', '2']],
+    ['lines', { effect: 0 }, ['ask', 'lines', '--effect', '0', ...game]],
+    ['lines', { step: 2, name: 'checkDeath' }, ['ask', 'lines', '--step', '2', '--call', '1', ...game]],
+    ['lines', { step: 2, reads: true }, ['ask', 'reads', '--step', '2', ...game]],
+  ];
+  for (const [tool, input, [name, ...args]] of pairs) {
+    const { stdout, code } = await vera([name, 'run.vera.jsonl', ...args], { cwd: folder });
+    expect([`${await ask(tool, input)}\n`, code]).toEqual([stdout, 0]);
+  }
+});
+
+test('plays, goes back, changes the past and compares', async () => {
+  const { ask } = await agentIn();
+  const total = () => ask('state', { path: 'total' });
+  expect(await ask('open', { path: 'game.ts', options: { total: 100 } })).toContain('Add 2  ({"type":"Add","by":2})');
+  expect(await ask('send', { commands: [add(1), add(-1), { type: 'Roll' }, add(20)] })).toMatch(
+    /^Step 2 .* rejected: only upwards\nStep 4 /,
+  );
+  expect(await ask('branch', { step: 3, rolls: [6] })).toContain('int(1, 6) = 6 (forced)');
+  expect(await total()).toBe('127');
+  await ask('branch', { step: 1, skip: true });
+  expect(await total()).toBe('126');
+  await ask('branch', { step: 1, command: add(4) });
+  expect(await total()).toBe('130');
+  expect(await ask('compare')).toMatch(/first differ at step 1\.[^]*total 100 → 104/);
+  expect(await ask('branch', { step: 0, set: { path: 'total', value: 990 } })).toContain('Outcome: "full"');
+  expect(await total()).toBe('1020');
+
+  await ask('branch', { id: 0 });
+  expect(await ask('branch', { step: 1 })).toMatch(/^Now on branch 5 "from step 1", 1 step\./);
+  await ask('send', { command: add(5) });
+  expect(await total()).toBe('106');
+  expect(await ask('send', { command: add(7), after: 0 })).toMatch(/^Now on branch 6 [^]*total 100 → 107/);
+  expect((await ask('branch')).split('\n')).toHaveLength(7);
+  expect(await ask('lines', { hits: 'worth.ts:1', eval: 'by * 2' })).toMatch(/^It ran 1 time:\nstep 1 .* 14$/);
+
+  await ask('save', { trace: 'a.vera.jsonl' });
+  expect(await ask('compare', { with: 'a.vera.jsonl' })).toContain('are the same');
+  await ask('send', { command: add(1) });
+  await ask('save', { trace: 'a.vera.jsonl' });
+  expect(await ask('compare', { with: 'a.vera.jsonl' })).toContain('are the same: 2 steps');
+});
+
+test('opens a trace alone or with its game, and one from Rust', async () => {
+  const { ask, refusal, folder } = await agentIn();
+  await vera(['run', 'game.ts', '--random', '3', '--out', 'a.vera.jsonl'], { cwd: folder });
+  expect(await ask('open', { path: 'a.vera.jsonl' })).toBe('counter, seed 0; branch 0 "main", 3 steps.');
+  expect(await refusal('send', { command: add(1) })).toContain('"open" again, with "game"');
+  await ask('open', { path: 'a.vera.jsonl', game: 'game.ts' });
+  expect(await ask('send', { command: add(1) })).toMatch(/^Step 4 /);
+  await ask('open', { path: join(ROOT, 'fixtures/traces/rust.txt') });
+  expect(await ask('show', { step: 1 })).toContain('#0');
+  expect(await refusal('why', { path: 'hp' })).toContain('no state');
+});
+
+test('a failing scenario becomes the branch, and a run becomes a scenario', async () => {
+  const { ask, edit, folder, refusal } = await agentIn('starter');
+  expect(await ask('test')).toBe('1 passed.');
+  edit('game.ts', 'hero.gold += amount', 'hero.gold -= amount');
+  expect(await ask('test')).toMatch(/^1 failed, 0 passed\.\nFAIL [^]*Hero.GainGold[^]*kill.scenario.yaml:\d+: /);
+  expect(await ask('why', { path: 'hero.gold', lines: true })).toMatch(/hero.gold -= amount;\n.*wrote hero.gold 0 → -/);
+  edit('game.ts', 'hero.gold -= amount', 'hero.gold += amount');
+  expect(await ask('save', { name: 'Gold goes up' })).toMatch(/No step fails now[^]*Wrote tests\/gold-goes-up.scenario/);
+  expect(await refusal('save', { name: 'Gold goes up' })).toContain('Choose another name');
+  expect(existsSync(join(folder, 'tests/gold-goes-up.vera.jsonl'))).toBe(true);
+  expect(await vera(['test', 'tests'], { cwd: folder })).toMatchObject({ code: 0 });
+  expect(await refusal('test', { filter: 'golf' })).toContain('none of the 2 scenarios');
+});
+
+test('a mistake is a tool error with its remedy, and changes nothing', async () => {
+  const { ask, refusal } = await agentIn();
+  expect(await refusal('state')).toContain('Call "open"');
+  await ask('open', { path: 'game.ts' });
+  await ask('send', { command: add(1) });
+  const mistakes = [
+    ['open', { path: 'gone.ts' }, 'game.ts is still open'],
+    ['open', { path: '.' }, 'not a plain file'],
+    ['open', { path: 'game.ts', seed: 'x' }, 'A seed is a whole number'],
+    ['open', { path: 'a.vera.jsonl', seed: 1 }, 'go with a game'],
+    ['send', {}, 'Give a "command"'],
+    ['send', { commands: [add(1), { type: 'add' }] }, 'Did you mean "Add"?'],
+    ['send', { command: add(2 ** 53) }, '"bigint"'],
+    ['send', { command: add(1), after: 9 }, 'steps 1 to 1'],
+    ['branch', { id: 4 }, 'There are: 0'],
+    ['branch', { skip: true, rolls: [1] }, 'only one of "skip" and "rolls"'],
+    ['branch', { set: { path: 'total' } }, 'value'],
+    ['state', { path: 'totl' }, 'Did you mean "total"?'],
+    ['state', { paht: 'total' }, 'paht'],
+    ['state', { step: 1, effect: 0 }, 'only one of'],
+    ['state', { page: 2 }, 'ends before page 2'],
+    ['why', { path: 'total', effect: 5 }, 'effects 0 to 0'],
+    ['show', { filter: 'by>' }, 'by>'],
+    ['show', { step: 2 }, 'steps 1 to 1'],
+    ['moves', { step: 2 }, 'steps 1 to 1'],
+    ['lines', { name: 'add' }, 'It called: Add, Sum.Add'],
+    ['lines', { hits: 'game.ts:1' }, 'The next is on line'],
+    ['compare', {}, 'give "with"'],
+    ['compare', { with: 'gone.vera.jsonl' }, 'gone.vera.jsonl'],
+    ['save', { trace: 'worth.ts' }, 'worth.ts'],
+    ['save', { name: 'long', steps: 2 }, 'steps 1 to 1'],
+    ['test', {}, 'NAME.scenario.yaml'],
+    ['window', { step: 2 }, 'steps 1 to 1'],
+  ];
+  for (const [name, input, remedy] of mistakes) {
+    const text = await refusal(name, input);
+    expect(text).toContain(remedy);
+    expect(text).not.toContain('bug in vera-kit');
+  }
+  expect(await ask('branch')).toBe('* branch 0 "main", 1 step');
+
+  const failed = await refusal('send', { commands: [{ type: 'Throw' }, add(1)] });
+  expect(failed).toMatch(/GAME_THREW.*broken[^]*at game.ts:\d+[^]*Not sent: the last 1 of 2[^]*"after": 1/);
+});
+
+test('the window is on the same session, and each side sees what the other does', async () => {
+  const { ask, edit } = await agentIn();
+  await ask('open', { path: 'game.ts' });
+  await ask('send', { commands: [add(1), add(2)] });
+  const url = new URL((await ask('window', { effect: 0, path: 'total' })).split('\n')[0]);
+  expect(url.hostname).toBe('127.0.0.1');
+  expect(parseAddress(url.hash)).toEqual({ branch: 0, step: 1, effect: 0, path: 'total' });
+  expect((await fetch(url.origin)).status).toBe(403);
+
+  const page = await connect(url.origin + url.pathname);
+  expect(await page.state()).toMatchObject({ total: 3 });
+  await page.send(add(4));
+  expect(await ask('state', { path: 'total' })).toBe('Now on branch 0 "main", 3 steps.\n\n7');
+  edit('worth.ts', '* 1', '* 2');
+  await eventually(async () => expect(await page.state()).toMatchObject({ total: 14 }));
+  expect(await ask('state', { path: 'total' })).toMatch(/^Reloaded worth.ts\.\nStep 1 is the first to differ[^]*\n14$/);
+});
