@@ -103,7 +103,12 @@ export function addSubcommands(declare: Declare): void {
 
   declare('init [dir]', 'write a starter game with a scenario', () => import('./init.ts'));
 
-  declare('mcp', 'serve the debugger to a coding agent, over the Model Context Protocol', () => import('./mcp.ts'), limits);
+  declare(
+    'mcp',
+    'serve the debugger to a coding agent, over the Model Context Protocol',
+    () => import('./mcp.ts'),
+    limits,
+  );
 
   declare('replay <trace>', "run a trace's commands on today's code", () => import('./replay.ts'), limits)
     .requiredOption('--game <game>', 'the game module')

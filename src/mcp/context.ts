@@ -26,7 +26,8 @@ export class Context {
     const { session, activity } = this.workspace;
     if (session) return session;
     const { problem, game } = activity.failure ?? {};
-    if (game && problem) fail('BAD_INPUT', `Nothing is open, as ${game.path} does not load.\n${describeProblem(problem, game.path)}`);
+    if (game && problem)
+      fail('BAD_INPUT', `Nothing is open, as ${game.path} does not load.\n${describeProblem(problem, game.path)}`);
     return fail('BAD_INPUT', 'Nothing is open. Call "open" with the path of a game, a trace or a scenario.');
   }
 

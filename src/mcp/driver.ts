@@ -33,7 +33,12 @@ export class Driver {
     };
   }
 
-  async answer(tool: Tool, args: Record<string, unknown>, signal: AbortSignal, onProgress: (message: string) => void): Promise<Answer> {
+  async answer(
+    tool: Tool,
+    args: Record<string, unknown>,
+    signal: AbortSignal,
+    onProgress: (message: string) => void,
+  ): Promise<Answer> {
     const { activity } = this.context.workspace;
     const timer = setInterval(() => {
       const { label = 'Working', fraction } = activity.progress ?? {};
@@ -73,7 +78,8 @@ export class Driver {
       if (!tool.replacesSession) await context.workspace.catchUp();
       if (!tool.replacesSession) await news.gather();
       signal.throwIfAborted();
-      const remedy = 'page' in tool.input.shape ? `Ask again with "page": ${page + 1}.` : '"show" has every step in full.';
+      const remedy =
+        'page' in tool.input.shape ? `Ask again with "page": ${page + 1}.` : '"show" has every step in full.';
       lines = await excerpt(await tool.run(context, args), PAGE, remedy, page);
       if (lines.length === 0 && page > 1) fail('BAD_INPUT', `The answer ends before page ${page}.`);
       // No one reads the answer to a cancelled call, so what it did is still news.

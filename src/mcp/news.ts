@@ -14,7 +14,8 @@ export class News {
   private readonly context: Context;
   private waiting: string[] = [];
   /** Where the agent last knew the session to be. */
-  private known: { session: Session; game: Session['game']; branch: Branch; steps: number; failure: number | undefined } | undefined;
+  private known:
+    { session: Session; game: Session['game']; branch: Branch; steps: number; failure: number | undefined } | undefined;
   private readonly toldChanges = new WeakSet<object>();
   private toldNotices: string[] = [];
   private nextPrinted = 0;
@@ -35,7 +36,8 @@ export class News {
     else if (known.branch !== current || (!isReload && known.steps !== current.history.stepCount))
       waiting.push(`Now on ${branchText(current)}.`);
     if (isReload) {
-      const outcome = change.length > 0 ? '' : ` ${unchangedText(session, known.branch === current ? known.failure : undefined)}`;
+      const outcome =
+        change.length > 0 ? '' : ` ${unchangedText(session, known.branch === current ? known.failure : undefined)}`;
       waiting.push(`Reloaded${changedFiles(known.game?.client.sources, game.client.sources)}.${outcome}`);
     }
     waiting.push(...change);
@@ -45,7 +47,13 @@ export class News {
   /** A tool's own answer says where it has left the session. */
   knowPlace(): void {
     const { session } = this.context.workspace;
-    this.known = session && { session, game: session.game, branch: session.current, steps: session.current.history.stepCount, failure: session.current.history.firstFailure };
+    this.known = session && {
+      session,
+      game: session.game,
+      branch: session.current,
+      steps: session.current.history.stepCount,
+      failure: session.current.history.firstFailure,
+    };
   }
 
   /** All that is to be told with an answer. A save that does not load is told with each, until it is mended. */
@@ -56,7 +64,10 @@ export class News {
     const fresh = notices.filter((notice) => !this.toldNotices.includes(notice));
     this.toldNotices = notices;
     const problem = session?.game?.problem;
-    const broken = problem && ['The last save did not load, so the session is still on the code before it.', this.context.describe(problem)];
+    const broken = problem && [
+      'The last save did not load, so the session is still on the code before it.',
+      this.context.describe(problem),
+    ];
     return [...(broken ?? []), ...this.waiting.splice(0), ...fresh, ...this.printedLines()];
   }
 
@@ -69,16 +80,23 @@ export class News {
     const step = reloaded.firstDifference;
     const { summary } = await this.context.api.compare(old.id, id);
     const failure = failureText(old.history.firstFailure, history.firstFailure);
-    return [`${step === 0 ? 'The start' : `Step ${step}`} is the first to differ.${failure} ${summary}`, `The old run is branch ${old.id}, for "compare".`];
+    return [
+      `${step === 0 ? 'The start' : `Step ${step}`} is the first to differ.${failure} ${summary}`,
+      `The old run is branch ${old.id}, for "compare".`,
+    ];
   }
 
   private printedLines(): string[] {
     const { log } = this.context.workspace;
     const from = this.nextPrinted;
     this.nextPrinted = log.nextId;
-    const last = log.recent().filter(({ id }) => id >= from).slice(-MOST_PRINTED);
+    const last = log
+      .recent()
+      .filter(({ id }) => id >= from)
+      .slice(-MOST_PRINTED);
     const count = log.nextId - from;
-    const more = count > last.length ? [`The last of ${count} lines that the game printed ("show" has a step's own):`] : [];
+    const more =
+      count > last.length ? [`The last of ${count} lines that the game printed ("show" has a step's own):`] : [];
     return last.length > 0 ? [...more, ...last.map(printedText)] : [];
   }
 }
@@ -92,7 +110,8 @@ function failureText(before: number | undefined, now: number | undefined): strin
 /** A run that plays the same may still have begun or ceased to fail, if it is a scenario whose checks were edited. */
 function unchangedText({ current, game }: Session, failedBefore: number | undefined): string {
   const { history, version } = current;
-  if (version !== game!.version) return `Branch ${current.id} is a record of an earlier run, so it was not played again.`;
+  if (version !== game!.version)
+    return `Branch ${current.id} is a record of an earlier run, so it was not played again.`;
   if (history.stepCount === 0) return 'The start is the same.';
   return `Nothing differs in ${counted(history.stepCount, 'step')}.${failureText(failedBefore, history.firstFailure)}`;
 }

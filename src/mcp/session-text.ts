@@ -63,11 +63,15 @@ export async function nextMoves(context: Context): Promise<string[]> {
   const { history } = branch;
   const scene = await client.queries.scene(history, { step: history.stepCount }, false);
   const { outcome = null, moves, moveCount } = scene;
-  const problems = [scene.outcomeProblem, scene.movesProblem].flatMap((problem) => (problem ? context.describe(problem) : []));
+  const problems = [scene.outcomeProblem, scene.movesProblem].flatMap((problem) =>
+    problem ? context.describe(problem) : [],
+  );
   const lines = moves.map((move) => moveLine(move, stringify(move.command), { client, colors: PLAIN }));
   return [
     ...(outcome === null ? [] : [`Outcome: ${formatValue(outcome, LONGEST)}`]),
-    ...(client.outline.hasMoves && !scene.movesProblem ? [`${counted(moveCount, 'move')}${moveCount > 0 ? ':' : '.'}`] : []),
+    ...(client.outline.hasMoves && !scene.movesProblem
+      ? [`${counted(moveCount, 'move')}${moveCount > 0 ? ':' : '.'}`]
+      : []),
     ...(await excerpt([...problems, ...lines], MOVES_ROOM, '"moves" has them all.')),
   ];
 }

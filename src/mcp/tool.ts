@@ -47,7 +47,10 @@ export const page = { page: whole(1) };
 export const moment = { step: whole(0), effect: whole(0) };
 
 /** Refuses arguments that exclude each other. Gives the name of the one that is there, if any. */
-export function oneOf<Args extends object, Name extends keyof Args & string>(args: Args, ...names: Name[]): Name | undefined {
+export function oneOf<Args extends object, Name extends keyof Args & string>(
+  args: Args,
+  ...names: Name[]
+): Name | undefined {
   const given = names.filter((name) => args[name] !== undefined && args[name] !== false);
   if (given.length > 1) fail('BAD_INPUT', `Give only one of ${given.map(STYLE.option).join(' and ')}.`);
   return given[0];

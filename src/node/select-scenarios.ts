@@ -38,7 +38,8 @@ export function* select(
 export function whyNone({ names, matching }: Selection, paths: string[], { filter = '', shard }: Choice): string {
   if (names.length === 0)
     return `No tests found in ${paths.join(', ')}. Scenarios are files named NAME.scenario.yaml or NAME.scenario.json.`;
-  if (matching > 0) return `No tests found in shard ${shard!.index}/${shard!.count}: there are only ${matching}. Use fewer shards.`;
+  if (matching > 0)
+    return `No tests found in shard ${shard!.index}/${shard!.count}: there are only ${matching}. Use fewer shards.`;
   const words = names.flatMap((name) => [name, ...name.split(' ')]);
   const hint = didYouMean(filter.toLowerCase(), words);
   return `No tests found: none of the ${names.length} scenarios has "${filter}" in its name or path.${hint}`;

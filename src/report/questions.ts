@@ -77,7 +77,11 @@ async function movesAt({ client, history, at }: Asking): Promise<Move[]> {
 }
 
 /** `described` is the move's command, as the reader would write it. */
-export function moveLine({ label, labelProblem }: Move, described: string, { client, colors }: Pick<Asking, 'client' | 'colors'>): string {
+export function moveLine(
+  { label, labelProblem }: Move,
+  described: string,
+  { client, colors }: Pick<Asking, 'client' | 'colors'>,
+): string {
   if (label !== undefined) return `${printable(label)}  ${colors.dim(`(${described})`)}`;
   if (!labelProblem) return described;
   const { message, file, line } = labelProblem;

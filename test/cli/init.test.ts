@@ -6,7 +6,9 @@ import { scratch, vera } from './vera.ts';
 test('writes a game that passes test and check, in a folder with no package.json', async () => {
   const cwd = scratch();
   const { stdout } = await vera(['init', 'my game/é', '--json'], { cwd });
-  expect(JSON.parse(stdout).files).toEqual(['game.ts', 'kill.scenario.yaml', 'AGENTS.md'].map((name) => join('my game/é', name)));
+  expect(JSON.parse(stdout).files).toEqual(
+    ['game.ts', 'kill.scenario.yaml', 'AGENTS.md'].map((name) => join('my game/é', name)),
+  );
   expect(await vera(['test'], { cwd })).toMatchObject({ code: 0 });
   expect(await vera(['check', 'my game/é/game.ts'], { cwd })).toMatchObject({ code: 0 });
 });

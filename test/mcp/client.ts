@@ -9,7 +9,12 @@ export interface Answer {
 type CallOptions = Parameters<Client['callTool']>[1];
 
 /** The official client, on a server that `node ...args` starts. */
-export async function connect(args: string[], cwd: string, home: string, options?: ConstructorParameters<typeof Client>[1]) {
+export async function connect(
+  args: string[],
+  cwd: string,
+  home: string,
+  options?: ConstructorParameters<typeof Client>[1],
+) {
   const env = { ...process.env, VERA_HOME: home, CI: '' } as Record<string, string>;
   const transport = new StdioClientTransport({ command: process.execPath, args, cwd, env, stderr: 'pipe' });
   const client = new Client({ name: 'test', version: '1' }, options);

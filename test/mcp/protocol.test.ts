@@ -59,7 +59,9 @@ test('every answer is a few kB, and says how to get the rest', async () => {
   expect(await ask('state')).toMatch(/^It is large[^]*\ntotal {2}900\n/);
   let whole = '';
   for (let page = 1; ; page++) {
-    const [text, next] = (await ask('state', { path: 'note', page })).split(/\n… .* more lines?\. Ask again with "page": /);
+    const [text, next] = (await ask('state', { path: 'note', page })).split(
+      /\n… .* more lines?\. Ask again with "page": /,
+    );
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(PAGE);
     whole += `${text}\n`;
     if (!next) break;
@@ -125,10 +127,23 @@ test.skipIf(process.platform === 'win32').each(['the end of its input', 'SIGTERM
     onTestFinished(() => void server.kill('SIGKILL'));
     let output = '';
     server.stdout.on('data', (text) => (output += text));
-    const send = (id, method, params) => server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
-    send(0, 'initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } });
-    const calls = [['open', { path: 'game.ts' }], ['send', { command: add(1) }], ['lines', {}], ['window', {}], ['send', { command: { type: 'Hang' } }]];
-    calls.forEach(([name, input], index) => send(index + 1, 'tools/call', { name, arguments: input, _meta: { progressToken: index } }));
+    const send = (id, method, params) =>
+      server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
+    send(0, 'initialize', {
+      protocolVersion: '2025-06-18',
+      capabilities: {},
+      clientInfo: { name: 'test', version: '1' },
+    });
+    const calls = [
+      ['open', { path: 'game.ts' }],
+      ['send', { command: add(1) }],
+      ['lines', {}],
+      ['window', {}],
+      ['send', { command: { type: 'Hang' } }],
+    ];
+    calls.forEach(([name, input], index) =>
+      send(index + 1, 'tools/call', { name, arguments: input, _meta: { progressToken: index } }),
+    );
     await eventually(() => expect(output).toMatch(/127\.0\.0\.1[^]*Running the commands/));
     const started = descendantsOf(server.pid);
     expect(started.length).toBeGreaterThanOrEqual(2);

@@ -96,7 +96,9 @@ test('a failing scenario becomes the branch, and a run becomes a scenario', asyn
   expect(await ask('test')).toMatch(/^1 failed, 0 passed\.\nFAIL [^]*Hero.GainGold[^]*kill.scenario.yaml:\d+: /);
   expect(await ask('why', { path: 'hero.gold', lines: true })).toMatch(/hero.gold -= amount;\n.*wrote hero.gold 0 → -/);
   edit('game.ts', 'hero.gold -= amount', 'hero.gold += amount');
-  expect(await ask('save', { name: 'Gold goes up' })).toMatch(/No step fails now[^]*Wrote tests\/gold-goes-up.scenario/);
+  expect(await ask('save', { name: 'Gold goes up' })).toMatch(
+    /No step fails now[^]*Wrote tests\/gold-goes-up.scenario/,
+  );
   expect(await refusal('save', { name: 'Gold goes up' })).toContain('Choose another name');
   expect(existsSync(join(folder, 'tests/gold-goes-up.vera.jsonl'))).toBe(true);
   expect(await vera(['test', 'tests'], { cwd: folder })).toMatchObject({ code: 0 });

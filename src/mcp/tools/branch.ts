@@ -22,7 +22,8 @@ export const branch = tool(
       const { api, session } = context;
       const change = oneOf(args, 'id', 'skip', 'command', 'rolls', 'set');
       const only = oneOf(args, 'id', 'step');
-      if (!change && !only) return session.branches.map((each) => `${each === session.current ? '*' : ' '} ${branchText(each)}`);
+      if (!change && !only)
+        return session.branches.map((each) => `${each === session.current ? '*' : ' '} ${branchText(each)}`);
       if (args.page !== undefined) fail('BAD_INPUT', '"page" is only for the list of branches.');
       if (change === 'id') await api.selectBranch(branchWithId(context, args.id!));
       else context.upToDateGame();

@@ -26,7 +26,9 @@ export const show = tool(
     'every step. With neither, a list of the last steps.',
   {
     ...moment,
-    filter: text.describe('Terms that must all hold: type:Combat.* amount>5 changed:hero.hp hero.hp<5 reaction:slay step>10 is:failed'),
+    filter: text.describe(
+      'Terms that must all hold: type:Combat.* amount>5 changed:hero.hp hero.hp<5 reaction:slay step>10 is:failed',
+    ),
     from: whole(1).describe('List the steps from this one on.'),
     ...page,
   },
@@ -56,7 +58,10 @@ function* wholeStep(context: Context, step: number): Generator<string> {
   yield* shownStepLines(placedStep(context, step), PLAIN, Infinity);
   // A step prints again at each reload, and the newest run is the first.
   const [run] = runsOf(context.branch.history);
-  yield* context.api.printed().filter((line) => line.step === step && line.run === run).map(printedText);
+  yield* context.api
+    .printed()
+    .filter((line) => line.step === step && line.run === run)
+    .map(printedText);
 }
 
 /** Searches only as far as the answer is read. */
@@ -73,7 +78,7 @@ async function* matches(context: Context, filter: string, only: number | undefin
     });
   if (only !== undefined) history.step(only);
   let count = 0;
-  for (let step; (step = only ?? (await nextStep(count))) !== undefined; ) {
+  for (let step; (step = only ?? (await nextStep(count))) !== undefined;) {
     const shown = queries.show(history, step, filter);
     if (shown) yield* shownStepLines(shown, PLAIN, only ? Infinity : MOST_CHANGES);
     if (shown) count++;
@@ -85,8 +90,12 @@ async function* matches(context: Context, filter: string, only: number | undefin
 export const compare = tool(
   'Where the current branch differs from another: the first step with both trees, the state, and the later steps that play differently.',
   {
-    with: z.union([whole(0).unwrap(), z.string()]).optional()
-      .describe("A branch's id or a trace's path. Default: the run before the last reload, or the branch that this one left."),
+    with: z
+      .union([whole(0).unwrap(), z.string()])
+      .optional()
+      .describe(
+        "A branch's id or a trace's path. Default: the run before the last reload, or the branch that this one left.",
+      ),
     all: flag,
     ...page,
   },
@@ -96,9 +105,11 @@ export const compare = tool(
       const { branch, session, api } = context;
       const other = session.branch(await otherBranch(context, args.with));
       const answer = await api.diff(other.id, branch.id, args.all ? Infinity : DIFFERENCES_LISTED);
-      const name = (each: Branch): string => `${branchText(each)}${each.version && each.version !== session.game?.version ? ', by earlier code' : ''}`;
+      const name = (each: Branch): string =>
+        `${branchText(each)}${each.version && each.version !== session.game?.version ? ', by earlier code' : ''}`;
       const short = narrowed(answer);
-      const note = short === answer ? [] : ['The trees have only the first effect that differs. "show" has all of a step.'];
+      const note =
+        short === answer ? [] : ['The trees have only the first effect that differs. "show" has all of a step.'];
       return [...other.notes, ...note, ...diffLines(short, [name(other), name(branch)], STYLE)];
     },
   },
@@ -109,7 +120,10 @@ function narrowed(answer: TraceDiff): TraceDiff {
   if (answer.same || answer.effect === undefined) return answer;
   const { sides, effect } = answer;
   if (sides.every((side) => (side?.step.effects.length ?? 0) <= MOST_EFFECTS)) return answer;
-  return { ...answer, sides: sides.map((side) => (side?.step.effects[effect] ? { ...side, only: new Set([effect]) } : side)) };
+  return {
+    ...answer,
+    sides: sides.map((side) => (side?.step.effects[effect] ? { ...side, only: new Set([effect]) } : side)),
+  };
 }
 
 async function otherBranch(context: Context, given: number | string | undefined): Promise<number> {
@@ -117,12 +131,16 @@ async function otherBranch(context: Context, given: number | string | undefined)
   if (typeof given === 'string' && !/^\d+$/.test(given)) {
     const path = resolve(plainFile(given));
     const read = session.branches.find(
-      ({ fixed, origin, notes }) => fixed && notes.length === 0 && origin.kind === 'file' && origin.path === path && origin.stamp === stampOf(path),
+      ({ fixed, origin, notes }) =>
+        fixed && notes.length === 0 && origin.kind === 'file' && origin.path === path && origin.stamp === stampOf(path),
     );
     return read?.id ?? api.addComparison(path);
   }
   const id = given ?? branch.reloaded?.old ?? branch.forkedFrom?.branch;
-  return branchWithId(context, Number(id ?? fail('BAD_INPUT', 'Say what to compare with: give "with" a branch\'s id or a trace\'s path.')));
+  return branchWithId(
+    context,
+    Number(id ?? fail('BAD_INPUT', 'Say what to compare with: give "with" a branch\'s id or a trace\'s path.')),
+  );
 }
 
 export const window = tool(

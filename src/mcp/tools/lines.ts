@@ -40,7 +40,13 @@ export const lines = tool(
       if (!args.reads) return callsText(context, args);
       const { history } = context.branch;
       const at = cursorFor(history, args);
-      const [, read] = await QUESTIONS.reads!({ client: context.game.client, history, at, path: undefined, colors: PLAIN });
+      const [, read] = await QUESTIONS.reads!({
+        client: context.game.client,
+        history,
+        at,
+        path: undefined,
+        colors: PLAIN,
+      });
       return read.length > 0 ? read : [`Step ${at.step} ran no rule.`];
     },
   },
@@ -49,7 +55,9 @@ export const lines = tool(
 export async function callsText({ game, branch }: Context, question: LinesQuestion): Promise<Iterable<string>> {
   const stepper = await game.client.stepper();
   const answer = await askLines(stepper, branch.history, question);
-  return answer.calls?.length === 0 ? [`Step ${answer.step} ran no rule.`] : linesText(answer, sourcesOf(stepper), PLAIN);
+  return answer.calls?.length === 0
+    ? [`Step ${answer.step} ran no rule.`]
+    : linesText(answer, sourcesOf(stepper), PLAIN);
 }
 
 async function* hitsText(context: Context, where: string, expression: string | undefined): AsyncGenerator<string> {
@@ -66,7 +74,9 @@ async function* hitsText(context: Context, where: string, expression: string | u
   const found = await replay(() => hits(stepper, history, query, 0, 0));
   const { total, listed } = found;
   yield* gapsOf(found);
-  yield total === 0 ? neverRanText(where) : `It ran ${counted(total, 'time')}${listed < total ? `. The first ${listed}` : ''}:`;
+  yield total === 0
+    ? neverRanText(where)
+    : `It ran ${counted(total, 'time')}${listed < total ? `. The first ${listed}` : ''}:`;
   for (let start = 0; start < listed; start += HITS_AT_ONCE)
     for (const hit of (await hits(stepper, history, query, start, HITS_AT_ONCE)).rows) yield hitText(hit, PLAIN);
 }

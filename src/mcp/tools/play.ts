@@ -26,13 +26,17 @@ export const open = tool(
   {
     replacesSession: true,
     async run(context, { path, seed, options, game }) {
-      if (isGameFile(path) && game !== undefined) fail('BAD_INPUT', '"game" goes with a trace or a save, and "path" is a game.');
+      if (isGameFile(path) && game !== undefined)
+        fail('BAD_INPUT', '"game" goes with a trace or a save, and "path" is a game.');
       if (!isGameFile(path) && (seed !== undefined || options !== undefined))
         fail('BAD_INPUT', '"seed" and "options" go with a game. A trace, a save or a scenario has its own start.');
       const start = { seed: parseSeed(String(seed ?? 0)), options: gameData(options) };
       await openWhole(context, { path, start, ...(game !== undefined && { game }) });
       const { firstFailure } = context.branch.history;
-      return [openedText(context.session), ...(await (firstFailure ? briefTree(context, firstFailure) : nextMoves(context)))];
+      return [
+        openedText(context.session),
+        ...(await (firstFailure ? briefTree(context, firstFailure) : nextMoves(context))),
+      ];
     },
   },
 );
@@ -61,13 +65,17 @@ export const send = tool(
   },
   {
     async run(context, args) {
-      if (!oneOf(args, 'command', 'commands')) fail('BAD_INPUT', 'Give a "command", as in {"command":{"type":"EndTurn"}}.');
+      if (!oneOf(args, 'command', 'commands'))
+        fail('BAD_INPUT', 'Give a "command", as in {"command":{"type":"EndTurn"}}.');
       const commands = gameData(args.commands ?? [args.command!]);
       const types = context.upToDateGame().client.outline.commands.map(({ type }) => type);
       // A misspelt type would otherwise stay in the branch, as a failed step.
       for (const { type } of commands)
         if (!types.includes(type))
-          fail('BAD_INPUT', `The game has no command ${formatValue(type)}, so nothing was sent.${didYouMean(type, types) || ` It has: ${types.join(', ')}.`}`);
+          fail(
+            'BAD_INPUT',
+            `The game has no command ${formatValue(type)}, so nothing was sent.${didYouMean(type, types) || ` It has: ${types.join(', ')}.`}`,
+          );
       const from = context.branch;
       const first = (args.after ?? from.history.stepCount) + 1;
       const { step: last } = await context.api.sendAll(commands, args.after);
@@ -75,7 +83,8 @@ export const send = tool(
       const unsent = commands.length - (last - first + 1);
       // Of the steps on the way, only those that did nothing are news.
       const rejected = function* (): Generator<string> {
-        for (let step = first; step < last; step++) if (branch.history.step(step).rejected !== undefined) yield titleOf(branch, step);
+        for (let step = first; step < last; step++)
+          if (branch.history.step(step).rejected !== undefined) yield titleOf(branch, step);
       };
       const played = [
         ...(await excerpt(rejected(), TITLES_ROOM, '"show" lists them with the filter is:rejected.')),

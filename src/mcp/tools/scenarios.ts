@@ -29,7 +29,12 @@ export const test = tool(
       const results = await context.withProgress('Running scenarios', async ({ signal, report }) => {
         let done = 0;
         const onResult = (): void => report(++done / plans.length);
-        const all = await runSuite(plans.values(), { ...context.workspace.gameOptions, goldens: goldenMode({}), signal, onResult });
+        const all = await runSuite(plans.values(), {
+          ...context.workspace.gameOptions,
+          goldens: goldenMode({}),
+          signal,
+          onResult,
+        });
         return signal.aborted ? fail('CANCELLED', 'Cancelled.') : all;
       });
       const [first, ...others] = results.filter(hasFailed);
@@ -54,7 +59,8 @@ async function openFailure(context: Context, result: ScenarioResult): Promise<st
   const { session } = context.workspace;
   if (!trace || !game) return failureLines(result);
   if (!session) await openWhole(context, { path: file });
-  else if (session.game && !session.game.problem && isSameFile(session.game.host.path, game)) await context.api.openScenario(file);
+  else if (session.game && !session.game.problem && isSameFile(session.game.host.path, game))
+    await context.api.openScenario(file);
   else return [...failureLines(result), `To look into it, call "open" with ${file}.`];
   const { history } = context.branch;
   const now = `Now on ${branchText(context.branch)}.`;
@@ -85,7 +91,10 @@ export const save = tool(
       history.step(steps);
       const { file } = await api.saveScenario(id, steps, args.name!);
       const failure = history.firstFailure ?? Infinity;
-      const warning = failure <= steps ? [`It expects step ${failure} to go wrong as it does now. If that is the bug, delete the test.`] : [];
+      const warning =
+        failure <= steps
+          ? [`It expects step ${failure} to go wrong as it does now. If that is the bug, delete the test.`]
+          : [];
       return [`Wrote ${file} and its golden trace. It passes, in ${counted(steps, 'step')}.`, ...warning];
     },
   },

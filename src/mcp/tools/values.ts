@@ -69,7 +69,13 @@ export const why = tool(
     readOnly: true,
     async run(context, args) {
       oneOf(args, 'step', 'effect');
-      const answer = await queries.whyAtMoment(withState(context), args, args.path, args.all ? Infinity : WRITES_LISTED, args.removed);
+      const answer = await queries.whyAtMoment(
+        withState(context),
+        args,
+        args.path,
+        args.all ? Infinity : WRITES_LISTED,
+        args.removed,
+      );
       const effect = answer.writes[0]?.cursor.effect;
       const code = args.lines && effect !== undefined ? [[''], await callsText(context, { effect })] : [];
       return eachAsLines([whyLines(answer, STYLE), ...code], (part) => part);
