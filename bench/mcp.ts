@@ -16,7 +16,9 @@ const { steps, effects } = play(Math.ceil((1.03 * wanted * sample.steps) / sampl
 
 let agent!: Awaited<ReturnType<typeof connect>>;
 const rows: Record<string, object> = {};
-const start = await millisecondsUntil(async () => (agent = await connect([CLI, 'mcp'], folder, folder)));
+const start = await millisecondsUntil(
+  async () => (agent = await connect([process.execPath, CLI, 'mcp'], folder, folder)),
+);
 
 /** The first run is apart, as it may start a process or search the whole trace. */
 async function measure(label: string, runs: number, tool: string, input: (run: number) => Record<string, unknown>) {

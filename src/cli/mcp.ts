@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs';
 import { serveAgent } from '../mcp/serve.ts';
 import { defaultHome } from '../server/settings.ts';
 import { Workspace } from '../server/workspace.ts';
@@ -9,12 +8,9 @@ const LAST_WORK_MS = 500;
 
 /** Serves one client on standard input and output, until it leaves or this process is told to stop. */
 export async function mcp(flags: GameFlags): Promise<void> {
-  // On Windows, Electron puts an empty stream in the place of `process.stdin`.
-  const isReplaced = process.platform === 'win32' && process.versions.electron;
-  const input = isReplaced ? createReadStream('', { fd: 0 }) : process.stdin;
   const workspace = new Workspace(defaultHome(), limitsOf(flags));
   try {
-    await serveAgent(workspace, input, stopSignal());
+    await serveAgent(workspace, stopSignal());
   } finally {
     await workspace.stop();
     // A call that was under way may still start something. The game's processes end when this one does.

@@ -7,7 +7,7 @@ export type Lines = Iterable<string> | AsyncIterable<string>;
 /** In bytes, as are all sizes here. */
 export const PAGE = 4000;
 /** How many of the lines past a cut are made, only to be counted. */
-const COUNTED = 200;
+const COUNTED = 50;
 
 /**
  * As many lines as fit in `room`, and then one that says how many are left, followed by `remedy`. With `page`, it passes

@@ -1,6 +1,5 @@
 // `vera mcp` gives a coding agent the workspace that a window has. Each tool in tools/ parses its arguments, calls the
 // server's API or a query, and prints with src/report. What all calls have in common is in driver.ts.
-import type { Readable } from 'node:stream';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import manifest from '../../package.json' with { type: 'json' };
@@ -20,17 +19,17 @@ A step is one command with all that it caused; steps count from 1, and effects (
 of the current branch, unless given a step or an effect. Edit the game's files with your own tools: the next call reloads \
 them, plays the branch again and says what changed. Paths of files are relative to ${process.cwd()}.`;
 
-/** Resolves when the client has closed `input`, or `stopped` has resolved. */
-export async function serveAgent(workspace: Workspace, input: Readable, stopped: Promise<unknown>): Promise<void> {
+/** Resolves when the client has closed standard input, or `stopped` has resolved. */
+export async function serveAgent(workspace: Workspace, stopped: Promise<unknown>): Promise<void> {
   const driver = new Driver(workspace);
-  const transport = new StdioServerTransport(input, process.stdout);
+  const transport = new StdioServerTransport();
   // The SDK may make a second server, if the first turns out to speak the wrong revision of the protocol.
   const served = serveStdio(() => serverFor(driver), { transport });
   const closeServer = transport.onclose;
   const left = new Promise<void>((resolve) => (transport.onclose = () => resolve(closeServer?.())));
   await Promise.race([left, stopped]);
   await served.close();
-  input.destroy();
+  process.stdin.destroy();
 }
 
 function serverFor(driver: Driver): McpServer {

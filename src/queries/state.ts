@@ -2,7 +2,7 @@
 import type { History } from '../history/history.ts';
 import { noSuchPlace } from '../values/missing-path.ts';
 import { Series, type Plot } from '../history/series.ts';
-import { finish, finishInSlices, runBriefly } from '../history/task.ts';
+import { finishInSlices, runBriefly } from '../history/task.ts';
 import { identical } from '../values/equal.ts';
 import { isObject, ValueError } from '../values/kind.ts';
 import { parsePath } from '../values/parse-path.ts';
@@ -75,11 +75,16 @@ export async function search(
 /** Each value that a path has had, from the start up to the cursor. */
 export function* series(history: History, at: Cursor, text: string): Generator<SeriesPoint> {
   const course = seriesOf(history, text);
-  finish(course.run());
   const { path, positions } = course;
+  const [scan, end] = [course.run(), history.positionOf(at)];
+  // It scans only as far as the answer is read.
+  const isThere = (point: number): boolean => {
+    while (point >= positions.length && !scan.next().done);
+    return point < positions.length && positions.at(point) <= end;
+  };
   let previous: unknown = MISSING;
   let given = false;
-  for (let point = -1, count = positions.countUpTo(history.positionOf(at)); point < count; point++) {
+  for (let point = -1; point < 0 || isThere(point); point++) {
     const cursor = history.cursorAt(point < 0 ? -1 : positions.at(point));
     const now = lookUp(history.stateAt(cursor), path);
     if (identical(now, previous)) continue;

@@ -2,9 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { packageOnPlaceholder } from '../../scripts/placeholder-app.js';
 import { scratch } from '../cli/vera.ts';
+import { connect } from '../mcp/client.ts';
 
 const output = mkdtempSync(join(tmpdir(), 'vera app '));
 let app: string;
@@ -54,7 +55,7 @@ test('runs init, run, test and check with no window, and passes on their exit co
   expect(packaged(folder, 'run', 'missing.ts', '--random', '1').status).toBe(2);
 });
 
-test.skipIf(process.platform === 'win32')('the vera script runs the app as Node, through a link too', () => {
+test.skipIf(process.platform === 'win32')('the vera script runs the app as Node, through a link too', async () => {
   const folder = scratch();
   const asNode = `#!/bin/sh\n[ "$ELECTRON_RUN_AS_NODE" = 1 ] && exec '${process.execPath}' "$@"\n`;
   rmSync(join(app, '../../vera'));
@@ -68,6 +69,11 @@ test.skipIf(process.platform === 'win32')('the vera script runs the app as Node,
     status: 2,
     stderr: expect.stringContaining('no such game.ts'),
   });
+
+  const agent = await connect(['./vera', 'mcp'], folder, scratch());
+  onTestFinished(() => agent.client.close());
+  expect(await agent.ask('test')).toBe('1 passed.');
+  expect(existsSync(join(folder, 'AGENTS.md'))).toBe(true);
 });
 
 test('loads an example that uses zod', () => {

@@ -8,15 +8,15 @@ export interface Answer {
 
 type CallOptions = Parameters<Client['callTool']>[1];
 
-/** The official client, on a server that `node ...args` starts. */
+/** The official client, on a server that this command line starts. */
 export async function connect(
-  args: string[],
+  [command, ...args]: string[],
   cwd: string,
   home: string,
   options?: ConstructorParameters<typeof Client>[1],
 ) {
   const env = { ...process.env, VERA_HOME: home, CI: '' } as Record<string, string>;
-  const transport = new StdioClientTransport({ command: process.execPath, args, cwd, env, stderr: 'pipe' });
+  const transport = new StdioClientTransport({ command: command!, args, cwd, env, stderr: 'pipe' });
   const client = new Client({ name: 'test', version: '1' }, options);
   /** Whatever is not the protocol's: what the server wrote to standard error, and what the client could not read. */
   const noise: string[] = [];

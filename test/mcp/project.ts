@@ -59,7 +59,7 @@ export function project(files: string | Record<string, string> = COUNTER) {
 /** `vera mcp` in a new project, until the test ends. Nothing but the protocol may come from it. */
 export async function agentIn(files?: Parameters<typeof project>[0], flags: string[] = []) {
   const made = project(files);
-  const agent = await connect([CLI, 'mcp', ...flags], made.folder, scratch());
+  const agent = await connect([process.execPath, CLI, 'mcp', ...flags], made.folder, scratch());
   onTestFinished(async () => {
     await agent.client.close();
     expect(agent.noise).toEqual([]);

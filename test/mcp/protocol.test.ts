@@ -157,9 +157,14 @@ test.skipIf(process.platform === 'win32').each(['the end of its input', 'SIGTERM
 
 test.each([
   ['the newest revision of the protocol', [CLI], { versionNegotiation: { mode: { pin: '2026-07-28' } } }],
-  ['the desktop app’s command line', [join(ROOT, 'test/electron/as-electron.js'), join(ROOT, 'dist/electron.js')], {}],
+  ['the desktop app’s executable', [join(ROOT, 'test/electron/as-electron.js'), join(ROOT, 'dist/electron.js')], {}],
 ])('works with %s', async (_, program, options) => {
-  const { ask, client, noise } = await connect([...program, 'mcp'], project().folder, scratch(), options);
+  const { ask, client, noise } = await connect(
+    [process.execPath, ...program, 'mcp'],
+    project().folder,
+    scratch(),
+    options,
+  );
   onTestFinished(() => client.close());
   await ask('open', { path: 'game.ts' });
   expect(await ask('send', { command: add(3) })).toContain('total 0 → 3');
