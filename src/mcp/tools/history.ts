@@ -6,7 +6,7 @@ import * as queries from '../../queries/index.ts';
 import { DIFFERENCES_LISTED, diffLines } from '../../report/diff.ts';
 import { shownStepLines } from '../../report/step.ts';
 import { serve } from '../../server/serve.ts';
-import { stampOf } from '../../server/session-folder.ts';
+import { stampOf } from '../../server/trace-versions.ts';
 import type { Branch } from '../../session/branch.ts';
 import { runsOf } from '../../session/printing.ts';
 import { PLAIN } from '../../text/step.ts';
