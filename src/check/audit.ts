@@ -1,4 +1,5 @@
-import type { Declared, Gap } from './declared.ts';
+import { listingName } from '../core/compile.ts';
+import type { Declared, Gap, Listing } from './declared.ts';
 import { unused, type Link, type PartKind, type Usage, type Wiring } from './wiring.ts';
 
 export interface Part extends Usage {
@@ -10,6 +11,8 @@ export interface Part extends Usage {
   intended?: true | undefined;
   /** On a reaction: the `Domain.*` keys that it is listed under. */
   wildcards?: string[] | undefined;
+  /** On a reaction that is silent under only some of its triggers: those. */
+  triggers?: string[] | undefined;
   /** It can lead back to itself. Parts of one cycle have the same number. */
   cycle?: number | undefined;
 }
@@ -47,23 +50,42 @@ export function audit(wiring: Wiring, declared?: Declared): Audit {
     }
   }
   const links = [...wiring.links];
-  for (const { name, triggers } of declared?.reactions ?? []) {
-    const part = parts.get(`reaction ${name}`)!;
-    part.wildcards = declared!.wildcards.get(name);
-    const into = triggers.map((trigger) => {
-      const from = `effect ${trigger}`;
-      const known = links.find((link) => link.from === from && link.to === part.id);
-      return known ?? links[links.push({ from, to: part.id, count: 0, useful: 0 }) - 1]!;
-    });
-    if (into.some(({ useful }) => useful > 0)) continue;
-    const triggerless = into.every(({ from }) => parts.get(from)!.gap === 'unemitted' && parts.get(from)!.intended);
-    if (triggerless && !part.gap) continue;
-    // Another function of the same name may be at work under another effect.
-    if (!part.gap) Object.assign(part, { gap: 'silent', note: `${NOTES.silent} from ${triggers.join(' or ')}` });
-    if (triggerless || declared!.intended.silent?.includes(name)) part.intended = true;
-  }
+  for (const [name, listings] of declared?.reactions ?? [])
+    auditReaction(parts.get(`reaction ${name}`)!, listings, parts, links, declared!.intended.silent ?? []);
   markCycles(parts, links);
   return { steps: wiring.steps, parts: [...parts.values()], links };
+}
+
+/** A reaction has to answer under each trigger that it is listed under. Links that never ran are added to `links`. */
+function auditReaction(
+  part: Part,
+  listings: Listing[],
+  parts: Map<string, Part>,
+  links: Link[],
+  excused: readonly string[],
+): void {
+  const linkFrom = (type: string): Link => {
+    const from = `effect ${type}`;
+    const known = links.find((link) => link.from === from && link.to === part.id);
+    return known ?? links[links.push({ from, to: part.id, count: 0, useful: 0 }) - 1]!;
+  };
+  const wildcards = listings.map(({ trigger }) => trigger).filter((trigger) => trigger.endsWith('.*'));
+  if (wildcards.length > 0) part.wildcards = wildcards;
+  const silent = listings.filter(({ types }) => {
+    if (types.map(linkFrom).some(({ useful }) => useful > 0)) return false;
+    // An effect that is never emitted is reported in its own right. Its reaction is too, if it has no other work.
+    const effects = types.map((type) => parts.get(`effect ${type}`)!);
+    return effects.some(({ gap, intended }) => gap !== 'unemitted' || (part.gap && !intended));
+  });
+  const unexcused = silent.filter(
+    ({ trigger }) => !excused.includes(part.name) && !excused.includes(listingName(part.name, trigger)),
+  );
+  if (!part.gap && silent.length > 0) {
+    part.gap = 'silent';
+    part.triggers = (unexcused.length > 0 ? unexcused : silent).map(({ trigger }) => trigger);
+    part.note = `${NOTES.silent} under ${part.triggers.join(' or ')}`;
+  }
+  if (part.gap && unexcused.length === 0) part.intended = true;
 }
 
 /** The parts that fail a check. */

@@ -1,20 +1,25 @@
-import type { StepError } from '../trace/step.ts';
+// `vera check`, as the parent process runs it. The play is divided into batches (plan.ts), which the game's processes
+// take in any order (batch.ts). A batch is either whole random games on a checked engine (random-games.ts), or a search
+// that goes back by the engine's marks to wherever play reached something new (search/). Each fault is then shrunk and
+// recorded (repro/), and what ran is compared with what the game declares (audit.ts, coverage.ts).
 import type { Script } from '../sandbox/sandbox.ts';
 import type { CodeMap } from '../stepping/code-map.ts';
-import { codeCoverage, type LineRange } from './coverage.ts';
 import { audit, unwired, type Audit, type Part } from './audit.ts';
+import type { Batch, BatchResult } from './batch.ts';
+import { codeCoverage, type LineRange } from './coverage.ts';
 import type { Declared } from './declared.ts';
 import { keep, type Fault } from './fault.ts';
-import { confirm, prove, type Finding, type ReproWorkers, type Repro } from './findings.ts';
-import type { Explored, LaneJob } from './lane.ts';
+import { OutcomeTally, type OutcomeCount } from './outcomes.ts';
 import { planOf, type CheckOptions } from './plan.ts';
+import { findRepro, type Finding, type Repro, type ReproWorkers } from './repro/repro.ts';
 import { Tally } from './wiring.ts';
+import { outOfTime } from './work.ts';
 
 /** The processes that run the game. They take work as they come free, and no answer depends on which gave it. */
 export interface CheckWorkers extends ReproWorkers {
   declared: Declared;
   codeMap: CodeMap;
-  explore(job: LaneJob, played: (games: number) => void): Promise<Explored>;
+  playBatch(batch: Batch, progress: (fraction: number) => void): Promise<BatchResult>;
 }
 
 export interface Report {
@@ -24,12 +29,18 @@ export interface Report {
   /** The random games that were played, and their commands. A shard counts its own. */
   runs: number;
   commands: number;
+  /** The commands that the search tried. */
+  searched: number;
   scenarios: number;
   faults: Finding[];
   unwired: Part[];
   wiring: Audit;
   /** The lines that no play reached. Files are named from the game module's folder. */
   unreached: LineRange[];
+  /** None for a game that has no `outcome`. */
+  outcomes: OutcomeCount[];
+  /** Each way in which the speed of the machine cut the check short, in words. With none, every machine reports the same. */
+  cutShort: string[];
 }
 
 export interface Checked {
@@ -42,106 +53,100 @@ export interface Checked {
 
 export type Phase = 'Playing' | 'Playing on, for what is unreached' | 'Shrinking';
 
+// On the progress bar, a search stands for this many batches of random games.
+const SEARCH_WEIGHT = 8;
+
 /** `scenarios` is what the game's own scenarios reach. */
 export async function check(
   workers: CheckWorkers,
   options: CheckOptions,
-  scenarios: Promise<Explored>,
+  scenarios: Promise<BatchResult>,
   onProgress: (phase: Phase, fraction: number) => void,
 ): Promise<Checked> {
-  const { declared } = workers;
+  const { declared, codeMap } = workers;
   const plan = planOf(options);
-  const tally = new Tally();
+  const [tally, outcomes] = [new Tally(), new OutcomeTally()];
+  const counts = new Float64Array(codeMap.sites.length);
   const games = new Map<number, Script>();
   const faults = new Map<string, Fault>();
-  const truths = new Map<string, StepError | undefined>();
-  const counts = new Float64Array(workers.codeMap.sites.length);
-  let runs = 0;
-  let commands = 0;
+  const stalling: string[] = [];
+  const cutShort: string[] = [];
+  const played = { runs: 0, commands: 0, searched: 0 };
 
-  function add(explored: Explored): void {
-    tally.merge(explored.wiring);
-    explored.counts?.forEach((count, site) => (counts[site]! += count));
-    for (const [number, script] of explored.games) games.set(number, script);
+  function addReached(result: BatchResult): void {
+    tally.merge(result.wiring);
+    result.counts.forEach((count, site) => (counts[site]! += count));
+    for (const [number, script] of result.games) games.set(number, script);
   }
 
-  async function play(jobs: LaneJob[], played: (games: number) => void): Promise<void> {
-    const lanes = await Promise.all(jobs.map((job) => workers.explore(job, played)));
-    for (const patient of [false, true]) {
-      const stalls = new Map<string, Fault>();
-      for (const lane of lanes)
-        for (const fault of lane.faults) if (fault.stall && !truths.has(fault.cause)) keep(stalls, fault);
-      await Promise.all([...stalls].map(async ([cause, stall]) => truths.set(cause, await confirm(workers, stall))));
-      if (patient) break;
-      // Code that was only slow has cut these lanes short.
-      await Promise.all(
-        jobs.map(async (job, i) => {
-          const slow = lanes[i]!.faults.some(({ stall, cause }) => stall && !truths.get(cause));
-          if (slow) lanes[i] = await workers.explore({ ...job, patient: true }, () => {});
-        }),
-      );
-      for (const [cause, truth] of truths) if (!truth) truths.delete(cause);
-    }
-    lanes.forEach((lane, i) => {
-      add(lane);
-      if (!plan.owns(jobs[i]!)) return;
-      runs += lane.runs;
-      commands += lane.wiring.steps;
-      for (const fault of lane.faults) keep(faults, fault);
-    });
-  }
-
-  function counter(phase: Phase, total: number): (more?: number) => void {
+  async function play(phase: Phase, waves: Batch[][], isNeeded = (): boolean => true): Promise<void> {
+    const weightOf = (batch: Batch): number => ('runs' in batch ? 1 : SEARCH_WEIGHT);
+    const total = waves.flat().reduce((sum, batch) => sum + weightOf(batch), 0);
     let done = 0;
-    onProgress(phase, 0);
-    return (more = 1) => onProgress(phase, Math.min(1, (done += more) / total));
+    const playOne = (batch: Batch, last = 0): Promise<BatchResult> =>
+      workers.playBatch({ ...batch, stalling: [...stalling] }, (fraction) => {
+        done += Math.max(0, fraction - last) * weightOf(batch);
+        last = Math.max(last, fraction);
+        onProgress(phase, Math.min(1, done / total));
+      });
+    for (const wave of waves) {
+      if (!isNeeded()) return;
+      onProgress(phase, done / (total || 1));
+      for (const [i, result] of (await Promise.all(wave.map((batch) => playOne(batch)))).entries()) {
+        addReached(result);
+        if (result.stoppedAt !== undefined) cutShort.push(outOfTime(result.stoppedAt));
+        if (!plan.owns(wave[i]!)) continue;
+        played.runs += result.runs;
+        played['runs' in wave[i]! ? 'commands' : 'searched'] += result.wiring.steps;
+        for (const count of result.outcomes) outcomes.add(count);
+        for (const fault of result.faults) keep(faults, fault);
+        stalling.push(...result.faults.flatMap(({ stalled }) => stalled ?? []));
+      }
+    }
   }
 
-  const runsOf = (jobs: LaneJob[]): number => jobs.reduce((sum, job) => sum + job.runs, 0);
-  const [followed] = await Promise.all([scenarios, play(plan.own, counter('Playing', runsOf(plan.own)))]);
-  add(followed);
-  let played: ((games: number) => void) | undefined;
-  for (const wave of plan.further) {
-    if (unwired(audit(tally.wiring(), declared)).length === 0) break;
-    await play(wave, (played ??= counter('Playing on, for what is unreached', runsOf(plan.further.flat()))));
-  }
+  const [followed] = await Promise.all([scenarios, play('Playing', plan.own)]);
+  addReached(followed);
+  await play(
+    'Playing on, for what is unreached',
+    plan.further,
+    () => unwired(audit(tally.wiring(), declared)).length > 0,
+  );
 
-  const hurry = [...truths.values()].some(Boolean);
-  const proved = counter('Shrinking', faults.size);
-  const repros = distinct(
-    await Promise.all(
-      [...faults.values()].map((fault) =>
-        prove(workers, fault, { truth: truths.get(fault.cause), hurry, schemaTypes: declared.schemas }).finally(proved),
-      ),
+  let shrunk = 0;
+  onProgress('Shrinking', 0);
+  const finding = [...faults.values()].map((fault) =>
+    findRepro(workers, fault, stalling, declared.schemas).finally(() =>
+      onProgress('Shrinking', ++shrunk / faults.size),
     ),
   );
+  const found = await Promise.all(finding);
+  const repros = distinct(found.filter((repro) => repro !== undefined));
+  for (const [i, { stalled }] of [...faults.values()].entries())
+    if (!found[i])
+      cutShort.push(
+        `Play left out some of ${stalled}, which ran out of time once but not when played alone. Raise --timeout.`,
+      );
   const wiring = audit(tally.wiring(), declared);
   const gaps = unwired(wiring);
-  const summary = { game: declared.name, seed: options.seed, ok: repros.length + gaps.length === 0, runs, commands };
-  const findings = repros.map(({ finding }) => finding);
-  return {
-    report: {
-      ...summary,
-      scenarios: followed.runs,
-      faults: findings,
-      unwired: gaps,
-      wiring,
-      unreached: codeCoverage(workers.codeMap, counts).unreached,
-    },
-    repros,
-    games,
+  const report: Report = {
+    ...{ game: declared.name, seed: options.seed, ok: repros.length + gaps.length === 0, ...played },
+    ...{ scenarios: followed.runs, faults: repros.map(({ finding }) => finding), unwired: gaps, wiring },
+    ...{ unreached: codeCoverage(codeMap, counts).unreached, outcomes: outcomes.list(), cutShort },
   };
+  return { report, repros, games };
 }
 
-/** Stalls that looked different may have turned out the same. The shortest of each comes first. */
+/** Stalls that looked different may have turned out the same. The shortest of each is kept. */
 function distinct(repros: Repro[]): Repro[] {
   const key = ({ finding, cause }: Repro): string => `${finding.code} ${cause}`;
   const length = ({ finding }: Repro): number => finding.commands.length;
   // What would not show again is most likely the work of a fault that makes the game unrepeatable.
-  const unrepeatable = repros.some(({ finding, verify }) => finding.reproduced && verify.includes('determinism'));
-  const explained = ({ finding, verify }: Repro): boolean => unrepeatable && !finding.reproduced && verify.length > 0;
+  const unrepeatable = repros.some(
+    ({ finding, verify }) => finding.reproduced && (verify.includes('determinism') || verify.includes('resume')),
+  );
   const sorted = repros
-    .filter((repro) => !explained(repro))
+    .filter(({ finding }) => finding.reproduced || !unrepeatable)
     .sort((a, b) => (key(a) === key(b) ? length(a) - length(b) : key(a) < key(b) ? -1 : 1));
   return sorted.filter((repro, i) => i === 0 || key(repro) !== key(sorted[i - 1]!));
 }

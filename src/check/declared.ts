@@ -1,4 +1,4 @@
-import { covers, reactionsTo } from '../core/compile.ts';
+import { covers, listingName, reactionsTo } from '../core/compile.ts';
 import { VeraError } from '../core/errors.ts';
 import type { AnyTypes, Game, Intended } from '../core/game.ts';
 import { formatValue } from '../values/format.ts';
@@ -7,74 +7,70 @@ import { didYouMean } from '../values/suggest.ts';
 import type { PartKind } from './wiring.ts';
 
 /** The ways to be unwired, each named as the list in `intended` that excuses it. */
-export type Gap = keyof Intended;
+export type Gap = Exclude<keyof Intended, 'notANumber'>;
+
+/** A key of `reactions` that a reaction is listed under, with the effect types that it stands for. */
+export interface Listing {
+  trigger: string;
+  types: string[];
+}
 
 /** The parts that a game has, whether or not they ever run. */
 export interface Declared {
   name: string;
   parts: Record<PartKind, string[]>;
-  /** One function under one name, with the effect types that it answers. */
-  reactions: { name: string; triggers: string[] }[];
-  /** By a reaction's name, the `Domain.*` keys that it is listed under. */
-  wildcards: Map<string, string[]>;
+  /** By a reaction's name. */
+  reactions: Map<string, Listing[]>;
   intended: Partial<Record<Gap, readonly string[]>>;
   hasMoves: boolean;
   /** The command types that have one. */
   schemas: string[];
 }
 
-const GAP_KINDS: Record<Gap, PartKind> = {
+/** What each list of `intended` names. */
+const LISTED: Record<keyof Intended, PartKind> = {
   unsent: 'command',
   rejected: 'command',
   unemitted: 'effect',
   inert: 'effect',
   silent: 'reaction',
   unread: 'derive',
+  notANumber: 'effect',
 };
 
 /** Throws `INVALID_GAME` where `intended` names what the game does not have. */
 export function declaredBy(game: Game<AnyTypes>): Declared {
-  const reactions: (Declared['reactions'][number] & { run: unknown })[] = [];
-  // In the order in which the game lists them, with each `Domain.*` spelt out.
-  const types = Object.keys(game.reactions ?? {}).flatMap((key) =>
-    Object.keys(game.apply).filter((type) => covers(key, type)),
-  );
-  for (const trigger of new Set(types)) {
-    for (const { name, run } of reactionsTo(game, trigger)) {
-      const same = reactions.find((each) => each.name === name && each.run === run);
-      if (same) same.triggers.push(trigger);
-      else reactions.push({ name, run, triggers: [trigger] });
-    }
+  const reactions = new Map<string, Listing[]>();
+  for (const trigger of Object.keys(game.reactions ?? {})) {
+    const types = Object.keys(game.apply).filter((type) => covers(trigger, type));
+    for (const { name } of reactionsTo(game, types[0] ?? '').filter((each) => each.trigger === trigger))
+      reactions.set(name, [...(reactions.get(name) ?? []), { trigger, types }]);
   }
-  const wildcards = new Map<string, string[]>();
-  for (const [key, table] of Object.entries(game.reactions ?? {}))
-    if (key.endsWith('.*'))
-      for (const name of Object.keys(table ?? {})) wildcards.set(name, [...(wildcards.get(name) ?? []), key]);
+  const listings = [...reactions].flatMap(([name, all]) => all.map(({ trigger }) => listingName(name, trigger)));
   const parts = {
     command: Object.keys(game.rules),
     effect: Object.keys(game.apply),
-    reaction: [...new Set(reactions.map(({ name }) => name))],
+    reaction: [...reactions.keys()],
     derive: Object.keys(game.derives ?? {}),
   };
   return {
     name: String(game.name ?? 'game'),
     parts,
-    reactions: reactions.map(({ name, triggers }) => ({ name, triggers })),
-    wildcards,
-    intended: readIntended(game.intended ?? {}, parts),
+    reactions,
+    intended: readIntended(game.intended ?? {}, { ...parts, reaction: [...parts.reaction, ...listings] }),
     hasMoves: game.moves !== undefined,
     schemas: Object.keys(game.schemas ?? {}),
   };
 }
 
 function readIntended(intended: unknown, parts: Declared['parts']): Declared['intended'] {
-  const lists = Object.keys(GAP_KINDS);
+  const lists = Object.keys(LISTED);
   const shape = `Its lists are ${lists.join(', ')}.`;
   if (!isObject(intended) || Array.isArray(intended)) invalid(`"intended" must be an object of lists. ${shape}`);
   for (const [gap, names = []] of Object.entries(intended)) {
     if (!lists.includes(gap)) invalid(`"intended" has no list "${gap}".${didYouMean(gap, lists)} ${shape}`);
     if (!Array.isArray(names)) invalid(`intended.${gap} must be an array of names, not ${formatValue(names)}.`);
-    const kind = GAP_KINDS[gap as Gap];
+    const kind = LISTED[gap as keyof Intended];
     for (const name of names as string[]) {
       if (parts[kind].includes(name)) continue;
       const hint = didYouMean(String(name), parts[kind]) || ' Remove it.';

@@ -1,16 +1,22 @@
+import type { Probe } from '../sandbox/mismatch.ts';
+import type { Question, Script } from '../sandbox/sandbox.ts';
 import type { Step, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
 import type { Problem } from '../values/user-error.ts';
-import type { Question, Script } from '../sandbox/sandbox.ts';
-import type { Probe } from '../sandbox/mismatch.ts';
 
 /** What every game of a check begins from: a save, which has its own seed, or else `setup` with these options. */
 export type CheckStart = { save: string } | { options?: unknown };
 
-/** A game from its start. */
-export interface Case {
+/** How one game begins. */
+export interface GameStart {
   seed: string;
   origin?: CheckStart | undefined;
+  /** Invariants that `setup` breaks. They are switched off, or no command could get past them. */
+  ignoring: readonly string[];
+}
+
+/** A game from its start. */
+export interface Case extends GameStart {
   commands: Tagged[];
 }
 
@@ -23,16 +29,11 @@ export interface Fault extends Case {
   probe?: Probe | undefined;
   /** It shows when this is asked, after the last command. */
   question?: Question | undefined;
-  /** Game code did not finish at once. Only a trial with the whole time limit can tell why. */
-  stall?: true | undefined;
-  /** Invariants that `setup` breaks. They were switched off, or no command could have got past them. */
-  ignoring: string[];
+  /** The task, as `taskOf` names it, that hung or took the process down. */
+  stalled?: string | undefined;
 }
 
-/** Waiting out the whole time limit for each endless loop would take minutes, so that is done once for each cause. */
-export const HURRIED_MS = 200;
-
-// More work than this in one step is a runaway, which a timer may stop at any of its calls.
+// A step with more calls than this is running away, and which call was the last means nothing.
 const BUSY = 1000;
 
 export function scriptOf({ seed, origin, commands }: Case): Script {
@@ -40,25 +41,17 @@ export function scriptOf({ seed, origin, commands }: Case): Script {
 }
 
 /** The cause of an error that has its place filled in. */
-export function causeOf({ code, chain, file, line, effectType }: StepError & Problem, step?: Step): string {
+export function causeOf({ code, chain, file, line, effectType, effect }: StepError & Problem, step?: Step): string {
   const last = chain.at(-1);
   const culprit = last ? `${last.kind} ${last.name}` : '';
   if (code === 'CASCADE_LIMIT') return `${code} ${leader(chain.filter(({ kind }) => kind === 'reaction'))}`;
   if (code === 'WORK_LIMIT') return `${code} ${step && step.calls.length > BUSY ? leader(step.calls) : culprit}`;
   // One invariant can be broken, and one derive left stale, by two effects that have nothing to do with each other.
-  if (code === 'INVARIANT') return `${code} ${culprit} ${step?.effects[step.error?.effect ?? -1]?.effect.type ?? ''}`;
+  if (code === 'INVARIANT') return `${code} ${culprit} ${step?.effects[effect ?? -1]?.effect.type ?? ''}`;
   if (code === 'STALE_DERIVE') return `${code} ${culprit} ${effectType}`;
   // A loop is stopped at whichever of its lines it had got to.
   if (['TIMEOUT', 'OUT_OF_MEMORY', 'CRASH'].includes(code)) return `${code} ${culprit}`;
   return `${code} ${culprit} ${file}:${line}`;
-}
-
-/** The cause of a stall, as far as it can be told without letting it run its course. */
-export function stallCause(doing: string, cutShort: Step | undefined): string {
-  const calm =
-    cutShort && cutShort.calls.length + cutShort.effects.length < BUSY && cutShort.error?.code !== 'WORK_LIMIT';
-  const last = calm ? cutShort.error?.chain.at(-1) : undefined;
-  return last ? `stall ${last.kind} ${last.name}` : `stall ${doing}`;
 }
 
 /** A loop is entered and stopped at any of its members, so it is named by the first, in the alphabet, of the busiest. */
@@ -67,10 +60,6 @@ function leader(members: readonly { name: string }[]): string {
   for (const { name } of members) counts.set(name, (counts.get(name) ?? 0) + 1);
   const most = Math.max(...counts.values());
   return [...counts.keys()].filter((name) => counts.get(name)! > most / 2).sort()[0] ?? '';
-}
-
-export function isBrokenBySetup({ code, effect }: StepError): boolean {
-  return code === 'INVARIANT' && effect === undefined;
 }
 
 /** Keeps the best case of each cause. What differs when played twice is bound to differ when resumed too. */

@@ -89,13 +89,24 @@ export function addSubcommands(declare: Declare): void {
       listOption,
     );
 
-  declare('check <game>', 'find faults and unwired code by random play', () => import('./check.ts'), limits, start)
+  declare(
+    'check <game>',
+    'find faults and unwired code by random play and a search',
+    () => import('./check.ts'),
+    limits,
+    start,
+  )
     .option(
       '--runs <n>',
       'how many games to play (default: 48, and more if they are short or leave a part unreached)',
       wholeNumber,
     )
     .option('--steps <n>', 'the most commands in one game (default: 200)', wholeNumber)
+    .option(
+      '--search <n>',
+      'how much to search, as a multiple of the usual amount; 0 for no search',
+      numberFrom(0, 1000),
+    )
     .option('--seed <n>', 'the seed of the whole check', seedOption, '0')
     .option('--out <dir>', 'where each fault gets a scenario and a trace (default: .vera/check)', outOption)
     .option('--shard <i/n>', 'play one of n shares of the games, such as 2/4', shardOption)

@@ -1,5 +1,6 @@
 import { unwired, type Audit, type Part } from '../check/audit.ts';
 import type { PartKind } from '../check/wiring.ts';
+import { listingName } from '../core/compile.ts';
 import type { Colors } from '../text/step.ts';
 import { formatValue, printable } from '../values/format.ts';
 import { defined } from '../values/kind.ts';
@@ -46,7 +47,8 @@ export function* wiringLines(audit: Audit, basis: string, { bold, dim, red }: Co
   if (gaps.length === 0) return yield `Nothing was unwired in ${play}.`;
   yield bold(`Unwired in ${play}:`);
   for (const part of gaps) {
-    const excuse = `intended.${part.gap}`;
+    const names = part.triggers?.map((trigger) => formatValue(listingName(part.name, trigger)));
+    const excuse = `intended.${part.gap}${names ? `: ${names.join(', ')}` : ''}`;
     yield `  ${part.kind} ${bold(printable(part.name))}: ${red(noteOf(part))}${evidenceOf(part)} ${dim(`[${excuse}]`)}`;
   }
 }

@@ -141,3 +141,8 @@ function callable(value: unknown, where: string): void {
 function invalid(message: string): never {
   throw new VeraError('INVALID_GAME', message);
 }
+
+/** How `intended.silent` names a reaction under one of its triggers. */
+export function listingName(reaction: string, trigger: string): string {
+  return `${reaction} under ${trigger}`;
+}

@@ -208,7 +208,7 @@ interface GameParts<G extends GameTypes> {
   intended?: Intended<G>;
 }
 
-/** Parts of a game that the wiring audit should pass. */
+/** Parts of a game that `vera check` should pass. */
 export interface Intended<G extends GameTypes = GameTypes> {
   /** Commands that play never sends. */
   unsent?: readonly CommandType<G>[];
@@ -218,10 +218,12 @@ export interface Intended<G extends GameTypes = GameTypes> {
   unemitted?: readonly EffectType<G>[];
   /** Effects that change no state. */
   inert?: readonly EffectType<G>[];
-  /** Reactions that return no effects. */
+  /** Reactions that return nothing: a name, or `'scholar under Card.Discard'` for one of its triggers. */
   silent?: readonly string[];
   /** Derives that nothing reads. */
   unread?: readonly (keyof DerivedOf<G>)[];
+  /** Effects that may write NaN, or turn a number into `undefined`. */
+  notANumber?: readonly EffectType<G>[];
 }
 
 /** A game whose types are not known, as tools see it. */

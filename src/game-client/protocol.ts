@@ -3,8 +3,8 @@
 // is what the process reports unasked. Arguments and results are game data, and errors arrive as `UserError`s.
 import type { Declared } from '../check/declared.ts';
 import type { Fault } from '../check/fault.ts';
-import type { Explored, LaneJob } from '../check/lane.ts';
-import type { TrialOptions, Verdict } from '../check/trial.ts';
+import type { Batch as CheckBatch, BatchResult } from '../check/batch.ts';
+import type { ReproOptions, ReproResult } from '../check/repro/reproduce.ts';
 import type { View } from '../core/view.ts';
 import type { Mutant } from '../mutate/mutant.ts';
 import type { TrialResult } from '../mutate/mutate.ts';
@@ -26,7 +26,7 @@ import type { Tagged } from '../values/tagged.ts';
 import type { Problem, SourceLocation } from '../values/user-error.ts';
 
 /** A result's `bulk` is text that is JSON already, which a transport may send without escaping it again. */
-export interface GameCalls extends MutantCalls, SteppingCalls {
+export interface GameCalls extends CheckCalls, MutantCalls, SteppingCalls {
   /** Chooses the game that later calls are about. */
   load(bundle: Bundle): Promise<void>;
   outline(): Promise<GameOutline>;
@@ -54,14 +54,17 @@ export interface GameCalls extends MutantCalls, SteppingCalls {
   runScenarios(jobs: ScenarioJob[]): Promise<TimedRun[]>;
   /** Runs them all on a stepping bundle, and gives how often each of its sites ran. */
   countScenarios(scripts: WholeScenario[]): Promise<{ counts: number[] }>;
+}
 
-  /** Plays some of a check's random games. With `counting`, it leaves a note of the count before each call of game code. */
-  explore(job: LaneJob, counting: boolean): Promise<Explored>;
+/** The calls of `vera check`, for a process that has loaded a stepping bundle. */
+export interface CheckCalls {
+  /** Plays a part of a check. With `counting`, it leaves a note of the count before each call of game code. */
+  playBatch(batch: CheckBatch, counting: boolean): Promise<BatchResult>;
   /** What these games reach. They are numbered below zero, apart from the random ones. */
-  follow(scripts: Script[]): Promise<Explored>;
-  reproduce(fault: Fault, options: TrialOptions): Promise<Verdict>;
-  /** The last of the game's functions that a fault's commands enter. It leaves a note of each before entering it. */
-  findCrashSite(fault: Fault): Promise<StepError>;
+  follow(scripts: Script[]): Promise<BatchResult>;
+  reproduce(fault: Fault, options: ReproOptions): Promise<ReproResult>;
+  /** The last of the game's functions that a stall enters. It leaves a note of each before entering it. */
+  findCrashSite(fault: Fault): Promise<StepError | undefined>;
 }
 
 /** For a process that has loaded a stepping bundle. A `bulk` has the lines of the steps that were played. */
@@ -110,8 +113,8 @@ export interface GameEvents {
   /** Game code threw outside any call, as from a timer. */
   strayError(problem: Problem): void;
   fileRead(path: string): void;
-  /** More games of the `explore` job with this index have ended. */
-  explored(index: number, games: number): void;
+  /** How much of the batch with this index has been played. */
+  progressed(index: number, fraction: number): void;
 }
 
 /** A running process, as its parent sees it. */

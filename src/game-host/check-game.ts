@@ -1,14 +1,12 @@
 import { check, type Checked, type Phase } from '../check/check.ts';
 import type { CheckOptions } from '../check/plan.ts';
-import { isFatal, type Bundle } from '../game-client/protocol.ts';
+import { isFatal } from '../game-client/protocol.ts';
 import { isWithin } from '../node/find-scenarios.ts';
 import { inputOf, startOf } from '../sandbox/replay.ts';
 import type { Script } from '../sandbox/sandbox.ts';
 import { fail } from '../values/user-error.ts';
-import { bundleGame } from './bundle.ts';
-import { withCheckWorkers } from './check-workers.ts';
+import { withCheckWorkers, type BundledGame } from './check-workers.ts';
 import type { PoolOptions } from './pool.ts';
-import { steppingBundle } from './stepping-bundle.ts';
 import { runSuite, type ScenarioResult } from './suite.ts';
 
 interface CheckGameOptions extends CheckOptions, PoolOptions {
@@ -21,19 +19,13 @@ const NOTHING_TO_PLAY = `The game has neither "moves" nor "schemas", so there is
   moves: (ctx) => [{ type: 'EndTurn' }, …],      the commands worth offering now
   schemas: { Move: z.object({ dx: z.int() }) },  each command's payload, in any Standard Schema library`;
 
-/** The game's stepping bundle, whose hooks count what runs. */
-export async function bundleToCheck(module: string): Promise<Required<Bundle>> {
-  const sources = new Map<string, string>();
-  return steppingBundle((await bundleGame(module, sources)).entry, sources);
-}
-
 /** Checks a game. Throws a `UserError` where it cannot be loaded or played, or is cancelled. */
 export function checkGame(
   module: string,
-  bundling: Promise<Required<Bundle>>,
+  game: BundledGame | Promise<BundledGame>,
   options: CheckGameOptions,
 ): Promise<Checked> {
-  return withCheckWorkers(bundling, options, async (workers) => {
+  return withCheckWorkers(game, options, async (workers) => {
     if (!workers.declared.hasMoves && workers.declared.schemas.length === 0) fail('BAD_INPUT', NOTHING_TO_PLAY);
     return check(workers, options, playScenarios(module, options).then(workers.follow), options.onProgress);
   });

@@ -65,7 +65,7 @@ const LAST_OUTPUT_MS = 500;
 
 /** Starts a child process that runs `child/main.ts`. */
 export function startProcess(options: GameOptions): GameProcess {
-  const { limits = DEFAULT_LIMITS, inspector, onOutput, onDeath, printed, strayError, fileRead, explored } = options;
+  const { limits = DEFAULT_LIMITS, inspector, onOutput, onDeath, printed, strayError, fileRead, progressed } = options;
   const settings: ChildSettings = {
     limits,
     parent: process.pid,
@@ -78,7 +78,7 @@ export function startProcess(options: GameOptions): GameProcess {
     [`--max-old-space-size=${limits.memoryMb}`],
   );
   let death: Death | undefined;
-  const call = openChannel<GameCalls, object>(child, { printed, strayError, fileRead, explored }, () => death);
+  const call = openChannel<GameCalls, object>(child, { printed, strayError, fileRead, progressed }, () => death);
   let lastWords: Partial<Death> = {};
   let lastNote: unknown;
   let crashing = false;

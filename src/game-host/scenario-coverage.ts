@@ -1,8 +1,10 @@
 import { audit, type Audit } from '../check/audit.ts';
 import { codeCoverage, type CodeCoverage } from '../check/coverage.ts';
 import { isFatal } from '../game-client/protocol.ts';
-import { bundleToCheck, scriptsOf } from './check-game.ts';
+import { scriptsOf } from './check-game.ts';
+import { bundleWithSources } from './check-workers.ts';
 import { Pool, type PoolOptions } from './pool.ts';
+import { steppingBundle } from './stepping-bundle.ts';
 import type { ScenarioResult } from './suite.ts';
 
 /** What one game's scenarios reach. */
@@ -28,7 +30,8 @@ export async function coverageOf(
       const scripts = own.flatMap(({ script, failures }) =>
         failures.some(({ code }) => code && isFatal({ code })) ? [] : { ...script!, verify: [] },
       );
-      const bundle = await bundleToCheck(game);
+      const plain = await bundleWithSources(game);
+      const bundle = await steppingBundle(plain.bundle.entry, plain.sources);
       await pool.run(bundle, async ({ call }) => {
         const wiring = audit((await call.follow(scriptsOf(own))).wiring, await call.declared());
         const { counts } = await call.countScenarios(scripts);

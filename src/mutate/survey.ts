@@ -1,4 +1,4 @@
-import { reactionsTo } from '../core/compile.ts';
+import { listingName, reactionsTo } from '../core/compile.ts';
 import type { AnyTypes, Game } from '../core/game.ts';
 import type { Call, Step } from '../trace/step.ts';
 import { valueAt } from '../values/path.ts';
@@ -90,7 +90,9 @@ export function partsOf({ rules, apply, reactions = {}, intended = {} }: Game<An
       excused.includes(name) || DOES_NOTHING.test(String(run)) ? [] : name,
     );
   const silenced = Object.entries(reactions).flatMap(([trigger, table]) =>
-    acting(table, silent).map((name): Mutant => ({ part: 'reaction', name, triggers: [trigger], kind: 'silence' })),
+    acting(table, silent)
+      .filter((name) => !silent.includes(listingName(name, trigger)))
+      .map((name): Mutant => ({ part: 'reaction', name, triggers: [trigger], kind: 'silence' })),
   );
   const emptied = acting(apply, [...inert, ...unemitted]).map((name): Mutant => ({
     part: 'handler',

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
-import type { Finding, Repro } from '../check/findings.ts';
+import type { Finding, Repro } from '../check/repro/repro.ts';
 import { writeScenario } from '../scenario/write.ts';
 import { decodeStep } from '../trace/read.ts';
 import { isReplaceable, TRACE, type OutputKind } from './outputs.ts';

@@ -18,6 +18,8 @@ export class FakeEnvironment {
   active = false;
   /** How often game code has asked. */
   asked = 0;
+  /** If set, it hears of each call, and one for which it gives false gets the answer of world 0. */
+  varies: ((name: string) => boolean) | undefined;
   private world = 0;
   private moment = 0;
   private draws = 0;
@@ -30,20 +32,25 @@ export class FakeEnvironment {
     this.draws = this.ticks = 0;
   }
 
-  random(): number {
-    this.asked++;
-    const fixed = this.draws++ < MOST_FIXED_DRAWS ? FIXED_RANDOM[this.world] : undefined;
-    return fixed ?? mix(mix(this.world, this.moment), this.draws) / 2 ** 32;
+  /** `name` is that of the function which the game called, here and in `now`. */
+  random(name: string): number {
+    const world = this.worldFor(name);
+    const fixed = this.draws++ < MOST_FIXED_DRAWS ? FIXED_RANDOM[world] : undefined;
+    return fixed ?? mix(mix(world, this.moment), this.draws) / 2 ** 32;
   }
 
   /** Milliseconds since 1970. */
-  now(): number {
-    const { world, moment } = this;
-    this.asked++;
+  now(name: string): number {
+    const [world, { moment }] = [this.worldFor(name), this];
     const start = world === 1 ? 20_000 * DAY_MS : FIRST_TIME + world * (mix(world, 1) % (400 * DAY_MS));
     // In one world no time passes, but for a loop that waits for it to.
     const within = world === 1 ? Math.floor(this.ticks++ / MOST_FIXED_DRAWS) : this.ticks++ * (1 + world ** 3);
     return start + (moment + 1) * MS_PER_STEP[world % MS_PER_STEP.length]! + within;
+  }
+
+  private worldFor(name: string): number {
+    this.asked++;
+    return this.varies?.(name) === false ? 0 : this.world;
   }
 }
 

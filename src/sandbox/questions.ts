@@ -7,8 +7,10 @@ import { clone } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject, type Fields } from '../values/kind.ts';
 import type { Tagged } from '../values/tagged.ts';
+import { findNotANumber } from './not-a-number.ts';
 import { Replayer } from './replay.ts';
 import type { Instance, Question, Sandbox, Script, Work } from './sandbox.ts';
+import { assertPlayable } from './stuck.ts';
 
 /** The converter of Standard JSON Schema, which a schema may carry beside its validator. */
 interface Convertible {
@@ -51,31 +53,34 @@ function isView(view: unknown): view is View<Tagged> {
 }
 
 /** Gives nothing for a question that the game does not have. Throws where the answer has the wrong shape. */
-export function ask(question: Question, game: Game<AnyTypes>, engine: Engine): unknown {
-  if (question === 'view') return game.view && viewOf(game, engine);
+export function ask(question: Question, instance: Instance, engine: Engine): unknown {
+  if (question === 'playable') return assertPlayable(instance, engine);
+  if (question === 'view') return instance.game.view && viewOf(instance.game, engine);
   return question === 'moves' ? engine.moves() : engine.outcome;
 }
 
-/** Asks a question at the start and after each step, and gives the first error. */
+/** Asks a question at the start and after each step, or looks at each step's `numbers`, and gives the first error. */
 export function* askThroughout(
   sandbox: Sandbox,
-  { game, explain }: Instance,
+  instance: Instance,
   { start, inputs }: Script,
-  question: Question,
+  question: Question | 'numbers',
 ): Work<(StepError & { step: number }) | undefined> {
   sandbox.environment.seek(0, 0);
-  const replayer = new Replayer(game, start);
-  for (let step = 0; step <= inputs.length; step++) {
+  const replayer = new Replayer(instance.game, start);
+  for (let step = 0; ; step++) {
     yield;
     sandbox.environment.seek(0, step + 1);
     try {
-      ask(question, game, replayer.engine);
+      if (question !== 'numbers') ask(question, instance, replayer.engine);
     } catch (thrown) {
-      return { ...explain(thrown, [{ kind: question, name: replayer.watch.header.game }]), step };
+      return { ...instance.explain(thrown, [{ kind: question, name: replayer.watch.header.game }]), step };
     }
+    if (step === inputs.length) return undefined;
     yield;
     sandbox.environment.seek(0, step + 1);
-    if (step < inputs.length) replayer.play(inputs[step]!);
+    const played = replayer.play(inputs[step]!);
+    const error = question === 'numbers' && !played.error && findNotANumber(instance, played);
+    if (error) return { ...error, step: step + 1 };
   }
-  return undefined;
 }

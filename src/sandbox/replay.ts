@@ -66,7 +66,7 @@ function revive<T>({ classes }: Game<AnyTypes>, value: T): T {
   return classes ? (decodeState(JSON.parse(JSON.stringify(encodeState(value))), listClasses(classes)) as T) : value;
 }
 
-/** A checked engine that is given inputs and gives steps. Class instances in inputs may be stand-ins. */
+/** An engine, checked by default, that is given inputs and gives steps. Class instances in inputs may be stand-ins. */
 export class Replayer {
   readonly engine: Engine;
   readonly watch: Watch;
@@ -77,9 +77,9 @@ export class Replayer {
   private readonly marks = new Map<number | undefined, Mark>();
   private last: Step | undefined;
 
-  constructor(game: Game<AnyTypes>, start: Start) {
+  constructor(game: Game<AnyTypes>, start: Start, checked = true) {
     this.game = game;
-    this.engine = startEngine(game, { ...engineOptions(game, start), checked: true });
+    this.engine = startEngine(game, { ...engineOptions(game, start), checked });
     this.watch = watchEngine(this.engine, (step, error) => {
       this.last = step;
       this.error = error;
@@ -148,16 +148,10 @@ export class Replayer {
 
   /** Goes to another moment by its changes. No game code runs, and it is no step. */
   moveTo(changes: Change[], rng: number, dispatches: number): void {
-    const { pipeline } = machineOf(this.engine);
-    const { observer } = pipeline;
-    pipeline.observer = undefined;
     // That moment may be on another branch, where the same id stands for another state.
     this.marks.clear();
-    try {
-      if (changes.length > 0) this.engine.edit('move', (state) => applyRecorded(state, this.revive(changes)));
-    } finally {
-      pipeline.observer = observer;
-    }
+    if (changes.length > 0)
+      unrecorded(this.engine, () => this.engine.edit('move', (state) => applyRecorded(state, this.revive(changes))));
     this.setCounters(rng, dispatches);
   }
 
@@ -175,6 +169,18 @@ export class Replayer {
 
   revive<T>(value: T): T {
     return revive(this.game, value);
+  }
+}
+
+/** Does something to an engine that makes no step of its recording. */
+export function unrecorded<T>(engine: Engine, act: () => T): T {
+  const { pipeline } = machineOf(engine);
+  const { observer } = pipeline;
+  pipeline.observer = undefined;
+  try {
+    return act();
+  } finally {
+    pipeline.observer = observer;
   }
 }
 

@@ -5,12 +5,13 @@ import type { Header, Step, StepError } from '../trace/step.ts';
 import type { SourceLocation, StackFrame } from '../values/user-error.ts';
 import { Replayer, type Start, type StepInput } from './replay.ts';
 import type { FakeEnvironment } from './fake-environment.ts';
+import type { OutsideCall } from './outside-call.ts';
 
 /** Work that runs game code. It yields between dispatches, so that each has the whole time limit to itself. */
 export type Work<T> = Generator<void, T>;
 
-/** Game code that runs outside any dispatch. */
-export type Question = 'moves' | 'view' | 'outcome';
+/** What can be asked of a game between two steps. `playable` is whether it is either over or has a move that works. */
+export type Question = 'moves' | 'view' | 'outcome' | 'playable';
 
 /** One run of the top level of a game's module, with module-level state of its own. */
 export interface Instance {
@@ -30,6 +31,8 @@ export interface Sandbox {
   fresh(world?: number | 'real'): Promise<Instance>;
   /** Does the work. Throws `TimedOut` if game code runs too long. */
   run<T>(work: Work<T>, options?: RunOptions): T;
+  /** Where the running code is, as it calls this source of chance or time. */
+  outsideCall(name: string): OutsideCall;
 }
 
 interface RunOptions {

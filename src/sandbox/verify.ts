@@ -9,7 +9,7 @@ import { playUnchecked } from './unchecked.ts';
 import { Variables } from './variables.ts';
 
 /** What a scenario's `verify` can ask for. */
-export type Property = 'determinism' | 'resume' | Question;
+export type Property = 'determinism' | 'resume' | 'numbers' | Question;
 
 /** One mismatch to look for again. */
 type Target = Pick<ReplayMismatch, 'probe' | 'cause'>;
@@ -32,7 +32,7 @@ export async function verify(
 
 /** The first mismatch of each cause. Every experiment has a module of its own. `only` saves looking for others. */
 export async function findMismatches(
-  property: Exclude<Property, Question>,
+  property: 'determinism' | 'resume',
   script: Script,
   sandbox: Sandbox,
   only?: Target,

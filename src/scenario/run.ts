@@ -1,4 +1,5 @@
 import type { Header, Step } from '../trace/step.ts';
+import { withUnmet } from '../trace/unmet.ts';
 import { inputOf, type Start } from '../sandbox/replay.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { verify } from '../sandbox/verify.ts';
@@ -42,10 +43,5 @@ export async function runScenario(script: WholeScenario, sandbox: Sandbox): Prom
 export function withFailures(header: Header, { steps, failures }: Run): Step[] {
   const number = failures[0]?.step;
   const unmet = failures.filter(({ step }) => step === number);
-  if (unmet.length === 0) return steps;
-  if (number !== undefined && number <= steps.length) return steps.with(number - 1, { ...steps[number - 1]!, unmet });
-  // No step of the run is at fault, so an empty one goes before or after them all.
-  const empty = { edit: { label: 'expect', changes: [] }, calls: [], effects: [], unmet };
-  if (number === undefined) return [{ turn: steps[0]?.turn ?? 0, rng: header.rng, ...empty }, ...steps];
-  return [...steps, { turn: steps.at(-1)?.turn ?? 0, rng: steps.at(-1)?.rng ?? header.rng, ...empty }];
+  return unmet.length === 0 ? steps : withUnmet(header, steps, number, unmet);
 }

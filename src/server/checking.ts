@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { Checked, Phase, Report } from '../check/check.ts';
-import type { Repro } from '../check/findings.ts';
+import type { Repro } from '../check/repro/repro.ts';
 import type { Occurrence } from '../check/wiring.ts';
 import { parseSeed } from '../values/seed.ts';
 import type { Cursor } from '../queries/answers.ts';
@@ -65,12 +65,11 @@ export function checkApi(workspace: Workspace) {
       const { bundle } = client;
       if (runs !== undefined && !(Number.isSafeInteger(runs) && runs > 0)) fail('BAD_INPUT', 'Play at least one game.');
       const { checkGame } = await import('../game-host/check-game.ts');
-      const { steppingBundle } = await import('../game-host/stepping-bundle.ts');
       const { history } = session.current;
       const { from, options } = history.header;
       const origin = from === 'save' ? { save: await client.queries.ask(history, { step: 0 }, 'save') } : { options };
       const work = ({ signal, report }: Operation): Promise<Checked> =>
-        checkGame(bundle.entry, steppingBundle(bundle.entry, client.sources), {
+        checkGame(bundle.entry, client, {
           ...{ seed: parseSeed(seed), origin, runs, signal, limits },
           onProgress: (phase, fraction) => report(PHASES[phase][0] + fraction * PHASES[phase][1]),
         });

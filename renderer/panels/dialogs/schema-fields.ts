@@ -1,4 +1,4 @@
-import type { JsonSchema } from '../../../src/check/from-json-schema.ts';
+import type { JsonSchema } from '../../../src/check/commands/from-json-schema.ts';
 import { isObject, type Fields } from '../../../src/values/kind.ts';
 
 type Schema = JsonSchema & { default?: unknown; description?: string };

@@ -7,7 +7,7 @@ import { placeOfStack, UserError, type Problem, type SourceLocation } from '../.
 import { gameFrames } from './locate.ts';
 import { ExitCalled } from './parent.ts';
 
-const MOST_FRAMES = 20;
+export const MOST_FRAMES = 20;
 
 /**
  * What game code threw, with its place: the game's own calls in the stack, or else the function that

@@ -9,6 +9,7 @@ import type { SourceLocation, StackFrame } from '../../values/user-error.ts';
 const FRAME = /^ +at (?:async )?(?:(?:Object\.|Proxy\.)?(.+?)(?: \[as .*\])? \()?vera-game-(\d+):(\d+):(\d+)\)?$/gm;
 const NAME = /[\p{ID_Continue}$]+/gu;
 const FIRST_NAME = new RegExp(NAME, 'u');
+const PACKAGES = 'node_modules/';
 // A map is parsed on first use: most runs never ask where anything is.
 const bundles: { code: string; map: string | TraceMap; renamed?: Map<string, string> }[] = [];
 const places = new WeakMap<object, SourceLocation | undefined>();
@@ -30,6 +31,14 @@ export function gameFrames(error: unknown): StackFrame[] {
     const renamed = (bundles[+id!]!.renamed ??= renamedIn(+id!));
     return { name: name.replace(NAME, (word) => renamed.get(word) ?? word), ...place };
   });
+}
+
+/** The place inside a package at which an error's stack begins, if it does so before it comes to the game's own code. */
+export function libraryFrame(error: Error): SourceLocation | undefined {
+  const [[, , id, line, column] = []] = String(error.stack).matchAll(FRAME);
+  const place = id ? inSource(+id, +line!, +column! - 1) : undefined;
+  const start = place?.file.lastIndexOf(PACKAGES) ?? -1;
+  return start < 0 ? undefined : { ...place!, file: place!.file.slice(start) };
 }
 
 /** The source's name for each one that the bundler changed, as it does where two modules use the same. */
@@ -74,12 +83,18 @@ export function placeInFunction(bundle: number, fn: unknown, text: string): Sour
   return original(bundle, lineNumber + before.length, indent + before.at(-1)!.length) ?? start;
 }
 
+/** Nothing for a place inside a package. */
 function original(bundle: number, line: number, column: number): SourceLocation | undefined {
+  const place = inSource(bundle, line, column);
+  return place?.file.includes(PACKAGES) ? undefined : place;
+}
+
+function inSource(bundle: number, line: number, column: number): SourceLocation | undefined {
   const map = mapOf(bundle);
   if (!map) return undefined;
   let found = originalPositionFor(map, { line, column });
   if (found.source === null) found = originalPositionFor(map, { line, column, bias: LEAST_UPPER_BOUND });
-  if (found.source === null || found.source.includes('node_modules/')) return undefined;
+  if (found.source === null) return undefined;
   return { file: pathOfSource(found.source), line: found.line };
 }
 

@@ -1,11 +1,7 @@
 // The entry of the game's process. It answers the calls of game-client/protocol.ts for the window, `run`, `test` and
 // `check` alike. A reload starts another process, so no old code is ever kept.
 import { setImmediate } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
 import { declaredBy } from '../../check/declared.ts';
-import { follow } from '../../check/follow.ts';
-import { explore } from '../../check/lane.ts';
-import { findCrashSite, reproduce } from '../../check/trial.ts';
 import { machineOf } from '../../core/engine.ts';
 import { createRng, type Rng } from '../../core/rng.ts';
 import type { GameCalls, SlotName, TimedRun } from '../../game-client/protocol.ts';
@@ -13,12 +9,13 @@ import type { StepInput } from '../../sandbox/replay.ts';
 import type { Instance, Sandbox } from '../../sandbox/sandbox.ts';
 import { runScenario } from '../../scenario/run.ts';
 import { encodeHeader, encodeStep } from '../../trace/write.ts';
+import { checkCalls } from './checks.ts';
 import { EngineSlot, runGameCode } from './engine-slot.ts';
 import { explain } from './explain.ts';
 import { reportFileReads } from './file-reads.ts';
 import { isolated } from './isolated.ts';
 import { mutantCalls } from './mutants.ts';
-import { settings, serveParent, tellParent } from './parent.ts';
+import { settings, serveParent } from './parent.ts';
 import { captureConsole, silenceConsole } from './printing.ts';
 import { locationsOf, outlineOf, questionsFor } from './questions.ts';
 import { openSandbox } from './sandbox.ts';
@@ -119,35 +116,21 @@ const calls: GameCalls = {
     return runs;
   },
 
-  countScenarios: (scripts) =>
-    counted(async () => {
-      for (const script of scripts) await isolated(() => runScenario(script, sandbox));
-      return {};
-    }),
+  async countScenarios(scripts) {
+    const { counts } = stepping!.hooks;
+    counts.fill(0);
+    for (const script of scripts) await isolated(() => runScenario(script, sandbox));
+    return { counts: [...counts] };
+  },
 
   ...mutantCalls(() => sandbox),
 
-  explore(job, counting) {
-    // V8 would take an engine for long-lived, and short games would then spend a quarter of their time on collection.
-    setFlagsFromString('--no-allocation-site-pretenuring');
-    const calling = counting ? (note: number) => tellParent({ note }) : undefined;
-    calling?.(0);
-    return counted(() =>
-      explore(sandbox, job, { calling, played: (games) => void parent.explored.asEvent(job.index, games) }),
-    );
-  },
-
-  follow: (scripts) => counted(() => follow(sandbox, scripts, -scripts.length)),
-
-  reproduce: (fault, options) => reproduce(sandbox, fault, options),
-
-  findCrashSite: (fault) => findCrashSite(sandbox, fault, (note) => tellParent({ note })),
+  ...checkCalls(
+    () => sandbox,
+    () => stepping!.hooks,
+    (index, fraction) => void parent.progressed.asEvent(index, fraction),
+  ),
 };
-
-async function counted<T>(work: () => Promise<T>): Promise<T & { counts: number[] }> {
-  stepping!.hooks.counts.fill(0);
-  return { ...(await work()), counts: [...stepping!.hooks.counts] };
-}
 
 async function instantiated(): Promise<Instance> {
   return (instance ??= await sandbox.fresh('real'));

@@ -8,10 +8,10 @@ import type { Instance, Sandbox } from '../../sandbox/sandbox.ts';
 import type { StepError } from '../../trace/step.ts';
 import { isObject, type Fields } from '../../values/kind.ts';
 import { UserError } from '../../values/user-error.ts';
-import { explain } from './explain.ts';
+import { explain, MOST_FRAMES } from './explain.ts';
 import { environment } from './fake-globals.ts';
 import { forDebugger } from './inspected.ts';
-import { functionPlace, placeInFunction, registerBundle } from './locate.ts';
+import { functionPlace, gameFrames, libraryFrame, placeInFunction, registerBundle } from './locate.ts';
 import { describeWorkWith, limitedAsync, limitedBatch } from './time-limit.ts';
 
 /** The default export of a bundle. It runs the game's top level, and gives a reader of its variables. */
@@ -70,6 +70,11 @@ export async function openSandbox(bundle: Bundle): Promise<Sandbox> {
         // A timeout skips every `finally` beneath it.
         environment.active = false;
       }
+    },
+
+    outsideCall(name) {
+      const error = new Error();
+      return { name, library: libraryFrame(error), stack: gameFrames(error).slice(0, MOST_FRAMES) };
     },
   };
 }

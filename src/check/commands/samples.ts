@@ -1,5 +1,5 @@
-import type { Rng } from '../core/rng.ts';
-import { isObject, kindOf, type Fields } from '../values/kind.ts';
+import type { Rng } from '../../core/rng.ts';
+import { isObject, kindOf, type Fields } from '../../values/kind.ts';
 
 const LITERAL = /"([^"\\\n]{1,40})"|'([^'\\\n]{1,40})'|(?<![\w.])(\d+(?:\.\d+)?(?:e\d)?)(?![\w.])/g;
 /** What the stepping bundle has added to a function, as far as its numbers. */

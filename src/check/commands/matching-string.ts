@@ -1,4 +1,4 @@
-import type { Rng } from '../core/rng.ts';
+import type { Rng } from '../../core/rng.ts';
 
 /** The opening of a group; a class of characters; an escape; a count; or any other character. */
 const TOKEN =

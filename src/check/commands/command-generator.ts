@@ -1,15 +1,15 @@
-import type { AnyTypes, CommandSchema, Game, SchemaResult } from '../core/game.ts';
-import type { Rng } from '../core/rng.ts';
-import { jsonSchemaOf } from '../sandbox/questions.ts';
-import { clone } from '../values/clone.ts';
-import { isObject, setField, type Fields } from '../values/kind.ts';
-import { valueAt } from '../values/path.ts';
-import type { Tagged } from '../values/tagged.ts';
-import { fromJsonSchema, type JsonSchema, type Makings } from './from-json-schema.ts';
+import type { AnyTypes, CommandSchema, Game, SchemaResult } from '../../core/game.ts';
+import type { Rng } from '../../core/rng.ts';
+import { jsonSchemaOf } from '../../sandbox/questions.ts';
+import { clone } from '../../values/clone.ts';
+import { isObject, setField, type Fields } from '../../values/kind.ts';
+import { valueAt } from '../../values/path.ts';
+import type { Tagged } from '../../values/tagged.ts';
+import { fromJsonSchema, type JsonSchema, type Materials } from './from-json-schema.ts';
 import { literalsIn, Samples } from './samples.ts';
 
 /** What is known of one command type's payload. */
-interface Recipe {
+interface PayloadShape {
   json: JsonSchema | undefined;
   literals: unknown[];
   /** For a schema with no JSON form: the fields that its validator has read, and the last payload that it passed. */
@@ -18,46 +18,51 @@ interface Recipe {
 }
 
 const TRIES = 8;
-const BLIND_TRIES = 60;
+const GUESSES = 60;
 const ANYTHING: JsonSchema = {
   type: ['integer', 'integer', 'integer', 'string', 'string', 'boolean', 'object', 'array'],
 };
 
 /** Makes commands that fit a game's schemas. */
-export class Inventor {
+export class CommandGenerator {
   private readonly rng: Rng;
-  private readonly recipes = new Map<string, Recipe>();
+  private readonly shapes = new Map<string, PayloadShape>();
 
   constructor(game: Game<AnyTypes>, rng: Rng) {
     this.rng = rng;
     for (const [type, schema] of Object.entries(game.schemas ?? {})) {
       const json = jsonSchemaOf(schema);
       const literals = literalsIn(`${game.rules[type]} ${json ? '' : schema!['~standard'].validate}`);
-      this.recipes.set(type, { json, literals, fields: new Set(), passed: {} });
+      this.shapes.set(type, { json, literals, fields: new Set(), passed: {} });
     }
   }
 
   get types(): string[] {
-    return [...this.recipes.keys()];
+    return [...this.shapes.keys()];
   }
 
   /** `roots` are where to look for values that mean something: the state, and the module's variables. */
-  invent(type: string, schema: CommandSchema, roots: readonly unknown[]): Tagged | undefined {
+  generate(type: string, schema: CommandSchema, roots: readonly unknown[]): Tagged | undefined {
     const { rng } = this;
-    const recipe = this.recipes.get(type)!;
-    const makings = { rng, root: recipe.json ?? {}, samples: new Samples(rng, roots, recipe.literals) };
-    if (!recipe.json) return this.grope(type, schema, recipe, makings);
+    const shape = this.shapes.get(type)!;
+    const materials = { rng, root: shape.json ?? {}, samples: new Samples(rng, roots, shape.literals) };
+    if (!shape.json) return this.guessFromValidator(type, schema, shape, materials);
     for (let i = 0; i < TRIES; i++) {
-      const payload = fromJsonSchema(recipe.json, '', makings);
+      const payload = fromJsonSchema(shape.json, '', materials);
       if (isObject(payload) && !issuesOf(schema, payload)) return { type, ...payload };
     }
     return undefined;
   }
 
   /** With only a validator to go by, it changes a field, and then whichever fields the validator objects to. */
-  private grope(type: string, schema: CommandSchema, recipe: Recipe, makings: Makings): Tagged | undefined {
-    const { fields, literals } = recipe;
-    const payload = clone(recipe.passed);
+  private guessFromValidator(
+    type: string,
+    schema: CommandSchema,
+    shape: PayloadShape,
+    materials: Materials,
+  ): Tagged | undefined {
+    const { fields, literals } = shape;
+    const payload = clone(shape.passed);
     const note = (key: string | symbol): unknown => typeof key === 'string' && !(key in {}) && fields.add(key);
     const watched = new Proxy(payload, {
       get: (target, key) => (note(key), Reflect.get(target, key)),
@@ -65,14 +70,14 @@ export class Inventor {
     });
     const some = (): PropertyKey[][] => [...fields].filter(() => this.rng.chance(0.6)).map((field) => [field]);
     let paths = some();
-    for (let i = 0; i < BLIND_TRIES; i++) {
+    for (let i = 0; i < GUESSES; i++) {
       for (const path of paths) {
         const [holder, key] = [valueAt(payload, path.slice(0, -1)), String(path.at(-1))];
         if (isObject(holder))
-          setField(holder, key, key === 'type' && holder === payload ? type : fromJsonSchema(ANYTHING, key, makings));
+          setField(holder, key, key === 'type' && holder === payload ? type : fromJsonSchema(ANYTHING, key, materials));
       }
       const issues = issuesOf(schema, watched);
-      if (!issues) return { type, ...clone((recipe.passed = payload)) };
+      if (!issues) return { type, ...clone((shape.passed = payload)) };
       // A message often lists the values that would do.
       for (const { message } of literals.length < 100 ? issues : [])
         for (const literal of literalsIn(String(message))) if (!literals.includes(literal)) literals.push(literal);

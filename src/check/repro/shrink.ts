@@ -1,42 +1,65 @@
-import { formatValue } from '../values/format.ts';
-import type { Tagged } from '../values/tagged.ts';
-import type { Case } from './fault.ts';
-import type { Verdict } from './trial.ts';
+import type { Header, Step } from '../../trace/step.ts';
+import { formatValue } from '../../values/format.ts';
+import type { Tagged } from '../../values/tagged.ts';
+import type { Case } from '../fault.ts';
+
+/** What came of playing a case. */
+export interface Attempt {
+  /** Present if it showed what is looked for, with the step that did so. */
+  shown?: { step: number } | undefined;
+  /** The indexes of the commands that were rejected. */
+  rejected: number[];
+  /** Whether another seed might play differently. */
+  rolled: boolean;
+  /** What it took beyond its commands, counted in commands. */
+  cost?: number;
+}
+
+/** A game whose `setup` failed has no header. */
+export function attemptOf(header: Header | undefined, steps: readonly Step[]): Attempt {
+  const last = steps.at(-1);
+  const drew = header && ((last ?? header).rng > 0 || !!last?.calls.some(({ rolls }) => rolls));
+  return {
+    rejected: steps.flatMap(({ rejected }, index) => (rejected === undefined ? [] : [index])),
+    rolled: !header || (header.from !== 'save' && !!drew),
+  };
+}
 
 // In commands played, so that where it runs out does not depend on the machine.
 const BUDGET = 30_000;
-const TRIAL_COST = 15;
+const ATTEMPT_COST = 15;
 const SHORT = 12;
 const OTHER_SEEDS = 12;
 
 /**
  * The smallest case to be found that still shows a fault. With any one command left out it no longer does, unless the
- * budget ran out first. `known` is the verdict on `first`. Only commands of `schemaTypes` have their numbers made
+ * budget ran out first. `known` is what came of `first`. Only commands of `schemaTypes` have their numbers made
  * smaller, as others might become something that the game never offers.
  */
 export async function shrink(
   first: Case,
-  known: Verdict,
-  test: (candidate: Case) => Promise<Verdict>,
+  known: Attempt,
+  test: (candidate: Case) => Promise<Attempt>,
   schemaTypes: readonly string[],
 ): Promise<Case> {
   let best = first;
-  let verdict = known;
+  let latest = known;
   let budget = BUDGET;
 
   async function attempt(commands: Tagged[], seed = best.seed): Promise<boolean> {
-    if ((budget -= commands.length + TRIAL_COST) < 0) return false;
-    const result = await test({ seed, commands });
+    if ((budget -= commands.length + ATTEMPT_COST) < 0) return false;
+    const result = await test({ ...first, seed, commands });
+    budget -= result.cost ?? 0;
     if (!result.shown) return false;
-    [best, verdict] = [{ seed, commands }, result];
+    [best, latest] = [{ ...first, seed, commands }, result];
     await tidy();
     return true;
   }
 
   /** Drops what came after the fault, and what was rejected. */
   async function tidy(): Promise<void> {
-    const reached = best.commands.slice(0, verdict.shown!.step);
-    const accepted = reached.filter((_, index) => !verdict.rejected.includes(index));
+    const reached = best.commands.slice(0, latest.shown!.step);
+    const accepted = reached.filter((_, index) => !latest.rejected.includes(index));
     if (accepted.length < reached.length && (await attempt(accepted))) return;
     if (reached.length < best.commands.length) await attempt(reached);
   }
@@ -65,7 +88,7 @@ export async function shrink(
     for (let a = 0; a < length && length <= 2 * SHORT; a++)
       for (let b = a + 2; b < length; b++)
         if (await attempt(dropping((_, index) => index === a || index === b))) return;
-    for (let seed = 0; seed < OTHER_SEEDS && verdict.rolled; seed++) {
+    for (let seed = 0; seed < OTHER_SEEDS && latest.rolled; seed++) {
       const cuts = length <= SHORT ? best.commands.map((_, at) => dropping((_, index) => index === at)) : [];
       for (const commands of [...cuts, best.commands.slice(-1), best.commands.slice(length >> 1)])
         if (commands.length < length && (await attempt(commands, String(seed)))) return;

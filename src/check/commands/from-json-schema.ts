@@ -1,6 +1,6 @@
-import type { Rng } from '../core/rng.ts';
-import { isAtom, isObject, type Fields } from '../values/kind.ts';
-import { valueAt } from '../values/path.ts';
+import type { Rng } from '../../core/rng.ts';
+import { isAtom, isObject, type Fields } from '../../values/kind.ts';
+import { valueAt } from '../../values/path.ts';
 import { matchingString } from './matching-string.ts';
 import type { Samples } from './samples.ts';
 
@@ -31,7 +31,7 @@ export interface JsonSchema {
   multipleOf?: number;
 }
 
-export interface Makings {
+export interface Materials {
   rng: Rng;
   samples: Samples;
   root: JsonSchema;
@@ -42,11 +42,11 @@ const LARGEST_BOUND = 2 ** 31 - 2;
 const DEEPEST = 5;
 
 /** A random value for the field `name`. */
-export function fromJsonSchema(schema: JsonSchema, name: string, makings: Makings, depth = 0): unknown {
-  const { rng, samples } = makings;
+export function fromJsonSchema(schema: JsonSchema, name: string, materials: Materials, depth = 0): unknown {
+  const { rng, samples } = materials;
   const make = (part: JsonSchema | boolean | undefined, field = name): unknown =>
-    depth > 4 * DEEPEST ? null : fromJsonSchema(isObject(part) ? part : {}, field, makings, depth + 1);
-  if (schema.$ref) return make(valueAt(makings.root, schema.$ref.split('/').slice(1)) as JsonSchema);
+    depth > 4 * DEEPEST ? null : fromJsonSchema(isObject(part) ? part : {}, field, materials, depth + 1);
+  if (schema.$ref) return make(valueAt(materials.root, schema.$ref.split('/').slice(1)) as JsonSchema);
   if ('const' in schema) return schema.const;
   if (schema.enum?.length) return rng.pick(schema.enum);
   const options = schema.anyOf ?? schema.oneOf;
@@ -63,9 +63,9 @@ export function fromJsonSchema(schema: JsonSchema, name: string, makings: Making
       return rng.chance(0.5);
     case 'integer':
     case 'number':
-      return makeNumber(schema, name, makings, type === 'integer');
+      return makeNumber(schema, name, materials, type === 'integer');
     case 'string':
-      return makeString(schema, name, makings);
+      return makeString(schema, name, materials);
     case 'array': {
       const { prefixItems = [], items, minItems = 0, maxItems = Infinity } = schema;
       const length = Math.max(prefixItems.length, items ? Math.min(maxItems, minItems + extra()) : 0);
@@ -85,7 +85,7 @@ export function fromJsonSchema(schema: JsonSchema, name: string, makings: Making
   }
 }
 
-function makeNumber(schema: JsonSchema, name: string, { rng, samples }: Makings, whole: boolean): number {
+function makeNumber(schema: JsonSchema, name: string, { rng, samples }: Materials, whole: boolean): number {
   const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = schema;
   const range = Math.min(maximum, exclusiveMaximum) - Math.max(minimum, exclusiveMinimum);
   const grain = schema.multipleOf ?? (whole ? 1 : Math.min(0.25, 2 ** Math.floor(Math.log2(range / 16))) || 1);
@@ -114,9 +114,9 @@ function makeNumber(schema: JsonSchema, name: string, { rng, samples }: Makings,
 function makeString(
   { pattern, minLength = 0, maxLength = Infinity }: JsonSchema,
   name: string,
-  makings: Makings,
+  materials: Materials,
 ): string {
-  const { rng, samples } = makings;
+  const { rng, samples } = materials;
   if (pattern !== undefined && rng.chance(0.6)) return matchingString(pattern, rng);
   const fits = (value: unknown): value is string =>
     typeof value === 'string' && value.length >= minLength && value.length <= maxLength;

@@ -1,0 +1,173 @@
+// The search behind `vera check` and `vera find`. Whenever a step reaches something new (novelty.ts), the play that led
+// there is kept (archive.ts), with a mark of the engine. Each round restores the mark of a rare entry and goes on from
+// it: with every move on offer, one step deep, or with a short run of random commands. The engine has no guards, which
+// makes it quick, so nothing that it shows is trusted: whoever runs the search plays it again on a checked engine.
+import type { Work } from '../../sandbox/sandbox.ts';
+import { equal } from '../../values/equal.ts';
+import type { Tagged } from '../../values/tagged.ts';
+import type { JobEvents } from '../batch.ts';
+import type { CheckStart } from '../fault.ts';
+import { emptyPlay, prefixesOf, type Play } from '../play.ts';
+import type { Player } from '../player.ts';
+import type { Sent } from '../playthrough.ts';
+import { WORK } from '../work.ts';
+import { Archive } from './archive.ts';
+import { Novelty } from './novelty.ts';
+
+export interface SearchPlan {
+  origin?: CheckStart | undefined;
+  /** The budget, in the units of `WORK`. */
+  work: number;
+  /** The most commands in one play. */
+  steps: number;
+  /** The seeds of the games: the first, and whether there may be others. */
+  seeds?: { first: string; only: boolean };
+  /** The processor time after which it stops all the same. Work inside packages and built-in functions is not counted. */
+  mostSeconds: number;
+}
+
+/** What a search tells whoever runs it. */
+export interface SearchListener {
+  /** A command was sent. `news` says what it reached for the first time, if anything. */
+  sent?(sent: Sent, play: Play, news: 'code' | 'value' | undefined): void;
+  /** Runs between rounds, and may use the player. Gives true to end the search. */
+  roundEnded(): Work<boolean>;
+}
+
+const RUN_LENGTHS = [2, 4, 8, 8, 16, 16, 32, 64];
+const MOST_TRIED_IN_TURN = 64;
+const NEW_SEED_CHANCE = 0.02;
+const LONGEST_RESEEDED = 100;
+// The search ends early once it has gone this many times as long as it took to find the last new thing.
+const PATIENCE = 4;
+const LEAST_SHARE = 0.03;
+const PROGRESS_STEPS = 50;
+
+export class Search {
+  /** Set it to go on with guards, once the game is known to do what only they can undo or notice. */
+  checked = false;
+  private readonly player: Player;
+  private readonly plan: SearchPlan;
+  private readonly listener: SearchListener;
+  private readonly archive: Archive;
+  private readonly novelty: Novelty;
+  /** The plays from which every move has been tried. */
+  private readonly expanded = new WeakSet<Play>();
+  private first: Play | undefined;
+  private lastNews = 0;
+  private ended = false;
+
+  constructor(player: Player, plan: SearchPlan, listener: SearchListener) {
+    [this.player, this.plan, this.listener] = [player, plan, listener];
+    this.archive = new Archive(player.rng);
+    this.novelty = new Novelty(this.archive, player.blocks.hooks.map);
+  }
+
+  /** If the time ran out before the budget did, it gives the share of the budget that was spent. */
+  async run({ progress, seconds }: JobEvents): Promise<number | undefined> {
+    const { player, plan } = this;
+    const end = seconds() + plan.mostSeconds;
+    // Game code may have been given another clock, but that of the processor is never faked.
+    const isLate = (): boolean => seconds() > end;
+    while (!this.isOver() && !isLate()) {
+      player.run(this.roundsUntil(player.work + plan.work / PROGRESS_STEPS, isLate));
+      await progress(Math.min(1, player.work / plan.work));
+    }
+    await progress(1);
+    return this.isOver() ? undefined : player.work / plan.work;
+  }
+
+  private isOver(): boolean {
+    const { work, stalls } = this.player;
+    const limit = Math.min(this.plan.work, PATIENCE * this.lastNews + LEAST_SHARE * this.plan.work);
+    return this.ended || work >= limit || stalls.isGivenUp('setup') || stalls.isGivenUp('moves');
+  }
+
+  private *roundsUntil(work: number, isLate: () => boolean): Work<void> {
+    while (this.player.work < work && !this.isOver() && !isLate()) {
+      yield* this.round();
+      this.ended = yield* this.listener.roundEnded();
+    }
+  }
+
+  private *round(): Work<void> {
+    const { player, plan } = this;
+    const { rng } = player;
+    const entry = this.archive.pick();
+    const canReseed = !plan.seeds?.only && !(plan.origin && 'save' in plan.origin);
+    const isNewGame = !this.first || (canReseed && rng.chance(NEW_SEED_CHANCE));
+    const from = isNewGame ? this.newGame() : (entry?.play ?? this.first!);
+    player.work += WORK.command;
+    if (!(yield* this.startFrom(from))) {
+      if (entry && !isNewGame) entry.ended = true;
+      return;
+    }
+    // With other luck, the commands that came so far may go further.
+    if (isNewGame && entry && entry.play.length <= LONGEST_RESEEDED) {
+      for (const { command } of prefixesOf(entry.play)) {
+        const offer = player.instance.game.schemas?.[command!.type]
+          ? command
+          : player.offers.find((each) => equal(each, command));
+        if (offer) yield* this.send(offer);
+      }
+    }
+    if (isNewGame || this.expanded.has(from) || player.offers.length === 0)
+      return yield* this.playOn(rng.pick(RUN_LENGTHS));
+
+    this.expanded.add(from);
+    const { offers } = player;
+    let accepted = false;
+    for (const offer of offers.length > MOST_TRIED_IN_TURN
+      ? rng.shuffle(offers).slice(0, MOST_TRIED_IN_TURN)
+      : offers) {
+      if (player.stalls.isGivenUp(offer)) continue;
+      player.current.restoreTowards(from);
+      player.offers = offers;
+      yield* this.send(offer);
+      accepted ||= player.current.at !== from;
+    }
+    if (!accepted && !offers.some((offer) => player.stalls.isGivenUp(offer))) yield* player.ask('playable');
+  }
+
+  private newGame(): Play {
+    const { origin, seeds } = this.plan;
+    const seed = (!this.first && seeds?.first) || String(this.player.rng.int(0, 999_999));
+    const play = emptyPlay({ seed, origin, ignoring: [] });
+    this.first ??= play;
+    return play;
+  }
+
+  private *startFrom(play: Play): Work<boolean> {
+    const { player } = this;
+    if (!(yield* player.goTo(play, this.checked))) return false;
+    yield* player.findOffers();
+    player.work += player.blocks.collect();
+    return true;
+  }
+
+  private *playOn(length: number): Work<void> {
+    const { player } = this;
+    player.picker.newStyle();
+    for (let command; length-- > 0 && player.current.at.length < this.plan.steps && (command = player.choose());)
+      yield* this.send(command);
+  }
+
+  private *send(command: Tagged): Work<void> {
+    const { player, archive, plan } = this;
+    const { current, blocks } = player;
+    const from = current.at;
+    if (from.length >= plan.steps) return;
+    const sent = yield* player.move(command);
+    const play = current.at;
+    // A rejected command changed nothing, so later plays leave it out.
+    if (play.rejected) current.at = from;
+    const isOver = player.offers.length === 0 && player.instance.game.moves !== undefined;
+    archive.begin(current.at, current.at !== from && (isOver || play.length >= plan.steps));
+    const { reached } = blocks;
+    player.work += blocks.collect(this.novelty.block) * (current.checked ? 4 : 1) + blocks.totals.length / 8;
+    if (current.at !== from) this.novelty.changes(sent.step, current.state);
+    if (archive.isKept) current.mark();
+    if (archive.isNew) this.lastNews = player.work;
+    this.listener.sent?.(sent, play, blocks.reached > reached ? 'code' : archive.isNew ? 'value' : undefined);
+  }
+}

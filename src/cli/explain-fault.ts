@@ -1,0 +1,39 @@
+import type { Repro } from '../check/repro/repro.ts';
+import { spoiltBy } from '../sandbox/not-a-number.ts';
+import { decodeStep } from '../trace/read.ts';
+import { formatPath, type Path } from '../values/path.ts';
+import type { StartFlags } from './games.ts';
+import { quoted } from '../report/quoted.ts';
+
+/** These come of one line of the game's code, so the values on the way there say the most. */
+const ON_A_LINE = ['GAME_THREW', 'IMPURE', 'BAD_VALUE', 'BAD_ROLL'];
+
+/** The command that says the most about a fault. `trace` is where its trace was written. */
+export function explainingCommand(
+  repro: Repro,
+  trace: string | undefined,
+  module: string,
+  { options, from }: StartFlags,
+): string {
+  const { code, step, chain, seed } = repro.finding;
+  if (!trace) {
+    const given = options === undefined ? '' : ` --options ${quoted(options)}`;
+    return `vera run ${quoted(module)} ${from === undefined ? `--seed ${seed}${given}` : `--from ${quoted(from)}`} --random 0`;
+  }
+  const [file, game] = [quoted(trace), quoted(module)];
+  const asked = chain[0]?.kind;
+  if (asked === 'moves' || asked === 'view' || asked === 'outcome') return `vera ask ${file} ${asked} --game ${game}`;
+  if (step === 0) return `vera show ${file}`;
+  if (ON_A_LINE.includes(code)) return `vera ask ${file} lines --game ${game} --step ${step}`;
+  const path = pathToBlame(repro);
+  if (!path) return `vera show ${file} --step ${step}`;
+  return `vera why ${file} ${quoted(formatPath(path))} --step ${step}${code === 'INVARIANT' ? ' --undone' : ''}`;
+}
+
+function pathToBlame({ finding: { code, step, effect }, trace }: Repro): Path | undefined {
+  if (effect === undefined || (code !== 'INVARIANT' && code !== 'NOT_A_NUMBER')) return undefined;
+  const played = decodeStep(trace![step]!);
+  if (code === 'NOT_A_NUMBER') return spoiltBy(played, effect)?.path;
+  const [first, ...others] = played.effects[effect]?.changes ?? [];
+  return first?.op === 'set' && others.length === 0 ? first.path : undefined;
+}

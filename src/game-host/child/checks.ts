@@ -1,0 +1,46 @@
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { playBatch, type Job, type JobEvents } from '../../check/batch.ts';
+import { follow } from '../../check/follow.ts';
+import { reproduce } from '../../check/repro/reproduce.ts';
+import type { CheckCalls, GameEvents } from '../../game-client/protocol.ts';
+import type { Sandbox } from '../../sandbox/sandbox.ts';
+import type { Hooks } from '../../stepping/hooks.ts';
+import type { StepError } from '../../trace/step.ts';
+import { tellParent } from './parent.ts';
+
+/** `sandbox` and `hooks` give those of the game that is loaded. */
+export function checkCalls(
+  sandbox: () => Sandbox,
+  hooks: () => Hooks,
+  progressed: GameEvents['progressed'],
+): CheckCalls {
+  function eventsFor({ index }: Job, counting: boolean): JobEvents {
+    // V8 would take an engine for long-lived, and short games would then spend a quarter of their time on collection.
+    setFlagsFromString('--no-allocation-site-pretenuring');
+    const calling = counting ? (note: number) => tellParent({ note }) : undefined;
+    calling?.(0);
+    return {
+      calling,
+      progress: (fraction) => (progressed(index, fraction), setImmediate()),
+      seconds: () => process.cpuUsage().user / 1e6,
+    };
+  }
+
+  return {
+    playBatch: (batch, counting) => playBatch(sandbox(), hooks(), batch, eventsFor(batch, counting)),
+
+    follow: (scripts) => follow(sandbox(), hooks(), scripts),
+
+    reproduce: (fault, options) => reproduce(sandbox(), options.stalling && hooks(), fault, options),
+
+    async findCrashSite(fault) {
+      let last: StepError | undefined;
+      const note = (place: StepError): void => {
+        if (!last || place.file !== last.file || place.line !== last.line) tellParent({ note: (last = place) });
+      };
+      await reproduce(sandbox(), hooks(), fault, { stalling: [fault.stalled!] }, note);
+      return last;
+    },
+  };
+}
