@@ -1,9 +1,8 @@
-import { followEdit, landmarksOf } from '../history/follow-edit.ts';
 import type { History } from '../history/history.ts';
 import { inputOf, type StepInput } from '../sandbox/replay.ts';
-import type { Edit, StepError } from '../trace/step.ts';
-import { identical } from '../values/equal.ts';
+import type { StepError } from '../trace/step.ts';
 import { fail } from '../values/user-error.ts';
+import { EditAimer } from './edit-aimer.ts';
 import { isFatal, type Input } from './protocol.ts';
 
 /** Inputs to play at the end of a history. */
@@ -39,8 +38,10 @@ export function replayOf(
 ): Required<Omit<InputSource, 'signal'>> {
   const stepFor = (index: number): number => after + 1 + index - first.length;
   const states = new Map<number, unknown>();
+  const aimer = new EditAimer();
 
-  function recorded(step: number, soFar: History | undefined): Input {
+  function recorded(index: number, soFar: History | undefined): Input {
+    const step = stepFor(index);
     const input = inputOf(old.step(step));
     if (!('edit' in input)) return input;
     if (input.edit.restore !== undefined) {
@@ -56,14 +57,15 @@ export function replayOf(
 
     if (!states.has(step)) states.set(step, made.history.stateAt({ step: made.step - 1 }));
     if (states.size > KEPT_STATES) states.delete(states.keys().next().value!);
-    return aimed({ ...rest, edit }, states.get(step), soFar);
+    return aimer.aim(index, { ...rest, edit }, states.get(step), soFar);
   }
 
   function inputAt(index: number, soFar: History | undefined): Input {
+    if (soFar) aimer.forget();
     const given = first[index];
-    if (!given) return recorded(stepFor(index), soFar);
+    if (!given) return aimer.planned(index) ?? recorded(index, soFar);
     // The steps before a new edit may have been played again too, if they were made by other code.
-    return 'edit' in given ? aimed(given, old.stateAt({ step: after }), soFar) : given;
+    return 'edit' in given ? aimer.aim(index, given, old.stateAt({ step: after }), soFar) : given;
   }
 
   return {
@@ -74,15 +76,6 @@ export function replayOf(
     }),
     stop: (done, error) => isFatal(error) && !(done > first.length && isFatal(old.step(stepFor(done - 1)).error)),
   };
-}
-
-/** An edit that was made in the state `then`, for the state at the end of `soFar`, or for one that is not known yet. */
-function aimed(input: StepInput & { edit: Edit }, then: unknown, soFar: History | undefined): Input {
-  const { edit } = input;
-  const landmarks = landmarksOf(then, edit.changes);
-  if (!soFar) return { ...input, landmarks };
-  const now = soFar.stateAt({ step: soFar.stepCount });
-  return identical(landmarks, landmarksOf(now, edit.changes)) ? input : { ...input, ...followEdit(then, now, edit) };
 }
 
 /** Refuses a trace that has nothing to run. */

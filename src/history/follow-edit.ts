@@ -76,7 +76,8 @@ function entityDepth(state: unknown, path: Path): number {
   return found;
 }
 
-function applies(draft: Draft, change: Change): boolean {
+/** Applies a change, and tells whether the state had a place for it. */
+export function applies(draft: Draft, change: Change): boolean {
   try {
     draft.apply(change);
     return true;

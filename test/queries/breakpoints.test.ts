@@ -111,6 +111,7 @@ test.each([
   ['player.hp < maxHp', 'path from the top of the state'],
   ['player.hp == maxHp', 'neither a number nor a path'],
   ['player.hp == player.maxHP', 'Did you mean "player.maxHp"'],
+  ['player.hp < 1,000', 'one number and no comma'],
   ['player.hpp < 2', 'Did you mean "player.hp"'],
   ['player.hp.max', 'player.hp is 3'],
   ['foes.hp < 2', 'is a list'],

@@ -21,6 +21,7 @@ test.each([
   z.tuple([z.int().positive(), z.string()]),
   z.array(z.int().positive()).min(2),
   z.string().nullable(),
+  z.union([z.number(), z.string()]),
   z.enum(['a', 'b']).nullable(),
   z.discriminatedUnion('type', [z.object({ type: z.literal('near'), by: z.int().positive() })]),
 ])('a form starts with a value that schema %# allows', (schema) => {

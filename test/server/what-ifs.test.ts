@@ -1,6 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { createEngine } from '../../src/core/index.ts';
+import { record } from '../../src/record/index.ts';
 import { scratch, vera } from '../cli/vera.ts';
 import { earn, spawn, writeZoo, ZOO } from '../game-host/zoo-game.ts';
 import { eventually, launch, refusal } from './debugger.ts';
@@ -81,6 +83,27 @@ test('an edit in mid-step follows its animal into another list', async () => {
   await rpc.revise({ kind: 'value', step, effect, path: ['field', 1, 'hp'], value: 1 });
   await rpc.revise({ kind: 'value', step, effect, path: ['field', 2, 'hp'], value: 2 });
   expect(await state()).toMatchObject({ field: [{ id: 'c', hp: 2 }], pen: [{ id: 'b', hp: 1 }] });
+  await expectExactReplay();
+});
+
+test('a long row of edits follows its animals, past one that is gone and through reorderings', async () => {
+  const engine = createEngine((await import(writeZoo(scratch()))).default);
+  const recording = record(engine);
+  const ids = ['wolf', 'rat', 'bat', 'owl'];
+  for (const id of ids) engine.dispatch(spawn(id));
+  for (let n = 1; n <= 400; n++)
+    engine.edit('hp', ({ field }) => {
+      if (n % 50 === 0) field.push(field.shift());
+      else field.find(({ id }) => id === (n === 201 ? 'owl' : ids[n % 3])).hp = n;
+    });
+  const { rpc, upload, game, state, branch, expectExactReplay } = await openZoo();
+  await upload(recording.text());
+  await rpc.attachGame(game);
+  await rpc.revise({ kind: 'command', step: 4, command: spawn('elk') });
+  await rpc.revise({ kind: 'value', step: 4, path: ['field', 4], value: { id: 'fox', hp: 10 } });
+  const hps = async (step: number) => Object.fromEntries((await state(step)).field.map(({ id, hp }) => [id, hp]));
+  expect(await hps(5 + 100)).toEqual({ wolf: 99, rat: 97, bat: 98, elk: 10, fox: 10 });
+  expect(await hps(branch().steps)).toEqual({ wolf: 399, rat: 397, bat: 398, elk: 10, fox: 10 });
   await expectExactReplay();
 });
 

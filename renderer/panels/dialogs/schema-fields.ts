@@ -59,6 +59,8 @@ function exampleOf(schema: Schema): unknown {
   if (given !== undefined) return given;
   const options = schema.anyOf ?? schema.oneOf;
   if (options?.[0]) return options.some(({ type }) => type === 'null') ? null : exampleOf(options[0]);
+  if (Array.isArray(schema.type))
+    return schema.type.includes('null') ? null : exampleOf({ ...schema, type: schema.type[0]! });
   if (isNumber(schema)) return exampleNumber(schema);
   if (schema.type === 'string') return '';
   if (schema.type === 'array') {

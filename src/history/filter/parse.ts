@@ -141,6 +141,8 @@ class Parser {
       }
       operands.push(operand);
     } while (this.take(/,/y));
+    if (ordered && operands.length > 1)
+      throw new ValueError(`Follow ${subject}${meant} with one number and no comma, such as 1000 or 2.5.`);
     return { operator, operands, quoted };
   }
 
