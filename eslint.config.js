@@ -10,13 +10,14 @@ const portable = {
   match: ['values'],
   core: ['values'],
   trace: ['values'],
+  view: ['core', 'values'],
   record: ['core', 'trace', 'values'],
   live: ['record', 'trace'],
   text: ['match', 'trace', 'values'],
   testing: ['core', 'match', 'text', 'trace', 'values'],
   history: ['match', 'trace', 'values'],
   queries: ['history', 'match', 'trace', 'values'],
-  sandbox: ['core', 'record', 'trace', 'values'],
+  sandbox: ['core', 'record', 'trace', 'values', 'view'],
   scenario: ['core', 'match', 'sandbox', 'testing', 'trace', 'values'],
   check: ['core', 'history', 'sandbox', 'stepping', 'trace', 'values'],
   mutate: ['core', 'sandbox', 'scenario', 'trace', 'values'],
@@ -104,7 +105,7 @@ export default defineConfig(
   // The page declares what it needs of a shell.
   layer(['electron/**'], ['server', 'cli'], { node: true, prefix: 'src/', pageTypes: true }),
   {
-    ...layer(['renderer/**'], ['trace', 'values'], {
+    ...layer(['renderer/**'], ['trace', 'values', 'view'], {
       node: false,
       prefix: 'src/',
       typesFrom: ['server', 'session', 'queries', 'history', 'core', 'scenario', 'check', 'game-client'],

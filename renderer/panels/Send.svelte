@@ -13,6 +13,7 @@
   const { game } = $derived(session.info);
   const { script } = $derived(player);
   const scene = $derived(session.scene.value);
+  const moves = $derived(session.board.moves ?? scene?.moves ?? []);
   const remark = $derived.by(() => {
     if (player.remark) return player.remark;
     if (workspace.note) return workspace.note;
@@ -29,10 +30,10 @@
   let crowded = $state(false);
 
   /** Moves that do not fit wrap out of sight. */
-  function noteOverflow(moves: HTMLElement): void {
+  function noteOverflow(list: HTMLElement): void {
     beforePaint(() => {
-      void [scene, room];
-      crowded = moves.scrollHeight > moves.clientHeight;
+      void [moves, room];
+      crowded = list.scrollHeight > list.clientHeight;
     });
   }
 </script>
@@ -48,7 +49,7 @@
     {/if}
     <div class="row moves" bind:clientWidth={room} {@attach noteOverflow}>
       {#if game.hasMoves}
-        <Keyed items={scene?.moves.slice(0, MOST_SHOWN) ?? []} keyOf={({ command }) => moveKey(command)}>
+        <Keyed items={moves.slice(0, MOST_SHOWN)} keyOf={({ command }) => moveKey(command)}>
           {#snippet item(move)}<MoveButton {move} />{/snippet}
         </Keyed>
       {:else}

@@ -9,6 +9,7 @@
   import ProblemBox from '../widgets/ProblemBox.svelte';
   import VirtualList, { FIRST_PAGE } from '../widgets/VirtualList.svelte';
 
+  const RANDOM_MOVES = 100;
   const session = useSession();
   const { selection, filter } = session;
   const length = (): number => session.branch.steps;
@@ -55,6 +56,13 @@
           : session.fileKind === 'save'
             ? 'A save holds only the state.'
             : 'This trace holds none.'}
+      {#snippet next()}
+        {#if session.workspace.actions.enabled('play-random') && !session.branch.feed}
+          <button class="button random" onclick={({ detail }) => detail > 1 || session.player.playRandom(RANDOM_MOVES)}>
+            Play {RANDOM_MOVES} random moves
+          </button>
+        {/if}
+      {/snippet}
     </Empty>
   {/if}
   <!-- The arrow keys choose a step, so Tab stops once here and not at each of what may be a million. -->
@@ -110,6 +118,12 @@
 </Panel>
 
 <style>
+  .random {
+    flex: 0 1 auto;
+    height: auto;
+    padding: 4px 10px;
+    white-space: normal;
+  }
   .line {
     flex: none;
     gap: 6px;

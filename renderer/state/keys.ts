@@ -33,7 +33,7 @@ export function belongsToControl(event: KeyboardEvent): boolean {
   const target = event.target as Element;
   if (isTyping(event) || target.closest('dialog, [role=menu]')) return true;
   // Space presses a button that the keyboard reached. After a click, it still plays.
-  return event.key === ' ' && target.matches('button, summary') && !target.contains(clicked);
+  return event.key === ' ' && target.matches('button, [role=button], summary') && !target.contains(clicked);
 }
 
 /** For `mousedown` on a control that uses the arrow keys: after a click they should still move through time. */
@@ -45,7 +45,7 @@ export function keepFocus(event: MouseEvent): void {
 let pressed: EventTarget | null = null;
 addEventListener(
   'click',
-  (event) => event.detail === 1 && (pressed = (event.target as Element).closest('button')),
+  (event) => event.detail === 1 && (pressed = (event.target as Element).closest('button, [role=button]')),
   true,
 );
 

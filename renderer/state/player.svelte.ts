@@ -6,6 +6,7 @@ import { fail } from '../../src/values/user-error.ts';
 import { isOffered } from './offers.ts';
 import type { QueryFor, SessionState } from './session.svelte.ts';
 import { compareCursors } from './step-links.ts';
+import { count } from './words.ts';
 
 const BEAT_MS = 180;
 
@@ -72,7 +73,7 @@ export class Player {
   }
 
   /** Does something that adds steps, and goes to where it ended. Each waits for the last, so quick clicks line up. */
-  addSteps(work: () => Promise<StepRef>): Promise<StepRef> {
+  addSteps<End extends StepRef>(work: () => Promise<End>): Promise<End> {
     const done = this.#sending.then(async () => {
       const end = await work();
       this.#session.selection.select({ step: end.step });
@@ -107,11 +108,21 @@ export class Player {
     );
   }
 
-  sendScript(count: number): Promise<StepRef | undefined> {
+  sendScript(most: number): Promise<StepRef | undefined> {
     const { workspace, selection } = this.#session;
     return workspace.attempt(() =>
-      this.addSteps(() => workspace.api.sendScript(count, selection.place.step, this.#session.branch.id)),
+      this.addSteps(() => workspace.api.sendScript(most, selection.place.step, this.#session.branch.id)),
     );
+  }
+
+  async playRandom(moves: number): Promise<void> {
+    const { workspace, selection } = this.#session;
+    const result = await workspace.attempt(() =>
+      this.addSteps(() => workspace.api.playRandom(moves, selection.place.step, this.#session.branch.id)),
+    );
+    if (!result?.end) return;
+    const why = { failure: 'the last one failed', outcome: 'the game is over', 'no moves': 'the game offers no moves' };
+    this.#say(`Played ${count(result.played, 'random move')}: ${why[result.end]}.`);
   }
 
   get #scriptNext(): Tagged | undefined {

@@ -38,6 +38,28 @@ export function promptForSeed({ workspace, branch, player }: SessionState): void
   };
 }
 
+export function promptForRandomMoves({ workspace, branch, player }: SessionState): void {
+  workspace.dialog = {
+    kind: 'prompt',
+    title: 'Play random moves',
+    label: 'How many',
+    initial: '100',
+    hint: `They follow from the seed, ${branch.seed}, and stop at an outcome or a failure.`,
+    verb: 'Play',
+    submit(text) {
+      const moves = wholeNumberIn(text.trim());
+      if (!moves) throw new UserError('Give a whole number from 1, such as 100.');
+      // The dialog closes at once, so that the steps can be seen as they come.
+      void player.playRandom(moves);
+    },
+  };
+}
+
+/** It may have commas between its thousands. */
+function wholeNumberIn(text: string): number | undefined {
+  return /^(\d+|\d{1,3}(,\d{3})+)$/.test(text) ? Number(text.replaceAll(',', '')) : undefined;
+}
+
 export function promptForPlace(session: SessionState): void {
   session.workspace.dialog = {
     kind: 'prompt',
@@ -47,9 +69,10 @@ export function promptForPlace(session: SessionState): void {
     hint: 'A step such as 23, or an effect’s id such as #141.',
     verb: 'Go',
     async submit(text) {
-      const [, isEffect, digits] = /^(#?)\s*(\d+|\d{1,3}(?:,\d{3})+)$/.exec(text.trim()) ?? [];
-      if (!digits) throw new UserError('Give a whole number, such as 23 for a step or #141 for an effect.');
-      const number = Number(digits.replaceAll(',', ''));
+      const isEffect = text.trim().startsWith('#');
+      const number = wholeNumberIn(text.trim().replace(/^#\s*/, ''));
+      if (number === undefined)
+        throw new UserError('Give a whole number, such as 23 for a step or #141 for an effect.');
       const { workspace, branch, selection } = session;
       if (number > (isEffect ? branch.effects - 1 : branch.steps)) {
         throw new UserError(

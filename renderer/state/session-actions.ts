@@ -2,7 +2,7 @@ import type { Unit } from '../../src/server/api.ts';
 import type { ActionHandler, ActionHandlers } from './actions.svelte.ts';
 import { chooseFile, exportBranch } from './files.ts';
 import type { Tab } from './inspection.svelte.ts';
-import { promptForPlace, promptForSeed, promptForTest, revise } from './prompts.ts';
+import { promptForPlace, promptForRandomMoves, promptForSeed, promptForTest, revise } from './prompts.ts';
 import type { MiddlePane, SessionState } from './session.svelte.ts';
 
 /** What the actions of the table do while something is open. */
@@ -68,6 +68,10 @@ export function sessionActions(session: SessionState): ActionHandlers {
     'script-rest': {
       run: () => player.sendScript(session.info.script!.length),
       enabled: () => playable() && player.script?.next,
+    },
+    'play-random': {
+      run: () => promptForRandomMoves(session),
+      enabled: () => playable() && session.info.game!.hasMoves,
     },
     'edit-command': {
       run: () =>

@@ -2,6 +2,7 @@ import { untrack } from 'svelte';
 import type { BranchId, BranchInfo, Cursor, ServerApi, SessionInfo, ValuePlace } from '../../src/server/api.ts';
 import type { Path } from '../../src/values/path.ts';
 import { keepAddress } from './address.svelte.ts';
+import { Board } from './board.svelte.ts';
 import { keepBookmark } from './bookmark.svelte.ts';
 import { Checking } from './checking.svelte.ts';
 import { CodeState } from './code/code.svelte.ts';
@@ -43,6 +44,7 @@ export class SessionState {
   probes!: Probes;
   viewport!: Viewport;
   player!: Player;
+  board!: Board;
   checking!: Checking;
   code!: CodeState;
   hits!: Hits;
@@ -81,6 +83,7 @@ export class SessionState {
       this.lineBreakpoints = new LineBreakpoints(this);
       this.suite = new Suite(this);
       this.scene = this.ask('scene', () => (this.playable ? [this.branch.id, this.selection.cursor] : undefined));
+      this.board = new Board(this);
       this.locationsAnswer = this.ask('locations', () => (this.info.game ? [] : undefined));
       // A save has no steps to look at.
       if (untrack(() => this.fileKind === 'save')) this.inspection.tab = 'state';

@@ -4,6 +4,7 @@
 // recorded (repro/), and what ran is compared with what the game declares (audit.ts, coverage.ts).
 import type { Script } from '../sandbox/sandbox.ts';
 import type { CodeMap } from '../stepping/code-map.ts';
+import { UserError } from '../values/user-error.ts';
 import { audit, unwired, type Audit, type Part } from './audit.ts';
 import type { Batch, BatchResult } from './batch.ts';
 import { codeCoverage, type LineRange } from './coverage.ts';
@@ -106,6 +107,8 @@ export async function check(
   }
 
   const [followed] = await Promise.all([scenarios, play('Playing', plan.own)]);
+  // Options that the game refuses are a mistake in what the check was given, and no fault of the game's.
+  for (const { error } of faults.values()) if (error.code === 'INVALID_OPTIONS') throw new UserError(error);
   addReached(followed);
   await play(
     'Playing on, for what is unreached',

@@ -42,6 +42,7 @@ export async function open(path: string | undefined, flags: OpenFlags): Promise<
     if (problem === null) return;
     // A game that does not load can be mended while the window waits. A file that cannot be read cannot.
     if (problem && !isMendable(problem)) throw new UserError(problem);
+    if (problem?.code === 'INVALID_OPTIONS') throw new UserError(problem);
     if (problem) printNote(describeProblem(problem, flags.game ?? path!));
     const { address } = await startReceiving(workspace, { ...follow, onProblem: printNote });
     if (flags.json) printJson({ url, address });

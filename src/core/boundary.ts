@@ -62,11 +62,18 @@ export function knownOptions<T extends object>(options: T, names: string[]): T {
 /** The command as its schema reads it, with any defaults filled in. */
 export function validated(command: Tagged, schema: CommandSchema): Tagged {
   const { type, ...payload } = command;
-  let result = schema['~standard'].validate(payload) as SchemaResult;
-  refusePromise(result, `The schema of ${type}`);
-  // Some games describe the whole command, `type` included.
-  if (result.issues?.some((issue) => pathOf(issue) === 'type')) {
-    result = schema['~standard'].validate(command) as SchemaResult;
+  const validate = (value: object): SchemaResult => {
+    const result = schema['~standard'].validate(value);
+    refusePromise(result, `The schema of ${type}`);
+    return result as SchemaResult;
+  };
+  let result = validate(payload);
+  if (result.issues) {
+    // Some games describe the whole command. Their schema names the missing `type`, or, if it is a union and so names no
+    // field, passes with the type and only with it. One that merely wants some field or other passes without it too.
+    const whole = validate(command);
+    const namesType = result.issues.some((issue) => pathOf(issue) === 'type');
+    if (namesType || (!whole.issues && validate({ ...payload, type: undefined }).issues)) result = whole;
   }
   if (!result.issues) return { ...command, ...(result.value as object), type };
   const issues = result.issues.map((issue) => `${pathOf(issue) || 'payload'}: ${issue.message}`);

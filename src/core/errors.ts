@@ -14,6 +14,7 @@ export type ErrorCode =
   | 'STALE_DERIVE'
   | 'BAD_ROLL'
   | 'INVALID_GAME'
+  | 'INVALID_OPTIONS'
   | 'INVALID_SAVE'
   | 'INVALID_MARK'
   | 'NO_TRACE';

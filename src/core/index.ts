@@ -28,4 +28,4 @@ export type { DispatchResult } from './pipeline.ts';
 export { createRng, type Rng } from './rng.ts';
 export type { EngineStep, StateChange } from './subscribers.ts';
 export { Trace, type TraceEntry, type TraceSource } from './trace.ts';
-export type { GridCell, GridView, TileLook, View, ViewStat, ZoneItem, ZonesView } from './view.ts';
+export type { GridCell, GridView, Shape, ShapesView, TileLook, View, ViewStat, ZoneItem, ZonesView } from './view.ts';

@@ -98,10 +98,17 @@ export class GameClient {
 
     return this.queue.run(async () => {
       const before = history.stepCount;
-      const inputFor = (index: number, caughtUp: boolean) => inputAt(index, caughtUp ? history : undefined);
+      const inputFor =
+        inputAt && ((index: number, caughtUp: boolean) => inputAt(index, caughtUp ? history : undefined));
       signal?.addEventListener('abort', this.interrupt);
       try {
-        for await (const { bulk, error } of playBatches({ withEngine, count, inputAt: inputFor, before })) {
+        for await (const { bulk, error } of playBatches({
+          withEngine,
+          count,
+          inputAt: inputFor,
+          before,
+          untilOutcome: true,
+        })) {
           for (const line of bulk.split('\n')) history.append(line);
           if (isFatal(error)) this.places.delete('play');
           else this.reached(player, 'play', history, history.stepCount);

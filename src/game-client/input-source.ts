@@ -5,11 +5,11 @@ import { fail } from '../values/user-error.ts';
 import { EditAimer } from './edit-aimer.ts';
 import { isFatal, type Input } from './protocol.ts';
 
-/** Inputs to play at the end of a history. */
+/** Inputs to play at the end of a history. Without `inputAt` they are random moves, up to any outcome. */
 export interface InputSource {
   count: number;
   /** Most inputs are asked for ahead of time. `soFar` is given only if it holds every step before this one. */
-  inputAt(index: number, soFar?: History): Input;
+  inputAt?(index: number, soFar?: History): Input;
   /** Asked after each batch of steps, which a failure ends. `done` counts the inputs played so far. */
   stop?(done: number, error: StepError | undefined): boolean;
   signal?: AbortSignal | undefined;

@@ -1,7 +1,7 @@
 import { lostStep, type StepInput } from '../sandbox/replay.ts';
 import { placedAt } from '../trace/step-error.ts';
 import { encodeStep } from '../trace/write.ts';
-import { SUSPENDED, type GameProcess, type Played } from './protocol.ts';
+import { SUSPENDED, type GameProcess, type Played, type RandomPlay } from './protocol.ts';
 import { orDeath } from './supervisor.ts';
 
 interface PlayOptions {
@@ -10,6 +10,8 @@ interface PlayOptions {
   count: number;
   /** Input `index`, from 0. It is `caughtUp` if every step before it has been handled. Without it, moves are random. */
   inputAt?: ((index: number, caughtUp: boolean) => StepInput) | undefined;
+  /** Random moves end once the game has an outcome, even if it offers more. */
+  untilOutcome?: boolean;
   /** How many steps came before these. */
   before?: number;
   /** False where the steps' lines are not wanted. */
@@ -25,7 +27,9 @@ const LARGEST_BATCH = 3000;
  * failed step of its own.
  */
 export async function* playBatches(options: PlayOptions): AsyncGenerator<Played, void> {
-  const { withEngine, count, inputAt, before = 0, record = true } = options;
+  const { withEngine, count, inputAt, before = 0, record = true, untilOutcome = false } = options;
+  // Play that goes on from a later step must not repeat the first steps' choices.
+  const random: RandomPlay = { drawn: before, untilOutcome };
   let done = 0;
   let size = FIRST_BATCH;
   let singlyUntil = count === 1 ? 1 : 0;
@@ -33,7 +37,9 @@ export async function* playBatches(options: PlayOptions): AsyncGenerator<Played,
 
   function send(process: GameProcess, caughtUp: boolean) {
     const length = Math.min(size, count - done);
-    const inputs = inputAt ? Array.from({ length }, (_, i) => inputAt(done + i, caughtUp && i === 0)) : length;
+    const inputs = inputAt
+      ? Array.from({ length }, (_, i) => inputAt(done + i, caughtUp && i === 0))
+      : { ...random, count: length };
     const answer = orDeath(process, process.call.play({ inputs, before: before + done, record }));
     // The caller may stop before it is awaited.
     answer.catch(() => {});
@@ -42,9 +48,10 @@ export async function* playBatches(options: PlayOptions): AsyncGenerator<Played,
 
   while (done < count) {
     if (done < singlyUntil) {
-      const played = await withEngine((process) => playOne(process, inputAt?.(done, true), before + done));
+      const played = await withEngine((process) => playOne(process, inputAt?.(done, true), random, before + done));
       if (!played) return;
       done++;
+      random.drawn = played.drawn ?? random.drawn;
       yield played;
       continue;
     }
@@ -61,6 +68,7 @@ export async function* playBatches(options: PlayOptions): AsyncGenerator<Played,
     if (played.steps === 0 && played.awaitsEdit) continue;
     if (played.steps === 0) return;
     done += played.steps;
+    random.drawn = played.drawn ?? random.drawn;
     // The process answers after a few milliseconds, and the inputs that it had no time for are sent again.
     size = Math.min(Math.ceil(1.25 * played.steps), LARGEST_BATCH);
     if (!played.error && !played.awaitsEdit && done < count) pending = send(process, false);
@@ -72,17 +80,18 @@ export async function* playBatches(options: PlayOptions): AsyncGenerator<Played,
 async function playOne(
   process: GameProcess,
   given: StepInput | undefined,
+  random: RandomPlay,
   before: number,
 ): Promise<Played | undefined> {
   const { call } = process;
   const standing = await call.standing();
-  const input = given ?? (await call.randomMove());
+  const { input, drawn } = given ? { input: given, drawn: random.drawn } : await call.randomMove(random);
   if (!input) return undefined;
   const played = await orDeath(process, call.play({ inputs: [input], before, record: true }));
-  if (!('died' in played)) return played;
+  if (!('died' in played)) return { ...played, drawn };
   const sent = 'command' in input ? [{ kind: 'command', name: input.command.type }] : [];
   const { start, chain = sent, ...death } = played.died;
   const error = { ...death, chain };
   const bulk = encodeStep(lostStep(standing, input, placedAt(error, start)));
-  return { bulk, steps: 1, effects: 0, rejected: 0, error };
+  return { bulk, steps: 1, effects: 0, rejected: 0, drawn, error };
 }

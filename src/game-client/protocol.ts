@@ -41,7 +41,7 @@ export interface GameCalls extends CheckCalls, MutantCalls, SteppingCalls {
   header(): Promise<{ bulk: string }>;
   play(batch: Batch): Promise<Played>;
   /** The move that random play makes next, if the game offers any. */
-  randomMove(): Promise<StepInput | undefined>;
+  randomMove(random: RandomPlay): Promise<{ input: StepInput | undefined; drawn: number }>;
   /** What the next step would record if it failed at once. */
   standing(): Promise<Pick<Step, 'turn' | 'rng'>>;
 
@@ -165,10 +165,17 @@ export type SlotName = 'play' | 'mirror' | 'breaks' | `scan ${0 | 1 | 2 | 3 | 4 
  */
 export type Input = StepInput & { target?: unknown; landmarks?: unknown[] };
 
+/** Random moves follow from the game's seed. The process keeps nothing about them, so another can carry on from here. */
+export interface RandomPlay {
+  /** The position in the stream that the choices are drawn from. */
+  drawn: number;
+  /** No move is made once the game has an outcome. */
+  untilOutcome: boolean;
+}
+
 /** Inputs for the `play` engine. It plays for a few milliseconds, so it may answer before it has taken them all. */
 interface Batch {
-  /** Or how many random moves to make. */
-  inputs: Input[] | number;
+  inputs: Input[] | (RandomPlay & { count: number });
   /** How many steps came before these. */
   before: number;
   /** Without it, steps are only counted. */
@@ -182,6 +189,8 @@ export interface Played {
   steps: number;
   effects: number;
   rejected: number;
+  /** After random moves, the next `RandomPlay.drawn`. */
+  drawn?: number;
   /** The next input is an edit whose landmarks have moved, so it must be given again once these steps are known. */
   awaitsEdit?: true;
   /**

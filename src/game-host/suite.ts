@@ -25,7 +25,7 @@ export interface ScenarioResult {
   run?: Run;
   /** What was asked for, where `keepSteps` was set. */
   script?: WholeScenario;
-  /** The trace that it left, where it failed or `keepTraces` was set. */
+  /** The trace that it left, where it failed. */
   trace?: string;
   /** The golden trace that it wrote. */
   wrote?: string;
@@ -37,7 +37,6 @@ export interface SuiteOptions extends PoolOptions {
   /** By default, `compare`. */
   goldens?: GoldenMode;
   keepSteps?: boolean;
-  keepTraces?: boolean;
   /** Filled with the text of each file of the games, by absolute path. */
   sources?: Map<string, string>;
   onResult?(result: ScenarioResult): void;
@@ -83,7 +82,7 @@ export async function runSuite(
 ): Promise<ScenarioResult[]> {
   if (!host) return withSuiteHost(options, (own) => runSuite(planning, options, own));
   const { pool, bundleOf } = host;
-  const { signal, goldens = 'compare', keepSteps = false, keepTraces = false } = options;
+  const { signal, goldens = 'compare', keepSteps = false } = options;
   const results: ScenarioResult[] = [];
 
   /** Runs the first of these plans, and as many of the next as are of the same game, up to the first that fails. */
@@ -94,7 +93,7 @@ export async function runSuite(
     const jobs: ScenarioJob[] = [];
     for (const plan of plans) {
       if (plan.failure || plan.game !== game) break;
-      jobs.push({ script: plan.script, keepSteps: keepSteps || keepTraces || !!plan.golden });
+      jobs.push({ script: plan.script, keepSteps: keepSteps || !!plan.golden });
     }
     try {
       return await pool.run(bundleOf(game), ({ call }) => call.runScenarios(jobs));
@@ -125,7 +124,7 @@ export async function runSuite(
     const failed = run.failures.length > 0;
     if (run.header && (failed || keepSteps)) result.run = run;
     if (keepSteps) result.script = plan.script;
-    if (await replaceTrace(trace, failed || keepTraces ? run : undefined)) result.trace = shown(trace);
+    if (await replaceTrace(trace, failed ? run : undefined)) result.trace = shown(trace);
     return result;
   }
 

@@ -16,3 +16,4 @@ export { cursorFor, move } from './move.ts';
 export { children, plot, search, series, value, watch } from './state.ts';
 export { rowOf, step, steps } from './steps.ts';
 export { why, whyAtMoment } from './why.ts';
+export { changedPaths } from './changed-paths.ts';

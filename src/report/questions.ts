@@ -1,6 +1,6 @@
 // What only the running game can say about a moment of a history.
 import { dirname, relative, resolve } from 'node:path';
-import type { View } from '../core/view.ts';
+import type { ShapesView, View } from '../core/view.ts';
 import type { GameClient } from '../game-client/game-client.ts';
 import type { Move } from '../game-client/protocol.ts';
 import type { History } from '../history/history.ts';
@@ -10,7 +10,9 @@ import { describeRoll } from '../trace/describe.ts';
 import { describeTagged, formatValue, printable } from '../values/format.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { formatPath } from '../values/path.ts';
+import { counted } from '../values/plural.ts';
 import { UserError } from '../values/user-error.ts';
+import { boxOf } from '../view/geometry.ts';
 
 interface Asking {
   client: GameClient;
@@ -89,8 +91,21 @@ export function moveLine(
   return `${described}  ${colors.red(printable(`"label" failed${place}: ${message}`))}`;
 }
 
+/** Shapes cannot be drawn in a terminal, so those with words or a path are listed by their centres. */
+function shapeLines({ shapes }: ShapesView): string[] {
+  const lines = shapes.flatMap((shape) => {
+    const words = [shape.kind === 'text' && shape.text, shape.label, shape.path].filter(Boolean);
+    const { x, y, width, height } = boxOf(shape);
+    const centre = [x + width / 2, y + height / 2].map((value) => Number(value.toFixed(3)));
+    return words.length > 0 ? `${shape.kind} at ${centre.join(', ')}: ${words.join('  ')}` : [];
+  });
+  const rest = shapes.length - lines.length;
+  return rest > 0 ? [...lines, `${counted(rest, 'shape')} with no label`] : lines;
+}
+
 function viewLines(view: View): string[] {
   const stats = view.stats?.map(({ label, value }) => `${label}: ${value}`) ?? [];
+  if (view.kind === 'shapes') return [...shapeLines(view), ...stats];
   if (view.kind === 'zones') {
     const zones = view.zones.flatMap(({ name, items }) => [
       `${name}:`,

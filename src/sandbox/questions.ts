@@ -1,32 +1,16 @@
 import type { Engine } from '../core/engine.ts';
 import { refusePromise, VeraError } from '../core/errors.ts';
-import type { AnyTypes, CommandSchema, Game } from '../core/game.ts';
+import type { AnyTypes, Game } from '../core/game.ts';
 import type { View } from '../core/view.ts';
 import type { StepError } from '../trace/step.ts';
 import { clone } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
-import { isObject, type Fields } from '../values/kind.ts';
 import type { Tagged } from '../values/tagged.ts';
+import { assertView } from '../view/validate.ts';
 import { findNotANumber } from './not-a-number.ts';
 import { Replayer } from './replay.ts';
 import type { Instance, Question, Sandbox, Script, Work } from './sandbox.ts';
 import { assertPlayable } from './stuck.ts';
-
-/** The converter of Standard JSON Schema, which a schema may carry beside its validator. */
-interface Convertible {
-  jsonSchema?: { input(options: { target: string; libraryOptions: Fields }): Fields };
-}
-
-/** Nothing for a schema that JSON Schema cannot express. That one still validates, but its command gets no form. */
-export function jsonSchemaOf(schema: CommandSchema | undefined): Fields | undefined {
-  try {
-    const { jsonSchema } = (schema?.['~standard'] ?? {}) as Convertible;
-    const json = jsonSchema?.input({ target: 'draft-2020-12', libraryOptions: { unrepresentable: 'any' } });
-    return json && (JSON.parse(JSON.stringify(json)) as Fields);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Throws what the game's `label` throws, and where it gives no text. */
 export function labelOf(game: Game<AnyTypes>, { state, derived }: Engine, command: Tagged): string {
@@ -38,18 +22,9 @@ export function labelOf(game: Game<AnyTypes>, { state, derived }: Engine, comman
 
 export function viewOf(game: Game<AnyTypes>, { state, derived }: Engine): View<Tagged> {
   const view: unknown = game.view!({ state, derived });
-  if (isView(view)) return clone(view);
-  const shapes = `{ kind: 'grid', rows: [text…] } or { kind: 'zones', zones: [{ name, items }…] }`;
-  throw new VeraError('BAD_VALUE', `"view" must return ${shapes}, not ${formatValue(view)}.`);
-}
-
-function isView(view: unknown): view is View<Tagged> {
-  const { kind, rows, zones, cells = [], light = [], stats = [] } = (isObject(view) ? view : {}) as Fields;
-  const listOf = (list: unknown, test: (item: Fields) => boolean): boolean => Array.isArray(list) && list.every(test);
-  const isText = (item: unknown): boolean => typeof item === 'string';
-  if (!listOf(stats, isObject)) return false;
-  if (kind === 'grid') return listOf(rows, isText) && listOf(light, isText) && listOf(cells, isObject);
-  return kind === 'zones' && listOf(zones, (zone) => isObject(zone) && listOf(zone.items, isObject));
+  refusePromise(view, 'view');
+  assertView(view);
+  return clone(view);
 }
 
 /** Gives nothing for a question that the game does not have. Throws where the answer has the wrong shape. */

@@ -1,7 +1,7 @@
 // The server puts a session (src/session) on disk and in child processes, and serves it to pages. This file is every
 // call that a page can make. The functions are the declarations: `ServerApi` is inferred from them. A call that fails
 // rejects with its `Problem`. Paths are absolute, or relative to where `vera` was started.
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { exportTrace } from '../node/traces/writer.ts';
 import { action, sessionApi } from '../session/api.ts';
 import type { BranchId } from '../session/branch.ts';
@@ -10,8 +10,9 @@ import { loadScript } from '../session/script.ts';
 import type { SourceLocation } from '../values/user-error.ts';
 import { checkApi } from './checking.ts';
 import { openEditor } from './editor.ts';
+import { copyOfExample, listExamples } from './examples.ts';
 import { openPath } from './opening.ts';
-import { fileEntry, listExamples, listFolder, locateTyped } from './picker.ts';
+import { listFolder, locateTyped, recentEntries } from './picker.ts';
 import { addTrace, readScript } from './reading.ts';
 import { recover } from './recovery.ts';
 import { dismissSaved, earlierRun, type EarlierRun } from './saved-sessions.ts';
@@ -66,9 +67,9 @@ export function serverApi(workspace: Workspace) {
     },
 
     /** What the first screen offers. */
-    home: async () => ({
-      recent: settings.recent().map(fileEntry),
-      examples: await listExamples(),
+    home: () => ({
+      recent: recentEntries(settings.recent()),
+      examples: listExamples(),
     }),
     /** Every session that can be recovered, newest first. */
     async earlierRuns(): Promise<EarlierRun[]> {
@@ -79,6 +80,7 @@ export function serverApi(workspace: Workspace) {
     folder: (path?: string) => listFolder(path ?? dirname(workspace.session?.opened.path ?? '.')),
     locate: locateTyped,
     open: (path: string) => openPath(workspace, { path }),
+    openExample: (name: string) => openPath(workspace, { path: join(copyOfExample(workspace.home, name), 'game.ts') }),
     recover: (id: string) => recover(workspace, id),
     dismissCrash(id: string) {
       dismissSaved(workspace.home, id);

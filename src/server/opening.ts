@@ -8,6 +8,7 @@ import { attachGame, chooseGame, isMendable, loadGame } from '../session/reload.
 import type { Session } from '../session/session.ts';
 import { begin } from '../session/start.ts';
 import { fail, problemOf } from '../values/user-error.ts';
+import { writableExample } from './examples.ts';
 import { shownPath } from './picker.ts';
 import { addTrace, readScript } from './reading.ts';
 import { traceScenario } from './scenarios.ts';
@@ -26,7 +27,7 @@ export interface Opening {
 
 /** Opens a game module or a scenario by its extension, and otherwise a trace or a save. It ends once a first screen can be shown. */
 export async function openPath(workspace: Workspace, opening: Opening): Promise<void> {
-  const path = resolve(opening.path);
+  const path = writableExample(workspace.home, resolve(opening.path));
   const game = isGameFile(path) ? workspace.watchGame(path) : undefined;
   const session = workspace.newSession(game ? 'game' : 'trace', shownPath(path));
   // A game that does not load opens by itself once it is mended, unless something else is open by then.

@@ -1,10 +1,8 @@
 import { existsSync, statSync, type Dirent } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { glob } from 'tinyglobby';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isGameFile } from '../node/file-kinds.ts';
-import { ownFile } from '../node/own-files.ts';
 import { fileError } from '../node/file-error.ts';
 
 export interface FileEntry {
@@ -32,14 +30,19 @@ export function shownPath(path: string): string {
   return inside.startsWith('..') || isAbsolute(inside) ? path : inside;
 }
 
-export function fileEntry(path: string): FileEntry {
+function fileEntry(path: string): FileEntry {
   const kind = isGameFile(path) ? 'game' : SAVE.test(path) ? 'save' : TRACE.test(path) ? 'trace' : 'other';
   return { name: basename(path), path, kind };
 }
 
-export async function listExamples(): Promise<FileEntry[]> {
-  const paths = await glob('*/game.ts', { cwd: ownFile('fixtures', 'games'), absolute: true });
-  return paths.sort().map((path) => ({ ...fileEntry(resolve(path)), name: basename(dirname(path)) }));
+/** Each is named with as many of its folders as tell it from the others, and a game with at least one. */
+export function recentEntries(paths: string[]): FileEntry[] {
+  const tail = (path: string, length: number): string => path.split(sep).slice(-length).join(sep);
+  return paths.map((path) => {
+    let length = isGameFile(path) ? 2 : 1;
+    while (paths.some((other) => other !== path && tail(other, length) === tail(path, length))) length++;
+    return { ...fileEntry(path), name: tail(path, length) };
+  });
 }
 
 export async function listFolder(given: string): Promise<Folder> {

@@ -6,6 +6,7 @@ import { Planner, scenariosOf, type ScenarioPlan } from '../node/plan-scenarios.
 import { runSuite, tracePathOf, type ScenarioResult, type SuiteOptions } from '../game-host/suite.ts';
 import { writeText } from '../node/write-text.ts';
 import { missLines } from '../text/miss.ts';
+import { withFailures } from '../scenario/run.ts';
 import { writeScenario } from '../scenario/write.ts';
 import type { ScenarioFailure } from '../scenario/model.ts';
 import type { Operation } from '../session/activity.ts';
@@ -14,7 +15,7 @@ import { action } from '../session/api.ts';
 import type { BranchId, StepRef } from '../session/branch.ts';
 import { adopt } from '../session/reload.ts';
 import type { Session } from '../session/session.ts';
-import { folderOf } from './session-folder.ts';
+import { encodeStep } from '../trace/write.ts';
 import type { Workspace } from './workspace.ts';
 
 /** One scenario file. It has `failures`, if only an empty list, once it has been run or found unreadable. */
@@ -22,11 +23,11 @@ export interface ScenarioRow {
   file: string;
   name: string;
   failures?: ScenarioFailure[];
-  /** It got far enough to leave a trace, so `openScenario` on its file lands on the failing step. */
+  /** It failed after its game had started, so `openScenario` on its file lands on the failing step. */
   openable?: boolean;
 }
 
-type RunOptions = Pick<SuiteOptions, 'keepTraces' | 'goldens'>;
+type RunOptions = Pick<SuiteOptions, 'keepSteps' | 'goldens'>;
 
 /** The scenarios of the open game: those that name it, in the nearest folder above it that has a `package.json`. */
 export function scenarioApi(workspace: Workspace) {
@@ -34,7 +35,7 @@ export function scenarioApi(workspace: Workspace) {
   const runRows = async (plans: ScenarioPlan[], options?: RunOptions): Promise<ScenarioRow[]> => {
     const work = (op: Operation): Promise<ScenarioResult[]> => run(workspace, plans, op, options);
     const results = await workspace.activity.run('Running scenarios', work, workspace.opened().closed);
-    return results.map(({ file, name, failures, trace }) => ({ file, name, failures, openable: trace !== undefined }));
+    return results.map(({ file, name, failures, run }) => ({ file, name, failures, openable: run !== undefined }));
   };
   return {
     scenarios: async (): Promise<ScenarioRow[]> =>
@@ -127,12 +128,16 @@ export async function traceScenario(
   path: string,
   op: Operation,
 ): Promise<{ history: History; game: string }> {
-  const [result] = await run(workspace, [...new Planner().plan([shown(path)])], op, { keepTraces: true });
+  const [result] = await run(workspace, [...new Planner().plan([shown(path)])], op, { keepSteps: true });
   if (!result) fail('CANCELLED', 'Cancelled.');
-  const { trace, game, failures } = result;
-  if (trace && game) return { history: await folderOf(session).readWhole(resolve(trace), op), game: resolve(game) };
-  const reasons = failures.map(({ file, line, message }) => `${file}:${line}: ${message}`);
-  fail('BAD_INPUT', reasons.join('\n') || `Cannot write a trace beside ${shown(path)}.`);
+  const { run: played, game, failures } = result;
+  if (!played?.header || !game)
+    fail('BAD_INPUT', failures.map(({ file, line, message }) => `${file}:${line}: ${message}`).join('\n'));
+  // Not from the trace that a run leaves, since the scenario's folder may be read-only.
+  const history = session.store.create(played.header);
+  for (const step of withFailures(played.header, played)) history.append(encodeStep(step));
+  session.store.flush(history);
+  return { history, game: resolve(game) };
 }
 
 function run(

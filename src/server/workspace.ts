@@ -10,6 +10,7 @@ import type { Feeds } from './live/feeds.ts';
 import { listSaved, type SavedSession } from './saved-sessions.ts';
 import { rerunScenario } from './scenarios.ts';
 import { folderOf, SessionFolder } from './session-folder.ts';
+import { writableExample } from './examples.ts';
 import { Settings } from './settings.ts';
 import { WatchedGame } from './watched-game.ts';
 import { Windows } from './windows.ts';
@@ -101,7 +102,11 @@ export class Workspace {
   }
 
   watchGame(path: string): WatchedGame {
-    return new WatchedGame(path, { ...this.gameOptions, inspector: this.inspector }, this.onFileSaved);
+    return new WatchedGame(
+      writableExample(this.home, path),
+      { ...this.gameOptions, inspector: this.inspector },
+      this.onFileSaved,
+    );
   }
 
   /** Resolves once every save made before now has been loaded, or has failed to load. */

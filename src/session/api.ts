@@ -2,6 +2,7 @@ import type { Operation } from './activity.ts';
 import { codeApi } from './code-api.ts';
 import { queryApi } from './query-api.ts';
 import { restart, send, sendAll, sendScript } from './play.ts';
+import { playRandom } from './random-play.ts';
 import { reload, selectBranch } from './reload.ts';
 import { removeBranch, restoreBranch } from './removal.ts';
 import { revise } from './revise.ts';
@@ -27,6 +28,7 @@ export function sessionApi(opened: () => Session) {
     send: action(opened, 'Running the command', send),
     sendAll: action(opened, 'Running the commands', sendAll),
     sendScript: action(opened, 'Running the script', sendScript),
+    playRandom: action(opened, 'Playing random moves', playRandom),
     restart: action(opened, 'Restarting', restart),
     revise: action(opened, 'Recomputing', revise),
     selectBranch: action(opened, 'Replaying', selectBranch),

@@ -27,6 +27,7 @@ export function queryApi(opened: () => Session) {
     move: onBranch(queries.move),
     timeline: onBranch(queries.timeline),
     changes: onBranch(queries.changes),
+    changedPaths: onBranch(queries.changedPaths),
     matchesIn: onBranch(queries.matchesIn),
     plot: onBranch(queries.plot),
     why: (id: BranchId, at: Cursor, path: PathInput, count: number, removed?: boolean) =>

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../game-host/faulty-game.ts';
 import { RACE, raceFolder, saveIn, undoTraceIn } from '../game-host/race-game.ts';
-import { jsonLines, vera } from './vera.ts';
+import { jsonLines, scratch, vera } from './vera.ts';
 
 async function json(cwd: string, ...args: string[]) {
   const { code, stdout } = await vera([...args, '--json'], { cwd });
@@ -168,3 +168,12 @@ steps: [{ do: Roll, expect: { state: { at: 1, 'rolls[1]': ${roll} } } }]`,
     });
   });
 });
+
+test.each([['run', '--random', '1'], ['check'], ['open', '--no-launch']])(
+  'options that the game refuses are the user’s mistake in vera %s',
+  async (subcommand, ...more) => {
+    const args = [subcommand, 'fixtures/games/chess/game.ts', '--options', '{"fen":"k7 w - -"}', ...more];
+    const { code, stderr } = await vera(args, { env: { VERA_HOME: scratch() } });
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/The option "fen" cannot be "k7 w - -"/)]);
+  },
+);

@@ -9,9 +9,13 @@ import { parse, stringify } from '../../src/values/encode.ts';
 import { CLI, scratch } from '../cli/vera.ts';
 
 /** Runs the built `vera open` and connects to it as a page would. It is stopped when the test ends. */
-export async function launch(args: string[], { home = scratch(), env = {}, subcommand = 'open', cwd = '.' } = {}) {
-  const child = spawn(process.execPath, [CLI, subcommand, '--no-launch', '--json', ...args], {
+export async function launch(
+  args: string[],
+  { home = scratch(), env = {}, subcommand = 'open', cwd = '.', cli = CLI, uid = undefined } = {},
+) {
+  const child = spawn(process.execPath, [cli, subcommand, '--no-launch', '--json', ...args], {
     cwd,
+    uid,
     env: { ...process.env, VERA_HOME: home, ...env },
   });
   let stderr = '';

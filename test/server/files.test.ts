@@ -62,7 +62,7 @@ test('first launch offers the examples, recent files and a picker', async () => 
   expect([recent.map(({ path }) => path), await rpc.earlierRuns()]).toEqual([[trace], []]);
   expect(await rpc.preferences()).toEqual({ watches: new Set(['count']) });
   expect((await rpc.folder(folder)).entries.map(({ kind }) => kind)).toEqual(['folder', 'game', 'trace']);
-  await rpc.open(examples.find(({ name }) => name === 'dungeon').path);
+  await rpc.openExample(examples[1].name);
   expect(await refusal(rpc.open(join(folder, 'none.ts')))).toMatchObject({ code: 'BAD_INPUT' });
   expect(status().session.name).toBe('dungeon');
 });

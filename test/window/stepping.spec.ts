@@ -137,10 +137,11 @@ test('the user’s place survives stepping and a reload of the page', async ({ v
 });
 
 test('a card in the zones view sends its command or explains its path', async ({ vera, page }) => {
-  await vera.open(tour('cards'));
-  await vera.group('Your hand').locator('[aria-haspopup]').first().click();
-  await page.getByRole('menuitem', { name: /^Send Play/ }).click();
+  await vera.open(['fixtures/games/starter/game.ts']);
+  await vera.group('Monsters').locator('[aria-haspopup]').first().click();
+  await page.getByRole('menuitem', { name: /^Send Attack/ }).click();
   await vera.expectStep(1, 1);
-  await vera.pane('Game').getByRole('button', { name: /^Mana/ }).click();
-  await expect(vera.group('Writes, newest first')).toContainText('Mana.');
+  await vera.group('Monsters').locator('[aria-haspopup]').first().click();
+  await page.getByRole('menuitem', { name: /^Why/ }).click();
+  await expect(vera.group('Writes, newest first')).toContainText('Monster.');
 });

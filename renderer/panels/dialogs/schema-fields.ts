@@ -1,4 +1,5 @@
 import type { JsonSchema } from '../../../src/check/commands/from-json-schema.ts';
+import { equal } from '../../../src/values/equal.ts';
 import { isObject, type Fields } from '../../../src/values/kind.ts';
 
 type Schema = JsonSchema & { default?: unknown; description?: string };
@@ -17,9 +18,10 @@ export interface Field {
 }
 
 export function fieldsOf(schema: Schema | undefined): Field[] {
+  if (schema?.anyOf) return fieldsOfUnion(schema.anyOf);
   const entries = Object.entries<Schema>(schema?.properties ?? {}).filter(([name]) => name !== 'type');
   return entries.map(([name, part]) => {
-    const choices = choicesOf(part) ?? [];
+    const choices = [...new Set(choicesOf(part))];
     const required = schema?.required?.includes(name) ?? false;
     const control =
       choices.length > 0 ? 'choice' : isNumber(part) ? 'number' : part.type === 'string' ? 'text' : 'json';
@@ -34,6 +36,21 @@ export function fieldsOf(schema: Schema | undefined): Field[] {
     const hint = notes.filter(Boolean).join(', ');
     return { name, control, choices, required, hint, initial: required ? exampleOf(part) : part.default };
   });
+}
+
+/** Every field of every variant, required only if all require it. A new command starts as the first variant. */
+function fieldsOfUnion(variants: Schema[]): Field[] {
+  const names = [...new Set(variants.flatMap(({ properties = {} }) => Object.keys(properties)))];
+  const properties = names.map((name): [string, Schema] => {
+    const parts = variants.flatMap((variant) => variant.properties?.[name] ?? []);
+    return [name, parts.every((part) => equal(part, parts[0])) ? parts[0]! : { anyOf: parts }];
+  });
+  const required = names.filter((name) => variants.every((variant) => variant.required?.includes(name)));
+  const first = new Map(fieldsOf(variants[0]).map(({ name, initial }) => [name, initial]));
+  return fieldsOf({ properties: Object.fromEntries(properties), required }).map((field) => ({
+    ...field,
+    initial: first.get(field.name),
+  }));
 }
 
 export function initialPayload(fields: Field[]): Fields {

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import type { FileEntry } from '../../../src/server/api.ts';
   import { useWorkspace } from '../../state/context.ts';
   import { openPath } from '../../state/files.ts';
   import { query } from '../../state/query.svelte.ts';
@@ -14,20 +13,8 @@
     () => workspace.connections,
     () => api.home(),
   );
+  const { recent, examples } = $derived(home.value ?? { recent: [], examples: [] });
 </script>
-
-{#snippet files(name: string, entries: FileEntry[])}
-  {#if entries.length > 0}
-    <section aria-label={name}>
-      <h2 class="caption">{name}</h2>
-      {#each entries.slice(0, 6) as { name, path } (path)}
-        <button class="option" title={path} onclick={() => openPath(workspace, path)}>
-          <span class="name clip">{name}</span><span class="path grow clip dim mono"><bdi>{path}</bdi></span>
-        </button>
-      {/each}
-    </section>
-  {/if}
-{/snippet}
 
 <main class="scroll">
   <div class="stack page">
@@ -44,17 +31,40 @@
       <p><ActionButton action="attach" class="link" /></p>
     </div>
     <ProblemBox problem={home.problem} />
-    {@render files('Recent', home.value?.recent ?? [])}
+    {#if recent.length > 0}
+      <section aria-label="Recent">
+        <h2 class="caption">Recent</h2>
+        {#each recent.slice(0, 6) as { name, path } (path)}
+          <button class="option" title={path} onclick={() => openPath(workspace, path)}>
+            <span class="name clip">{name}</span><span class="path grow clip dim mono"><bdi>{path}</bdi></span>
+          </button>
+        {/each}
+      </section>
+    {/if}
     <EarlierRuns />
-    {@render files('Examples', home.value?.examples ?? [])}
+    {#if examples.length > 0}
+      <section aria-label="Examples">
+        <h2 class="caption">Examples</h2>
+        <div class="examples">
+          {#each examples as { name, lesson, picture } (name)}
+            <button class="column" onclick={() => workspace.attempt(() => api.openExample(name))}>
+              <img src="data:image/svg+xml,{encodeURIComponent(picture)}" alt="" />
+              <strong>{name}</strong>
+              <span class="dim small">{lesson}</span>
+            </button>
+          {/each}
+        </div>
+        <p class="dim small note">Each opens as a copy of your own, which you can change.</p>
+      </section>
+    {/if}
   </div>
 </main>
 
 <style>
   .page {
     gap: 20px;
-    max-width: 620px;
-    margin: 10vh auto 30px;
+    max-width: 900px;
+    margin: 7vh auto 30px;
     padding: 0 20px;
   }
   .title {
@@ -68,14 +78,40 @@
     margin: 0 9px 4px;
   }
   .target {
-    padding: 28px;
+    padding: 20px;
     border: 1.5px dashed var(--line-strong);
     border-radius: 10px;
     text-align: center;
   }
   .name {
     flex: none;
-    width: 150px;
+    min-width: 190px;
+    max-width: 60%;
+  }
+  .examples {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(150px, 1fr));
+    gap: 2px;
+  }
+  .examples button {
+    gap: 2px;
+    padding: 9px;
+    border-radius: 10px;
+  }
+  .examples button:hover {
+    background: var(--selected);
+  }
+  .examples img {
+    width: 100%;
+    aspect-ratio: 8 / 5;
+    margin-bottom: 5px;
+    border-radius: 6px;
+  }
+  strong {
+    font-weight: 600;
+  }
+  .note {
+    margin: 4px 9px 0;
   }
   .path {
     direction: rtl;

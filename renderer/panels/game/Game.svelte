@@ -10,6 +10,8 @@
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import UndoneNote from '../../widgets/UndoneNote.svelte';
   import Grid from './Grid.svelte';
+  import PickBar from './PickBar.svelte';
+  import Shapes from './Shapes.svelte';
   import Target from './Target.svelte';
   import Zones from './Zones.svelte';
 
@@ -20,9 +22,23 @@
   const upright = $derived(view?.kind === 'grid' && view.rows.every((row) => row.length <= view.rows.length + 2));
   const outcome = $derived(scene?.outcome ?? null);
   const problem = $derived(session.scene.problem ?? scene?.viewProblem);
+  const { board } = session;
+  let pane: HTMLElement;
+
+  /** Takes the focus to the next thing that a move can go on with, so that Enter picks it. */
+  const focusLit = (direction: 1 | -1) => ({
+    enabled: () => board.lit.size + board.others.length > 0,
+    run() {
+      const stops = [...pane.querySelectorAll<HTMLElement>('.others button, .lit')];
+      const at = stops.indexOf(document.activeElement as HTMLElement);
+      stops.at((at < 0 && direction < 0 ? -1 : at + direction) % stops.length)?.focus({ focusVisible: true });
+    },
+  });
+  session.workspace.actions.provide({ 'next-lit': focusLit(1), 'previous-lit': focusLit(-1) });
 </script>
 
-<section class="column grow" aria-label="Game">
+<section class="column grow" aria-label="Game" bind:this={pane}>
+  {#if board.moves}<PickBar />{/if}
   <div class="row head">
     <h2 class="caption">Game</h2>
     {#if outcome !== null}
@@ -51,6 +67,7 @@
         {:else if problem}<ProblemBox {problem} />
         {:else if view?.kind === 'grid'}<Grid {view} />
         {:else if view?.kind === 'zones'}<Zones {view} />
+        {:else if view?.kind === 'shapes'}<Shapes {view} />
         {:else if !session.info.game.hasView}
           <Empty title="This game has no view">
             Add <code>view</code> to the game to see a picture here.
@@ -73,6 +90,13 @@
 </section>
 
 <style>
+  section {
+    /* Marks on a grid or on shapes, whose ground is dark in both themes. */
+    --board-lit: #6ff0a6;
+    --board-chosen: #7fb2ff;
+    --board-changed: #ffd866;
+    position: relative;
+  }
   .head {
     flex: none;
     justify-content: space-between;
@@ -114,6 +138,14 @@
     overflow: hidden;
     text-overflow: ellipsis;
     white-space: nowrap;
+  }
+  .stats :global(.changed) {
+    margin: 0 -4px;
+    padding: 0 4px;
+    border-radius: 4px;
+    outline: 1px dashed var(--warn);
+    outline-offset: -1px;
+    background: var(--warn-ground);
   }
   .stats :global(button.stat:hover) {
     text-decoration: underline;

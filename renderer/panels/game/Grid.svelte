@@ -5,12 +5,14 @@
   import Canvas from '../../charts/Canvas.svelte';
   import { drawGrid } from '../../charts/grid-draw.ts';
   import { clamp } from '../../state/clamp.ts';
+  import { useSession } from '../../state/context.ts';
   import { itemKey } from '../../state/offers.ts';
   import { beforePaint } from '../../widgets/before-paint.svelte.ts';
   import Keyed from '../../widgets/Keyed.svelte';
   import Target from './Target.svelte';
 
   let { view }: { view: GridView<Tagged> } = $props();
+  const { board } = useSession();
   const [SMALLEST, READABLE, LARGEST] = [12, 20, 34];
   const LEAST_ROWS = 9;
   /** A board with no more rows than this is better tiny than cut. */
@@ -37,9 +39,15 @@
   const targets = $derived.by(() => {
     const [x0, x1] = [origin.x + left / tile - 1, origin.x + (left + width) / tile];
     const [y0, y1] = [origin.y + top / tile - 1, origin.y + (top + height) / tile];
-    // Only what is in sight, so the pane's size bounds their number.
+    // Only what is in sight, so the pane's size bounds their number, and what is lit, which the keyboard must reach.
     return (view.cells ?? []).filter(
-      ({ x, y, command, path, label }) => x > x0 && x < x1 && y > y0 && y < y1 && (command ?? path ?? label),
+      (cell) =>
+        board.lit.has(cell) ||
+        (cell.x > x0 &&
+          cell.x < x1 &&
+          cell.y > y0 &&
+          cell.y < y1 &&
+          (cell.command ?? cell.part ?? cell.path ?? cell.label)),
     );
   });
   const focusX = $derived(view.focus && (view.focus.x - origin.x + 0.5) * tile);
@@ -65,7 +73,11 @@
   bind:offsetHeight={roomY}
   {onscroll}
 >
-  <div class="sheet" style:width="{columns * tile}px" style:height="{view.rows.length * tile}px">
+  <div
+    class={['sheet', { idle: !board.moves }]}
+    style:width="{columns * tile}px"
+    style:height="{view.rows.length * tile}px"
+  >
     <div class="sight" style:width="{width}px">
       <Canvas {width} {height} draw={(pen) => drawGrid(pen, view, { left, top, width, height, tile })} />
     </div>
@@ -102,8 +114,27 @@
     position: absolute;
     border-radius: 3px;
   }
+  .sheet :global(.lit) {
+    background: color-mix(in srgb, var(--board-lit) 35%, transparent);
+    box-shadow: inset 0 0 0 2px var(--board-lit);
+  }
+  .idle :global(.lit) {
+    background: none;
+    box-shadow: inset 0 0 0 1px var(--board-lit);
+  }
+  .sheet :global(.chosen) {
+    box-shadow: inset 0 0 0 3px var(--board-chosen);
+  }
+  .sheet :global(.changed::after) {
+    content: '';
+    position: absolute;
+    inset: 0;
+    border: 2px dashed var(--board-changed);
+    border-radius: inherit;
+  }
   .sheet :global(button.cell:is(:hover, :focus-visible)) {
-    outline: 2px solid #86a5ff;
+    z-index: 1;
+    outline: 2px solid #fff;
     outline-offset: -1px;
   }
 </style>

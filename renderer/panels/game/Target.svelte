@@ -1,38 +1,83 @@
-<!-- @component Part of a view. A click sends its command or explains its path; with both, it offers the choice. -->
+<!--
+@component An item of a view. A click picks its part of a move, sends its command or explains its path. With a command and
+a path, a cell or a card offers the choice. A right click or Shift always explains. With no game, only paths work.
+-->
 <script lang="ts">
-  import { describeTagged } from '../../../src/values/format.ts';
   import type { Snippet } from 'svelte';
-  import type { ViewTarget } from '../../../src/core/view.ts';
+  import { describeTagged } from '../../../src/values/format.ts';
   import { parsePath } from '../../../src/values/parse-path.ts';
-  import type { Tagged } from '../../../src/values/tagged.ts';
+  import type { Item } from '../../state/board.svelte.ts';
   import { useSession } from '../../state/context.ts';
-  import { isStrayClick } from '../../state/keys.ts';
+  import { belongsToControl, isStrayClick } from '../../state/keys.ts';
   import { itemKey } from '../../state/offers.ts';
   import Menu from '../../widgets/Menu.svelte';
 
   interface Props {
-    target: { [Key in keyof ViewTarget<Tagged>]: ViewTarget<Tagged>[Key] | undefined };
+    target: Item & { label?: string };
     name: string;
+    /** Its classes, to which `lit`, `chosen` and `changed` are added. */
     look: string;
     style?: string;
+    /** It stands inside an `svg`. */
+    svg?: boolean;
     children?: Snippet;
   }
-  let { target, name, look, style, children }: Props = $props();
+  let { target, name, look, style, svg = false, children }: Props = $props();
   const session = useSession();
-  const { workspace } = session;
-  const { command, path } = $derived(target);
+  const { workspace, board } = session;
+  const { path } = $derived(target);
+  const { command, part } = $derived(session.playable ? target : ({} as Item));
+  const lit = $derived(board.lit.has(target));
+  const chosen = $derived(board.chosen.has(target));
+  const changed = $derived(board.isChanged(target));
+  const classes = $derived([look, lit && 'lit', chosen && 'chosen', changed && 'changed'].filter(Boolean).join(' '));
+  const named = $derived(changed ? `${name} (changed)` : name);
+  const purpose = $derived.by(() => {
+    if (lit || chosen) return lit ? 'pick' : 'picked';
+    if (command) return `send ${describeTagged(command)}`;
+    return board.moves ? undefined : path && `why ${path}`;
+  });
+  const title = $derived(purpose ? `${named}: ${purpose}` : named);
 
   const send = (): unknown => session.player.sendOffered(command!, itemKey(target), 'item');
   const withPath = (use: (parsed: unknown[]) => unknown) => (): unknown =>
     workspace.attempt(() => use(parsePath(path!)));
   const explain = withPath((parsed) => session.explain(parsed));
   const reveal = withPath((parsed) => session.inspection.reveal(parsed));
+
+  function act({ shiftKey }: MouseEvent | KeyboardEvent): unknown {
+    if (shiftKey && path) return explain();
+    if (command && !lit && !chosen) return send();
+    // A click that misses while a move is being picked only ends the picking: Why would take the cursor into the past.
+    return board.press({ item: target, name: target.label ?? name }) || (path && explain());
+  }
+
+  const handlers = {
+    onclick: (event: MouseEvent) => isStrayClick(event) || act(event),
+    oncontextmenu: (event: MouseEvent) => path && (event.preventDefault(), explain()),
+  };
+
+  /** A shape is no button, so it does not get a button's keys by itself. */
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' && (event.key !== ' ' || !belongsToControl(event))) return;
+    event.preventDefault();
+    act(event);
+  }
 </script>
 
-{#if command && path}
+{#if svg}
+  {#if command || part || path}
+    <g class={classes} role="button" tabindex="0" aria-label={title} {...handlers} {onkeydown}>
+      <title>{title}</title>
+      {@render children?.()}
+    </g>
+  {:else}
+    <g class={classes} role="img" aria-label={title}><title>{title}</title>{@render children?.()}</g>
+  {/if}
+{:else if command && path && !part}
   <Menu
-    {name}
-    {look}
+    name={named}
+    look={classes}
     {style}
     groups={[
       [{ label: `Send ${describeTagged(command)}`, run: send }],
@@ -44,17 +89,10 @@
   >
     {@render children?.()}
   </Menu>
-{:else if command || path}
-  {const title = $derived(`${name}: ${command ? `send ${describeTagged(command)}` : `why ${path}`}`)}
-  <button
-    class={look}
-    {style}
-    {title}
-    aria-label={title}
-    onclick={(event) => isStrayClick(event) || (command ? send : explain)()}
-  >
+{:else if command || part || path}
+  <button class={classes} {style} {title} aria-label={title} {...handlers}>
     {@render children?.()}
   </button>
 {:else}
-  <span class={look} {style} title={name}>{@render children?.()}</span>
+  <span class={classes} {style} title={name}>{@render children?.()}</span>
 {/if}

@@ -1,14 +1,19 @@
 <script lang="ts">
-  import type { ZonesView } from '../../../src/core/view.ts';
+  import type { ZoneItem, ZonesView } from '../../../src/core/view.ts';
   import type { Tagged } from '../../../src/values/tagged.ts';
+  import { useSession } from '../../state/context.ts';
   import { itemKey } from '../../state/offers.ts';
   import { figure } from '../../state/words.ts';
   import Capped from '../../widgets/Capped.svelte';
   import Target from './Target.svelte';
 
   let { view }: { view: ZonesView<Tagged> } = $props();
+  const { board } = useSession();
   const edgeOf = (color = ''): string =>
     CSS.supports('color', color) && !color.includes(';') ? `border-top-color: ${color}` : '';
+  /** A card that can be picked is never folded away. */
+  const shownOf = (items: readonly ZoneItem<Tagged>[]): number =>
+    Math.max(30, items.findLastIndex((card) => board.lit.has(card) || board.chosen.has(card)) + 1);
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
@@ -16,8 +21,8 @@
   {#each view.zones as { name, items }, index (index)}
     <div class="zone" role="group" aria-label={name}>
       <h3 class="dim small wrap">{name} ({figure(items.length)})</h3>
-      <div class="cards">
-        <Capped {items} first={30} keyOf={itemKey}>
+      <div class={['cards', { idle: !board.moves }]}>
+        <Capped {items} first={shownOf(items)} keyOf={itemKey}>
           {#snippet item(card)}
             <Target
               target={card}
@@ -77,6 +82,21 @@
     border-style: solid dashed dashed;
     background: none;
     color: var(--dim);
+  }
+  .cards :global(.card.lit) {
+    border-color: var(--good);
+  }
+  .cards:not(.idle) :global(.card.lit) {
+    background: var(--good-ground);
+    box-shadow: 0 0 0 1px var(--good);
+  }
+  .cards :global(.card.chosen) {
+    background: var(--selected);
+    box-shadow: 0 0 0 2px var(--accent);
+  }
+  .cards :global(.card.changed:not(:focus-visible)) {
+    outline: 1.5px dashed var(--warn);
+    outline-offset: 1px;
   }
   .label {
     font-size: 12px;

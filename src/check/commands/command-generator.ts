@@ -1,6 +1,6 @@
 import type { AnyTypes, CommandSchema, Game, SchemaResult } from '../../core/game.ts';
 import type { Rng } from '../../core/rng.ts';
-import { jsonSchemaOf } from '../../sandbox/questions.ts';
+import { jsonSchemaOf, variantsOf } from '../../sandbox/command-schema.ts';
 import { clone } from '../../values/clone.ts';
 import { isObject, setField, type Fields } from '../../values/kind.ts';
 import { valueAt } from '../../values/path.ts';
@@ -11,6 +11,8 @@ import { literalsIn, Samples } from './samples.ts';
 /** What is known of one command type's payload. */
 interface PayloadShape {
   json: JsonSchema | undefined;
+  /** The forms of `json` that this type can take. */
+  variants: JsonSchema[];
   literals: unknown[];
   /** For a schema with no JSON form: the fields that its validator has read, and the last payload that it passed. */
   fields: Set<string>;
@@ -33,7 +35,8 @@ export class CommandGenerator {
     for (const [type, schema] of Object.entries(game.schemas ?? {})) {
       const json = jsonSchemaOf(schema);
       const literals = literalsIn(`${game.rules[type]} ${json ? '' : schema!['~standard'].validate}`);
-      this.shapes.set(type, { json, literals, fields: new Set(), passed: {} });
+      const variants = json ? variantsOf(json, type) : [];
+      this.shapes.set(type, { json, variants, literals, fields: new Set(), passed: {} });
     }
   }
 
@@ -48,8 +51,12 @@ export class CommandGenerator {
     const materials = { rng, root: shape.json ?? {}, samples: new Samples(rng, roots, shape.literals) };
     if (!shape.json) return this.guessFromValidator(type, schema, shape, materials);
     for (let i = 0; i < TRIES; i++) {
-      const payload = fromJsonSchema(shape.json, '', materials);
-      if (isObject(payload) && !issuesOf(schema, payload)) return { type, ...payload };
+      const { variants } = shape;
+      const payload = fromJsonSchema(variants.length === 1 ? variants[0]! : { anyOf: variants }, '', materials);
+      if (!isObject(payload)) continue;
+      // A schema of whole commands may allow other types too.
+      if ('type' in payload) payload.type = type;
+      if (!issuesOf(schema, payload)) return { type, ...payload };
     }
     return undefined;
   }

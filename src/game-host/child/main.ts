@@ -3,8 +3,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { declaredBy } from '../../check/declared.ts';
 import { machineOf } from '../../core/engine.ts';
-import { createRng, type Rng } from '../../core/rng.ts';
-import type { GameCalls, SlotName, TimedRun } from '../../game-client/protocol.ts';
+import { RngController } from '../../core/rng.ts';
+import type { GameCalls, RandomPlay, SlotName, TimedRun } from '../../game-client/protocol.ts';
 import type { StepInput } from '../../sandbox/replay.ts';
 import type { Instance, Sandbox } from '../../sandbox/sandbox.ts';
 import { runScenario } from '../../scenario/run.ts';
@@ -29,7 +29,7 @@ const slots = {} as Record<SlotName, EngineSlot>;
 let sandbox: Sandbox;
 /** The instance that the slots play. Scenarios and checks make their own. */
 let instance: Instance;
-let chooser: Rng;
+let chooser: RngController;
 let runningStep: number | undefined;
 let muted = false;
 /** Loaded with a stepping bundle, and only then. */
@@ -52,7 +52,7 @@ const calls: GameCalls = {
   async start(slot, start) {
     // Each engine that is stepped through has module variables of its own, so no question can affect another.
     slots[slot] = new EngineSlot(stepping?.withHooks(await sandbox.fresh('real')) ?? (await instantiated()), start);
-    if (slot === 'play') chooser = createRng(BigInt(slots.play.replayer.watch.header.seed) ^ CHOOSER_SALT);
+    if (slot === 'play') chooser = new RngController(BigInt(slots.play.replayer.watch.header.seed) ^ CHOOSER_SALT);
   },
 
   shift: async (slot, changes, rng, dispatches) => slots[slot].replayer.moveTo(changes, rng, dispatches),
@@ -60,14 +60,17 @@ const calls: GameCalls = {
   header: async () => ({ bulk: encodeHeader(slots.play.replayer.watch.header) }),
 
   async play({ inputs, before, record }) {
-    const count = typeof inputs === 'number' ? inputs : inputs.length;
+    const isRandom = !Array.isArray(inputs);
+    const count = isRandom ? inputs.count : inputs.length;
+    if (isRandom) chooser.position = inputs.drawn;
     let taken = 0;
     try {
-      return slots.play.play(() => {
+      const played = slots.play.play(() => {
         if (taken === count) return undefined;
         runningStep = before + ++taken;
-        return typeof inputs === 'number' ? randomMove() : inputs[taken - 1];
+        return isRandom ? randomMove(inputs) : inputs[taken - 1];
       }, record);
+      return isRandom ? { ...played, drawn: chooser.position } : played;
     } finally {
       runningStep = undefined;
       // Lets a promise that the game rejected be reported first. After the answer, nobody may be listening.
@@ -75,7 +78,10 @@ const calls: GameCalls = {
     }
   },
 
-  randomMove: async () => runGameCode(instance, 'moves', randomMove),
+  async randomMove(random) {
+    chooser.position = random.drawn;
+    return { input: runGameCode(instance, 'moves', () => randomMove(random)), drawn: chooser.position };
+  },
 
   standing: async () => runGameCode(instance, 'turn', () => slots.play.replayer.standing()),
 
@@ -136,8 +142,10 @@ async function instantiated(): Promise<Instance> {
   return (instance ??= await sandbox.fresh('real'));
 }
 
-function randomMove(): StepInput | undefined {
-  const [command] = machineOf(slots.play.engine).moves((all) => (all.length > 0 ? [chooser.pick(all)] : all));
+function randomMove({ untilOutcome }: RandomPlay): StepInput | undefined {
+  const machine = machineOf(slots.play.engine);
+  if (untilOutcome && (machine.outcome() ?? null) !== null) return undefined;
+  const [command] = machine.moves((all) => (all.length > 0 ? [chooser.rng.pick(all)] : all));
   return command && { command };
 }
 

@@ -4,7 +4,8 @@ import type { VeraError } from '../../core/errors.ts';
 import type { AnyTypes, Game } from '../../core/game.ts';
 import type { Page, ValueRow } from '../../queries/answers.ts';
 import { childrenOf } from '../../queries/previews.ts';
-import { jsonSchemaOf, labelOf, viewOf } from '../../sandbox/questions.ts';
+import { jsonSchemaOf, variantsOf } from '../../sandbox/command-schema.ts';
+import { labelOf, viewOf } from '../../sandbox/questions.ts';
 import { clone } from '../../values/clone.ts';
 import { formatPath, MISSING, type Path } from '../../values/path.ts';
 import { lookUp } from '../../values/reach.ts';
@@ -19,7 +20,9 @@ export function outlineOf(game: Game<AnyTypes>): GameOutline {
     name: String(game.name ?? 'game'),
     commands: Object.keys(game.rules).map((type) => {
       const schema = jsonSchemaOf(game.schemas?.[type]);
-      return schema ? { type, schema } : { type };
+      if (!schema) return { type };
+      const variants = variantsOf(schema, type);
+      return { type, schema: variants.length === 1 ? variants[0]! : { anyOf: variants } };
     }),
     derives: Object.keys(game.derives ?? {}),
     hasMoves: game.moves !== undefined,
