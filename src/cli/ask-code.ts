@@ -105,7 +105,7 @@ async function printHits(stepper: Stepper, history: History, where: string, flag
     report(scan.scanned / history.stepCount);
   }
   assertWhole(scan.progress);
-  if (count === 0) printNote(neverRanText(where));
+  if (count === 0) printNote(neverRanText(where, scan.progress));
 }
 
 function hitJson({ step, turn, target, value, error }: Hit): object {

@@ -8,6 +8,7 @@ import { fail, problemOf, type Problem } from '../values/user-error.ts';
 import type { GameClient } from './game-client.ts';
 import { assertPlayable } from './input-source.ts';
 import { isFatal, type EngineQuestions, type GameCalls, type Move, type ReadsPage, type Scene } from './protocol.ts';
+import { RUNS } from './rerun-check.ts';
 
 const MOST_MOVES = 500;
 
@@ -83,7 +84,8 @@ export class GameQueries {
     const runAgain = async (call: GameCalls): Promise<ReadsPage[]> => {
       const { bulk, pages } = await call.reads(inputOf(step), start, count);
       const divergence =
-        bulk !== history.store.line(number) && compareStepsFrom(() => history.stateAt(before), step, decodeStep(bulk));
+        bulk !== history.store.line(number) &&
+        compareStepsFrom(() => history.stateAt(before), step, decodeStep(bulk), RUNS);
       if (divergence)
         fail('BAD_INPUT', `Today's code runs this step differently, so its reads are unknown. ${divergence.summary}`);
       return pages;

@@ -15,7 +15,7 @@ const MOST_LISTED = 200_000;
 const MOST_SCANS = 8;
 
 /** A scan with what it has found, kept so that the next question goes on from there. */
-export interface KeptScan {
+interface KeptScan {
   scan: Scan;
   hits: Hit[];
   total: number;
@@ -48,7 +48,7 @@ export async function probeFor(
   return { site: siteFor(map, sites, read), expression: read };
 }
 
-export function keptScan(stepper: Stepper, history: History, query: ProbeQuery): KeptScan {
+function keptScan(stepper: Stepper, history: History, query: ProbeQuery): KeptScan {
   assertPlayable(history);
   const key = JSON.stringify(query);
   const scans = kept.get(stepper) ?? kept.set(stepper, []).get(stepper)!;

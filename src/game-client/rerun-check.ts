@@ -3,6 +3,9 @@ import type { History } from '../history/history.ts';
 import { decodeStep } from '../trace/read.ts';
 import type { Step, StepError } from '../trace/step.ts';
 
+/** What a difference calls the recorded step and the one that was run again. */
+export const RUNS = ['the trace', "today's run"] as const;
+
 /** How a step that was run again, given as its line, differs from the one in the history. */
 export function differenceFrom(history: History, number: number, line: string): string | undefined {
   if (line === history.line(number)) return undefined;
@@ -14,7 +17,7 @@ export function differenceFrom(history: History, number: number, line: string): 
     recorded = withoutLastRolls(recorded);
   }
   if (recorded.error && played.error && isSameSlip(recorded.error, played.error)) played.error = recorded.error;
-  return compareStepsFrom(() => history.stateAt({ step: number - 1 }), recorded, played)?.summary;
+  return compareStepsFrom(() => history.stateAt({ step: number - 1 }), recorded, played, RUNS)?.summary;
 }
 
 function withoutLastRolls(step: Step): Step {

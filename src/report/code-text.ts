@@ -70,15 +70,18 @@ export function* callText(call: CallLines, sources: Sources, colors: Colors): Ge
   const firstStops = new Map(stops.map(({ frame }, index) => [frame, index] as const).reverse());
   const runText = (index: number, { notes, moreNotes, pass, frame }: Stop): string => {
     const loop = pass && call.loops[pass.loop]!;
+    // `state = state` says nothing.
+    const args =
+      firstStops.get(frame) === index
+        ? frames[frame]!.args.filter((arg) => !arg.place || valueText(arg) !== arg.name)
+        : [];
     // A read that a variable took is told with that variable.
     const taken = new Set(
       notes.flatMap((note) => (note.kind === 'set' && note.value.place ? placeText(note.value.place) : [])),
     );
     return [
       ...(loop ? [`${loop.kind === 'loop' ? 'pass' : 'call'} ${pass.number} of ${loop.total}`] : []),
-      ...(firstStops.get(frame) === index && frames[frame]!.args.length > 0
-        ? [`(${frames[frame]!.args.map(namedText).join(', ')})`]
-        : []),
+      ...(args.length > 0 ? [`(${args.map(namedText).join(', ')})`] : []),
       ...notes.filter((note) => note.kind !== 'read' || !taken.has(placeText(note.value.place!))).map(noteText),
       ...(moreNotes ? [`and ${moreNotes} more`] : []),
     ].join(' · ');
@@ -133,7 +136,7 @@ export function* stackText(stack: StackEntry[], { nameOf }: Sources, colors: Col
 
 export function* countsText(
   { file }: CodeFile,
-  { counts }: LineCounts,
+  { counts, skipped }: LineCounts,
   { linesOf }: Sources,
   colors: Colors,
 ): Generator<string> {
@@ -141,7 +144,9 @@ export function* countsText(
   const lines = linesOf(file);
   for (const [index, text] of (lines.at(-1) ? lines : lines.slice(0, -1)).entries()) {
     const count = byLine.get(index + 1);
-    const shown = sourceLine(count === undefined ? '' : count === 0 ? 'never' : `${count}×`, index + 1, text);
-    yield count === 0 ? colors.yellow(shown) : shown;
+    // It may have run in a step that was left out.
+    const isNever = count === 0 && skipped.length === 0;
+    const shown = sourceLine(count === undefined ? '' : isNever ? 'never' : `${count}×`, index + 1, text);
+    yield isNever ? colors.yellow(shown) : shown;
   }
 }

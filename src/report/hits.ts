@@ -41,7 +41,8 @@ export function hitText({ step, turn, target, value, error }: Hit, colors: Color
   return [`step ${step}`, colors.dim(`turn ${turn}`), colors.dim(call), result].filter(Boolean).join('  ');
 }
 
-export function neverRanText(where: string): string {
+export function neverRanText(where: string, { skipped }: ScanProgress): string {
+  if (skipped.length > 0) return `${where} did not run in any other step.`;
   return `${where} never ran in a rule, a reaction, an apply handler or a derive.`;
 }
 
@@ -55,5 +56,7 @@ function gameFile({ client, map }: Stepper, path: string): string {
   const names = [existsSync(path) ? realpathSync(path) : resolve(path), resolve(folder, path)].map((whole) =>
     relative(folder, whole).replaceAll(sep, '/'),
   );
-  return names.find((name) => map.files.some(({ file }) => file === name)) ?? path;
+  return (
+    names.find((name) => map.files.some(({ file }) => file === name)) ?? (names[0]!.startsWith('..') ? path : names[0]!)
+  );
 }

@@ -7,6 +7,7 @@ import type { Moment } from '../queries/answers.ts';
 import { cursorFor } from '../queries/index.ts';
 import { LINE_BREAK, type CallLines, type CodeTarget, type StackEntry } from '../stepping/answers.ts';
 import type { Colors } from '../text/step.ts';
+import { printable } from '../values/format.ts';
 import { fail } from '../values/user-error.ts';
 import { callText, stackText, type Sources } from './code-text.ts';
 
@@ -25,6 +26,8 @@ interface LinesAnswer {
   calls?: CallLines[];
   failed?: CallLines | undefined;
   stack: StackEntry[] | undefined;
+  /** Why the step failed, if none of `calls` threw. A rule can fail by what it returns. */
+  error?: string | undefined;
 }
 
 export async function askLines(stepper: Stepper, history: History, question: LinesQuestion): Promise<LinesAnswer> {
@@ -48,7 +51,8 @@ export async function askLines(stepper: Stepper, history: History, question: Lin
   // What went wrong is usually plain from the variables there.
   const failed = calls.find(({ failure }) => failure?.stop !== undefined);
   const stack = failed && (await variables(stepper, history, failed.call, failed.failure!.stop!, true));
-  return { step, calls, failed, stack };
+  const isExplained = derive !== undefined || step === 0 || calls.some(({ failure }) => failure);
+  return { step, calls, failed, stack, error: isExplained ? undefined : history.step(step).error?.message };
 }
 
 function named(calls: CallLines[], step: number, name: string | undefined): CallLines[] {
@@ -58,13 +62,18 @@ function named(calls: CallLines[], step: number, name: string | undefined): Call
   return fail('BAD_INPUT', `Step ${step} did not call "${name}". It called: ${[...names].join(', ') || 'nothing'}.`);
 }
 
-export function* linesText({ calls, failed, stack }: LinesAnswer, sources: Sources, colors: Colors): Generator<string> {
+export function* linesText(
+  { step, calls, failed, stack, error }: LinesAnswer,
+  sources: Sources,
+  colors: Colors,
+): Generator<string> {
   if (!calls) return yield* stackText(stack!, sources, colors);
   for (const [index, call] of calls.entries()) {
     if (index > 0) yield '';
     yield* callText(call, sources, colors);
     if (call === failed) for (const line of stackText(stack!, sources, colors)) yield `  ${line}`;
   }
+  if (error) yield colors.red(`Step ${step} failed: ${printable(error)}`);
 }
 
 export function sourcesOf({ client, textOf }: Stepper): Sources {

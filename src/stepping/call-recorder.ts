@@ -10,7 +10,7 @@ import type { Roll } from '../values/tagged.ts';
 import { MOST_STOPS, type LineNote, type LineRef, type ShownValue, type ValuePlace } from './answers.ts';
 import type { Hooks, LiveFrame, Watcher } from './hooks.ts';
 import type { ValuePlaces } from './value-places.ts';
-import { snapshot } from './snapshot.ts';
+import { snapshot, unguarded } from './snapshot.ts';
 import { StopList, type Level } from './stop-list.ts';
 import { describeWrite, Writers } from './writers.ts';
 
@@ -176,13 +176,14 @@ export class CallRecorder implements Watcher {
   show(value: unknown, place?: ValuePlace): ShownValue {
     if (isAtom(value)) return { ...snapshot(value, this.options.whole()), ...(place && { place }) };
     const label = this.options.labels.get(value);
-    if (label) return { kind: 'object', text: label, size: Object.keys(value as object).length };
     // The game may have proxies of its own, whose traps have hooks.
     return this.hooks.during(this.hooks.nobody, () => {
       const node = nodeBehind(value);
       place = node ? this.options.places.of(node) : place;
       // Its path says all that a copy of the whole state would.
-      const shown = snapshot(value, place?.path.length === 0 ? 0 : this.options.whole());
+      const shown: ShownValue = label
+        ? { kind: 'object', text: label, size: Object.keys(unguarded(value) as object).length }
+        : snapshot(value, place?.path.length === 0 ? 0 : this.options.whole());
       return place ? { ...shown, place } : shown;
     });
   }

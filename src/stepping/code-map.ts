@@ -32,6 +32,8 @@ export interface MappedFunction {
   uses: number[];
   /** The variables from outside that it assigns or changes, each with the function that declares it, or -1. */
   changes: { name: string; owner: number }[];
+  /** It changes some object, if only one of its own. */
+  writesObjects?: true;
 }
 
 /** A place in a function at which a hook counts. */
@@ -52,7 +54,7 @@ export interface Site extends SourceRange {
   throws?: true;
 }
 
-export interface Variable {
+interface Variable {
   name: string;
   /** If it is declared as a copy of a field, as in `const { hp } = foe`: the field's name, or `true` if that is computed. */
   field?: string | true;

@@ -51,6 +51,10 @@ export class Evaluator {
   /** Why the expression cannot be used. It is not thrown, since the game might catch it. */
   refused: UserError | undefined;
   isRunning = false;
+  /** How many of the game's statements this evaluation has run. */
+  private statements = 0;
+  /** Set while the game's code has an object itself, and not a view of it. */
+  private isUnguarded = false;
   private readonly hooks: Hooks;
   private readonly machine: Machine;
   private readonly expression: ReadExpression;
@@ -79,8 +83,9 @@ export class Evaluator {
     const store = machine.store as CheckedStore;
     const storeWas = { onRead: store.onRead, writable: store.writable, refusal: store.refusal };
     const randomWas = { position: random.position, forced: random.forced, onRoll: random.onRoll };
-    const views = new ReadOnlyViews(() =>
-      this.refuse('would change a value, but may only read. Work on a copy, such as [...list].'),
+    const views = new ReadOnlyViews(
+      () => this.refuse('would change a value, but may only read. Work on a copy, such as [...list].'),
+      (onView, onInstance) => this.runMember(onView, onInstance),
     );
     const read = (variable: number): unknown => views.of(live.read(hooks.map, variable));
     Object.assign(store, { onRead: undefined, writable: false, refusal: undefined });
@@ -107,16 +112,32 @@ export class Evaluator {
     }
   }
 
+  /** A view has no private fields. Code of the game's that fails on one gets the instance, if it writes to no object. */
+  private runMember(onView: () => unknown, onInstance: () => unknown): unknown {
+    const { statements, isUnguarded } = this;
+    try {
+      return onView();
+    } catch (error) {
+      if (!(error instanceof TypeError) || this.statements === statements) throw error;
+      this.isUnguarded = true;
+      return onInstance();
+    } finally {
+      this.isUnguarded = isUnguarded;
+    }
+  }
+
   /** Watches the game's functions that the expression calls. */
   private guard(): { reached(live: LiveFrame): void } {
     const { sites, functions } = this.hooks.map;
     const entered = new Set<number>();
-    let statements = 0;
+    this.statements = 0;
     return {
       reached: ({ site }) => {
         const { kind, fn } = sites[site]!;
-        const { name, changes } = functions[fn]!;
-        if (++statements > MOST_STATEMENTS) this.refuse(`runs too long, in ${name}. Look for an endless loop.`);
+        const { name, changes, writesObjects } = functions[fn]!;
+        if (++this.statements > MOST_STATEMENTS) this.refuse(`runs too long, in ${name}. Look for an endless loop.`);
+        if (writesObjects && this.isUnguarded)
+          this.refuse(`calls ${name}, which may change its object. It may only read.`);
         if (kind === 'entry') entered.add(fn);
         // The variables of a function that the expression itself called are the expression's own.
         const outside = changes.find(({ owner }) => !entered.has(owner));

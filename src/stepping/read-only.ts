@@ -10,14 +10,19 @@ export const CHANGING_METHODS = new Set(
 
 type Code = (...args: unknown[]) => unknown;
 
+/** Runs a getter or a method of a class on an instance's view, or else on the instance itself. */
+type RunMember = (onView: () => unknown, onInstance: () => unknown) => unknown;
+
 /** Gives views of values that read as they do, and call `refuse` in place of any write. One object has one view. */
 export class ReadOnlyViews {
   private readonly views = new Map<unknown, unknown>();
   private readonly originals = new Map<unknown, unknown>();
   private readonly refuse: () => never;
+  private readonly runMember: RunMember;
 
-  constructor(refuse: () => never) {
+  constructor(refuse: () => never, runMember: RunMember) {
     this.refuse = refuse;
+    this.runMember = runMember;
   }
 
   of(given: unknown): unknown {
@@ -50,12 +55,12 @@ export class ReadOnlyViews {
     const standIn = typeof value === 'function' ? function () {}.bind(undefined) : Array.isArray(value) ? [] : {};
     return new Proxy(standIn, {
       get: (_, key, view) => {
-        const found: unknown = Reflect.get(value, key, view);
+        const found: unknown = this.on(view, (self) => Reflect.get(value, key, self));
         const isBuiltIn =
           found === (Array.isArray(value) ? Array.prototype : (Object.prototype as unknown as Fields))[key as never];
         return isBuiltIn || key === 'prototype' ? found : this.of(found);
       },
-      apply: (_, self, args) => this.of(Reflect.apply(value as Code, self, args)),
+      apply: (_, view, args) => this.of(this.on(view, (self) => Reflect.apply(value as Code, self, args))),
       construct: (_, args) => Reflect.construct(value as Code, args) as object,
       has: (_, key) => key in value,
       ownKeys: () => Reflect.ownKeys(value),
@@ -73,6 +78,15 @@ export class ReadOnlyViews {
         preventExtensions: refuse,
       },
     });
+  }
+
+  private on(view: unknown, run: (self: unknown) => unknown): unknown {
+    const original = this.original(view);
+    if (original === view || nodeBehind(original) || kindOf(original) !== 'instance') return run(view);
+    return this.runMember(
+      () => run(view),
+      () => run(original),
+    );
   }
 
   private locked<T extends object>(copy: T): T {

@@ -153,6 +153,7 @@ export class Rerun {
           : 0;
     const labels = new Map<unknown, string>([
       [this.machine.pipeline.ctx, '{ state, derived }'],
+      [store.derived, `{ ${Object.keys(store.derives.values).join(', ')} }`],
       [this.machine.random.rng, 'the generator'],
     ]);
     const recorder = new CallRecorder(hooks, {

@@ -45,6 +45,25 @@ test('a failure with its variables, a stop, and a derived value', async () => {
   expect(derive.reads).toContainEqual({ from: 'state', path: 'foes[1].hp', value: 492 });
 }, 60_000);
 
+test('a rule that fails by what it returns is said to have failed', async () => {
+  const game = `export default { name: 'none', setup: () => ({}), apply: {}, rules: { Go() { const n = 1; } } };`;
+  const options = { cwd: writeGame({ 'game.js': game, 'go.jsonl': '{"type":"Go"}' }) };
+  await vera(['run', 'game.js', '--commands', 'go.jsonl', '--out', 'run.vera.jsonl'], options);
+  const { stdout } = await vera(['ask', 'run.vera.jsonl', 'lines', '--game', 'game.js'], options);
+  expect(stdout).toMatch(/n = 1\nStep 1 failed: The rule Go returned nothing/);
+}, 60_000);
+
+test('a line is not said never to have run when a step was left out', async () => {
+  const game = `export default { name: 'spin', setup: () => ({}), apply: {}, rules: { Go() {\n while (true); } } };`;
+  const options = { cwd: writeGame({ 'game.js': game, 'go.jsonl': '{"type":"Go"}' }) };
+  await vera(['run', 'game.js', '--commands', 'go.jsonl', '--timeout', '1', '--out', 'run.vera.jsonl'], options);
+  for (const place of ['game.js', 'game.js:2']) {
+    const { stdout, stderr } = await vera(['ask', 'run.vera.jsonl', 'hits', place, '--game', 'game.js'], options);
+    expect(stderr).toContain('left out');
+    expect(stdout + stderr).not.toContain('never');
+  }
+}, 60_000);
+
 test('hits and counts', async () => {
   expect(await json('hits', 'src/combat.ts:19', '--eval', '{ amount, id: foe.id }')).toMatchObject([
     { step: 1, value: { amount: 4, id: 2 } },

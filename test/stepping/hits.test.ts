@@ -100,6 +100,20 @@ test.each([
   );
 });
 
+test('an expression can use the getters and pure methods of a class with private fields', async () => {
+  const source = `class Pile { #cards = [4, 5];
+      get size() { return this.#cards.length } top() { return this.#cards.at(-1) } all() { return this.#cards }
+      draw() { const cards = this.#cards; return cards.pop() } }
+    export default { name: 'private', setup: () => ({}), apply: {}, rules: { Go() { const pile = new Pile();
+      return { rejected: String(pile.size) }; // @return
+    } } };`;
+  const { at, allHits } = await openGame({ 'game.js': source }, ['Go']);
+  const ask = (expression) => allHits({ ...at('return'), expression });
+  expect((await ask('[pile.size, pile.top(), pile.all()]')).rows[0].value.text).toBe('[2, 5, [4, 5]]');
+  await expect(ask('pile.draw()')).rejects.toThrow('calls Pile.draw, which may change its object');
+  await expect(ask('pile.all().pop()')).rejects.toThrow('would change a value');
+});
+
 test('a line with no statement is refused', async () => {
   await expect(game.allHits({ file: 'combat.ts', line: 3 })).rejects.toThrow('The next is on line 5.');
 });

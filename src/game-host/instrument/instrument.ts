@@ -146,7 +146,7 @@ class Walker {
   private visitWithHooks(node: Node): boolean {
     const { writer } = this;
     const changed = changedBy(node);
-    for (const target of changed) this.noteChange(rootOf(target));
+    for (const target of changed) this.noteChange(target);
     switch (node.type) {
       case 'IfStatement':
         this.visit(node.test);
@@ -303,7 +303,9 @@ class Walker {
     return targets.flatMap((target) => (target.type === 'Identifier' && this.scope.find(target.name)) || []);
   }
 
-  private noteChange(name: string | undefined): void {
+  private noteChange(target: Node): void {
+    const name = rootOf(target);
+    if (target.type !== 'Identifier') this.fn!.writesObjects = true;
     const owner = name === undefined ? this.scope.owner : (this.scope.find(name)?.owner ?? -1);
     if (owner !== this.scope.owner) this.fn!.changes.push({ name: name!, owner });
   }

@@ -75,7 +75,7 @@ async function* hitsText(context: Context, where: string, expression: string | u
   const { total, listed } = found;
   yield* gapsOf(found);
   yield total === 0
-    ? neverRanText(where)
+    ? neverRanText(where, found)
     : `It ran ${counted(total, 'time')}${listed < total ? `. The first ${listed}` : ''}:`;
   for (let start = 0; start < listed; start += HITS_AT_ONCE)
     for (const hit of (await hits(stepper, history, query, start, HITS_AT_ONCE)).rows) yield hitText(hit, PLAIN);
