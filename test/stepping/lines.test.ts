@@ -184,7 +184,7 @@ test("nothing is shown of a step that today's code runs differently", async () =
   expect((await callLines(stepper, game.history, { step: 2, call: 0 })).stops).not.toEqual([]);
   expect(await allHits(at('base'), game.history)).toMatchObject({
     total: 0,
-    differs: expect.stringMatching(/step 1 .* 4 in the trace, and .* 3 in today's run/),
+    differs: expect.stringMatching(/step 1 .* 8 in the trace, and .* 6 in today's run/),
   });
 });
 
