@@ -32,6 +32,8 @@ export interface GameCalls extends CheckCalls, MutantCalls, SteppingCalls {
   outline(): Promise<GameOutline>;
   declared(): Promise<Declared>;
   locations(): Promise<GameLocations>;
+  /** Needs no game to be loaded. Gives nothing where the project's Vite is not installed. */
+  viteSettings(configFile: string): Promise<ViteSettings | undefined>;
 
   /** Puts a new engine in a slot. */
   start(slot: SlotName, start: Start): Promise<void>;
@@ -65,6 +67,18 @@ export interface CheckCalls {
   reproduce(fault: Fault, options: ReproOptions): Promise<ReproResult>;
   /** The last of the game's functions that a stall enters. It leaves a note of each before entering it. */
   findCrashSite(fault: Fault): Promise<StepError | undefined>;
+}
+
+/** What a Vite config says about how modules are loaded. Folders are absolute paths. */
+export interface ViteSettings {
+  root: string;
+  base: string;
+  publicDir: string;
+  envDir: string | false;
+  envPrefixes: string[];
+  aliases: { find: string | { source: string; flags: string }; replacement: string }[];
+  /** The code that replaces each global name. */
+  define: Record<string, string>;
 }
 
 /** For a process that has loaded a stepping bundle. A `bulk` has the lines of the steps that were played. */

@@ -2,33 +2,29 @@
 // that it has imported. So a game is bundled as the body of a function, and an instance is one call. A function's body
 // cannot import or export, so esbuild is given no reason to: the entry hands its exports to a parameter, and each module
 // that stays outside the bundle is stood in for by a small one that fetches it through another parameter.
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { builtinModules } from 'node:module';
-import { basename, dirname, extname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { BuildFailure, Loader, Plugin } from 'esbuild';
+import type { BuildFailure, Plugin } from 'esbuild';
 import type { Bundle } from '../game-client/protocol.ts';
 import { entryAt, isGameFile } from '../node/file-kinds.ts';
 import { ownRequire } from '../node/own-files.ts';
 import { fail, UserError, type Problem } from '../values/user-error.ts';
+import { META, META_PRELUDE, readModules, SourceReader, type Variant } from './read-modules.ts';
+import { loadAssets } from './vite/assets.ts';
+import { projectOf, type Project } from './vite/project.ts';
+import { resolveAsVite } from './vite/resolve.ts';
+import { referencedTsconfig } from './vite/tsconfig.ts';
 
-const META = '__veraMeta';
 const BUILT_IN = new RegExp(`^(node:.*|${builtinModules.join('|')})$`);
 // esbuild gives these errors no id, so they are told by their first words.
+const UNRESOLVED = 'Could not resolve';
 const IMPORT_REMEDIES = [
-  ['Could not resolve', ' Check the path, or install the package.'],
+  [UNRESOLVED, ' Check the path, or install the package.'],
   ['No matching export', ' Check its spelling.'],
-  ['No loader', ' A game can import code, JSON and .txt files. Import other assets where you draw, or use readFile.'],
+  ['No loader', ' Add ?raw to import its text or ?url for its address, or import it only where you draw.'],
 ] as const;
-
-/** How to bundle a game once more, with changes to its code. */
-interface Variant {
-  /** The text of each file as it was first bundled, by absolute path. */
-  sources: ReadonlyMap<string, string>;
-  /** Statements on one line, to run before the game's top level. */
-  prelude: string;
-  rewrite(text: string, path: string): string;
-}
 
 /**
  * Bundles a game from any folder, with or without `node_modules`. Throws a `UserError`.
@@ -43,6 +39,22 @@ export async function bundleGame(
   if (!isGameFile(path)) fail('BAD_INPUT', `${path} is not a game module: expected a TypeScript or JavaScript file.`);
   const entry = realpathSync(path);
   const folder = dirname(entry);
+  const reader = new SourceReader(sources, variant);
+  const project = await projectOf(folder, reader.read, false);
+  return bundleIn(project, entry, reader)
+    .catch(async (error: BuildFailure) => {
+      // One of Vite's plugins may add an alias that the config's text does not show.
+      if (!project.unaskedConfig || !error.errors?.[0]!.text.startsWith(UNRESOLVED)) throw error;
+      return bundleIn(await projectOf(folder, reader.read, true), entry, reader);
+    })
+    .catch((error: BuildFailure) => {
+      throw error.errors ? new UserError(buildProblem(error, folder)) : error;
+    });
+}
+
+async function bundleIn(project: Project, entry: string, reader: SourceReader): Promise<Bundle> {
+  const folder = dirname(entry);
+  const tsconfig = await referencedTsconfig(entry);
   const { build } = await import('esbuild');
   const imports: string[] = [];
   const { outputFiles, metafile } = await build({
@@ -66,11 +78,17 @@ export async function bundleGame(
     legalComments: 'none',
     // A game with no packages of its own can still use our zod for its schemas.
     nodePaths: [resolve(ownRequire.resolve('zod/package.json'), '../..')],
-    define: { 'import.meta': META, __dirname: `${META}.dirname`, __filename: `${META}.filename` },
-    banner: { js: `export default async (require, __veraImport, __veraLoaded) => {${variant?.prelude ?? ''}` },
-    plugins: [shareModules(imports), readModules(sources, variant)],
-  }).catch((error: BuildFailure) => {
-    throw error.errors ? new UserError(buildProblem(error, folder)) : error;
+    ...(tsconfig && { tsconfig }),
+    define: { ...project.define, 'import.meta': META, __dirname: `${META}.dirname`, __filename: `${META}.filename` },
+    banner: {
+      js: `export default async (require, __veraImport, __veraLoaded) => {${META_PRELUDE}${reader.variant?.prelude ?? ''}`,
+    },
+    plugins: [
+      shareModules(imports),
+      resolveAsVite(project),
+      loadAssets(project, reader.read, reader.mention),
+      readModules(reader, project, tsconfig),
+    ],
   });
   const output = (ending: string): string => outputFiles.find((file) => file.path.endsWith(ending))!.text;
   const body = output('.js');
@@ -133,31 +151,12 @@ function shareModules(imports: string[]): Plugin {
   };
 }
 
-/** Gives each module an `import.meta` of its own. It goes on the first line, so that line numbers hold. */
-function readModules(sources: Map<string, string>, variant: Variant | undefined): Plugin {
-  return {
-    name: 'sources',
-    setup(build) {
-      build.onLoad({ filter: /\.([cm]?[jt]sx?|json|txt)$/, namespace: 'file' }, ({ path }) => {
-        const source = variant?.sources.get(path) ?? new TextDecoder().decode(readFileSync(path));
-        sources.set(path, source);
-        if (!isGameFile(path)) return variant && { contents: source, loader: path.endsWith('.json') ? 'json' : 'text' };
-        const text = variant?.rewrite(source, path) ?? source;
-        const loader = extname(path).replace(/^\.[cm]?/, '') as Loader;
-        if (!/import\.meta|__dirname|__filename/.test(text)) return { contents: text, loader };
-        const meta = JSON.stringify({ url: pathToFileURL(path).href, dirname: dirname(path), filename: path });
-        return { contents: `var ${META} = ${meta}; ${text.replace(/^#!/, '//')}`, loader };
-      });
-    },
-  };
-}
-
 function buildProblem({ errors }: BuildFailure, folder: string): Problem {
-  const { text, location } = errors[0]!;
+  const { text, location, detail } = errors[0]!;
   const remedy = IMPORT_REMEDIES.find(([start]) => text.startsWith(start))?.[1] ?? '';
   const others = errors.length > 1 ? ` (${errors.length - 1} more after this.)` : '';
   const problem = {
-    code: remedy ? 'LOAD' : 'SYNTAX',
+    code: remedy || detail === 'LOAD' ? 'LOAD' : 'SYNTAX',
     message: `${text.replace('vera-import:', '')}.${remedy}${others}`,
   };
   if (!location) return problem;

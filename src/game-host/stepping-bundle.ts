@@ -11,7 +11,9 @@ export async function steppingBundle(entry: string, sources: ReadonlyMap<string,
   const { instrument } = await import('./instrument/instrument.ts');
   const fileOf = (path: string): string => relative(dirname(entry), path).replaceAll(sep, '/');
   // Files are read in no fixed order, and what a check does depends on how their sites are numbered.
-  const own = [...sources.keys()].filter((path) => isGameFile(path) && !fileOf(path).includes('node_modules/')).sort();
+  const own = [...sources.keys()]
+    .filter((path) => isGameFile(path) && !/node_modules\/|(^|\/)vite\.config\./.test(fileOf(path)))
+    .sort();
   const texts = new Map(own.map((path) => [path, instrument(sources.get(path)!, fileOf(path), codeMap)]));
   const bundle = await bundleGame(entry, new Map(), {
     sources,

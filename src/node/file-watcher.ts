@@ -1,6 +1,11 @@
 import { existsSync, readdirSync, realpathSync, statSync, watch } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 
+/** As the name of a watched file, this stands for any that comes to be beside it. */
+export const ANY_NEW_FILE = '*';
+
+// Editors' drafts, and our own output.
+const NOT_SOURCE = /^\.|~$|\.vera\./;
 const SETTLE_MS = 30;
 const POLL_MS = 500;
 
@@ -26,7 +31,10 @@ export class FileWatcher {
     const files = new Set(paths.filter((path) => !/[\\/]node_modules[\\/]/.test(path)));
     const folders = new Set([...[...files].map((path) => dirname(path)), ...moreFolders]);
     const old = this.watchers;
-    const counts = (path: string): boolean => files.has(path) || alsoCounts(path);
+    const counts = (path: string): boolean =>
+      files.has(path) ||
+      alsoCounts(path) ||
+      (files.has(join(dirname(path), ANY_NEW_FILE)) && !NOT_SOURCE.test(basename(path)));
     this.watchers = [...folders].flatMap((folder) => watchFolder(folder, counts, () => this.settle()) ?? []);
     for (const watcher of old) watcher.close();
     const times = [...files].filter(existsSync).map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);

@@ -178,7 +178,7 @@ export { game as "my game", game as "a, b as }", game as default };`,
       2,
       { message: expect.stringContaining('export default game') },
     ],
-    ['an import of a picture', `export { default } from './hero.png';`, 2, { code: 'LOAD', line: 1 }],
+    ['an import of a component', `export { default } from './hero.svelte';`, 2, { code: 'LOAD', line: 1 }],
     ['a throw at the top', '\n\nnull.x;', 2, { code: 'LOAD', line: 3 }],
     [
       'a name that vera-kit lacks',
@@ -203,7 +203,7 @@ export { game as "my game", game as "a, b as }", game as default };`,
     ],
   ])('%s is reported in the terms of the game', async (_, text, exit, error) => {
     const folder = scratch();
-    writeGame(folder, { 'jeu é.ts': text, 'hero.png': '' });
+    writeGame(folder, { 'jeu é.ts': text, 'hero.svelte': '' });
     const { code, stdout, stderr } = await vera([
       'run',
       join(folder, 'jeu é.ts'),

@@ -49,6 +49,8 @@ const calls: GameCalls = {
 
   locations: async () => locationsOf(await instantiated()),
 
+  viteSettings: async (configFile) => (await import('./vite-settings.ts')).viteSettings(configFile),
+
   async start(slot, start) {
     // Each engine that is stepped through has module variables of its own, so no question can affect another.
     slots[slot] = new EngineSlot(stepping?.withHooks(await sandbox.fresh('real')) ?? (await instantiated()), start);

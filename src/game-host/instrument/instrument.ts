@@ -8,11 +8,10 @@
 // The other way is a `node:inspector` session on the plain bundle. That takes about 0.4 ms for each stop, so 150 ms buys
 // 375 of them, where one derive of the dungeon has thousands and a hook takes a few microseconds. It also gives the
 // bundler's names, and it cannot count every line of a long replay, or tell which line made an object.
-import { extname } from 'node:path';
-import { parse, type ParserPlugin } from '@babel/parser';
 import type { Function as FunctionNode, Loop, Node, Program } from '@babel/types';
 import type { CodeMap, MappedFile, MappedFunction } from '../../stepping/code-map.ts';
 import { COUNTS, FRAME, gettersOf, HOOKS, HookWriter, ON_THROW, TOP_LEVEL, VALUE } from './hook-writer.ts';
+import { parseProgram } from './parse.ts';
 import { declaresTwice, Scope, type Binding } from './scope.ts';
 import {
   bare,
@@ -32,15 +31,9 @@ const NO_STOP = /^(Block|Empty|Try)Statement$|^FunctionDeclaration$/;
 export function instrument(source: string, file: string, map: CodeMap): string {
   const mapped: MappedFile = { file, variables: [] };
   map.files.push(mapped);
-  const extension = extname(file);
-  const plugins: ParserPlugin[] = ['decorators', 'decoratorAutoAccessors', 'deprecatedImportAssert'];
-  if (extension.includes('ts')) plugins.push('typescript');
-  if (extension.endsWith('x')) plugins.push('jsx');
   let program: Program;
   try {
-    // esbuild has accepted this text already, so whatever Babel can read past is no error.
-    const options = { errorRecovery: true, createParenthesizedExpressions: true, attachComment: false };
-    program = parse(source, { ...options, sourceType: 'unambiguous', plugins }).program;
+    program = parseProgram(source, file);
   } catch (error) {
     mapped.problem = (error as Error).message;
     return source;
