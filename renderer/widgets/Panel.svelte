@@ -19,7 +19,7 @@
   }
   header {
     flex: none;
-    height: 33px;
+    min-height: 33px;
     padding: 0 14px;
   }
   div {

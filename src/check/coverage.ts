@@ -9,7 +9,7 @@ export interface LineRange {
 }
 
 /** What ran of one file. Both lists are in order of line, and have what never ran too, with a count of 0. */
-export interface FileCoverage {
+interface FileCoverage {
   file: string;
   /** Each line on which a statement starts, with the count of the one there that ran least. */
   lines: { line: number; count: number }[];

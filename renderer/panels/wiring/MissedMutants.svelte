@@ -11,6 +11,8 @@
   let { missed }: { missed: MissedMutant[] } = $props();
   let shown = $state(PAGE);
   const placeOf = (mutant?: MissedMutant): string => `${mutant?.file}:${mutant?.line} ${mutant?.name}`;
+  const after = ({ scenario }: MissedMutant): string =>
+    scenario ? `after ${scenario.file.split('/').at(-1)}:${scenario.line}, ` : '';
 </script>
 
 <Section name="Missed mutants">
@@ -26,12 +28,7 @@
         {/if}
         <p class="change wrap">
           {printable(change)}:
-          <span class="dim">
-            {#if scenario}
-              after <span title={scenario.file}>{printable(scenario.file.split('/').at(-1)!)}:{scenario.line}</span>,
-            {/if}
-            {evidence}
-          </span>
+          <span class="dim" title={scenario?.file}>{printable(after(mutant))}{evidence}</span>
         </p>
       </li>
     {/each}

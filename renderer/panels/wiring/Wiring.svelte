@@ -29,35 +29,37 @@
 
 <Panel name="Wiring">
   {#snippet aside()}
-    <button class="quiet" aria-pressed={!checked && !ofScenarios} onclick={() => (checking.source = 'branch')}>
-      This branch
-    </button>
-    {#if checking.result}
-      <button class="quiet" aria-pressed={!!checked} onclick={() => (checking.source = 'check')}>Last check</button>
-    {/if}
-    {#if session.info.game}
-      <button class="quiet" aria-pressed={ofScenarios} onclick={() => (checking.source = 'scenarios')}>
-        The scenarios
+    <div class="row controls">
+      <button class="quiet" aria-pressed={!checked && !ofScenarios} onclick={() => (checking.source = 'branch')}>
+        This branch
       </button>
-    {/if}
-    {#if ofScenarios}
-      <div class="row runs">
-        <button class="button" disabled={!!suite.running} onclick={() => suite.run('coverage')}>
-          {suite.running === 'coverage' ? 'Measuring…' : 'Run coverage'}
+      {#if checking.result}
+        <button class="quiet" aria-pressed={!!checked} onclick={() => (checking.source = 'check')}>Last check</button>
+      {/if}
+      {#if session.info.game}
+        <button class="quiet" aria-pressed={ofScenarios} onclick={() => (checking.source = 'scenarios')}>
+          The scenarios
         </button>
-        <button class="button primary" disabled={!!suite.running} onclick={() => suite.run('mutants')}>
-          {suite.running === 'mutants' ? 'Mutating…' : 'Run mutants'}
-        </button>
-      </div>
-    {:else if session.playable}
-      <form class="row" onsubmit={(event) => (event.preventDefault(), checking.run())}>
-        <label>Seed <input bind:value={checking.seed} inputmode="numeric" required /></label>
-        <label>Games <input bind:value={checking.runs} type="number" min="1" placeholder="auto" /></label>
-        <button class="button primary" disabled={checking.running}>
-          {checking.running ? 'Checking…' : 'Run check'}
-        </button>
-      </form>
-    {/if}
+      {/if}
+      {#if ofScenarios}
+        <div class="row runs">
+          <button class="button" disabled={!!suite.running} onclick={() => suite.run('coverage')}>
+            {suite.running === 'coverage' ? 'Measuring…' : 'Run coverage'}
+          </button>
+          <button class="button primary" disabled={!!suite.running} onclick={() => suite.run('mutants')}>
+            {suite.running === 'mutants' ? 'Mutating…' : 'Run mutants'}
+          </button>
+        </div>
+      {:else if session.playable}
+        <form class="row" onsubmit={(event) => (event.preventDefault(), checking.run())}>
+          <label>Seed <input bind:value={checking.seed} inputmode="numeric" required /></label>
+          <label>Games <input bind:value={checking.runs} type="number" min="1" placeholder="auto" /></label>
+          <button class="button primary" disabled={checking.running}>
+            {checking.running ? 'Checking…' : 'Run check'}
+          </button>
+        </form>
+      {/if}
+    </div>
     <button class="quiet" aria-label="Close the wiring" onclick={() => (session.centre = { kind: 'step' })}>✕</button>
   {/snippet}
   <div class="scroll" onscroll={(event) => (checking.scrollTop = event.currentTarget.scrollTop)} {@attach keepScroll}>
@@ -105,6 +107,13 @@
 </Panel>
 
 <style>
+  .controls {
+    flex-wrap: wrap;
+    justify-content: flex-end;
+    gap: 4px;
+    padding-block: 4px;
+    white-space: nowrap;
+  }
   form,
   .runs {
     flex: none;
