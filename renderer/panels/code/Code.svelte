@@ -14,10 +14,12 @@
   const session = useSession();
   const { code, hits } = session;
   session.workspace.actions.provide(codeActions(session));
+  /** One item or none. A listing on its way out may still read its props, and an item keeps its last values. */
+  const listed = $derived(code.file && code.position ? [{ source: code.file, at: code.position.at }] : []);
 </script>
 
 {#snippet listing()}
-  {#if code.file && code.position}{#key code.file}<Listing source={code.file} at={code.position.at} />{/key}{/if}
+  {#each listed as { source, at } (source)}<Listing {source} {at} />{/each}
   {#if code.call?.cut}
     <p class="remark small warn">
       This call ran {figure(code.call.cut.statements)} statements. Values and stepping end after its first
