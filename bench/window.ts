@@ -1,4 +1,4 @@
-// The window in Chromium, on the real server. npm run bench -- window [play | trace | shapes [PART OF A NAME]]
+// The window in Chromium, on the real server. npm run bench -- window [play | code | trace | shapes [PART OF A NAME]]
 import { join, resolve } from 'node:path';
 import type { Tagged } from '../src/values/tagged.ts';
 import { startDebugger } from './harness/debugger.ts';
@@ -118,6 +118,29 @@ async function play(): Promise<void> {
   print('playing, with the whole map and every entity in the view: ms to the screen');
 }
 
+/** At a person's pace: the pause before each gesture lets the window start counting lines, which then competes with it. */
+async function lines(): Promise<void> {
+  const paced = (gesture: Gesture, text?: string) => page.waitForTimeout(400).then(() => screen.time(gesture, text));
+  const title = (step: number): string => `rule Walk step ${step.toLocaleString('en')}`;
+  for (const size of [SMALL, LARGE]) {
+    const name = sizeName(size);
+    await open(writeWalkers(folder, size));
+    await screen.time({ key: '7' });
+    await vera.play(walks(100_000));
+    await screen.time({ key: 'End' });
+    await measure(`${name}: the first lines, which start a process`, 1, () => paced({ key: '7' }, title(100_000)));
+    await measure(`${name}: lines near step 100,000`, 12, (run) => paced({ key: 'ArrowUp' }, title(99_999 - run)));
+    await screen.time({ key: 'Home' });
+    await measure(`${name}: lines near step 1`, 12, (run) => paced({ key: 'ArrowDown' }, title(1 + run)));
+    await screen.time({ key: 'End' });
+    await measure(`${name}: a command, with Code on show`, 12, () => paced(MOVE));
+    await screen.time({ key: '7' });
+    await measure(`${name}: a command, with Game enlarged`, 12, () => paced(MOVE));
+    await screen.time({ key: '7' });
+  }
+  print('the Code pane: ms to the screen (the aim for lines is 150)');
+}
+
 async function longTrace(): Promise<void> {
   writeTrace(trace, long, 100_000);
   await coldOpen('first screen, from a cold start', trace, 'Combat.Hit');
@@ -174,6 +197,6 @@ async function awkward(): Promise<void> {
   print('awkward games: ms to the screen');
 }
 
-for (const [name, part] of Object.entries({ play, trace: longTrace, shapes: awkward }))
+for (const [name, part] of Object.entries({ play, code: lines, trace: longTrace, shapes: awkward }))
   if (name === (only ?? name)) await part();
 await Promise.all([browser.close(), vera.stop()]);

@@ -15,18 +15,20 @@ declare global {
 
 /** Runs in the page before its own scripts, so it may use nothing from this module. */
 function installProbe(): void {
-  let open = 0;
+  const open = new Set<string>();
+  const idOf = (message: string): string => /"i":"([^"]+)"/.exec(message)![1]!;
   let wake = (): void => {};
   window.WebSocket = class extends WebSocket {
     constructor(url: string) {
       super(url);
       this.addEventListener('message', ({ data }) => {
-        if (data.startsWith('{"t":"s"')) open--;
+        if (data.startsWith('{"t":"s"')) open.delete(idOf(data));
         wake();
       });
     }
     override send(data: string): void {
-      open++;
+      // Lines are counted in the background, for as long as a replay of the whole run takes.
+      if (!data.includes('"m":"lineCounts"')) open.add(idOf(data));
       super.send(data);
     }
   };
@@ -38,7 +40,7 @@ function installProbe(): void {
     });
 
   async function drawn(text?: string): Promise<void> {
-    const ready = (): boolean => (text ? document.body.textContent.includes(text) : open === 0);
+    const ready = (): boolean => (text ? document.body.textContent.includes(text) : open.size === 0);
     do {
       for (await nextTask(); !ready(); await nextTask())
         await new Promise<void>((done) => setTimeout((wake = done), 50));

@@ -37,7 +37,7 @@
           {#each frames as frame, i (i)}
             <li>
               {#if frame.name}<span class="mono wrap">{frame.name}</span>{/if}
-              <SourceLink at={frame} />
+              <SourceLink at={frame} whole />
             </li>
           {/each}
         </ol>

@@ -74,6 +74,16 @@ class Debugger {
   box = (name: string | RegExp) => this.pane('Source tree').getByRole('button', { name });
   selected = (pane = 'Source tree') => this.pane(pane).locator('[aria-current=true]');
   markedLine = () => this.pane('Code').locator('[data-line] > [aria-current=true]');
+  /** The line of the Code pane that has this text, with its count, its values and any list under it. */
+  line = (text: string) =>
+    this.pane('Code')
+      .locator('[data-line]')
+      .filter({ has: this.page.locator('code', { hasText: text }) });
+  countOf = (text: string) => this.line(text).getByRole('button', { name: /^Each time line/ });
+  expectLine = async (text: string | RegExp) => {
+    await expect(this.markedLine()).toContainText(text);
+    await expect(this.markedLine()).toBeInViewport();
+  };
   expectStep = (step: number, of: number) =>
     expect(this.pane('Steps')).toContainText(`${step.toLocaleString('en')} of ${of.toLocaleString('en')}`);
 

@@ -11,6 +11,8 @@ test('the dungeon, with a chain lit', async ({ vera, page }) => {
   await vera.goTo('#288');
   await expect(vera.group('Caused by')).toContainText('payReward');
   await expect(vera.pane('Game')).toContainText('at effect #288');
+  await expect(vera.markedLine()).toContainText('made #288');
+  await expect(vera.pane('Code')).toContainText('×');
   await page.screenshot({ path: pathOf('debugger.png') });
 
   await vera.press('5');
@@ -24,5 +26,13 @@ test('the card game, asked why', async ({ vera, page }) => {
   await vera.pane('Game').getByRole('button', { name: /^Life/ }).click();
   await expect(vera.group('Caused by')).toContainText('Hero.Heal');
   await expect(vera.selected()).toContainText('Hero.Heal');
+  await expect(vera.countOf('const amount')).toContainText('×');
   await page.screenshot({ path: pathOf('why.png') });
+
+  await vera.press('6');
+  await vera.countOf('const amount').click();
+  await vera.add('Expression', 'state.heroes[side].life.missing');
+  await expect(vera.group(/^Each time line/)).toContainText(/Ran \d+ times(?! so far).*turn 4\s*3/s);
+  await expect(vera.group('Variables')).toContainText('most');
+  await page.screenshot({ path: pathOf('code.png') });
 });

@@ -1,0 +1,78 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { writeFiles } from '../game-host/faulty-game.ts';
+import { ARENA, attack } from '../stepping/arena.ts';
+import { playArena } from './arena.ts';
+import { CLI, expect, test } from './debugger.ts';
+
+const hitsIn = (vera) => vera.group(/^Each time line/);
+const rowsIn = (vera) => hitsIn(vera).getByRole('button', { name: /^step/ });
+
+test('a line’s count opens each time that it ran, with an expression’s value, in the branch on show', async ({
+  vera,
+  page,
+}) => {
+  await playArena(vera, [attack(2), attack(7), attack(2), attack(1)]);
+  await vera.goTo('#0');
+  await expect(vera.countOf('@result')).toHaveText('3×');
+  await expect(vera.countOf('@double')).toHaveText('never');
+  await vera.countOf('@result').click();
+  await expect(vera.pane('Timeline')).toContainText('combat.ts:19');
+
+  const expression = page.getByRole('textbox', { name: 'Expression' });
+  await expression.pressSequentially('foe.hp = 0\n');
+  await expect(hitsIn(vera).getByRole('alert')).toContainText('may only read');
+  await expression.clear();
+  await expression.pressSequentially('foe.hp - amount\n');
+  await expect(rowsIn(vera)).toHaveText([/step 1 .* 496$/, /step 3 .* 488$/, /step 4 .* -4$/]);
+  await vera.expectAccessible();
+  await rowsIn(vera).last().click();
+  await vera.expectStep(4, 4);
+  await vera.expectLine(/@result.*returned 7/s);
+
+  await vera.goTo('1');
+  await vera.send(attack(1));
+  await vera.goTo('#0');
+  await expect(rowsIn(vera)).toHaveText([/step 1 .* 496$/, /step 2 .* -4$/]);
+  await expect(vera.countOf('@result')).toHaveText('2×');
+});
+
+test('a line is a breakpoint with a condition, and stays on its statement through an edit', async ({ vera, page }) => {
+  await playArena(vera, [attack(2), attack(2), attack(1), attack(2)]);
+  await vera.goTo('#0');
+  await vera.countOf('@result').click();
+  const condition = page.getByRole('textbox', { name: 'Condition' });
+  await condition.pressSequentially('amount >\n');
+  await expect(hitsIn(vera).getByRole('alert')).toContainText('cannot be read');
+  await condition.pressSequentially(' foe.hp\n');
+  await expect(vera.button('Breakpoint on line 19')).toHaveAttribute('aria-pressed', 'true');
+  await vera.press('Home', 'b');
+  await vera.expectStep(3, 4);
+  await vera.expectLine(/@result.*returned 7/s);
+
+  writeFiles(vera.folder, { 'combat.ts': `// Two lines\n// more.\n${ARENA['combat.ts']}` });
+  await expect(vera.group('Breakpoints')).toContainText('combat.ts:21 if amount > foe.hp');
+  await vera.press('End', 'Shift+B');
+  await vera.expectStep(3, 4);
+  await vera.expectLine('@result');
+  await vera.button('Breakpoint on line 21').click();
+  await expect(vera.group('Breakpoints')).not.toContainText('combat.ts');
+});
+
+test('the first hits of a long replay show while it goes on, and it can be cancelled', async ({ vera }) => {
+  const [game, trace, script] = ['game.ts', 'run.vera.jsonl', 'script.json'].map((name) => join(vera.folder, name));
+  writeFiles(vera.folder, { ...ARENA, 'script.json': JSON.stringify(Array(5000).fill(attack(7))) });
+  execFileSync(process.execPath, [CLI, 'run', game, '--commands', script, '--out', trace]);
+  // With this pause in each step, the replay would outlast the test.
+  const pause = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30);';
+  writeFiles(vera.folder, { 'game.ts': ARENA['game.ts'].replace('const foe: Foe', `${pause}\nconst foe: Foe`) });
+  await vera.open([trace, '--game', game]);
+  await vera.countOf('@reject').click();
+  await expect(hitsIn(vera)).toContainText(/Ran \d+ times so far/);
+  await hitsIn(vera).getByRole('button', { name: 'Cancel' }).click();
+  await expect(hitsIn(vera)).toContainText(/Cancelled after\s+\d+ of 5,000 steps/);
+  await rowsIn(vera).nth(1).click();
+  await vera.expectStep(2, 5000);
+  await hitsIn(vera).getByRole('button', { name: 'Go on' }).click();
+  await expect(hitsIn(vera)).toContainText('Replaying');
+});
