@@ -16,6 +16,7 @@ const portable = {
   text: ['match', 'trace', 'values'],
   testing: ['core', 'match', 'text', 'trace', 'values'],
   history: ['match', 'trace', 'values'],
+  reading: ['core', 'history', 'trace', 'values'],
   queries: ['history', 'match', 'trace', 'values'],
   sandbox: ['core', 'record', 'trace', 'values', 'view'],
   scenario: ['core', 'match', 'sandbox', 'testing', 'trace', 'values'],
@@ -45,7 +46,7 @@ const onNode = {
   mcp: [...allPortable, 'node', 'game-host', 'server', 'report'],
   cli: [...allPortable, 'node', 'game-host', 'server', 'report', 'mcp'],
 };
-const folders = [...Object.keys(portable), ...Object.keys(onNode)];
+const folders = [...Object.keys(portable), ...Object.keys(onNode), 'page'];
 
 /** Holds one row of the import table in docs/architecture.md. */
 function layer(files, allowed, { node, prefix, typesFrom = [], pageTypes = false }) {
@@ -95,6 +96,7 @@ export default defineConfig(
   {
     // The window's calls, and the status that it is sent, are declared once: their types are inferred from the code.
     files: [
+      'src/page/api.ts',
       'src/server/{api,checking,scenarios,workspace}.ts',
       'src/session/{api,branch,code-api,comparing,query-api,session}.ts',
     ],
@@ -102,13 +104,18 @@ export default defineConfig(
   },
   sourceLayers(portable, false),
   sourceLayers(onNode, true),
+  layer(['src/page/**'], ['page', 'history', 'reading', 'session', 'values'], {
+    node: false,
+    prefix: '',
+    typesFrom: ['server'],
+  }),
   // The page declares what it needs of a shell.
   layer(['electron/**'], ['server', 'cli'], { node: true, prefix: 'src/', pageTypes: true }),
   {
     ...layer(['renderer/**'], ['trace', 'values', 'view'], {
       node: false,
       prefix: 'src/',
-      typesFrom: ['server', 'session', 'queries', 'history', 'core', 'scenario', 'check', 'game-client'],
+      typesFrom: ['server', 'page', 'session', 'queries', 'history', 'core', 'scenario', 'check', 'game-client'],
     }),
     ignores: ['renderer/*.config.*'],
   },

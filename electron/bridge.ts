@@ -7,7 +7,7 @@ import { installMenu } from './menu.ts';
 type Request<Name extends keyof Shell> = Parameters<Shell[Name]>[0];
 
 const GAMES = ['ts', 'mts', 'cts', 'tsx', 'js', 'mjs', 'cjs', 'jsx'];
-const TRACES = ['jsonl', 'gz', 'json', 'txt', 'log'];
+const TRACES = ['jsonl', 'gz', 'json', 'txt', 'log', 'html'];
 const FILTERS: Record<FilePurpose, FileFilter> = {
   any: { name: 'Games, traces, saves and scenarios', extensions: [...GAMES, ...TRACES, 'yaml', 'yml', 'save', 'sav'] },
   game: { name: 'Game modules', extensions: GAMES },
@@ -63,6 +63,7 @@ export function serveBridge(window: BrowserWindow, url: string): void {
     const { canceled, filePath } = await dialog.showSaveDialog(window, {
       title,
       defaultPath: resolve(startFolder(), suggested),
+      filters: suggested.endsWith('.html') ? [{ name: 'Web pages', extensions: ['html'] }] : [],
       properties: ['createDirectory', 'showOverwriteConfirmation'],
     });
     return canceled ? undefined : filePath;

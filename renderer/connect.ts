@@ -1,8 +1,9 @@
 import { createBirpc } from 'birpc';
 import type { ServerApi, WindowApi } from '../src/server/api.ts';
-import { parse, stringify } from '../src/values/encode.ts';
+import { packMessage, unpackMessage } from '../src/values/messages.ts';
 import { fail, UserError, type Problem } from '../src/values/user-error.ts';
 import type { Backend, BackendListener } from './state/backend.ts';
+import { saveAs } from './state/browser-files.ts';
 
 const RETRY_MS = 1000;
 const DISCONNECTED: Problem = { code: 'DISCONNECTED', message: 'The debugger’s server is not connected.' };
@@ -17,11 +18,8 @@ export function connectToServer(listener: BackendListener): Backend {
       socket.send(data);
     },
     on: (given) => void (receive = given),
-    serialize: stringify,
-    deserialize(text: string) {
-      const message = parse(text) as { e?: Problem };
-      return message.e ? { ...message, e: new UserError(message.e) } : message;
-    },
+    serialize: packMessage,
+    deserialize: unpackMessage,
     timeout: -1,
   });
 
@@ -39,13 +37,26 @@ export function connectToServer(listener: BackendListener): Backend {
 
   return {
     api,
-    async upload(name, body) {
-      const response = await fetch(`upload?name=${encodeURIComponent(name)}`, { method: 'POST', body }).catch(() =>
-        fail('BAD_INPUT', `${name} could not be sent to the debugger. Choose it with Open.`),
+    upload: async (name, body) => void (await post(name, body)),
+    compare: async (name, body) => Number(await (await post(name, body, '&compare')).text()),
+    download: async (branch) => saveAs('', `export?branch=${branch}`),
+    async downloadPage(branch, name) {
+      const response = await checked(
+        await fetch(`export?branch=${branch}&page`).catch(() => fail(DISCONNECTED.code, DISCONNECTED.message)),
       );
-      if (!response.ok) throw new UserError((await response.json()) as Problem);
+      saveAs(name, await response.blob());
+      return decodeURIComponent(response.headers.get('Vera-Notes')!);
     },
-    download: (branch) =>
-      Object.assign(document.createElement('a'), { href: `export?branch=${branch}`, download: '' }).click(),
   };
+}
+
+function post(name: string, body: Blob | string, more = ''): Promise<Response> {
+  return fetch(`upload?name=${encodeURIComponent(name)}${more}`, { method: 'POST', body }).then(checked, () =>
+    fail('BAD_INPUT', `${name} could not be sent to the debugger. Choose it with Open.`),
+  );
+}
+
+async function checked(response: Response): Promise<Response> {
+  if (!response.ok) throw new UserError((await response.json()) as Problem);
+  return response;
 }

@@ -10,6 +10,8 @@ export default defineConfig({
     outDir: '../dist/renderer',
     emptyOutDir: true,
     assetsInlineLimit: 0,
+    // An exported page needs the window as one script.
+    chunkSizeWarningLimit: 800,
     target: 'es2023',
     rolldownOptions: { checks: { pluginTimings: false } },
   },

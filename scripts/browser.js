@@ -14,6 +14,11 @@ export function findChromium() {
   return process.env.CHROMIUM || onPath('chromium') || onPath('google-chrome');
 }
 
+/** The Firefox that FIREFOX names or PATH holds, if any. */
+export function findFirefox() {
+  return process.env.FIREFOX || onPath('firefox-esr') || onPath('firefox');
+}
+
 /** Gets a browser for the window's tests: Debian's where this runs as root there, else Playwright's download. */
 export function installChromium() {
   if (findChromium()) return;

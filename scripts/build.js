@@ -4,6 +4,7 @@ import { copyFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { buildPage } from './build-page.js';
 
 process.chdir(join(import.meta.dirname, '..'));
 
@@ -64,6 +65,7 @@ const parts = {
   async renderer() {
     const vite = await import('vite');
     await vite.build({ configFile: 'renderer/vite.config.ts', logLevel: 'warn' });
+    await buildPage();
   },
 
   types() {

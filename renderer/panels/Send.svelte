@@ -17,6 +17,7 @@
   const remark = $derived.by(() => {
     if (player.remark) return player.remark;
     if (workspace.note) return workspace.note;
+    if (workspace.standalone) return 'This page runs no game code. To play on, give it to vera open with --game.';
     if (!session.branch.hasState) return 'This trace has effects only, so play cannot go on from it.';
     if (!game) return `Opening a ${session.fileKind} runs no code. Choose its game to see the view and play on.`;
     if (scene?.movesProblem) return `“moves” failed: ${scene.movesProblem.message}`;
@@ -38,8 +39,8 @@
   }
 </script>
 
-<section class="row" aria-label="Send">
-  <h2 class="dim">Send</h2>
+<section class="row" aria-label={workspace.standalone ? 'Status' : 'Send'}>
+  {#if !workspace.standalone}<h2 class="dim">Send</h2>{/if}
   {#if session.playable && game}
     {#if script?.next}
       <ActionButton action="script-next" class="button script">

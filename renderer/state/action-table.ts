@@ -17,6 +17,7 @@ export const ACTIONS = [
   { id: 'choose-game', label: 'Choose the game…', menu: 'File' },
   { id: 'load-script', label: 'Load a command script…', menu: 'File' },
   { id: 'export', label: 'Export trace…', menu: 'File', key: 'Mod+S' },
+  { id: 'export-page', label: 'Export as one page…', menu: 'File' },
   { id: 'save-test', label: 'Save as test', menu: 'File' },
   { id: 'scenarios', label: 'Scenarios…', menu: 'Run' },
   { id: 'compare', label: 'Compare…', menu: 'File', key: 'C' },
@@ -88,3 +89,12 @@ export const ACTIONS = [
 ] as const satisfies readonly ActionSpec[];
 
 export type ActionId = (typeof ACTIONS)[number]['id'];
+
+const IN_PAGE: ActionId[] = [
+  ...(['open', 'export', 'compare', 'play', 'continue', 'continue-back', 'palette', 'help'] as const),
+  ...(['zoom-in', 'zoom-out', 'pan-left', 'pan-right', 'frame', 'fit', 'search', 'search-state'] as const),
+  ...(['show-changes', 'show-state', 'show-why', 'show-rule', 'show-wiring', 'enlarge-game'] as const),
+];
+
+/** What an exported page offers: those that need neither a game nor a server. */
+export const PAGE_ACTIONS = ACTIONS.filter(({ id, menu }) => menu === 'Go' || IN_PAGE.includes(id));

@@ -14,7 +14,17 @@ const TABLE: readonly ActionSpec[] = ACTIONS;
 /** Joins the action table to whatever can carry each action out just now. */
 export class Actions {
   #providers = $state.raw<ActionHandlers[]>([]);
-  readonly list = $derived(TABLE.map((spec) => ({ ...spec, enabled: this.enabled(spec.id) })));
+  readonly #offered: readonly ActionSpec[];
+  readonly list = $derived.by(() => this.#offered.map((spec) => ({ ...spec, enabled: this.enabled(spec.id) })));
+
+  /** An action that is not `offered` has no button, key or line of help. */
+  constructor(offered: readonly ActionSpec[]) {
+    this.#offered = offered;
+  }
+
+  offers(id: string): boolean {
+    return this.#offered.some((spec) => spec.id === id);
+  }
 
   /** Offers handlers for as long as the calling component is mounted. */
   provide(handlers: ActionHandlers): void {
@@ -25,7 +35,7 @@ export class Actions {
   }
 
   enabled(id: string): boolean {
-    const handler = this.#handler(id);
+    const handler = this.offers(id) ? this.#handler(id) : undefined;
     return handler !== undefined && (!handler.enabled || Boolean(handler.enabled()));
   }
 
@@ -35,7 +45,7 @@ export class Actions {
 
   press(event: KeyboardEvent): void {
     const key = keyOf(event);
-    const action = TABLE.find((spec) => spec.key === key);
+    const action = this.#offered.find((spec) => spec.key === key);
     if (!action || event.defaultPrevented || (!key.startsWith('Mod+') && belongsToControl(event))) return;
     event.preventDefault();
     // Another dialog would take the place of one that has been typed in.

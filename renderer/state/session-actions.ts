@@ -1,6 +1,6 @@
 import type { Unit } from '../../src/server/api.ts';
 import type { ActionHandler, ActionHandlers } from './actions.svelte.ts';
-import { chooseFile, exportBranch } from './files.ts';
+import { chooseFile, exportBranch, exportPage } from './files.ts';
 import type { Tab } from './inspection.svelte.ts';
 import { promptForPlace, promptForRandomMoves, promptForSeed, promptForTest, revise } from './prompts.ts';
 import type { MiddlePane, SessionState } from './session.svelte.ts';
@@ -18,7 +18,7 @@ export function sessionActions(session: SessionState): ActionHandlers {
   const show = (tab: Tab): ActionHandler => ({ run: () => (inspection.tab = tab) });
   const enlarge = (pane: MiddlePane): ActionHandler => ({
     run: () => (session.enlarged = session.enlarged === pane ? undefined : pane),
-    enabled: () => playable() && session.centre.kind === 'step',
+    enabled: () => (playable() || (pane === 'Game' && session.info.storedViews)) && session.centre.kind === 'step',
   });
   const runTo = (direction: 1 | -1): ActionHandler => ({
     run: () => player.runToBreakpoint(direction),
@@ -35,6 +35,7 @@ export function sessionActions(session: SessionState): ActionHandlers {
       enabled: playable,
     },
     export: { run: () => exportBranch(session) },
+    'export-page': { run: () => exportPage(session) },
     'save-test': { run: () => promptForTest(session), enabled: () => playable() && hasSteps() },
     scenarios: { run: () => (workspace.dialog = { kind: 'scenarios' }), enabled: playable },
     compare: { run: () => (workspace.dialog = { kind: 'compare' }) },

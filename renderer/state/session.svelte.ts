@@ -59,6 +59,10 @@ export class SessionState {
   readonly playable = $derived.by(() => this.info.game !== undefined && this.branch.hasState);
   /** What to call the opened file, where it is not a game. */
   readonly fileKind = $derived.by(() => (this.branch.from === 'save' && this.branch.steps === 0 ? 'save' : 'trace'));
+  /** The moment of the view. A page holds one for each step, and none for the effects in between. */
+  readonly sceneCursor: Cursor = $derived.by(() =>
+    this.info.storedViews ? { step: this.selection.place.step } : this.selection.cursor,
+  );
   readonly locations = $derived.by(() => this.locationsAnswer.value);
   /** It changes when an answer to the same question might. */
   readonly version = $derived.by(() =>
@@ -82,11 +86,15 @@ export class SessionState {
       this.hits = new Hits(this);
       this.lineBreakpoints = new LineBreakpoints(this);
       this.suite = new Suite(this);
-      this.scene = this.ask('scene', () => (this.playable ? [this.branch.id, this.selection.cursor] : undefined));
+      this.scene = this.ask('scene', () =>
+        this.playable || this.info.storedViews ? [this.branch.id, this.sceneCursor] : undefined,
+      );
       this.board = new Board(this);
       this.locationsAnswer = this.ask('locations', () => (this.info.game ? [] : undefined));
       // A save has no steps to look at.
       if (untrack(() => this.fileKind === 'save')) this.inspection.tab = 'state';
+      // A reload of an exported page, or a link to it, gives its own trace and not one that was dropped on it.
+      if (workspace.standalone && !isFirst) return;
       const addressBefore = keepBookmark(this);
       keepAddress(this, isFirst && addressBefore !== location.hash);
     });

@@ -19,8 +19,8 @@ export class Suite {
 
   constructor(session: SessionState) {
     this.#session = session;
-    const { api, report } = session.workspace;
-    api.lastSuiteReport().then((last) => (this.report ??= last), report);
+    const { api, report, standalone } = session.workspace;
+    if (!standalone) api.lastSuiteReport().then((last) => (this.report ??= last), report);
   }
 
   /** If this line is in a range that was never reached: where the range starts, and what failed to reach it. */

@@ -4,6 +4,7 @@
 import type { ConsoleLine, LiveInfo, Progress, SavedSession, Status } from '../../src/server/api.ts';
 import { equal } from '../../src/values/equal.ts';
 import { problemOf, type Problem } from '../../src/values/user-error.ts';
+import { ACTIONS, PAGE_ACTIONS } from './action-table.ts';
 import { Actions } from './actions.svelte.ts';
 import type { Api, Backend, BackendListener } from './backend.ts';
 import type { Dialog } from './dialog.ts';
@@ -16,7 +17,9 @@ const MOST_LINES = 1000;
 export class WorkspaceState {
   readonly backend: Backend;
   readonly api: Api;
-  readonly actions = new Actions();
+  readonly actions: Actions;
+  /** This is an exported page, which can have no game. */
+  readonly standalone: boolean;
   /** False until the backend has said what is open. */
   ready = $state(false);
   /** The backend cannot be reached. What is on screen stays meanwhile. */
@@ -49,6 +52,8 @@ export class WorkspaceState {
       disconnected: () => void (this.disconnected = true),
     });
     this.api = this.backend.api;
+    this.standalone = this.backend.standalone ?? false;
+    this.actions = new Actions(this.standalone ? PAGE_ACTIONS : ACTIONS);
     this.preferences = new PreferenceStore(this.api);
   }
 

@@ -17,14 +17,16 @@
   const { label, key } = $derived(specOf(action));
 </script>
 
-<button
-  type="button"
-  class="button"
-  title={key ? `${label} (${keyLabel(key)})` : label}
-  disabled={!actions.enabled(action)}
-  onclick={({ detail }) => (once && detail > 1) || actions.run(action)}
-  onkeydown={(event) => once && event.repeat && event.key === 'Enter' && event.preventDefault()}
-  {...rest}
->
-  {#if children}{@render children()}{:else}{label}{/if}
-</button>
+{#if actions.offers(action)}
+  <button
+    type="button"
+    class="button"
+    title={key ? `${label} (${keyLabel(key)})` : label}
+    disabled={!actions.enabled(action)}
+    onclick={({ detail }) => (once && detail > 1) || actions.run(action)}
+    onkeydown={(event) => once && event.repeat && event.key === 'Enter' && event.preventDefault()}
+    {...rest}
+  >
+    {#if children}{@render children()}{:else}{label}{/if}
+  </button>
+{/if}

@@ -83,6 +83,8 @@
     // A scroll may be reported after the list has gone.
     if (!element) return;
     // While rows pour in, a move of ours is always on its way, but never upwards.
+    // A scroll can be reported just after the list has gone.
+    if (!element) return;
     const usersOwn = placed === scrolled || (following && element.scrollTop < scrollTop);
     if (!usersOwn || element.scrollTop === scrollTop) return;
     scrollTop = element.scrollTop;

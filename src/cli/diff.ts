@@ -1,4 +1,5 @@
-import { readTrace, type TraceReader } from '../node/traces/reader.ts';
+import { readTrace } from '../node/traces/reader.ts';
+import type { TraceReader } from '../reading/reader.ts';
 import { diffReaders } from '../node/traces/diff-readers.ts';
 import type { TraceDiff } from '../queries/answers.ts';
 import { diffJson } from '../queries/json.ts';

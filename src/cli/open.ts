@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isGameFile } from '../node/file-kinds.ts';
-import { headerOfSave } from '../node/save-file.ts';
+import { headerOfSave } from '../reading/save.ts';
 import { describeProblem } from '../report/problem.ts';
 import { problemOf, UserError } from '../values/user-error.ts';
 import { startReceiving } from '../server/live/start.ts';

@@ -12,6 +12,7 @@ import { formatValue } from '../values/format.ts';
 import { fail, UserError } from '../values/user-error.ts';
 import { printDiff, sameSoFar } from './diff.ts';
 import type { GameFlags } from './games.ts';
+import { writePage } from './export.ts';
 import { printNote, progress } from './output.ts';
 import { withTraceAndGame } from './trace-and-game.ts';
 
@@ -26,7 +27,7 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
   const { game, update, all, keepStart } = flags;
   if (update && path === '-') throw new UserError('--update rewrites a file, so it needs the path of one.');
   return withTraceAndGame(path, flags, async (history, client, opened) => {
-    if (update) opened.assertWhole('It is left as it was. Use a whole copy, or remove the cut line.');
+    if (update) opened.reader.assertWhole('It is left as it was. Use a whole copy, or remove the cut line.');
     const doubt = whyAnotherGame(history, client.outline, game);
     if (doubt && update) fail('BAD_INPUT', `${path} is left as it was: ${doubt}`);
     if (doubt) printNote(`${path} may be of another game: ${doubt}`);
@@ -54,12 +55,15 @@ export function replay(path: string, flags: ReplayFlags): Promise<number> {
       );
     }
     const answer = await diffReplay(history, replayed, from, all);
-    if (answer.same) opened.assertWhole(sameSoFar(answer.steps));
+    if (answer.same) opened.reader.assertWhole(sameSoFar(answer.steps));
     const exitCode = await printDiff(answer, [path, `replayed on ${game}`], flags);
     if (!update || exitCode === 0) return exitCode;
     // Windows refuses to rename onto a file that is open.
     opened.lines.close();
-    await exportTrace(path, replayed.lines());
+    const { page } = opened.reader;
+    // The old views are of the old run.
+    if (page) await writePage(path, { ...opened, views: undefined }, replayed, page.views && client, flags);
+    else await exportTrace(path, replayed.lines());
     printNote(`Updated ${path}.`);
     return 0;
   });

@@ -68,6 +68,11 @@ export function addSubcommands(declare: Declare): void {
     'list every later difference, not only the first 20',
   );
 
+  declare('export <trace>', 'write the debugger and a trace as one page', () => import('./export.ts'), limits)
+    .option('--out <file>', 'a name that ends in .html (default: beside the trace), or .jsonl for a trace', outOption)
+    .option('--game <game>', "also hold this game's view after each step")
+    .option('--keep-paths', 'leave paths of this machine in the page');
+
   declare('test [paths...]', 'run scenarios and golden traces', () => import('./test.ts'), limits, inspect)
     .option('--filter <text>', 'run only scenarios whose name or path holds this text')
     .option('--bail', 'stop at the first failure')

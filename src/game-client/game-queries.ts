@@ -59,7 +59,7 @@ export class GameQueries {
     return commands.map(() => ({ labelProblem: this.hung.get('label')! }));
   }
 
-  async scene(history: History, at: Cursor, withView = true): Promise<Scene> {
+  async scene(history: History, at: Cursor, withView = true, withMoves = true): Promise<Scene> {
     const { hasView, hasMoves, hasOutcome } = this.client.outline;
     const scene: Scene = { moves: [], moveCount: 0 };
     const part = async (name: 'view' | 'moves' | 'outcome', ask: () => Promise<object>): Promise<void> => {
@@ -69,7 +69,7 @@ export class GameQueries {
       if (isFatal(problem)) this.hung.set(name, problem!);
     };
     const moves = () => this.moves(history, at.step, MOST_MOVES);
-    if (hasMoves) await part('moves', () => this.lastMoves.of([history, at.step], moves));
+    if (hasMoves && withMoves) await part('moves', () => this.lastMoves.of([history, at.step], moves));
     if (hasView && withView) await part('view', async () => ({ view: await this.ask(history, at, 'view') }));
     if (hasOutcome) await part('outcome', async () => ({ outcome: await this.ask(history, at, 'outcome') }));
     return scene;

@@ -43,7 +43,7 @@ async function compare(golden: Placed<string>, header: Header, steps: Step[]): P
   const stored = await openTrace(golden.value);
   try {
     await stored.loaded;
-    stored.assertWhole('Write it again with --update.');
+    stored.reader.assertWhole('Write it again with --update.');
     const now = new History(header);
     for (const step of steps) now.append(step);
     const found = finish(firstDivergence(stored.history, now));

@@ -1,12 +1,13 @@
 // An output replaces only an earlier output of its own kind, so that a slip in a file's name destroys nothing.
 import { closeSync, openSync, readSync } from 'node:fs';
 import { constants, gunzipSync } from 'node:zlib';
+import { isGzip } from '../reading/bytes.ts';
+import { isPageStart } from '../reading/page.ts';
 import { isHeaderLine } from '../trace/read.ts';
 import { fail } from '../values/user-error.ts';
 import { withFileErrors } from './file-error.ts';
 import { entryAt, isGameFile } from './file-kinds.ts';
 import { SCENARIO } from './find-scenarios.ts';
-import { isGzip } from './traces/bytes.ts';
 
 const SAMPLED = 2 ** 16;
 
@@ -18,6 +19,7 @@ export interface OutputKind {
 }
 
 export const TRACE: OutputKind = { name: 'a trace', recognises: (start) => isHeaderLine(start.split('\n', 1)[0]!) };
+export const PAGE: OutputKind = { name: 'an exported page', recognises: isPageStart };
 
 /** Whether writing there loses nothing but such an output. An empty file, a pipe and a device hold nothing to lose. */
 export function isReplaceable(path: string, kind: OutputKind): boolean {

@@ -1,10 +1,8 @@
-import { VeraError } from '../core/errors.ts';
-import { readSave } from '../core/save.ts';
-import type { Header } from '../trace/step.ts';
+import { wholeText } from '../reading/bytes.ts';
 import { isObject, type Fields } from '../values/kind.ts';
 import { isJson } from '../values/json-text.ts';
 import { UserError } from '../values/user-error.ts';
-import { openBytes, wholeText } from './traces/bytes.ts';
+import { openBytes } from './traces/bytes.ts';
 
 /** The text of a file that holds what `engine.save()` returned, or of standard input for `-`. Throws a `UserError`. */
 export async function readSaveFile(path: string): Promise<string> {
@@ -21,14 +19,4 @@ export function whyNotSave(text: string, path: string): string | undefined {
   const isDamaged = json === undefined && text.includes('"vera-save"');
   const what = isDamaged ? 'is not valid JSON, so it may have been cut short or edited' : 'is not a save';
   return `${path} ${what}. Give a file that holds the text that engine.save() returned.`;
-}
-
-/** The header of a trace that starts at a save. It needs no game, so instances get stand-ins. */
-export function headerOfSave(text: string, name: string): Header {
-  try {
-    const { game, seed, rng, state, dispatches } = readSave(text);
-    return { game, seed: String(seed), generator: 'chacha8', rng, state, from: 'save', dispatches };
-  } catch (error) {
-    throw error instanceof VeraError ? new UserError(`${name}: ${error.detail}`) : error;
-  }
 }

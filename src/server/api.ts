@@ -1,19 +1,19 @@
 // The server puts a session (src/session) on disk and in child processes, and serves it to pages. This file is every
 // call that a page can make. The functions are the declarations: `ServerApi` is inferred from them. A call that fails
 // rejects with its `Problem`. Paths are absolute, or relative to where `vera` was started.
-import { basename, dirname, join, resolve } from 'node:path';
-import { exportTrace } from '../node/traces/writer.ts';
+import { dirname, join, resolve } from 'node:path';
 import { action, sessionApi } from '../session/api.ts';
-import type { BranchId } from '../session/branch.ts';
+import { addComparison } from '../session/reading.ts';
 import { chooseGame } from '../session/reload.ts';
 import { loadScript } from '../session/script.ts';
 import type { SourceLocation } from '../values/user-error.ts';
 import { checkApi } from './checking.ts';
 import { openEditor } from './editor.ts';
 import { copyOfExample, listExamples } from './examples.ts';
+import { exportPage, exportTrace } from './exporting.ts';
 import { openPath } from './opening.ts';
 import { listFolder, locateTyped, recentEntries } from './picker.ts';
-import { addTrace, readScript } from './reading.ts';
+import { readScript, traceSource } from './reading.ts';
 import { recover } from './recovery.ts';
 import { dismissSaved, earlierRun, type EarlierRun } from './saved-sessions.ts';
 import { scenarioApi } from './scenarios.ts';
@@ -92,19 +92,9 @@ export function serverApi(workspace: Workspace) {
     loadScript: action(opened, 'Reading the script', async (session, _op, path: string) => {
       loadScript(session, await readScript(path));
     }),
-    /** Reads another trace as a branch, to compare with. The current branch stays. */
-    addComparison: action(opened, 'Opening', async (session, _op, path: string) => {
-      const branch = await addTrace(workspace, session, basename(path), resolve(path));
-      branch.fixed = true;
-      await branch.loading;
-      return branch.id;
-    }),
-    /** A name that ends in `.gz` is compressed. It replaces no file but a trace. Gives the absolute path. */
-    exportTo: action(opened, 'Exporting', async (session, op, id: BranchId, path: string) => {
-      await session.branch(id).loading;
-      await exportTrace(resolve(path), session.branch(id).history.lines(), op.signal);
-      return resolve(path);
-    }),
+    addComparison: (path: string) => addComparison(opened(), traceSource(workspace, opened(), resolve(path))),
+    exportTo: action(opened, 'Exporting', exportTrace),
+    exportPageTo: action(opened, 'Exporting', exportPage),
 
     source: (at: SourceLocation) => workspace.gameAt(at).sourceAt(at),
     openInEditor: (at: SourceLocation) => openEditor(workspace.gameAt(at).fileOf(at), Number(at.line)),

@@ -20,7 +20,7 @@ export interface Folder {
   entries: FileEntry[];
 }
 
-const TRACE = /\.(jsonl?|gz|txt|log)$/i;
+const TRACE = /\.(jsonl?|gz|txt|log|html?)$/i;
 const SAVE = /\.save?(\.json)?$/i;
 const byName = new Intl.Collator(undefined, { numeric: true });
 

@@ -1,17 +1,20 @@
 // The page is served at `http://127.0.0.1:PORT/TOKEN/`, and presents the token by using only relative addresses:
 // - `rpc` is a WebSocket for the calls in api.ts.
-// - `POST upload?name=NAME` opens its body as a trace.
-// - `GET export?branch=ID` downloads a branch.
+// - `POST upload?name=NAME` opens its body as a trace. With `&compare` it adds a branch, and answers with its id.
+// - `GET export?branch=ID` downloads a branch. With `&page` that is one page, and `Vera-Notes` has what to say of it.
 // A request that fails is answered with its `Problem` in JSON.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { finished, pipeline } from 'node:stream/promises';
 import sirv from 'sirv';
 import { ownFile } from '../node/own-files.ts';
-import { branchInfo } from '../session/branch.ts';
+import { branchInfo, type BranchId } from '../session/branch.ts';
+import { addComparison } from '../session/reading.ts';
 import { problemOf } from '../values/user-error.ts';
 import { serverApi } from './api.ts';
+import { branchAsPage } from './exporting.ts';
 import { listenForPages } from './http.ts';
 import { openContent } from './opening.ts';
+import { traceSource } from './reading.ts';
 import type { Workspace } from './workspace.ts';
 
 const CHUNK = 2 ** 18;
@@ -44,18 +47,27 @@ async function upload(
   response: ServerResponse,
 ) {
   const content = request.iterator({ destroyOnReturn: false });
+  const input = { name: query.get('name') || 'pasted text', content };
+  let compared: BranchId | undefined;
   try {
-    await openContent(workspace, { name: query.get('name') || 'pasted text', content });
-    await workspace.session?.current.loading;
+    if (query.has('compare'))
+      compared = await addComparison(workspace.opened(), traceSource(workspace, workspace.opened(), input));
+    else await openContent(workspace, input).then(() => workspace.session?.current.loading);
   } finally {
     await content.return?.();
     await finished(request.resume());
   }
-  response.writeHead(204).end();
+  response.writeHead(compared === undefined ? 204 : 200).end(compared?.toString());
 }
 
 async function download(workspace: Workspace, query: URLSearchParams, response: ServerResponse): Promise<void> {
   const branch = workspace.opened().branch(Number(query.get('branch') ?? workspace.opened().current.id));
+  if (query.has('page')) {
+    const session = workspace.opened();
+    const { lines, notes } = await session.act('Exporting', (op) => branchAsPage(session, op, branch.id));
+    const headers = { 'Content-Type': 'application/octet-stream', 'Vera-Notes': encodeURIComponent(notes.join(' ')) };
+    return pipeline(chunksOf(lines), response.writeHead(200, headers));
+  }
   await branch.loading;
   response.writeHead(200, {
     'Content-Type': 'application/jsonl; charset=utf-8',

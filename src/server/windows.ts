@@ -1,7 +1,7 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { WebSocket } from 'ws';
-import { problemOf } from '../values/user-error.ts';
-import { parse, stringify } from '../values/encode.ts';
+import { parse } from '../values/encode.ts';
+import { packMessage } from '../values/messages.ts';
 import type { ServerApi } from './api.ts';
 import type { ConsoleLine } from './console-log.ts';
 import type { Status } from './workspace.ts';
@@ -33,7 +33,7 @@ export class Windows {
     const rpc = createBirpc<WindowApi, ServerApi>(api, {
       post: (text: string) => socket.send(text),
       on: (listener) => void socket.on('message', (data: Buffer) => listener(data.toString())),
-      serialize: (message: { e?: unknown }) => stringify(message.e ? { ...message, e: problemOf(message.e) } : message),
+      serialize: packMessage,
       deserialize(text: string) {
         const message = parse(text) as { m?: unknown } | undefined;
         return typeof message?.m === 'string' ? message : {};

@@ -8,6 +8,7 @@ import type { BranchId } from './branch.ts';
 import { comparingApi } from './comparing.ts';
 import { scriptPosition } from './script.ts';
 import type { Session } from './session.ts';
+import { storedScene } from './views.ts';
 import { wiring } from './wiring.ts';
 
 /** The window's questions: those of src/queries, which describes them, with a branch in place of its history. */
@@ -66,7 +67,7 @@ export function queryApi(opened: () => Session) {
     wiring: (id: BranchId) => wiring(opened(), id),
     /** Every move after a step. A scene has only the first. */
     moves: async (id: BranchId, step: number) => (await game().moves(history(id), step)).moves,
-    scene: (id: BranchId, at: Cursor) => game().scene(history(id), at),
+    scene: (id: BranchId, at: Cursor) => storedScene(opened(), id, at) ?? game().scene(history(id), at),
     /** What `calls[call]` of a step read, found by running the step again. */
     reads: async (id: BranchId, step: number, call: number, start: number, count: number) =>
       (await game().reads(history(id), step, start, count))[call] ?? { total: 0, reads: [] },

@@ -54,6 +54,8 @@ export class Session {
   readonly hangs = new WeakMap<History, Map<number, StepError>>();
   /** The text of the save that a history began at. Its header has the state after `migrate`, which a reload may change. */
   readonly saves = new WeakMap<Header, string | undefined>();
+  /** The views that came with a history, in an exported page: see views.ts. */
+  readonly views = new WeakMap<History, () => Promise<History>>();
   /** What was opened, with the file as the user would write it. */
   opened: { kind: 'game' | 'trace'; path: string };
   /** The branch that is shown and played. */
@@ -166,6 +168,8 @@ export class Session {
         game && !this.showsOtherGame()
           ? { ...game.client.outline, path: game.host.path, version: game.version, problem: game.problem }
           : undefined,
+      /** With no game, `scene` gives the view after each step from a page that held them. */
+      storedViews: !game && this.views.has(current.history),
       script: script && scriptPosition(script.commands, current),
     };
   }

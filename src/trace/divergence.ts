@@ -5,6 +5,7 @@ import { formatValue, printable, describeTagged } from '../values/format.ts';
 import { formatPath } from '../values/path.ts';
 import type { Roll } from '../values/tagged.ts';
 import { describeCall, describeChange, describeEdit, describeOrigin, describeRoll } from './describe.ts';
+import { isSameMessage } from './hidden-folders.ts';
 import type { Call, Header, Step } from './step.ts';
 
 /** The first thing that differs between two runs, in the order in which things happened. */
@@ -92,7 +93,8 @@ function describeInput({ command, edit, calls }: Step): string {
 /** Where an error was thrown from does not count, since moving code changes no outcome. */
 export function compareSteps(a: Step, b: Step, names = FIRST_AND_SECOND): Divergence | undefined {
   const failure = ({ error }: Step): unknown => error && { code: error.code, message: error.message };
-  const failures = contrast(names, 'error', 'The step failed with', failure(a), failure(b));
+  const failsAlike = a.error && a.error.code === b.error?.code && isSameMessage(a.error.message, b.error.message);
+  const failures = failsAlike ? undefined : contrast(names, 'error', 'The step failed with', failure(a), failure(b));
   const found =
     compareInputs(a, b, names) ??
     contrast(names, 'turn', 'The turn is', a.turn, b.turn) ??

@@ -54,5 +54,9 @@ test('the TypeScript of those pages compiles', () => {
 
 test('few blocks are not run', () => {
   const pages = PAGES.flatMap((page) => readPage(page).blocks.flatMap((block) => (block['not run'] ? page : [])));
-  expect(pages.filter((page) => page !== 'docs/performance.md')).toEqual(['README.md', 'docs/install.md']);
+  expect(pages.filter((page) => page !== 'docs/performance.md')).toEqual([
+    'README.md',
+    'docs/install.md',
+    'docs/testing.md',
+  ]);
 });

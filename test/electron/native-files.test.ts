@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { chooseFile, exportBranch, openDropped } from '../../renderer/state/files.ts';
+import { chooseFile, exportBranch, exportPage, openDropped } from '../../renderer/state/files.ts';
 import { scratch, vera } from '../cli/vera.ts';
 import { writeFiles, writeGame } from '../game-host/faulty-game.ts';
 import { connect, eventually } from '../server/debugger.ts';
@@ -27,9 +27,9 @@ async function desktop() {
       world.answer = { canceled: !path, filePaths: path ? [path] : [] };
       chooseFile(workspace, 'Open', 'any', (chosen) => app.rpc.open(chosen));
     },
-    exportTo(filePath?: string) {
+    exportTo(filePath?: string, action = exportBranch) {
       world.answer = { canceled: !filePath, filePath: filePath ?? '' };
-      return exportBranch({ workspace, branch: app.branch() });
+      return action({ workspace, branch: app.branch() });
     },
   };
 }
@@ -59,6 +59,14 @@ test('Open, Export and a drop go by path, and a refusal leaves the run and the f
   await exportTo(out);
   expect([workspace.note, readFileSync(out, 'utf8')]).toEqual([`Exported to ${out}.`, await app.exported()]);
   expect((await vera(['replay', out, '--game', game])).code).toBe(0);
+
+  const page = join(folder, 'a run.html');
+  await exportTo(page, exportPage);
+  expect(world.dialogs.at(-1)).toMatchObject({
+    defaultPath: join(folder, 'counter.html'),
+    filters: [{ extensions: ['html'] }],
+  });
+  expect([workspace.note, (await vera(['diff', page, out])).code]).toEqual([`Exported to ${page}.`, 0]);
 
   // Its content is empty, so only its path can have opened it.
   openDropped(workspace, Object.assign(new File([], 'a run.vera.jsonl'), { path: out }));

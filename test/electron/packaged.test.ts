@@ -30,7 +30,13 @@ function packaged(cwd: string, ...args: string[]) {
 }
 
 test('ships the page, the preload script and the examples, and no second Electron', () => {
-  const files = ['dist/renderer/index.html', 'dist/preload.cjs', 'dist/icon.png', 'fixtures/games/dungeon/game.ts'];
+  const files = [
+    'dist/renderer/index.html',
+    'dist/page-head.html',
+    'dist/preload.cjs',
+    'dist/icon.png',
+    'fixtures/games/dungeon/game.ts',
+  ];
   expect(files.filter((file) => !existsSync(join(app, file)))).toEqual([]);
   expect(existsSync(join(app, 'node_modules/electron'))).toBe(false);
   expect(readFileSync(join(app, 'dist/preload.cjs'), 'utf8').match(/require\(.*?\)/g)).toEqual(['require("electron")']);

@@ -53,6 +53,8 @@ test('tests and runs the starter game', () => {
   expect(vera('test')).toContain('1 passed');
   vera('run', 'game.ts', '--random', '2', '--out', 'run.vera.jsonl');
   expect(vera('state', 'run.vera.jsonl', 'turn', '--json')).toBe('3\n');
+  vera('export', 'run.vera.jsonl', '--game', 'game.ts');
+  expect(vera('state', 'run.html', 'turn', '--json')).toBe('3\n');
 });
 
 test('opens it', async () => {

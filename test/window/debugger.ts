@@ -1,9 +1,10 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 
@@ -18,16 +19,23 @@ export const tour = (name: string) => [
   `fixtures/games/${name}/tour.commands.jsonl`,
 ];
 
-export function deliver(page, type, text, name = 'dropped.vera.jsonl') {
+/** Exports a trace into a folder, and gives the page's address. */
+export function exportPage(folder: string, trace: string, ...more: string[]): string {
+  const out = join(folder, 'run.html');
+  execFileSync(process.execPath, [CLI, 'export', trace, '--out', out, ...more], { cwd: ROOT, stdio: 'pipe' });
+  return pathToFileURL(out).href;
+}
+
+export function deliver(page, type, text, name = 'dropped.vera.jsonl', clientX = 0) {
   return page.evaluate(
-    ([type, text, name]) => {
+    ([type, text, name, clientX]) => {
       const data = new DataTransfer();
       if (type === 'paste') data.setData('text/plain', text);
       else data.items.add(new File([text], name));
       const Event = type === 'paste' ? ClipboardEvent : DragEvent;
-      document.body.dispatchEvent(new Event(type, { bubbles: true, clipboardData: data, dataTransfer: data }));
+      document.body.dispatchEvent(new Event(type, { bubbles: true, clientX, clipboardData: data, dataTransfer: data }));
     },
-    [type, text, name],
+    [type, text, name, clientX],
   );
 }
 

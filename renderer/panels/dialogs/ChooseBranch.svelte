@@ -1,6 +1,6 @@
 <script lang="ts">
   import { useSession } from '../../state/context.ts';
-  import { chooseFile } from '../../state/files.ts';
+  import { chooseToCompare } from '../../state/files.ts';
   import { count } from '../../state/words.ts';
   import Modal from '../../widgets/Modal.svelte';
 
@@ -10,9 +10,7 @@
 
   function chooseTrace(): void {
     workspace.dialog = undefined;
-    chooseFile(workspace, 'Compare with a trace', 'trace', async (path) =>
-      session.compareWith(await workspace.api.addComparison(path)),
-    );
+    chooseToCompare(session);
   }
 </script>
 
@@ -26,7 +24,9 @@
           </span>
         </button>
       {:else}
-        <p class="dim">There is no other branch yet. Sending a command in the past starts one.</p>
+        <p class="dim">
+          There is no other branch yet.{session.playable ? ' Sending a command in the past starts one.' : ''}
+        </p>
       {/each}
     </div>
     <p><button class="button" data-first onclick={chooseTrace}>A trace file…</button></p>

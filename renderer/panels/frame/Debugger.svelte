@@ -52,6 +52,14 @@
       [game, 58],
     ]}
   />{/snippet}
+{#snippet treeOverGame()}<Split
+    name="tree over game"
+    direction="vertical"
+    parts={[
+      [tree, 55],
+      [game, 45],
+    ]}
+  />{/snippet}
 {#snippet codeAndGame()}<Split
     name="code and game"
     direction="horizontal"
@@ -66,6 +74,10 @@
   {:else if session.centre.kind === 'wiring'}
     <Wiring />
   {:else if !session.branch.hasState}
+    <SourceTree />
+  {:else if session.info.storedViews}
+    {@render (session.enlarged === 'Game' ? game : treeOverGame)()}
+  {:else if session.workspace.standalone}
     <SourceTree />
   {:else if !session.playable}
     <!-- Until a trace has its game, Code and Game only say that they need it. -->

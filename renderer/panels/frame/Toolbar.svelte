@@ -17,6 +17,10 @@
         .map(({ id, label, key }) => ({ label, hint: key && keyLabel(key), run: () => actions.run(id) })),
     ),
   );
+  const exports = [
+    { label: 'Trace file', hint: '.vera.jsonl', run: () => actions.run('export') },
+    { label: 'One page, with the debugger', hint: '.html', run: () => actions.run('export-page') },
+  ];
 </script>
 
 <header class="row">
@@ -54,7 +58,12 @@
     <FilterBox />
     <ActionButton action="show-wiring" aria-pressed={session.centre.kind === 'wiring'}>Wiring</ActionButton>
     {#if session.playable}<span class="wide"><ActionButton action="save-test" /></span>{/if}
-    <ActionButton action="export">Export</ActionButton>
+    <div class="row export">
+      <ActionButton action="export">Export</ActionButton>
+      {#if actions.offers('export-page')}<Menu name="Ways to export" groups={[exports]}>
+          <span class="dim small">▾</span>
+        </Menu>{/if}
+    </div>
     <Menu name="More actions" {groups}>⋯</Menu>
   </div>
 </header>
@@ -84,6 +93,18 @@
   .moves {
     flex: none;
     gap: 6px;
+  }
+  .export {
+    flex: none;
+    gap: 0;
+  }
+  .export > :global(.button:has(+ .button)) {
+    border-radius: 6px 0 0 6px;
+  }
+  .export > :global(.button + .button) {
+    padding: 0 7px;
+    border-left: 0;
+    border-radius: 0 6px 6px 0;
   }
   /* The end of a path says more than its start. */
   .path {

@@ -15,7 +15,9 @@
   import Target from './Target.svelte';
   import Zones from './Zones.svelte';
 
+  const BEFORE = 'The step failed and was undone, so this is the game before it.';
   const session = useSession();
+  const { game, storedViews } = $derived(session.info);
   const scene = $derived(session.scene.value);
   const view = $derived(scene?.view);
   /** A board that is no wider than it is high leaves room at its side. */
@@ -48,18 +50,19 @@
       </p>
     {/if}
     <span class="row at dim small">
-      at {cursorText(session.selection.cursor)}<EnlargeButton pane="Game" action="enlarge-game" />
+      {storedViews && session.sceneCursor.step > 0 ? 'after' : 'at'}
+      {cursorText(session.sceneCursor)}<EnlargeButton pane="Game" action="enlarge-game" />
     </span>
   </div>
   <UndoneNote
-    inside="Undone: the step failed, so the game did not stay like this."
-    after="The step failed and was undone, so this is the game before it."
+    inside={storedViews ? BEFORE : 'Undone: the step failed, so the game did not stay like this.'}
+    after={BEFORE}
   />
   <ProblemBox problem={scene?.outcomeProblem} />
   <div class="room">
     <div class={['scene', { upright }]}>
       <Guarded>
-        {#if !session.info.game}
+        {#if !game && !storedViews}
           <Empty title="The view needs the game">
             Opening a {session.fileKind} never runs code by itself.
             {#snippet next()}<ActionButton action="choose-game">Choose the game…</ActionButton>{/snippet}
@@ -68,7 +71,7 @@
         {:else if view?.kind === 'grid'}<Grid {view} />
         {:else if view?.kind === 'zones'}<Zones {view} />
         {:else if view?.kind === 'shapes'}<Shapes {view} />
-        {:else if !session.info.game.hasView}
+        {:else if game && !game.hasView}
           <Empty title="This game has no view">
             Add <code>view</code> to the game to see a picture here.
             {#snippet next()}<ActionButton action="show-state" />{/snippet}

@@ -20,10 +20,12 @@
     }) ?? [],
   );
   const { printed } = $derived(workspace);
-  const tabs = $derived([
-    { id: 'presentation' as const, label: 'Presentation' },
-    { id: 'console' as const, label: 'Console', badge: printed.length > 0 ? figure(printed.length) : undefined },
-  ]);
+  const tabs = $derived(
+    [
+      { id: 'presentation' as const, label: 'Presentation' },
+      { id: 'console' as const, label: 'Console', badge: printed.length > 0 ? figure(printed.length) : undefined },
+    ].filter(({ id }) => id !== 'console' || !workspace.standalone),
+  );
 
   /** New lines are brought into sight only while the list is at its end. */
   function followTail(list: HTMLElement): () => void {

@@ -1,33 +1,14 @@
-import { isUtf8 } from 'node:buffer';
 import { readSync } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { fileError } from '../file-error.ts';
+import { CHUNK, damagedGzip, isGzip, limitExpansion, prepend, type Bytes } from '../../reading/bytes.ts';
 import { UserError } from '../../values/user-error.ts';
 
-const MB = 2 ** 20;
-/** The most that is held as one string: a line of a trace, a commands file or a Rust trace. */
-export const LONGEST_TEXT = 128 * MB;
-// Traces shrink 10 to 50 times, and one that repeats a single step about 300 times. Deflate's own ceiling is 1,032.
-const MOST_EXPANSION = 500;
-const FREE_EXPANSION = 64 * MB;
-const CHUNK = MB / 4;
 const COMPARED = 2 ** 14;
 
 export type Content = string | Buffer | AsyncIterable<Buffer>;
-
-/** A file's content, unpacked if it is gzip. */
-export interface Bytes {
-  chunks: AsyncGenerator<Buffer, void>;
-  /** Whether an offset in `chunks` is the same offset in the file. */
-  seekable: boolean;
-  /** A packed file has been read to its end, and that was not the end of the gzip stream. */
-  cut?: boolean;
-  /** The share of the file that has been read, from 0 to 1. */
-  fraction: () => number;
-  close(): void;
-}
 
 /** Opens a file by its path, standard input for `-`, or content that is already at hand. */
 export async function openBytes(source: string | { content: Content }, name: string): Promise<Bytes> {
@@ -69,24 +50,21 @@ export async function openBytes(source: string | { content: Content }, name: str
     }
   }
 
-  async function* unpacked(packed: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
+  async function* unpacked(packed: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer, void> {
     const { createGunzip, constants } = await import('node:zlib');
     // A flush in place of the finish hands over all that a cut stream holds; its last line then tells of the cut.
     const gunzip = createGunzip({ chunkSize: CHUNK, finishFlush: constants.Z_SYNC_FLUSH });
     let given = 0;
     try {
       for await (const chunk of pipeline(packed, gunzip, () => {}) as AsyncIterable<Buffer>) {
-        given += chunk.length;
-        if (given > FREE_EXPANSION + MOST_EXPANSION * gunzip.bytesWritten) {
-          throw new UserError(`${name} unpacks to over ${MOST_EXPANSION} times its size. If you trust it, unzip it.`);
-        }
+        limitExpansion(name, gunzip.bytesWritten, (given += chunk.length));
         yield chunk;
       }
       // The cut may fall between two lines. A whole stream ends with the unpacked size of its last member.
       bytes.cut = ending.readUInt32LE() > given;
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
-      throw code?.startsWith('Z_') ? new UserError(`${name} is a damaged gzip file (${message}).`) : error;
+      throw code?.startsWith('Z_') ? damagedGzip(name, message) : error;
     }
   }
 
@@ -105,31 +83,6 @@ function holds(file: FileHandle, expected: Buffer, start: number): boolean {
   return readSync(file.fd, found, 0, found.length, start) === found.length && found.equals(expected);
 }
 
-export function isGzip(start: Buffer): boolean {
-  return start[0] === 0x1f && start[1] === 0x8b;
-}
-
 async function* pieces(content: Buffer): AsyncGenerator<Buffer, void> {
   for (let at = 0; at < content.length; at += CHUNK) yield await setImmediate(content.subarray(at, at + CHUNK));
-}
-
-export async function* prepend(first: Buffer[], rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
-  yield* first;
-  yield* rest;
-}
-
-export function tooLong(what: string): UserError {
-  return new UserError(`${what} is longer than the limit of ${LONGEST_TEXT / MB} MB.`);
-}
-
-export async function wholeText(chunks: AsyncIterable<Buffer>, name: string): Promise<string> {
-  const parts: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of chunks) {
-    if ((length += chunk.length) > LONGEST_TEXT) throw tooLong(name);
-    parts.push(chunk);
-  }
-  const whole = Buffer.concat(parts);
-  if (!isUtf8(whole) || whole.includes(0)) throw new UserError(`${name} is not UTF-8 text. Save it as UTF-8.`);
-  return new TextDecoder().decode(whole);
 }

@@ -1,8 +1,9 @@
+import { wholeText } from '../../reading/bytes.ts';
 import { parseCommands, type ScriptCommand } from '../../trace/commands.ts';
 import { findRounded } from '../../values/json-text.ts';
 import { ValueError } from '../../values/kind.ts';
 import { UserError } from '../../values/user-error.ts';
-import { openBytes, wholeText } from './bytes.ts';
+import { openBytes } from './bytes.ts';
 import type { TraceInput } from './reader.ts';
 
 /** Reads a `--commands` file, or standard input for `-`. Throws a `UserError` that names the file and line. */

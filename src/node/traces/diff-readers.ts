@@ -11,7 +11,7 @@ import type { Header } from '../../trace/step.ts';
 import { clone } from '../../values/clone.ts';
 import { identical } from '../../values/equal.ts';
 import { ValueError } from '../../values/kind.ts';
-import type { TraceReader } from './reader.ts';
+import type { TraceReader } from '../../reading/reader.ts';
 import { advance, applyNoting } from './tail.ts';
 
 /** Very long steps are read ahead only up to this many characters. */

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { isJson } from '../../values/json-text.ts';
 import { fileError } from '../file-error.ts';
 import { UserError } from '../../values/user-error.ts';
-import { isGzip } from './bytes.ts';
+import { isGzip } from '../../reading/bytes.ts';
 
 // Polled, as file watchers miss changes on network drives and in containers' shared folders.
 const POLL_MS = 50;

@@ -7,7 +7,7 @@ import { cursorFor } from '../../queries/index.ts';
 import { changesOf, type PlacedStep } from '../../trace/entries.ts';
 import { applyChange, type Change } from '../../values/change.ts';
 import { clone } from '../../values/clone.ts';
-import type { TraceReader } from './reader.ts';
+import type { TraceReader } from '../../reading/reader.ts';
 
 type OnProgress = (fraction: number) => void;
 

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { fileError } from '../file-error.ts';
-import { assertReplaceable, TRACE } from '../outputs.ts';
+import { assertReplaceable, TRACE, type OutputKind } from '../outputs.ts';
 
 const BUFFERED = 2 ** 18;
 
@@ -90,8 +90,18 @@ export class TraceWriter {
 }
 
 /** Writes a whole trace, such as `history.lines()`. An earlier trace is replaced whole or left as it was, and any other file is refused. */
-export async function exportTrace(path: string, lines: Iterable<string>, signal?: AbortSignal): Promise<void> {
-  assertReplaceable(path, TRACE);
+export function exportTrace(path: string, lines: Iterable<string>, signal?: AbortSignal): Promise<void> {
+  return writeOutput(path, TRACE, lines, signal);
+}
+
+/** As `exportTrace`, for an output of any kind. */
+export async function writeOutput(
+  path: string,
+  kind: OutputKind,
+  lines: Iterable<string>,
+  signal?: AbortSignal,
+): Promise<void> {
+  assertReplaceable(path, kind);
   const draft = `${path}.${randomUUID().slice(0, 8)}.tmp`;
   const writer = new TraceWriter(draft, path);
   try {

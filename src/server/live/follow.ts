@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { isHeaderLine } from '../../trace/read.ts';
 import { problemOf } from '../../values/user-error.ts';
-import { isGzip, LONGEST_TEXT, tooLong } from '../../node/traces/bytes.ts';
+import { isGzip, LONGEST_TEXT, tooLong } from '../../reading/bytes.ts';
 import { GrowingFile, withLinesEnded } from '../../node/traces/growing.ts';
 import { openTrace } from '../../node/traces/open.ts';
 import { readTrace } from '../../node/traces/reader.ts';

@@ -1,6 +1,7 @@
-import { LONGEST_TEXT, tooLong } from './bytes.ts';
+import { joined, LONGEST_TEXT, tooLong } from './bytes.ts';
 
 const LINE_FEED = 10;
+const decoder = new TextDecoder();
 
 /** Cuts a stream of bytes into lines: `take` those at hand, then wait for `more`. Blank lines are passed over. */
 export class LineReader {
@@ -11,14 +12,16 @@ export class LineReader {
   unfinished = false;
   /** The stream has no more chunks. */
   ended = false;
-  private readonly chunks: AsyncIterator<Buffer>;
+  private readonly chunks: AsyncIterator<Uint8Array>;
   private readonly name: string;
-  private buffer: Buffer = Buffer.alloc(0);
+  private buffer: Uint8Array = new Uint8Array();
+  /** What follows `buffer` in the last chunk. */
+  private rest: Uint8Array = new Uint8Array();
   /** The stream's offset of `buffer`, and the offset in `buffer` of the next line. */
   private base = 0;
   private at = 0;
 
-  constructor(chunks: AsyncIterator<Buffer>, name: string) {
+  constructor(chunks: AsyncIterator<Uint8Array>, name: string) {
     this.chunks = chunks;
     this.name = name;
   }
@@ -29,15 +32,14 @@ export class LineReader {
   }
 
   take(): string | undefined {
-    const { buffer } = this;
-    while (this.at < buffer.length) {
-      const start = this.at;
+    while (this.at < this.buffer.length || this.moveToRest()) {
+      const { buffer, at: start } = this;
       const feed = buffer[start] === LINE_FEED ? start : buffer.indexOf(LINE_FEED, start);
       if (feed < 0 && !this.ended) break;
       const end = feed < 0 ? buffer.length : feed;
       this.at = end + 1;
       this.number++;
-      const line = end > start ? buffer.toString('utf8', start, end).trim() : '';
+      const line = end > start ? decoder.decode(buffer.subarray(start, end)).trim() : '';
       if (!line) continue;
       this.end = this.base + end;
       this.unfinished = feed < 0;
@@ -46,7 +48,7 @@ export class LineReader {
     return undefined;
   }
 
-  /** Reads on to the end of another line. False once there is nothing left. */
+  /** Reads on to the end of another line, once `take` has given nothing. False once there is nothing left. */
   async more(): Promise<boolean> {
     if (this.ended) return false;
     const parts = [this.buffer.subarray(this.at)];
@@ -56,13 +58,36 @@ export class LineReader {
         this.ended = true;
         break;
       }
-      parts.push(chunk);
-      if (chunk.includes(LINE_FEED)) break;
+      // Only the line that spans chunks is copied.
+      const end = chunk.indexOf(LINE_FEED) + 1;
+      parts.push(end > 0 ? chunk.subarray(0, end) : chunk);
+      if (end > 0) {
+        this.rest = chunk.subarray(end);
+        break;
+      }
       if ((length += chunk.length) > LONGEST_TEXT) throw tooLong(`${this.name}, line ${this.number + 1},`);
     }
+    this.moveTo(joined(parts));
+    return true;
+  }
+
+  /** The next line, however long that takes to come. */
+  async next(): Promise<string | undefined> {
+    let line = this.take();
+    while (line === undefined && (await this.more())) line = this.take();
+    return line;
+  }
+
+  private moveToRest(): boolean {
+    if (this.rest.length === 0) return false;
+    this.moveTo(this.rest);
+    this.rest = new Uint8Array();
+    return true;
+  }
+
+  private moveTo(buffer: Uint8Array): void {
     this.base += this.at;
     this.at = 0;
-    this.buffer = Buffer.concat(parts);
-    return true;
+    this.buffer = buffer;
   }
 }

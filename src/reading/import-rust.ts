@@ -1,10 +1,9 @@
-import { setImmediate } from 'node:timers/promises';
-import { lineAt } from '../../trace/rust/clean.ts';
-import { importRust, type RustImport } from '../../trace/rust/index.ts';
-import { encodeHeader } from '../../trace/write.ts';
-import { ValueError } from '../../values/kind.ts';
-import { fail, UserError } from '../../values/user-error.ts';
-import { openBytes, type Bytes } from './bytes.ts';
+import { lineAt } from '../trace/rust/clean.ts';
+import { importRust, type RustImport } from '../trace/rust/index.ts';
+import { encodeHeader } from '../trace/write.ts';
+import { ValueError } from '../values/kind.ts';
+import { fail, UserError } from '../values/user-error.ts';
+import { bytesOf, type Bytes, type Platform } from './bytes.ts';
 import type { ReadOptions } from './reader.ts';
 
 /** Of the time that it takes to open such a trace. The rest goes on reading the steps that came of it. */
@@ -14,26 +13,32 @@ const IMPORT_SHARE = 0.7;
 export async function importText(
   text: string,
   name: string,
+  platform: Platform,
   options: ReadOptions,
 ): Promise<{ bytes: Bytes; notes: string[] }> {
   refuseMisplaced(text, name);
-  const imported = await importInSlices(text, name, options);
+  const imported = await importInSlices(text, name, platform, options);
   if (!imported) throw new UserError(`${name} ${otherKind(text.trimStart())}`);
   const { header, chunks, notes } = imported;
 
-  async function* content(): AsyncGenerator<Buffer, void> {
-    yield Buffer.from(`${encodeHeader(header)}\n`);
-    while (chunks.length > 0) yield await setImmediate(Buffer.from(chunks.shift()!));
+  function* content(): Generator<Uint8Array, void> {
+    yield new TextEncoder().encode(`${encodeHeader(header)}\n`);
+    while (chunks.length > 0) yield chunks.shift()!;
   }
   const { length } = chunks;
-  const bytes = await openBytes({ content: content() }, name);
+  const bytes = bytesOf(content(), platform);
   bytes.fraction = () => 1 - ((1 - IMPORT_SHARE) * chunks.length) / length;
   return { bytes, notes };
 }
 
-async function importInSlices(text: string, name: string, options: ReadOptions): Promise<RustImport | undefined> {
+async function importInSlices(
+  text: string,
+  name: string,
+  platform: Platform,
+  options: ReadOptions,
+): Promise<RustImport | undefined> {
   try {
-    for (const reading = importRust(text); ; await setImmediate()) {
+    for (const reading = importRust(text); ; await platform.pause()) {
       if (options.signal?.aborted) fail('CANCELLED', 'Cancelled.');
       const { done, value } = reading.next();
       if (done) return value;

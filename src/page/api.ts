@@ -1,0 +1,66 @@
+// An exported page has no server. Its worker answers the window's calls with the same session code, over traces that
+// it holds in memory. This file is the counterpart of src/server/api.ts, less all that needs a file or a game.
+import { History } from '../history/history.ts';
+import { indexTrace } from '../reading/indexing.ts';
+import { assertFitsPage, MOST_IN_PAGE, tooLargeForPage } from '../reading/page.ts';
+import { startReading } from '../reading/start.ts';
+import type { Status } from '../server/api.ts';
+import { Activity } from '../session/activity.ts';
+import { sessionApi } from '../session/api.ts';
+import type { BranchId } from '../session/branch.ts';
+import { memoryStore } from '../session/memory-store.ts';
+import { addComparison, readBranch, type TraceSource } from '../session/reading.ts';
+import { Session } from '../session/session.ts';
+import { fail } from '../values/user-error.ts';
+import { BROWSER, bytesOfBlob } from './browser-bytes.ts';
+
+export type PageApi = ReturnType<typeof pageApi>;
+
+/** `publish` is given the status after every change. */
+export function pageApi(publish: (status: Status) => void) {
+  const activity = new Activity();
+  let session: Session | undefined;
+  let lastOpened: Session | undefined;
+  const opened = (): Session => session ?? fail('BAD_INPUT', 'Nothing is open.');
+  const status = () =>
+    ({ session: session?.info(), progress: activity.progress, recoverable: [] }) as Partial<Status> as Status;
+  activity.onChange = () => publish(status());
+
+  return {
+    ...sessionApi(opened),
+    status,
+    printed: () => [],
+    cancel: () => activity.cancel(),
+
+    /** If it fails, what was open stays open. */
+    async openFile(name: string, content: Blob): Promise<void> {
+      const next = (lastOpened = new Session({ kind: 'trace', path: name }, memoryStore(), activity));
+      await readBranch(next, 'main', sourceOf(name, content));
+      if (next !== lastOpened) return next.close();
+      void session?.close();
+      session = next;
+      publish(status());
+    },
+    compareFile: (name: string, content: Blob) => addComparison(opened(), sourceOf(name, content)),
+    async traceFile(id: BranchId): Promise<Blob> {
+      const branch = opened().branch(id);
+      await branch.loading;
+      return new Blob([...branch.history.lines()].flatMap((line) => [line, '\n']));
+    },
+  };
+}
+
+function sourceOf(name: string, content: Blob): TraceSource {
+  return {
+    fileName: name,
+    origin: { kind: 'text' },
+    async read(options) {
+      if (content.size > MOST_IN_PAGE) throw tooLargeForPage(name);
+      const reader = await startReading(await bytesOfBlob(content, name), name, BROWSER, options);
+      const history = new History(reader.header);
+      // The size of a packed file shows only as it is read.
+      const onProgress = (share: number) => (assertFitsPage(name, history), options.onProgress?.(share));
+      return indexTrace(reader, history, { ...options, onProgress });
+    },
+  };
+}
