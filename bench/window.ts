@@ -1,6 +1,7 @@
-// The window in Chromium, on the real server. npm run bench -- window [play | code | trace | shapes [PART OF A NAME]]
+// The window in Chromium, on the real server. npm run bench -- window [play | boards | code | trace | shapes [PART OF A NAME]]
 import { join, resolve } from 'node:path';
 import type { Tagged } from '../src/values/tagged.ts';
+import { hexes } from '../test/window/hex-game.ts';
 import { startDebugger } from './harness/debugger.ts';
 import { millisecondsUntil, percentile, rounded } from './harness/measure.ts';
 import { launchBrowser, MOVE, Screen, type Gesture } from './harness/page.ts';
@@ -197,6 +198,29 @@ async function awkward(): Promise<void> {
   print('awkward games: ms to the screen');
 }
 
-for (const [name, part] of Object.entries({ play, code: lines, trace: longTrace, shapes: awkward }))
+/** Moves made in two clicks, on chess and on hex maps up to the limit of a view. */
+async function boards(): Promise<void> {
+  const [hexGame] = hexes(folder);
+  const hexMap = (radius: number): string =>
+    writeIn(
+      folder,
+      `hexes-${radius}.js`,
+      `import game from ${JSON.stringify(hexGame)}; export default { ...game, setup: (rng) => game.setup(rng, { radius: ${radius} }) };`,
+    );
+  const games = { chess: resolve('fixtures/games/chess/game.ts'), '331 hexes': hexMap(10), '4,921 hexes': hexMap(40) };
+  const lit = { click: '[aria-label=Game] .lit' };
+  for (const [name, path] of Object.entries(games)) {
+    await open(path);
+    await measure(`${name}: pick and drop`, 10, async () => [
+      await screen.time(lit),
+      await screen.time({ key: 'Escape' }),
+    ]);
+    await measure(`${name}: second click`, 10, async () => (await screen.time(lit), screen.time(lit)));
+    await measure(`${name}: step back`, 10, () => screen.time({ key: 'ArrowUp' }));
+  }
+  print('boards: ms to the screen');
+}
+
+for (const [name, part] of Object.entries({ play, boards, code: lines, trace: longTrace, shapes: awkward }))
   if (name === (only ?? name)) await part();
 await Promise.all([browser.close(), vera.stop()]);

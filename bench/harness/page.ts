@@ -54,7 +54,8 @@ function installProbe(): void {
       target.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true, cancelable: true }));
     const start = performance.now();
     if ('key' in gesture) press(document.body, gesture.key);
-    else if ('click' in gesture) document.querySelector<HTMLElement>(gesture.click)!.click();
+    else if ('click' in gesture)
+      document.querySelector(gesture.click)!.dispatchEvent(new MouseEvent('click', { bubbles: true }));
     else {
       const box = document.querySelector<HTMLInputElement>(`input[aria-label="${gesture.box}"]`)!;
       box.value = gesture.text;

@@ -1,7 +1,8 @@
 <script lang="ts">
+  import { equal } from '../../src/values/equal.ts';
   import { useSession } from '../state/context.ts';
   import { moveKey } from '../state/offers.ts';
-  import { briefPayload, count, figure } from '../state/words.ts';
+  import { briefPayload, count, figure, labelFailure, labelText } from '../state/words.ts';
   import ActionButton from '../widgets/ActionButton.svelte';
   import { beforePaint } from '../widgets/before-paint.svelte.ts';
   import Keyed from '../widgets/Keyed.svelte';
@@ -14,6 +15,8 @@
   const { script } = $derived(player);
   const scene = $derived(session.scene.value);
   const moves = $derived(session.board.moves ?? scene?.moves ?? []);
+  /** Only a command that is on offer has a label. */
+  const scriptLabel = $derived(script?.next && scene?.moves.find(({ command }) => equal(command, script.next))?.label);
   const remark = $derived.by(() => {
     if (player.remark) return player.remark;
     if (workspace.note) return workspace.note;
@@ -24,7 +27,7 @@
     if (session.branch.feed) return 'Sending starts a branch here. The running game is not told.';
     if (!selection.atTail) return 'You are in the past: sending starts a new branch.';
     const labelProblem = scene?.moves.find((move) => move.labelProblem)?.labelProblem;
-    if (labelProblem) return `“label” failed: ${labelProblem.message}`;
+    if (labelProblem) return labelFailure(labelProblem);
     return game.hasMoves && scene?.moveCount === 0 ? 'The game offers no moves now.' : '';
   });
   let room = $state(0);
@@ -45,7 +48,8 @@
     {#if script?.next}
       <ActionButton action="script-next" class="button script">
         <span class="dim">Script {figure(script.sent + 1)}/{figure(script.length)}</span>
-        {script.next.type} <span class="mono dim">{briefPayload(script.next)}</span>
+        {#if scriptLabel}{labelText(scriptLabel)}{:else}{script.next.type}
+          <span class="mono dim">{briefPayload(script.next)}</span>{/if}
       </ActionButton>
     {/if}
     <div class="row moves" bind:clientWidth={room} {@attach noteOverflow}>

@@ -94,7 +94,8 @@ export class Board {
   press(click: Click): boolean {
     const parts = this.#session.playable ? partsOf(click.item) : [];
     if (parts.length > 0 && this.#isBehind) {
-      this.#early = [...this.#early, click];
+      // With no connection it could wait for minutes, and then make a move that nobody expects.
+      if (!this.#session.workspace.disconnected) this.#early = [...this.#early, click];
       return true;
     }
     const { picked } = this;

@@ -1,4 +1,4 @@
-import type { Cursor } from '../../src/server/api.ts';
+import type { Cursor, Problem } from '../../src/server/api.ts';
 import { formatValue, printable } from '../../src/values/format.ts';
 import { plural } from '../../src/values/plural.ts';
 import type { Roll, Tagged } from '../../src/values/tagged.ts';
@@ -39,6 +39,10 @@ export function briefPayload({ type: _type, ...fields }: Tagged): string {
 /** A move's label, on one line. */
 export function labelText(label: string): string {
   return printable(shortened(label, 200));
+}
+
+export function labelFailure({ message, file, line }: Problem): string {
+  return `“label” failed${file === undefined ? '' : ` at ${file}:${line}`}: ${shortened(message, 200)}`;
 }
 
 /** The start of a text, with a sign where there is more. */

@@ -5,13 +5,13 @@
   import { useSession } from '../state/context.ts';
   import { isStrayClick } from '../state/keys.ts';
   import { moveKey } from '../state/offers.ts';
-  import { briefPayload, labelText } from '../state/words.ts';
+  import { briefPayload, labelFailure, labelText } from '../state/words.ts';
 
   let { move }: { move: Move } = $props();
   const { player } = useSession();
   const { command, label, labelProblem } = $derived(move);
   const title = $derived(
-    [label && labelText(label), describeTagged(command, 200), labelProblem && `“label” failed: ${labelProblem.message}`]
+    [label && labelText(label), describeTagged(command, 200), labelProblem && labelFailure(labelProblem)]
       .filter(Boolean)
       .join('\n'),
   );

@@ -11,7 +11,7 @@ import { Tally } from './wiring.ts';
 
 /**
  * What given games reach, such as a game's scenarios. Their failures are their own business. They are numbered below
- * zero. `moves` and `view` are asked at each end, so that a derive which only they read counts as read.
+ * zero. `moves`, `label` and `view` are asked at each end, so that a derive which only they read counts as read.
  */
 export async function follow(sandbox: Sandbox, hooks: Hooks, scripts: readonly Script[]): Promise<BatchResult> {
   const tally = new Tally();
@@ -26,8 +26,8 @@ export async function follow(sandbox: Sandbox, hooks: Hooks, scripts: readonly S
       sandbox.environment.seek(0, index + 1);
       tally.add(replayer.play(input), game, index + 1);
     }
-    for (const question of ['outcome', 'moves', 'view'] as const) {
-      // What only these two run, the scenario has not reached.
+    for (const question of ['outcome', 'moves', 'label', 'view'] as const) {
+      // What only these three run, the scenario has not reached.
       if (question === 'moves') blocks.collect();
       yield;
       try {

@@ -46,7 +46,7 @@ export async function playRandomGames(
     yield* player.findOffers();
     for (let sent = 0, command; sent < steps && (command = player.choose()); unsampled++) {
       if ((sent++ + games) % LOOK_EVERY === 1)
-        for (const question of ['view', 'outcome'] as const) yield* player.ask(question);
+        for (const question of ['view', 'label', 'outcome'] as const) yield* player.ask(question);
       if (sent > least) done++;
       const { error } = yield* player.move(command);
       // The game goes on without any invariant that `setup` has turned out to break.

@@ -30,6 +30,8 @@ export function viewOf(game: Game<AnyTypes>, { state, derived }: Engine): View<T
 /** Gives nothing for a question that the game does not have. Throws where the answer has the wrong shape. */
 export function ask(question: Question, instance: Instance, engine: Engine): unknown {
   if (question === 'playable') return assertPlayable(instance, engine);
+  if (question === 'label')
+    return instance.game.label && engine.moves().map((move) => labelOf(instance.game, engine, move));
   if (question === 'view') return instance.game.view && viewOf(instance.game, engine);
   return question === 'moves' ? engine.moves() : engine.outcome;
 }

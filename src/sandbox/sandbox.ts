@@ -11,7 +11,7 @@ import type { OutsideCall } from './outside-call.ts';
 export type Work<T> = Generator<void, T>;
 
 /** What can be asked of a game between two steps. `playable` is whether it is either over or has a move that works. */
-export type Question = 'moves' | 'view' | 'outcome' | 'playable';
+export type Question = 'moves' | 'label' | 'view' | 'outcome' | 'playable';
 
 /** One run of the top level of a game's module, with module-level state of its own. */
 export interface Instance {

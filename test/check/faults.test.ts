@@ -110,6 +110,7 @@ describe.concurrent('outside any dispatch', () => {
       'GAME_THREW counter: Add Add',
     ],
     ['view', `view: ({ state }) => ({ kind: 'grid', rows: state.n > 1 ? 5 : [] }),`, 'BAD_VALUE counter: Add Add'],
+    ['label', `label: (_, { state }) => (state.n > 1 ? undefined : 'Add one'),`, 'BAD_VALUE counter: Add Add'],
     ['outcome', `outcome: ({ n }) => (n > 1 ? null.winner : null),`, 'GAME_THREW counter: Add Add'],
     ['setup', `setup: () => ({ n: 0, helper() {} }),`, 'BAD_VALUE counter: '],
   ])('%s', async (_, more, expected) => expect(await onlyFault(counter(more))).toBe(expected));

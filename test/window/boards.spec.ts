@@ -141,6 +141,25 @@ test('picking reaches moves past those that a scene holds', async ({ vera }) => 
   await expect(steps(vera)).toHaveAccessibleName(/from \{ q: 6, r: 1 \}/);
 });
 
+test('a move whose label throws says so, and is still sent', async ({ vera, page }) => {
+  await vera.open(hexes(vera.folder, { unnamedRow: -2 }));
+  await vera.act('March from 0,0 to 0,-1');
+  await expect(vera.pane('Send')).toContainText(/“label” failed at hexes\.js:\d+: TypeError/);
+  await expect(
+    vera
+      .pane('Send')
+      .getByRole('button', { name: /no label$/ })
+      .first(),
+  ).toBeAttached();
+  await vera.press('ControlOrMeta+k');
+  await page.keyboard.type('r: -2');
+  await page
+    .getByRole('option', { name: /“label” failed/ })
+    .first()
+    .click();
+  await expect(vera.selected('Steps')).toHaveAccessibleName(/to \{ r: -2/);
+});
+
 test('the manual’s route map is played', async ({ vera }) => {
   const [, code] = /file: routes\.ts -->\s+```ts\n(.*?)```/s.exec(
     readFileSync(join(ROOT, 'docs/game-module.md'), 'utf8'),

@@ -8,12 +8,12 @@ const centre = ({ q, r }) => ({ x: Math.sqrt(3) * (q + r / 2), y: 1.5 * r });
 const corners = ({ x, y }) => [0, 1, 2, 3, 4, 5].map((i) => ({ x: x + Math.sin((i * Math.PI) / 3), y: y + Math.cos((i * Math.PI) / 3) }));
 export default {
   name: 'hexes',
-  setup(rng, { radius = 2, everywhere = false, words = 'Home', ink = '#fff' } = {}) {
+  setup(rng, { radius = 2, everywhere = false, unnamedRow = null, words = 'Home', ink = '#fff' } = {}) {
     const hexes = {};
     for (let q = -radius; q <= radius; q++)
       for (let r = -radius; r <= radius; r++)
         if (Math.abs(q + r) <= radius) hexes[key({ q, r })] = { q, r, claimed: false, army: everywhere ? q !== radius : q === 0 && r === 0 };
-    return { hexes, words, ink };
+    return { hexes, unnamedRow, words, ink };
   },
   rules: { March: ({ from, to }) => ({ effects: [{ type: 'Army.Leave', at: key(from) }, { type: 'Army.Arrive', at: key(to) }] }) },
   apply: {
@@ -23,7 +23,7 @@ export default {
   moves: ({ state: { hexes } }) =>
     Object.values(hexes).filter(({ army }) => army).flatMap(({ q, r }) =>
       STEPS.map(([dq, dr]) => ({ type: 'March', from: { q, r }, to: { r: r + dr, q: q + dq } })).filter(({ to }) => hexes[key(to)])),
-  label: ({ from, to }) => 'March from ' + key(from) + ' to ' + key(to),
+  label: ({ from, to }, { state }) => 'March from ' + key(from) + ' to ' + key(to.r === state.unnamedRow ? null : to),
   view: ({ state: { hexes, words, ink } }) => ({
     kind: 'shapes',
     shapes: [

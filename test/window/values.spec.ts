@@ -105,8 +105,10 @@ test('the cards tour has no cut row in Changes, and a drawn card tells its way',
   await page.keyboard.press('Escape');
 
   await vera.goTo('2');
-  await vera.group('Your hand').getByRole('button', { name: /#18/ }).click();
-  await page.getByRole('menuitem', { name: 'Why cards[18]' }).click();
+  await vera
+    .group('Your hand')
+    .getByRole('button', { name: /#18/ })
+    .click({ modifiers: ['Shift'] });
   await expect(vera.group('Writes, newest first')).toContainText(
     /Card\.Draw\s+heroes\.you\.hand\[5\] moved from heroes\.you\.deck\[0\]/,
   );

@@ -4,7 +4,7 @@
   import { useWorkspace } from '../../state/context.ts';
   import { keyLabel } from '../../state/keys.ts';
   import { moveKey } from '../../state/offers.ts';
-  import { figure, labelText } from '../../state/words.ts';
+  import { figure, labelFailure, labelText } from '../../state/words.ts';
   import Modal from '../../widgets/Modal.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import { searchEntries, searchText } from './palette-search.ts';
@@ -34,7 +34,7 @@
       const described = `Send ${describeTagged(command, Infinity)}`;
       const send = () => session!.player.sendOffered(command, moveKey(command), 'move');
       if (label !== undefined) return entry(labelText(label), send, { note: described });
-      return entry(described, send, labelProblem && { note: `“label” failed: ${labelProblem.message}` });
+      return entry(described, send, labelProblem && { note: labelFailure(labelProblem) });
     }),
   );
   const found = $derived(searchEntries([...moves, ...enabled], typed));

@@ -1,6 +1,6 @@
 <!--
 @component An item of a view. A click picks its part of a move, sends its command or explains its path. With a command and
-a path, a cell or a card offers the choice. A right click or Shift always explains. With no game, only paths work.
+a path, a cell or a card offers the choice. Otherwise a right click or Shift explains. With no game, only paths work.
 -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
