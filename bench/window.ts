@@ -215,7 +215,11 @@ async function boards(): Promise<void> {
       await screen.time(lit),
       await screen.time({ key: 'Escape' }),
     ]);
-    await measure(`${name}: second click`, 10, async () => (await screen.time(lit), screen.time(lit)));
+    await measure(
+      `${name}: both clicks of a move`,
+      10,
+      async () => (await screen.time(lit)) + (await screen.time(lit)),
+    );
     await measure(`${name}: step back`, 10, () => screen.time({ key: 'ArrowUp' }));
   }
   print('boards: ms to the screen');

@@ -150,5 +150,5 @@ export class Board {
 
 const setOf = (entries: { item: Item }[]): ReadonlySet<Item> => uniques(entries.map(({ item }) => item));
 
-// eslint-disable-next-line svelte/prefer-svelte-reactivity -- it is made afresh and never written to
+/** These sets are made afresh and never written to, so they need not be reactive. */
 const uniques = <T>(values: T[]): ReadonlySet<T> => new Set(values);
