@@ -2,7 +2,7 @@ import { equal } from '../values/equal.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject, kindOf, type Fields } from '../values/kind.ts';
 import { operandProblem, OPERATORS, type Operator } from './operators.ts';
-import { childAt, entriesOf, MISSING, sizeOf, type Path } from '../values/path.ts';
+import { childAt, MISSING, sizeOf, type Path } from '../values/path.ts';
 import { keyNames } from '../values/missing-path.ts';
 import { didYouMean } from '../values/suggest.ts';
 

@@ -10,6 +10,5 @@ export function historyOf(text: string): History {
   const [header, ...steps] = text.trimEnd().split('\n');
   const history = new History(decodeHeader(header));
   for (const step of steps) history.append(step);
-  if (history.misfit) throw new Error(history.misfit.notice);
   return history;
 }
