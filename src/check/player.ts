@@ -48,6 +48,8 @@ export class Player {
   work = 0;
   /** Hears of what went wrong on an engine with no guards, with the step if it was one. */
   onSuspect: ((error: StepError, step?: Step) => void) | undefined;
+  /** Hears of each command that is sent for the first time, before any other game code runs. */
+  onSent: ((sent: Sent, from: Play) => void) | undefined;
   private readonly engines = { checked: new Map<GameStart, Playthrough>(), bare: new Map<GameStart, Playthrough>() };
   private example: number;
   private startWork: number | undefined;
@@ -94,6 +96,7 @@ export class Player {
     yield;
     const sent = this.send(command);
     const { step, error } = sent;
+    this.onSent?.(sent, at);
     this.count(step, at);
     this.picker.learn(command, !error && step.rejected === undefined);
     if (!error && step.rejected === undefined) yield* this.findOffers();

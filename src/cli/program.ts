@@ -7,7 +7,7 @@ import { addSubcommands } from './subcommands.ts';
 
 // With these there is no game yet that could be said to have failed.
 const UNREADABLE = ['BAD_INPUT', 'BAD_EXPRESSION', 'SYNTAX', 'LOAD', 'INVALID_GAME', 'INVALID_OPTIONS', 'INVALID_SAVE'];
-const VERDICTS = ['run', 'diff', 'replay', 'test', 'check'];
+const VERDICTS = ['run', 'diff', 'replay', 'test', 'check', 'find'];
 
 /** Runs one `vera` command line, given without the program's name, and gives its exit code. */
 export async function runCli(args: readonly string[]): Promise<number> {

@@ -117,6 +117,18 @@ export function addSubcommands(declare: Declare): void {
     .option('--shard <i/n>', 'play one of n shares of the games, such as 2/4', shardOption)
     .option('--workers <n>', 'how many processes play (default: one for each core)', wholeNumber);
 
+  declare(
+    'find <game> <condition>',
+    'search for a short play that reaches a situation',
+    () => import('./find.ts'),
+    limits,
+    start,
+  )
+    .option('--seed <n>', 'the seed of the game (default: 0, or any other that gets there)', seedOption)
+    .option('--steps <n>', 'the most commands in the play (default: 1,000)', wholeNumber)
+    .option('--search <n>', 'how much to search, as a multiple of the usual amount', numberFrom(0.001, 1000))
+    .option('--out <trace>', 'write the play here (default: .vera/find/found.vera.jsonl)', outOption);
+
   declare('init [dir]', 'write a starter game with a scenario', () => import('./init.ts'));
 
   declare(

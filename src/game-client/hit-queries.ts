@@ -1,10 +1,9 @@
 import type { History } from '../history/history.ts';
 import { Buckets } from '../history/timeline.ts';
 import type { Hit, HitQuery, HitsPage, LineCounts } from '../stepping/answers.ts';
-import { fileNumber, sitesByLine } from '../stepping/code-map.ts';
+import { fileNumber, sitesByLine, sitesOnLine } from '../stepping/code-map.ts';
 import { siteFor } from '../stepping/evaluate.ts';
 import type { ProbeQuery } from '../stepping/probe.ts';
-import { fail } from '../values/user-error.ts';
 import { assertPlayable } from './input-source.ts';
 import type { SlotName } from './protocol.ts';
 import { Scan } from './scan.ts';
@@ -24,25 +23,9 @@ interface KeptScan {
 const kept = new WeakMap<Stepper, (KeptScan & { history: WeakRef<History>; key: string; slot: SlotName })[]>();
 
 /** The site and the expression that a question is about. Refuses a line that has no statement, and a bad expression. */
-export async function probeFor(
-  stepper: Stepper,
-  { file, line, column = 0, expression }: HitQuery,
-): Promise<ProbeQuery> {
+export async function probeFor(stepper: Stepper, { file, line, column, expression }: HitQuery): Promise<ProbeQuery> {
   const { map } = stepper;
-  const lines = sitesByLine(map, fileNumber(map, file));
-  const sites = lines.get(line)?.filter((site) => map.sites[site]!.column >= column) ?? [];
-  if (sites.length === 0) {
-    const around = [...lines].findLast(
-      ([first, ids]) =>
-        first < line && ids.some((id) => map.sites[id]!.kind === 'statement' && map.sites[id]!.endLine >= line),
-    );
-    const next = [...lines.keys()].find((other) => other > line);
-    const hint = around ? ` It is part of the one on line ${around[0]}.` : next ? ` The next is on line ${next}.` : '';
-    fail(
-      'BAD_INPUT',
-      `No statement of a function starts at ${file}:${line}${column ? `:${column + 1}` : ''}.${column ? '' : hint}`,
-    );
-  }
+  const sites = sitesOnLine(map, { file, line }, column);
   if (!expression?.trim()) return { site: sites[0] };
   const read = await stepper.readExpression(expression);
   return { site: siteFor(map, sites, read), expression: read };

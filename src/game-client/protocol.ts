@@ -3,6 +3,7 @@
 // is what the process reports unasked. Arguments and results are game data, and errors arrive as `UserError`s.
 import type { Declared } from '../check/declared.ts';
 import type { Fault } from '../check/fault.ts';
+import type { FindJob, FindResult } from '../check/find/find.ts';
 import type { Batch as CheckBatch, BatchResult } from '../check/batch.ts';
 import type { ReproOptions, ReproResult } from '../check/repro/reproduce.ts';
 import type { View } from '../core/view.ts';
@@ -62,6 +63,8 @@ export interface GameCalls extends CheckCalls, MutantCalls, SteppingCalls {
 export interface CheckCalls {
   /** Plays a part of a check. With `counting`, it leaves a note of the count before each call of game code. */
   playBatch(batch: CheckBatch, counting: boolean): Promise<BatchResult>;
+  /** Searches for a play that meets a condition. `counting` is as for `playBatch`. */
+  findPlay(job: FindJob, counting: boolean): Promise<FindResult>;
   /** What these games reach. They are numbered below zero, apart from the random ones. */
   follow(scripts: Script[]): Promise<BatchResult>;
   reproduce(fault: Fault, options: ReproOptions): Promise<ReproResult>;

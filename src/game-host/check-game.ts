@@ -1,12 +1,15 @@
 import { check, type Checked, type Phase } from '../check/check.ts';
-import type { CheckOptions } from '../check/plan.ts';
+import type { FindResult } from '../check/find/find.ts';
+import { LONGEST_PLAY, type CheckOptions } from '../check/plan.ts';
+import { searchBudget } from '../check/work.ts';
 import { isFatal } from '../game-client/protocol.ts';
 import { isWithin } from '../node/find-scenarios.ts';
 import { inputOf, startOf } from '../sandbox/replay.ts';
 import type { Script } from '../sandbox/sandbox.ts';
-import { fail } from '../values/user-error.ts';
+import { readLineBreakpoint } from '../values/line-breakpoint.ts';
 import { withCheckWorkers, type BundledGame } from './check-workers.ts';
 import type { PoolOptions } from './pool.ts';
+import { gameFile } from './stepping-bundle.ts';
 import { runSuite, type ScenarioResult } from './suite.ts';
 
 interface CheckGameOptions extends CheckOptions, PoolOptions {
@@ -15,9 +18,13 @@ interface CheckGameOptions extends CheckOptions, PoolOptions {
   onProgress: (phase: Phase, fraction: number) => void;
 }
 
-const NOTHING_TO_PLAY = `The game has neither "moves" nor "schemas", so there is no way to tell what to send. Add either:
-  moves: (ctx) => [{ type: 'EndTurn' }, …],      the commands worth offering now
-  schemas: { Move: z.object({ dx: z.int() }) },  each command's payload, in any Standard Schema library`;
+interface FindOptions extends PoolOptions, Pick<CheckOptions, 'origin' | 'steps' | 'search'> {
+  /** The text of a breakpoint. A line's file is named from the working folder or from the game's. */
+  condition: string;
+  /** Without it, the game may begin with any seed. */
+  seed?: string | undefined;
+  onProgress: (fraction: number) => void;
+}
 
 /** Checks a game. Throws a `UserError` where it cannot be loaded or played, or is cancelled. */
 export function checkGame(
@@ -25,9 +32,21 @@ export function checkGame(
   game: BundledGame | Promise<BundledGame>,
   options: CheckGameOptions,
 ): Promise<Checked> {
-  return withCheckWorkers(game, options, async (workers) => {
-    if (!workers.declared.hasMoves && workers.declared.schemas.length === 0) fail('BAD_INPUT', NOTHING_TO_PLAY);
-    return check(workers, options, playScenarios(module, options).then(workers.follow), options.onProgress);
+  return withCheckWorkers(game, options, (workers) =>
+    check(workers, options, playScenarios(module, options).then(workers.follow), options.onProgress),
+  );
+}
+
+/** Searches for a short play that meets a condition. It throws as `checkGame` does, and for a condition that is no good. */
+export async function findInGame(game: BundledGame | Promise<BundledGame>, options: FindOptions): Promise<FindResult> {
+  const { origin, seed = '0', steps = LONGEST_PLAY, search = 1 } = options;
+  return withCheckWorkers(game, { ...options, workers: 1 }, async ({ findPlay, codeMap }) => {
+    const [{ bundle }, line] = [await game, readLineBreakpoint(options.condition)];
+    const condition = line
+      ? options.condition.replace(line.file, () => gameFile(bundle.entry, codeMap, line.file))
+      : options.condition;
+    const seeds = { first: seed, only: options.seed !== undefined };
+    return findPlay({ ...searchBudget(search), seed, index: 0, origin, steps, seeds, condition }, options.onProgress);
   });
 }
 

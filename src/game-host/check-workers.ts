@@ -1,5 +1,6 @@
 import type { Job } from '../check/batch.ts';
 import type { CheckWorkers } from '../check/check.ts';
+import type { FindJob, FindResult } from '../check/find/find.ts';
 import type { CheckOptions } from '../check/plan.ts';
 import type { Bundle, GameCalls } from '../game-client/protocol.ts';
 import { orDeath } from '../game-client/supervisor.ts';
@@ -15,6 +16,14 @@ export interface BundledGame {
   sources: ReadonlyMap<string, string>;
 }
 
+interface Workers extends CheckWorkers, Pick<GameCalls, 'follow'> {
+  findPlay(job: FindJob, progress: (fraction: number) => void): Promise<FindResult>;
+}
+
+const NOTHING_TO_PLAY = `The game has neither "moves" nor "schemas", so there is no way to tell what to send. Add either:
+  moves: (ctx) => [{ type: 'EndTurn' }, …],      the commands worth offering now
+  schemas: { Move: z.object({ dx: z.int() }) },  each command's payload, in any Standard Schema library`;
+
 export async function bundleWithSources(module: string): Promise<BundledGame> {
   const sources = new Map<string, string>();
   return { bundle: await bundleGame(module, sources), sources };
@@ -24,7 +33,7 @@ export async function bundleWithSources(module: string): Promise<BundledGame> {
 export async function withCheckWorkers<T>(
   game: BundledGame | Promise<BundledGame>,
   options: PoolOptions & Pick<CheckOptions, 'origin'>,
-  work: (workers: CheckWorkers & Pick<GameCalls, 'follow'>) => Promise<T>,
+  work: (workers: Workers) => Promise<T>,
 ): Promise<T> {
   const { limits, workers, signal, origin } = options;
   const plain = Promise.resolve(game);
@@ -57,12 +66,14 @@ export async function withCheckWorkers<T>(
   try {
     const loading = Array.from({ length: pool.size }, () => pool.run(hooked, ({ call }) => call.declared()));
     const declared = (await Promise.all(loading))[0]!;
+    if (!declared.hasMoves && declared.schemas.length === 0) throw new UserError(NOTHING_TO_PLAY);
     // A save that the game refuses is a mistake in what was asked, and not a fault to report.
     if (origin && 'save' in origin) await pool.run(hooked, ({ call }) => call.start('play', origin));
     return await work({
       declared,
       codeMap: (await hooked).codeMap,
       playBatch: (batch, progress) => surviving(batch, progress, (call, ...args) => call.playBatch(...args)),
+      findPlay: (job, progress) => surviving(job, progress, (call, ...args) => call.findPlay(...args)),
       follow: (scripts) => pool.run(hooked, ({ call }) => call.follow(scripts)),
       reproduce: async (fault, how) =>
         pool.run(how.record ? (await plain).bundle : hooked, async (process) => {

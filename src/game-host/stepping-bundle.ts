@@ -1,4 +1,5 @@
-import { dirname, relative, sep } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, relative, resolve, sep } from 'node:path';
 import type { Bundle } from '../game-client/protocol.ts';
 import { isGameFile } from '../node/file-kinds.ts';
 import type { CodeMap } from '../stepping/code-map.ts';
@@ -21,4 +22,15 @@ export async function steppingBundle(entry: string, sources: ReadonlyMap<string,
     rewrite: (text, path) => texts.get(path) ?? text,
   });
   return { ...bundle, codeMap };
+}
+
+/** The code map's name for a path from the working folder or, failing that, from the game's. */
+export function gameFile(entry: string, map: CodeMap, path: string): string {
+  const folder = dirname(entry);
+  const names = [existsSync(path) ? realpathSync(path) : resolve(path), resolve(folder, path)].map((whole) =>
+    relative(folder, whole).replaceAll(sep, '/'),
+  );
+  return (
+    names.find((name) => map.files.some(({ file }) => file === name)) ?? (names[0]!.startsWith('..') ? path : names[0]!)
+  );
 }

@@ -1,7 +1,6 @@
 // The times that a line ran, in a whole history.
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
 import type { Stepper } from '../game-client/stepper.ts';
+import { gameFile } from '../game-host/stepping-bundle.ts';
 import type { Hit, HitQuery, ScanProgress } from '../stepping/answers.ts';
 import type { Colors } from '../text/step.ts';
 import { formatValue } from '../values/format.ts';
@@ -13,7 +12,7 @@ const ROOM = 200;
 /** Reads `FILE:LINE`, with `:COLUMN` or without. A file alone has no `query`. */
 export function readPlace(stepper: Stepper, where: string, expression?: string): { file: string; query?: HitQuery } {
   const [, path, line, column] = /^(.*?)(?::(\d+))?(?::(\d+))?$/s.exec(where)!;
-  const file = gameFile(stepper, path!);
+  const file = gameFile(stepper.client.bundle.entry, stepper.map, path!);
   if (line !== undefined)
     return { file, query: { file, line: +line, column: Math.max(0, +(column ?? 1) - 1), expression } };
   if (expression !== undefined) fail('BAD_INPUT', `An expression needs a line, as in ${path}:12.`);
@@ -48,15 +47,4 @@ export function neverRanText(where: string, { skipped }: ScanProgress): string {
 
 export function skippedText(steps: number[]): string {
   return `These steps are left out, as each hung, crashed or has too many hits: ${formatValue(steps).slice(1, -1)}.`;
-}
-
-/** A path from the working folder or, failing that, from the game's. */
-function gameFile({ client, map }: Stepper, path: string): string {
-  const folder = dirname(client.bundle.entry);
-  const names = [existsSync(path) ? realpathSync(path) : resolve(path), resolve(folder, path)].map((whole) =>
-    relative(folder, whole).replaceAll(sep, '/'),
-  );
-  return (
-    names.find((name) => map.files.some(({ file }) => file === name)) ?? (names[0]!.startsWith('..') ? path : names[0]!)
-  );
 }

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import type { Checked, Phase, Report } from '../check/check.ts';
+import type { FindResult } from '../check/find/find.ts';
 import type { Repro } from '../check/repro/repro.ts';
 import type { Occurrence } from '../check/wiring.ts';
 import { parseSeed } from '../values/seed.ts';
@@ -9,6 +10,8 @@ import type { Operation } from '../session/activity.ts';
 import { action } from '../session/api.ts';
 import { append } from '../session/append.ts';
 import type { Branch, BranchId, CodeVersion } from '../session/branch.ts';
+import { prepareToPlay } from '../session/fork.ts';
+import { playAfter, untilFailure } from '../session/play.ts';
 import { selectBranch } from '../session/reload.ts';
 import type { Session } from '../session/session.ts';
 import { begin } from '../session/start.ts';
@@ -20,6 +23,8 @@ import type { Workspace } from './workspace.ts';
 
 /** `version` is that of the game that was checked. */
 export type CheckResult = Report & { version: CodeVersion };
+
+export type FoundPlay = Omit<FindResult, 'trace'> & { cursor: Cursor };
 
 /** Where each phase starts on the one progress bar, and how much of it that phase takes. */
 const PHASES: Record<Phase, [number, number]> = {
@@ -82,6 +87,33 @@ export function checkApi(workspace: Workspace) {
       workspace.publish();
       return report;
     },
+
+    /**
+     * Searches on from the step `after` of the current branch, by default the last, for a play that meets a breakpoint's
+     * text. One that has commands becomes the current branch, and `cursor` is where it ends.
+     */
+    findPlay: action(
+      opened,
+      'Searching',
+      async (session, op, condition: string, after?: number): Promise<FoundPlay> => {
+        const { client, version } = session.playing();
+        await session.current.loading;
+        const step = after ?? session.current.history.stepCount;
+        session.current.history.positionOf({ step });
+        // The search has to start from the state that the running code gives.
+        if (session.current.version !== version) await prepareToPlay(session, op, step, `from step ${step}`);
+        const origin = { save: await client.queries.ask(session.current.history, { step }, 'save') };
+        const { findInGame } = await import('../game-host/check-game.ts');
+        const { signal, report: onProgress } = op;
+        const { trace, ...result } = await findInGame(client, { condition, origin, limits, signal, onProgress });
+        if (result.commands.length === 0) return { ...result, cursor: { step } };
+        const end = await playAfter(session, op, step, untilFailure(result.commands), {
+          name: `reaches ${condition}`,
+          apart: true,
+        });
+        return { ...result, cursor: { step: end.step } };
+      },
+    ),
 
     lastCheck: (): CheckResult | undefined => checks.get(opened())?.report,
 

@@ -7,11 +7,17 @@ import { isConfirmed, noteConfirmed } from './confirm.ts';
 import { firstDifference, replay } from './replay.ts';
 import type { Session } from './session.ts';
 
-/** Makes the current branch one of the running code that ends at `step`. If that takes a new branch, it gets `name`. */
-export async function prepareToPlay(session: Session, op: Operation, step: number, name: string): Promise<void> {
+/** Makes the current branch one of the running code that ends at `step`. If that takes a new branch, it gets `name`. With `apart` it always does. */
+export async function prepareToPlay(
+  session: Session,
+  op: Operation,
+  step: number,
+  name: string,
+  apart = false,
+): Promise<void> {
   const { client, version } = session.playing();
   const from = session.current;
-  const goesOn = step === from.history.stepCount && !from.fixed && from.origin.kind !== 'scenario';
+  const goesOn = !apart && step === from.history.stepCount && !from.fixed && from.origin.kind !== 'scenario';
   // A scenario's steps hold what it expected, which is no part of a run that goes on from them.
   const isSame =
     from.origin.kind !== 'scenario' && (from.version === version || (await isConfirmed(session, op, step)));

@@ -15,6 +15,8 @@ import { beginAgain } from './start.ts';
 interface PlayOptions {
   /** For the new branch, if there is one. */
   name?: string;
+  /** Start a branch even after the last step. */
+  apart?: boolean;
   /** Where the inputs are the branch's own later steps, played again. */
   splice?: Splice;
   /** Where the inputs are the script's: the index of the first. */
@@ -39,7 +41,7 @@ export function sendAll(session: Session, op: Operation, commands: Tagged[], aft
   return playAfter(session, op, after, untilFailure(commands.map(checkedCommand)));
 }
 
-function untilFailure(commands: Tagged[]): InputSource {
+export function untilFailure(commands: Tagged[]): InputSource {
   return {
     count: commands.length,
     inputAt: (index) => ({ command: commands[index]! }),
@@ -86,7 +88,7 @@ export async function playAfter(
   op: Operation,
   after: number | undefined,
   inputs: InputSource,
-  { name, splice, scriptFrom }: PlayOptions = {},
+  { name, apart, splice, scriptFrom }: PlayOptions = {},
 ): Promise<StepRef> {
   const { client } = session.playing();
   const from = session.current;
@@ -94,7 +96,7 @@ export async function playAfter(
   const step = after ?? from.history.stepCount;
   // Refuses a step that is not there.
   from.history.positionOf({ step });
-  await prepareToPlay(session, op, step, name ?? `from step ${step}`);
+  await prepareToPlay(session, op, step, name ?? `from step ${step}`, apart);
   const branch = session.current;
   const { id, history } = branch;
   noteSources(branch, from, splice ?? { kept: step, added: 0, resumed: Infinity });

@@ -1,5 +1,5 @@
 import { didYouMean } from '../values/suggest.ts';
-import { fail } from '../values/user-error.ts';
+import { fail, type SourceLocation } from '../values/user-error.ts';
 import type { SourceRange } from './answers.ts';
 
 /** What the numbers in a stepping bundle's hooks stand for. Each number is an index into one of these lists. */
@@ -75,6 +75,25 @@ export function sitesByLine({ sites, functions }: CodeMap, file: number): Map<nu
     if (kind !== 'part' && functions[fn]!.file === file && !lines.get(line)?.push(id)) lines.set(line, [id]);
   });
   return new Map([...lines].sort(([a], [b]) => a - b));
+}
+
+/** The sites that can be stopped at on a line, from a column on. Refuses a line that has none. */
+export function sitesOnLine(map: CodeMap, { file, line }: SourceLocation, column = 0): number[] {
+  const lines = sitesByLine(map, fileNumber(map, file));
+  const sites = lines.get(line)?.filter((site) => map.sites[site]!.column >= column) ?? [];
+  if (sites.length === 0) {
+    const around = [...lines].findLast(
+      ([first, ids]) =>
+        first < line && ids.some((id) => map.sites[id]!.kind === 'statement' && map.sites[id]!.endLine >= line),
+    );
+    const next = [...lines.keys()].find((other) => other > line);
+    const hint = around ? ` It is part of the one on line ${around[0]}.` : next ? ` The next is on line ${next}.` : '';
+    fail(
+      'BAD_INPUT',
+      `No statement of a function starts at ${file}:${line}${column ? `:${column + 1}` : ''}.${column ? '' : hint}`,
+    );
+  }
+  return sites;
 }
 
 /** Every variable that can be named at a site, by its name. */

@@ -52,3 +52,25 @@ test('a check shows progress and can be cancelled, while play goes on', async ()
   expect(await refusal(checking)).toMatchObject({ code: 'CANCELLED' });
   expect(await rpc.lastCheck()).toBeUndefined();
 });
+
+test('a play that is found goes on from the step given, on a branch of its own', async () => {
+  const { cwd } = project(counter(adding('rng.int(1, 6)')));
+  const { rpc, branch, send, status } = await launch([join(cwd, 'game.ts')]);
+  for (let i = 0; i < 3; i++) await send('Add');
+  const from = branch().id;
+  const { found, commands, cursor } = await rpc.findPlay('n >= 30', 2);
+  expect([found, cursor]).toEqual([true, { step: 2 + commands.length }]);
+  expect(branch()).toMatchObject({
+    name: 'reaches n >= 30',
+    steps: cursor.step,
+    forkedFrom: { branch: from, step: 2 },
+  });
+  expect(await rpc.nextBreak(branch().id, { step: 0 }, 1, ['n >= 30'])).toMatchObject({ cursor });
+
+  await rpc.findPlay('n >= 40');
+  expect(status().session.branches).toHaveLength(3);
+  expect(await rpc.findPlay('n >= 40')).toMatchObject({ found: true, commands: [] });
+  expect(await rpc.findPlay('n = 1')).toMatchObject({ found: false, commands: [] });
+  expect((await refusal(rpc.findPlay('n = lots'))).message).toContain('is a number');
+  expect(status().session.branches).toHaveLength(3);
+});

@@ -89,5 +89,6 @@ export async function searchForFaults(
       await sampler.examine(player.current.at);
     player.work += 4 * player.blocks.collect();
   }
+  await events.progress(1);
   return stoppedAt;
 }

@@ -56,6 +56,7 @@ export class Search {
   private first: Play | undefined;
   private lastNews = 0;
   private ended = false;
+  private deadline: number | undefined;
 
   constructor(player: Player, plan: SearchPlan, listener: SearchListener) {
     [this.player, this.plan, this.listener] = [player, plan, listener];
@@ -63,17 +64,17 @@ export class Search {
     this.novelty = new Novelty(this.archive, player.blocks.hooks.map);
   }
 
-  /** If the time ran out before the budget did, it gives the share of the budget that was spent. */
+  /** It can be run again after the listener has ended it. If the time ran out before the budget did, it gives the share of the budget that was spent. */
   async run({ progress, seconds }: JobEvents): Promise<number | undefined> {
     const { player, plan } = this;
-    const end = seconds() + plan.mostSeconds;
+    const end = (this.deadline ??= seconds() + plan.mostSeconds);
+    this.ended = false;
     // Game code may have been given another clock, but that of the processor is never faked.
     const isLate = (): boolean => seconds() > end;
     while (!this.isOver() && !isLate()) {
       player.run(this.roundsUntil(player.work + plan.work / PROGRESS_STEPS, isLate));
       await progress(Math.min(1, player.work / plan.work));
     }
-    await progress(1);
     return this.isOver() ? undefined : player.work / plan.work;
   }
 

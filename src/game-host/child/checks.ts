@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { playBatch, type Job, type JobEvents } from '../../check/batch.ts';
+import { findPlay } from '../../check/find/find.ts';
 import { follow } from '../../check/follow.ts';
 import { reproduce } from '../../check/repro/reproduce.ts';
 import type { CheckCalls, GameEvents } from '../../game-client/protocol.ts';
@@ -29,6 +30,8 @@ export function checkCalls(
 
   return {
     playBatch: (batch, counting) => playBatch(sandbox(), hooks(), batch, eventsFor(batch, counting)),
+
+    findPlay: (job, counting) => findPlay(sandbox(), hooks(), job, eventsFor(job, counting)),
 
     follow: (scripts) => follow(sandbox(), hooks(), scripts),
 

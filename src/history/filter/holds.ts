@@ -65,15 +65,24 @@ function pairTest(condition: Condition): (value: unknown, otherValue: unknown) =
   };
 }
 
+/** Whether a state meets the condition. */
+export function holdsIn(path: Path, condition: Condition): (state: unknown) => boolean {
+  const meeting = placesMeetingIn(path, condition);
+  return (state) => meeting(state).length > 0;
+}
+
 function placesMeeting(history: History, path: Path, condition: Condition): (position: number) => Path[] {
+  const meeting = placesMeetingIn(path, condition);
+  return (position) => meeting(history.stateAt(history.cursorAt(position)));
+}
+
+function placesMeetingIn(path: Path, condition: Condition): (state: unknown) => Path[] {
   const meets = pairTest(condition);
   const { other } = condition;
-  return (position) => {
-    const state = history.stateAt(history.cursorAt(position));
-    return placesAt(state, path)
+  return (state) =>
+    placesAt(state, path)
       .filter((place) => meets(place.value, other && lookUp(state, follow(other, path, place.path))))
       .map((place) => place.path);
-  };
 }
 
 /** `other`, with each `[*]` replaced by the key that `place` has for the same `[*]` of `pattern`. */

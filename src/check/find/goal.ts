@@ -1,0 +1,80 @@
+import { conditionTest } from '../../history/filter/condition.ts';
+import { holdsIn } from '../../history/filter/holds.ts';
+import { whyImpossible } from '../../history/filter/impossible.ts';
+import type { Filter } from '../../history/filter/parse.ts';
+import { readBreakpoint } from '../../history/filter/resolve.ts';
+import { History } from '../../history/history.ts';
+import { sitesOnLine } from '../../stepping/code-map.ts';
+import type { Hooks } from '../../stepping/hooks.ts';
+import { changesOf } from '../../trace/entries.ts';
+import type { Header, Step } from '../../trace/step.ts';
+import { readLineBreakpoint } from '../../values/line-breakpoint.ts';
+import { entriesOf } from '../../values/path.ts';
+import { fail } from '../../values/user-error.ts';
+import { StepMatcher } from './step-matcher.ts';
+
+/** What `vera find` looks for. */
+export interface Goal {
+  /** Whether no command is needed. */
+  isMetAtStart(header: Header): boolean;
+  /** `state` is as the step left it, and the hooks have counted this step alone. */
+  isMetBy(step: Step, state: unknown): boolean;
+  /** What the text names that no step has had, such as a misspelt effect. */
+  hint(): string | undefined;
+}
+
+/** Reads the text of a breakpoint, for a game that starts at `header`. Throws a `UserError` if no play could meet it. */
+export function readGoal(text: string, header: Header, hooks: Hooks): Goal {
+  const line = readLineBreakpoint(text);
+  if (!line) return filterGoal(text, header);
+  if (line.condition)
+    fail('BAD_INPUT', `A search cannot test a line's condition. Give ${line.file}:${line.line} alone.`);
+  const [site] = sitesOnLine(hooks.map, line);
+  return { isMetAtStart: () => false, isMetBy: () => hooks.counts[site!]! > 0, hint: () => undefined };
+}
+
+function filterGoal(text: string, header: Header): Goal {
+  const start = new History(header);
+  let filter = readBreakpoint(start, text);
+  if (filter.some((term) => term.kind === 'number' && term.key !== 'turn'))
+    fail('BAD_INPUT', 'A search cannot ask for the number of a step or an effect. Leave it out, or use turn.');
+  const reason = whyImpossible(start, filter);
+  if (reason) fail('BAD_INPUT', reason);
+  const wantsFailure = filter.some(
+    (term) => term.kind === 'is' && !term.negated && term.flags.some((flag) => flag === 'failed' || flag === 'undone'),
+  );
+  const known = new Map(entriesOf(header.state));
+  const steps = new StepMatcher(header);
+  let holds = stateTest(filter);
+
+  return {
+    isMetAtStart: ({ state }) => !filter.some(({ kind }) => kind === 'number') && (holds?.(state, 0) ?? false),
+
+    isMetBy(step, state) {
+      if (step.error && !wantsFailure) return false;
+      // A name that the state did not have at the start has been taken for a field of an effect until now.
+      const added =
+        holds || step.error ? [] : changesOf(step).filter(({ path }) => path.length === 1 && !known.has(path[0]));
+      if (added.length > 0) {
+        for (const { path, after } of added) known.set(path[0], after);
+        filter = readBreakpoint(new History({ ...header, state: Object.fromEntries(known) }), text);
+        holds = stateTest(filter);
+      }
+      return holds ? holds(state, step.turn) : steps.matches(filter, step, state);
+    },
+
+    hint: () => steps.hint(filter),
+  };
+}
+
+/** For a filter that is only conditions on the state: whether they all hold. Such a goal has to outlast its step. */
+function stateTest(filter: Filter): ((state: unknown, turn: number) => boolean) | undefined {
+  if (!filter.some(({ kind }) => kind === 'state')) return undefined;
+  const tests: ((state: unknown, turn: number) => boolean)[] = [];
+  for (const term of filter) {
+    if (term.kind !== 'state' && term.kind !== 'number') return undefined;
+    const meets = term.kind === 'state' ? holdsIn(term.path, term.condition) : conditionTest(term.condition);
+    tests.push((state, turn) => meets(term.kind === 'state' ? state : turn) !== term.negated);
+  }
+  return (state, turn) => tests.every((test) => test(state, turn));
+}

@@ -1,0 +1,112 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { adding, counter, project } from './games.ts';
+
+const VAULT = `const CODE = [3, 1, 4, 1, 5];
+export default {
+  name: 'vault',
+  setup: (rng, options) => ({ right: 0, gold: options?.gold ?? 0, heat: 0, luck: rng.int(0, 9) }),
+  rules: {
+    Press: ({ key }, { state }) => ({ effects: [{ type: 'Lock.Set', right: key === CODE[state.right] ? state.right + 1 : 0 }] }),
+    Rob(_, { state }) {
+      if (state.right < CODE.length) return { rejected: 'shut' };
+      return { effects: [{ type: 'Gold.Gain', amount: 50 }, { type: 'Heat.Set', heat: 9 }, { type: 'Heat.Set', heat: 1 }] }; // line 9
+    },
+    Beg: () => ({ effects: [{ type: 'Gold.Gain', amount: 1 }] }),
+    Cheat: () => ({ effects: [{ type: 'Gold.Gain', amount: 1000 }] }),
+  },
+  apply: {
+    'Lock.Set': (state, { right }) => { state.right = right; },
+    'Gold.Gain': (state, { amount }) => { state.gold += amount; },
+    'Heat.Set': (state, { heat }) => { state.heat = heat; state.wanted = true; },
+  },
+  moves: () => [...[0, 1, 2, 3, 4, 5].map((key) => ({ type: 'Press', key })), { type: 'Rob' }, { type: 'Beg' }],
+};`;
+const ROBBERY = [...[3, 1, 4, 1, 5].map((key) => ({ type: 'Press', key })), { type: 'Rob' }];
+
+function finder(source = VAULT) {
+  const game = project(source);
+  async function find(...args: string[]) {
+    const { code, stdout } = await game.run('find', 'game.ts', '--json', '--search', '0.05', ...args);
+    return { code, ...JSON.parse(stdout) };
+  }
+  return { ...game, find };
+}
+
+describe.concurrent('vera find', () => {
+  test.each([
+    ['a condition', 'heat = 1'],
+    ['several conditions', 'heat > 0 right = 5 turn < 50'],
+    ['a path', 'heat'],
+    ['a field that play adds', 'wanted = true'],
+    ['a filter', 'type:Gold.* amount>10'],
+    ['a filter with a condition', 'type:Heat.Set gold >= 50'],
+    ['a value that does not last', 'changed:heat=9'],
+    ['a line', 'game.ts:9'],
+  ])('reaches %s by the shortest play', async (_, condition) => {
+    expect(await finder().find(condition)).toMatchObject({ code: 0, found: true, seed: '0', commands: ROBBERY });
+  });
+
+  test('writes a trace that replays, and in whose last state the condition holds', async () => {
+    const { find, run } = finder();
+    const { trace, commands } = await find('gold == 103', '--out', 'rich.vera.jsonl', '--options', '{"gold":1}');
+    expect([trace, commands.some(({ type }) => type === 'Cheat')]).toEqual(['rich.vera.jsonl', false]);
+    expect((await run('state', trace, 'gold')).stdout.trim()).toBe('103');
+    expect((await run('replay', trace, '--game', 'game.ts')).code).toBe(0);
+  });
+
+  test('exits with 1 and writes nothing where the condition never outlasts a step', async () => {
+    const { find, cwd } = finder();
+    expect(await find('heat = 9', '--out', 'x.vera.jsonl')).toMatchObject({
+      code: 1,
+      found: false,
+      commands: [],
+      trace: null,
+    });
+    expect(existsSync(join(cwd, 'x.vera.jsonl'))).toBe(false);
+  });
+
+  test('tries other seeds, unless it is given one', async () => {
+    const { find, run } = finder();
+    const { trace, commands } = await find('gold = 0', '--seed', '7');
+    expect(commands).toEqual([]);
+    const luck = Number((await run('state', trace, 'luck')).stdout);
+    expect(await find(`luck != ${luck}`, '--seed', '7')).toMatchObject({ found: false, seed: '7' });
+    const other = await find('luck = 9 gold = 2');
+    expect(other.commands).toHaveLength(2);
+    expect(JSON.parse((await run('state', other.trace, '--json')).stdout)).toMatchObject({ luck: 9, gold: 2 });
+  });
+
+  test('says what is misspelt, and refuses what cannot work', async () => {
+    const { find } = finder();
+    expect((await find('golf > 5', '--search', '0.005')).notes).toEqual([
+      expect.stringContaining('Did you mean "gold"?'),
+    ]);
+    for (const condition of ['gold = lots', 'step:3', 'game.ts:1', 'game.ts:9 if x', 'gold >', ''])
+      expect(await find(condition), condition).toMatchObject({ code: 2, error: { code: 'BAD_INPUT' } });
+  });
+
+  test('goes through no failed step, but can look for one, or for NaN', async () => {
+    const { find } = finder(counter('invariants: { small: ({ n }) => n < 3 },'));
+    expect(await find('n = 3')).toMatchObject({ found: false, notes: [expect.stringContaining('vera check')] });
+    expect((await find('is:failed')).commands).toHaveLength(3);
+    expect((await finder(counter(adding('state.n > 0 ? undefined : 1'))).find('n = NaN')).commands).toHaveLength(2);
+  });
+
+  test('finds nothing that only an engine without checks would allow', async () => {
+    expect(await finder(counter(adding('(state.n = 40, 2)'))).find('n = 42')).toMatchObject({ code: 1, found: false });
+  });
+
+  test('gets round a move that takes the process down', async () => {
+    const more = `rules: { Add: () => ({ effects: [{ type: 'Added', by: 1 }] }), Die: () => process.kill(process.pid, 'SIGKILL') },
+      moves: ({ state }) => (state.n === 1 ? [{ type: 'Die' }, { type: 'Add' }] : [{ type: 'Add' }]),`;
+    expect((await finder(counter(more)).find('n = 3')).commands).toEqual(Array(3).fill({ type: 'Add' }));
+  });
+
+  test('does not write over the game', async () => {
+    const { find, cwd } = finder();
+    expect((await find('gold = 1', '--out', 'game.ts')).code).toBe(2);
+    expect(readFileSync(join(cwd, 'game.ts'), 'utf8')).toBe(VAULT);
+  });
+});
