@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '../game-host/faulty-game.ts';
-import { expect, ROOT, test, tour } from './debugger.ts';
+import { CLI, expect, exportPage, ROOT, test, tour } from './debugger.ts';
 import { hexes } from './hex-game.ts';
 
 const chess = (fen?: string) => ['fixtures/games/chess/game.ts', '--options', JSON.stringify({ fen })];
@@ -171,6 +172,18 @@ test('the manual’s route map is played', async ({ vera }) => {
   await click(vera, 'Cedar');
   await expect(vera.pane('Game').getByRole('button', { name: CHANGED })).toHaveAccessibleName(/built\[1\]/);
   await expect(vera.pane('Send').getByRole('button', { name: / to / })).toHaveText(['Ash to Birch', 'Birch to Cedar']);
+});
+
+test('in an exported page a shape is marked and explained, and nothing can be picked', async ({ vera, page }) => {
+  const [game] = hexes(vera.folder);
+  const trace = join(vera.folder, 'march.vera.jsonl');
+  const input = '{"type":"March","from":{"q":0,"r":0},"to":{"q":1,"r":0}}';
+  execFileSync(process.execPath, [CLI, 'run', game, '--commands', '-', '--out', trace], { input });
+  await page.goto(exportPage(vera.folder, trace, '--game', game));
+  await expectMarked(vera, CHANGED, ['hex 0,0', 'hex 1,0']);
+  await expectMarked(vera, LIT, []);
+  await click(vera, 'hex 1,0');
+  await expect(vera.selected()).toContainText('Army.Arrive');
 });
 
 test('the words of a shape stay text, and its colour cannot be an address', async ({ vera }) => {

@@ -12,10 +12,12 @@
   let { view }: { view: ShapesView<Tagged> } = $props();
   const { board } = useSession();
   const INK = '#aab2c0';
+  /** A line's mark lies under it, as one on top would strike through whatever stands at its ends. */
+  const outlined = $derived(view.shapes.filter(({ kind }) => kind !== 'line'));
   const marked = $derived({
-    lit: view.shapes.filter((shape) => board.lit.has(shape)),
-    chosen: view.shapes.filter((shape) => board.chosen.has(shape)),
-    changed: view.shapes.filter((shape) => board.isChanged(shape)),
+    lit: outlined.filter((shape) => board.lit.has(shape)),
+    chosen: outlined.filter((shape) => board.chosen.has(shape)),
+    changed: outlined.filter((shape) => board.isChanged(shape)),
   });
 
   /** A view in an exported page has not been validated, so its colours are tested here too. */
@@ -53,6 +55,11 @@
       {#snippet item(shape)}
         {#if isTarget(shape)}
           <Target target={shape} name={nameOf(shape)} look="shape" svg>
+            {#if shape.kind === 'line'}<path
+                class={['glow', { thin: !shape.strokeWidth }]}
+                d={outlineOf(shape)}
+                stroke-width={3 * (shape.strokeWidth || 2.5)}
+              />{/if}
             {@render drawing(shape)}
             <path class={['halo thin', shape.kind]} d={outlineOf(shape)} />
           </Target>
@@ -112,6 +119,19 @@
   }
   :global(.shape:focus-visible) > .halo:not(.line) {
     fill: #fff4;
+  }
+  .glow {
+    fill: none;
+    opacity: 0.55;
+  }
+  :global(.changed) > .glow {
+    stroke: var(--board-changed);
+  }
+  :global(.lit) > .glow {
+    stroke: var(--board-lit);
+  }
+  :global(.chosen) > .glow {
+    stroke: var(--board-chosen);
   }
   .mark {
     fill: none;
