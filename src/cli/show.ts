@@ -25,22 +25,15 @@ export async function show(path: string, flags: ShowFlags): Promise<void> {
   const isPlain = header.options === undefined && describeOrigin(header) === 'setup';
   if (!isPlain && !flags.json && flags.step === undefined) print(`${colors.dim(describeHeader(header))}\n`);
   const state = clone(header.state);
-  // Each step is a true record by itself, so those after one that does not follow are still printed.
-  let misfit: unknown;
   await reader.each(
     (placed) => {
-      try {
-        if (!misfit) advance(reader, state, placed);
-      } catch (error) {
-        misfit = error;
-      }
+      advance(reader, state, placed);
       if (placed.number === (flags.step ?? placed.number)) printStep(placed, flags);
       return placed.number !== flags.step;
     },
     (fraction) => (report(fraction), drained()),
   );
   for (const notice of reader.notices) printNote(notice);
-  if (misfit) throw misfit;
   checkStep(flags.step, reader.stepCount);
   if (reader.stepCount === 0) printNote(`${path} has no steps.`);
 }

@@ -1,6 +1,6 @@
 // An edit whose entity has moved can be aimed only once the state before it is known, which costs a wait for the game's
 // process. But an edit runs no rule, so the state after it can be worked out here, and a row of edits needs one wait.
-import { applies, followEdit, landmarksOf } from '../history/follow-edit.ts';
+import { followEdit, landmarksOf } from '../history/follow-edit.ts';
 import type { History } from '../history/history.ts';
 import type { StepInput } from '../sandbox/replay.ts';
 import type { Edit } from '../trace/step.ts';
@@ -27,7 +27,7 @@ export class EditAimer {
     if (soFar && !hasMoved) return input;
     const aimed = hasMoved ? { ...input, ...followEdit(then, now, edit) } : input;
     const after = new Draft(now);
-    this.ahead = aimed.edit.changes.every((change) => applies(after, change))
+    this.ahead = aimed.edit.changes.every((change) => after.apply(change))
       ? { index: index + 1, state: after.root }
       : undefined;
     this.inputs.set(index, aimed).delete(index - MOST_PLANNED);

@@ -10,6 +10,7 @@ export const INSERT = 1;
 export const REMOVE = 2;
 export const IN_ARRAY = 4;
 export const IN_COLLECTION = 8;
+/** It is no part of the state after its step: the step failed, or the state had no place for it. */
 export const UNDONE = 16;
 /** A `set` of one atom over another, which cannot touch any deeper path. */
 const ATOMS = 32;

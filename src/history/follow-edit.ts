@@ -7,7 +7,7 @@ import { clone } from '../values/clone.ts';
 import { Draft } from '../values/draft.ts';
 import { followIndex, followPath, idOf, namesOf } from '../values/entity.ts';
 import { formatValue } from '../values/format.ts';
-import { hasFields, kindOf, ValueError } from '../values/kind.ts';
+import { hasFields, kindOf } from '../values/kind.ts';
 import { childAt, formatPath, MISSING, valueAt, type Path } from '../values/path.ts';
 
 /**
@@ -28,7 +28,7 @@ export function landmarksOf(state: unknown, changes: readonly Change[]): unknown
       else if (Array.isArray(parent) && (isLast || hasFields(kindOf(child)))) landmarks.push([clone(child)]);
       parent = child;
     }
-    if (change !== changes.at(-1) && !applies(draft, change)) break;
+    if (change !== changes.at(-1) && !draft.apply(change)) break;
   }
   return landmarks;
 }
@@ -39,10 +39,10 @@ export function followEdit(then: unknown, now: unknown, edit: Edit): { edit: Edi
   const changes: Change[] = [];
   for (const change of edit.changes) {
     const path = followChange(old.root, current.root, change);
-    if (!path || !applies(current, { ...change, path }))
-      return { edit: { ...edit, changes: [] }, threw: misfit(edit, change, old.root) };
+    if (!path || !current.apply({ ...change, path }))
+      return { edit: { ...edit, changes: [] }, threw: noLongerFits(edit, change, old.root) };
     changes.push({ ...change, path });
-    applies(old, change);
+    old.apply(change);
   }
   // An edit that was made in the debugger is labelled with its path.
   const [was, is] = [edit.changes[0], changes[0]].map((change) => change && formatPath(change.path));
@@ -76,18 +76,7 @@ function entityDepth(state: unknown, path: Path): number {
   return found;
 }
 
-/** Applies a change, and tells whether the state had a place for it. */
-export function applies(draft: Draft, change: Change): boolean {
-  try {
-    draft.apply(change);
-    return true;
-  } catch (error) {
-    if (error instanceof ValueError) return false;
-    throw error;
-  }
-}
-
-function misfit({ label }: Edit, { op, path, after }: Change, then: unknown): StepError {
+function noLongerFits({ label }: Edit, { op, path, after }: Change, then: unknown): StepError {
   const deed = op === 'remove' ? 'removed' : op === 'insert' ? 'added' : 'set';
   const value = op === 'set' ? ` to ${formatValue(after)}` : '';
   const depth = entityDepth(then, path);

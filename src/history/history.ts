@@ -81,10 +81,7 @@ export class History {
     return this.snapshots.misfit;
   }
 
-  /**
-   * Adds a step, or its line, to the history and its store. One that is malformed or does not fit the state
-   * throws a `ValueError` and is not added.
-   */
+  /** Adds a step, or its line, to the history and its store. A malformed one throws a `ValueError` and is not added. */
   append(given: Step | string): Step {
     const line = typeof given === 'string' ? given : encodeStep(given);
     const step = typeof given === 'string' ? decodeStep(given) : given;
@@ -95,15 +92,8 @@ export class History {
 
   /** Adds a step whose line, of `size` characters, the caller puts in the store. */
   addToIndex(step: Step, size: number): void {
-    const { log, stepCount } = this;
-    const changes = log.length;
-    try {
-      this.snapshots.advance(step, size, log);
-    } catch (error) {
-      this.log = log.prefix(changes);
-      this.snapshots = this.snapshots.prefix(stepCount, this.stateAt({ step: stepCount }));
-      throw error;
-    }
+    const { stepCount } = this;
+    this.snapshots.advance(step, size, this.log);
     this.stepIndex.add(step, size);
     if (size > LONG_LINE) this.summaries.set(stepCount + 1, summaryOf(this.placed(stepCount + 1, step)));
     this.snapshots.considerCheckpoint(this.stepIndex);

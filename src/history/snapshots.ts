@@ -46,7 +46,7 @@ export class Snapshots {
     this.startHead(start);
   }
 
-  /** Takes the next step, of `size` characters. If a change does not fit, this throws and the head is of no use. */
+  /** Takes the next step, of `size` characters. */
   advance(step: Step, size: number, log: ChangeLog): void {
     const undone = step.error !== undefined;
     const draft = undone ? new Draft(this.head.root) : this.head;
@@ -55,9 +55,9 @@ export class Snapshots {
     for (const { changes } of step.edit ? [step.edit] : step.effects) {
       for (const change of changes) {
         const parent = draft.apply(change);
-        log.add(change, parent, draft.collectionKeys, undone);
+        log.add(change, parent, draft.collectionKeys, undone || !parent);
         if (!(log.flags.last & LOGGED)) read = size;
-        if (change.op === 'insert' || identical(draft.replaced, change.before)) continue;
+        if (parent && (change.op === 'insert' || identical(draft.replaced, change.before))) continue;
         this.misfit ??= misfitOf(this.costEnds.length, change, draft.replaced);
         this.reversible = false;
       }

@@ -64,7 +64,7 @@ interface DiffOptions extends Pick<CompareOptions, 'shared' | 'from'> {
   /** How many differences to list after the first. Without it, none is looked for. */
   most?: number | undefined;
   /** Is awaited when a pair has been compared, and before the states after it are asked for. */
-  afterPair?: (pair: StepPair, parted: boolean) => Promise<void>;
+  afterPair?: (pair: StepPair) => Promise<void>;
 }
 
 /** The first difference in full, with both steps and the difference in state, and then the later ones in brief. */
@@ -75,7 +75,7 @@ export async function diff(a: Comparable, b: Comparable, options: DiffOptions = 
   for (const [pair, found] of comparePairs(a, b, options)) {
     const [first, second] = [pair.only === 'b' ? null : pair.a, pair.only === 'a' ? null : pair.b];
     const sides = found && !answer && [first ? a.placed(first) : undefined, second ? b.placed(second) : undefined];
-    if (afterPair) await afterPair(pair, Boolean(found ?? answer));
+    if (afterPair) await afterPair(pair);
     if (sides) {
       answer = { same: false, ...found, step: first ?? second!, sides, state: compareState(a, b, pair) };
       if (most === undefined) break;

@@ -1,6 +1,5 @@
 import type { Misfit } from '../history/misfit.ts';
 import type { PlacedStep } from '../trace/entries.ts';
-import { MisfitError } from '../values/change.ts';
 import { findRounded, isJson } from '../values/json-text.ts';
 import { decodeHeader, decodeStep, isTooDeep, NewerVersionError } from '../trace/read.ts';
 import type { Header, Step } from '../trace/step.ts';
@@ -19,10 +18,6 @@ export interface ReadOptions {
   /** Is given the text of such a save. */
   onSave?: (text: string) => void;
 }
-
-const MISFIT_REMEDY =
-  'A step at or before that line is missing, doubled or out of order, or the game wrote to its state outside an apply ' +
-  'handler. Use an untouched copy of the file, or record it again.';
 
 interface Decoded {
   line: string;
@@ -83,15 +78,6 @@ export class TraceReader {
     }
   }
 
-  /** Runs `work` on a step, by default the one that was taken last. A `ValueError` from it is damage at its line. */
-  blaming(work: () => unknown, line?: number): void {
-    try {
-      work();
-    } catch (error) {
-      throw this.blame(error, line);
-    }
-  }
-
   /** Whether the part that has been read ended at a cut. */
   get isCut(): boolean {
     return this.cut !== undefined;
@@ -116,8 +102,8 @@ export class TraceReader {
     this.notices.push(`${this.name} is cut short ${place}. It was read up to the cut: ${read}.`);
   }
 
-  private blame(error: unknown, line = this.lines.number): unknown {
-    return error instanceof ValueError ? damaged(this.name, line, error) : error;
+  private blame(error: unknown): unknown {
+    return error instanceof ValueError ? damaged(this.name, this.lines.number, error) : error;
   }
 
   private take(known?: Decoded): PlacedStep | undefined {
@@ -164,6 +150,5 @@ function isCut(lines: LineReader, line: string): boolean {
 
 function damaged(name: string, line: number, error: ValueError): UserError {
   const mend = line > 1 ? 'Mend that line, or keep only the lines before it.' : 'Mend that line, or record it again.';
-  const remedy = error instanceof MisfitError ? MISFIT_REMEDY : mend;
-  return new UserError(`${name} is damaged at line ${line}: ${error.message}. ${remedy}`);
+  return new UserError(`${name} is damaged at line ${line}: ${error.message}. ${mend}`);
 }

@@ -1,8 +1,8 @@
 import type { Edit } from '../trace/step.ts';
-import { applyChange, type Change } from '../values/change.ts';
+import { NO_PLACE, tryChange, type Change } from '../values/change.ts';
 import { clone } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
-import { kindOf, ValueError, type Fields, type TypedArray } from '../values/kind.ts';
+import { kindOf, type Fields, type TypedArray } from '../values/kind.ts';
 import { entriesOf, fieldKey, formatPath, isSizeKey, MISSING, valueAt } from '../values/path.ts';
 import { lookUp, reach } from '../values/reach.ts';
 import { invalid, type ScenarioFailure, type Write } from './model.ts';
@@ -65,9 +65,9 @@ export function mistypedWords({ path, value, words }: Write, state: unknown): Sc
 }
 
 /** Explains the first of a failed edit's writes that does not fit the state, if that is why it failed. */
-export function misfit(writes: readonly Write[], { changes }: Edit, before: unknown): ScenarioFailure | undefined {
+export function unfitWrite(writes: readonly Write[], { changes }: Edit, before: unknown): ScenarioFailure | undefined {
   const state = clone(before);
-  const write = writes.find((_, index) => !applies(state, changes[index]!));
+  const write = writes.find((_, index) => tryChange(state, changes[index]!) === NO_PLACE);
   if (!write) return undefined;
   const { op, path, at } = write;
   const place = reach(state, path)[0]!;
@@ -79,14 +79,4 @@ export function misfit(writes: readonly Write[], { changes }: Edit, before: unkn
   } else if (op === 'insert') message = `The state already has ${name}. To replace it, use "set".`;
   else if (isSizeKey(place.parent, path.at(-1))) message = `Cannot ${op} ${name}. Set the whole collection.`;
   return invalid(message, at);
-}
-
-function applies(state: unknown, change: Change): boolean {
-  try {
-    applyChange(state, change);
-    return true;
-  } catch (error) {
-    if (error instanceof ValueError) return false;
-    throw error;
-  }
 }

@@ -5,7 +5,7 @@ import type { Step } from '../trace/step.ts';
 import { ValueError } from '../values/kind.ts';
 import { Replayer, type StepInput } from '../sandbox/replay.ts';
 import { playStep, type Instance, type Sandbox } from '../sandbox/sandbox.ts';
-import { editOf, misfit, mistypedWords } from './edits.ts';
+import { editOf, unfitWrite, mistypedWords } from './edits.ts';
 import { invalid, type Run, type ScenarioFailure, type ScenarioStep } from './model.ts';
 import { absenceChecker, occurrenceFailures } from './effects-and-cues.ts';
 import { errorFailure, acceptanceFailure } from './acceptance.ts';
@@ -52,7 +52,7 @@ export function play({ steps: script, start }: WholeScenario, sandbox: Sandbox, 
       if (mistyped.length > 0) return mistyped;
       const edit = editOf(writes, roots().state);
       const { error } = take({ edit });
-      if (error) return [misfit(writes, edit, roots().state) ?? errorFailure(error, at)];
+      if (error) return [unfitWrite(writes, edit, roots().state) ?? errorFailure(error, at)];
     }
     let step: Step | undefined;
     if (command) {

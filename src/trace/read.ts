@@ -179,6 +179,7 @@ class LineDecoder {
     need(Array.isArray(json) && Array.isArray(json[1]), BAD_CHANGE);
     const op: unknown = json[0];
     const path: unknown[] = json[1];
+    need(path.length > 0, 'a path cannot be empty');
     if (path.length > MAX_DEPTH + 1) refuseDepth();
     for (let i = 0; i < path.length; i++) {
       if (isObject(path[i])) need(!isObject((path[i] = this.value(path[i]))), 'a path cannot hold an object');

@@ -15,8 +15,8 @@ export interface Change {
   at?: number;
 }
 
-/** A change that does not fit the state that it is applied to. */
-export class MisfitError extends ValueError {}
+/** What `tryChange` gives where the state has no place for a change, such as an index past the end of its list. */
+export const NO_PLACE = Symbol('no place');
 
 /** The change that undoes `change`. */
 export function invertChange({ op, path, before, after, at }: Change): Change {
@@ -37,14 +37,21 @@ export function revertChanges(root: unknown, changes: readonly Change[]): void {
   for (let i = changes.length - 1; i >= 0; i--) applyChange(root, invertChange(changes[i]!));
 }
 
-/** Gives what stood at the path before, or `MISSING`. */
-export function applyChange(root: unknown, { op, path, after, at }: Change): unknown {
+/** Throws a `ValueError` if the state has no place for the change. */
+export function applyChange(root: unknown, change: Change): void {
+  if (tryChange(root, change) === NO_PLACE) throw new ValueError(noPlaceFor(change));
+}
+
+export function noPlaceFor({ op, path }: Change): string {
+  return `cannot ${op} ${formatPath(path) || 'the whole state'}: the state has no such place`;
+}
+
+/** Gives what stood at the path before, or `MISSING`. If it gives `NO_PLACE`, it has written nothing. */
+export function tryChange(root: unknown, { op, path, after, at }: Change): unknown {
   let parent = root;
   for (let i = 0; i < path.length - 1; i++) parent = childAt(parent, path[i]);
   const key = path[path.length - 1];
-  if (path.length === 0 || !fits(parent, op, key, after)) {
-    throw new MisfitError(`cannot ${op} ${formatPath(path) || 'the whole state'}: the state has no such place`);
-  }
+  if (path.length === 0 || !hasPlace(parent, op, key, after)) return NO_PLACE;
   const replaced = op === 'insert' ? MISSING : childAt(parent, key);
   const value = isAtom(after) ? after : clone(after);
   if (Array.isArray(parent) && op !== 'set') {
@@ -57,7 +64,7 @@ export function applyChange(root: unknown, { op, path, after, at }: Change): unk
   return replaced;
 }
 
-function fits(parent: unknown, op: Change['op'], key: PathKey, after: unknown): boolean {
+function hasPlace(parent: unknown, op: Change['op'], key: PathKey, after: unknown): boolean {
   const kind = kindOf(parent);
   if (kind === 'array') return isIndex(key, (parent as unknown[]).length + (op === 'insert' ? 1 : 0));
   const child = childAt(parent, key);

@@ -1,4 +1,4 @@
-import { applyChange, type Change } from './change.ts';
+import { NO_PLACE, tryChange, type Change } from './change.ts';
 import { shallowCopy } from './clone.ts';
 import { isObject, type Fields } from './kind.ts';
 import { childAt, type PathKey } from './path.ts';
@@ -15,7 +15,7 @@ export function replaceAt(parent: object, key: PathKey, value: unknown): void {
  */
 export class Draft {
   root: unknown;
-  /** What stood at the last change's path just before it. */
+  /** What stood at the last change's path just before it, as `tryChange` gives it. */
   replaced: unknown;
   /** Bit `n` is set if the last change's key `n` was in a Map or a Set, and so was not the name of a field. */
   collectionKeys = 0;
@@ -28,8 +28,8 @@ export class Draft {
     this.copying = copying;
   }
 
-  /** Gives the container that was written. Throws a `ValueError` if the change does not fit. */
-  apply(change: Change): unknown {
+  /** Gives the container that was written. A change for which the state has no place is left out, and gives nothing. */
+  apply(change: Change): object | undefined {
     const { path } = change;
     let parent: unknown = this.top();
     this.collectionKeys = 0;
@@ -41,8 +41,8 @@ export class Draft {
       if (!Object.is(child, shared)) replaceAt(parent as object, path[i], child);
       parent = child;
     }
-    this.replaced = applyChange(this.root, change);
-    return parent;
+    this.replaced = tryChange(this.root, change);
+    return this.replaced === NO_PLACE ? undefined : (parent as object);
   }
 
   /** The root, ready to be written. With `enter`, it is for a change that is known to fit, and so checks nothing. */

@@ -1,7 +1,6 @@
 import type { Change } from './change.ts';
 import { Draft } from './draft.ts';
 import { identical } from './equal.ts';
-import { ValueError } from './kind.ts';
 
 /**
  * Whether two lists of changes both fit `start` and leave the same state. One write can be recorded in several ways:
@@ -14,12 +13,7 @@ export function sameWrites(start: unknown, a: readonly Change[], b: readonly Cha
 
 /** Applies changes, and tells whether each found what it says was there. */
 export function fits(draft: Draft, changes: readonly Change[]): boolean {
-  try {
-    return changes.every(
-      (change) => draft.apply(change) && (change.op === 'insert' || identical(draft.replaced, change.before)),
-    );
-  } catch (error) {
-    if (error instanceof ValueError) return false;
-    throw error;
-  }
+  return changes.every(
+    (change) => draft.apply(change) && (change.op === 'insert' || identical(draft.replaced, change.before)),
+  );
 }

@@ -2,7 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { createEngine } from '../../src/core/index.ts';
 import { openTrace } from '../../src/node/traces/open.ts';
+import { record } from '../../src/record/index.ts';
 import { scratch, vera } from './vera.ts';
 
 const GAME = `export default {
@@ -104,4 +106,43 @@ test('a trace that is cut short is never said to be the same, nor updated', asyn
     stdout: '3\n',
     stderr: expect.stringContaining('after line 4'),
   });
+});
+
+test('a recording opens whole though its game grew a list outside any handler', async () => {
+  const engine = createEngine({
+    name: 'grow',
+    setup: () => ({ foes: [], n: 0 }),
+    rules: { Hit: () => ({ effects: [{ type: 'Foe.Hit' }] }) },
+    apply: { 'Foe.Hit': (state) => void (state.foes.push({ hp: 9 }), state.foes.at(-2).hp--, state.n++) },
+  });
+  const recording = record(engine);
+  engine.state.foes.push({ hp: 5 });
+  for (let i = 0; i < 3; i++) engine.dispatch({ type: 'Hit' });
+  const cwd = scratch();
+  writeFileSync(join(cwd, 'grown'), recording.text());
+
+  const { history, loaded, lines } = await openTrace(join(cwd, 'grown'));
+  await loaded;
+  expect([history.stepCount, history.misfit.step]).toEqual([3, 1]);
+  for (const step of [3, 1, 2]) {
+    expect(history.stateAt({ step })).toEqual({ foes: [], n: step });
+    expect(history.stateAt({ step, effect: step - 1 })).toEqual({ foes: [], n: step });
+  }
+  lines.close();
+  for (const [line, output] of [
+    ['state grown n', '3'],
+    ['state grown n --effect 1', '2'],
+    ['state grown foes.length --watch', '0'],
+    ['why grown n', 'Foe.Hit'],
+    ['why grown foes --effect 2', 'foes'],
+    ['show grown', 'foes[3]'],
+    ['show grown --filter n>2', 'foes[3]'],
+    ['diff grown grown', 'same'],
+  ]) {
+    expect(await vera(line.split(' '), { cwd }), line).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining(output),
+      stderr: expect.stringMatching(/grown: Step 1 does not follow .*foes\[.*: the state has no such place/),
+    });
+  }
 });

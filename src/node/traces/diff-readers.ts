@@ -2,17 +2,15 @@
 // each is held, equal lines are decoded once, and one state serves both. Where they differ, more steps are read ahead,
 // to find where the two meet again.
 import type { Comparable } from '../../history/compare.ts';
-import { misfitAt } from '../../history/misfit.ts';
 import { LOOK_AHEAD, type StepPair } from '../../history/pair-steps.ts';
 import type { TraceDiff } from '../../queries/answers.ts';
 import { diff } from '../../queries/index.ts';
-import { changesOf, type PlacedStep } from '../../trace/entries.ts';
+import type { PlacedStep } from '../../trace/entries.ts';
 import type { Header } from '../../trace/step.ts';
 import { clone } from '../../values/clone.ts';
 import { identical } from '../../values/equal.ts';
-import { ValueError } from '../../values/kind.ts';
 import type { TraceReader } from '../../reading/reader.ts';
-import { advance, applyNoting } from './tail.ts';
+import { advance } from './tail.ts';
 
 /** Very long steps are read ahead only up to this many characters. */
 const MOST_TEXT = 2 ** 23;
@@ -28,12 +26,12 @@ export async function diffReaders(
   const startsAlike = identical(first.header.state, second.header.state);
   const b = new StreamedRun(second, startsAlike ? a.state : clone(second.header.state));
 
-  async function afterPair(pair: StepPair, parted: boolean): Promise<void> {
+  async function afterPair(pair: StepPair): Promise<void> {
     if (pair.a + pair.b > 0) {
       const isShared = b.state === a.state && !pair.only && a.line(pair.a) === b.line(pair.b);
       if (b.state === a.state && !isShared) b.state = clone(a.state);
-      if (pair.only !== 'b') a.pass(true, parted);
-      if (pair.only !== 'a') b.pass(!isShared, parted);
+      if (pair.only !== 'b') a.pass(true);
+      if (pair.only !== 'a') b.pass(!isShared);
     }
     if (pair.a % 64 === 63) report(first.bytes.fraction());
     if (a.ahead.length === 0) await a.read();
@@ -47,7 +45,6 @@ export async function diffReaders(
 
 interface HeldStep extends PlacedStep {
   line: string;
-  lineNumber: number;
 }
 
 /** A trace that has the state at one step, and the few steps that come next. */
@@ -94,25 +91,15 @@ class StreamedRun implements Comparable {
     const { reader } = this;
     const placed = this.unfinished ? await reader.next(known) : undefined;
     if (!placed) return void (this.unfinished = false);
-    this.ahead.push(Object.assign(placed, { line: reader.line, lineNumber: reader.lines.number }));
+    this.ahead.push(Object.assign(placed, { line: reader.line }));
     this.text += reader.line.length;
   }
 
   /** Lets go of the next step. */
-  pass(writeState: boolean, parted: boolean): void {
+  pass(writeState: boolean): void {
     const held = this.ahead.shift()!;
     this.text -= held.line.length;
-    if (!writeState) return;
-    if (!parted) return advance(this.reader, this.state, held, held.lineNumber);
-    // A missing step may be the very difference, so even a change that has no place is reported and not refused.
-    for (const change of held.step.error ? [] : changesOf(held.step)) {
-      try {
-        applyNoting(this.reader, this.state, change, held.number);
-      } catch (error) {
-        if (!(error instanceof ValueError)) throw error;
-        this.reader.noteMisfit(misfitAt(held.number, error.message));
-      }
-    }
+    if (writeState) advance(this.reader, this.state, held);
   }
 
   /** For when the other trace has ended, and all that matters of this one is its length. */

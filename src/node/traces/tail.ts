@@ -5,7 +5,7 @@ import { misfitOf } from '../../history/misfit.ts';
 import type { Cursor, Moment } from '../../queries/answers.ts';
 import { cursorFor } from '../../queries/index.ts';
 import { changesOf, type PlacedStep } from '../../trace/entries.ts';
-import { applyChange, type Change } from '../../values/change.ts';
+import { tryChange } from '../../values/change.ts';
 import { clone } from '../../values/clone.ts';
 import type { TraceReader } from '../../reading/reader.ts';
 
@@ -31,26 +31,23 @@ export async function readMoment(reader: TraceReader, moment: Moment, report: On
   return [history, cursorFor(history, inside ? { effect: effect - inside.firstEffect, undone } : { undone })];
 }
 
-// In each of these, `state` is the state before `newest`, the step that the reader took last.
-
-export function advance(reader: TraceReader, state: unknown, newest: PlacedStep, line?: number): void {
-  if (!newest.step.error) reader.blaming(() => applyStep(reader, state, newest), line);
+/** Takes `state`, in place, from before a step to after it, and tells the reader if the step does not follow. */
+export function advance(reader: TraceReader, state: unknown, placed: PlacedStep): void {
+  if (!placed.step.error) applyStep(reader, state, placed);
 }
 
 function applyStep(reader: TraceReader, state: unknown, { step, number }: PlacedStep): void {
-  for (const change of changesOf(step)) applyNoting(reader, state, change, number);
+  for (const change of changesOf(step)) {
+    const replaced = tryChange(state, change);
+    if (!reader.misfit) reader.noteMisfit(misfitOf(number, change, replaced));
+  }
 }
 
-/** Applies a change of a step in place, and notes if it does not follow. Throws if the state has no place for it. */
-export function applyNoting(reader: TraceReader, state: unknown, change: Change, step: number): void {
-  const replaced = applyChange(state, change);
-  if (!reader.misfit) reader.noteMisfit(misfitOf(step, change, replaced));
-}
-
+/** `state` is the state before `newest`, the step that the reader took last. */
 function historyFrom(reader: TraceReader, state: unknown, newest: PlacedStep | undefined): History {
   const history = new History({ ...reader.header, state });
   if (!newest) return history;
-  reader.blaming(() => history.append(reader.line));
+  history.append(reader.line);
   // In that history it is step 1, so it is tried again under its own number.
   if (history.misfit) applyStep(reader, clone(state), newest);
   return history;
