@@ -54,7 +54,7 @@
     <Notices />
     {#if workspace.live?.expected || workspace.live?.following}<Waiting live={workspace.live} />
     {:else if workspace.standalone}
-      {#if workspace.problem}
+      {#if workspace.ready && workspace.problem}
         <Empty title="No trace is open">
           Drop one on this page.
           {#snippet next()}<ActionButton action="open" />{/snippet}

@@ -7,8 +7,7 @@ import './theme.css';
 import './controls.css';
 
 const page = window.veraPage;
-const workspace = new WorkspaceState(page ? (listener) => connectToWorker(page.worker, listener) : connectToServer);
-if (page) void workspace.attempt(() => workspace.backend.upload(page.name, page.takeContent()));
+const workspace = new WorkspaceState(page ? (listener) => connectToWorker(page, listener) : connectToServer);
 // Charts measure and draw their own text, so the fonts come first. Naming a letter loads only the Latin part.
 await Promise.allSettled(
   ['Inter', 'JetBrains Mono'].map((name) => document.fonts.load(`12px "${name} Variable"`, 'a')),

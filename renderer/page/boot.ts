@@ -1,10 +1,19 @@
 // The one script that an exported page holds as text. It unpacks the rest, starts the worker, and runs the same bundle
 // that the server gives its window. scripts/build-page.js puts it in the page.
 
+import type { FirstMessage } from '../../src/page/worker.ts';
+
+/** The worker, which is reading the page's own trace already. */
+export interface StartedWorker {
+  worker: Worker;
+  /** Resolves if the browser refuses or stops it, with the browser's reason if it gives one. */
+  stopped: Promise<string | undefined>;
+}
+
 declare global {
   interface Window {
-    /** Set in an exported page. `takeContent` gives the parts of the page that hold its trace, once. */
-    veraPage?: { worker: Worker; name: string; takeContent(): string };
+    /** Set in an exported page. */
+    veraPage?: StartedWorker;
   }
 }
 
@@ -21,11 +30,16 @@ function unpack(id: string): Response {
   return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream('gzip')));
 }
 
-async function startWorker(): Promise<Worker> {
+async function startWorker(): Promise<StartedWorker> {
+  const parsed = new Promise((done) => addEventListener('DOMContentLoaded', done));
   const [code, decoder] = await Promise.all([unpack('worker').text(), unpack('decoder').arrayBuffer()]);
   const worker = new Worker(URL.createObjectURL(new Blob([code], { type: 'text/javascript' })));
-  worker.postMessage(decoder, [decoder]);
-  return worker;
+  const stopped = new Promise<string | undefined>((resolve) => {
+    worker.onerror = (event) => (event.preventDefault(), resolve(event.message));
+  });
+  await parsed;
+  worker.postMessage({ decoder, name: fileName(), content: takeContent() } satisfies FirstMessage);
+  return { worker, stopped };
 }
 
 /** As the file has it, so that the worker reads it as `vera` does. */
@@ -48,15 +62,9 @@ function fileName(): string {
 }
 
 async function boot(): Promise<void> {
-  const parsed = new Promise((done) => addEventListener('DOMContentLoaded', done));
-  const [worker, code, style] = await Promise.all([
-    startWorker(),
-    unpack('app').text(),
-    unpack('style').text(),
-    parsed,
-  ]);
+  const [started, code, style] = await Promise.all([startWorker(), unpack('app').text(), unpack('style').text()]);
   take('fallback');
-  window.veraPage = { worker, name: fileName(), takeContent };
+  window.veraPage = started;
   document.head.append(
     Object.assign(document.createElement('style'), { textContent: style }),
     Object.assign(document.createElement('script'), { type: 'module', textContent: code }),
@@ -64,5 +72,3 @@ async function boot(): Promise<void> {
 }
 
 void boot();
-
-export {};

@@ -6,11 +6,12 @@ import { UserError } from '../../src/values/user-error.ts';
 import type { Api, Backend, BackendListener } from '../state/backend.ts';
 import { saveAs } from '../state/browser-files.ts';
 import { browserStorage } from '../state/browser-storage.ts';
+import type { StartedWorker } from './boot.ts';
 
 const PREFIX = 'vera ';
 
 /** The backend of an exported page. The window offers nothing there that would make a call which the worker lacks. */
-export function connectToWorker(worker: Worker, listener: BackendListener): Backend {
+export function connectToWorker({ worker, stopped }: StartedWorker, listener: BackendListener): Backend {
   const rpc = createBirpc<PageApi, WindowApi>(listener, {
     post: (message) => worker.postMessage(message),
     on: (receive) => void (worker.onmessage = ({ data }) => receive(data)),
@@ -18,14 +19,12 @@ export function connectToWorker(worker: Worker, listener: BackendListener): Back
     deserialize: unpackMessage,
     timeout: -1,
   });
-  worker.onerror = (event) => {
-    event.preventDefault();
-    const why = event.message ? ` (${event.message})` : '';
-    const stopped = new UserError(
-      `This browser stopped the page’s worker${why}. Try another, or use vera open on this file.`,
-    );
-    void rpc.$rejectPendingCalls(({ reject }) => reject(stopped));
-  };
+  void stopped.then((reason) => {
+    const what = `This browser stopped the page’s worker${reason ? ` (${reason})` : ''}.`;
+    const error = new UserError(`${what} Open the file from disk, try another browser, or give it to vera open.`);
+    // After the window's first call, in case it never started.
+    setTimeout(() => rpc.$rejectPendingCalls(({ reject }) => reject(error)));
+  });
   queueMicrotask(listener.connected);
 
   return {

@@ -2,11 +2,12 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { GameClient } from '../game-client/game-client.ts';
 import type { History } from '../history/history.ts';
+import { entryAt } from '../node/file-kinds.ts';
 import { assertReplaceable, PAGE, TRACE } from '../node/outputs.ts';
 import { isPageName, pageLines } from '../node/page/page-lines.ts';
 import { openTrace, type OpenTrace } from '../node/traces/open.ts';
 import { exportTrace, writeOutput } from '../node/traces/writer.ts';
-import { assertFitsPage } from '../reading/page.ts';
+import { assertFitsPage, MOST_IN_PAGE, tooLargeForPage } from '../reading/page.ts';
 import { viewsOf } from '../session/views.ts';
 import { printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
@@ -29,6 +30,7 @@ async function exportCommand(trace: string, flags: ExportFlags): Promise<void> {
   if (!asPage && game !== undefined)
     throw new UserError('Only a page holds views. End --out in .html, or drop --game.');
   assertReplaceable(out, asPage ? PAGE : TRACE);
+  if (asPage && (entryAt(trace)?.size ?? 0) > MOST_IN_PAGE) throw tooLargeForPage(trace);
 
   async function write(opened: OpenTrace, client?: GameClient): Promise<void> {
     const { history } = opened;

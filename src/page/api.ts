@@ -11,36 +11,45 @@ import type { BranchId } from '../session/branch.ts';
 import { memoryStore } from '../session/memory-store.ts';
 import { addComparison, readBranch, type TraceSource } from '../session/reading.ts';
 import { Session } from '../session/session.ts';
-import { fail } from '../values/user-error.ts';
+import { fail, problemOf, type Problem } from '../values/user-error.ts';
 import { BROWSER, bytesOfBlob } from './browser-bytes.ts';
 
 export type PageApi = ReturnType<typeof pageApi>;
 
-/** `publish` is given the status after every change. */
-export function pageApi(publish: (status: Status) => void) {
+/** Starts by opening the page's own trace. `publish` is given the status after every change. */
+export function pageApi(ownName: string, ownContent: Blob, publish: (status: Status) => void) {
   const activity = new Activity();
   let session: Session | undefined;
   let lastOpened: Session | undefined;
   const opened = (): Session => session ?? fail('BAD_INPUT', 'Nothing is open.');
-  const status = () =>
-    ({ session: session?.info(), progress: activity.progress, recoverable: [] }) as Partial<Status> as Status;
+  let failure: Problem | undefined;
+  const status = (): Status => ({
+    ...{ session: session?.info(), problem: session ? undefined : failure, progress: activity.progress },
+    ...{ live: undefined, recoverable: [], replaced: undefined, check: undefined },
+  });
   activity.onChange = () => publish(status());
+
+  /** If it fails, what was open stays open. */
+  async function openFile(name: string, content: Blob): Promise<void> {
+    const next = (lastOpened = new Session({ kind: 'trace', path: name }, memoryStore(), activity));
+    await readBranch(next, 'main', sourceOf(name, content));
+    if (next !== lastOpened) return next.close();
+    void session?.close();
+    session = next;
+    publish(status());
+  }
+
+  openFile(ownName, ownContent).catch((error: unknown) => {
+    failure = problemOf(error);
+    publish(status());
+  });
 
   return {
     ...sessionApi(opened),
     status,
     printed: () => [],
     cancel: () => activity.cancel(),
-
-    /** If it fails, what was open stays open. */
-    async openFile(name: string, content: Blob): Promise<void> {
-      const next = (lastOpened = new Session({ kind: 'trace', path: name }, memoryStore(), activity));
-      await readBranch(next, 'main', sourceOf(name, content));
-      if (next !== lastOpened) return next.close();
-      void session?.close();
-      session = next;
-      publish(status());
-    },
+    openFile,
     compareFile: (name: string, content: Blob) => addComparison(opened(), sourceOf(name, content)),
     async traceFile(id: BranchId): Promise<Blob> {
       const branch = opened().branch(id);

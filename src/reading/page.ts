@@ -52,6 +52,7 @@ export async function unpackPage(
 ): Promise<{ trace: Bytes; views: (() => Bytes) | undefined }> {
   if (Number(/data-version="(\d+)"/.exec(first)?.[1]) > VERSION)
     throw new UserError(`${name} was exported by a newer vera-kit. Upgrade, or open it in a browser.`);
+  if (first.includes('\r')) throw new UserError(`${name} ends its lines with CR alone. Save it with LF or CRLF.`);
   const cutEarly = new UserError(`${name} is cut short before its trace, so nothing in it can be read.`);
   const damaged = (): UserError =>
     new UserError(`${name} is damaged: its packed text has been changed. Use an untouched copy, or export it again.`);

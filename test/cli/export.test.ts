@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliDecompressSync, gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -187,6 +187,13 @@ test('a path of this machine in the game’s own data is refused, unless it is a
   ]);
   await run('export', 'run.vera.jsonl', '--keep-paths');
   expect(unpack(page).trace).toBe(readFileSync(join(cwd, 'run.vera.jsonl'), 'utf8'));
+});
+
+test('a trace past the limit is refused before it is read', async () => {
+  const { cwd, run } = await played([]);
+  truncateSync(join(cwd, 'run.vera.jsonl'), 501 * 2 ** 20);
+  const { code, stderr } = await run('export', 'run.vera.jsonl');
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/over the limit of 500 MB.*vera open/)]);
 });
 
 test('a page replaces only a page', async () => {

@@ -106,6 +106,11 @@ test('it works as an artifact that is served in a sandbox, and says why not wher
     await blocked.goto(url);
     await expect(blocked.getByText('its scripts are blocked')).toBeVisible();
   });
+  await withServer(html, { 'Content-Security-Policy': "worker-src 'none'" }, async (url) => {
+    const blocked = await context.newPage();
+    await blocked.goto(url);
+    await expect(blocked.getByRole('alert')).toContainText('stopped the page’s worker');
+  });
 });
 
 test('Firefox opens the page from disk, follows its address, takes a drop, and refuses it every request', async ({
