@@ -1,5 +1,7 @@
-// An edit whose entity has moved can be aimed only once the state before it is known, which costs a wait for the game's
-// process. But an edit runs no rule, so the state after it can be worked out here, and a row of edits needs one wait.
+// A replay may reach an edit with its entity at another path than it was recorded at, as when an earlier step has been
+// skipped. To aim the edit is to rewrite its paths for that state (history/follow-edit.ts). Inputs are sent ahead, so
+// that state is usually not known yet, and learning it costs a wait for the game's process. But an edit runs no rule, so
+// the state after it can be worked out here, and several edits in a row need only one wait.
 import { followEdit, landmarksOf } from '../history/follow-edit.ts';
 import type { History } from '../history/history.ts';
 import type { StepInput } from '../sandbox/replay.ts';

@@ -6,7 +6,7 @@ import { roomAfter } from '../queries/steps.ts';
 import type { Start } from '../sandbox/replay.ts';
 import { decodeHeader } from '../trace/read.ts';
 import type { Header } from '../trace/step.ts';
-import { fail, problemOf } from '../values/user-error.ts';
+import { fail, problemOf, throwIfCancelled } from '../values/user-error.ts';
 import { GameQueries } from './game-queries.ts';
 import type { InputSource } from './input-source.ts';
 import { playBatches } from './play-batches.ts';
@@ -91,7 +91,7 @@ export class GameClient {
     let player: GameProcess;
     const withEngine = <T>(job: (process: GameProcess) => Promise<T>): Promise<T> =>
       this.supervisor.run(this.bundle, async (process) => {
-        if (signal?.aborted) fail('CANCELLED', 'Cancelled.');
+        throwIfCancelled(signal);
         await this.bring(process, 'play', history, { step: history.stepCount });
         return job((player = process));
       });

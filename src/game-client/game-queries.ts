@@ -1,8 +1,7 @@
 import type { Cursor } from '../queries/answers.ts';
-import { compareStepsFrom } from '../history/compare.ts';
+import { divergenceOfLine } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { inputOf } from '../sandbox/replay.ts';
-import { decodeStep } from '../trace/read.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { fail, problemOf, type Problem } from '../values/user-error.ts';
 import type { GameClient } from './game-client.ts';
@@ -83,9 +82,7 @@ export class GameQueries {
     const before = { step: number - 1 };
     const runAgain = async (call: GameCalls): Promise<ReadsPage[]> => {
       const { bulk, pages } = await call.reads(inputOf(step), start, count);
-      const divergence =
-        bulk !== history.store.line(number) &&
-        compareStepsFrom(() => history.stateAt(before), step, decodeStep(bulk), RUNS);
+      const divergence = divergenceOfLine(history, number, bulk, RUNS);
       if (divergence)
         fail('BAD_INPUT', `Today's code runs this step differently, so its reads are unknown. ${divergence.summary}`);
       return pages;

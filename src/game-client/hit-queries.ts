@@ -4,6 +4,7 @@ import type { Hit, HitQuery, HitsPage, LineCounts } from '../stepping/answers.ts
 import { fileNumber, sitesByLine, sitesOnLine } from '../stepping/code-map.ts';
 import { siteFor } from '../stepping/evaluate.ts';
 import type { ProbeQuery } from '../stepping/probe.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { assertPlayable } from './input-source.ts';
 import type { SlotName } from './protocol.ts';
 import { Scan } from './scan.ts';
@@ -16,11 +17,15 @@ const MOST_SCANS = 8;
 /** A scan with what it has found, kept so that the next question goes on from there. */
 interface KeptScan {
   scan: Scan;
+  history: History;
+  /** The query, in JSON. */
+  key: string;
+  slot: SlotName;
   hits: Hit[];
   total: number;
 }
 
-const kept = new WeakMap<Stepper, (KeptScan & { history: WeakRef<History>; key: string; slot: SlotName })[]>();
+const kept = new WeakMap<Stepper, KeptScan[]>();
 
 /** The site and the expression that a question is about. Refuses a line that has no statement, and a bad expression. */
 export async function probeFor(stepper: Stepper, { file, line, column, expression }: HitQuery): Promise<ProbeQuery> {
@@ -34,8 +39,8 @@ export async function probeFor(stepper: Stepper, { file, line, column, expressio
 function keptScan(stepper: Stepper, history: History, query: ProbeQuery): KeptScan {
   assertPlayable(history);
   const key = JSON.stringify(query);
-  const scans = kept.get(stepper) ?? kept.set(stepper, []).get(stepper)!;
-  const index = scans.findIndex((each) => each.history.deref() === history && each.key === key);
+  const scans = getOrAdd(kept, stepper, () => []);
+  const index = scans.findIndex((each) => each.history === history && each.key === key);
   // The one that was used last comes last.
   if (index >= 0) return (scans.push(...scans.splice(index, 1)), scans.at(-1)!);
   const slot = scans.length < MOST_SCANS ? (`scan ${scans.length}` as SlotName) : scans.shift()!.slot;
@@ -43,7 +48,7 @@ function keptScan(stepper: Stepper, history: History, query: ProbeQuery): KeptSc
     entry.total += hits.length;
     for (const hit of hits.slice(0, MOST_LISTED - entry.hits.length)) entry.hits.push(hit);
   });
-  const entry = { scan, hits: [] as Hit[], total: 0, history: new WeakRef(history), key, slot };
+  const entry: KeptScan = { scan, history, key, slot, hits: [], total: 0 };
   scans.push(entry);
   return entry;
 }

@@ -1,11 +1,12 @@
 import type { History } from '../history/history.ts';
+import type { TaskControl } from '../history/task.ts';
 import type { Cursor } from '../queries/answers.ts';
 import { checkBreakpoint, nextBreak } from '../queries/breakpoints.ts';
 import { positionBeyond } from '../queries/move.ts';
 import type { Break, Hit } from '../stepping/answers.ts';
 import type { ProbeQuery } from '../stepping/probe.ts';
 import { readLineBreakpoint, type LineBreakpoint } from '../values/line-breakpoint.ts';
-import { fail, problemOf } from '../values/user-error.ts';
+import { fail, problemOf, throwIfCancelled } from '../values/user-error.ts';
 import { probeFor } from './hit-queries.ts';
 import { assertPlayable } from './input-source.ts';
 import { Scan } from './scan.ts';
@@ -14,11 +15,6 @@ import type { Stepper } from './stepper.ts';
 /** Going back, stretches of steps are replayed, each twice as long as the last. */
 const FIRST_STRETCH = 64;
 
-interface Work {
-  signal: AbortSignal;
-  report(fraction: number): void;
-}
-
 /** As `checkBreakpoint` of src/queries, for a breakpoint on a line too. */
 export async function checkBreakpointOrLine(
   stepper: () => Promise<Stepper>,
@@ -26,7 +22,7 @@ export async function checkBreakpointOrLine(
   text: string,
 ): Promise<string | undefined> {
   const line = readLineBreakpoint(text);
-  return line ? void (await queryOf(await stepper(), line)) : checkBreakpoint(history, text);
+  return line ? void (await queryOf(stepper, line)) : checkBreakpoint(history, text);
 }
 
 /** As `nextBreak` of src/queries, for breakpoints on lines too. Like any other, a line stops once at each effect. */
@@ -36,15 +32,15 @@ export async function nextBreakOrLine(
   from: Cursor,
   direction: 1 | -1,
   breakpoints: readonly string[],
-  { until, ...work }: Work & { until?: Cursor | undefined },
+  { until, ...work }: TaskControl & { until?: Cursor | undefined },
 ): Promise<Break | undefined> {
   const others = breakpoints.filter((text) => !readLineBreakpoint(text));
-  let nearest: Break | undefined = await nextBreak(history, from, direction, others, { until, signal: work.signal });
+  let nearest: Break | undefined = await nextBreak(history, from, direction, others, { ...work, until });
   const start = positionBeyond(history, from, direction);
   for (const breakpoint of breakpoints) {
     const line = readLineBreakpoint(breakpoint);
     // One that cannot work, as after its line was deleted, is passed over. `checkBreakpointOrLine` says why.
-    const query = line && (await (async () => queryOf(await stepper(), line))().catch(passOver));
+    const query = line && (await queryOf(stepper, line).catch(passOver));
     if (!query) continue;
     const bound = nearest?.cursor ?? until;
     const end = bound ? history.positionOf(bound) : direction > 0 ? history.positionCount - 1 : 0;
@@ -55,8 +51,8 @@ export async function nextBreakOrLine(
   return nearest;
 }
 
-async function queryOf(stepper: Stepper, { condition, ...line }: LineBreakpoint): Promise<ProbeQuery> {
-  return { ...(await probeFor(stepper, { ...line, expression: condition })), isCondition: true };
+async function queryOf(stepper: () => Promise<Stepper>, { condition, ...line }: LineBreakpoint): Promise<ProbeQuery> {
+  return { ...(await probeFor(await stepper(), { ...line, expression: condition })), isCondition: true };
 }
 
 function passOver(error: unknown): undefined {
@@ -69,7 +65,7 @@ async function lineHit(
   history: History,
   query: ProbeQuery,
   { low, high, direction }: { low: number; high: number; direction: 1 | -1 },
-  { signal, report }: Work,
+  { signal, report }: TaskControl,
 ): Promise<Hit | undefined> {
   assertPlayable(history);
   if (low > high) return undefined;
@@ -87,7 +83,7 @@ async function lineHit(
     while (scan.scanned < until && !(found && direction > 0)) {
       const { differs } = scan.progress;
       if (differs) fail('DIFFERS', differs);
-      if (signal.aborted) fail('CANCELLED', 'Cancelled.');
+      throwIfCancelled(signal);
       await scan.advance(until);
       report((direction > 0 ? Math.max(0, scan.scanned - first) : last - until) / (last - first + 1));
     }

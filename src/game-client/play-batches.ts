@@ -4,7 +4,7 @@ import { encodeStep } from '../trace/write.ts';
 import { SUSPENDED, type GameProcess, type Played, type RandomPlay } from './protocol.ts';
 import { orDeath } from './supervisor.ts';
 
-interface PlayOptions {
+interface BatchOptions {
   /** Runs a job on a process whose `play` engine stands after every step that has been yielded. */
   withEngine<T>(job: (process: GameProcess) => Promise<T>): Promise<T>;
   count: number;
@@ -26,7 +26,7 @@ const LARGEST_BATCH = 3000;
  * process dies, the batch is played again one input at a time, which loses no finished step and gives the fatal one a
  * failed step of its own.
  */
-export async function* playBatches(options: PlayOptions): AsyncGenerator<Played, void> {
+export async function* playBatches(options: BatchOptions): AsyncGenerator<Played, void> {
   const { withEngine, count, inputAt, before = 0, record = true, untilOutcome = false } = options;
   // Play that goes on from a later step must not repeat the first steps' choices.
   const random: RandomPlay = { drawn: before, untilOutcome };

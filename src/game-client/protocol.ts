@@ -4,12 +4,12 @@
 import type { Declared } from '../check/declared.ts';
 import type { Fault } from '../check/fault.ts';
 import type { FindJob, FindResult } from '../check/find/find.ts';
-import type { Batch as CheckBatch, BatchResult } from '../check/batch.ts';
+import type { Batch, BatchResult } from '../check/batch.ts';
 import type { ReproOptions, ReproResult } from '../check/repro/reproduce.ts';
 import type { View } from '../core/view.ts';
 import type { Mutant } from '../mutate/mutant.ts';
-import type { TrialResult } from '../mutate/mutate.ts';
-import type { GameParts, Survey } from '../mutate/survey.ts';
+import type { MutantResult } from '../mutate/mutate.ts';
+import type { MutableParts, Survey } from '../mutate/survey.ts';
 import type { Cursor, Page, ValueRow } from '../queries/answers.ts';
 import type { Start, StepInput } from '../sandbox/replay.ts';
 import type { Script } from '../sandbox/sandbox.ts';
@@ -42,7 +42,7 @@ export interface GameCalls extends CheckCalls, MutantCalls, SteppingCalls {
   shift(slot: SlotName, changes: Change[], rng: number, dispatches: number): Promise<void>;
   /** The header line of a trace that begins where the `play` engine was started. */
   header(): Promise<{ bulk: string }>;
-  play(batch: Batch): Promise<Played>;
+  play(batch: InputBatch): Promise<Played>;
   /** The move that random play makes next, if the game offers any. */
   randomMove(random: RandomPlay): Promise<{ input: StepInput | undefined; drawn: number }>;
   /** What the next step would record if it failed at once. */
@@ -62,7 +62,7 @@ export interface GameCalls extends CheckCalls, MutantCalls, SteppingCalls {
 /** The calls of `vera check`, for a process that has loaded a stepping bundle. */
 export interface CheckCalls {
   /** Plays a part of a check. With `counting`, it leaves a note of the count before each call of game code. */
-  playBatch(batch: CheckBatch, counting: boolean): Promise<BatchResult>;
+  playBatch(batch: Batch, counting: boolean): Promise<BatchResult>;
   /** Searches for a play that meets a condition. `counting` is as for `playBatch`. */
   findPlay(job: FindJob, counting: boolean): Promise<FindResult>;
   /** What these games reach. They are numbered below zero, apart from the random ones. */
@@ -107,9 +107,9 @@ export interface SteppingCalls {
 export interface MutantCalls {
   /** Scenarios by their files, by which the other calls name them. */
   keepScenarios(scripts: Map<string, WholeScenario>): Promise<void>;
-  gameParts(): Promise<GameParts>;
+  gameParts(): Promise<MutableParts>;
   survey(files: string[]): Promise<Survey[]>;
-  tryMutant(mutant: Mutant, files: string[]): Promise<TrialResult>;
+  tryMutant(mutant: Mutant, files: string[]): Promise<MutantResult>;
   placeMutants(mutants: Mutant[]): Promise<(SourceLocation | undefined)[]>;
 }
 
@@ -191,7 +191,7 @@ export interface RandomPlay {
 }
 
 /** Inputs for the `play` engine. It plays for a few milliseconds, so it may answer before it has taken them all. */
-interface Batch {
+interface InputBatch {
   inputs: Input[] | (RandomPlay & { count: number });
   /** How many steps came before these. */
   before: number;

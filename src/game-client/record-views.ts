@@ -2,32 +2,27 @@
 // after that step, and its steps are edits. So it is written, read and indexed as any trace is, and holds only changes.
 import { divergenceFrom } from '../history/compare.ts';
 import { History } from '../history/history.ts';
-import { finish } from '../history/task.ts';
+import { finish, type TaskControl } from '../history/task.ts';
 import { diff } from '../values/diff.ts';
 import { defined } from '../values/kind.ts';
-import { fail } from '../values/user-error.ts';
+import { throwIfCancelled } from '../values/user-error.ts';
 import type { GameClient } from './game-client.ts';
 import { replayOf } from './input-source.ts';
 import type { Scene } from './protocol.ts';
 
-/** The part of a scene that needs no game to be of use. */
+/** A scene without its moves, since those cannot be played where there is no game. */
 export type Picture = Pick<Scene, 'view' | 'viewProblem' | 'outcome' | 'outcomeProblem'>;
-
-export interface Work {
-  signal?: AbortSignal;
-  report(fraction: number): void;
-}
 
 /** The view at the start and after each of the first `steps`. `grown` is shown the views so far, and may throw. */
 export async function recordViews(
   client: GameClient,
   history: History,
   steps: number,
-  { signal, report }: Work,
+  { signal, report }: TaskControl,
   grown: (views: History) => void,
 ): Promise<History> {
   async function pictureAfter(step: number): Promise<Picture> {
-    if (signal?.aborted) fail('CANCELLED', 'Cancelled.');
+    throwIfCancelled(signal);
     const { view, viewProblem, outcome, outcomeProblem } = await client.queries.scene(history, { step }, true, false);
     return defined({ view, viewProblem, outcome, outcomeProblem });
   }
@@ -45,11 +40,11 @@ export async function recordViews(
 }
 
 /** How the game plays the first `steps` differently, from the trace's own start. Its views would then mislead. */
-export async function firstDifference(
+export async function howReplayDiffers(
   client: GameClient,
   history: History,
   steps: number,
-  { signal, report }: Work,
+  { signal, report }: TaskControl,
 ): Promise<string | undefined> {
   const replayed = await client.begin(history.header, (header) => new History(header));
   const inputs = replayOf(history, 0);

@@ -6,7 +6,7 @@ import type { Step, StepError } from '../trace/step.ts';
 /** What a difference calls the recorded step and the one that was run again. */
 export const RUNS = ['the trace', "today's run"] as const;
 
-/** How a step that was run again, given as its line, differs from the one in the history. */
+/** As `divergenceOfLine`, for a step that ran on a stepping bundle, which hangs and words its errors a little differently. */
 export function differenceFrom(history: History, number: number, line: string): string | undefined {
   if (line === history.line(number)) return undefined;
   let recorded = history.step(number);
@@ -16,7 +16,8 @@ export function differenceFrom(history: History, number: number, line: string): 
     if (recorded.calls.length === 0) return undefined;
     recorded = withoutLastRolls(recorded);
   }
-  if (recorded.error && played.error && isSameSlip(recorded.error, played.error)) played.error = recorded.error;
+  if (recorded.error && played.error && differOnlyInQuotedCode(recorded.error, played.error))
+    played.error = recorded.error;
   return compareStepsFrom(() => history.stateAt({ step: number - 1 }), recorded, played, RUNS)?.summary;
 }
 
@@ -28,7 +29,7 @@ function withoutLastRolls(step: Step): Step {
 }
 
 /** V8 quotes the bundle's text in these messages, and that differs once it has hooks. */
-function isSameSlip(a: StepError, b: StepError): boolean {
+function differOnlyInQuotedCode(a: StepError, b: StepError): boolean {
   const quotesCode =
     /^(TypeError|ReferenceError): .*(is not (a function|a constructor|iterable)|destructure|before initialization)/;
   const [first, second] = [a, b].map(({ message }) => quotesCode.exec(message)?.slice(1).join());

@@ -2,11 +2,12 @@ import type { History } from '../history/history.ts';
 import type { Cursor } from '../queries/answers.ts';
 import { inputOf } from '../sandbox/replay.ts';
 import type { RerunAnswer, RerunQuery } from '../stepping/rerun.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { didYouMean } from '../values/suggest.ts';
 import { fail } from '../values/user-error.ts';
 import type { GameClient } from './game-client.ts';
 import { assertPlayable } from './input-source.ts';
-import { isFatal } from './protocol.ts';
+import { isFatal, type GameCalls } from './protocol.ts';
 import { differenceFrom } from './rerun-check.ts';
 
 /**
@@ -49,7 +50,7 @@ export class Reruns {
     if (isFatal(step.error) && step.error!.code !== 'TIMEOUT')
       fail('BAD_INPUT', "This step took the game's process down, so it is not run again.");
     const place = { step: number, firstEffect: history.firstEffect(number) };
-    const play: Parameters<GameClient['playIn']>[3] = async (call) => {
+    const play = async (call: GameCalls): Promise<Cursor> => {
       const { bulk, ...found } = await call.rerunStep(inputOf(step), place, step.error, query);
       const how = differenceFrom(history, number, bulk);
       if (how)
@@ -72,7 +73,7 @@ export class Reruns {
     // This refuses a cursor that is outside the history.
     history.positionOf(at);
     let answer!: RerunAnswer;
-    const run: Parameters<GameClient['playIn']>[3] = async (call) => {
+    const run = async (call: GameCalls): Promise<Cursor> => {
       answer = await call.rerunDerive(name, at, query);
       return at;
     };
@@ -81,7 +82,7 @@ export class Reruns {
   }
 
   private noted(history: History, answer: RerunAnswer): RerunAnswer {
-    const shown = this.shown.get(history) ?? this.shown.set(history, new Map()).get(history)!;
+    const shown = getOrAdd(this.shown, history, () => new Map());
     answer.calls.forEach(({ call }, i) => shown.set(keyOf(call), answer.fingerprints[i]!));
     return answer;
   }

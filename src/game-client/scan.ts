@@ -11,7 +11,7 @@ import { differenceFrom } from './rerun-check.ts';
 const FIRST_BATCH = 32;
 const LARGEST_BATCH = 3000;
 
-/** A replay of a history on the stepping bundle, a batch at a time. It keeps only what came of steps that agree. */
+/** A replay of a history on the stepping bundle, a batch at a time. Counts and hits are kept only for steps that match the trace. */
 export class Scan {
   /** For each site, if the query has none of its own. */
   readonly counts: number[] = [];

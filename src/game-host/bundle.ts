@@ -4,12 +4,13 @@
 // that stays outside the bundle is stood in for by a small one that fetches it through another parameter.
 import { realpathSync } from 'node:fs';
 import { builtinModules } from 'node:module';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure, Plugin } from 'esbuild';
 import type { Bundle } from '../game-client/protocol.ts';
 import { entryAt, isGameFile } from '../node/file-kinds.ts';
 import { ownRequire } from '../node/own-files.ts';
+import { pathFrom } from '../node/paths.ts';
 import { fail, UserError, type Problem } from '../values/user-error.ts';
 import { META, META_PRELUDE, readModules, SourceReader, type Variant } from './read-modules.ts';
 import { loadAssets } from './vite/assets.ts';
@@ -160,6 +161,6 @@ function buildProblem({ errors }: BuildFailure, folder: string): Problem {
     message: `${text.replace('vera-import:', '')}.${remedy}${others}`,
   };
   if (!location) return problem;
-  const file = relative(folder, resolve(folder, location.file)).replaceAll(sep, '/');
+  const file = pathFrom(folder, resolve(folder, location.file));
   return { ...problem, file, line: location.line };
 }

@@ -3,6 +3,7 @@ import { isFatal, type Bundle, type GameCalls, type GameProcess } from '../game-
 import { mutate, type MutantWorkers, type MutationReport, type Passing } from '../mutate/mutate.ts';
 import type { ScenarioPlan } from '../node/plan-scenarios.ts';
 import { UserError } from '../values/user-error.ts';
+import { addWorkersWhile } from './add-workers.ts';
 import type { Pool } from './pool.ts';
 import type { SuiteHost } from './suite.ts';
 
@@ -63,18 +64,7 @@ async function mapShared<T, R>(items: readonly T[], job: (item: T) => Promise<R>
       results[index] = await job(items[index]!);
     }
   }
-  const running = [work()];
-  const timer = setInterval(() => {
-    const leftMs = ((performance.now() - began) / taken) * (items.length - taken);
-    if (running.length >= most || leftMs < WORTH_SHARING_MS) return;
-    running.push(work());
-    // Its failure is thrown below, in its turn.
-    running.at(-1)!.catch(() => {});
-  }, LOOK_EVERY_MS);
-  try {
-    for (const worker of running) await worker;
-    return results;
-  } finally {
-    clearInterval(timer);
-  }
+  const leftMs = (): number => ((performance.now() - began) / taken) * (items.length - taken);
+  await addWorkersWhile((started) => started < most && leftMs() >= WORTH_SHARING_MS, LOOK_EVERY_MS, work);
+  return results;
 }

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Bundle } from '../game-client/protocol.ts';
 import { isGameFile } from '../node/file-kinds.ts';
+import { pathFrom } from '../node/paths.ts';
 import type { CodeMap } from '../stepping/code-map.ts';
 import { bundleGame } from './bundle.ts';
 import { HOOKS } from './instrument/hook-writer.ts';
@@ -10,7 +11,7 @@ import { HOOKS } from './instrument/hook-writer.ts';
 export async function steppingBundle(entry: string, sources: ReadonlyMap<string, string>): Promise<Required<Bundle>> {
   const codeMap: CodeMap = { files: [], functions: [], sites: [], variables: [] };
   const { instrument } = await import('./instrument/instrument.ts');
-  const fileOf = (path: string): string => relative(dirname(entry), path).replaceAll(sep, '/');
+  const fileOf = (path: string): string => pathFrom(dirname(entry), path);
   // Files are read in no fixed order, and what a check does depends on how their sites are numbered.
   const own = [...sources.keys()]
     .filter((path) => isGameFile(path) && !/node_modules\/|(^|\/)vite\.config\./.test(fileOf(path)))
@@ -28,7 +29,7 @@ export async function steppingBundle(entry: string, sources: ReadonlyMap<string,
 export function gameFile(entry: string, map: CodeMap, path: string): string {
   const folder = dirname(entry);
   const names = [existsSync(path) ? realpathSync(path) : resolve(path), resolve(folder, path)].map((whole) =>
-    relative(folder, whole).replaceAll(sep, '/'),
+    pathFrom(folder, whole),
   );
   return (
     names.find((name) => map.files.some(({ file }) => file === name)) ?? (names[0]!.startsWith('..') ? path : names[0]!)

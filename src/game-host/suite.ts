@@ -9,7 +9,9 @@ import { hideFromGit } from '../node/write-text.ts';
 import type { Place, ScenarioFailure, Run } from '../scenario/model.ts';
 import { errorFailure } from '../scenario/acceptance.ts';
 import type { WholeScenario } from '../scenario/run.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { problemOf, type Problem } from '../values/user-error.ts';
+import { addWorkersWhile } from './add-workers.ts';
 import { bundleGame } from './bundle.ts';
 import { Pool, type PoolOptions } from './pool.ts';
 
@@ -61,8 +63,7 @@ export async function withSuiteHost<T>(options: SuiteOptions, work: (host: Suite
     options.onOutput?.(`Outside any step${file ? `, at ${file}:${line}` : ''}: ${message}`, 'stderr');
   const pool = new Pool({ ...options, strayError });
   const bundles = new Map<string, Promise<Bundle>>();
-  const bundleOf = (game: string): Promise<Bundle> =>
-    bundles.get(game) ?? bundles.set(game, bundleGame(game, options.sources)).get(game)!;
+  const bundleOf = (game: string): Promise<Bundle> => getOrAdd(bundles, game, () => bundleGame(game, options.sources));
   try {
     return await work({ pool, bundleOf });
   } finally {
@@ -128,7 +129,7 @@ export async function runSuite(
     return result;
   }
 
-  async function runInTurn(plans: Iterator<ScenarioPlan>): Promise<void> {
+  async function runInTurn(): Promise<void> {
     const waiting: ScenarioPlan[] = [];
     for (let size = 1; !signal?.aborted;) {
       for (let next; waiting.length < size && !(next = plans.next()).done;) waiting.push(next.value);
@@ -148,23 +149,10 @@ export async function runSuite(
     }
   }
 
-  const runners: Promise<void>[] = [];
-  let timer: NodeJS.Timeout | undefined;
-  try {
-    const plans = await planning;
-    const addRunner = (): void => {
-      // With one more than there are processes, a plan has always been read by the time that a process comes free.
-      if (runners.length <= pool.size) runners.push(runInTurn(plans));
-      // Its failure is thrown below, in its turn.
-      runners.at(-1)!.catch(() => {});
-    };
-    addRunner();
-    timer = setInterval(addRunner, ADD_PROCESS_MS);
-    for (const runner of runners) await runner;
-    return results.sort((a, b) => (a.file < b.file ? -1 : 1));
-  } finally {
-    clearInterval(timer);
-  }
+  const plans = await planning;
+  // With one more than there are processes, a plan has always been read by the time that a process comes free.
+  await addWorkersWhile((started) => started <= pool.size, ADD_PROCESS_MS, runInTurn);
+  return results.sort((a, b) => (a.file < b.file ? -1 : 1));
 }
 
 export function tracePathOf(file: string): string {

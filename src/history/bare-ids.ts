@@ -13,11 +13,11 @@ const MOST_PLACES = 4;
  * they are all ids in another table too, it cannot be told which they mean, and the list is passed over.
  */
 export function placesOfBareId(state: unknown, path: Path): Path[] {
-  const id = idOf(lookUp(state, path));
+  const entity = lookUp(state, path);
+  const id = idOf(entity);
   if (id === undefined || path.length === 0) return [];
   const idsIn = (table: object): Set<unknown> => new Set(childrenOf(table).map(idOf));
   const own = idsIn(lookUp(state, path.slice(0, -1)) as object);
-  const entity = lookUp(state, path);
   const piles: { path: Path; ids: readonly unknown[] }[] = [];
   const otherTables: Set<unknown>[] = [];
   const at: PathKey[] = [];

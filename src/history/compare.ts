@@ -1,4 +1,5 @@
 import { compareHeaders, compareSteps, describeEnds, type Divergence, type Names } from '../trace/divergence.ts';
+import { decodeStep } from '../trace/read.ts';
 import type { Step } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import { Draft } from '../values/draft.ts';
@@ -19,16 +20,21 @@ export interface Comparable extends Pick<
 export type PlacedDivergence = Divergence & { step: number };
 
 /** Is given the changes of each effect of two steps in turn, and gives those that count as different, if any do. */
-export type ChangeSifter = (ours: Change[], theirs: Change[]) => [Change[], Change[]] | undefined;
+export type ChangeComparer = (ours: Change[], theirs: Change[]) => [Change[], Change[]] | undefined;
 
-/** Compares two steps, with `sift` deciding which of their changes differ. */
-export function compareSifted(a: Step, b: Step, sift: ChangeSifter, names?: Names): Divergence | undefined {
+/** Compares two steps, with `compareChanges` deciding which of their changes differ. */
+export function compareStepsWith(
+  a: Step,
+  b: Step,
+  compareChanges: ChangeComparer,
+  names?: Names,
+): Divergence | undefined {
   const found = compareSteps(a, b, names);
   if (found?.kind !== 'change') return found;
   const [ours, theirs] = [a, b].map((step) => (step.edit ? [step.edit] : step.effects));
   let at = 0;
-  let left: ReturnType<ChangeSifter>;
-  while (ours![at] && theirs![at] && !(left = sift(ours![at]!.changes, theirs![at]!.changes))) at++;
+  let left: ReturnType<ChangeComparer>;
+  while (ours![at] && theirs![at] && !(left = compareChanges(ours![at]!.changes, theirs![at]!.changes))) at++;
   const keeping = (step: Step, changes: Change[] = []): Step => ({
     ...step,
     ...(step.edit && { edit: { ...step.edit, changes } }),
@@ -40,12 +46,12 @@ export function compareSifted(a: Step, b: Step, sift: ChangeSifter, names?: Name
 /** Compares two steps that start from the same state. Two lists of changes that leave the same state are no difference. */
 export function compareStepsFrom(start: () => unknown, a: Step, b: Step, names?: Names): Divergence | undefined {
   let state: Draft | undefined;
-  const sift: ChangeSifter = (ours, theirs) => {
+  const compareChanges: ChangeComparer = (ours, theirs) => {
     state ??= new Draft(start());
     const same = identical(ours, theirs) || sameWrites(state.root, ours, theirs);
     return same && fits(state, ours) ? undefined : [ours, theirs];
   };
-  return compareSifted(a, b, sift, names);
+  return compareStepsWith(a, b, compareChanges, names);
 }
 
 /** Compares a step of two runs that agree before it. Step 0 is the header. */
@@ -53,6 +59,12 @@ export function divergenceAt(a: Comparable, b: Comparable, step: number, names?:
   if (step === 0) return compareHeaders(a.header, b.header, names);
   if (a.line(step) === b.line(step)) return undefined;
   return compareStepsFrom(() => a.stateAt({ step: step - 1 }), a.placed(step).step, b.placed(step).step, names);
+}
+
+/** Compares a step of a run with the same step played again, given as its line. An equal line is not decoded. */
+export function divergenceOfLine(run: Comparable, step: number, line: string, names?: Names): Divergence | undefined {
+  if (line === run.line(step)) return undefined;
+  return compareStepsFrom(() => run.stateAt({ step: step - 1 }), run.placed(step).step, decodeStep(line), names);
 }
 
 /** The first divergence from step `from` on, among the steps that both runs have so far. It pairs steps by number. */

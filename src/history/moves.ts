@@ -11,7 +11,7 @@ import type { History } from './history.ts';
 import { withOverwrites } from './overwrites.ts';
 import { holderOf, isNested, passagesOf, sourcesOf, type LoggedChange, type Passage } from './passages.ts';
 
-export interface Move {
+export interface EntityMove {
   /** Where the entity left, or if `amongTwins`, where one of several equal ones did. */
   departure: Passage;
   amongTwins: boolean;
@@ -65,7 +65,7 @@ export class MoveFinder {
   }
 
   /** How the value at `rest` inside what a change put in came there, if it, or something that holds it, was moved. */
-  find(change: LoggedChange, rest: Path): Move | undefined {
+  find(change: LoggedChange, rest: Path): EntityMove | undefined {
     const path = [...change.path];
     for (let entity = change.after, depth = 0; entity !== MISSING; depth++) {
       const sources = this.sources(change, path, entity);
@@ -107,7 +107,7 @@ export class MoveFinder {
     if (this.hasMoved) return true;
     const [left, came] = ends.map(({ change }) => this.history.stepIndex.positionOfChange(change.number));
     if (left !== came) return this.holdsNoTwins(departure, left! - 1, 1) && this.holdsNoTwins(arrival, came!, 1);
-    // On a board, one cell is written over another too. Two numbers that swap may be coordinates.
+    // An overwritten value may be a board's cell, or one of two coordinates that swap. So its list must look like a pile.
     return (
       isObject(arrival.value) ||
       ends.some(({ other }) => other === MISSING) ||
@@ -139,7 +139,7 @@ export class MoveFinder {
         const departures = passagesOf(changes, 'before', arrival.value, arrival.holder);
         const arrivals = passagesOf(changes, 'after', arrival.value, arrival.holder);
         if (departures.length === arrivals.length) continue;
-        // What was put somewhere and is taken from there again is no longer looking for its origin.
+        // An arrival that is undone by a departure from the same container needs no pairing.
         came = came.filter(({ holder }) => !departures.some((each) => each.holder === holder));
         left.push(...departures);
         came.push(...arrivals);

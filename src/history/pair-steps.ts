@@ -2,6 +2,7 @@
 // those, and in two files, steps are paired by their commands, with the fewest steps left out or changed.
 import type { Step } from '../trace/step.ts';
 import { stringify } from '../values/encode.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import type { Comparable } from './compare.ts';
 
 /** The `count` steps after step `a` of one run are the same inputs as those after step `b` of another. */
@@ -26,6 +27,12 @@ const NEW_FIELDS = 2;
 const ONE_SIDED = 3;
 const NEW_TYPE = 4;
 const NEVER = 2 * ONE_SIDED + 1;
+
+/** The step of run `a` that is the same input as a step of run `b`, if one is known to be. */
+export function counterpartOf(shared: readonly SharedSteps[], step: number): number | undefined {
+  const stretch = shared.find(({ b, count }) => b < step && step <= b + count);
+  return stretch && stretch.a + step - stretch.b;
+}
 
 /** Every pair after `from`, in order. The runs' lengths are read afresh as it goes, so they may be filled meanwhile. */
 export function* pairSteps(
@@ -65,7 +72,7 @@ interface InputKey {
 }
 
 function keyOf({ command, edit, calls, effects }: Step, numbers: Map<string, number>): InputKey {
-  const numberOf = (text: string): number => numbers.get(text) ?? numbers.set(text, numbers.size).size - 1;
+  const numberOf = (text: string): number => getOrAdd(numbers, text, () => numbers.size);
   if (edit) return { isEdit: true, type: numberOf(edit.label), whole: edit.restore === undefined ? 0 : 1 };
   // A step that was imported has no command.
   const type = command?.type ?? calls[0]?.name ?? effects[0]?.effect.type ?? '';

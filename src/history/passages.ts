@@ -12,6 +12,7 @@ export interface LoggedChange extends Change {
   inList: boolean;
 }
 
+/** One departure or arrival of an entity. */
 export interface Passage {
   change: LoggedChange;
   /** The change's own path, or a longer one if the entity is inside the value that the change holds. */
@@ -67,7 +68,10 @@ export function passagesOf(changes: readonly LoggedChange[], side: Side, entity:
   return listed.length > 0 ? listed : possible;
 }
 
-/** A number that was overwritten has usually just changed. It may have moved only if no value there was lost or made. */
+/**
+ * Whether a number or a string may be an id that moved. A number that was overwritten has usually just changed, so that
+ * counts only if each value that was overwritten in its container went somewhere else, as in a swap.
+ */
 function mayBeBareId(passage: Passage, changes: readonly LoggedChange[]): boolean {
   const { change, path, inList, value, other } = passage;
   const isMember = path.at(-1) === value;

@@ -1,4 +1,4 @@
-// Once two runs have parted, nearly every later step differs in something: its turn, an index, the gold that it adds to.
+// After the first difference between two runs, nearly every step differs in something: its turn, an index, a total.
 // A step plays differently only if it now does something else: other rolls, effects, cues or errors, or a write that the
 // difference in state does not explain. Adding 3 to 5 gold and to 100 gold is the same play. Using an axe in place of a
 // bow is not.
@@ -11,25 +11,28 @@ import { equal, identical } from '../values/equal.ts';
 import { isObject } from '../values/kind.ts';
 import { childAt, valueAt } from '../values/path.ts';
 import { fits } from '../values/same-writes.ts';
-import { compareSifted, type ChangeSifter, type Comparable } from './compare.ts';
+import { compareStepsWith, type ChangeComparer, type Comparable } from './compare.ts';
 
 /** How step `j` of `b` plays differently from step `i` of `a`, if it does. */
 export function comparePlay(a: Comparable, i: number, b: Comparable, j: number, names?: Names): Divergence | undefined {
   if (a.line(i) === b.line(j)) return undefined;
   const [first, second] = [a.placed(i).step, b.placed(j).step];
-  const [ours, theirs] = [new Writes(() => a.stateAt({ step: i - 1 })), new Writes(() => b.stateAt({ step: j - 1 }))];
-  const sift: ChangeSifter = (x, y) => {
+  const [ours, theirs] = [
+    new StepWrites(() => a.stateAt({ step: i - 1 })),
+    new StepWrites(() => b.stateAt({ step: j - 1 })),
+  ];
+  const compareChanges: ChangeComparer = (x, y) => {
     // A restore goes back to the same moment of its own run, whatever that takes.
     return first.edit?.restore === undefined ? unlikeChanges(ours.next(x), theirs.next(y)) : undefined;
   };
   const levelled: Step = { ...second, turn: first.turn, rng: first.rng };
   // An edit that followed its entity is labelled with another path.
   if (first.edit && second.edit) levelled.edit = { ...second.edit, label: first.edit.label };
-  return compareSifted(first, levelled, sift, names);
+  return compareStepsWith(first, levelled, compareChanges, names);
 }
 
 /** Goes through one step's changes. The state on the way is worked out only if it is asked for. */
-class Writes {
+class StepWrites {
   private readonly start: () => unknown;
   private draft: Draft | undefined;
   private readonly all: Change[] = [];
@@ -76,7 +79,7 @@ class Writes {
 }
 
 /** The first changes of one effect that are not the same write. */
-function unlikeChanges(ours: Writes, theirs: Writes): ReturnType<ChangeSifter> {
+function unlikeChanges(ours: StepWrites, theirs: StepWrites): ReturnType<ChangeComparer> {
   for (;;) {
     const [x, y] = [ours.change, theirs.change];
     if (!x && !y) return undefined;
@@ -94,11 +97,11 @@ function unlikeChanges(ours: Writes, theirs: Writes): ReturnType<ChangeSifter> {
 }
 
 /** Writing the value that is there already is recorded as no change. */
-function holdsAlready(side: Writes, { op, path, after }: Change): boolean {
+function holdsAlready(side: StepWrites, { op, path, after }: Change): boolean {
   return op === 'set' && !identical(side.change?.path, path) && equal(valueAt(side.state, path), after);
 }
 
-function isAlike(x: Change, y: Change, ours: Writes, theirs: Writes): boolean {
+function isAlike(x: Change, y: Change, ours: StepWrites, theirs: StepWrites): boolean {
   if (x.op !== y.op || x.path.length !== y.path.length) return false;
   // To move an entity is the same play, whatever has become of its fields.
   const isSameMove = (): boolean => sameEntity(x.after, y.after) && ours.moves(x.after) && theirs.moves(y.after);
@@ -124,7 +127,7 @@ function growthOf({ before, after }: Change): unknown {
 }
 
 /** Whether two paths lead through the same entities. The index at which a list gains or loses an element does not count. */
-function isSamePlace(x: Change, y: Change, ours: Writes, theirs: Writes): boolean {
+function isSamePlace(x: Change, y: Change, ours: StepWrites, theirs: StepWrites): boolean {
   const isInList = x.op !== 'set' && [x, y].every(({ path }) => typeof path.at(-1) === 'number');
   const [first, second] = isInList ? [x.path.slice(0, -1), y.path.slice(0, -1)] : [x.path, y.path];
   if (!first.some((key) => typeof key === 'number')) return identical(first, second);

@@ -1,6 +1,6 @@
 import { comparePairs } from './differences.ts';
 import type { History } from './history.ts';
-import { LOOK_AHEAD, type SharedSteps, type StepPair } from './pair-steps.ts';
+import { counterpartOf, LOOK_AHEAD, type SharedSteps, type StepPair } from './pair-steps.ts';
 import type { Task } from './task.ts';
 
 /** By the second history, the scan that it was last asked for. */
@@ -78,8 +78,8 @@ class DifferenceScan {
   /** The pair that holds a step of the second history, if that is known yet. */
   pairOf(step: number): StepPair | undefined {
     if (step === 0) return { a: 0, b: 0 };
-    const stretch = this.shared.find(({ b, count }) => b < step && step <= b + count);
-    if (stretch) return { a: stretch.a + step - stretch.b, b: step };
+    const counterpart = counterpartOf(this.shared, step);
+    if (counterpart) return { a: counterpart, b: step };
     if (this.pairs && (this.reached?.b ?? 0) < step) return undefined;
     const last = this.found.findLast(({ b, only }) => b < step || (b === step && only !== 'a')) ?? { a: 0, b: 0 };
     if (last.b === step) return last;

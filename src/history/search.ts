@@ -45,7 +45,7 @@ export class Search {
   }
 }
 
-interface Hit {
+interface Match {
   position: number;
   test: number;
 }
@@ -57,7 +57,7 @@ export function* findPosition(
   direction: 1 | -1,
   tests: readonly PositionTest[],
   last = direction > 0 ? Infinity : 0,
-): Task<Hit | undefined> {
+): Task<Match | undefined> {
   // A test may rebuild the state, which is quick only going forwards. So going back takes ever longer stretches, and
   // reads each of them forwards.
   for (let near = start, size = 1; ; near += direction * size, size = Math.min(2 * size, POSITIONS_AT_ONCE)) {
@@ -76,8 +76,8 @@ function hitBetween(
   to: number,
   which: 'first' | 'last',
   tests: readonly PositionTest[],
-): Hit | undefined {
-  let hit: Hit | undefined;
+): Match | undefined {
+  let hit: Match | undefined;
   for (let position = from, step = stepIndex.stepOfPosition(from); position <= to; position++) {
     if (position === stepIndex.positionEnds.at(step)) step++;
     let test = 0;

@@ -1,7 +1,13 @@
-import { fail } from '../values/user-error.ts';
+import { throwIfCancelled } from '../values/user-error.ts';
 
 /** Work that can be long. It yields wherever it can be paused, and returns its result. */
 export type Task<T> = Generator<undefined, T, undefined>;
+
+/** What long work is given, to hear that it is cancelled and to say how far it has got. */
+export interface TaskControl {
+  signal?: AbortSignal | undefined;
+  report(fraction: number): void;
+}
 
 const SLICE_MS = 8;
 
@@ -42,5 +48,5 @@ export function pacer(signal: AbortSignal): () => Promise<void> {
 
 async function letOthersRun(signal: AbortSignal | undefined): Promise<void> {
   await new Promise((resume) => setTimeout(resume));
-  if (signal?.aborted) fail('CANCELLED', 'Cancelled.');
+  throwIfCancelled(signal);
 }

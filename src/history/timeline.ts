@@ -1,3 +1,4 @@
+import { getOrAdd } from '../values/get-or-add.ts';
 import { EDIT, FAILED, GAP, REJECTED, RESTORE } from './step-index.ts';
 import type { Column } from './column.ts';
 import type { History } from './history.ts';
@@ -66,8 +67,7 @@ function lanesOf(history: History, buckets: Buckets, search: Search | undefined)
   const { stepIndex } = history;
   const { effectEnds, positionEnds, laneIds } = stepIndex;
   const laneAt = (index: number): number => stepIndex.kindAt(search ? search.positions.at(index) : index).lane;
-  const totals = laneTotals.get(search ?? history) ?? new RunningTotals(laneAt);
-  laneTotals.set(search ?? history, totals);
+  const totals = getOrAdd(laneTotals, search ?? history, () => new RunningTotals(laneAt));
   const countBefore = (id: number, counts: Uint32Array): void => {
     const earlier = effectEnds.countUpTo(id) - 1;
     const position = Math.min(positionEnds.at(earlier) + id - effectEnds.at(earlier), history.positionCount);

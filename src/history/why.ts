@@ -35,9 +35,9 @@ export function* writesTo(
 }
 
 /** Writes, newest first, and `undefined` wherever the search can be paused. */
-type Writes = Iterable<ValueWrite | undefined>;
+type FoundWrites = Iterable<ValueWrite | undefined>;
 
-function* take(found: Writes, count: number): Task<ValueWrite[]> {
+function* take(found: FoundWrites, count: number): Task<ValueWrite[]> {
   const writes: ValueWrite[] = [];
   for (const write of found) {
     if (!write) yield;
@@ -46,7 +46,7 @@ function* take(found: Writes, count: number): Task<ValueWrite[]> {
   return writes;
 }
 
-function* movesSince(found: Writes, position: number): Writes {
+function* movesSince(found: FoundWrites, position: number): FoundWrites {
   for (const write of found) {
     // Where the id was overwritten, what came before is about another id.
     if (write && (write.position < position || !write.from)) return;
@@ -54,8 +54,8 @@ function* movesSince(found: Writes, position: number): Writes {
   }
 }
 
-/** Makes one write of all that an effect did to the value, and drops it if that came to nothing. */
-function* byEffect(found: Writes): Writes {
+/** Merges each effect's writes to the value into one, and drops that if the value ended as it began. */
+function* byEffect(found: FoundWrites): FoundWrites {
   let open: ValueWrite | undefined;
   const counts = (write: ValueWrite): boolean =>
     Boolean(write.partial ?? write.from) || !identical(write.before, write.after);

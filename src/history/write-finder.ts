@@ -6,7 +6,7 @@ import { asField, lookUp, placesAt } from '../values/reach.ts';
 import { IN_ARRAY, INSERT, REMOVE, UNDONE, type LogPath } from './change-log.ts';
 import { originOf } from './follow.ts';
 import type { Cursor, History } from './history.ts';
-import { MoveFinder, type Move } from './moves.ts';
+import { MoveFinder, type EntityMove } from './moves.ts';
 import type { LoggedChange } from './passages.ts';
 
 /** What one effect or edit did to a value. `before` and `after` are `MISSING` where there was none. */
@@ -174,7 +174,7 @@ export class WriteFinder {
     return write;
   }
 
-  private moved({ departure, amongTwins, inner, reordered }: Move, now: unknown): ValueWrite {
+  private moved({ departure, amongTwins, inner, reordered }: EntityMove, now: unknown): ValueWrite {
     const from = [...departure.path, ...inner];
     const write = this.write(lookUp(departure.value, inner), now);
     if (amongTwins) {
@@ -182,12 +182,12 @@ export class WriteFinder {
       return { ...write, from: departure.path.slice(0, -1), amongTwins, reordered };
     }
     if (departure.change.number > this.change) this.followed.add(this.change);
-    // A shuffle is no news to a card's cost, but it is why this card is on top.
-    const isNews = !reordered || (inner.length === 0 && formatPath(from) !== formatPath(this.path));
+    // A move within one container is reported for the card itself, but not for a field in it such as its cost.
+    const isReported = !reordered || (inner.length === 0 && formatPath(from) !== formatPath(this.path));
     this.change = departure.change.number;
     this.movedAt = Math.min(this.movedAt, write.position);
     this.goTo(from);
-    return isNews ? { ...write, from, reordered } : write;
+    return isReported ? { ...write, from, reordered } : write;
   }
 
   /** The value at the path's first `depth` keys went from `before` to `after`. */

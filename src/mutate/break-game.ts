@@ -3,25 +3,25 @@ import type { AnyTypes, Game } from '../core/game.ts';
 import { isObject, type Fields } from '../values/kind.ts';
 import { isTagged } from '../values/tagged.ts';
 import { withChangedField } from './fields.ts';
-import { subjectOf, type Mutant, type Target } from './mutant.ts';
+import { subjectOf, type Mutant, type MutatedFunction } from './mutant.ts';
 
-type Run = Handler['run'];
+type GameFunction = Handler['run'];
 
 /** A game that differs from `game` by this mutant alone. It keeps no state of its own. */
 export function breakGame(game: Game<AnyTypes>, mutant: Mutant): Game<AnyTypes> {
   const { part, name, triggers = [] } = mutant;
-  const broken = { [name]: brokenFunction(functionOf(game, mutant) as Run, mutant) } as object;
+  const broken = { [name]: brokenFunction(functionOf(game, mutant) as GameFunction, mutant) } as object;
   if (part === 'handler') return { ...game, apply: { ...game.apply, ...broken } };
   if (part === 'rule') return { ...game, rules: { ...game.rules, ...broken } };
   const tables = triggers.map((trigger) => [trigger, { ...game.reactions![trigger], ...broken }] as const);
   return { ...game, reactions: { ...game.reactions, ...Object.fromEntries(tables) } };
 }
 
-export function functionOf(game: Game<AnyTypes>, { part, name, triggers }: Target): unknown {
+export function functionOf(game: Game<AnyTypes>, { part, name, triggers }: MutatedFunction): unknown {
   return (part === 'handler' ? game.apply : part === 'rule' ? game.rules : game.reactions![triggers![0]!]!)[name];
 }
 
-function brokenFunction(run: Run, mutant: Mutant): Run {
+function brokenFunction(run: GameFunction, mutant: Mutant): GameFunction {
   if (mutant.kind === 'empty') return () => {};
   if (mutant.kind === 'silence') return () => [];
   const type = subjectOf(mutant);

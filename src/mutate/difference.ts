@@ -1,7 +1,6 @@
 import type { Run } from '../scenario/model.ts';
-import { cuesOf } from '../trace/entries.ts';
+import { changesOf, cuesOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
-import type { Change } from '../values/change.ts';
 import { contrastValues, whereText } from '../values/contrast.ts';
 import { diff } from '../values/diff.ts';
 import { Draft } from '../values/draft.ts';
@@ -26,7 +25,7 @@ export function firstDifference(right: Run, wrong: Run): Difference | undefined 
   const [expected, actual] = [new Draft(right.header!.state), new Draft(right.header!.state)];
   for (const [step, a] of right.steps.entries()) {
     const b = wrong.steps[step]!;
-    const [ours, theirs] = [changesOf(a), changesOf(b)];
+    const [ours, theirs] = [a.error ? [] : changesOf(a), b.error ? [] : changesOf(b)];
     for (const change of ours) expected.apply(change);
     for (const change of theirs) actual.apply(change);
     const text =
@@ -36,10 +35,6 @@ export function firstDifference(right: Run, wrong: Run): Difference | undefined 
     if (text) return { step, text };
   }
   return undefined;
-}
-
-function changesOf({ error, edit, effects }: Step): Change[] {
-  return error ? [] : (edit?.changes ?? effects.flatMap(({ changes }) => changes));
 }
 
 function endingOf({ error, rejected }: Step): unknown {

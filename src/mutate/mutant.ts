@@ -5,7 +5,7 @@
 import { formatPath } from '../values/path.ts';
 
 /** The function that is broken. A handler's name is its effect type. */
-export interface Target {
+export interface MutatedFunction {
   part: 'rule' | 'reaction' | 'handler';
   name: string;
   /** For a reaction: the keys of `reactions` under which it is broken. */
@@ -20,7 +20,7 @@ export type Mutation =
   | { kind: 'silence' }
   | { kind: 'empty' };
 
-export type Mutant = Target & Mutation;
+export type Mutant = MutatedFunction & Mutation;
 
 /** The same for one mutant, whichever scenario it was found in. */
 export function keyOf(mutant: Mutant): string {

@@ -1,10 +1,11 @@
 import type { Place } from '../scenario/model.ts';
 import type { WholeScenario } from '../scenario/run.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { formatPath } from '../values/path.ts';
 import type { SourceLocation } from '../values/user-error.ts';
-import { describeMutant, keyOf, subjectOf, type Mutant, type Target } from './mutant.ts';
-import type { GameParts, Survey } from './survey.ts';
-import type { Unnoticed } from './trial.ts';
+import { describeMutant, keyOf, subjectOf, type Mutant, type MutatedFunction } from './mutant.ts';
+import type { MutableParts, Survey } from './survey.ts';
+import type { Unnoticed } from './play-mutant.ts';
 
 /** A scenario that passes. */
 export interface Passing {
@@ -14,21 +15,21 @@ export interface Passing {
 }
 
 /** `undefined` where the mutant altered nothing. */
-export type TrialResult = 'caught' | Unnoticed | undefined;
+export type MutantResult = 'caught' | Unnoticed | undefined;
 
 /** Runs one game's code. Scenarios are named by their files. */
 export interface MutantWorkers {
-  gameParts(): Promise<GameParts>;
+  gameParts(): Promise<MutableParts>;
   survey(files: string[]): Promise<Survey[]>;
   /** Plays the scenarios in order, until one fails. A mutant that takes its process down is caught. */
-  tryMutant(mutant: Mutant, files: string[]): Promise<TrialResult>;
+  tryMutant(mutant: Mutant, files: string[]): Promise<MutantResult>;
   placeMutants(mutants: Mutant[]): Promise<SourceLocation[]>;
   /** Does a job for each item, several at a time. */
   map<T, R>(items: readonly T[], job: (item: T) => Promise<R>): Promise<R[]>;
 }
 
 /** A way to break the game that no scenario notices. */
-export interface MissedMutant extends Omit<Target, 'triggers'>, SourceLocation {
+export interface MissedMutant extends Omit<MutatedFunction, 'triggers'>, SourceLocation {
   kind: Mutant['kind'];
   /** The type of the effect that was dropped, doubled or changed. */
   effect?: string;
@@ -77,7 +78,7 @@ export async function mutate(
 
   let done = 0;
   const results = await workers.map(planned, async ({ mutant, reaching }) => {
-    const result = await judge(workers, mutant, reaching);
+    const result = await resultFor(workers, mutant, reaching);
     onProgress(++done / planned.length);
     return result;
   });
@@ -99,12 +100,9 @@ export async function mutate(
 }
 
 /** Every mutant, with the scenarios that reach it. */
-function plan(scenarios: readonly Passing[], surveys: Survey[], parts: GameParts): Planned[] {
+function plan(scenarios: readonly Passing[], surveys: Survey[], parts: MutableParts): Planned[] {
   const planned = new Map<string, Planned>();
-  const entryFor = (mutant: Mutant): Planned => {
-    const key = keyOf(mutant);
-    return planned.get(key) ?? planned.set(key, { mutant, reaching: [] }).get(key)!;
-  };
+  const entryFor = (mutant: Mutant): Planned => getOrAdd(planned, keyOf(mutant), () => ({ mutant, reaching: [] }));
   surveys.forEach(({ mutants }, i) => mutants.forEach((mutant) => entryFor(mutant).reaching.push(scenarios[i]!)));
   const applied = new Set(surveys.flatMap(({ handlers }) => handlers));
   for (const mutant of parts.mutants) if (mutant.kind !== 'empty' || !applied.has(mutant.name)) entryFor(mutant);
@@ -119,19 +117,20 @@ function plan(scenarios: readonly Passing[], surveys: Survey[], parts: GameParts
 function textsSeen(surveys: Survey[]): (effect: string, field: string[]) => string[] {
   const seen = new Map<string, Set<string>>();
   const setsOf = (effect: string, field: string[]): Set<string>[] =>
-    [[effect, field], field].map((parts) => {
-      const key = JSON.stringify(parts);
-      return seen.get(key) ?? seen.set(key, new Set()).get(key)!;
-    });
+    [[effect, field], field].map((parts) => getOrAdd(seen, JSON.stringify(parts), () => new Set()));
   for (const mutant of surveys.flatMap(({ mutants }) => mutants))
     if (mutant.kind === 'change')
       for (const set of setsOf(mutant.effect, mutant.field)) for (const text of mutant.texts) set.add(text);
   return (effect, field) => [...new Set(setsOf(effect, field).flatMap((set) => [...set].sort()))].slice(0, 2);
 }
 
-async function judge(workers: MutantWorkers, mutant: Mutant, reaching: Passing[]): Promise<TrialResult | 'unreached'> {
+async function resultFor(
+  workers: MutantWorkers,
+  mutant: Mutant,
+  reaching: Passing[],
+): Promise<MutantResult | 'unreached'> {
   if (reaching.length === 0) return 'unreached';
-  // A golden trace holds every call, effect and change, and to reach a mutant is to have one that it alters.
+  // A scenario reaches a mutant only if that alters its trace, so one with a golden trace is sure to fail.
   if (reaching.some(({ hasGolden }) => hasGolden)) return 'caught';
   const name = subjectOf(mutant) ?? mutant.name;
   // A scenario that names the part is the likeliest to notice, and a short one is the quickest to.

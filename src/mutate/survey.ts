@@ -1,10 +1,11 @@
 import { listingName, reactionsTo } from '../core/compile.ts';
 import type { AnyTypes, Game } from '../core/game.ts';
 import type { Call, Step } from '../trace/step.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { valueAt } from '../values/path.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { changeableFields } from './fields.ts';
-import { keyOf, type Mutant, type Mutation, type Target } from './mutant.ts';
+import { keyOf, type Mutant, type Mutation, type MutatedFunction } from './mutant.ts';
 
 /** What one scenario reached on the whole game. */
 export interface Survey {
@@ -17,7 +18,7 @@ export interface Survey {
 }
 
 /** What a game's tables tell, before any play. */
-export interface GameParts {
+export interface MutableParts {
   /** Silencing each reaction and emptying each handler, but for those that are known to do nothing. */
   mutants: Mutant[];
   /** Without those that are meant never to be accepted. */
@@ -32,13 +33,12 @@ const DOES_NOTHING = /^[^=]*\)\s*(=>\s*)?(\[\]|\{\s*(return \[\];\s*)?\})$/;
 export function survey(game: Game<AnyTypes>, steps: readonly Step[]): Survey {
   const mutants = new Map<string, Mutant>();
   const [handlers, rules] = [new Set<string>(), new Set<string>()];
-  const add = (target: Target, mutation: Mutation): Mutant => {
+  const add = (target: MutatedFunction, mutation: Mutation): Mutant => {
     const mutant = { ...target, ...mutation };
-    const key = keyOf(mutant);
-    return mutants.get(key) ?? (mutants.set(key, mutant), mutant);
+    return getOrAdd(mutants, keyOf(mutant), () => mutant);
   };
 
-  function addEffect(source: Target, effect: Tagged): void {
+  function addEffect(source: MutatedFunction, effect: Tagged): void {
     add(source, { kind: 'drop', effect: effect.type });
     add(source, { kind: 'double', effect: effect.type });
     for (const field of changeableFields(effect)) {
@@ -49,9 +49,9 @@ export function survey(game: Game<AnyTypes>, steps: readonly Step[]): Survey {
   }
 
   for (const { calls, effects, rejected } of steps) {
-    const known: (Target | undefined)[] = [];
+    const known: (MutatedFunction | undefined)[] = [];
     /** Notes that a call gave something, and names its function. */
-    const answered = (index: number): Target => {
+    const answered = (index: number): MutatedFunction => {
       const call = calls[index]!;
       if (call.kind === 'rule') return { part: 'rule', name: call.name };
       if (!known[index]) {
@@ -77,13 +77,17 @@ export function survey(game: Game<AnyTypes>, steps: readonly Step[]): Survey {
 }
 
 /** A reaction is silenced under one trigger at a time, but what it returns is one piece of code under all of them. */
-function listingsOf(game: Game<AnyTypes>, { name }: Call, type: string): Record<'here' | 'everywhere', Target> {
+function listingsOf(
+  game: Game<AnyTypes>,
+  { name }: Call,
+  type: string,
+): Record<'here' | 'everywhere', MutatedFunction> {
   const { trigger, run } = reactionsTo(game, type).find((reaction) => reaction.name === name)!;
   const triggers = Object.keys(game.reactions!).filter((key) => game.reactions![key]?.[name] === run);
   return { here: { part: 'reaction', name, triggers: [trigger] }, everywhere: { part: 'reaction', name, triggers } };
 }
 
-export function partsOf({ rules, apply, reactions = {}, intended = {} }: Game<AnyTypes>): GameParts {
+export function partsOf({ rules, apply, reactions = {}, intended = {} }: Game<AnyTypes>): MutableParts {
   const { silent = [], inert = [], unemitted = [], unsent = [], rejected = [] } = intended;
   const acting = (table: object = {}, excused: readonly string[]): string[] =>
     Object.entries(table).flatMap(([name, run]) =>

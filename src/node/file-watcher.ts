@@ -9,14 +9,14 @@ const NOT_SOURCE = /^\.|~$|\.vera\./;
 const SETTLE_MS = 30;
 const POLL_MS = 500;
 
-interface Watcher {
+interface FolderWatch {
   close(): void;
 }
 
 /** Calls `changed` once a save has settled. It watches folders, as editors save by replacing files. */
 export class FileWatcher {
   private readonly changed: () => void;
-  private watchers: Watcher[] = [];
+  private watchers: FolderWatch[] = [];
   private timer: NodeJS.Timeout | undefined;
 
   constructor(changed: () => void) {
@@ -52,7 +52,7 @@ export class FileWatcher {
   }
 }
 
-function watchFolder(folder: string, counts: (path: string) => boolean, changed: () => void): Watcher | undefined {
+function watchFolder(folder: string, counts: (path: string) => boolean, changed: () => void): FolderWatch | undefined {
   try {
     // On Windows, libuv can abort the process if it watches a short path such as RUNNER~1. Only `native` spells one out.
     return watch(realpathSync.native(folder), (_, name) => {
@@ -66,7 +66,7 @@ function watchFolder(folder: string, counts: (path: string) => boolean, changed:
   }
 }
 
-function pollFolder(folder: string, counts: (path: string) => boolean, changed: () => void): Watcher {
+function pollFolder(folder: string, counts: (path: string) => boolean, changed: () => void): FolderWatch {
   function listing(): string {
     try {
       const paths = readdirSync(folder).map((name) => join(folder, name));

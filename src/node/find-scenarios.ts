@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { didYouMean } from '../values/suggest.ts';
 import { UserError } from '../values/user-error.ts';
 import { entryAt } from './file-kinds.ts';
+import { pathFrom } from './paths.ts';
 
 export const SCENARIO = /\.scenario\.(ya?ml|json)$/i;
 const SKIPPED = ['node_modules', '.git', '.vera'];
@@ -15,7 +16,7 @@ export function isScenarioFile(path: string): boolean {
 
 /** A path as it is shown: from the working folder, with forward slashes. */
 export function shown(path: string): string {
-  return relative('.', path).replaceAll(sep, '/') || '.';
+  return pathFrom('.', path) || '.';
 }
 
 /**
@@ -96,7 +97,7 @@ function isNearlyScenario(file: string): boolean {
 }
 
 /** Where to look for a game's scenarios: the nearest folder with a package.json. */
-export function projectOf(module: string): string {
+export function searchFolderOf(module: string): string {
   const own = dirname(resolve(module));
   for (let folder = own; folder !== dirname(folder); folder = dirname(folder))
     if (existsSync(join(folder, 'package.json'))) return folder;

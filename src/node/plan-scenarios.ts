@@ -3,11 +3,12 @@ import { dirname, resolve } from 'node:path';
 import { ScenarioError, type ScenarioFailure, type Place, type Placed, type Scenario } from '../scenario/model.ts';
 import { checksSomething, readScenario, stemOf } from '../scenario/read.ts';
 import type { WholeScenario } from '../scenario/run.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Start } from '../sandbox/replay.ts';
 import { whyNotSave } from './save-file.ts';
 import { fileError } from './file-error.ts';
-import { findScenarios, isSameFile, isWithin, projectOf, shown } from './find-scenarios.ts';
+import { findScenarios, isSameFile, isWithin, searchFolderOf, shown } from './find-scenarios.ts';
 
 const LARGEST_MB = 32;
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
@@ -103,14 +104,13 @@ export class Planner {
 
   private scenario(file: string, askedAt: Place): Scenario {
     this.files.add(file);
-    if (!this.read.has(file)) this.read.set(file, readScenario(textOf(file, askedAt), file));
-    return this.read.get(file)!;
+    return getOrAdd(this.read, file, () => readScenario(textOf(file, askedAt), file));
   }
 }
 
 /** The scenarios in a game's project that name it. One that cannot be read names no game, so it counts if it lies beside this one. */
 export async function scenariosOf(game: string): Promise<ScenarioPlan[]> {
-  const files = await findScenarios([projectOf(game)]);
+  const files = await findScenarios([searchFolderOf(game)]);
   return [...new Planner().plan(files)].filter((plan) =>
     plan.game ? isSameFile(plan.game, game) : isWithin(dirname(game), plan.file),
   );

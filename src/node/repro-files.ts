@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, join, relative, resolve, sep } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Finding, Repro } from '../check/repro/repro.ts';
 import { writeScenario } from '../scenario/write.ts';
 import { decodeStep } from '../trace/read.ts';
 import { isReplaceable, TRACE, type OutputKind } from './outputs.ts';
+import { pathFrom } from './paths.ts';
 import { hideFromGit, writeText } from './write-text.ts';
 import { exportTrace } from './traces/writer.ts';
 import { withFileErrors } from './file-error.ts';
@@ -30,7 +31,7 @@ export async function writeRepros(
   folder: string,
   scratch: boolean,
 ): Promise<ReproFiles[]> {
-  const game = relative(resolve(folder), resolve(module)).replaceAll(sep, '/');
+  const game = pathFrom(folder, module);
   const textIn = (file: string): string => withFileErrors('read', file, () => readFileSync(file, 'utf8'));
   const taken = new Set<string>();
   const written: ReproFiles[] = [];

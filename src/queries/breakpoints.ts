@@ -6,9 +6,9 @@ import { readBreakpoint } from '../history/filter/resolve.ts';
 import type { History } from '../history/history.ts';
 import { findPosition } from '../history/search.ts';
 import { finishInSlices } from '../history/task.ts';
+import { ifReadable } from '../values/if-readable.ts';
 import { ValueError } from '../values/kind.ts';
 import type { Cursor } from './answers.ts';
-import { ifReadable } from './filters.ts';
 import { positionBeyond } from './move.ts';
 
 /** Refuses a breakpoint that cannot work. Otherwise it names what the breakpoint asks for that the history lacks so far. */

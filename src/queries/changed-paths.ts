@@ -1,7 +1,7 @@
 import type { History } from '../history/history.ts';
 import type { Change } from '../values/change.ts';
 import { identical } from '../values/equal.ts';
-import { ValueError } from '../values/kind.ts';
+import { ifReadable } from '../values/if-readable.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { valueAt, type Path } from '../values/path.ts';
 import type { Cursor } from './answers.ts';
@@ -25,14 +25,10 @@ export function changedPaths(history: History, at: Cursor, paths: string[]): str
   const after = history.stateAt(at);
 
   return paths.filter((text) => {
-    try {
-      const path = parsePath(text);
-      const former = formerPath(path, shifts, after);
-      return !former || !identical(valueAt(before, former), valueAt(after, path));
-    } catch (error) {
-      if (error instanceof ValueError) return false;
-      throw error;
-    }
+    const path = ifReadable(() => parsePath(text));
+    if (!path) return false;
+    const former = formerPath(path, shifts, after);
+    return !former || !identical(valueAt(before, former), valueAt(after, path));
   });
 }
 

@@ -31,10 +31,14 @@ export function changesBetween(history: History, from: Cursor, to: Cursor): Chan
 }
 
 /** The window pages through one net difference, which would otherwise be worked out again for each page. */
-const netChangesOf = remember(1, (history, range) => netChanges(history, ...(JSON.parse(range) as [Cursor, Cursor])));
+const lastNetChanges = remember(1, (history, range) => netChanges(history, ...(JSON.parse(range) as [Cursor, Cursor])));
+
+function netChangesOf(history: History, { from, to }: { from: Cursor; to: Cursor }): Change[] {
+  return lastNetChanges(history, JSON.stringify([from, to]));
+}
 
 export function changes(history: History, scope: ChangeScope, start: number, count: number): Page<ChangeRow> {
-  if ('from' in scope) return changePage(netChangesOf(history, JSON.stringify([scope.from, scope.to])), start, count);
+  if ('from' in scope) return changePage(netChangesOf(history, scope), start, count);
   const [first, end] = numbersOf(history, scope);
   const rows: ChangeRow[] = [];
   for (let change = first + Math.max(0, start); change < end && rows.length < count; change++) {
@@ -46,7 +50,7 @@ export function changes(history: History, scope: ChangeScope, start: number, cou
 /** A tree that holds nothing but one side of a change, at the change's path. */
 export function changeTree(history: History, { changes: scope, index, side }: ChangeRoot): unknown {
   let change: Change | undefined;
-  if ('from' in scope) change = netChangesOf(history, JSON.stringify([scope.from, scope.to]))[index];
+  if ('from' in scope) change = netChangesOf(history, scope)[index];
   else {
     const [first, end] = numbersOf(history, scope);
     if (isIndex(index, end - first)) change = history.change(first + index);

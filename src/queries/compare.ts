@@ -1,7 +1,7 @@
 import type { Comparable } from '../history/compare.ts';
 import { comparePairs, differenceAt, type CompareOptions } from '../history/differences.ts';
 import type { History } from '../history/history.ts';
-import type { StepPair } from '../history/pair-steps.ts';
+import { counterpartOf, type StepPair } from '../history/pair-steps.ts';
 import { comparePlay } from '../history/same-play.ts';
 import { scanOf } from '../history/scan-differences.ts';
 import { finishInSlices, runBriefly, type Task } from '../history/task.ts';
@@ -9,28 +9,28 @@ import type { Change } from '../values/change.ts';
 import { diff as diffValues } from '../values/diff.ts';
 import type { ComparedStep, Comparison, LaterDifference, TraceDiff } from './answers.ts';
 
-/** What is known of two runs beside their steps. */
-export type Kinship = Pick<CompareOptions, 'shared' | 'names'>;
+/** Which steps of two runs are the same inputs, and what to call each run. */
+export type RunRelation = Pick<CompareOptions, 'shared' | 'names'>;
 
 /** Where two runs first differ, in brief. */
-export async function compare(a: History, b: History, kinship: Kinship = {}): Promise<Comparison> {
-  const scan = scanOf(a, b, kinship.shared);
+export async function compare(a: History, b: History, relation: RunRelation = {}): Promise<Comparison> {
+  const scan = scanOf(a, b, relation.shared);
   await finishInSlices(scan.advance(() => scan.found.length > 0));
   const [pair] = scan.found;
   if (!pair) return { summary: 'The two are the same.' };
-  const { summary, effect } = differenceAt(a, b, pair, false, kinship.names)!;
+  const { summary, effect } = differenceAt(a, b, pair, false, relation.names)!;
   return { step: pair.b, pair, summary, effect };
 }
 
 /** A step of `b` beside its counterpart in `a`, or one pair, and its place among all the differences. */
-export function compareAt(a: History, b: History, at: number | StepPair, kinship: Kinship = {}): ComparedStep {
-  const scan = scanOf(a, b, kinship.shared);
+export function compareAt(a: History, b: History, at: number | StepPair, relation: RunRelation = {}): ComparedStep {
+  const scan = scanOf(a, b, relation.shared);
   const { done } = runBriefly(scan.advance());
   const pair = typeof at === 'number' ? scan.pairOf(Math.min(at, b.stepCount)) : at;
   const answer: ComparedStep = { total: scan.found.length, ...(!done && { partial: true }) };
   if (!pair) return answer;
   const before = scan.countBefore(pair);
-  const found = differenceAt(a, b, pair, before > 0 || !scan.hasReached(pair), kinship.names);
+  const found = differenceAt(a, b, pair, before > 0 || !scan.hasReached(pair), relation.names);
   const isListed = scan.found[before]?.a === pair.a && scan.found[before].b === pair.b;
   return {
     ...{ ...answer, pair, summary: found?.summary, effect: found?.effect },
@@ -45,13 +45,13 @@ export function playedDifferently(
   a: History,
   b: History,
   steps: readonly number[],
-  { shared = [], names }: Kinship,
+  { shared = [], names }: RunRelation,
 ): Promise<Map<number, string>> {
   function* check(): Task<Map<number, string>> {
     const summaries = new Map<number, string>();
     for (const step of steps) {
-      const stretch = shared.find((each) => each.b < step && step <= each.b + each.count);
-      const found = stretch && comparePlay(a, stretch.a + step - stretch.b, b, step, names);
+      const counterpart = counterpartOf(shared, step);
+      const found = counterpart && comparePlay(a, counterpart, b, step, names);
       if (found) summaries.set(step, found.summary);
       yield;
     }

@@ -7,18 +7,8 @@ import { Search } from '../history/search.ts';
 import { runBriefly } from '../history/task.ts';
 import { Buckets, timelineOf, type Timeline } from '../history/timeline.ts';
 import type { ShownStep } from '../trace/entries.ts';
-import { ValueError } from '../values/kind.ts';
+import { ifReadable } from '../values/if-readable.ts';
 import { remember } from './remember.ts';
-
-/** What `read` gives, or `undefined` where the user's text cannot be read. */
-export function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof ValueError) return undefined;
-    throw error;
-  }
-}
 
 /** Gives the search for a text. It starts again if new effects change what a path in the text means. */
 const searchesFor = remember(4, (history, text) => {

@@ -2,7 +2,7 @@ import { lineAt } from '../trace/rust/clean.ts';
 import { importRust, type RustImport } from '../trace/rust/index.ts';
 import { encodeHeader } from '../trace/write.ts';
 import { ValueError } from '../values/kind.ts';
-import { fail, UserError } from '../values/user-error.ts';
+import { throwIfCancelled, UserError } from '../values/user-error.ts';
 import { bytesOf, type Bytes, type Platform } from './bytes.ts';
 import type { ReadOptions } from './reader.ts';
 
@@ -39,7 +39,7 @@ async function importInSlices(
 ): Promise<RustImport | undefined> {
   try {
     for (const reading = importRust(text); ; await platform.pause()) {
-      if (options.signal?.aborted) fail('CANCELLED', 'Cancelled.');
+      throwIfCancelled(options.signal);
       const { done, value } = reading.next();
       if (done) return value;
       options.onProgress?.(IMPORT_SHARE * value);

@@ -1,13 +1,15 @@
 // The lines that a step ran.
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { callLines, stepLines, variables } from '../game-client/line-queries.ts';
 import type { Stepper } from '../game-client/stepper.ts';
 import type { History } from '../history/history.ts';
+import { pathFrom } from '../node/paths.ts';
 import type { Moment } from '../queries/answers.ts';
 import { cursorFor } from '../queries/index.ts';
 import { LINE_BREAK, type CallLines, type CodeTarget, type StackEntry } from '../stepping/answers.ts';
 import type { Colors } from '../text/step.ts';
 import { printable } from '../values/format.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { fail } from '../values/user-error.ts';
 import { callText, stackText, type Sources } from './code-text.ts';
 
@@ -79,10 +81,10 @@ export function* linesText(
 export function sourcesOf({ client, textOf }: Stepper): Sources {
   const once = <T>(make: (file: string) => T): ((file: string) => T) => {
     const made = new Map<string, T>();
-    return (file) => made.get(file) ?? made.set(file, make(file)).get(file)!;
+    return (file) => getOrAdd(made, file, () => make(file));
   };
   return {
     linesOf: once((file) => textOf(file).split(LINE_BREAK)),
-    nameOf: once((file) => relative('', resolve(dirname(client.bundle.entry), file)).replaceAll(sep, '/')),
+    nameOf: once((file) => pathFrom('', resolve(dirname(client.bundle.entry), file))),
   };
 }

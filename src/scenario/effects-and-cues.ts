@@ -14,7 +14,15 @@ import {
   type SourcedEffect,
 } from '../match/match-effects.ts';
 import { didYouMean } from '../values/suggest.ts';
-import type { CueCheck, EffectCheck, Expect, ScenarioFailure, Place, Placed } from './model.ts';
+import {
+  invalid,
+  type CueCheck,
+  type EffectCheck,
+  type Expect,
+  type Place,
+  type Placed,
+  type ScenarioFailure,
+} from './model.ts';
 
 const typeOf = (cue: unknown): unknown => (isObject(cue) ? (cue as Fields).type : undefined);
 
@@ -64,13 +72,13 @@ function listFailures<P extends { count?: unknown; at: Place }, T>(
 export function absenceChecker(steps: readonly Step[]): (expect: Expect) => ScenarioFailure[] {
   const effects = steps.flatMap((step) => step.effects.map(({ effect }) => effect));
   const cues = steps.flatMap(cuesOf);
-  const invalid = (message: string | undefined, at: Place): ScenarioFailure[] =>
-    message ? [{ kind: 'invalid', message, ...at }] : [];
+  const ifFlawed = (message: string | undefined, at: Place): ScenarioFailure[] =>
+    message ? [invalid(message, at)] : [];
   return (expect) => [
     ...(expect.effects?.value ?? []).flatMap((check) =>
-      invalid(effectFlaw(check, effects, allowsNone(check)), check.at),
+      ifFlawed(effectFlaw(check, effects, allowsNone(check)), check.at),
     ),
-    ...(expect.presentation?.value ?? []).flatMap((check) => invalid(cueFlaw(check, cues), check.at)),
+    ...(expect.presentation?.value ?? []).flatMap((check) => ifFlawed(cueFlaw(check, cues), check.at)),
   ];
 }
 

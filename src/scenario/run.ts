@@ -1,3 +1,7 @@
+// How a scenario runs. Its text is read into a `Scenario` (read.ts), and joined to those that it extends
+// (node/plan-scenarios.ts). Then each of its steps is played and checked (play.ts): how the command ended
+// (acceptance.ts), its effects and presentation (effects-and-cues.ts), and the values after it (values.ts). A check that
+// passes because something is absent is tested against the whole run at the end, so that a misspelling cannot pass.
 import type { Header, Step } from '../trace/step.ts';
 import { withUnmet } from '../trace/unmet.ts';
 import { inputOf, type Start } from '../sandbox/replay.ts';

@@ -3,6 +3,7 @@ import type { Checked, Phase, Report } from '../check/check.ts';
 import type { FindResult } from '../check/find/find.ts';
 import type { Repro } from '../check/repro/repro.ts';
 import type { Occurrence } from '../check/wiring.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { parseSeed } from '../values/seed.ts';
 import type { Cursor } from '../queries/answers.ts';
 import type { History } from '../history/history.ts';
@@ -40,8 +41,7 @@ const progress = new WeakMap<Session, { running: number; finished: number }>();
 
 /** How many of a session's checks are running and have finished. It tells a page when to ask for `lastCheck`. */
 export function checkProgress(session: Session): { running: number; finished: number } {
-  if (!progress.has(session)) progress.set(session, { running: 0, finished: 0 });
-  return progress.get(session)!;
+  return getOrAdd(progress, session, () => ({ running: 0, finished: 0 }));
 }
 
 export function checkApi(workspace: Workspace) {

@@ -31,7 +31,7 @@ export async function openPath(workspace: Workspace, opening: Opening): Promise<
   const game = isGameFile(path) ? workspace.watchGame(path) : undefined;
   const session = workspace.newSession(game ? 'game' : 'trace', shownPath(path));
   // A game that does not load opens by itself once it is mended, unless something else is open by then.
-  // Then its error is only taken down, as it may no longer be true.
+  // In that case its error is only removed from the window, as it may no longer be true.
   if (game)
     game.onSave = () => {
       if (!workspace.session) return void openPath(workspace, opening).catch(() => {});

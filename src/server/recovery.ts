@@ -3,7 +3,7 @@ import type { Operation } from '../session/activity.ts';
 import { newOrigins } from '../session/origins.ts';
 import { attachGame } from '../session/reload.ts';
 import type { Session } from '../session/session.ts';
-import { fail, problemOf } from '../values/user-error.ts';
+import { fail, problemOf, throwIfCancelled } from '../values/user-error.ts';
 import { readRecord } from './json-file.ts';
 import { showWhenFilled } from './opening.ts';
 import { shownPath } from './picker.ts';
@@ -26,7 +26,7 @@ export function recover(workspace: Workspace, id: string): Promise<void> {
     else if (opened) session.opened = opened;
     // Without its game the history can still be looked at, and a notice says why.
     if (game) await attachGame(session, op, workspace.watchGame(game)).catch(() => {});
-    if (op.signal.aborted) fail('CANCELLED', 'Cancelled.');
+    throwIfCancelled(op.signal);
 
     workspace.feeds?.moveTo(session);
     session.store.record(session);
@@ -57,7 +57,7 @@ async function copyBranches(session: Session, op: Operation, folder: string, rec
     if (branch.feed) branch.feed.connected = false;
     if (saveFile) session.saves.set(history.header, saveIn(saveFile));
     if (current) session.current = branch;
-    if (op.signal.aborted) fail('CANCELLED', 'Cancelled.');
+    throwIfCancelled(op.signal);
   }
   for (const { saveFile, ...saved } of record.removed ?? []) {
     const file = await store.copyIn(join(folder, saved.file)).catch(noteDamage);

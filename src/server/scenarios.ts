@@ -27,12 +27,12 @@ export interface ScenarioRow {
   openable?: boolean;
 }
 
-type RunOptions = Pick<SuiteOptions, 'keepSteps' | 'goldens'>;
+type RowOptions = Pick<SuiteOptions, 'keepSteps' | 'goldens'>;
 
 /** The scenarios of the open game: those that name it, in the nearest folder above it that has a `package.json`. */
 export function scenarioApi(workspace: Workspace) {
   const game = (): string => resolve(workspace.opened().game?.host.path ?? fail('BAD_INPUT', 'Choose the game first.'));
-  const runRows = async (plans: ScenarioPlan[], options?: RunOptions): Promise<ScenarioRow[]> => {
+  const runRows = async (plans: ScenarioPlan[], options?: RowOptions): Promise<ScenarioRow[]> => {
     const work = (op: Operation): Promise<ScenarioResult[]> => run(workspace, plans, op, options);
     const results = await workspace.activity.run('Running scenarios', work, workspace.opened().closed);
     return results.map(({ file, name, failures, run }) => ({ file, name, failures, openable: run !== undefined }));
@@ -144,7 +144,7 @@ function run(
   workspace: Workspace,
   plans: ScenarioPlan[],
   op: Operation,
-  options?: RunOptions,
+  options?: RowOptions,
 ): Promise<ScenarioResult[]> {
   let done = 0;
   const onResult = (): void => op.report(++done / plans.length);

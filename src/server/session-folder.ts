@@ -14,7 +14,7 @@ import type { TraceStore, TraceVersions } from '../session/hosts.ts';
 import type { Session } from '../session/session.ts';
 import type { Header } from '../trace/step.ts';
 import { stringify } from '../values/encode.ts';
-import { fail } from '../values/user-error.ts';
+import { throwIfCancelled } from '../values/user-error.ts';
 import { writeRecord } from './json-file.ts';
 import { historiesIn, OURS, RECORD, remove, type SessionRecord } from './session-record.ts';
 import { stampOf, traceVersionsIn } from './trace-versions.ts';
@@ -58,7 +58,7 @@ export class SessionFolder implements TraceStore {
     const { history, loaded } = await this.read(path, { signal, onProgress: report });
     try {
       await loaded;
-      if (signal.aborted) fail('CANCELLED', 'Cancelled.');
+      throwIfCancelled(signal);
       this.flush(history);
       return history;
     } catch (error) {

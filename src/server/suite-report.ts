@@ -7,7 +7,7 @@ import { scenariosOf } from '../node/plan-scenarios.ts';
 import type { Operation } from '../session/activity.ts';
 import type { CodeVersion } from '../session/branch.ts';
 import type { Session } from '../session/session.ts';
-import { fail } from '../values/user-error.ts';
+import { fail, throwIfCancelled } from '../values/user-error.ts';
 import { checkProgress } from './checking.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -52,7 +52,7 @@ export function suiteApi({ opened, activity, gameOptions: { limits } }: Workspac
     const options = { limits, signal: op.signal, keepSteps: true, onResult };
     return withSuiteHost(options, async (suiteHost) => {
       const results = await runSuite(plans.values(), options, suiteHost);
-      if (op.signal.aborted) fail('CANCELLED', 'Cancelled.');
+      throwIfCancelled(op.signal);
       const failed = results.filter(hasFailed).length;
       const onProgress = (fraction: number): void => op.report(share + (1 - share) * fraction);
       const mutants = mutate && failed === 0 ? await mutateGame(suiteHost, plans[0]!.game!, plans, onProgress) : null;

@@ -1,8 +1,9 @@
+import type { TaskControl } from '../history/task.ts';
 import type { Problem } from '../values/user-error.ts';
 import type { GameHost } from './hosts.ts';
 
-/** What long work is given, to hear that it is cancelled and to say how far it has got. */
-export interface Operation {
+/** The control of work that the window shows and can cancel. */
+export interface Operation extends TaskControl {
   readonly signal: AbortSignal;
   /** `stage` is shown in place of the work's own label, for as long as it is given. */
   report(fraction: number, stage?: string): void;

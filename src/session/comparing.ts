@@ -1,6 +1,6 @@
 import type { StepPair } from '../history/pair-steps.ts';
 import { pacer } from '../history/task.ts';
-import type { Kinship } from '../queries/compare.ts';
+import type { RunRelation } from '../queries/compare.ts';
 import * as queries from '../queries/index.ts';
 import { changePage } from '../queries/previews.ts';
 import type { Branch, BranchId } from './branch.ts';
@@ -11,7 +11,7 @@ import type { Session } from './session.ts';
 export function comparingApi(opened: () => Session) {
   const both = (a: BranchId, b: BranchId) => {
     const [first, second] = [opened().branch(a), opened().branch(b)];
-    return [first.history, second.history, kinshipOf(first, second)] as const;
+    return [first.history, second.history, relationOf(first, second)] as const;
   };
   return {
     compare: (a: BranchId, b: BranchId) => queries.compare(...both(a, b)),
@@ -25,8 +25,8 @@ export function comparingApi(opened: () => Session) {
       });
     },
     compareAt(a: BranchId, b: BranchId, at: number | StepPair) {
-      const [first, second, kinship] = both(a, b);
-      return queries.compareAt(first, second, at, kinship);
+      const [first, second, relation] = both(a, b);
+      return queries.compareAt(first, second, at, relation);
     },
     compareState(a: BranchId, b: BranchId, pair: StepPair, start: number, count: number) {
       const [first, second] = both(a, b);
@@ -34,8 +34,8 @@ export function comparingApi(opened: () => Session) {
     },
     /** Which of some steps of `b` play differently than they do on `a`, and how. */
     playedDifferently(a: BranchId, b: BranchId, steps: number[]) {
-      const [first, second, kinship] = both(a, b);
-      return queries.playedDifferently(first, second, steps, kinship);
+      const [first, second, relation] = both(a, b);
+      return queries.playedDifferently(first, second, steps, relation);
     },
     /** The number on the branch `to` of a step of the branch `from`, if it has that step. */
     sameStep: (from: BranchId, step: number, to: BranchId) =>
@@ -43,6 +43,6 @@ export function comparingApi(opened: () => Session) {
   };
 }
 
-function kinshipOf(a: Branch, b: Branch): Kinship {
+function relationOf(a: Branch, b: Branch): RunRelation {
   return { shared: sharedSteps(a, b), names: [`“${a.name}”`, `“${b.name}”`] };
 }

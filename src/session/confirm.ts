@@ -3,7 +3,7 @@
 // this code's is not replayed at all.
 import { verifySteps } from '../game-client/verify-steps.ts';
 import type { History } from '../history/history.ts';
-import { fail } from '../values/user-error.ts';
+import { throwIfCancelled } from '../values/user-error.ts';
 import type { Operation } from './activity.ts';
 import type { Branch, CodeVersion } from './branch.ts';
 import type { Session } from './session.ts';
@@ -58,7 +58,7 @@ export async function isConfirmed(session: Session, op: Operation, step: number)
   const progress = confirmed.get(session.current.history);
   if (progress?.version !== session.playing().version) return false;
   while (progress.running && progress.steps < step) {
-    if (op.signal.aborted) fail('CANCELLED', 'Cancelled.');
+    throwIfCancelled(op.signal);
     op.report(Math.max(0, progress.steps) / Math.max(1, step), 'Checking that today’s code gives this run');
     await new Promise((resume) => setTimeout(resume, POLL_MS));
   }

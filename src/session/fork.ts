@@ -4,7 +4,7 @@ import type { History } from '../history/history.ts';
 import type { Operation } from './activity.ts';
 import type { Branch } from './branch.ts';
 import { isConfirmed, noteConfirmed } from './confirm.ts';
-import { firstDifference, replay } from './replay.ts';
+import { firstDifferingStep, replay } from './replay.ts';
 import type { Session } from './session.ts';
 
 /** Makes the current branch one of the running code that ends at `step`. If that takes a new branch, it gets `name`. With `apart` it always does. */
@@ -28,7 +28,7 @@ export async function prepareToPlay(
   }
 
   const history = isSame ? await copy(session, op, from, step) : await replay(session, op, client, from, step);
-  const differsAt = isSame ? undefined : firstDifference(from.history, history, true);
+  const differsAt = isSame ? undefined : firstDifferingStep(from.history, history, true);
   if (!isSame && differsAt === undefined) noteConfirmed(from.history, version, step);
 
   if (goesOn && differsAt === undefined) {

@@ -2,7 +2,7 @@
 // branch on which its input was first given, and the number that it had there. A changed command, a forced roll and a
 // reload all keep a step's origin. Origins are held as stretches, so their size follows the number of changes to the
 // past, and not the length of the history.
-import type { SharedSteps } from '../history/pair-steps.ts';
+import { counterpartOf, type SharedSteps } from '../history/pair-steps.ts';
 
 /** `count` steps after step `after`, which stand for as many things in a row from number `first`. */
 export interface Stretch {
@@ -75,8 +75,7 @@ export function sharedSteps(a: HasOrigins, b: HasOrigins): SharedSteps[] {
 
 /** The step of `to` that has the same origin as a step of `from`. */
 export function sameStepOn(to: HasOrigins, from: HasOrigins, step: number): number | undefined {
-  const shared = sharedSteps(from, to).find(({ a, count }) => a < step && step <= a + count);
-  return shared && shared.b + step - shared.a;
+  return counterpartOf(sharedSteps(to, from), step);
 }
 
 /** A stretch for every step, the branch's own included. */

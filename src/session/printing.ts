@@ -2,6 +2,7 @@
 // yet, and a reload may later hand it to another branch. So a line names its history by a number, its run, and each
 // branch says which runs it holds.
 import type { History } from '../history/history.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 
 /** A game prints again on each reload, so the lines of older runs than this are long out of the console. */
 const MOST_RUNS = 100;
@@ -12,8 +13,7 @@ let lastRun = 0;
 
 /** The history's own run, and then those of the equal histories that it took the place of. */
 export function runsOf(history: History): number[] {
-  if (!runs.has(history)) runs.set(history, [++lastRun]);
-  return runs.get(history)!;
+  return getOrAdd(runs, history, () => [++lastRun]);
 }
 
 export function takeOverRuns(history: History, old: History): void {

@@ -2,25 +2,25 @@ import { assertPlayable } from '../game-client/input-source.ts';
 import type { GameClient } from '../game-client/game-client.ts';
 import { History } from '../history/history.ts';
 import { startOf } from '../sandbox/replay.ts';
-import { fail, problemOf, type Problem } from '../values/user-error.ts';
+import { problemOf, throwIfCancelled, type Problem } from '../values/user-error.ts';
 import type { Operation } from './activity.ts';
 import { dataOf, type Branch, type BranchId } from './branch.ts';
 import { startConfirming } from './confirm.ts';
 import type { GameHost } from './hosts.ts';
-import { firstDifference, replay } from './replay.ts';
+import { firstDifferingStep, replay } from './replay.ts';
 import type { Session } from './session.ts';
 import { beginAgain } from './start.ts';
 
-/** Loads a game's code as it is now. It becomes the session's game only if `trial` succeeds on it. */
+/** Loads a game's code as it is now. It becomes the session's game only if `tryOut` succeeds on it. */
 export async function loadGame<T>(
   session: Session,
   op: Operation,
   host: GameHost,
-  trial: (client: GameClient) => Promise<T>,
+  tryOut: (client: GameClient) => Promise<T>,
 ): Promise<T> {
   const { client, result } = await host.load(op.signal, async (client) => {
-    const result = await trial(client);
-    if (session.closed.aborted) fail('CANCELLED', 'Cancelled.');
+    const result = await tryOut(client);
+    throwIfCancelled(session.closed);
     return { client, result };
   });
   const old = session.game;
@@ -33,7 +33,7 @@ export async function loadGame<T>(
   return result;
 }
 
-/** Runs `setup` for nothing but the files that it reads, which are part of the code's version, and are watched. */
+/** Runs `setup` only to learn which files it reads. Those are part of the code's version, and are watched. */
 async function runSetup(client: GameClient, { header }: History): Promise<undefined> {
   await client.begin(startOf(header), (made) => new History(made)).catch(() => {});
 }
@@ -84,7 +84,7 @@ export function isMendable({ code }: Problem): boolean {
 
 /** Loads the game afresh and replays the current branch on it. If either fails, the last good run and code stay. */
 export function reload(session: Session): Promise<void> {
-  // A newer save makes the reload in hand pointless, and may be the mending of a loop that it is stuck in.
+  // A newer save makes the reload in hand pointless, and may fix an endless loop that it is stuck in.
   session.reloading?.abort();
   const controller = (session.reloading = new AbortController());
   const work = async (op: Operation): Promise<void> => {
@@ -114,13 +114,13 @@ export async function selectBranch(session: Session, op: Operation, id: BranchId
 }
 
 /** A branch's run on newer code. With `notes`, those of the old run no longer hold. */
-interface Rerun {
+interface ReplayedRun {
   history: History;
   notes?: string[];
 }
 
 /** Replays a branch. That of a scenario is run as a scenario, so that what it expects is checked again. */
-async function runAgain(session: Session, op: Operation, client: GameClient, branch: Branch): Promise<Rerun> {
+async function runAgain(session: Session, op: Operation, client: GameClient, branch: Branch): Promise<ReplayedRun> {
   const { origin } = branch;
   if (origin.kind !== 'scenario' || !session.runScenario) return { history: await replay(session, op, client, branch) };
   await runSetup(client, branch.history);
@@ -138,9 +138,9 @@ function isReplayed({ fixed, history }: Branch): boolean {
 }
 
 /** Gives a branch its run on the running code. If the outcome has changed, the old run stays as a branch. */
-export function adopt(session: Session, branch: Branch, { history, notes }: Rerun): void {
+export function adopt(session: Session, branch: Branch, { history, notes }: ReplayedRun): void {
   const [old, data] = [branch.history, dataOf(branch)];
-  const step = firstDifference(old, history);
+  const step = firstDifferingStep(old, history);
   branch.revision++;
   branch.version = session.game!.version;
   branch.notes = notes ?? branch.notes;

@@ -49,6 +49,6 @@ export function editFinder(session: Session, branch: Branch) {
 }
 
 /** The first step at which a replay went differently. With `partial`, it is no difference that the replay is shorter. */
-export function firstDifference(old: History, replayed: History, partial = false): number | undefined {
+export function firstDifferingStep(old: History, replayed: History, partial = false): number | undefined {
   return finish((partial ? divergenceFrom : firstDivergence)(old, replayed, 0))?.step;
 }

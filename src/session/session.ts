@@ -50,7 +50,10 @@ export class Session {
   readonly branches: Branch[] = [];
   /** In the order of their removal. */
   readonly removed: RemovedBranch[] = [];
-  /** By step, a hang's error with the line that it was seen at. A trace has only its function's, which never varies. */
+  /**
+   * By step, the error of a hang with the line at which the game was stopped. That line differs from run to run, so
+   * the trace itself has only the first line of the function that hung.
+   */
   readonly hangs = new WeakMap<History, Map<number, StepError>>();
   /** The text of the save that a history began at. Its header has the state after `migrate`, which a reload may change. */
   readonly saves = new WeakMap<Header, string | undefined>();

@@ -1,8 +1,9 @@
 // An exported page has no game, but may hold its views. src/game-client/record-views.ts says how.
 import type { GameClient } from '../game-client/game-client.ts';
 import type { Scene } from '../game-client/protocol.ts';
-import { firstDifference, recordViews, type Picture, type Work } from '../game-client/record-views.ts';
+import { howReplayDiffers, recordViews, type Picture } from '../game-client/record-views.ts';
 import type { Cursor, History } from '../history/history.ts';
+import type { TaskControl } from '../history/task.ts';
 import { assertFitsPage } from '../reading/page.ts';
 import { fail, UserError } from '../values/user-error.ts';
 import type { Operation } from './activity.ts';
@@ -42,14 +43,14 @@ export async function viewsOf(
   client: GameClient,
   history: History,
   steps: number,
-  op: Work,
+  op: TaskControl,
   madeIt = false,
 ): Promise<History> {
   const [recorded, running] = [history.header.game, client.outline.name];
   if (recorded !== running) fail('DIFFERS', `The trace is of "${recorded}", but the game is "${running}".`);
   assertFitsPage('The trace', history);
   const share = (from: number, size: number) => ({ ...op, report: (done: number) => op.report(from + done * size) });
-  const difference = madeIt ? undefined : await firstDifference(client, history, steps, share(0, 0.2));
+  const difference = madeIt ? undefined : await howReplayDiffers(client, history, steps, share(0, 0.2));
   if (difference) fail('DIFFERS', `The game ${difference}`);
   return recordViews(client, history, steps, share(0.2, 0.8), (views) =>
     assertFitsPage('The trace with its views', history, views),

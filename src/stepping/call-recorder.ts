@@ -4,18 +4,27 @@ import { nodeBehind, SHAPE, WHOLE } from '../core/store/keys.ts';
 import { heldAt } from '../core/store/paths.ts';
 import type { ProxyNode } from '../core/store/proxy-node.ts';
 import { describeRoll } from '../trace/describe.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { isAtom, isObject } from '../values/kind.ts';
 import type { PathKey } from '../values/path.ts';
 import type { Roll } from '../values/tagged.ts';
 import { MOST_STOPS, type LineNote, type LineRef, type ShownValue, type ValuePlace } from './answers.ts';
-import type { Hooks, LiveFrame, Watcher } from './hooks.ts';
+import type { Hooks, LiveFrame, FrameWatcher } from './hooks.ts';
 import type { ValuePlaces } from './value-places.ts';
 import { snapshot, unguarded } from './snapshot.ts';
-import { StopList, type Level } from './stop-list.ts';
+import { StopList, type StackLevel } from './stop-list.ts';
 import { describeWrite, Writers } from './writers.ts';
 
-const MOST_STATE_NOTES = 24;
-const MOST_NOTES = 200;
+/** A note of each kind is left out once its stop has this many notes in all. */
+const MOST_NOTES: Record<LineNote['kind'], number> = {
+  read: 24,
+  wrote: 24,
+  set: 200,
+  changed: 200,
+  rolled: 200,
+  returned: Infinity,
+  threw: Infinity,
+};
 const MOST_READS = 1000;
 
 export interface RecorderOptions {
@@ -32,7 +41,7 @@ export interface RecorderOptions {
 }
 
 /** Watches one call, and notes what each of its lines does. */
-export class CallRecorder implements Watcher {
+export class CallRecorder implements FrameWatcher {
   readonly list: StopList;
   readonly writers = new Writers();
   readonly reads: ShownValue[] = [];
@@ -142,7 +151,7 @@ export class CallRecorder implements Watcher {
     // A getter's value stands nowhere in the state. The reads that it made are on its own lines.
     if (node.kind === 'instance' && typeof key === 'string' && key in node.target && !Object.hasOwn(node.target, key))
       return;
-    const keys = this.seen.get(node) ?? this.seen.set(node, new Map()).get(node)!;
+    const keys = getOrAdd(this.seen, node, () => new Map());
     const isFirst = !keys.has(key);
     if (!isFirst && keys.get(key) === stop) return;
     keys.set(key, stop);
@@ -192,14 +201,14 @@ export class CallRecorder implements Watcher {
     return this.hooks.map.variables[variable]!.name;
   }
 
-  private remember(level: Level, variable: number, value: unknown, place?: ValuePlace): ShownValue {
+  private remember(level: StackLevel, variable: number, value: unknown, place?: ValuePlace): ShownValue {
     const shown = this.show(value, place);
     (level.known ??= new Map()).set(variable, { value, text: shown.text, place });
     return shown;
   }
 
   /** An atom has no identity. It gets a place only if its variable is declared as a copy of a field that this line read. */
-  private copiedFrom({ statement, live }: Level, variable: number, value: unknown): ValuePlace | undefined {
+  private copiedFrom({ statement, live }: StackLevel, variable: number, value: unknown): ValuePlace | undefined {
     const { field } = this.hooks.map.variables[variable]!;
     const isDeclaration = !this.hooks.map.sites[live.site]!.locals.includes(variable);
     if (field === undefined || !isAtom(value) || !isDeclaration) return undefined;
@@ -211,13 +220,7 @@ export class CallRecorder implements Watcher {
   private note(at: number | undefined, kind: LineNote['kind'], make: () => LineNote | undefined): void {
     if (at === undefined) return;
     const stop = this.list.stops[at]!;
-    const most =
-      kind === 'read' || kind === 'wrote'
-        ? MOST_STATE_NOTES
-        : kind === 'returned' || kind === 'threw'
-          ? Infinity
-          : MOST_NOTES;
-    if (stop.notes.length >= most) return void (stop.moreNotes = (stop.moreNotes ?? 0) + 1);
+    if (stop.notes.length >= MOST_NOTES[kind]) return void (stop.moreNotes = (stop.moreNotes ?? 0) + 1);
     const note = make();
     if (note) stop.notes.push(note);
   }

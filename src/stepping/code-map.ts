@@ -1,3 +1,4 @@
+import { getOrAdd } from '../values/get-or-add.ts';
 import { didYouMean } from '../values/suggest.ts';
 import { fail, type SourceLocation } from '../values/user-error.ts';
 import type { SourceRange } from './answers.ts';
@@ -72,7 +73,7 @@ export function fileNumber({ files }: CodeMap, file: string): number {
 export function sitesByLine({ sites, functions }: CodeMap, file: number): Map<number, number[]> {
   const lines = new Map<number, number[]>();
   sites.forEach(({ kind, fn, line }, id) => {
-    if (kind !== 'part' && functions[fn]!.file === file && !lines.get(line)?.push(id)) lines.set(line, [id]);
+    if (kind !== 'part' && functions[fn]!.file === file) getOrAdd(lines, line, () => []).push(id);
   });
   return new Map([...lines].sort(([a], [b]) => a - b));
 }

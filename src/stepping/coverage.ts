@@ -1,12 +1,13 @@
+import { getOrAdd } from '../values/get-or-add.ts';
 import type { FileRun, SourceRange } from './answers.ts';
 import type { CodeMap } from './code-map.ts';
 
 /** What ran and what did not, in each file that has a function which ran. `counts` has a number for each site. */
-export function coverageOf({ files, functions, sites }: CodeMap, counts: Float64Array): FileRun[] {
+export function fileRunsOf({ files, functions, sites }: CodeMap, counts: Float64Array): FileRun[] {
   const byFile = new Map<number, { ran: Map<number, number>; notRun: SourceRange[] }>();
   for (const [id, { file, entry, end }] of functions.entries()) {
     if (counts[entry] === 0) continue;
-    const { ran, notRun } = byFile.get(file) ?? byFile.set(file, { ran: new Map(), notRun: [] }).get(file)!;
+    const { ran, notRun } = getOrAdd(byFile, file, () => ({ ran: new Map(), notRun: [] }));
     for (let index = entry + 1; index < end; index++) {
       const { kind, fn, line, column, endLine, endColumn } = sites[index]!;
       if (kind === 'again' || kind === 'pass') continue;

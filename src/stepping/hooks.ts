@@ -5,7 +5,7 @@ import type { CodeMap } from './code-map.ts';
 type Getter = () => unknown;
 
 /** Hears what the functions that are watched do. */
-export interface Watcher {
+export interface FrameWatcher {
   /** The frame has come to its `site`, and is about to run it. */
   reached(frame: LiveFrame): void;
   /** `variables` index `CodeMap.variables`. */
@@ -25,11 +25,11 @@ export class LiveFrame {
   site = -1;
   /** The values of the site's `locals`. */
   locals: unknown[] = [];
-  private readonly watcher: Watcher;
+  private readonly watcher: FrameWatcher;
   private readonly topLevel: () => Getter[];
   private readonly outer: () => Getter[];
 
-  constructor(watcher: Watcher, topLevel: () => Getter[], outer: () => Getter[]) {
+  constructor(watcher: FrameWatcher, topLevel: () => Getter[], outer: () => Getter[]) {
     this.watcher = watcher;
     this.topLevel = topLevel;
     this.outer = outer;
@@ -80,7 +80,7 @@ export interface Listening {
   counts: Float64Array;
   /** For each function, 1 if it tells `watcher`. */
   watched: Uint8Array;
-  watcher: Watcher | undefined;
+  watcher: FrameWatcher | undefined;
 }
 
 /** Runs one call that the engine makes of the game's code. */
@@ -90,7 +90,7 @@ export type AroundCall = (kind: CallLines['kind'], name: string, run: () => unkn
 export class Hooks implements Listening {
   counts: Float64Array;
   watched: Uint8Array;
-  watcher: Watcher | undefined;
+  watcher: FrameWatcher | undefined;
   around: AroundCall | undefined;
   readonly map: CodeMap;
   /** Its counts are never read. */

@@ -5,7 +5,7 @@ import type { CallLines, CallRef, Hit } from './answers.ts';
 import { Evaluator, type ReadExpression } from './evaluate.ts';
 import type { Hooks, Listening, LiveFrame } from './hooks.ts';
 import { ValuePlaces } from './value-places.ts';
-import { runningCall, type StepPlace } from './running-call.ts';
+import { firstEffectsOf, runningCall, type StepPlace } from './running-call.ts';
 
 const MOST_HITS_IN_A_STEP = 100_000;
 const WHOLE_SIZE = 100_000;
@@ -68,7 +68,7 @@ export class Probe {
     if (found.length === 0) return step;
     this.found = [];
     if (found.length > MOST_HITS_IN_A_STEP) return (this.skipped.push(place.step), step);
-    const firstOfCall = new Map(step.effects.map(({ call }, index) => [call, index] as const).reverse());
+    const firstOfCall = firstEffectsOf(step);
     for (const hit of found) {
       const { target, cursor } = hit;
       const first = 'call' in target ? firstOfCall.get(target.call) : undefined;

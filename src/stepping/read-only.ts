@@ -27,7 +27,7 @@ export class ReadOnlyViews {
 
   of(given: unknown): unknown {
     if (isAtom(given) || typeof given === 'symbol' || this.originals.has(given)) return given;
-    // To go round the engine's proxy leaves no mark of the read.
+    // The engine's proxy is bypassed, so that the engine does not record the read.
     const value = unguarded(given) as object;
     if (!this.views.has(value)) {
       const view = this.make(value);

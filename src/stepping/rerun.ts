@@ -6,10 +6,10 @@ import type { Step, StepError } from '../trace/step.ts';
 import { isObject, type Fields } from '../values/kind.ts';
 import { MOST_STOPS, type CallLines, type CallRef, type StackEntry, type VariableRow } from './answers.ts';
 import { CallRecorder } from './call-recorder.ts';
-import { coverageOf } from './coverage.ts';
+import { fileRunsOf } from './coverage.ts';
 import type { Hooks } from './hooks.ts';
 import { ValuePlaces } from './value-places.ts';
-import { isSameCall, runningCall, type StepPlace } from './running-call.ts';
+import { firstEffectsOf, isSameCall, runningCall, type StepPlace } from './running-call.ts';
 import { childrenAt, stackAt, type ChildrenQuery } from './variables.ts';
 
 /** A call that hung is stopped after this many statements and passes of loops. */
@@ -17,9 +17,10 @@ const HANG_STATEMENTS = 2_000_000;
 const STOPPED = 'This call hung. It was stopped here.';
 /** For all the calls of a step together. */
 const MOST_STOPS_IN_ALL = 20 * MOST_STOPS;
-/** How many values an object may have to be given whole, and how many objects are. */
+/** How many values an object may have to be given whole: in a line's note, and as a variable that was asked for. */
 const WHOLE_SIZE = 2000;
 const LOOKED_SIZE = 100_000;
+/** How many values in notes are given whole. */
 const MOST_WHOLE = 50_000;
 const MOST_CHANGES = 10_000;
 
@@ -110,7 +111,7 @@ export class Rerun {
   answer(step?: Step, firstEffect = 0): RerunAnswer {
     const { fingerprints } = this;
     if (this.query.look) return { calls: [], fingerprints, seen: this.seen };
-    const firstOfCall = new Map(step?.effects.map(({ call }, index) => [call, index] as const).reverse());
+    const firstOfCall = firstEffectsOf(step);
     const calls = this.recorded.map(({ recorder, effects, ...rest }): CallLines => {
       const { list, builders, exit, writers, reads } = recorder;
       const { call } = rest;
@@ -145,12 +146,11 @@ export class Rerun {
     const { hooks, query } = this;
     const store = this.machine.store as CheckedStore;
     const limit = Math.max(0, Math.min(MOST_STOPS, MOST_STOPS_IN_ALL - this.stops));
-    const whole = (): number =>
-      this.isLooking && query.whole
-        ? LOOKED_SIZE
-        : query.whole && !query.look && this.shownWhole++ < MOST_WHOLE
-          ? WHOLE_SIZE
-          : 0;
+    const whole = (): number => {
+      if (!query.whole) return 0;
+      if (query.look) return this.isLooking ? LOOKED_SIZE : 0;
+      return this.shownWhole++ < MOST_WHOLE ? WHOLE_SIZE : 0;
+    };
     const labels = new Map<unknown, string>([
       [this.machine.pipeline.ctx, '{ state, derived }'],
       [store.derived, `{ ${Object.keys(store.derives.values).join(', ')} }`],
@@ -170,7 +170,7 @@ export class Rerun {
     this.recorded.push(recorded);
     this.current = recorder;
     recorder.list.onStop = (stop) => stop === query.look?.stop && this.look(recorder, stop);
-    store.onRead = (node, key, value) => (onRead?.(node, key, value), recorder.read(node, key, value));
+    this.tellReads(recorder);
     store.onWrite = (write) => recorder.wrote(write);
     try {
       const output = hooks.during({ counts, watched: hooks.everyFunction, watcher: recorder }, run);
@@ -191,7 +191,7 @@ export class Rerun {
       recorder.writers.close();
       this.stops += recorder.list.stops.length;
       this.fingerprints.push(counts.reduce((hash, count) => (Math.imul(hash, 31) + count) | 0, 0));
-      recorded.files = coverageOf(hooks.map, counts);
+      recorded.files = fileRunsOf(hooks.map, counts);
       const statements = (): number =>
         hooks.map.sites.reduce((sum, { kind }, id) => sum + (kind === 'statement' ? counts[id]! : 0), 0);
       if (recorder.list.isCut) recorded.cut = { limit, statements: statements() };
@@ -200,15 +200,20 @@ export class Rerun {
 
   private intoDerive(run: () => unknown): unknown {
     const recorder = this.current!;
-    const store = this.machine.store as CheckedStore;
-    const { onRead } = store;
-    store.onRead = (node, key, value) => (onRead?.(node, key, value), recorder.read(node, key, value));
+    this.tellReads(recorder);
     recorder.inDerive = true;
     try {
       return run();
     } finally {
       recorder.inDerive = false;
     }
+  }
+
+  /** Whoever heard of the store's reads before goes on hearing them. */
+  private tellReads(recorder: CallRecorder): void {
+    const store = this.machine.store as CheckedStore;
+    const { onRead } = store;
+    store.onRead = (node, key, value) => (onRead?.(node, key, value), recorder.read(node, key, value));
   }
 
   private look(recorder: CallRecorder, stop: number): void {

@@ -1,5 +1,6 @@
 import type { Machine } from '../core/machine.ts';
 import type { Cursor } from '../queries/answers.ts';
+import type { Step } from '../trace/step.ts';
 import type { CallLines, CallRef } from './answers.ts';
 
 /** The step that is being run again: its number in the history, and the id of its first effect. */
@@ -30,4 +31,9 @@ export function isSameCall(a: CallRef, b: CallRef): boolean {
   if ('derive' in a)
     return 'derive' in b && a.derive === b.derive && a.at.step === b.at.step && a.at.effect === b.at.effect;
   return 'effect' in a ? 'effect' in b && a.effect === b.effect : 'call' in b && a.step === b.step && a.call === b.call;
+}
+
+/** By the index of a call, that of the first effect which it returned. */
+export function firstEffectsOf(step: Step | undefined): Map<number | null, number> {
+  return new Map(step?.effects.map(({ call }, index) => [call, index] as const).reverse());
 }

@@ -1,4 +1,4 @@
-// A variable can hold anything, and looking at it must not disturb the run. So these read round the engine's proxies,
+// A variable can hold anything, and looking at it must not disturb the run. So these bypass the engine's proxies,
 // and never call a getter.
 import { nodeBehind } from '../core/store/keys.ts';
 import { previewOf } from '../queries/previews.ts';

@@ -13,7 +13,7 @@ import type { CodeMap } from './code-map.ts';
 import type { LiveFrame } from './hooks.ts';
 
 /** A function that is running. Its `frame` and `stop` are missing past the cut. */
-export interface Level {
+export interface StackLevel {
   live: LiveFrame;
   frame: number | undefined;
   stop: number | undefined;
@@ -33,7 +33,7 @@ export class StopList {
   readonly stops: Stop[] = [];
   readonly frames: CallFrame[] = [];
   /** Outermost first. */
-  readonly stack: Level[] = [];
+  readonly stack: StackLevel[] = [];
   isCut = false;
   /** Hears when a stop is added, and again if a loop's pass gives it new variables. */
   onStop: (stop: number) => void = () => {};
@@ -49,9 +49,9 @@ export class StopList {
   }
 
   /** A function has started. `args` is asked only if it gets a frame. */
-  enter(live: LiveFrame, args: (level: Level) => NamedValue[]): Level {
+  enter(live: LiveFrame, args: (level: StackLevel) => NamedValue[]): StackLevel {
     const caller = this.stack.at(-1);
-    const level: Level = { live, frame: undefined, stop: undefined, statement: undefined, site: live.site };
+    const level: StackLevel = { live, frame: undefined, stop: undefined, statement: undefined, site: live.site };
     this.stack.push(level);
     const calls = caller?.stop === undefined ? undefined : this.pass((caller.called ??= new Map()), live.site, 'calls');
     if (!this.hasRoom()) return level;
@@ -61,7 +61,7 @@ export class StopList {
   }
 
   /** A generator that goes on is entered again. A stack overflow may have kept an inner function from leaving. */
-  levelOf(live: LiveFrame): Level {
+  levelOf(live: LiveFrame): StackLevel {
     const { stack } = this;
     if (stack.at(-1)?.live === live) return stack.at(-1)!;
     const depth = stack.findLastIndex((level) => level.live === live);

@@ -2,6 +2,7 @@ import { SHAPE, WHOLE } from '../core/store/keys.ts';
 import { pathOf } from '../core/store/paths.ts';
 import type { ProxyNode } from '../core/store/proxy-node.ts';
 import type { Cursor } from '../queries/answers.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { isAtom, MAX_DEPTH } from '../values/kind.ts';
 import { childAt, entriesOf, type Path, type PathKey } from '../values/path.ts';
 import type { ValuePlace } from './answers.ts';
@@ -19,7 +20,7 @@ export class ValuePlaces {
   }
 
   noteWrite(node: ProxyNode, key: PathKey): void {
-    if (!this.written.get(node)?.add(key)) this.written.set(node, new Set([key]));
+    getOrAdd(this.written, node, () => new Set()).add(key);
   }
 
   /** Of an object or, with `key`, of a part of it. Nothing for a command, an effect, or an object that has left the state. */

@@ -7,7 +7,7 @@ import type { ShownValue, StackEntry, VariableRow } from './answers.ts';
 import type { CallRecorder } from './call-recorder.ts';
 import { variablesAt, type CodeMap } from './code-map.ts';
 import { childrenIn, unguarded } from './snapshot.ts';
-import type { Level } from './stop-list.ts';
+import type { StackLevel } from './stop-list.ts';
 
 /** The levels beyond these are listed without their variables. */
 const MOST_LEVELS = 100;
@@ -46,7 +46,7 @@ export function childrenAt(
   const [name, ...keys] = query.path;
   let value = level && variablesOf(map, level).get(name as string)?.value;
   let { place } = recorder.show(value);
-  // The children of a proxy are reached round it, so their places follow from its own.
+  // A proxy's children are read from its target and so are not proxies. Their places follow from its own.
   const show = (key: unknown, child: unknown): ShownValue =>
     recorder.show(
       child,
@@ -72,7 +72,7 @@ function* named(value: unknown): Generator<[shownKey: unknown, key: unknown, chi
   for (const [key, child] of childrenIn(value)) yield [isAtom(key) ? key : `#${index++}`, key, child];
 }
 
-function levelsAt({ list }: CallRecorder, stop: number): Level[] {
+function levelsAt({ list }: CallRecorder, stop: number): StackLevel[] {
   return list.stack
     .slice(0, list.stops[stop]!.depth + 1)
     .filter((level) => level.stop !== undefined)
@@ -80,7 +80,7 @@ function levelsAt({ list }: CallRecorder, stop: number): Level[] {
 }
 
 /** The function's own variables, and those from outside that it uses, other than functions. */
-function variablesOf(map: CodeMap, { live }: Level): Map<string, { id: number; value: unknown }> {
+function variablesOf(map: CodeMap, { live }: StackLevel): Map<string, { id: number; value: unknown }> {
   const { fn, locals } = map.sites[live.site]!;
   const found = new Map<string, { id: number; value: unknown }>();
   for (const [name, id] of variablesAt(map, live.site)) {

@@ -5,6 +5,7 @@ import { WHOLE } from '../core/store/keys.ts';
 import type { ProxyNode } from '../core/store/proxy-node.ts';
 import type { Change } from '../values/change.ts';
 import { identical } from '../values/equal.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { formatPath, MISSING, type Path, type PathKey } from '../values/path.ts';
 import type { LineRef } from './answers.ts';
 import { pathNow } from './value-places.ts';
@@ -13,7 +14,7 @@ import { snapshot } from './snapshot.ts';
 /** A handler may rewrite a list many times over, and only the latest rewrites are kept. */
 const MOST_REWRITES = 200;
 
-interface Write extends Pick<WriteRecord, 'key' | 'before' | 'after' | 'range'> {
+interface LineWrite extends Pick<WriteRecord, 'key' | 'before' | 'after' | 'range'> {
   line: LineRef;
   order: number;
 }
@@ -21,8 +22,8 @@ interface Write extends Pick<WriteRecord, 'key' | 'before' | 'after' | 'range'> 
 /** The writes to one object: the last of each key, and those that replaced a stretch of it. */
 interface ObjectWrites {
   firstPath: Path | undefined;
-  keys: Map<PathKey, Write>;
-  rewrites: Write[];
+  keys: Map<PathKey, LineWrite>;
+  rewrites: LineWrite[];
 }
 
 export class Writers {
@@ -31,8 +32,7 @@ export class Writers {
   private count = 0;
 
   add({ node, key, before, after, range }: WriteRecord, line: LineRef): void {
-    let writes = this.objects.get(node);
-    if (!writes) this.objects.set(node, (writes = { firstPath: pathNow(node), keys: new Map(), rewrites: [] }));
+    const writes = getOrAdd(this.objects, node, () => ({ firstPath: pathNow(node), keys: new Map(), rewrites: [] }));
     const write = { key, before, after, range, line, order: this.count++ };
     // To store the same value again is no write, so each of these changed something.
     if (key !== WHOLE) writes.keys.set(key, write);
@@ -43,7 +43,7 @@ export class Writers {
   close(): void {
     for (const [node, writes] of this.objects) {
       for (const name of new Set([pathNow(node), writes.firstPath].flatMap((path) => (path ? formatPath(path) : []))))
-        if (!this.byPath.get(name)?.push(writes)) this.byPath.set(name, [writes]);
+        getOrAdd(this.byPath, name, () => []).push(writes);
     }
   }
 
@@ -51,19 +51,19 @@ export class Writers {
   lineOf(change: Change): LineRef | undefined {
     const { path, op } = change;
     const at = (length: number): ObjectWrites[] => this.byPath.get(formatPath(path.slice(0, length))) ?? [];
-    const onPath = (length: number): Write[] =>
+    const onPath = (length: number): LineWrite[] =>
       at(length).flatMap(({ keys, rewrites }) => [...rewrites, keys.get(path[length]) ?? []].flat());
-    const gives = (write: Write): boolean => {
+    const gives = (write: LineWrite): boolean => {
       const [held, value] = op === 'remove' ? [write.before, change.before] : [write.after, change.after];
       const items = write.key === WHOLE ? (held as unknown[]) : [held];
       return items.length <= MOST_REWRITES && items.some((item) => identical(item, value));
     };
     const own = onPath(path.length - 1);
     // An element may have moved since it was added.
-    const neighbours = (): Write[] =>
+    const neighbours = (): LineWrite[] =>
       op === 'set' ? [] : at(path.length - 1).flatMap(({ keys }) => [...keys.values()]);
     const name = formatPath(path);
-    const inside = (): Write[] =>
+    const inside = (): LineWrite[] =>
       [...this.byPath]
         .filter(([other]) => other.startsWith(name) && /^$|^[.[]/.test(other.slice(name.length)))
         .flatMap(([, all]) => all.flatMap(({ keys, rewrites }) => [...rewrites, ...keys.values()]));
@@ -77,8 +77,8 @@ export class Writers {
   }
 }
 
-function latest(writes: Write[]): Write | undefined {
-  return writes.reduce<Write | undefined>((a, b) => (a && a.order > b.order ? a : b), undefined);
+function latest(writes: LineWrite[]): LineWrite | undefined {
+  return writes.reduce<LineWrite | undefined>((a, b) => (a && a.order > b.order ? a : b), undefined);
 }
 
 /** What a write does, without its path. */

@@ -3,10 +3,10 @@ import { identical } from './equal.ts';
 import { isObject } from './kind.ts';
 
 /** Maps a copy of an object's past to the live object, so that an element that changed is still known. */
-export type Origins = ReadonlyMap<unknown, unknown>;
+export type LiveObjects = ReadonlyMap<unknown, unknown>;
 
 /** What to do next while walking two arrays: compare the two elements, or take one from a single side. */
-type Move = 'pair' | 'remove' | 'insert';
+type Alignment = 'pair' | 'remove' | 'insert';
 
 const LONGEST_SLIDE = 8;
 
@@ -35,10 +35,10 @@ export function longestRising(ranks: readonly number[]): number[] {
  * Lines up two versions of an array. Elements are known by identity, else by their `id` field, else by value;
  * what is left over is paired by position. Any alignment gives correct changes; a good one gives few.
  */
-export function align(before: readonly unknown[], after: readonly unknown[], origins?: Origins): Move[] {
+export function align(before: readonly unknown[], after: readonly unknown[], origins?: LiveObjects): Alignment[] {
   const ranks = rankKnown(before, after, origins);
   const claimed = new Set(ranks);
-  const moves: Move[] = [];
+  const moves: Alignment[] = [];
   let i = 0;
   let j = 0;
   for (const anchor of [...longestRising(ranks), before.length]) {
@@ -47,7 +47,7 @@ export function align(before: readonly unknown[], after: readonly unknown[], ori
     for (let n = 0; n < Math.abs(slide); n++) moves.push(slide > 0 ? (i++, 'remove') : (j++, 'insert'));
     while (i < anchor || j < target) {
       const surplus = anchor - i - (target - j);
-      let move: Move = 'pair';
+      let move: Alignment = 'pair';
       if (i === anchor) move = 'insert';
       else if (j === target || ranks[i]! >= 0 || strangers(before[i], after[j])) move = 'remove';
       else if (claimed.has(j)) move = 'insert';
@@ -73,7 +73,7 @@ export function isInPlace(before: readonly unknown[], after: readonly unknown[],
 }
 
 /** For each old element that can be told from all others, its index in `after`; else -1. */
-function rankKnown(before: readonly unknown[], after: readonly unknown[], origins?: Origins): number[] {
+function rankKnown(before: readonly unknown[], after: readonly unknown[], origins?: LiveObjects): number[] {
   const byIdentity = indexUnique(after, (item) => (isObject(item) ? item : undefined));
   const byId = indexUnique(after, idOf);
   const repeated = indexUnique(before, (item) => (isObject(item) ? item : undefined));

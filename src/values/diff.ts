@@ -1,4 +1,4 @@
-import { align, isInPlace, longestRising, type Origins } from './align.ts';
+import { align, isInPlace, longestRising, type LiveObjects } from './align.ts';
 import { orderedKeys, type Change } from './change.ts';
 import { clone } from './clone.ts';
 import { strangers } from './entity.ts';
@@ -20,7 +20,7 @@ export function diff(before: unknown, after: unknown): Change[] {
 export class Differ {
   readonly changes: Change[] = [];
   readonly path: PathKey[] = [];
-  origins: Origins | undefined;
+  origins: LiveObjects | undefined;
 
   at(key: PathKey, before: unknown, after: unknown): void {
     if (Object.is(before, after)) return;

@@ -47,6 +47,10 @@ export function fail(code: string, message: string): never {
   throw new UserError({ code, message });
 }
 
+export function throwIfCancelled(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) fail('CANCELLED', 'Cancelled.');
+}
+
 /** What was thrown, as data. Anything but a `UserError` has the code `INTERNAL`, and its stack in the message. */
 export function problemOf(thrown: unknown): Problem {
   if (thrown instanceof UserError) return thrown.problem;

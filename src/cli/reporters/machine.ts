@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { ScenarioResult } from '../../game-host/suite.ts';
 import type { MissedMutant } from '../../mutate/mutate.ts';
 import { isWithin } from '../../node/find-scenarios.ts';
+import { pathFrom } from '../../node/paths.ts';
 import type { Place } from '../../scenario/model.ts';
 import { missLines } from '../../text/miss.ts';
 import { printable } from '../../values/format.ts';
@@ -73,7 +74,7 @@ function inRepository(file: string): string {
     folder = dirname(folder);
     if (existsSync(join(folder, '.git'))) top = folder;
   }
-  return relative(top, file).replaceAll(sep, '/');
+  return pathFrom(top, file);
 }
 
 const titleOf = ({ part, name, change }: MissedMutant): string => `Missed mutant of ${part} ${name}: ${change}`;

@@ -1,7 +1,7 @@
 import type { MutantCalls } from '../../game-client/protocol.ts';
 import type { Mutant } from '../../mutate/mutant.ts';
 import { partsOf, survey } from '../../mutate/survey.ts';
-import { placeMutants, playMutant, unnoticedIn, type Unnoticed } from '../../mutate/trial.ts';
+import { placeMutants, playMutant, unnoticedIn, type Unnoticed } from '../../mutate/play-mutant.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Run } from '../../scenario/model.ts';
 import type { WholeScenario } from '../../scenario/run.ts';

@@ -130,7 +130,7 @@ function sample(): void {
   tellParent({ chain, start: chain && startOf?.(chain), ...placeOfStack(stuckAt.toReversed()) });
 }
 
-/** `gaps` is the watchdog's count of them from when the job began. If it has grown since, the game is not to blame. */
+/** `gaps` is how often the watchdog had seen the process suspended when the job began. If that has grown, the game is not to blame. */
 function timedOut(gaps: number): TimedOut {
   // Both threads wake at once, and the watchdog may not have looked at the clock yet.
   Atomics.wait(ticks, 0, Atomics.load(ticks, 0), WATCHDOG_WAIT_MS);

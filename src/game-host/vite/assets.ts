@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { relative, sep } from 'node:path';
 import { serialize } from 'node:v8';
 import type { OnLoadResult, Plugin } from 'esbuild';
+import { pathFrom } from '../../node/paths.ts';
 import { kindOf } from '../../values/kind.ts';
 import type { Project, ReadSource } from './project.ts';
 
@@ -39,8 +39,8 @@ export function loadAssets(project: Project, read: ReadSource, mention: (path: s
 }
 
 function urlOf(path: string, { base, root, publicDir }: Project): string {
-  const inPublic = publicDir ? relative(publicDir, path) : '..';
-  return base + encodeURI((inPublic.startsWith('..') ? relative(root, path) : inPublic).replaceAll(sep, '/'));
+  const inPublic = publicDir ? pathFrom(publicDir, path) : '..';
+  return base + encodeURI(inPublic.startsWith('..') ? pathFrom(root, path) : inPublic);
 }
 
 /** As with JSON, the document is the default export, and each of its keys is an export too. */

@@ -1,8 +1,9 @@
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import type { CallExpression, Node } from '@babel/types';
 import { createPathsMatcher, getTsconfig } from 'get-tsconfig';
 import { convertPathToPattern, globSync, isDynamicPattern } from 'tinyglobby';
 import { ANY_NEW_FILE } from '../../node/file-watcher.ts';
+import { pathFrom } from '../../node/paths.ts';
 import { UserError } from '../../values/user-error.ts';
 import { parseProgram } from '../instrument/parse.ts';
 import { bare, codeIn, keyName } from '../instrument/syntax.ts';
@@ -106,7 +107,7 @@ function matchesOf(
     .map((file) => resolve(file))
     .filter((file) => file !== importer && context.belongs(file))
     .map((file) => {
-      const path = relative(fromImporter ? folder : root, file).replaceAll(sep, '/');
+      const path = pathFrom(fromImporter ? folder : root, file);
       return { file, key: path.startsWith('../') ? path : `${fromImporter ? '.' : ''}/${path}` };
     });
 }

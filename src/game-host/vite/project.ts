@@ -1,9 +1,9 @@
 // Many games live in a Vite project and use what Vite adds to JavaScript. This folder gives our bundler the same
 // features, with the values of Vite's development server. Vite does not bundle the game itself, since it takes several
 // times as long to start and may not be installed. It is asked only for the project's config, and only if that matters.
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { ViteSettings } from '../../game-client/protocol.ts';
+import { findUp } from '../../node/paths.ts';
 import { startProcess } from '../process.ts';
 
 /** Gives a file's text, or `''` if there is none, and notes the file as one of the game's. */
@@ -21,12 +21,6 @@ const CONFIG_LIMITS = { timeoutMs: 30_000, memoryMb: 1024 };
 
 /** The last answer, which a reload can use again. */
 let last: { key: string; settings: Promise<ViteSettings | undefined> } | undefined;
-
-/** The nearest file with one of these names, in `folder` or above it. */
-export function findUp(folder: string, names: string[]): string | undefined {
-  const found = names.map((name) => join(folder, name)).find((path) => existsSync(path));
-  return found ?? (dirname(folder) === folder ? undefined : findUp(dirname(folder), names));
-}
 
 /** The project that a game's folder lies in. With `insist`, its Vite config is asked whatever its text. */
 export async function projectOf(folder: string, read: ReadSource, insist: boolean): Promise<Project> {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { findUp } from './project.ts';
+import { findUp } from '../../node/paths.ts';
 
 /**
  * The tsconfig that holds a game's file, where the nearest one only refers to it. Vite's templates keep `paths` in

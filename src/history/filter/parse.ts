@@ -1,4 +1,8 @@
+// A filter or a breakpoint goes through three stages. Its text is parsed into terms here. Terms that could mean two things
+// are settled against a history (resolve.ts). Then they are compiled to one test of a position (match.ts). To say why
+// nothing matches, hints.ts looks for a name that the history lacks, and impossible.ts for a condition that cannot hold.
 import { formatValue } from '../../values/format.ts';
+import { ifReadable } from '../../values/if-readable.ts';
 import { ValueError } from '../../values/kind.ts';
 import { parsePath } from '../../values/parse-path.ts';
 import type { Path } from '../../values/path.ts';
@@ -58,11 +62,7 @@ export function parseFilter(text: string): Filter {
 
 /** The text as a path, if it is one. */
 export function tryPath(text: string): Path | undefined {
-  try {
-    return parsePath(text);
-  } catch {
-    return undefined;
-  }
+  return ifReadable(() => parsePath(text));
 }
 
 class Parser {

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { brotliCompress, constants } from 'node:zlib';
-import type { Work } from '../../game-client/record-views.ts';
 import type { History } from '../../history/history.ts';
+import type { TaskControl } from '../../history/task.ts';
 import { BLOCK, MOST_IN_PAGE, PAGE_START, partLines, tooLargeForPage } from '../../reading/page.ts';
-import { fail } from '../../values/user-error.ts';
+import { throwIfCancelled } from '../../values/user-error.ts';
 import { ownFile } from '../own-files.ts';
 import { PrivatePaths } from './private-paths.ts';
 
@@ -28,7 +28,10 @@ export function isPageName(path: string): boolean {
 }
 
 /** The text of an exported page, and what the user should know about it. src/reading/page.ts has the format. */
-export async function pageLines(content: PageContent, work: Work): Promise<{ lines: string[]; notes: string[] }> {
+export async function pageLines(
+  content: PageContent,
+  work: TaskControl,
+): Promise<{ lines: string[]; notes: string[] }> {
   const { history, steps, views, cut } = content;
   const paths = content.keepPaths ? undefined : new PrivatePaths(content.folders);
   let size = 0;
@@ -59,12 +62,12 @@ export async function pageLines(content: PageContent, work: Work): Promise<{ lin
 }
 
 /** Blocks in base 64. Each is packed on another thread while the next is gathered. */
-async function packed(pieces: Iterable<Buffer>, { signal }: Work): Promise<string[]> {
+async function packed(pieces: Iterable<Buffer>, { signal }: TaskControl): Promise<string[]> {
   const blocks: Promise<string>[] = [];
   let [block, length] = [Buffer.allocUnsafe(BLOCK), 0];
   async function pack(): Promise<void> {
     await blocks.at(-1);
-    if (signal?.aborted) fail('CANCELLED', 'Cancelled.');
+    throwIfCancelled(signal);
     blocks.push(promisify(brotliCompress)(block.subarray(0, length), PACKING).then((done) => done.toString('base64')));
     [block, length] = [Buffer.allocUnsafe(BLOCK), 0];
   }

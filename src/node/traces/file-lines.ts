@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Column } from '../../history/column.ts';
 import type { LineStore } from '../../history/lines.ts';
+import type { TaskControl } from '../../history/task.ts';
 import type { Header } from '../../trace/step.ts';
 import { encodeHeader } from '../../trace/write.ts';
-import { fail, UserError } from '../../values/user-error.ts';
+import { throwIfCancelled, UserError } from '../../values/user-error.ts';
 import { fileError, withFileErrors } from '../file-error.ts';
 import { TraceWriter } from './writer.ts';
 
@@ -88,18 +89,14 @@ export class FileLines implements LineStore {
   }
 
   /** A new file that starts as this one's header and first `steps` steps. It is a copy, so that it can be recovered alone. */
-  async fork(
-    path: string,
-    steps: number,
-    task?: { signal: AbortSignal; report(fraction: number): void },
-  ): Promise<FileLines> {
+  async fork(path: string, steps: number, task?: TaskControl): Promise<FileLines> {
     const writer = new TraceWriter(path);
     try {
       const end = this.ends.at(steps);
       const buffer = Buffer.allocUnsafe(Math.min(end, COPIED_AT_ONCE));
       for (let at = 0; at < end; at += COPIED_AT_ONCE) {
         if (at > 0) await setImmediate();
-        if (task?.signal.aborted) fail('CANCELLED', 'Cancelled.');
+        throwIfCancelled(task?.signal);
         task?.report(at / end);
         writer.copy(this.read(at, buffer.subarray(0, end - at)));
       }
