@@ -39,7 +39,7 @@ export function sessionActions(session: SessionState): ActionHandlers {
     'save-test': { run: () => promptForTest(session), enabled: () => playable() && hasSteps() },
     scenarios: { run: () => (workspace.dialog = { kind: 'scenarios' }), enabled: playable },
     compare: { run: () => (workspace.dialog = { kind: 'compare' }) },
-    close: { run: () => api.close() },
+    close: { run: () => api.close().catch(workspace.report) },
 
     'previous-effect': move('effect', -1),
     'next-effect': move('effect', 1),

@@ -71,6 +71,7 @@ test('it shows the stored views, and no control that needs the game', async ({ v
   await vera.expectAccessible();
   await vera.pane('Game').getByRole('button', { name: /^HP/ }).click();
   await vera.expectStep(35, 96);
+  await expect(page).toHaveURL(/#step=35&effect=97&path=player.hp&fromStep=37$/);
   await expect(vera.pane('Game').getByRole('button', { name: /send/i })).toHaveCount(0);
 
   const needsGame =

@@ -41,7 +41,11 @@ a path, a cell or a card offers the choice. Otherwise a right click or Shift exp
 
   const send = (): unknown => session.player.sendOffered(command!, itemKey(target), 'item');
   const withPath = (use: (parsed: unknown[]) => unknown) => (): unknown =>
-    workspace.attempt(() => use(parsePath(path!)));
+    workspace.attempt(() => {
+      // A stored view's paths are those at the end of the step, which may name other things within it.
+      if (session.info.storedViews) session.selection.jump(session.sceneCursor);
+      return use(parsePath(path!));
+    });
   const explain = withPath((parsed) => session.explain(parsed));
   const reveal = withPath((parsed) => session.inspection.reveal(parsed));
 
