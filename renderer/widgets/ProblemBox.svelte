@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Problem } from '../../src/server/api.ts';
+  import { equal } from '../../src/values/equal.ts';
   import SourceLink from './SourceLink.svelte';
 
   interface Props {
@@ -14,13 +15,19 @@
   let { problem, note, brief = false, children }: Props = $props();
   const links = $derived((problem?.chain ?? []).map(({ kind, name }) => `${kind} ${name}`));
   const route = $derived((links.length > 8 ? [...links.slice(0, 4), '…', ...links.slice(-3)] : links).join(' → '));
+
+  /** A function that calls itself from one line is listed once. */
+  function folded(stack: NonNullable<Problem['stack']>) {
+    const firsts = [...stack.keys()].filter((index) => !equal(stack[index], stack[index - 1]));
+    return firsts.map((index) => ({ ...stack[index]!, repeats: equal(stack[index], stack[index + 1]) }));
+  }
 </script>
 
 {#if problem && brief && problem.code !== 'INTERNAL'}
   <p class="warn small wrap" role="alert">{problem.message}</p>
 {:else if problem}
   {const { code, message, file, line, stack } = $derived(problem)}
-  {const frames = $derived(stack && stack.length > 1 ? stack : [])}
+  {const frames = $derived(stack && stack.length > 1 ? folded(stack) : [])}
   <div class="problem" role="alert">
     <div class="grow">
       <p class="wrap">
@@ -38,6 +45,7 @@
             <li>
               {#if frame.name}<span class="mono wrap">{frame.name}</span>{/if}
               <SourceLink at={frame} whole />
+              {#if frame.repeats}<span class="dim">(calls itself)</span>{/if}
             </li>
           {/each}
         </ol>

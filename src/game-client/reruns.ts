@@ -36,7 +36,7 @@ export class Reruns {
     if (afresh)
       fail(
         'DIFFERS',
-        'This call ran other lines this time, as the game keeps something outside its state. Open the call again.',
+        'This call ran other lines this time. The game keeps something outside its state, or the call overflows the stack. Open it again.',
       );
     this.afresh = true;
     return this.call(history, query);

@@ -72,6 +72,15 @@ test('a failed step opens on the line that threw, and its stack leads to the cal
   await vera.expectAccessible();
 });
 
+test('a stack that overflowed names its function once', async ({ vera }) => {
+  const game = ARENA['game.ts'].replace('    Pet:', 'Dive: function dive() {\nreturn dive(); // @dive\n},\nPet:');
+  await playArena(vera, [{ type: 'Dive' }], { 'game.ts': game });
+  await expect(vera.pane('Source tree').getByRole('listitem').filter({ hasText: 'game.ts:46' })).toHaveText([
+    /dive.*calls itself/s,
+  ]);
+  await vera.expectLine('threw RangeError');
+});
+
 test('a huge call is cut, and one that hung shows no early pass as its last', async ({ vera }) => {
   const game = ARENA['game.ts'].replace('    Pet:', 'Spin() {\nfor (let n = 0; ; ) n++; // @spin\n},\nPet:');
   await playArena(vera, [{ type: 'Count' }], { 'game.ts': game }, ['--timeout', '3']);

@@ -88,6 +88,15 @@ class Debugger {
       .locator('[data-line]')
       .filter({ has: this.page.locator('code', { hasText: text }) });
   countOf = (text: string) => this.line(text).getByRole('button', { name: /^Each time line/ });
+  /** How many separate marks the timeline has in the lane of a line's hits. */
+  hitMarks = () =>
+    this.pane('Timeline')
+      .locator('canvas')
+      .last()
+      .evaluate((canvas: HTMLCanvasElement) => {
+        const { data } = canvas.getContext('2d').getImageData(0, canvas.height / 2, canvas.width, 1);
+        return data.filter((alpha, at) => at % 4 === 3 && alpha > 0 && !data[at - 4]).length;
+      });
   expectLine = async (text: string | RegExp) => {
     await expect(this.markedLine()).toContainText(text);
     await expect(this.markedLine()).toBeInViewport();

@@ -18,6 +18,7 @@ test('a line’s count opens each time that it ran, with an expression’s value
   await expect(vera.countOf('@double')).toHaveText('never');
   await vera.countOf('@result').click();
   await expect(vera.pane('Timeline')).toContainText('combat.ts:19');
+  await expect.poll(vera.hitMarks).toBe(3);
 
   const expression = page.getByRole('textbox', { name: 'Expression' });
   await expression.pressSequentially('foe.hp = 0\n');

@@ -34,5 +34,6 @@ test('the card game, asked why', async ({ vera, page }) => {
   await vera.add('Expression', 'state.heroes[side].life.missing');
   await expect(vera.group(/^Each time line/)).toContainText(/Ran \d+ times(?! so far).*turn 4\s*3/s);
   await expect(vera.group('Variables')).toContainText('most');
+  await expect.poll(vera.hitMarks).toBeGreaterThan(3);
   await page.screenshot({ path: pathOf('code.png') });
 });

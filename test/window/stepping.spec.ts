@@ -124,7 +124,7 @@ test('a script is sent one command at a time, or played, and a restart keeps the
 test('the user’s place survives stepping and a reload of the page', async ({ vera, page }) => {
   await vera.playTour('dungeon', 96);
   await vera.tab('State');
-  await vera.button('player').click();
+  await vera.pane('Inspector').getByRole('button', { name: 'player', exact: true }).click();
   await vera.goTo('#22');
   await expect(vera.button('player.xp is 25. Why?')).toBeVisible();
   await vera.press('w', 'w');

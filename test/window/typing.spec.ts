@@ -13,6 +13,8 @@ test('the form sends what is on screen, or says why it cannot', async ({ vera, p
   };
   const expectSent = async (step: number, command: object) => {
     await vera.expectStep(step, step);
+    await expect(vera.dialog()).toBeHidden();
+    await expect(vera.pane('Source tree')).toContainText(`step ${step}`);
     await vera.press('e');
     expect(JSON.parse(await field('JSON').inputValue())).toEqual({ type: 'Order', ...command });
   };

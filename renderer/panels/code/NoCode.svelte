@@ -34,7 +34,7 @@
   {:else if selection.place.step === 0}
     <Empty title="No code has run yet">Each rule, reaction and apply handler shows its lines and values here.</Empty>
   {:else}
-    <Empty title="No rule ran in this step">Choose a command’s step to see its lines and values.</Empty>
+    <Empty title="No rule ran in this step">Only a command that reaches its rule has lines to show.</Empty>
   {/if}
 </div>
 

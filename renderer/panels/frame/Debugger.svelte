@@ -48,8 +48,8 @@
     name="tree beside game"
     direction="horizontal"
     parts={[
-      [tree, 42],
-      [game, 58],
+      [tree, 44],
+      [game, 56],
     ]}
   />{/snippet}
 {#snippet treeOverGame()}<Split

@@ -6,9 +6,10 @@ import { stringify } from '../../../src/values/encode.ts';
 import { query, type Query } from '../query.svelte.ts';
 import type { SessionState } from '../session.svelte.ts';
 import type { TracePlace } from '../step-links.ts';
+import { GameFiles, type NeededFiles } from './game-files.ts';
 import { Lull } from './lull.svelte.ts';
 import { lineKey, shownRuns } from './shown-runs.ts';
-import { SourceFile } from './source-file.ts';
+import type { SourceFile } from './source-file.ts';
 import { callStack, stopOnLine } from './stops.ts';
 import { failedTarget, sameLine, targetAt, type EffectSide, type Subject } from './subject.ts';
 
@@ -20,11 +21,8 @@ interface Question extends Subject {
   version: string;
 }
 
-export interface Shown extends Question {
+export interface Shown extends Question, NeededFiles {
   call?: CallLines | undefined;
-  files: Map<string, SourceFile>;
-  /** The text is of a save that did not load, and not of the code that runs. */
-  broken?: boolean;
 }
 
 export interface Position {
@@ -47,7 +45,7 @@ export class CodeState {
   readonly #answer: Query<Question, Shown | undefined>;
   readonly #visits = new WeakMap<TracePlace, Visit>();
   #visitsChanged = $state(0);
-  #files = { version: '', byName: new Map<string, Promise<SourceFile>>() };
+  readonly #files: GameFiles;
   #lastSubject: Subject | undefined;
   #lastPosition: { shown: Shown; position: Position | undefined } | undefined;
 
@@ -91,6 +89,7 @@ export class CodeState {
 
   constructor(session: SessionState) {
     this.#session = session;
+    this.#files = new GameFiles(session);
     const steps = new Lull(() => session.branch.steps);
     this.#answer = query(
       () => this.#question,
@@ -164,16 +163,7 @@ export class CodeState {
 
   /** One of the files of the code that runs. */
   fileNamed(name: string): Promise<SourceFile> {
-    const { workspace, info } = this.#session;
-    const version = [info.game?.path, info.game?.version].join();
-    if (this.#files.version !== version) this.#files = { version, byName: new Map() };
-    const { byName } = this.#files;
-    if (!byName.has(name)) {
-      const read = workspace.api.codeFile(name).then(({ text, lines }) => new SourceFile(name, text, lines));
-      byName.set(name, read);
-      read.catch(() => byName.delete(name));
-    }
-    return byName.get(name)!;
+    return this.#files.named(name);
   }
 
   #moveTo(position: Position): void {
@@ -186,22 +176,10 @@ export class CodeState {
   }
 
   async #fetch(question: Question): Promise<Shown> {
-    const { api } = this.#session.workspace;
     const { branch, target, at } = question;
-    const call = target && (await api.lines(branch, target));
-    const names = new Set(call?.frames.map(({ file }) => file));
-    const files = new Map((await Promise.all([...names].map((name) => this.fileNamed(name)))).map(byName));
-    if (!at || (call && names.has(at.file))) return { ...question, call, files };
-    // The file may be data, or from a save that did not load, and then it has no lines to count.
-    const { text, broken } = await api.source(at);
-    const plain = new SourceFile(at.file, text, []);
-    files.set(at.file, broken ? plain : await this.fileNamed(at.file).catch(() => plain));
-    return { ...question, call, files, broken };
+    const call = target && (await this.#session.workspace.api.lines(branch, target));
+    return { ...question, call, ...(await this.#files.needed(call, at)) };
   }
-}
-
-function byName(source: SourceFile): [string, SourceFile] {
-  return [source.file, source];
 }
 
 function subjectKey({ target, at }: { target?: CodeTarget | undefined; at?: SourceLocation | undefined }): string {

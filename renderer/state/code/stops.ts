@@ -28,6 +28,6 @@ export function stopOnLine(call: CallLines, at: SourceLocation, from: number): n
 }
 
 /** The first of some ascending stops that is at or after `from`, or else the last. */
-export function nearest(stops: number[], from: number): number | undefined {
+function nearest(stops: number[], from: number): number | undefined {
   return stops.find((stop) => stop >= from) ?? stops.at(-1);
 }
