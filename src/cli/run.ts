@@ -1,11 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { contentOf } from '../node/content-of.ts';
 import { isGameFile } from '../node/file-kinds.ts';
 import { runGame } from '../game-host/run-game.ts';
 import { assertReplaceable, TRACE } from '../node/outputs.ts';
 import { readCommandsFile } from '../node/traces/commands-file.ts';
 import { describeProblem } from '../report/problem.ts';
-import { codeVersion, contentOf } from '../server/code-version.ts';
+import { codeVersion } from '../server/code-version.ts';
 import { LONG_RUN } from '../session/confirm.ts';
 import { UserError } from '../values/user-error.ts';
 import type { ScriptCommand } from '../trace/commands.ts';

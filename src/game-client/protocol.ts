@@ -82,6 +82,8 @@ export interface ViteSettings {
   aliases: { find: string | { source: string; flags: string }; replacement: string }[];
   /** The code that replaces each global name. */
   define: Record<string, string>;
+  /** The project's own files that the config imports. */
+  configImports: string[];
 }
 
 /** For a process that has loaded a stepping bundle. A `bulk` has the lines of the steps that were played. */

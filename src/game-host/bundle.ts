@@ -41,12 +41,12 @@ export async function bundleGame(
   const entry = realpathSync(path);
   const folder = dirname(entry);
   const reader = new SourceReader(sources, variant);
-  const project = await projectOf(folder, reader.read, false);
+  const project = await projectOf(folder, reader, false);
   return bundleIn(project, entry, reader)
     .catch(async (error: BuildFailure) => {
       // One of Vite's plugins may add an alias that the config's text does not show.
       if (!project.unaskedConfig || !error.errors?.[0]!.text.startsWith(UNRESOLVED)) throw error;
-      return bundleIn(await projectOf(folder, reader.read, true), entry, reader);
+      return bundleIn(await projectOf(folder, reader, true), entry, reader);
     })
     .catch((error: BuildFailure) => {
       throw error.errors ? new UserError(buildProblem(error, folder)) : error;

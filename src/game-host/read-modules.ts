@@ -15,6 +15,8 @@ export const META_PRELUDE = [
   `: require('node:url').pathToFileURL(require('node:module').createRequire(from).resolve(path)).href;`,
 ].join(' ');
 
+const MENTIONED = '\0mentioned:';
+
 /** How to bundle a game once more, with changes to its code. */
 export interface Variant {
   /** The text of each file as it was first bundled, by absolute path. */
@@ -41,10 +43,18 @@ export class SourceReader {
     return text;
   };
 
-  /** Notes a file whose content is no part of the game, such as a picture. */
-  readonly mention = (path: string): void => {
-    if (!this.sources.has(path)) this.sources.set(path, '');
+  /**
+   * Notes a file that is no module of the game but that it depends on, such as a picture. Its text in `sources` is a
+   * marker, followed by any `content` that should count towards the game's version.
+   */
+  readonly mention = (path: string, content = ''): void => {
+    if (!this.sources.has(path)) this.sources.set(path, MENTIONED + content);
   };
+}
+
+/** Whether a text in `sources` is the marker of `SourceReader.mention`, and not the file's own. */
+export function isMentioned(text: string): boolean {
+  return text.startsWith(MENTIONED);
 }
 
 /** Gives each module an `import.meta` of its own. It goes on the first line, so that line numbers hold. */

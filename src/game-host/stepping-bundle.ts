@@ -6,6 +6,7 @@ import { pathFrom } from '../node/paths.ts';
 import type { CodeMap } from '../stepping/code-map.ts';
 import { bundleGame } from './bundle.ts';
 import { HOOKS } from './instrument/hook-writer.ts';
+import { isMentioned } from './read-modules.ts';
 
 /** A game with hooks in its own files. It is built from `sources`, the files as they were loaded, and not from disk. */
 export async function steppingBundle(entry: string, sources: ReadonlyMap<string, string>): Promise<Required<Bundle>> {
@@ -14,7 +15,12 @@ export async function steppingBundle(entry: string, sources: ReadonlyMap<string,
   const fileOf = (path: string): string => pathFrom(dirname(entry), path);
   // Files are read in no fixed order, and what a check does depends on how their sites are numbered.
   const own = [...sources.keys()]
-    .filter((path) => isGameFile(path) && !/node_modules\/|(^|\/)vite\.config\./.test(fileOf(path)))
+    .filter(
+      (path) =>
+        isGameFile(path) &&
+        !isMentioned(sources.get(path)!) &&
+        !/node_modules\/|(^|\/)vite\.config\./.test(fileOf(path)),
+    )
     .sort();
   const texts = new Map(own.map((path) => [path, instrument(sources.get(path)!, fileOf(path), codeMap)]));
   const bundle = await bundleGame(entry, new Map(), {

@@ -13,6 +13,15 @@ interface FolderWatch {
   close(): void;
 }
 
+/** The names in a folder that `ANY_NEW_FILE` stands for. */
+export function sourceNamesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).filter((name) => !NOT_SOURCE.test(name));
+  } catch {
+    return [];
+  }
+}
+
 /** Calls `changed` once a save has settled. It watches folders, as editors save by replacing files. */
 export class FileWatcher {
   private readonly changed: () => void;

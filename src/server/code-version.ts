@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import type { CodeVersion } from '../session/branch.ts';
 
@@ -9,15 +8,6 @@ export function codeVersion(entry: string, files: [path: string, content: string
     ([path, content]) => `${digest(content)} ${path === entry ? '' : relative(dirname(entry), path)}`,
   );
   return digest(named.sort().join('\n')).slice(0, 16);
-}
-
-/** A file that a game looked for in vain counts as an empty one. */
-export function contentOf(path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch {
-    return Buffer.alloc(0);
-  }
 }
 
 function digest(content: string | Buffer): string {

@@ -2,13 +2,15 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { bundleGame } from '../game-host/bundle.ts';
 import { startProcess, type GameOptions } from '../game-host/process.ts';
+import { isMentioned } from '../game-host/read-modules.ts';
 import { startStepper } from '../game-host/start-stepper.ts';
 import { GameClient } from '../game-client/game-client.ts';
+import { contentOf } from '../node/content-of.ts';
 import { FileWatcher } from '../node/file-watcher.ts';
 import type { CodeVersion } from '../session/branch.ts';
 import type { GameHost } from '../session/hosts.ts';
 import { fail, problemOf, type Problem, type SourceLocation } from '../values/user-error.ts';
-import { codeVersion, contentOf } from './code-version.ts';
+import { codeVersion } from './code-version.ts';
 import { shownPath } from './picker.ts';
 import { ReadFiles } from './read-files.ts';
 
@@ -72,7 +74,10 @@ export class WatchedGame implements GameHost {
       throw error;
     } finally {
       signal.removeEventListener('abort', interrupt);
-      for (const [file, text] of sources) read.add(file, text);
+      for (const [file, text] of sources) {
+        if (isMentioned(text)) read.addUnread(file);
+        else read.add(file, text);
+      }
       this.watch(readAt);
     }
   }

@@ -3,6 +3,8 @@ import { mkdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createServer } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
+import { History } from '../../src/history/history.ts';
+import { WatchedGame } from '../../src/server/watched-game.ts';
 import { ROOT, scratch, vera } from '../cli/vera.ts';
 import { eventually, launch } from '../server/debugger.ts';
 import { writeFiles } from './faulty-game.ts';
@@ -163,6 +165,40 @@ test('lines keep their numbers, and a new card or variable reloads the game', as
   await eventually(async () => expect(await state()).toEqual({ level: '2', count: 4 }));
   writeFiles(cwd, { '.env.development.local': '', '.env.local': 'VITE_LEVEL=9' });
   await eventually(async () => expect(await state()).toEqual({ level: '9', count: 4 }));
+});
+
+test('a game that waits to be asked reloads for a new card or an import of the config, and not for its pictures', async () => {
+  const cwd = project({
+    'vite.config.ts': `import { level } from './level.ts'; export default { define: { LEVEL: level() } };`,
+    'level.ts': 'export const level = () => 1;',
+    'src/game.ts': gameOf(`import './style.css'; import './assets/hero ü.png';`, '{ level: LEVEL }'),
+  });
+  const game = new WatchedGame(join(cwd, 'src/game.ts'), {}, () => {});
+  onTestFinished(() => game.close());
+  const load = () =>
+    game.load(new AbortController().signal, async (client) => {
+      const { header } = await client.begin({ seed: '0' }, (made) => new History(made));
+      const { files } = (await client.stepper()).map;
+      await client.close();
+      expect(files.map(({ file }) => file)).not.toContain('../level.ts');
+      return header.state.level;
+    });
+  const isStale = (): boolean => {
+    let saved = false;
+    game.onSave = () => (saved = true);
+    game.catchUp();
+    return saved;
+  };
+  expect(await load()).toBe(1);
+  expect.soft(isStale()).toBe(false);
+  writeFiles(cwd, { 'src/cards/run.vera.jsonl': '' });
+  expect.soft(isStale()).toBe(false);
+  writeFiles(cwd, { 'src/cards/dart.ts': 'export default {};' });
+  expect(isStale()).toBe(true);
+  await load();
+  const { version } = game;
+  writeFiles(cwd, { 'level.ts': 'export const level = () => 2;' });
+  expect([isStale(), await load(), game.version === version, isStale()]).toEqual([true, 2, false, false]);
 });
 
 test.each([

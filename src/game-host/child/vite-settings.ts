@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
+import { dirname, normalize } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ResolvedConfig } from 'vite';
 import type { ViteSettings } from '../../game-client/protocol.ts';
@@ -27,11 +27,13 @@ function installedVite(from: string): string | undefined {
   }
 }
 
-function settingsIn({ root, base, publicDir, envDir, envPrefix, resolve, define }: ResolvedConfig): ViteSettings {
+function settingsIn(config: ResolvedConfig): ViteSettings {
+  const { root, base, publicDir, envDir, envPrefix, resolve, define, configFileDependencies } = config;
   const asCode = (value: unknown): string =>
     typeof value === 'string' ? value : (JSON.stringify(value) ?? 'undefined');
   return {
     ...{ root, base, publicDir, envDir },
+    configImports: configFileDependencies.map((path) => normalize(path)),
     envPrefixes: [envPrefix ?? 'VITE_'].flat(),
     aliases: resolve.alias.map(({ find, replacement }) => ({
       find: typeof find === 'string' ? find : { source: find.source, flags: find.flags },
