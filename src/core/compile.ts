@@ -56,7 +56,7 @@ export function reactionsTo(
 export function compileGame(game: Game<AnyTypes>): CompiledGame {
   if (!isObject(game)) invalid('A game is an object with name, setup, rules and apply.');
   const parts = game as unknown as Fields;
-  const known = [...FUNCTIONS, ...TABLES, 'name', 'version'];
+  const known = [...FUNCTIONS, ...TABLES, 'name', 'version', 'sharedObjects'];
   const absent = known.filter((key) => !(key in game));
   for (const key of Object.keys(game)) {
     const meant = !known.includes(key) && didYouMean(key, absent);

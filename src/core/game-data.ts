@@ -10,6 +10,7 @@ import { nodeBehind } from './store/keys.ts';
 export const LONGEST_SPARSE = 2 ** 24;
 export const TOO_SPARSE = 'an array with over 16 million places, many of them empty. Use a Map';
 export const TOO_DEEP = `nested over ${MAX_DEPTH} levels deep. Flatten it into a list`;
+const NOT_LISTED = 'is not listed';
 const ODD_KEY =
   'a getter, a symbol, a hidden field or a field on a collection, which a copy would lose. Make it an ordinary field of an object';
 // Listing the keys of an array costs fifty times as much as copying it, so a longer one gets a cheaper test.
@@ -37,6 +38,8 @@ export class GameData {
     if (isAtom(root)) return root;
     if (!copies && isPlainRecord(root as object)) return { ...root };
     const trail: unknown[] = [];
+    /** A line for each class that is not listed, by its prototype. The copy goes on past these, to name them all. */
+    let unlisted: Map<unknown, Unlisted> | undefined;
     const visit = (value: unknown, depth: number): unknown => {
       const source = nodeBehind(value)?.target ?? value;
       let copy = keep?.(source) ?? copies?.get(source);
@@ -47,13 +50,21 @@ export class GameData {
         depth > MAX_DEPTH
           ? TOO_DEEP
           : (this.problemOf(source, kind) ?? (copies && kind === 'typed' && overlap(source as Uint8Array, copies)));
-      if (problem) refuse(trail.slice(0, depth + 1), label, problem);
+      if (problem) {
+        const prototype: unknown = problem.endsWith(NOT_LISTED) && Object.getPrototypeOf(source);
+        if (!unlisted?.has(prototype)) {
+          const line = describe(trail.slice(0, depth + 1), label, problem);
+          if (!prototype) refuse(unlisted, line);
+          (unlisted ??= new Map()).set(prototype, { name: classNameOf(source as object), line });
+        }
+      }
       // Read through its proxy, if it has one, since checked mode follows what a derive or an invariant reads.
       copy = copyLevel(value, kind, visit, depth + 1);
       copies?.set(source, copy);
       return copy;
     };
-    return visit(root, 0) as T;
+    const copy = visit(root, 0) as T;
+    return unlisted ? refuse(unlisted) : copy;
   }
 
   /** A copy of a whole state, in which an object that stood at many paths still does. */
@@ -66,8 +77,8 @@ export class GameData {
     if (kind === 'foreign') return `a ${typeof value}, which is not game data. Store a name, and look it up in code`;
     const object = value as object;
     if (kind === 'instance' && !this.allows(Object.getPrototypeOf(object) as object)) {
-      const problem = classProblem(Object.getPrototypeOf(object) as object) ?? `is not listed. Add it to "classes"`;
-      return `an instance of ${classNameOf(object)}, which ${problem}, or use a plain object`;
+      const problem = classProblem(Object.getPrototypeOf(object) as object);
+      return `an instance of ${classNameOf(object)}, which ${problem ? `${problem}, or use a plain object` : NOT_LISTED}`;
     }
     if (kind === 'typed') {
       const { buffer } = object as { buffer: { resizable?: boolean } };
@@ -130,7 +141,7 @@ function overlap(view: Uint8Array, copies: Map<unknown, unknown>): string | unde
 }
 
 /** `trail` has the objects from the root down to the one at fault. A cycle shows up as one that is too deep. */
-function refuse(trail: unknown[], label: string, problem: string): never {
+function describe(trail: unknown[], label: string, problem: string): string {
   const repeated = trail.findIndex((value, i) => trail.indexOf(value) < i);
   if (repeated > 0) problem = 'an object that contains itself, a cycle. Refer to it by an id';
   const keys = trail.slice(1, repeated > 0 ? repeated + 1 : 24).map((child, i) => {
@@ -139,7 +150,24 @@ function refuse(trail: unknown[], label: string, problem: string): never {
     return ANY_KEY;
   });
   if (problem === ODD_KEY) keys.push(oddKey(trail.at(-1) as object, kindOf(trail.at(-1))));
-  throw new VeraError('BAD_VALUE', `${formatPath(label ? [label, ...keys] : keys) || 'The state'} is ${problem}.`);
+  return `${formatPath(label ? [label, ...keys] : keys) || 'The state'} is ${problem}.`;
+}
+
+interface Unlisted {
+  name: string;
+  line: string;
+}
+
+function refuse(unlisted: Map<unknown, Unlisted> | undefined, ...lines: string[]): never {
+  const all = [...(unlisted?.values() ?? [])];
+  if (unlisted) {
+    lines.push(
+      ...all.map(({ line }) => line),
+      `Add to the game: classes: { ${all.map(({ name }) => name).join(', ')} }`,
+      'For a class that you cannot import, write Name: anInstance.constructor.',
+    );
+  }
+  throw new VeraError('BAD_VALUE', lines.join('\n'));
 }
 
 const ANY_CLASS = new GameData(undefined, canCopy);

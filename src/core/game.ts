@@ -201,7 +201,9 @@ interface GameParts<G extends GameTypes> {
   label?: (command: DeepReadonly<G['command']>, ctx: QueryContext<G>) => string;
   view?: (ctx: QueryContext<G>) => View<DeepReadonly<G['command']>>;
   /** The classes whose instances may stand in state, commands and effects. */
-  classes?: Record<string, abstract new (...args: never[]) => object>;
+  classes?: Record<string, { prototype: object }>;
+  /** Set it if the game writes to objects that stand at several paths, as an actor does in a list and in a scheduler. */
+  sharedObjects?: boolean;
   /** Generations of reactions (default 10), and effects plus follow-ups in one dispatch (default 100,000). */
   limits?: { depth?: number; work?: number };
   /** What `vera check` would report as unwired, but is so on purpose. */

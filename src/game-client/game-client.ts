@@ -1,3 +1,4 @@
+import { joinPaths, sharedPaths } from '../core/store/sharing.ts';
 import type { History } from '../history/history.ts';
 import { GAP, RESTORE } from '../history/step-index.ts';
 import type { Cursor } from '../queries/answers.ts';
@@ -6,6 +7,8 @@ import { roomAfter } from '../queries/steps.ts';
 import type { Start } from '../sandbox/replay.ts';
 import { decodeHeader } from '../trace/read.ts';
 import type { Header } from '../trace/step.ts';
+import { clone } from '../values/clone.ts';
+import type { Path } from '../values/path.ts';
 import { fail, problemOf, throwIfCancelled } from '../values/user-error.ts';
 import { GameQueries } from './game-queries.ts';
 import type { InputSource } from './input-source.ts';
@@ -232,10 +235,15 @@ export class GameClient {
     const from = this.placeIn(slot, history);
     const dispatches = dispatchesAt(history, cursor.step, from);
     const { rng } = cursor.step > 0 ? history.step(cursor.step) : history.header;
-    const start = (): Promise<void> =>
-      call.start(slot, { seed: history.header.seed, state: history.stateAt(cursor), rng, dispatches });
+    const shared = sharedAt(history, cursor.step);
+    const start = (): Promise<void> => {
+      const state = shared ? clone(history.stateAt(cursor)) : history.stateAt(cursor);
+      if (shared) joinPaths(state as object, shared);
+      return call.start(slot, { seed: history.header.seed, state, rng, dispatches });
+    };
     this.places.delete(slot);
-    const changes = from && changesBetween(history, from.cursor, cursor);
+    // Changes cannot say which paths hold one object.
+    const changes = !shared && from && changesBetween(history, from.cursor, cursor);
     const isCheaper = ({ length }: unknown[]): boolean =>
       length < FEW_CHANGES || roomAfter(history.stateAt(cursor), length * VALUES_A_CHANGE) < 0;
     // Changes can be refused, where they lead into an object that the engine holds at many paths.
@@ -258,6 +266,17 @@ export class GameClient {
     const place = this.places.get(slot);
     return place?.history === history && !place.process.death ? place : undefined;
   }
+}
+
+/** The paths that hold one object after a step, where they are on record. */
+function sharedAt(history: History, step: number): Path[][] | undefined {
+  // A failed step changes nothing, and one that took its process down has no record of them.
+  for (let i = step; i > 0; i--) {
+    const { shared, error } = history.step(i);
+    if (shared || !error) return shared;
+  }
+  const shared = sharedPaths(history.header.state as object);
+  return shared.length > 0 ? shared : undefined;
 }
 
 /** Counts on from a known place, so that the cost follows the distance and not the history. */

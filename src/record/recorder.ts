@@ -1,10 +1,14 @@
 import type { VeraError } from '../core/errors.ts';
 import type { Machine } from '../core/machine.ts';
 import type { Failure, Observer } from '../core/observer.ts';
+import { sharedPaths } from '../core/store/sharing.ts';
 import type { Call, RuleCall, Step, StepError } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import { clone } from '../values/clone.ts';
 import type { Roll, Tagged } from '../values/tagged.ts';
+
+/** Past this many, shared objects are taken for tiles that fill a map, unless the game has `sharedObjects`. */
+const MOST_REPEATS = 1000;
 
 /** Hears of each step once it is final or undone, with the error that was thrown for it. */
 export type StepListener = (step: Step, error: VeraError | undefined) => void;
@@ -66,9 +70,13 @@ export class Recorder implements Observer {
     const { step } = this;
     this.step = this.call = undefined;
     if (!step) return;
-    const { random, marked, steps } = this.machine;
+    const { game, store, random, marked, steps } = this.machine;
     step.rng = random.position;
     if (marked === steps) step.mark = marked;
+    const { repeats } = store.counts;
+    if (game.sharedObjects || (step.edit && repeats > 0 && repeats <= MOST_REPEATS)) {
+      step.shared = repeats > 0 ? sharedPaths(store.raw) : [];
+    }
     if (failure) {
       step.error = stepError(failure);
       delete step.rejected;

@@ -5,16 +5,18 @@ import type { MachineOptions, Mark } from '../core/machine.ts';
 import type { Recorder } from '../record/recorder.ts';
 import { watchEngine, type Watch } from '../record/watch.ts';
 import type { Edit, Header, Step, StepError } from '../trace/step.ts';
-import { invertChange, type Change } from '../values/change.ts';
+import { applyChanges, invertChange, type Change } from '../values/change.ts';
 import { listClasses } from '../values/classes.ts';
 import { isFlat } from '../values/clone.ts';
 import { Draft } from '../values/draft.ts';
 import { decodeState, encodeState } from '../values/encode.ts';
 import { identical } from '../values/equal.ts';
+import type { Fields } from '../values/kind.ts';
+import type { Path } from '../values/path.ts';
 import { fits, sameWrites } from '../values/same-writes.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { isMeantFor, meantFor, type MeantFor } from './forcing.ts';
-import { applyRecorded } from './recorded-changes.ts';
+import { applyRecorded, applyShared } from './recorded-changes.ts';
 
 /**
  * What went into a step, as against what came of it. `threw` is the error of an edit whose code is not on record.
@@ -24,7 +26,7 @@ import { applyRecorded } from './recorded-changes.ts';
 export type StepInput = Pick<Step, 'mark'> &
   (
     | { command: Tagged; forced?: unknown[] | undefined; meantFor?: MeantFor[] }
-    | { edit: Edit; threw?: StepError; end?: Pick<Step, 'turn' | 'rng'> }
+    | { edit: Edit; shared?: Path[][]; threw?: StepError; end?: Pick<Step, 'turn' | 'rng'> }
   );
 
 /** A new game from a seed, the text of a save, or a game in progress. */
@@ -34,7 +36,7 @@ export type Start =
   | Pick<Header, 'seed' | 'options' | 'from' | 'state' | 'rng' | 'dispatches'>;
 
 export function inputOf(step: Step): StepInput {
-  const { mark, command, forced, edit, error, turn, rng } = step;
+  const { mark, command, forced, edit, shared, error, turn, rng } = step;
   const input: StepInput = command ? { command } : { edit: edit! };
   if (mark !== undefined) input.mark = mark;
   if ('command' in input) {
@@ -43,6 +45,7 @@ export function inputOf(step: Step): StepInput {
     return error?.code === 'BAD_ROLL' ? { ...input, forced } : { ...input, forced, meantFor: meantFor(step) };
   }
   if (edit!.gap !== undefined || edit!.restore !== undefined) input.end = { turn, rng };
+  if (shared) input.shared = shared;
   if (error && edit!.changes.length === 0) input.threw = error;
   return input;
 }
@@ -114,7 +117,7 @@ export class Replayer {
     return this.stepOf(() => this.engine.dispatch(command, { rolls: forced }));
   }
 
-  private playEdit({ edit, threw, end }: Extract<StepInput, { edit: Edit }>): Step {
+  private playEdit({ edit, shared, threw, end }: Extract<StepInput, { edit: Edit }>): Step {
     const mark = this.marks.get(edit.restore);
     if (mark) {
       const step = this.stepOf(() => this.engine.restore(mark));
@@ -129,9 +132,15 @@ export class Replayer {
     }
     if (end) this.setCounters(end.rng, edit.dispatches);
     let exact = false;
-    const step = this.stepOf(() =>
-      this.engine.edit(edit.label, (state) => void (exact = applyRecorded(state, edit.changes))),
-    );
+    const { sharedObjects } = this.game;
+    const write = (state: Fields): void => {
+      if (shared) exact = applyShared(state, edit.changes, shared, sharedObjects && !threw);
+      // An edit by hand names one path of an object, and is meant for the object.
+      else if (sharedObjects && !end) applyChanges(state, edit.changes);
+      else exact = applyRecorded(state, edit.changes);
+    };
+    const step = this.stepOf(() => this.engine.edit(edit.label, write));
+    if (!shared && !sharedObjects) delete step.shared;
     const played = exact || step.error ? edit : { ...edit, changes: asFound(edit.changes, step.edit!.changes) };
     return { ...step, ...end, edit: played, ...(threw && { error: threw }) };
   }

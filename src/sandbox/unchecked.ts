@@ -4,6 +4,7 @@ import { cuesOf } from '../trace/entries.ts';
 import type { Step } from '../trace/step.ts';
 import { applyChanges } from '../values/change.ts';
 import { equal } from '../values/equal.ts';
+import { applyShared } from './recorded-changes.ts';
 import { engineOptions } from './replay.ts';
 import type { Sandbox, FirstPlay, Work } from './sandbox.ts';
 
@@ -47,10 +48,14 @@ export function* playUnchecked(
 }
 
 function repeats(engine: Engine, step: Step): boolean {
-  const { command, forced, edit, error, rejected, effects } = step;
+  const { command, forced, edit, shared, error, rejected, effects } = step;
   // What the guards refused would go through here.
   if (error) return true;
-  if (!command) return (engine.edit(edit!.label, (state) => applyChanges(state, edit!.changes)), true);
+  if (!command) {
+    const { label, changes } = edit!;
+    engine.edit(label, (state) => (shared ? applyShared(state, changes, shared) : applyChanges(state, changes)));
+    return true;
+  }
   const { entries } = engine.trace;
   const before = entries.length;
   const result = engine.dispatch(command, forced && { rolls: forced });

@@ -140,6 +140,7 @@ class LineDecoder {
       record.effect = this.typed(record.effect, 'an effect');
       this.changes(record.changes);
     }
+    need(step.shared === undefined || isPathGroups(step.shared), '"shared" must list lists of paths');
     if (step.error !== undefined) checkError(step.error, calls.length, effects.length);
     need(
       step.unmet === undefined || (Array.isArray(step.unmet) && step.unmet.every(isUnmet)),
@@ -236,4 +237,11 @@ function checkError(error: unknown, calls: number, effects: number): void {
 function limitDepth(json: object, depth: number): void {
   if (depth > MAX_DEPTH + 1) refuseDepth();
   for (const child of childrenOf(json)) if (isObject(child)) limitDepth(child, depth + 1);
+}
+
+function isPathGroups(groups: unknown): boolean {
+  const isListOf = (list: unknown, test: (item: unknown) => boolean): boolean =>
+    Array.isArray(list) && list.every(test);
+  const isKey = (key: unknown): boolean => typeof key === 'string' || isCount(key);
+  return isListOf(groups, (group) => isListOf(group, (path) => isListOf(path, isKey)));
 }

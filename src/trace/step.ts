@@ -33,6 +33,11 @@ export interface Step {
   /** Absent on an edit and on an imported step. */
   command?: Tagged;
   edit?: Edit;
+  /**
+   * For each object that stands at several paths after the step, those paths. A game with `sharedObjects` has it on every
+   * step, and any other only on an edit that leaves such objects.
+   */
+  shared?: Path[][];
   /** What the step's draws were forced to, in order; `null` leaves a draw alone. */
   forced?: unknown[];
   /** Every run of a rule or reaction, in order, including those that returned nothing. */

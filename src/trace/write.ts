@@ -35,6 +35,7 @@ export function writeStep(out: JsonWriter, step: Step): JsonWriter {
     writeChanges(out, edit.changes);
   }
   out.optional(',"forced":', step.forced).optional(',"rejected":', step.rejected);
+  out.optional(',"shared":', step.shared);
   if (error) out.optional(',"error":', errorFields(error));
   if (unmet) out.optional(',"unmet":', unmet.map(unmetFields));
   out.raw(',"calls":[');

@@ -95,6 +95,22 @@ describe('ordinary code', () => {
     expect(dump(read(checkedEngine(world(), { classes }).state))).toBe(dump(read(world())));
   });
 
+  test('a subarray from outside an edit follows the state, and is refused a write inside one', () => {
+    const engine = checkedEngine({ tiles: new Uint8Array([1, 2, 3]) });
+    const row = engine.state.tiles.subarray(1);
+    for (const write of [() => (row[0] = 9), () => row.fill(9), () => (row.subarray(1)[0] = 9)]) {
+      expect(failureOf(() => engine.edit('paint', write))).toMatchObject({
+        code: 'IMPURE',
+        detail: expect.stringContaining('Call subarray() inside'),
+      });
+    }
+    engine.edit('paint', ({ tiles }) => void (tiles.subarray(1)[0] = 7));
+    expect([[...engine.state.tiles], [...row]]).toEqual([
+      [1, 7, 3],
+      [7, 3],
+    ]);
+  });
+
   test('a frozen derived value can be read', () => {
     const WALL = Object.freeze({ look: Object.freeze(['#']) });
     const { derived } = checkedEngine({}, { derives: { wall: { run: () => WALL } } });

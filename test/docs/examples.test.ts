@@ -16,7 +16,7 @@ function project(folder: string): string {
   mkdirSync(join(folder, 'node_modules'), { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   symlinkSync(ROOT, join(folder, 'node_modules/vera-kit'), 'junction');
-  for (const name of ['zod', 'vitest', '@types'])
+  for (const name of ['zod', 'vitest', '@types', 'rot-js', 'boardgame.io'])
     symlinkSync(join(ROOT, 'node_modules', name), join(folder, 'node_modules', name), 'junction');
   return folder;
 }
@@ -43,6 +43,8 @@ test('the TypeScript of those pages compiles', () => {
   const compilerOptions = {
     ...{ strict: true, noUncheckedIndexedAccess: true, noEmit: true, skipLibCheck: true },
     ...{ module: 'nodenext', allowImportingTsExtensions: true, types: ['node'] },
+    // Its parts are folders, which only a bundler can import.
+    paths: { 'boardgame.io/*': ['./node_modules/boardgame.io/dist/types/packages/*.d.ts'] },
   };
   writeFileSync(join(project(versions), 'tsconfig.json'), JSON.stringify({ compilerOptions }));
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');

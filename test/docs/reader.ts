@@ -3,12 +3,13 @@ import { once } from 'node:events';
 import { cpSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { build } from 'esbuild';
 import { parse } from 'shell-quote';
+import { compile } from 'svelte/compiler';
 import { expect, onTestFinished } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { CLI, ROOT, scratch } from '../cli/vera.ts';
 import { eventually, launch } from '../server/debugger.ts';
+import { bundleScript } from './bundle.ts';
 import { readPage, type Block } from './pages.ts';
 
 const PROGRAMS = {
@@ -40,6 +41,8 @@ export class Reader {
       for (const line of block.text.split('\n')) await this.runLine(line);
     } else if (block.lang === 'ts') await this.runScript(block);
     else if (block.lang === 'diff') this.patch(block);
+    // test/window/recipes.spec.ts runs it in a browser.
+    else if (block.lang === 'svelte') expect(compile(block.text, { filename: block.file }).warnings).toEqual([]);
     else if (block.file) {
       this.save(block.file, block.text);
       this.unused.add(block.file);
@@ -83,7 +86,7 @@ export class Reader {
     if (file.endsWith('.test.ts')) return void this.unused.add(file);
 
     const outfile = join(this.folder, '.vera/script.mjs');
-    await build({ entryPoints: [join(this.folder, file)], outfile, bundle: true, format: 'esm', packages: 'external' });
+    await bundleScript(join(this.folder, file), outfile);
     await this.node([outfile], 0);
     if (attaches) await eventually(() => expect(this.listener.branch().steps).toBeGreaterThan(0));
   }

@@ -128,7 +128,7 @@ export class CheckedStore extends Store {
   ): WriteRecord {
     this.assertWritable(node, key);
     if (node.kind === 'typed') this.#buffers.delete(node);
-    let link: ProxyNode | undefined = this.counts.has(node) ? node : undefined;
+    let link: ProxyNode | undefined = !this.sharedObjects && this.counts.has(node) ? node : undefined;
     while (link?.refs === 1) link = link.holder ?? link.secondHolder ?? link.moreHolders?.keys().next().value;
     // The counts are from the start of the effect, which may since have taken it out of one of its places.
     const paths = link ? pathsTo(link.target, this.raw).map(formatPath) : [];
@@ -136,7 +136,10 @@ export class CheckedStore extends Store {
       const here = this.place(link!, WHOLE);
       const other = paths.find((path) => path !== here)!;
       const detail = `${this.place(node, key)} was written, but one object stands at both ${here} and ${other}.`;
-      this.refuse('IMPURE', `${detail} Replace it there, or give each place its own clone.`);
+      this.refuse(
+        'IMPURE',
+        `${detail} Replace it there, or give each place its own clone. If that is meant, give the game "sharedObjects: true".`,
+      );
     }
     this.#untested |= node.readers;
     const write = super.record(node, key, before, after, range);

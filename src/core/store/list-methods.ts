@@ -122,8 +122,14 @@ const arrayMethods = methodTable(
 
 const typedMethods = methodTable({
   'fill sort reverse copyWithin set': rewrite,
-  subarray: (node, args, name) =>
-    node.store.writable
-      ? callNative(node.store.expose(node), name, args)
-      : node.read(WHOLE, callNative(node.target, 'slice', args)),
+  subarray(node, args, name) {
+    const { store } = node;
+    if (store.writable && !node.viewOf) return callNative(store.expose(node), name, args);
+    // No journal covers this view, so it stays read-only even in a later edit.
+    const view = store.nodeFor(callNative(node.target, name, args) as object);
+    node.read(WHOLE);
+    view.viewOf = node.viewOf ?? 'subarray';
+    [view.via, view.key] = [node, WHOLE];
+    return view.proxy;
+  },
 });

@@ -1,5 +1,5 @@
 import type { Change } from '../../values/change.ts';
-import { copyLevel, shallowCopy } from '../../values/clone.ts';
+import { childrenOf, copyLevel, shallowCopy } from '../../values/clone.ts';
 import { Differ, MOST_SHIFTS } from '../../values/diff.ts';
 import { isAtom, isObject } from '../../values/kind.ts';
 import { entriesOf, MISSING, type PathKey } from '../../values/path.ts';
@@ -95,6 +95,11 @@ class Measurer extends Differ {
       if (!told) return this.#compareWhole(target);
     }
     if (!children) return;
+    if (this.#store.sharedObjects && children.length > 1) {
+      // A shared object's holders are in the order in which they got it, which a save does not keep.
+      const places = new Map(childrenOf(target, kind).map((child, i) => [child, i]));
+      children.sort((a, b) => (places.get(a.node.target) ?? -1) - (places.get(b.node.target) ?? -1));
+    }
     let searched: Map<unknown, PathKey[]> | undefined;
     for (const child of children) {
       const hint = node.pathKey(child.node.key);

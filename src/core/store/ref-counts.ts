@@ -19,6 +19,8 @@ export function holdersOf({ holder, secondHolder, moreHolders }: ProxyNode): Pro
 export class RefCounts {
   /** False from when an update starts until it has ended well. */
   sound = false;
+  /** How many places hold an object that stands at another place too, not counting its first. */
+  repeats = 0;
   /** A node is in the state if it carries this number. A rebuild need not visit those that have left. */
   #generation = 0;
   readonly #nodeFor: (target: object) => ProxyNode;
@@ -34,6 +36,7 @@ export class RefCounts {
   rebuild(root: ProxyNode): void {
     this.sound = false;
     this.#generation++;
+    this.repeats = 0;
     this.gain(root, undefined, 0);
     this.sound = true;
   }
@@ -80,7 +83,7 @@ export class RefCounts {
       }
       if ((node.height = height) > MAX_DEPTH) refuseDepth();
     }
-    node.refs++;
+    if (node.refs++ > 0) this.repeats++;
     if (!node.holder) node.holder = holder;
     else if (!node.secondHolder) node.secondHolder = holder;
     else (node.moreHolders ??= new Map()).set(holder, (node.moreHolders.get(holder!) ?? 0) + 1);
@@ -94,7 +97,7 @@ export class RefCounts {
     else if (count) node.moreHolders!.set(holder, count - 1);
     else if (node.secondHolder === holder) node.secondHolder = undefined;
     else node.holder = undefined;
-    if (--node.refs > 0) return;
+    if (--node.refs > 0) return void this.repeats--;
     node.generation = 0;
     node.via = undefined;
     left?.push(node);

@@ -33,6 +33,8 @@ export class Store {
   readonly raw: Fields;
   readonly root: ProxyNode;
   readonly data: GameData;
+  /** Whether the game means to write to objects that stand at several paths. */
+  readonly sharedObjects: boolean | undefined;
   readonly nodes = new WeakMap<object, ProxyNode>();
   readonly counts = new RefCounts((target) => this.nodeFor(target));
   /** Whether changes are wanted and, with `ordered`, the positions of keys too. */
@@ -60,6 +62,7 @@ export class Store {
   constructor(game: Game<AnyTypes>, state: Fields, data: GameData) {
     this.state = this.raw = state;
     this.data = data;
+    this.sharedObjects = game.sharedObjects;
     this.root = this.nodeFor(state);
     this.derives = new DeriveCache(game, this);
     this.derived = this.derives.values;
@@ -276,7 +279,8 @@ export class Store {
 
   assertWritable(node: ProxyNode, key: PathKey): void {
     if (this.writable && !node.viewOf) return;
-    const remedy = key === WHOLE ? 'Work on a copy, such as [...list]' : 'Return an effect, or use engine.edit';
+    let remedy = key === WHOLE ? 'Work on a copy, such as [...list]' : 'Return an effect, or use engine.edit';
+    if (node.viewOf === 'subarray') remedy = 'Call subarray() inside the handler or edit that writes';
     this.refuse('IMPURE', `${this.place(node, key)} was written, but is read-only here. ${remedy}.`);
   }
 

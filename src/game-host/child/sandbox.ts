@@ -1,15 +1,14 @@
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
-import { VeraError } from '../../core/errors.ts';
-import type { AnyTypes, Game } from '../../core/game.ts';
 import { compileGame } from '../../core/compile.ts';
 import type { Bundle } from '../../game-client/protocol.ts';
 import type { Instance, Sandbox } from '../../sandbox/sandbox.ts';
 import type { StepError } from '../../trace/step.ts';
-import { isObject, type Fields } from '../../values/kind.ts';
+import type { Fields } from '../../values/kind.ts';
 import { UserError } from '../../values/user-error.ts';
 import { explain, MOST_FRAMES } from './explain.ts';
 import { environment } from './fake-globals.ts';
+import { exportedGame } from './game-export.ts';
 import { forDebugger } from './inspected.ts';
 import { functionPlace, gameFrames, libraryFrame, placeInFunction, registerBundle } from './locate.ts';
 import { describeWorkWith, limitedAsync, limitedBatch } from './time-limit.ts';
@@ -48,7 +47,7 @@ export async function openSandbox(bundle: Bundle): Promise<Sandbox> {
             (given) => (exports = given),
           ),
         );
-        const game = defaultExport(exports);
+        const game = exportedGame(exports);
         compileGame(game);
         const instance: Instance = {
           game,
@@ -98,16 +97,4 @@ async function loading<T>(bundle: Bundle, job: () => Promise<T>): Promise<T> {
     const named = message.replace(/data:text\/javascript;base64,[\w+/=]*/g, file);
     throw new UserError({ code: code === 'GAME_THREW' ? 'LOAD' : code, message: named, file, ...place });
   }
-}
-
-function defaultExport(module: Fields): Game<AnyTypes> {
-  let game = module.default;
-  // CommonJS that was compiled from a default export.
-  if (isObject(game) && 'default' in game && !('rules' in game)) game = game.default;
-  if (game !== undefined) return game as Game<AnyTypes>;
-  const named = Object.keys(module).find((name) => isObject(module[name]) && 'rules' in module[name]);
-  throw new VeraError(
-    'INVALID_GAME',
-    `The module has no default export. Add "export default ${named ?? 'defineGame({ … })'}".`,
-  );
 }

@@ -1,3 +1,4 @@
+import { sharedPaths } from '../../core/store/sharing.ts';
 import type { Socket } from 'node:net';
 import { HEARTBEAT_MS, OUT_OF_STEP, UNUSABLE } from '../../live/protocol.ts';
 import { Queue } from '../../game-client/queue.ts';
@@ -121,5 +122,16 @@ function catchUp(run: LiveRun, line: string, at: number): Step | undefined {
       ? { label: `${gap.toLocaleString('en')} ${gap === 1 ? 'step' : 'steps'} not received`, gap, dispatches, changes }
       : { label: 'written outside any step', changes };
   const { turn } = JSON.parse(line) as { turn?: number };
-  return { turn: Number.isFinite(turn) ? turn! : history.stepIndex.turns.last, rng, edit, calls: [], effects: [] };
+  const step: Step = {
+    turn: Number.isFinite(turn) ? turn! : history.stepIndex.turns.last,
+    rng,
+    edit,
+    calls: [],
+    effects: [],
+  };
+  if (history.stepCount === 0 || history.step(history.stepCount).shared) {
+    const shared = sharedPaths(state as object);
+    if (shared.length > 0) step.shared = shared;
+  }
+  return step;
 }
