@@ -6,7 +6,7 @@ import { foundLines, pointPrinter } from '../report/state.ts';
 import { valueLines } from '../text/value.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { printNote, progress } from './output.ts';
-import { historyAt, printAnswer, requireState, type MomentFlags } from './traces.ts';
+import { historyAt, printAnswer, refuseMisfit, requireState, type MomentFlags } from './traces.ts';
 
 type StateFlags = MomentFlags & { search?: string; watch?: boolean };
 
@@ -17,6 +17,7 @@ export async function state(trace: string, text = '', flags: StateFlags): Promis
   const [history, at] = await readMoment(reader, flags, progress(`Reading ${trace}`));
   requireState(reader.header, trace);
   for (const notice of reader.notices) printNote(notice);
+  if (reader.misfit) refuseMisfit(reader.misfit, flags);
   if (flags.search === undefined) return printAnswer(flags, [value(history, { state: at }, path)], valueLines);
   return printAnswer(flags, (await search(history, at, path, flags.search, Infinity)).rows, foundLines, locatedJson);
 }

@@ -179,7 +179,8 @@ function moment(command: Command): Command {
   return command
     .option('--step <n>', 'after this step, not at the end; 0 is the start', wholeNumber)
     .addOption(effectOption())
-    .option('--undone', 'in a failed step: count the effects that were undone');
+    .option('--undone', 'in a failed step: count the effects that were undone')
+    .option('--anyway', 'answer even from a trace whose steps do not follow from each other');
 }
 
 function effectOption(): Option {

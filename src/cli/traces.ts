@@ -1,5 +1,6 @@
 // What the commands that ask a trace have in common.
 import type { History } from '../history/history.ts';
+import type { Misfit } from '../history/misfit.ts';
 import { openTrace } from '../node/traces/open.ts';
 import type { Cursor, Moment } from '../queries/answers.ts';
 import { cursorFor } from '../queries/index.ts';
@@ -7,7 +8,7 @@ import type { Header } from '../trace/step.ts';
 import { UserError } from '../values/user-error.ts';
 import { drained, print, printJson, printNote, progress } from './output.ts';
 
-export type MomentFlags = Moment & { json?: boolean };
+export type MomentFlags = Moment & { json?: boolean; anyway?: boolean };
 
 /** Reads no further than it must to reach the moment. `grown` is awaited as steps come in, and at the end. */
 export async function loadHistory(
@@ -33,10 +34,19 @@ export async function loadHistory(
 }
 
 /** The first two arguments of a question about state. */
-export async function historyAt(path: string, moment: Moment): Promise<[History, Cursor]> {
-  const history = await loadHistory(path, moment);
+export async function historyAt(path: string, flags: MomentFlags): Promise<[History, Cursor]> {
+  const history = await loadHistory(path, flags);
   requireState(history.header, path);
-  return [history, cursorFor(history, moment)];
+  const at = cursorFor(history, flags);
+  if (history.misfit && history.misfit.step <= at.step) refuseMisfit(history.misfit, flags);
+  return [history, at];
+}
+
+/** A script would take the answer for true, so a note is not enough. The note, printed before, has the reason. */
+export function refuseMisfit({ step }: Misfit, { anyway }: MomentFlags): void {
+  if (anyway) return;
+  const remedy = `Ask with --step ${step - 1} or earlier, or add --anyway to see what the trace's changes lead to.`;
+  throw new UserError(`The state from step ${step} on cannot be trusted. ${remedy}`);
 }
 
 export function requireState({ imported }: Header, path: string): void {

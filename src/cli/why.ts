@@ -3,7 +3,7 @@ import { whyJson } from '../queries/json.ts';
 import { whyLines, WRITES_LISTED } from '../report/why.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { style } from './output.ts';
-import { loadHistory, printAnswer, requireState, type MomentFlags } from './traces.ts';
+import { historyAt, printAnswer, type MomentFlags } from './traces.ts';
 
 export async function why(
   trace: string,
@@ -12,8 +12,7 @@ export async function why(
 ): Promise<void> {
   const { all = false, removed } = flags;
   const path = parsePath(text);
-  const history = await loadHistory(trace, flags);
-  requireState(history.header, trace);
+  const [history] = await historyAt(trace, flags);
   const answer = await whyAtMoment(history, flags, path, all ? Infinity : WRITES_LISTED, removed);
   await printAnswer(
     flags,

@@ -51,12 +51,15 @@ test('a step that is missing, doubled or out of order is named by every command'
     'ask missing moves --game game.js',
     'replay missing --game game.js',
   ]) {
-    const { code, stderr } = await run(line);
-    expect(code, line).toBe(/^replay|whole/.test(line) ? 1 : 0);
+    const { code, stdout, stderr } = await run(line);
+    if (/^(state|why)/.test(line)) expect([code, stdout], line).toEqual([2, '']);
+    else expect(code, line).toBe(/^replay|whole/.test(line) ? 1 : 0);
     expect(stderr, line).toContain(
       'missing: Step 2 does not follow from the steps before it: it found n to be 2, but they leave 1. A step is missing',
     );
   }
+  for (const line of ['state missing n --step 1', 'why missing n --step 1', 'state missing n --anyway'])
+    expect((await run(line)).code, line).toBe(0);
 });
 
 test('another order of keys in a `before` is no damage', async () => {
@@ -139,7 +142,8 @@ test('a recording opens whole though its game grew a list outside any handler', 
     ['show grown --filter n>2', 'foes[3]'],
     ['diff grown grown', 'same'],
   ]) {
-    expect(await vera(line.split(' '), { cwd }), line).toMatchObject({
+    const args = [...line.split(' '), ...(/^(state|why)/.test(line) ? ['--anyway'] : [])];
+    expect(await vera(args, { cwd }), line).toMatchObject({
       code: 0,
       stdout: expect.stringContaining(output),
       stderr: expect.stringMatching(/grown: Step 1 does not follow .*foes\[.*: the state has no such place/),
