@@ -10,6 +10,7 @@ export default defineConfig({
     outDir: '../dist/renderer',
     emptyOutDir: true,
     assetsInlineLimit: 0,
+    license: { fileName: 'licenses.md' },
     // An exported page needs the window as one script.
     chunkSizeWarningLimit: 800,
     target: 'es2023',

@@ -1,13 +1,14 @@
 // Builds dist/page-head.html: all of an exported page but its first line and its trace. It takes the window's own bundle
 // from dist/renderer. The code is packed, and renderer/page/boot.ts unpacks it.
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 
 const ASSETS = 'dist/renderer/assets';
+const LICENSES = 'dist/renderer/licenses.md';
 
 function onlyAsset(ending) {
   const names = readdirSync(ASSETS).filter((name) => name.endsWith(ending));
@@ -32,6 +33,19 @@ async function bundled(entry) {
   return outputFiles[0].text.trim();
 }
 
+/** Vite lists the licences of the window's code. The fonts, the worker's decoders and our own are added to that list. */
+function licenses() {
+  const others = ['@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono', 'brotli-dec-wasm', 'pako'];
+  const sections = [['vera-kit', '.'], ...others.map((name) => [name, `node_modules/${name}`])].map(
+    ([name, folder]) => {
+      const file = readdirSync(folder).find((each) => /^LICENSE(-MIT)?(\.\w+)?$/.test(each));
+      return `\n## ${name}\n\n${readFileSync(join(folder, file), 'utf8')}`;
+    },
+  );
+  appendFileSync(LICENSES, sections.join(''));
+  return readFileSync(LICENSES, 'utf8').replaceAll('<', '&lt;');
+}
+
 export async function buildPage() {
   const packed = {
     app: onlyAsset('.js'),
@@ -48,5 +62,6 @@ export async function buildPage() {
     ([id, content]) =>
       `<script type="text/plain" id="${id}">${gzipSync(content, { level: 9 }).toString('base64')}</script>\n`,
   );
+  parts.push(`<script type="text/plain" id="licenses">${licenses()}</script>\n`);
   writeFileSync('dist/page-head.html', `${head}${parts.join('')}<script>${boot}</script>\n`);
 }
