@@ -1,5 +1,5 @@
-import { dirname, relative, resolve } from 'node:path';
 import type { LineRange } from '../check/coverage.ts';
+import { gameFilePath } from '../node/paths.ts';
 import type { Colors } from '../text/step.ts';
 import { printable } from '../values/format.ts';
 
@@ -7,7 +7,7 @@ const MOST_RANGES = 40;
 
 /** The same ranges, with files named from the working folder and not from the game module's. */
 export function rangesFromHere(ranges: readonly LineRange[], module: string): LineRange[] {
-  return ranges.map((range) => ({ ...range, file: relative('', resolve(dirname(module), range.file)) }));
+  return ranges.map((range) => ({ ...range, file: gameFilePath(module, range.file) }));
 }
 
 /** A line for each range, in a form that terminals make a link of. */

@@ -4,10 +4,8 @@ import { serverApi, type ServerApi } from '../server/api.ts';
 import type { Workspace } from '../server/workspace.ts';
 import type { Operation } from '../session/activity.ts';
 import type { Branch } from '../session/branch.ts';
-import type { Session } from '../session/session.ts';
-import { fail, type Problem } from '../values/user-error.ts';
-
-type RunningGame = ReturnType<Session['playing']>;
+import type { RunningGame, Session } from '../session/session.ts';
+import { fail, throwIfCancelled, type Problem } from '../values/user-error.ts';
 
 /** What a tool works with. Where something is missing, it says which tool gives it. */
 export class Context {
@@ -53,7 +51,13 @@ export class Context {
   /** Runs work of a tool's own so that it shows progress. Once it is cancelled, `report` throws. */
   withProgress<T>(label: string, work: (op: Operation) => Promise<T>): Promise<T> {
     return this.workspace.activity.run(label, ({ signal, report }) =>
-      work({ signal, report: (fraction) => (signal.aborted ? fail('CANCELLED', 'Cancelled.') : report(fraction)) }),
+      work({
+        signal,
+        report(fraction) {
+          throwIfCancelled(signal);
+          report(fraction);
+        },
+      }),
     );
   }
 

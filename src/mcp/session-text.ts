@@ -40,7 +40,7 @@ export function titleOf({ history }: Branch, step: number): string {
 /** A step of the current branch. One that hung has the line that it was seen at, which a trace does not hold. */
 export function placedStep({ session, branch: { history } }: Context, number: number): PlacedStep {
   const step = history.step(number);
-  const error = session.hangs.get(history)?.get(number);
+  const error = session.hangAt(history, number);
   return history.placed(number, error ? { ...step, error } : step);
 }
 

@@ -1,9 +1,9 @@
 // What only the running game can say about a moment of a history.
-import { dirname, relative, resolve } from 'node:path';
 import type { ShapesView, View } from '../core/view.ts';
 import type { GameClient } from '../game-client/game-client.ts';
 import type { Move } from '../game-client/protocol.ts';
 import type { History } from '../history/history.ts';
+import { gameFilePath } from '../node/paths.ts';
 import type { Cursor } from '../queries/answers.ts';
 import type { Colors } from '../text/step.ts';
 import { describeRoll } from '../trace/describe.ts';
@@ -87,7 +87,7 @@ export function moveLine(
   if (label !== undefined) return `${printable(label)}  ${colors.dim(`(${described})`)}`;
   if (!labelProblem) return described;
   const { message, file, line } = labelProblem;
-  const place = file === undefined ? '' : ` at ${relative('', resolve(dirname(client.bundle.entry), file))}:${line}`;
+  const place = file === undefined ? '' : ` at ${gameFilePath(client.bundle.entry, file)}:${line}`;
   return `${described}  ${colors.red(printable(`"label" failed${place}: ${message}`))}`;
 }
 

@@ -46,7 +46,7 @@ export function queryApi(opened: () => Session) {
     },
 
     step(id: BranchId, step: number) {
-      const error = opened().hangs.get(history(id))?.get(step);
+      const error = opened().hangAt(history(id), step);
       return { ...queries.step(history(id), step), ...(error && { error }) };
     },
     nextBreak: (id: BranchId, from: Cursor, direction: 1 | -1, breakpoints: string[], until?: Cursor) =>

@@ -27,7 +27,7 @@ export async function replay(
   const history = await beginAgain(session, client, branch.history.header);
   try {
     const done = await append(session, op, client, history, inputs);
-    const error = session.hangs.get(history)?.get(done);
+    const error = session.hangAt(history, done);
     if (!inputs.stop(done, error)) return history;
     const { effect, call, ...problem } = error!;
     throw new UserError({ ...problem, message: `At step ${done} of the replay: ${problem.message}` });

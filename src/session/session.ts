@@ -28,7 +28,7 @@ import { scriptPosition } from './script.ts';
 import { noticesOf } from './notices.ts';
 
 /** The last version of a game that was good. */
-interface RunningGame {
+export interface RunningGame {
   host: GameHost;
   client: GameClient;
   version: CodeVersion;
@@ -100,6 +100,11 @@ export class Session {
 
   branch(id: BranchId): Branch {
     return this.branches.find((branch) => branch.id === id) ?? fail('BAD_INPUT', 'That branch is no longer open.');
+  }
+
+  /** The error of a step that hung or crashed in this session, with the line at which the game was stopped. */
+  hangAt(history: History, step: number): StepError | undefined {
+    return this.hangs.get(history)?.get(step);
   }
 
   /** The game, if it can play the current branch. */

@@ -6,7 +6,7 @@ import { goldenMode, select, whyNone, type Selection } from '../../node/select-s
 import { scenarioFailureLines } from '../../report/step.ts';
 import { PLAIN } from '../../text/step.ts';
 import { counted } from '../../values/plural.ts';
-import { fail } from '../../values/user-error.ts';
+import { fail, throwIfCancelled } from '../../values/user-error.ts';
 import type { Context } from '../context.ts';
 import { branchText, briefTree } from '../session-text.ts';
 import { oneOf, page, text, tool, whole } from '../tool.ts';
@@ -35,7 +35,8 @@ export const test = tool(
           signal,
           onResult,
         });
-        return signal.aborted ? fail('CANCELLED', 'Cancelled.') : all;
+        throwIfCancelled(signal);
+        return all;
       });
       const [first, ...others] = results.filter(hasFailed);
       const failed = first ? others.length + 1 : 0;
