@@ -46,7 +46,7 @@ export default defineGame({
     Travel: ({ to }) => emit('Map.Travel', { x: to % SIZE, y: Math.floor(to / SIZE) }),
     Say: ({ word }, { state }) =>
       emit('Gate.Hear', { heard: word === PASSWORD[state.gate.heard] ? state.gate.heard + 1 : 0 }),
-    Pick: () => emit('Goods.Gain', { kind: 'dates' }),
+    Pick: (_, __, rng) => emit('Goods.Gain', { kind: rng.chance(0.8) ? 'dates' : 'thorns' }),
     Toss: () => emit('Goods.Toss'),
     Trade: ({ deal }) => emit('Goods.Trade', TRADES[deal]),
     Tale: () => emit('Camp.Tale'),

@@ -113,7 +113,7 @@ export default defineGame({
     counter: ({ prayers }) => prayers < 20,
     maze: ({ x, y }) => x !== 14 || y !== 12,
     crafting: ({ bag }) => !bag.includes('sword'),
-    streak: ({ streak }) => streak < 10,
+    streak: ({ streak }) => streak < 8,
     conditions: (s) => !(s.hour === 11 && s.stance === 4 && s.torch === 1 && s.hunger === 2 && s.cursed),
     debt: ({ debt }) => debt < 8,
     rhythm: ({ beat }) => beat < 14,

@@ -47,7 +47,7 @@ export default defineGame({
     counter: ({ charge }) => charge < 25,
     maze: ({ cell }) => cell !== 4 * WIDTH + 12,
     crafting: ({ core }) => core === 0,
-    streak: ({ hits }) => hits < 7,
+    streak: ({ hits }) => hits < 6,
     conditions: (s) => !(s.red === 6 && s.green === 3 && s.blue === 5 && s.amber === 2 && s.white === 4),
     pressure: ({ pressure }) => pressure < 200,
     orbit: ({ orbit }) => orbit < 24,

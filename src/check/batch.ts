@@ -39,8 +39,8 @@ export interface BatchResult {
 export interface JobEvents {
   /** Game code is about to be called, for this time in the job. */
   calling?: ((count: number) => void) | undefined;
-  /** Awaiting it lets the process send its message. */
-  progress(fraction: number): Promise<void>;
+  /** Awaiting it lets the process send its message. `causes` are those of the faults that have been seen so far. */
+  progress(fraction: number, causes?: string[]): Promise<void>;
   /** The processor time that the process has used. */
   seconds(): number;
 }
@@ -49,8 +49,9 @@ export async function playBatch(sandbox: Sandbox, hooks: Hooks, batch: Batch, ev
   const { asked } = sandbox.environment;
   const player = await playerFor(sandbox, hooks, batch, events);
   const sampler = new DeterminismSampler(player, asked);
-  const runs = 'runs' in batch ? await playRandomGames(player, sampler, batch, events.progress) : 0;
-  const stoppedAt = 'work' in batch ? await searchForFaults(player, sampler, batch, events) : undefined;
+  const progress = (fraction: number): Promise<void> => events.progress(fraction, [...player.faults.keys()]);
+  const runs = 'runs' in batch ? await playRandomGames(player, sampler, batch, progress) : 0;
+  const stoppedAt = 'work' in batch ? await searchForFaults(player, sampler, batch, { ...events, progress }) : undefined;
   const { tally, faults, examples, blocks, outcomes } = player;
   blocks.collect();
   const counts = [...blocks.totals];

@@ -20,7 +20,7 @@ import { outOfTime } from './work.ts';
 export interface CheckWorkers extends ReproWorkers {
   declared: Declared;
   codeMap: CodeMap;
-  playBatch(batch: Batch, progress: (fraction: number) => void): Promise<BatchResult>;
+  playBatch(batch: Batch, progress: (fraction: number, causes: string[]) => void): Promise<BatchResult>;
 }
 
 export interface Report {
@@ -54,6 +54,12 @@ export interface Checked {
 
 export type Phase = 'Playing' | 'Playing on, for what is unreached' | 'Shrinking';
 
+export interface CheckListener {
+  onProgress(phase: Phase, fraction: number): void;
+  /** Hears the cause of each fault soon after play first meets it, before it is confirmed or shrunk. */
+  onFault?(cause: string): void;
+}
+
 // On the progress bar, a search stands for this many batches of random games.
 const SEARCH_WEIGHT = 8;
 
@@ -62,7 +68,7 @@ export async function check(
   workers: CheckWorkers,
   options: CheckOptions,
   scenarios: Promise<BatchResult>,
-  onProgress: (phase: Phase, fraction: number) => void,
+  { onProgress, onFault }: CheckListener,
 ): Promise<Checked> {
   const { declared, codeMap } = workers;
   const plan = planOf(options);
@@ -70,6 +76,7 @@ export async function check(
   const counts = new Float64Array(codeMap.sites.length);
   const games = new Map<number, Script>();
   const faults = new Map<string, Fault>();
+  const seen = new Set<string>();
   const stalling: string[] = [];
   const cutShort: string[] = [];
   const played = { runs: 0, commands: 0, searched: 0 };
@@ -85,7 +92,8 @@ export async function check(
     const total = waves.flat().reduce((sum, batch) => sum + weightOf(batch), 0);
     let done = 0;
     const playOne = (batch: Batch, last = 0): Promise<BatchResult> =>
-      workers.playBatch({ ...batch, stalling: [...stalling] }, (fraction) => {
+      workers.playBatch({ ...batch, stalling: [...stalling] }, (fraction, causes) => {
+        for (const cause of causes) if (!seen.has(cause) && seen.add(cause)) onFault?.(cause);
         done += Math.max(0, fraction - last) * weightOf(batch);
         last = Math.max(last, fraction);
         onProgress(phase, Math.min(1, done / total));

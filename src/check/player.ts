@@ -6,7 +6,7 @@ import type { BlockCounter } from './block-counter.ts';
 import { CommandPicker } from './commands/command-picker.ts';
 import { causeOf, keep, scriptOf, type Fault, type GameStart } from './fault.ts';
 import { OutcomeTally } from './outcomes.ts';
-import { caseOf, type Play } from './play.ts';
+import { caseOf, changesBetween, type Play } from './play.ts';
 import { Playthrough, taskOf, type Sent } from './playthrough.ts';
 import type { Stalls } from './stalls.ts';
 import { Tally } from './wiring.ts';
@@ -81,7 +81,7 @@ export class Player {
   *goTo(play: Play, checked: boolean): Work<boolean> {
     yield;
     if (!this.useEngine(play, checked)) return false;
-    this.work += WORK.restoredStep * (this.current.at.length + play.length);
+    this.work += WORK.restoredChange * changesBetween(this.current.at, play);
     for (const next of this.current.restoreTowards(play)) {
       yield;
       const { step, error } = this.send(next.command!, next);
@@ -134,9 +134,11 @@ export class Player {
       for (const [name, { on }] of Object.entries(current.game.derives ?? {}))
         if (on && this.tally.wasRead(name)) current.prime(name, command);
     }
+    const { changes } = current.at;
     const sent = current.send(command, known);
     const { step, error } = sent;
-    this.work += (WORK.command + WORK.effect * (step.effects.length + step.calls.length)) * (current.checked ? 2 : 1);
+    this.work += (WORK.command + WORK.effect * (step.effects.length + step.calls.length)) * (current.checked ? 4 : 1);
+    this.work += WORK.change * (current.at.changes - changes);
     if (error) this.failed(error, step);
     return sent;
   }

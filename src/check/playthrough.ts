@@ -82,6 +82,7 @@ export class Playthrough {
     const { at, engine } = this;
     const { environment } = this.sandbox;
     const { asked } = environment;
+    const { position } = machineOf(engine).random;
     const before = engine.checkpoint();
     const sent = this.run(command, (): Sent => {
       const step = playStep(this.instance, this.replayer, { command });
@@ -95,8 +96,10 @@ export class Playthrough {
       return sent;
     }
     const [rejected, askedOutside] = [sent.step.rejected !== undefined, environment.asked > asked];
+    const changes = sent.step.effects.reduce((sum, effect) => sum + effect.changes.length, at.changes);
+    const rolled = sent.step.rng !== position;
     const { start, length } = at;
-    this.at = known ?? { start, before: at, command, length: length + 1, rejected, askedOutside, step: undefined };
+    this.at = known ?? { start, before: at, command, length: length + 1, changes, rejected, rolled, askedOutside, step: undefined };
     if (this.checked) this.at.step = sent.step;
     if (this.checked || known) this.mark();
     return sent;

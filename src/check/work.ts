@@ -11,13 +11,14 @@ export const WORK = {
   offer: 20,
   failure: 10_000,
   stall: 1_000_000,
-  restoredStep: 15,
+  change: 250,
+  restoredChange: 40,
   engine: 10_000,
   /** For the size of the state, which a new engine copies. */
   savedCharacter: 20,
 };
 
-const USUAL_WORK = 480_000_000;
+const USUAL_WORK = 600_000_000;
 /** Several times what the usual work takes. */
 const USUAL_SECONDS = 30;
 

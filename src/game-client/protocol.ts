@@ -132,8 +132,8 @@ export interface GameEvents {
   /** Game code threw outside any call, as from a timer. */
   strayError(problem: Problem): void;
   fileRead(path: string): void;
-  /** How much of the batch with this index has been played. */
-  progressed(index: number, fraction: number): void;
+  /** How much of the batch with this index has been played, and the causes of its faults so far. */
+  progressed(index: number, fraction: number, causes: string[]): void;
 }
 
 /** A running process, as its parent sees it. */

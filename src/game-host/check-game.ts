@@ -1,4 +1,4 @@
-import { check, type Checked, type Phase } from '../check/check.ts';
+import { check, type Checked, type CheckListener } from '../check/check.ts';
 import type { FindResult } from '../check/find/find.ts';
 import { LONGEST_PLAY, type CheckOptions } from '../check/plan.ts';
 import { searchBudget } from '../check/work.ts';
@@ -12,10 +12,9 @@ import type { PoolOptions } from './pool.ts';
 import { gameFile } from './stepping-bundle.ts';
 import { runSuite, type ScenarioResult } from './suite.ts';
 
-interface CheckGameOptions extends CheckOptions, PoolOptions {
+interface CheckGameOptions extends CheckOptions, CheckListener, PoolOptions {
   /** A folder whose scenarios do not count, as they are the check's own. */
   ignore?: string;
-  onProgress: (phase: Phase, fraction: number) => void;
 }
 
 interface FindOptions extends PoolOptions, Pick<CheckOptions, 'origin' | 'steps' | 'search'> {
@@ -33,7 +32,7 @@ export function checkGame(
   options: CheckGameOptions,
 ): Promise<Checked> {
   return withCheckWorkers(game, options, (workers) =>
-    check(workers, options, playScenarios(module, options).then(workers.follow), options.onProgress),
+    check(workers, options, playScenarios(module, options).then(workers.follow), options),
   );
 }
 

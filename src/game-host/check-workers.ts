@@ -16,6 +16,8 @@ export interface BundledGame {
   sources: ReadonlyMap<string, string>;
 }
 
+type Progress = Parameters<CheckWorkers['playBatch']>[1];
+
 interface Workers extends CheckWorkers, Pick<GameCalls, 'follow'> {
   findPlay(job: FindJob, progress: (fraction: number) => void): Promise<FindResult>;
 }
@@ -38,15 +40,15 @@ export async function withCheckWorkers<T>(
   const { limits, workers, signal, origin } = options;
   const plain = Promise.resolve(game);
   const hooked = plain.then(({ bundle, sources }) => steppingBundle(bundle.entry, sources));
-  const listeners = new Map<number, (fraction: number) => void>();
+  const listeners = new Map<number, Progress>();
   // Nothing listens to the game's output, as thousands of games' worth would bury the report.
-  const pool = new Pool({ limits, workers, signal, progressed: (index, fraction) => listeners.get(index)?.(fraction) });
+  const pool = new Pool({ limits, workers, signal, progressed: (index, ...args) => listeners.get(index)?.(...args) });
   let hasDied = false;
 
   /** After one death every job counts its calls of game code. A job that dies is played again around the fatal call. */
   async function surviving<J extends Job, R extends object>(
     job: J,
-    progress: (fraction: number) => void,
+    progress: Progress,
     play: (call: GameCalls, job: J, counting: boolean) => Promise<R>,
   ): Promise<R> {
     listeners.set(job.index, progress);

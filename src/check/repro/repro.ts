@@ -51,8 +51,11 @@ export async function findRepro(
   stalling: readonly string[],
   schemaTypes: readonly string[],
 ): Promise<Repro | undefined> {
+  // A rule may trust `moves`, so with a command left out, the next may be one that no player could send.
+  let offeredOnly = true;
+
   async function attempt(candidate: Case): Promise<ReproResult> {
-    const result = await workers.reproduce({ ...fault, ...candidate }, { stalling });
+    const result = await workers.reproduce({ ...fault, ...candidate }, { stalling, offeredOnly });
     if (!('died' in result)) return result;
     const shown = fault.stalled
       ? { error: result.died, cause: fault.cause, step: candidate.commands.length }
@@ -67,7 +70,12 @@ export async function findRepro(
     return { ...candidate, ...(fault.stalled ? await recordDeath(workers, whole, result.died) : NOT_SHOWN) };
   }
 
-  const first = await attempt(fault);
+  let first = await attempt(fault);
+  // What `moves` offers can itself depend on something outside the state.
+  if (!first.shown) {
+    offeredOnly = false;
+    first = await attempt(fault);
+  }
   const shortest = first.shown ? await shrink(fault, first, attempt, schemaTypes) : fault;
   let last = await record(shortest);
   // The limit of statements may have stopped a shorter case that would have finished.

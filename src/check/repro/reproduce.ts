@@ -14,6 +14,8 @@ import { attemptOf, type Attempt } from './shrink.ts';
 export interface ReproOptions {
   /** These tasks are known to hang, and run under a limit of statements. That takes a stepping bundle. */
   stalling?: readonly string[];
+  /** Give up at a command that a player could not send. */
+  offeredOnly?: boolean;
   /** Give the trace too, and say all that can be said of the fault. */
   record?: boolean;
 }
@@ -36,7 +38,7 @@ export async function reproduce(
   given: Sandbox,
   hooks: Hooks | undefined,
   fault: Fault,
-  { stalling = [], record }: ReproOptions,
+  { stalling = [], offeredOnly = false, record }: ReproOptions,
   note?: (place: StepError) => void,
 ): Promise<ReproResult> {
   const sandbox = sandboxFor(given, fault);
@@ -49,7 +51,7 @@ export async function reproduce(
   let ending: Ending;
   let timedOut = false;
   try {
-    ending = sandbox.run(play(playthrough, fault));
+    ending = sandbox.run(play(playthrough, fault, offeredOnly));
   } catch (thrown) {
     if (!(thrown instanceof TimedOut)) throw thrown;
     hooks?.listen(hooks.nobody);
@@ -68,7 +70,7 @@ export async function reproduce(
       : // Without its hooks, a game may overflow the stack at another line.
         cause === fault.cause || (record && error.code === fault.error.code && step === fault.commands.length);
     if (isSame) shown = { error, cause, step };
-  } else if (fault.probe) shown = await findMismatch(sandbox, instance, fault, record);
+  } else if (fault.probe && steps.length === fault.commands.length) shown = await findMismatch(sandbox, instance, fault, record);
 
   if (ending?.step) steps.push(ending.step);
   const header = playthrough.replayer?.watch.header;
@@ -88,14 +90,13 @@ export function deriveToRead({ error, question }: Fault): string | undefined {
   return error.code === 'STALE_DERIVE' && !question ? error.chain.at(-1)!.name : undefined;
 }
 
-function* play(playthrough: Playthrough, fault: Fault): Work<Ending> {
+function* play(playthrough: Playthrough, fault: Fault, offeredOnly: boolean): Work<Ending> {
   const { commands, question } = fault;
   const derive = deriveToRead(fault);
   let error = playthrough.begin();
   for (const [index, command] of error ? [] : commands.entries()) {
     yield;
-    // A dead end that only a forbidden move leads to is no dead end.
-    if (question === 'playable' && !playthrough.allows(command)) return undefined;
+    if (offeredOnly && !playthrough.allows(command)) return undefined;
     if (derive && index === commands.length - 1) playthrough.prime(derive, command);
     const sent = playthrough.send(command);
     if (sent.error) return { error: sent.error, step: sent.step };

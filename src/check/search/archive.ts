@@ -4,13 +4,14 @@ import { emptyPlay, type Play } from '../play.ts';
 /** One thing that play has reached, such as a block of code or a value of a field, with a play that reaches it. */
 export interface Entry {
   play: Play;
-  /** How often play has reached it, or gone on from it. */
+  /** How many rounds have reached it, or gone on from it. */
   visits: number;
+  /** The last of those. */
+  round: number;
   /** How often play has gone on from this `play`. */
   picks: number;
   /** No command can follow `play`. */
   ended: boolean;
-  group: Group;
 }
 
 /** Entries of one sort, such as the values of one field. */
@@ -23,12 +24,12 @@ export interface Group {
 /** For each kind of group: its share of the search, and the most entries that one can have. */
 const KINDS = {
   code: { share: 2, size: 2000 },
-  value: { share: 4, size: 150 },
-  pair: { share: 2, size: 3000 },
+  value: { share: 4, size: 300 },
+  combination: { share: 2, size: 3000 },
 };
 type GroupKind = keyof typeof KINDS;
 
-const GROUPS_COMPARED = 3;
+const GROUPS_COMPARED = [1, 3, 6, 12];
 const ENTRIES_COMPARED = 64;
 /** After this many tries from one play, any other that reaches the same thing takes its place. It may be a dead end. */
 const MOST_PICKS = 12;
@@ -38,12 +39,15 @@ export class Archive {
   /** Whether the play that was last begun reached something for the first time, and whether it has been kept at all. */
   isNew = false;
   isKept = false;
+  /** Whether what was new is a block or a value, and not only a combination of values. */
+  hasNewPart = false;
   private readonly rng: Rng;
   private readonly groups = new Map<GroupKind, Group[]>();
   /** Each kind that has entries, as many times as its share. */
   private readonly kinds: GroupKind[] = [];
   private play = emptyPlay({ seed: '', ignoring: [] });
   private ended = false;
+  private round = 0;
 
   constructor(rng: Rng) {
     this.rng = rng;
@@ -57,14 +61,15 @@ export class Archive {
   begin(play: Play, ended: boolean): void {
     this.play = play;
     this.ended = ended;
-    this.isNew = this.isKept = false;
+    this.isNew = this.isKept = this.hasNewPart = false;
   }
 
   visit(group: Group, key: unknown): void {
     const { play, ended } = this;
     const entry = group.byKey.get(key);
     if (!entry) return this.add(group, key);
-    entry.visits++;
+    if (entry.round < this.round) entry.visits++;
+    entry.round = this.round;
     if (ended) return;
     // Keeping to few starts keeps their engines at hand.
     const isShorter = play.length < entry.play.length && play.start === entry.play.start;
@@ -75,10 +80,11 @@ export class Archive {
 
   pick(): Entry | undefined {
     const { rng } = this;
+    this.round++;
     if (this.kinds.length === 0) return undefined;
     const groups = this.groups.get(rng.pick(this.kinds))!;
     let rarest: Entry | undefined;
-    for (let i = 0; i < GROUPS_COMPARED; i++) {
+    for (let left = rng.pick(GROUPS_COMPARED); left > 0; left--) {
       const { entries } = rng.pick(groups);
       // In a large group, the latest entries and a stretch of the others are compared.
       const from = entries.length > ENTRIES_COMPARED ? rng.int(0, entries.length - 1) : 0;
@@ -87,7 +93,7 @@ export class Archive {
         if (!entry.ended && (!rarest || entry.visits < rarest.visits)) rarest = entry;
       }
     }
-    if (rarest) Object.assign(rarest, { visits: rarest.visits + 1, picks: rarest.picks + 1 });
+    if (rarest) [rarest.visits, rarest.picks, rarest.round] = [rarest.visits + 1, rarest.picks + 1, this.round];
     return rarest;
   }
 
@@ -99,9 +105,10 @@ export class Archive {
       this.kinds.push(...Array<GroupKind>(KINDS[kind].share).fill(kind));
     }
     if (entries.length === 0) this.groups.get(kind)!.push(group);
-    const entry = { play: this.play, visits: 1, picks: 0, ended: this.ended, group };
+    const entry = { play: this.play, visits: 1, round: this.round, picks: 0, ended: this.ended };
     entries.push(entry);
     byKey.set(key, entry);
     this.isNew = this.isKept = true;
+    this.hasNewPart ||= kind !== 'combination';
   }
 }

@@ -37,6 +37,9 @@ export interface SearchListener {
 const RUN_LENGTHS = [2, 4, 8, 8, 16, 16, 32, 64];
 const MOST_TRIED_IN_TURN = 64;
 const NEW_SEED_CHANCE = 0.02;
+const NEW_LUCK_CHANCE = 0.3;
+const STREAK_TRIES = 200;
+const RETRY_CHANCE = 0.25;
 const LONGEST_RESEEDED = 100;
 // The search ends early once it has gone this many times as long as it took to find the last new thing.
 const PATIENCE = 4;
@@ -96,38 +99,57 @@ export class Search {
     const { rng } = player;
     const entry = this.archive.pick();
     const canReseed = !plan.seeds?.only && !(plan.origin && 'save' in plan.origin);
-    const isNewGame = !this.first || (canReseed && rng.chance(NEW_SEED_CHANCE));
-    const from = isNewGame ? this.newGame() : (entry?.play ?? this.first!);
+    const isLucky = entry !== undefined && endsInStreak(entry.play);
     player.work += WORK.command;
-    if (!(yield* this.startFrom(from))) {
-      if (entry && !isNewGame) entry.ended = true;
+    if (!this.first || (canReseed && rng.chance(isLucky ? NEW_LUCK_CHANCE : NEW_SEED_CHANCE))) {
+      if (yield* this.startFrom(this.newGame())) yield* this.playWithNewLuck(entry?.play, isLucky);
       return;
     }
-    // With other luck, the commands that came so far may go further.
-    if (isNewGame && entry && entry.play.length <= LONGEST_RESEEDED) {
-      for (const { command } of prefixesOf(entry.play)) {
-        const offer = player.instance.game.schemas?.[command!.type]
-          ? command
-          : player.offers.find((each) => equal(each, command));
-        if (offer) yield* this.send(offer);
-      }
-    }
-    if (isNewGame || this.expanded.has(from) || player.offers.length === 0)
-      return yield* this.playOn(rng.pick(RUN_LENGTHS));
+    const from = entry?.play ?? this.first;
+    if (!(yield* this.startFrom(from))) return void (entry && (entry.ended = true));
+    if (!this.expanded.has(from) && player.offers.length > 0) return yield* this.tryEachOffer();
+    yield* this.playOn(rng.pick(RUN_LENGTHS), rng.chance(RETRY_CHANCE) ? from.command : undefined);
+  }
 
-    this.expanded.add(from);
-    const { offers } = player;
-    let accepted = false;
-    for (const offer of offers.length > MOST_TRIED_IN_TURN
-      ? rng.shuffle(offers).slice(0, MOST_TRIED_IN_TURN)
-      : offers) {
-      if (player.stalls.isGivenUp(offer)) continue;
-      player.current.restoreTowards(from);
-      player.offers = offers;
-      yield* this.send(offer);
-      accepted ||= player.current.at !== from;
+  /** With other luck, the commands that came so far may go further. */
+  private *playWithNewLuck(play: Play | undefined, isLucky: boolean): Work<void> {
+    const commands = play && play.length <= LONGEST_RESEEDED ? prefixesOf(play).map(({ command }) => command!) : [];
+    if (isLucky) commands.push(...Array<Tagged>(STREAK_TRIES).fill(play!.command!));
+    for (const command of commands) {
+      const allowed = this.ifAllowed(command);
+      if (allowed) yield* this.send(allowed);
     }
-    if (!accepted && !offers.some((offer) => player.stalls.isGivenUp(offer))) yield* player.ask('playable');
+    yield* this.playOn(this.player.rng.pick(RUN_LENGTHS));
+  }
+
+  private *tryEachOffer(): Work<void> {
+    const { player } = this;
+    const { offers } = player;
+    const playable = offers.filter((offer) => !player.stalls.isGivenUp(offer));
+    let accepted = false;
+    this.expanded.add(player.current.at);
+    for (const offer of playable.length > MOST_TRIED_IN_TURN ? player.rng.shuffle(playable).slice(0, MOST_TRIED_IN_TURN) : playable)
+      if (yield* this.sendAndUndo(offer)) accepted = true;
+    if (!accepted && playable.length === offers.length) yield* player.ask('playable');
+  }
+
+  /** Gives whether the command was accepted. */
+  private *sendAndUndo(command: Tagged): Work<boolean> {
+    const { player } = this;
+    const { offers, current } = player;
+    const from = current.at;
+    current.mark();
+    yield* this.send(command);
+    if (current.at === from) return ((player.offers = offers), false);
+    current.restoreTowards(from);
+    player.offers = offers;
+    return true;
+  }
+
+  private ifAllowed(command: Tagged): Tagged | undefined {
+    const { offers, instance, stalls } = this.player;
+    if (stalls.isGivenUp(command)) return undefined;
+    return offers.find((offer) => offer.type === command.type && equal(offer, command)) ?? (instance.game.schemas?.[command.type] && command);
   }
 
   private newGame(): Play {
@@ -146,11 +168,16 @@ export class Search {
     return true;
   }
 
-  private *playOn(length: number): Work<void> {
+  /** `retry` is tried after each command and undone. What it reached once, it may take further in a slightly other state. */
+  private *playOn(length: number, retry?: Tagged): Work<void> {
     const { player } = this;
     player.picker.newStyle();
-    for (let command; length-- > 0 && player.current.at.length < this.plan.steps && (command = player.choose());)
+    for (let command; length-- > 0 && player.current.at.length < this.plan.steps && (command = player.choose()); ) {
+      const { at } = player.current;
       yield* this.send(command);
+      const again = retry && player.current.at !== at && this.ifAllowed(retry);
+      if (again) yield* this.sendAndUndo(again);
+    }
   }
 
   private *send(command: Tagged): Work<void> {
@@ -169,6 +196,11 @@ export class Search {
     if (current.at !== from) this.novelty.changes(sent.step, current.state);
     if (archive.isKept) current.mark();
     if (archive.isNew) this.lastNews = player.work;
-    this.listener.sent?.(sent, play, blocks.reached > reached ? 'code' : archive.isNew ? 'value' : undefined);
+    this.listener.sent?.(sent, play, blocks.reached > reached ? 'code' : archive.hasNewPart ? 'value' : undefined);
   }
+}
+
+/** Whether a play ends with one command three times over, which rolled each time. */
+function endsInStreak(play: Play): boolean {
+  return [play, play.before, play.before?.before].every((each) => each?.rolled && equal(each.command, play.command));
 }

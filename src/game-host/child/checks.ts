@@ -23,7 +23,7 @@ export function checkCalls(
     calling?.(0);
     return {
       calling,
-      progress: (fraction) => (progressed(index, fraction), setImmediate()),
+      progress: (fraction, causes = []) => (progressed(index, fraction, causes), setImmediate()),
       seconds: () => process.cpuUsage().user / 1e6,
     };
   }

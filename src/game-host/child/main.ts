@@ -136,7 +136,7 @@ const calls: GameCalls = {
   ...checkCalls(
     () => sandbox,
     () => stepping!.hooks,
-    (index, fraction) => void parent.progressed.asEvent(index, fraction),
+    (...args) => void parent.progressed.asEvent(...args),
   ),
 };
 
