@@ -45,7 +45,7 @@ async function randomBot(game: Game<AnyTypes>): Promise<number> {
 
 /** Counts each command once, though the check plays each a second time to compare. */
 function check(module: string, runs: number, ...more: string[]): number {
-  const args = [CLI, 'check', module, '--runs', `${runs}`, '--steps', `${STEPS}`, '--json', ...more];
+  const args = [CLI, 'check', module, '--runs', `${runs}`, '--steps', `${STEPS}`, '--search', '0', '--json', ...more];
   const { ms, output } = runNode(args);
   return ((JSON.parse(output) as { commands: number }).commands * 1000) / ms;
 }

@@ -1,7 +1,7 @@
 // Faults found, and the seconds to each, on the games of bench/deep: `vera check` with its default settings, beside
 // Jazzer.js, fast-check's model-based runs and boardgame.io's random bot. Each has two processes, and its time runs
 // from their start to the first sight of a fault. Arguments: the seconds that each peer gets on each game, a seed, a game.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -15,12 +15,24 @@ const GAMES = ['keep', 'station', 'caravan', 'tower'];
 const FAULTS = 8;
 const OURS = 'vera check';
 const [seconds, seed] = [Number(process.argv[2] ?? 20), Number(process.argv[3] ?? 0)];
+/** The addon of Jazzer.js needs glibc 2.38. On an older Linux, set this to a Node that runs on a newer one. */
+const JAZZER_NODE = process.env.JAZZER_NODE ?? process.execPath;
+const hasJazzer = spawnSync(JAZZER_NODE, ['-e', `require('@jazzer.js/fuzzer')`], { cwd: 'bench' }).status === 0;
 const FOLDER = resolve('bench/.vera/deep-faults');
 
 function bundle(entry: string, name: string, format: 'esm' | 'cjs'): string {
   const outfile = resolve(FOLDER, name);
   const alias = { 'vera-kit': './src/core/index.ts' };
-  buildSync({ entryPoints: [entry], outfile, format, alias, bundle: true, platform: 'node', packages: 'external', logLevel: 'error' });
+  buildSync({
+    entryPoints: [entry],
+    outfile,
+    format,
+    alias,
+    bundle: true,
+    platform: 'node',
+    packages: 'external',
+    logLevel: 'error',
+  });
   return outfile;
 }
 
@@ -47,17 +59,29 @@ function contenders(name: string): Record<string, string[][]> {
 
   // Only the game is instrumented. The two processes share a corpus, and one of them is also guided by compared values.
   const finders = JSON.stringify(bundle('bench/peers/fault-finders.ts', 'finders.cjs', 'cjs'));
-  const target = script('target.cjs', `exports.fuzz = require(${finders}).fuzzTarget(require(${JSON.stringify(game)}).default);`);
+  const target = script(
+    'target.cjs',
+    `exports.fuzz = require(${finders}).fuzzTarget(require(${JSON.stringify(game)}).default);`,
+  );
   const corpus = resolve(FOLDER, `corpus-${name}`);
   mkdirSync(corpus);
   const jazzer = (values: number): string[] => [
-    ...['bench/node_modules/@jazzer.js/core/dist/cli.js', target, corpus, '--sync', '-i', `${name}.cjs`, '--disableBugDetectors', '.*'],
+    ...[
+      'bench/node_modules/@jazzer.js/core/dist/cli.js',
+      target,
+      corpus,
+      '--sync',
+      '-i',
+      `${name}.cjs`,
+      '--disableBugDetectors',
+      '.*',
+    ],
     ...['--', `-seed=${2 * seed + 1 + values}`, '-max_len=1002', '-len_control=0', `-use_value_profile=${values}`],
   ];
   return {
     // It has to lie outside bench/, which is another package, to find the rest of its own.
     [OURS]: [[bundle(script('ours.ts', ours), resolve('.vera/deep-faults.mjs'), 'esm')]],
-    'Jazzer.js': [jazzer(0), jazzer(1)],
+    ...(hasJazzer && { 'Jazzer.js': [jazzer(0), jazzer(1)] }),
     'fast-check': peer('runFastCheck'),
     RandomBot: peer('runRandomBot'),
   };
@@ -70,7 +94,7 @@ async function race(contender: string, processes: string[][]): Promise<Map<strin
   const options = { env: { ...process.env, NODE_ENV: 'production' }, killSignal: 'SIGKILL' as const };
   const timeout = contender === OURS ? undefined : seconds * 1000;
   const endings = processes.map(async (args) => {
-    const child = spawn(process.execPath, args, { ...options, timeout });
+    const child = spawn(contender === 'Jazzer.js' ? JAZZER_NODE : process.execPath, args, { ...options, timeout });
     let errors = '';
     child.stderr.on('data', (text) => (errors = (errors + text).slice(-2000)));
     createInterface(child.stdout).on('line', (line) => {
@@ -89,7 +113,8 @@ mkdirSync(FOLDER, { recursive: true });
 const summary: Record<string, object> = {};
 for (const name of GAMES.filter((each) => each === (process.argv[4] ?? each))) {
   const results = new Map<string, Map<string, number>>();
-  for (const [contender, processes] of Object.entries(contenders(name))) results.set(contender, await race(contender, processes));
+  for (const [contender, processes] of Object.entries(contenders(name)))
+    results.set(contender, await race(contender, processes));
   console.log(`${name}: seconds to each fault`);
   console.table(Object.fromEntries([...results].map(([contender, found]) => [contender, Object.fromEntries(found)])));
 
@@ -99,7 +124,9 @@ for (const name of GAMES.filter((each) => each === (process.argv[4] ?? each))) {
   /** How many times as long the quickest peer takes to find this many. One that never does counts as its whole time. */
   const lead = (count: number): string => {
     const best = Math.min(...peers.map((list) => list[count - 1] ?? Infinity));
-    return count === 0 || count > ours.length ? 'none' : `${best > seconds ? '> ' : ''}${rounded(Math.min(best, seconds) / ours[count - 1]!)}x`;
+    return count === 0 || count > ours.length
+      ? 'none'
+      : `${best > seconds ? '> ' : ''}${rounded(Math.min(best, seconds) / ours[count - 1]!)}x`;
   };
   const most = Math.max(...peers.map((list) => list.length));
   summary[name] = {
@@ -110,3 +137,4 @@ for (const name of GAMES.filter((each) => each === (process.argv[4] ?? each))) {
 }
 console.log(`Faults found, with ${seconds} s for each peer`);
 console.table(summary);
+if (!hasJazzer) console.log('Jazzer.js does not load here, and is left out. See JAZZER_NODE in bench/deep-faults.ts.');

@@ -25,10 +25,10 @@
   const reveal = $derived(filter.active ? filteredRow.value : Math.max(0, selection.place.step - 1));
   const marks = marksFor(session, () => rows.map(({ step }) => step));
 
-  function resultOf({ error, unmet, rejected, gap, kind, effects }: StepRow): string {
+  function resultOf({ error, unmet, fault, rejected, gap, kind, effects }: StepRow): string {
     if (error?.code === EDIT_DOES_NOT_FIT) return 'no longer fits';
     if (error) return error.chain.findLast((link) => link.kind === 'invariant')?.name ?? error.code;
-    if (unmet) return 'test failed';
+    if (unmet) return fault ?? 'test failed';
     if (rejected !== undefined) return `rejected: ${rejected}`;
     return gap !== undefined ? 'gap' : kind === 'edit' || kind === 'restore' ? kind : figure(effects);
   }

@@ -1,5 +1,6 @@
 import type { CheckResult, Cursor, Part } from '../../src/server/api.ts';
 import type { SessionState } from './session.svelte.ts';
+import { count } from './words.ts';
 
 /** The Wiring view's state. The check itself is the server's, so it outlasts the view, and a reload of the page. */
 export class Checking {
@@ -38,6 +39,21 @@ export class Checking {
   openPart({ id }: Part): Promise<void> {
     const { workspace, branch } = this.#session;
     return this.#go(() => workspace.api.openPart(id, this.source === 'branch' ? branch.id : undefined));
+  }
+
+  /** Searches on from the cursor's step, and goes to the end of the play. Gives what to tell the user besides. */
+  async findPlay(breakpoint: string): Promise<string> {
+    const { workspace, selection } = this.#session;
+    const { step } = selection.place;
+    const play = await workspace.attempt(() => workspace.api.findPlay(breakpoint, step));
+    if (!play) return '';
+    if (play.found) selection.jump(play.cursor);
+    const verdict = !play.found
+      ? `No play from step ${step} reached this in ${count(play.searched, 'command')}.`
+      : play.commands.length === 0
+        ? `It holds at step ${step} already.`
+        : `Reached in ${count(play.commands.length, 'command')} from step ${step}.`;
+    return [verdict, ...play.notes].join(' ');
   }
 
   async saveFinding(index: number): Promise<void> {

@@ -19,6 +19,8 @@ export interface StepSummary {
   error?: StepError;
   /** A scenario's check failed at this step. */
   unmet?: true;
+  /** The code of the fault, where that is what is unmet. */
+  fault?: string;
   /** A value that a roll was forced to no longer applies. */
   lapsed?: true;
 }
@@ -36,6 +38,7 @@ export function summaryOf({ step, restoredTo }: PlacedStep): StepSummary {
   if (rejected !== undefined) summary.rejected = rejected;
   if (error) summary.error = error;
   if (unmet) summary.unmet = true;
+  if (unmet?.[0]?.fault) summary.fault = unmet[0].fault;
   if (lapsedRolls(step).length > 0) summary.lapsed = true;
   return summary;
 }

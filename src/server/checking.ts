@@ -120,7 +120,8 @@ export function checkApi(workspace: Workspace) {
     openFinding: action(opened, 'Opening the finding', async (session, op, index: number) => {
       const { trace, finding } = reproAt(index);
       if (!trace) fail('BAD_INPUT', `The game does not start with seed ${finding.seed}, so there is no step to show.`);
-      return show(op, finding, finding, async () => {
+      // The message of a fault at the start is on an empty first step.
+      return show(op, finding, { ...finding, step: Math.max(1, finding.step) }, async () => {
         const history = session.store.create(decodeHeader(trace[0]!));
         for (const line of trace.slice(1)) history.append(line);
         session.store.flush(history);

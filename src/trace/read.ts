@@ -210,12 +210,12 @@ const BAD_CHANGE = 'a change must be ["set", path, before, after], ["insert", pa
 
 function isUnmet(unmet: unknown): boolean {
   if (!isFields(unmet)) return false;
-  const { message, file, line, expected, actual, nearest } = unmet;
+  const { message, file, line, expected, actual, nearest, fault } = unmet;
   return (
     typeof message === 'string' &&
     typeof file === 'string' &&
     isCount(line) &&
-    [expected, actual, nearest].every(isOptionalText)
+    [expected, actual, nearest, fault].every(isOptionalText)
   );
 }
 

@@ -47,7 +47,7 @@ export interface Step {
   rejected?: string;
   /** The step failed and was undone: its changes show what happened, but are not part of any later state. */
   error?: StepError;
-  /** What a scenario expected of this step in vain. Only the trace of a failed scenario has it. */
+  /** What a scenario expected of this step in vain. Only the trace of a failed scenario or of a fault has it. */
   unmet?: Unmet[];
 }
 
@@ -59,6 +59,8 @@ export interface Unmet {
   expected?: string;
   actual?: string;
   nearest?: string;
+  /** The code of a fault that `vera check` found here. `file` is then the game's, relative to its module's folder. */
+  fault?: string;
 }
 
 export interface Edit {

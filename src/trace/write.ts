@@ -84,6 +84,6 @@ function errorFields({ code, message, chain, effect, call, file, line, stack }: 
   return defined({ code, message, chain: links, effect, call, file, line, stack: frames });
 }
 
-function unmetFields({ message, file, line, expected, actual, nearest }: Unmet): object {
-  return defined({ message, file, line, expected, actual, nearest });
+function unmetFields({ message, file, line, expected, actual, nearest, fault }: Unmet): object {
+  return defined({ message, file, line, expected, actual, nearest, fault });
 }

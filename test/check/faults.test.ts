@@ -1,19 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { adding, counter, project, summary } from './games.ts';
-
-const FEW = ['--runs', '4', '--steps', '40'];
-
-/** The one fault of a game, whose scenario fails on it and passes on the plain counter. */
-async function onlyFault(source: string, ...args: string[]) {
-  const { check, run, write } = project(source);
-  const { code, faults } = await check(...FEW, ...args);
-  expect(faults).toHaveLength(1);
-  expect(code).toBe(1);
-  expect((await run('test', faults[0].scenario, ...args)).code).toBe(1);
-  write(counter());
-  expect((await run('test', faults[0].scenario)).code).toBe(0);
-  return summary(faults[0]);
-}
+import { adding, counter, FEW, onlyFault, project, summary } from './games.ts';
 
 describe.concurrent('what lies outside the game', () => {
   test.each([

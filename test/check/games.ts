@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
+import { afterAll, expect } from 'vitest';
 import { vera } from '../cli/vera.ts';
 
 // These tests run side by side, so no folder can be tied to the one that is running.
@@ -45,4 +45,18 @@ export function adding(expression: string) {
 
 export function summary({ code, chain, commands }) {
   return `${code} ${chain.at(-1).name}: ${commands.map(({ type }) => type).join(' ')}`;
+}
+
+export const FEW = ['--runs', '4', '--steps', '40'];
+
+/** The one fault of a game, whose scenario fails on it and passes on the plain counter. */
+export async function onlyFault(source: string, ...args: string[]) {
+  const { check, run, write } = project(source);
+  const { code, faults } = await check(...FEW, ...args);
+  expect(faults).toHaveLength(1);
+  expect(code).toBe(1);
+  expect((await run('test', faults[0].scenario, ...args)).code).toBe(1);
+  write(counter());
+  expect((await run('test', faults[0].scenario)).code).toBe(0);
+  return summary(faults[0]);
 }

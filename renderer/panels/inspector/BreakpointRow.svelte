@@ -10,6 +10,14 @@
     () => [session.branch.id, text],
     () => session.branch.steps,
   );
+  let searching = $state(false);
+  let answer = $state('');
+
+  async function findPlay(): Promise<void> {
+    [searching, answer] = [true, ''];
+    answer = await session.checking.findPlay(text);
+    searching = false;
+  }
 </script>
 
 <div class="line">
@@ -24,3 +32,11 @@
 </div>
 <ProblemBox problem={check.problem} brief />
 {#if check.value}<p class="dim small wrap" role="status">Not hit so far. {check.value}</p>{/if}
+{#if session.playable && !check.problem}
+  <div class="line">
+    <button class="link small" title="Search on from the cursor for {text}" disabled={searching} onclick={findPlay}>
+      {searching ? 'Searching…' : 'Find a play that reaches this'}
+    </button>
+  </div>
+  {#if answer}<p class="dim small wrap" role="status">{answer}</p>{/if}
+{/if}

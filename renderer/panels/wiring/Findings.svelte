@@ -1,7 +1,7 @@
 <!-- @component What a check found. -->
 <script lang="ts">
   import type { CheckResult } from '../../../src/server/api.ts';
-  import { printable } from '../../../src/values/format.ts';
+  import { formatValue, printable } from '../../../src/values/format.ts';
   import { count } from '../../state/words.ts';
   import Section from '../../widgets/Section.svelte';
   import SourceLink from '../../widgets/SourceLink.svelte';
@@ -9,8 +9,10 @@
   import { describePart } from './part-words.ts';
   import UnreachedLines from './UnreachedLines.svelte';
 
+  const MOST_OUTCOMES = 20;
+
   let { result, checking, outdated }: { result: CheckResult; checking: Checking; outdated: boolean } = $props();
-  const { faults, unwired, wiring, runs, scenarios, seed, ok } = $derived(result);
+  const { faults, unwired, wiring, runs, scenarios, seed, ok, searched, outcomes, cutShort } = $derived(result);
 </script>
 
 <p class="summary" role="status">
@@ -20,11 +22,12 @@
       : `${count(faults.length, 'fault')} and ${count(unwired.length, 'unwired part')}`}
   </strong>
   <span class="dim">
-    in {count(wiring.steps, 'step')}: {count(runs, 'game')} from seed {seed}{scenarios > 0
-      ? `, and ${count(scenarios, 'scenario')}`
-      : ''}.
+    in {count(wiring.steps, 'step')}: {count(runs, 'game')} from seed {seed}{searched > 0
+      ? ' with a search'
+      : ''}{scenarios > 0 ? `, and ${count(scenarios, 'scenario')}` : ''}.
   </span>
   {#if outdated}<span class="warn">The game has changed since. Run the check again.</span>{/if}
+  {#each new Set(cutShort) as note (note)}<span class="warn">{note}</span>{/each}
 </p>
 {#if faults.length > 0}
   <Section name="Faults">
@@ -68,6 +71,19 @@
           </code>
         </li>
       {/each}
+    </ul>
+  </Section>
+{/if}
+{#if outcomes.length > 0}
+  <Section name="Outcomes">
+    <ul>
+      {#each outcomes.slice(0, MOST_OUTCOMES) as { outcome, games }, index (index)}
+        <li class="line">
+          <span class="mono clip">{outcome === null ? 'still open' : formatValue(outcome)}</span>
+          <span class="dim grow">{games > 0 ? count(games, 'random game') : 'only in the search'}</span>
+        </li>
+      {/each}
+      {#if outcomes.length > MOST_OUTCOMES}<li class="line dim">and {outcomes.length - MOST_OUTCOMES} more</li>{/if}
     </ul>
   </Section>
 {/if}

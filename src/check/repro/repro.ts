@@ -101,7 +101,7 @@ export async function findRepro(
 }
 
 /** A save has a seed of its own. */
-export function seedOf({ seed, origin }: Case): string {
+function seedOf({ seed, origin }: Case): string {
   return origin && 'save' in origin ? String(readSave(origin.save).seed) : seed;
 }
 

@@ -70,7 +70,8 @@ export async function reproduce(
       : // Without its hooks, a game may overflow the stack at another line.
         cause === fault.cause || (record && error.code === fault.error.code && step === fault.commands.length);
     if (isSame) shown = { error, cause, step };
-  } else if (fault.probe && steps.length === fault.commands.length) shown = await findMismatch(sandbox, instance, fault, record);
+  } else if (fault.probe && steps.length === fault.commands.length)
+    shown = await findMismatch(sandbox, instance, fault, record);
 
   if (ending?.step) steps.push(ending.step);
   const header = playthrough.replayer?.watch.header;
@@ -129,7 +130,12 @@ async function findMismatch(
 function withMessage(header: Header, steps: Step[], { error, step }: NonNullable<ReproResult['shown']>): Step[] {
   if (steps[step - 1]?.error) return steps;
   const unmet = [
-    { message: `${error.code}: ${error.message}`, file: error.file ?? header.game, line: error.line ?? 1 },
+    {
+      message: `${error.code}: ${error.message}`,
+      file: error.file ?? header.game,
+      line: error.line ?? 1,
+      fault: error.code,
+    },
   ];
   return withUnmet(header, steps, step || undefined, unmet);
 }
