@@ -17,7 +17,6 @@ export class News {
   private known:
     { session: Session; game: Session['game']; branch: Branch; steps: number; failure: number | undefined } | undefined;
   private readonly toldChanges = new WeakSet<object>();
-  private toldNotices: string[] = [];
   private nextPrinted = 0;
 
   constructor(context: Context) {
@@ -56,19 +55,17 @@ export class News {
     };
   }
 
-  /** All that is to be told with an answer. A save that does not load is told with each, until it is mended. */
+  /** All that is to be told with an answer. What makes an answer doubtful, such as a save that does not load, is told each time. */
   async take(): Promise<string[]> {
     await this.gather();
     const { session } = this.context.workspace;
     const notices = session ? noticesOf(session) : [];
-    const fresh = notices.filter((notice) => !this.toldNotices.includes(notice));
-    this.toldNotices = notices;
     const problem = session?.game?.problem;
     const broken = problem && [
       'The last save did not load, so the session is still on the code before it.',
       this.context.describe(problem),
     ];
-    return [...(broken ?? []), ...this.waiting.splice(0), ...fresh, ...this.printedLines()];
+    return [...(broken ?? []), ...this.waiting.splice(0), ...notices, ...this.printedLines()];
   }
 
   /** How the current branch plays on newer code, the first time that this can be told. */
