@@ -3,8 +3,10 @@ import { checkGame } from '../game-host/check-game.ts';
 import { bundleWithSources } from '../game-host/check-workers.ts';
 import { assertFolder } from '../node/outputs.ts';
 import { writeRepros, type ReproFiles } from '../node/repro-files.ts';
-import { describeProblem } from '../report/problem.ts';
+import { basisOf, faultText, playedText, reproLines, verdictText } from '../report/check.ts';
 import { quoted } from '../report/quoted.ts';
+import { rangesFromHere, unreachedLines } from '../report/unreached-text.ts';
+import { tallied, wiringJson, wiringLines } from '../report/wiring-text.ts';
 import { UserError } from '../values/user-error.ts';
 import type { Report } from '../check/check.ts';
 import type { CheckStart } from '../check/fault.ts';
@@ -13,10 +15,7 @@ import { MOST_STEPS, type CheckOptions } from '../check/plan.ts';
 import { printable, formatValue } from '../values/format.ts';
 import { gameOptions, reportingProblems, readStartFlags, type GameFlags, type StartFlags } from './games.ts';
 import { explainingCommand } from './explain-fault.ts';
-import { commandLines } from './command-lines.ts';
 import { colors, print, printJson, progress } from './output.ts';
-import { rangesFromHere, unreachedLines } from './unreached-text.ts';
-import { tallied, wiringJson, wiringLines } from './wiring-text.ts';
 
 interface CheckFlags extends GameFlags, StartFlags, CheckOptions {
   out?: string;
@@ -24,8 +23,6 @@ interface CheckFlags extends GameFlags, StartFlags, CheckOptions {
 }
 
 const SCRATCH = join('.vera', 'check');
-const MOST_LINKS = 14;
-const MOST_COMMAND_LINES = 12;
 const MOST_OUTCOMES = 8;
 
 export async function check(module: string, flags: CheckFlags): Promise<number> {
@@ -79,39 +76,22 @@ function printReport(
 ): void {
   const given =
     from !== undefined ? `, --from ${quoted(from)}` : options !== undefined ? `, --options ${quoted(options)}` : '';
-  const { bold, dim, green, red, yellow } = colors;
-  const { game, seed, runs, commands, searched, scenarios, unwired, wiring, ok } = report;
-  const search = searched > 0 ? `, and ${searched.toLocaleString('en')} in a search` : '';
-  print(
-    `${bold(printable(game))}, seed ${seed}${given}: ${tallied(commands, 'command')} in ${tallied(runs, 'game')}${search}\n`,
-  );
-  const sources = ['random play', searched > 0 && 'search', scenarios > 0 && tallied(scenarios, 'scenario')];
-  const basis = new Intl.ListFormat('en-GB').format(sources.filter((source) => source !== false));
-  for (const line of wiringLines(wiring, basis, colors)) print(line);
-  if (unwired.length > 0)
+  const { dim, yellow } = colors;
+  print(`${playedText(report, given, colors)}\n`);
+  for (const line of wiringLines(report.wiring, basisOf(report), colors)) print(line);
+  if (report.unwired.length > 0)
     print(dim('Wire each in, play more with --runs, --steps or --search, or add it to the list named in brackets.'));
   for (const line of unreachedLines(rangesFromHere(report.unreached, module), colors)) print(line);
   for (const line of outcomeLines(report.outcomes)) print(line);
   faults.forEach((fault, i) => {
-    const [headline, ...place] = describeProblem({ ...fault, chain: shortened(fault.chain) }, module)
-      .split('\n')
-      .map(printable);
-    print(`\n${red(bold(`Fault ${i + 1}.`))} ${[headline, ...place].join('\n')}`);
-    const shrunk = fault.reproduced ? '' : ', which did not show it again when played alone';
-    print(`  with seed ${fault.seed}${given} and ${tallied(fault.commands.length, 'command')}${shrunk}`);
-    for (const line of commandLines(fault.commands, MOST_COMMAND_LINES)) print(`    ${line}`);
+    print(`\n${faultText(fault, i + 1, module, colors)}`);
+    for (const line of reproLines(fault, given, colors)) print(line);
     print(`  ${dim('why: ')} ${printable(fault.explain)}`);
     if (fault.scenario) print(`  ${dim('test:')} vera test ${quoted(fault.scenario)}`);
     if (fault.trace) print(`  ${dim('open:')} vera open ${quoted(fault.trace)} --game ${quoted(module)}`);
   });
   for (const note of new Set(report.cutShort)) print(`\n${yellow(printable(note))}`);
-  const verdict = `${tallied(faults.length, 'fault')}, ${tallied(unwired.length, 'unwired part')}.`;
-  print(`\n${ok ? green('No faults, and nothing unwired.') : red(verdict)}`);
-}
-
-/** A runaway's chain repeats itself for lines on end. */
-function shortened(chain: Finding['chain']): Finding['chain'] {
-  return chain.length > MOST_LINKS ? chain.toSpliced(6, chain.length - 10, { kind: 'and', name: 'so on' }) : chain;
+  print(`\n${verdictText(report, colors)}`);
 }
 
 function* outcomeLines(outcomes: Report['outcomes']): Generator<string> {

@@ -1,12 +1,10 @@
 import type { Repro } from '../check/repro/repro.ts';
+import { ON_A_LINE } from '../report/check.ts';
 import { spoiltBy } from '../sandbox/not-a-number.ts';
 import { decodeStep } from '../trace/read.ts';
 import { formatPath, type Path } from '../values/path.ts';
 import type { StartFlags } from './games.ts';
 import { quoted } from '../report/quoted.ts';
-
-/** These come of one line of the game's code, so the values on the way there say the most. */
-const ON_A_LINE = ['GAME_THREW', 'IMPURE', 'BAD_VALUE', 'BAD_ROLL'];
 
 /** The command that says the most about a fault. `trace` is where its trace was written. */
 export function explainingCommand(

@@ -9,13 +9,19 @@ import { branchText, openedText, printedText } from './session-text.ts';
 const MOST_FILES = 5;
 const MOST_PRINTED = 5;
 
+/** The first step of a run that fails: by an error, or by a check of a scenario's or of `vera check`. */
+interface Failure {
+  step: number;
+  isCheck: boolean;
+}
+
 /** What has happened that the agent has not been told of: a reload, a person's action in the window, what the game printed. */
 export class News {
   private readonly context: Context;
   private waiting: string[] = [];
   /** Where the agent last knew the session to be. */
   private known:
-    { session: Session; game: Session['game']; branch: Branch; steps: number; failure: number | undefined } | undefined;
+    { session: Session; game: Session['game']; branch: Branch; steps: number; failure: Failure | undefined } | undefined;
   private readonly toldChanges = new WeakSet<object>();
   private nextPrinted = 0;
 
@@ -51,7 +57,7 @@ export class News {
       game: session.game,
       branch: session.current,
       steps: session.current.history.stepCount,
-      failure: session.current.history.firstFailure,
+      failure: failureOf(session.current),
     };
   }
 
@@ -70,13 +76,13 @@ export class News {
 
   /** How the current branch plays on newer code, the first time that this can be told. */
   private async changeLines({ current, branches }: Session): Promise<string[]> {
-    const { reloaded, history, id } = current;
+    const { reloaded, id } = current;
     const old = branches.find((branch) => branch.id === reloaded?.old);
     if (!reloaded || !old || this.toldChanges.has(reloaded)) return [];
     this.toldChanges.add(reloaded);
     const step = reloaded.firstDifference;
     const { summary } = await this.context.api.compare(old.id, id);
-    const failure = failureText(old.history.firstFailure, history.firstFailure);
+    const failure = failureText(failureOf(old), current);
     return [
       `${step === 0 ? 'The start' : `Step ${step}`} is the first to differ.${failure} ${summary}`,
       `The old run is branch ${old.id}, for "compare".`,
@@ -98,19 +104,28 @@ export class News {
   }
 }
 
-/** Each is the first step that fails, if one does. */
-function failureText(before: number | undefined, now: number | undefined): string {
-  if (now) return ` Step ${now} ${now === before ? 'still' : 'now'} fails.`;
-  return before ? ' No step fails now.' : '';
+function failureOf({ history }: Branch): Failure | undefined {
+  const step = history.firstFailure;
+  return step === undefined ? undefined : { step, isCheck: history.step(step).unmet !== undefined };
+}
+
+function failureText(before: Failure | undefined, { history, origin, notes }: Branch): string {
+  const now = history.firstFailure;
+  if (now) return ` Step ${now} ${now === before?.step ? 'still' : 'now'} fails.`;
+  if (!before) return '';
+  // Only a scenario makes its checks again. Any other run loses them in a replay, which is not to pass them.
+  if (origin.kind === 'scenario') return notes.length === 0 ? ' No step fails now.' : '';
+  if (before.step > history.stepCount) return '';
+  return before.isCheck ? ` A replay cannot tell if step ${before.step} is mended: call "test" or "check".` : ' No step fails now.';
 }
 
 /** A run that plays the same may still have begun or ceased to fail, if it is a scenario whose checks were edited. */
-function unchangedText({ current, game }: Session, failedBefore: number | undefined): string {
+function unchangedText({ current, game }: Session, failedBefore: Failure | undefined): string {
   const { history, version } = current;
   if (version !== game!.version)
     return `Branch ${current.id} is a record of an earlier run, so it was not played again.`;
   if (history.stepCount === 0) return 'The start is the same.';
-  return `Nothing differs in ${counted(history.stepCount, 'step')}.${failureText(failedBefore, history.firstFailure)}`;
+  return `Nothing differs in ${counted(history.stepCount, 'step')}.${failureText(failedBefore, current)}`;
 }
 
 function changedFiles(before: ReadonlyMap<string, string> | undefined, now: ReadonlyMap<string, string>): string {

@@ -1,5 +1,8 @@
 // The parts that several answers share.
 import type { Printed } from '../game-client/protocol.ts';
+import { ON_A_LINE, shortened } from '../report/check.ts';
+import { stackText } from '../report/code-text.ts';
+import { askLines, sourcesOf } from '../report/lines.ts';
 import { moveLine } from '../report/questions.ts';
 import { unmetLines } from '../report/step.ts';
 import type { Branch } from '../session/branch.ts';
@@ -10,6 +13,7 @@ import type { PlacedStep } from '../trace/entries.ts';
 import { stringify } from '../values/encode.ts';
 import { formatValue } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
+import { UserError } from '../values/user-error.ts';
 import type { Context } from './context.ts';
 import { excerpt } from './pages.ts';
 
@@ -44,15 +48,33 @@ export function placedStep({ session, branch: { history } }: Context, number: nu
   return history.placed(number, error ? { ...step, error } : step);
 }
 
-/** A step's tree, as one part of an answer. How the step failed is kept even if the tree is cut. */
-export async function briefTree(context: Context, number: number, room = TREE_ROOM): Promise<string[]> {
+/** A step's tree, as one part of an answer. How the step failed, and the variables there, follow even if the tree is cut. */
+export async function briefTree(context: Context, number: number): Promise<string[]> {
   if (number === 0) return [];
-  const placed = placedStep(context, number);
-  const { step } = placed;
+  const whole = placedStep(context, number);
+  const step = { ...whole.step };
+  if (step.error) step.error = { ...step.error, chain: shortened(step.error.chain) };
   const remedy = `"show" has all of step ${number}.`;
-  const tree = await excerpt(stepLines(placed, { mostChanges: MOST_CHANGES }), room, remedy);
+  const tree = await excerpt(stepLines({ ...whole, step }, { mostChanges: MOST_CHANGES }), TREE_ROOM, remedy);
   const error = step.error && tree.at(-1)!.endsWith(remedy) ? errorLines(step.error) : [];
-  return [...tree, ...(await excerpt([...error, ...unmetLines(step, PLAIN)], FAILURE_ROOM, remedy))];
+  const failure = await excerpt([...error, ...unmetLines(step, PLAIN)], FAILURE_ROOM, remedy);
+  return [
+    ...tree,
+    ...failure,
+    ...(ON_A_LINE.includes(step.error?.code ?? '') ? await failingCode(context, number) : []),
+  ];
+}
+
+/** The variables where a step failed. There are none to give without the game, or if it now runs the step differently. */
+async function failingCode({ session, branch }: Context, step: number): Promise<string[]> {
+  try {
+    const stepper = await session.playing().client.stepper();
+    const { stack = [] } = await askLines(stepper, branch.history, { step, failed: true });
+    return await excerpt(stackText(stack, sourcesOf(stepper), PLAIN), FAILURE_ROOM, `"lines" has all of step ${step}.`);
+  } catch (error) {
+    if (error instanceof UserError) return [];
+    throw error;
+  }
 }
 
 /** The outcome and the moves at the end of the current branch, so that playing takes one call for each move. */

@@ -19,6 +19,8 @@ export interface LinesQuestion extends Moment {
   /** Only the calls of the step that have this name: a rule's, a reaction's, or the type of an applied effect. */
   name?: string | undefined;
   derive?: string | undefined;
+  /** Only the call in which the step failed. */
+  failed?: boolean;
   stop?: number | undefined;
 }
 
@@ -39,6 +41,7 @@ export async function askLines(stepper: Stepper, history: History, question: Lin
   let targets: CodeTarget[] | undefined;
   if (derive !== undefined && call !== undefined) fail('BAD_INPUT', 'Give either the name of a derive or a call.');
   if (derive !== undefined) targets = [{ derive, at }];
+  else if (question.failed) targets = [{ failed: step }];
   else if (call !== undefined) targets = [{ step, call }];
   else if (effect !== undefined) targets = [{ made: effect }, { effect }];
 

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { add, agentIn, COUNTER } from './project.ts';
 
+const FAILING = 'game: game.ts\nsteps:\n  - do: { type: Add, by: 2 }\n    expect: { state: { total: 3 } }\n';
+
 async function counting() {
   const agent = await agentIn();
   await agent.ask('open', { path: 'game.ts' });
@@ -82,9 +84,16 @@ test('says which step a save has broken, and that the old run is not played agai
 });
 
 test('an open scenario is run again when its own file is saved', async () => {
-  const scenario = 'game: game.ts\nsteps:\n  - do: { type: Add, by: 2 }\n    expect: { state: { total: 3 } }\n';
-  const { ask, edit } = await agentIn({ ...COUNTER, 'a.scenario.yaml': scenario });
+  const { ask, edit } = await agentIn({ ...COUNTER, 'a.scenario.yaml': FAILING });
   expect(await ask('open', { path: 'a.scenario.yaml' })).toMatch(/step 1 fails[^]*expected: 3/);
   edit('a.scenario.yaml', 'total: 3', 'total: 2');
   expect(await ask('show', { step: 1 })).toContain('No step fails now.');
+});
+
+test('a failed check in a trace is not called mended because a replay does not make it', async () => {
+  const { ask, edit } = await agentIn({ ...COUNTER, 'a.scenario.yaml': FAILING });
+  await ask('test');
+  expect(await ask('open', { path: '.vera/a.vera.jsonl', game: 'game.ts' })).toContain('step 1 fails');
+  edit('worth.ts', 'export', '// No fix.\nexport');
+  expect(await ask('moves')).toContain('Nothing differs in 1 step. A replay cannot tell if step 1 is mended');
 });

@@ -2,9 +2,9 @@ import type { ScenarioResult } from '../../game-host/suite.ts';
 import { PLAIN, stepLines, type Colors } from '../../text/step.ts';
 import { printable } from '../../values/format.ts';
 import { quoted } from '../../report/quoted.ts';
-import { rangesFromHere, unreachedLines } from '../unreached-text.ts';
+import { rangesFromHere, unreachedLines } from '../../report/unreached-text.ts';
 import { scenarioFailureLines } from '../../report/step.ts';
-import { tallied, wiringLines } from '../wiring-text.ts';
+import { tallied, wiringLines } from '../../report/wiring-text.ts';
 import type { Summary } from './index.ts';
 import { mutantLines } from './mutants.ts';
 

@@ -110,7 +110,9 @@ export const compare = tool(
       const short = narrowed(answer);
       const note =
         short === answer ? [] : ['The trees have only the first effect that differs. "show" has all of a step.'];
-      return [...other.notes, ...note, ...diffLines(short, [name(other), name(branch)], STYLE)];
+      // Runs that differ from the start have no trees for their names to head.
+      const names = !answer.same && answer.step === 0 ? [`First: ${name(other)}`, `Second: ${name(branch)}`] : [];
+      return [...other.notes, ...note, ...names, ...diffLines(short, [name(other), name(branch)], STYLE)];
     },
   },
 );

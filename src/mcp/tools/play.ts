@@ -92,7 +92,7 @@ export const send = tool(
         ...(unsent > 0 ? [`Not sent: the last ${unsent} of ${commands.length} commands.`] : []),
       ];
       if (branch.history.failed(last)) {
-        const remedy = `If the game is at fault, "lines" shows the values. If the command is, send another with "after": ${last - 1}.`;
+        const remedy = `If the command is at fault, send another with "after": ${last - 1}.`;
         fail('BAD_INPUT', [...played, remedy].join('\n'));
       }
       return [...(branch === from ? [] : [`Now on ${branchText(branch)}.`]), ...played, ...(await nextMoves(context))];

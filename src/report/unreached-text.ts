@@ -11,10 +11,14 @@ export function rangesFromHere(ranges: readonly LineRange[], module: string): Li
 }
 
 /** A line for each range, in a form that terminals make a link of. */
-export function* unreachedLines(ranges: readonly LineRange[], { bold, dim }: Colors): Generator<string> {
+export function* unreachedLines(
+  ranges: readonly LineRange[],
+  { bold, dim }: Colors,
+  most = MOST_RANGES,
+): Generator<string> {
   if (ranges.length === 0) return;
   yield `\n${bold('Code that no play reached:')}`;
-  for (const { file, line, endLine } of ranges.slice(0, MOST_RANGES))
+  for (const { file, line, endLine } of ranges.slice(0, most))
     yield `  ${printable(file)}:${line}${endLine > line ? `-${endLine}` : ''}`;
-  if (ranges.length > MOST_RANGES) yield dim(`  and ${ranges.length - MOST_RANGES} more, which --json lists`);
+  if (ranges.length > most) yield dim(`  and ${ranges.length - most} more, which --json lists`);
 }

@@ -19,7 +19,8 @@ export function tallied(amount: number, noun: string): string {
 }
 
 /** The table of every part, and then what is unwired. `basis` is the play that it rests on, as in "3 scenarios". */
-export function* wiringLines(audit: Audit, basis: string, { bold, dim, red }: Colors): Generator<string> {
+export function* wiringLines(audit: Audit, basis: string, colors: Colors): Generator<string> {
+  const { bold, dim, red } = colors;
   const width = Math.min(40, Math.max(10, ...audit.parts.map(({ name }) => printable(name).length + 2)));
   const row = (name: string, count: string, useful: string): string =>
     name.padEnd(width) + count.padStart(10) + useful.padStart(10);
@@ -41,9 +42,13 @@ export function* wiringLines(audit: Audit, basis: string, { bold, dim, red }: Co
       yield `${numbers}  ${notes.filter(Boolean).join(', ')}`.trimEnd();
     }
   }
+  yield '';
+  yield* unwiredLines(audit, basis, colors);
+}
+
+export function* unwiredLines(audit: Audit, basis: string, { bold, dim, red }: Colors): Generator<string> {
   const gaps = unwired(audit);
   const play = `${tallied(audit.steps, 'step')} of ${basis}`;
-  yield '';
   if (gaps.length === 0) return yield `Nothing was unwired in ${play}.`;
   yield bold(`Unwired in ${play}:`);
   for (const part of gaps) {
