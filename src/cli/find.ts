@@ -4,12 +4,12 @@ import { bundleWithSources } from '../game-host/check-workers.ts';
 import { assertReplaceable, TRACE } from '../node/outputs.ts';
 import { exportTrace } from '../node/traces/writer.ts';
 import { hideFromGit } from '../node/write-text.ts';
+import { foundText } from '../report/check.ts';
+import { commandLines } from '../report/command-lines.ts';
 import { quoted } from '../report/quoted.ts';
 import { printable } from '../values/format.ts';
-import { commandLines } from './command-lines.ts';
 import { gameOptions, readStartFlags, reportingProblems, type GameFlags, type StartFlags } from './games.ts';
 import { colors, print, printJson, progress } from './output.ts';
-import { tallied } from './wiring-text.ts';
 
 interface FindFlags extends GameFlags, StartFlags {
   seed?: string;
@@ -30,17 +30,11 @@ export async function find(module: string, condition: string, flags: FindFlags):
   if (trace && flags.out === undefined) hideFromGit(SCRATCH);
   if (trace) await exportTrace(out, trace);
 
-  const { found, commands, searched, notes } = result;
+  const { found, commands, notes } = result;
   if (flags.json) printJson({ ...result, trace: trace ? out : null });
   else {
-    const goal = colors.bold(printable(condition));
-    if (!found)
-      print(
-        `No play was found that reaches ${goal}, in ${tallied(searched, 'command')}. That does not prove that there is none.`,
-      );
-    else if (commands.length === 0) print(`${goal} holds at the start, with seed ${result.seed}.`);
-    else print(`${goal} is reached with seed ${result.seed} and ${tallied(commands.length, 'command')}:`);
-    for (const line of commandLines(commands)) print(`  ${line}`);
+    print(foundText(result, condition, result.seed, colors));
+    for (const line of commandLines(commands, colors)) print(`  ${line}`);
     for (const note of notes) print(colors.yellow(printable(note)));
     if (found) print(`${colors.dim('open:')} vera open ${quoted(out)} --game ${quoted(module)}`);
   }

@@ -21,7 +21,8 @@ export class News {
   private waiting: string[] = [];
   /** Where the agent last knew the session to be. */
   private known:
-    { session: Session; game: Session['game']; branch: Branch; steps: number; failure: Failure | undefined } | undefined;
+    | { session: Session; game: Session['game']; branch: Branch; steps: number; failure: Failure | undefined }
+    | undefined;
   private readonly toldChanges = new WeakSet<object>();
   private nextPrinted = 0;
 
@@ -116,7 +117,9 @@ function failureText(before: Failure | undefined, { history, origin, notes }: Br
   // Only a scenario makes its checks again. Any other run loses them in a replay, which is not to pass them.
   if (origin.kind === 'scenario') return notes.length === 0 ? ' No step fails now.' : '';
   if (before.step > history.stepCount) return '';
-  return before.isCheck ? ` A replay cannot tell if step ${before.step} is mended: call "test" or "check".` : ' No step fails now.';
+  return before.isCheck
+    ? ` A replay cannot tell if step ${before.step} is mended: call "test" or "check".`
+    : ' No step fails now.';
 }
 
 /** A run that plays the same may still have begun or ceased to fail, if it is a scenario whose checks were edited. */

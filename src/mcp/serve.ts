@@ -7,13 +7,14 @@ import type { Workspace } from '../server/workspace.ts';
 import { Driver } from './driver.ts';
 import { branch } from './tools/branch.ts';
 import { check } from './tools/check.ts';
+import { find } from './tools/find.ts';
 import { compare, show, window } from './tools/history.ts';
 import { lines } from './tools/lines.ts';
 import { moves, open, send } from './tools/play.ts';
 import { save, test } from './tools/scenarios.ts';
 import { state, why } from './tools/values.ts';
 
-const TOOLS = { open, moves, send, branch, state, why, show, lines, compare, test, check, save, window };
+const TOOLS = { open, moves, send, branch, state, why, show, lines, compare, find, test, check, save, window };
 
 const INSTRUCTIONS = `A debugger for turn-based games built on vera-kit. One game or trace stays open between calls.
 A step is one command with all that it caused; steps count from 1, and effects (#12) from 0. Questions are about the end \

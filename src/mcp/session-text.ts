@@ -20,7 +20,9 @@ import { excerpt } from './pages.ts';
 const TREE_ROOM = 2000;
 const FAILURE_ROOM = 700;
 const MOVES_ROOM = 600;
-const MOST_CHANGES = 10;
+/** In a tree that is only part of an answer: the changes of one effect, and the effects where one of them matters most. */
+export const MOST_CHANGES = 10;
+export const MOST_EFFECTS = 6;
 const LONGEST = 200;
 
 export function branchText({ id, name, history }: Branch): string {
@@ -48,18 +50,24 @@ export function placedStep({ session, branch: { history } }: Context, number: nu
   return history.placed(number, error ? { ...step, error } : step);
 }
 
-/** A step's tree, as one part of an answer. How the step failed, and the variables there, follow even if the tree is cut. */
-export async function briefTree(context: Context, number: number): Promise<string[]> {
+/**
+ * A step's tree, as one part of an answer. A long one is narrowed to `effect`, if that is given. How the step failed,
+ * and the variables there, follow even if the tree is cut.
+ */
+export async function briefTree(context: Context, number: number, effect?: number): Promise<string[]> {
   if (number === 0) return [];
   const whole = placedStep(context, number);
   const step = { ...whole.step };
   if (step.error) step.error = { ...step.error, chain: shortened(step.error.chain) };
   const remedy = `"show" has all of step ${number}.`;
-  const tree = await excerpt(stepLines({ ...whole, step }, { mostChanges: MOST_CHANGES }), TREE_ROOM, remedy);
+  const only = effect !== undefined && step.effects.length > MOST_EFFECTS && new Set([effect - whole.firstEffect]);
+  const lines = stepLines({ ...whole, step, ...(only && { only }) }, { mostChanges: MOST_CHANGES });
+  const tree = await excerpt(lines, TREE_ROOM, remedy);
   const error = step.error && tree.at(-1)!.endsWith(remedy) ? errorLines(step.error) : [];
   const failure = await excerpt([...error, ...unmetLines(step, PLAIN)], FAILURE_ROOM, remedy);
   return [
     ...tree,
+    ...(only ? [`… ${counted(step.effects.length - 1, 'other effect')}. ${remedy}`] : []),
     ...failure,
     ...(ON_A_LINE.includes(step.error?.code ?? '') ? await failingCode(context, number) : []),
   ];

@@ -1,5 +1,6 @@
 // The parts of a check's report. `given` tells how the games began, as in `, --from a.save.json`.
 import type { Report } from '../check/check.ts';
+import type { FindResult } from '../check/find/find.ts';
 import type { Finding } from '../check/repro/repro.ts';
 import type { Colors } from '../text/step.ts';
 import { printable } from '../values/format.ts';
@@ -41,6 +42,20 @@ export function reproLines({ seed, commands, reproduced }: Finding, given: strin
 export function verdictText({ ok, faults, unwired }: Report, { green, red }: Colors): string {
   if (ok) return green('No faults, and nothing unwired.');
   return red(`${tallied(faults.length, 'fault')}, ${tallied(unwired.length, 'unwired part')}.`);
+}
+
+/** How a search ended. One that went on from a step has no `seed` to tell. */
+export function foundText(
+  { found, commands, searched }: Omit<FindResult, 'trace'>,
+  condition: string,
+  seed: string | undefined,
+  { bold }: Colors,
+): string {
+  const goal = bold(printable(condition));
+  if (!found)
+    return `No play was found that reaches ${goal}, in ${tallied(searched, 'command')}. That does not prove that there is none.`;
+  if (commands.length === 0) return `${goal} holds ${seed ? `at the start, with seed ${seed}` : 'there already'}.`;
+  return `${goal} is reached with ${seed ? `seed ${seed} and ` : ''}${tallied(commands.length, 'command')}:`;
 }
 
 /** A runaway's chain repeats itself for lines on end. */

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { Checked, Phase, Report } from '../check/check.ts';
 import type { FindResult } from '../check/find/find.ts';
+import type { CheckOptions } from '../check/plan.ts';
 import type { Repro } from '../check/repro/repro.ts';
 import type { Occurrence } from '../check/wiring.ts';
 import { getOrAdd } from '../values/get-or-add.ts';
@@ -64,7 +65,7 @@ export function checkApi(workspace: Workspace) {
 
   return {
     /** Runs beside whatever else the user does, from the options or the save that the current branch began with. */
-    async runCheck({ seed, runs }: { seed: string; runs?: number }): Promise<CheckResult> {
+    async runCheck({ seed, runs, search }: Pick<CheckOptions, 'seed' | 'runs' | 'search'>): Promise<CheckResult> {
       const session = opened();
       const { client, version } = session.playing();
       const { bundle } = client;
@@ -75,7 +76,7 @@ export function checkApi(workspace: Workspace) {
       const origin = from === 'save' ? { save: await client.queries.ask(history, { step: 0 }, 'save') } : { options };
       const work = ({ signal, report }: Operation): Promise<Checked> =>
         checkGame(bundle.entry, client, {
-          ...{ seed: parseSeed(seed), origin, runs, signal, limits },
+          ...{ seed: parseSeed(seed), origin, runs, search, signal, limits },
           onProgress: (phase, fraction) => report(PHASES[phase][0] + fraction * PHASES[phase][1]),
         });
       const counts = checkProgress(session);

@@ -13,13 +13,19 @@ import { PLAIN } from '../../text/step.ts';
 import { formatAddress } from '../../trace/address.ts';
 import { fail } from '../../values/user-error.ts';
 import { plainFile, type Context } from '../context.ts';
-import { branchText, openedText, placedStep, printedText, titleOf } from '../session-text.ts';
+import {
+  branchText,
+  MOST_CHANGES,
+  MOST_EFFECTS,
+  openedText,
+  placedStep,
+  printedText,
+  titleOf,
+} from '../session-text.ts';
 import { flag, moment, oneOf, page, STYLE, text, tool, whole } from '../tool.ts';
 import { branchWithId } from './branch.ts';
 
 const LAST_STEPS = 20;
-const MOST_CHANGES = 10;
-const MOST_EFFECTS = 6;
 
 export const show = tool(
   "A step's tree of rules, reactions, effects and changes, and what it printed. With a filter, the matching effects of " +

@@ -11,7 +11,7 @@ import { fail, problemOf } from '../../values/user-error.ts';
 import { plainFile, type Context } from '../context.ts';
 import { excerpt } from '../pages.ts';
 import { branchText, briefTree, nextMoves, openedText, titleOf } from '../session-text.ts';
-import { command, gameData, oneOf, page, seed, text, tool, whole } from '../tool.ts';
+import { command, flag, gameData, oneOf, page, seed, text, tool, whole } from '../tool.ts';
 
 const TITLES_ROOM = 500;
 
@@ -62,6 +62,7 @@ export const send = tool(
     command: command.optional(),
     commands: z.array(command).min(1).optional(),
     after: whole(0).describe('Go back to this step first, on a new branch.'),
+    quiet: flag.describe('Leave out the tree, unless the step fails.'),
   },
   {
     async run(context, args) {
@@ -81,6 +82,7 @@ export const send = tool(
       const { step: last } = await context.api.sendAll(commands, args.after);
       const { branch } = context;
       const unsent = commands.length - (last - first + 1);
+      const failed = branch.history.failed(last);
       // Of the steps on the way, only those that did nothing are news.
       const rejected = function* (): Generator<string> {
         for (let step = first; step < last; step++)
@@ -88,10 +90,10 @@ export const send = tool(
       };
       const played = [
         ...(await excerpt(rejected(), TITLES_ROOM, '"show" lists them with the filter is:rejected.')),
-        ...(await briefTree(context, last)),
+        ...(args.quiet && !failed ? [titleOf(branch, last)] : await briefTree(context, last)),
         ...(unsent > 0 ? [`Not sent: the last ${unsent} of ${commands.length} commands.`] : []),
       ];
-      if (branch.history.failed(last)) {
+      if (failed) {
         const remedy = `If the command is at fault, send another with "after": ${last - 1}.`;
         fail('BAD_INPUT', [...played, remedy].join('\n'));
       }

@@ -1,0 +1,88 @@
+// What it takes an agent to find and fix the bugs of harness/planted-bugs.ts: calls and bytes read, by each front end.
+import { spawnSync } from 'node:child_process';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { connect } from '../test/mcp/client.ts';
+import { CLI, rounded, runNode } from './harness/measure.ts';
+import { CHECK, CHECK_COMMAND, LEFT_OUT, plantedBugs, RECORD_PLAYER, type CommandLine, type Tools } from './harness/planted-bugs.ts';
+import { scratchFolder, writeIn } from './harness/scratch.ts';
+
+const BY_HAND = 10;
+const rows: Record<string, Record<string, number>> = {};
+let task = '';
+
+function count(route: 'CLI' | 'MCP', output: string, evidence: RegExp): RegExpExecArray {
+  const row = (rows[task] ??= { 'CLI calls': 0, 'MCP calls': 0, 'CLI bytes': 0, 'MCP bytes': 0 });
+  row[`${route} calls`]!++;
+  row[`${route} bytes`]! += Buffer.byteLength(output);
+  const match = evidence.exec(output);
+  if (!match) throw new Error(`${task}: the answer does not show ${evidence}.\n${output}`);
+  return match;
+}
+
+function replaceIn(folder: string, file: string, from: string, to: string): void {
+  const text = readFileSync(join(folder, file), 'utf8');
+  if (!text.includes(from)) throw new Error(`${file} no longer has: ${from}`);
+  writeFileSync(join(folder, file), text.replace(from, to));
+}
+
+const linesOf = (trace: string) => readFileSync(trace, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+
+const [forCli, forTools] = [scratchFolder(), scratchFolder()];
+cpSync('fixtures/games/cards', forCli, { recursive: true });
+for (const name of LEFT_OUT) rmSync(join(forCli, 'tests', `${name}.scenario.yaml`));
+// The player's game had the later bugs, but not the first two, which are mended before the trace is looked at.
+const plant = (from: number, to: number) => plantedBugs(0).slice(from, to).forEach(({ file, right, wrong }) => replaceIn(forCli, file, right, wrong));
+plant(2, Infinity);
+runNode([CLI, ...RECORD_PLAYER], forCli);
+plant(0, 2);
+cpSync(forCli, forTools, { recursive: true });
+const [, buffed] = /Creature.Buff id (\d+)/.exec(runNode([CLI, 'show', 'player.vera.jsonl', '--filter', RECORD_PLAYER[2]!], forCli).output)!;
+
+const cli: CommandLine = {
+  vera(args, evidence, input) {
+    const env = { ...process.env, CI: '', VERA_HOME: forCli };
+    const { stdout, stderr } = spawnSync(process.execPath, [CLI, ...args.split(' ')], { cwd: forCli, encoding: 'utf8', input, env });
+    // Progress depends on the machine, and a client does not show it to the model either.
+    return count('CLI', stdout + stderr.replace(/^.* \d+%\n/gm, ''), evidence);
+  },
+  writeScenario(name, trace) {
+    const [{ seed }, ...played] = linesOf(join(forCli, trace));
+    const steps = played.map(({ command }) => ({ do: command }));
+    writeIn(forCli, `tests/${name}.scenario.json`, JSON.stringify({ game: '../game.ts', seed, golden: true, steps }));
+    count('CLI', '', /^/);
+  },
+};
+const agent = await connect([process.execPath, CLI, 'mcp'], forTools, scratchFolder());
+const call: Tools = async (name, input, evidence) => count('MCP', await agent.ask(name, input, { timeout: 6e5 }), evidence);
+
+for (const { report, file, right, wrong, byCommandLine, byTools } of plantedBugs(Number(buffed))) {
+  task = report;
+  byCommandLine(cli, () => replaceIn(forCli, file, wrong, right));
+  await byTools(call, () => replaceIn(forTools, file, wrong, right));
+}
+task = 'all is well';
+cli.vera('test', /^8 passed/m);
+cli.vera(CHECK_COMMAND, /No faults, and nothing unwired/);
+await call('check', CHECK, /8 scenarios passed.\nNo faults, and nothing unwired/);
+
+const columns = Object.keys(rows[task]!);
+const total = Object.fromEntries(columns.map((name) => [name, Object.values(rows).reduce((sum, row) => sum + row[name]!, 0)]));
+rows.total = total;
+
+// Apart from the bugs: playing by hand, where each move is chosen from those on offer.
+task = `${BY_HAND} moves by hand`;
+const played: string[] = [];
+for (let move = 0; move <= BY_HAND; move++) {
+  cli.vera('run game.ts --commands - --out b.vera.jsonl', /step/, played.join('\n'));
+  played.push(JSON.stringify(JSON.parse(cli.vera('ask b.vera.jsonl moves --game game.ts --json', /.+/)[0])[0]));
+}
+let [first] = await call('open', { path: 'game.ts' }, /\{"type".*\}/);
+for (let move = 0; move < BY_HAND; move++) [first] = await call('send', { command: JSON.parse(first), quiet: true }, /\{"type".*\}/);
+
+const listing = Buffer.byteLength(JSON.stringify(await agent.client.listTools()));
+await agent.client.close();
+console.table(rows);
+const share = (what: string): number => rounded(total[`MCP ${what}`]! / total[`CLI ${what}`]!);
+console.log(`For the bugs, the tools take ${share('calls')} of the calls and ${share('bytes')} of the output.`);
+console.log(`Not counted: the listing of the tools, ${listing} bytes, and the manual of the command line.`);

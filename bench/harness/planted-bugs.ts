@@ -1,0 +1,130 @@
+// Five bugs in the card game, each with how a developer hears of it, and a route to it by each front end.
+//
+// Both routes must see the line at fault, or for a missing line the effect that lacks it. A bug that no test caught gets
+// a scenario. Each route is the shortest that was found, takes its ids and steps from earlier answers, and confirms
+// the fixes only at the end. Reading and editing the source is the same in both, and is not counted.
+
+/** Each call gives its output, which must show `evidence`. */
+export interface CommandLine {
+  vera(args: string, evidence: RegExp, input?: string): RegExpExecArray;
+  /** Counts as one call with no output. */
+  writeScenario(name: string, trace: string): void;
+}
+
+export type Tools = (name: string, input: Record<string, unknown>, evidence: RegExp) => Promise<RegExpExecArray>;
+
+interface PlantedBug {
+  report: string;
+  file: string;
+  right: string;
+  wrong: string;
+  byCommandLine(cli: CommandLine, fix: () => void): void;
+  byTools(call: Tools, fix: () => void): Promise<void>;
+}
+
+/** These would catch three of the bugs, so the project is without them. */
+export const LEFT_OUT = ['brood', 'healing', 'spells'];
+/** The same in both routes, and less than usual, to keep the benchmark short. */
+export const CHECK = { runs: 8, search: 0 };
+export const CHECK_COMMAND = `check game.ts --runs ${CHECK.runs} --search ${CHECK.search}`;
+/** Plays a Rally on a hurt creature. It stands for a player's trace. */
+export const RECORD_PLAYER = ['find', 'game.ts', 'type:Creature.Buff health=1', '--out', 'player.vera.jsonl'];
+
+const FOUND = '.vera/find/found.vera.jsonl';
+const SLINGER_SEED = 6;
+
+export const plantedBugs = (buffed: number): PlantedBug[] => [
+  {
+    report: 'a scenario fails',
+    file: 'combat.ts',
+    right: "keywords.has('haste')",
+    wrong: "keywords.has('guard')",
+    byCommandLine({ vera }, fix) {
+      const [, step, trace] = vera('test', /Step (\d+) [^]*?vera open (\S+)/);
+      // The call's number is not in the tree of a reaction that did nothing. It is taken as known.
+      vera(`ask ${trace} lines --game game.ts --step ${step} --call 1`, /has\('guard'\)/);
+      fix();
+    },
+    async byTools(call, fix) {
+      await call('test', {}, /from hasten/);
+      await call('lines', { name: 'hasten' }, /has\('guard'\)/);
+      fix();
+    },
+  },
+  {
+    report: 'the check finds a fault',
+    file: 'combat.ts',
+    right: 'heroes[side].graveyard);\n    ready.delete(id);',
+    wrong: 'heroes[side].graveyard);\n    void ready;',
+    byCommandLine({ vera }, fix) {
+      const [, trace, step] = vera(CHECK_COMMAND, /broken by Creature.Die[^]*why: +vera show (\S+) --step (\d+)/);
+      vera(`show ${trace} --step ${step} --filter type:Creature.Die`, /Creature.Die side/);
+      fix();
+    },
+    async byTools(call, fix) {
+      await call('check', CHECK, /Creature.Die side[^]*broken by Creature.Die/);
+      fix();
+    },
+  },
+  {
+    report: "a player's trace: Rally gave no health",
+    file: 'combat.ts',
+    right: 'card.health.max += health;\n    card.health.add(health);',
+    wrong: 'card.health.add(health);\n    card.health.max += health;',
+    byCommandLine({ vera, writeScenario }, fix) {
+      const [, effect] = vera(`why player.vera.jsonl cards[${buffed}].health`, /#(\d+) Creature.Buff/);
+      vera(`ask player.vera.jsonl lines --game game.ts --effect ${effect}`, /health.add\(health\)/);
+      fix();
+      writeScenario('rally', 'player.vera.jsonl');
+    },
+    async byTools(call, fix) {
+      await call('open', { path: 'player.vera.jsonl', game: 'game.ts' }, /steps/);
+      const question = { path: `cards[${buffed}].health`, lines: true };
+      const [answer] = await call('why', question, /[^]*Creature.Buff[^]*/);
+      if (!answer.includes('health.add(health)')) await call('why', { ...question, page: 2 }, /health.add\(health\)/);
+      fix();
+      await call('save', { name: 'rally' }, /first to differ[^]*Wrote/);
+    },
+  },
+  {
+    report: 'in words: a Grave Priest heals the enemy',
+    file: 'catalogue.ts',
+    right: 'heal(state, owner, 1)',
+    wrong: 'heal(state, other(owner), 1)',
+    byCommandLine({ vera, writeScenario }, fix) {
+      vera('find game.ts reaction:onAnyDeath --seed 0', /is reached/);
+      const [, effect] = vera(`show ${FOUND} --filter reaction:onAnyDeath`, /#(\d+) Hero.Heal/);
+      vera(`ask ${FOUND} lines --game game.ts --effect ${effect}`, /other\(owner\), 1/);
+      fix();
+      writeScenario('priest', FOUND);
+    },
+    async byTools(call, fix) {
+      const [, effect] = await call('find', { condition: 'reaction:onAnyDeath', after: 0 }, /#(\d+) Hero.Heal/);
+      await call('lines', { effect: Number(effect) }, /other\(owner\), 1/);
+      fix();
+      await call('save', { name: 'priest' }, /first to differ[^]*Wrote/);
+    },
+  },
+  {
+    report: 'with a seed: a lone Slinger throws',
+    file: 'abilities.ts',
+    right: 'card.owner === side && card.id !== id',
+    wrong: 'card.owner === side && id > 0',
+    byCommandLine({ vera, writeScenario }, fix) {
+      const run = `run game.ts --seed ${SLINGER_SEED} --out a.vera.jsonl`;
+      vera(`${run} --random 0`, /0 steps/);
+      const [, card] = vera('ask a.vera.jsonl moves --game game.ts', /Slinger #(\d+)/);
+      vera(`${run} --commands -`, /1 step/, `{"type":"Play","card":${card}}`);
+      vera('ask a.vera.jsonl lines --game game.ts --call 2', /id > 0/);
+      fix();
+      writeScenario('slinger', 'a.vera.jsonl');
+    },
+    async byTools(call, fix) {
+      const [, card] = await call('open', { path: 'game.ts', seed: SLINGER_SEED }, /Slinger #(\d+)/);
+      await call('send', { command: { type: 'Play', card: Number(card) } }, /onAllySummoned/);
+      await call('lines', { name: 'onAllySummoned' }, /id > 0/);
+      fix();
+      await call('save', { name: 'slinger' }, /first to differ[^]*Wrote/);
+    },
+  },
+];
