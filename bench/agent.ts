@@ -4,7 +4,14 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from '../test/mcp/client.ts';
 import { CLI, rounded, runNode } from './harness/measure.ts';
-import { CHECK, CHECK_COMMAND, LEFT_OUT, plantedBugs, RECORD_PLAYER, type CommandLine, type Tools } from './harness/planted-bugs.ts';
+import {
+  CHECK,
+  CHECK_COMMAND,
+  LEFT_OUT,
+  PLANTED_BUGS,
+  type CommandLine,
+  type Tools,
+} from './harness/planted-bugs.ts';
 import { scratchFolder, writeIn } from './harness/scratch.ts';
 
 const BY_HAND = 10;
@@ -26,23 +33,33 @@ function replaceIn(folder: string, file: string, from: string, to: string): void
   writeFileSync(join(folder, file), text.replace(from, to));
 }
 
-const linesOf = (trace: string) => readFileSync(trace, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+const linesOf = (trace: string) =>
+  readFileSync(trace, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 const [forCli, forTools] = [scratchFolder(), scratchFolder()];
 cpSync('fixtures/games/cards', forCli, { recursive: true });
 for (const name of LEFT_OUT) rmSync(join(forCli, 'tests', `${name}.scenario.yaml`));
-// The player's game had the later bugs, but not the first two, which are mended before the trace is looked at.
-const plant = (from: number, to: number) => plantedBugs(0).slice(from, to).forEach(({ file, right, wrong }) => replaceIn(forCli, file, right, wrong));
-plant(2, Infinity);
-runNode([CLI, ...RECORD_PLAYER], forCli);
-plant(0, 2);
 cpSync(forCli, forTools, { recursive: true });
-const [, buffed] = /Creature.Buff id (\d+)/.exec(runNode([CLI, 'show', 'player.vera.jsonl', '--filter', RECORD_PLAYER[2]!], forCli).output)!;
+
+/** Writes a player's trace, which ends with an effect that matches. Gives the card that the player complains of. */
+function recordPlayer(filter: string): string {
+  runNode([CLI, 'find', 'game.ts', filter, '--out', 'player.vera.jsonl'], forCli);
+  cpSync(join(forCli, 'player.vera.jsonl'), join(forTools, 'player.vera.jsonl'));
+  return /#\d+ \S+ id (\d+)/.exec(runNode([CLI, 'show', 'player.vera.jsonl', '--filter', filter], forCli).output)![1]!;
+}
 
 const cli: CommandLine = {
   vera(args, evidence, input) {
     const env = { ...process.env, CI: '', VERA_HOME: forCli };
-    const { stdout, stderr } = spawnSync(process.execPath, [CLI, ...args.split(' ')], { cwd: forCli, encoding: 'utf8', input, env });
+    const { stdout, stderr } = spawnSync(process.execPath, [CLI, ...args.split(' ')], {
+      cwd: forCli,
+      encoding: 'utf8',
+      input,
+      env,
+    });
     // Progress depends on the machine, and a client does not show it to the model either.
     return count('CLI', stdout + stderr.replace(/^.* \d+%\n/gm, ''), evidence);
   },
@@ -54,12 +71,15 @@ const cli: CommandLine = {
   },
 };
 const agent = await connect([process.execPath, CLI, 'mcp'], forTools, scratchFolder());
-const call: Tools = async (name, input, evidence) => count('MCP', await agent.ask(name, input, { timeout: 6e5 }), evidence);
+const call: Tools = async (name, input, evidence) =>
+  count('MCP', await agent.ask(name, input, { timeout: 6e5 }), evidence);
 
-for (const { report, file, right, wrong, byCommandLine, byTools } of plantedBugs(Number(buffed))) {
+for (const { report, file, right, wrong, recorded, byCommandLine, byTools } of PLANTED_BUGS) {
   task = report;
-  byCommandLine(cli, () => replaceIn(forCli, file, wrong, right));
-  await byTools(call, () => replaceIn(forTools, file, wrong, right));
+  for (const folder of [forCli, forTools]) replaceIn(folder, file, right, wrong);
+  const card = recorded && recordPlayer(recorded);
+  byCommandLine(cli, () => replaceIn(forCli, file, wrong, right), card);
+  await byTools(call, () => replaceIn(forTools, file, wrong, right), card);
 }
 task = 'all is well';
 cli.vera('test', /^8 passed/m);
@@ -67,7 +87,9 @@ cli.vera(CHECK_COMMAND, /No faults, and nothing unwired/);
 await call('check', CHECK, /8 scenarios passed.\nNo faults, and nothing unwired/);
 
 const columns = Object.keys(rows[task]!);
-const total = Object.fromEntries(columns.map((name) => [name, Object.values(rows).reduce((sum, row) => sum + row[name]!, 0)]));
+const total = Object.fromEntries(
+  columns.map((name) => [name, Object.values(rows).reduce((sum, row) => sum + row[name]!, 0)]),
+);
 rows.total = total;
 
 // Apart from the bugs: playing by hand, where each move is chosen from those on offer.
@@ -78,7 +100,8 @@ for (let move = 0; move <= BY_HAND; move++) {
   played.push(JSON.stringify(JSON.parse(cli.vera('ask b.vera.jsonl moves --game game.ts --json', /.+/)[0])[0]));
 }
 let [first] = await call('open', { path: 'game.ts' }, /\{"type".*\}/);
-for (let move = 0; move < BY_HAND; move++) [first] = await call('send', { command: JSON.parse(first), quiet: true }, /\{"type".*\}/);
+for (let move = 0; move < BY_HAND; move++)
+  [first] = await call('send', { command: JSON.parse(first), quiet: true }, /\{"type".*\}/);
 
 const listing = Buffer.byteLength(JSON.stringify(await agent.client.listTools()));
 await agent.client.close();

@@ -1,4 +1,4 @@
-// Five bugs in the card game, each with how a developer hears of it, and a route to it by each front end.
+// Five bugs in the card game, planted one after another. Each has how a developer hears of it, and a route by each front end.
 //
 // Both routes must see the line at fault, or for a missing line the effect that lacks it. A bug that no test caught gets
 // a scenario. Each route is the shortest that was found, takes its ids and steps from earlier answers, and confirms
@@ -18,8 +18,10 @@ interface PlantedBug {
   file: string;
   right: string;
   wrong: string;
-  byCommandLine(cli: CommandLine, fix: () => void): void;
-  byTools(call: Tools, fix: () => void): Promise<void>;
+  /** A filter for the effect with which the player's trace ends, if there is a trace. */
+  recorded?: string;
+  byCommandLine(cli: CommandLine, fix: () => void, card?: string): void;
+  byTools(call: Tools, fix: () => void, card?: string): Promise<void>;
 }
 
 /** These would catch three of the bugs, so the project is without them. */
@@ -27,13 +29,11 @@ export const LEFT_OUT = ['brood', 'healing', 'spells'];
 /** The same in both routes, and less than usual, to keep the benchmark short. */
 export const CHECK = { runs: 8, search: 0 };
 export const CHECK_COMMAND = `check game.ts --runs ${CHECK.runs} --search ${CHECK.search}`;
-/** Plays a Rally on a hurt creature. It stands for a player's trace. */
-export const RECORD_PLAYER = ['find', 'game.ts', 'type:Creature.Buff health=1', '--out', 'player.vera.jsonl'];
 
 const FOUND = '.vera/find/found.vera.jsonl';
 const SLINGER_SEED = 6;
 
-export const plantedBugs = (buffed: number): PlantedBug[] => [
+export const PLANTED_BUGS: PlantedBug[] = [
   {
     report: 'a scenario fails',
     file: 'combat.ts',
@@ -71,17 +71,16 @@ export const plantedBugs = (buffed: number): PlantedBug[] => [
     file: 'combat.ts',
     right: 'card.health.max += health;\n    card.health.add(health);',
     wrong: 'card.health.add(health);\n    card.health.max += health;',
-    byCommandLine({ vera, writeScenario }, fix) {
-      const [, effect] = vera(`why player.vera.jsonl cards[${buffed}].health`, /#(\d+) Creature.Buff/);
+    recorded: 'type:Creature.Buff health=1',
+    byCommandLine({ vera, writeScenario }, fix, card) {
+      const [, effect] = vera(`why player.vera.jsonl cards[${card}].health`, /#(\d+) Creature.Buff/);
       vera(`ask player.vera.jsonl lines --game game.ts --effect ${effect}`, /health.add\(health\)/);
       fix();
       writeScenario('rally', 'player.vera.jsonl');
     },
-    async byTools(call, fix) {
+    async byTools(call, fix, card) {
       await call('open', { path: 'player.vera.jsonl', game: 'game.ts' }, /steps/);
-      const question = { path: `cards[${buffed}].health`, lines: true };
-      const [answer] = await call('why', question, /[^]*Creature.Buff[^]*/);
-      if (!answer.includes('health.add(health)')) await call('why', { ...question, page: 2 }, /health.add\(health\)/);
+      await call('why', { path: `cards[${card}].health`, lines: true }, /health.add\(health\)/);
       fix();
       await call('save', { name: 'rally' }, /first to differ[^]*Wrote/);
     },
@@ -92,7 +91,7 @@ export const plantedBugs = (buffed: number): PlantedBug[] => [
     right: 'heal(state, owner, 1)',
     wrong: 'heal(state, other(owner), 1)',
     byCommandLine({ vera, writeScenario }, fix) {
-      vera('find game.ts reaction:onAnyDeath --seed 0', /is reached/);
+      vera('find game.ts reaction:onAnyDeath', /is reached/);
       const [, effect] = vera(`show ${FOUND} --filter reaction:onAnyDeath`, /#(\d+) Hero.Heal/);
       vera(`ask ${FOUND} lines --game game.ts --effect ${effect}`, /other\(owner\), 1/);
       fix();

@@ -1,11 +1,13 @@
 // Lines and counts as annotated source.
 import type {
+  CallFrame,
   CallLines,
   CodeFile,
   LineCounts,
   LineNote,
   NamedValue,
   ShownValue,
+  SourceRange,
   StackEntry,
   Stop,
   ValuePlace,
@@ -59,8 +61,18 @@ function sourceLine(gutter: string, line: number, text = ''): string {
   return `${gutter.padStart(7)} ${String(line).padStart(4)}  ${printable(shown.replaceAll('\t', '  '))}`.trimEnd();
 }
 
-/** Each function that the call ran, once, with the number of each stop and what it did. */
-export function* callText(call: CallLines, sources: Sources, colors: Colors): Generator<string> {
+/** The functions that were running at a stop, outermost first. */
+function framesAt({ stops, frames }: CallLines, stop: number | undefined): CallFrame[] {
+  const running: CallFrame[] = [];
+  for (let at = stop; at !== undefined; at = running[0]!.caller) running.unshift(frames[stops[at]!.frame]!);
+  return running;
+}
+
+/**
+ * Each function that the call ran, once, with the number of each stop and what it did. If it is `narrow`, and an effect
+ * was asked for, only the functions on the way to the line that made it.
+ */
+export function* callText(call: CallLines, sources: Sources, colors: Colors, narrow = false): Generator<string> {
   const { frames, stops, cut, failure } = call;
   const at = ({ file, line }: { file: string; line: number }): string => printable(`${sources.nameOf(file)}:${line}`);
   const which = 'call' in call.call ? `call ${call.call.call}` : 'effect' in call.call ? `#${call.call.effect}` : '';
@@ -87,10 +99,13 @@ export function* callText(call: CallLines, sources: Sources, colors: Colors): Ge
     ].join(' · ');
   };
 
-  const shown: typeof frames = [];
-  for (const frame of frames) {
+  const shown: CallFrame[] = [];
+  const isShown = ({ file, line, endLine }: CallFrame): boolean =>
+    shown.some((other) => other.file === file && other.line <= line && endLine <= other.endLine);
+  const isNarrowed = narrow && 'call' in call.call && call.focus !== undefined && !failure;
+  for (const frame of isNarrowed ? framesAt(call, call.focus) : frames) {
     const { file, line: first, endLine } = frame;
-    if (shown.some((other) => other.file === file && other.line <= first && endLine <= other.endLine)) continue;
+    if (isShown(frame)) continue;
     shown.push(frame);
     const { ran, notRun } = call.files.find((each) => each.file === file) ?? { ran: [], notRun: [] };
     const text = sources.linesOf(file);
@@ -99,11 +114,15 @@ export function* callText(call: CallLines, sources: Sources, colors: Colors): Ge
       const here = runs.get(at({ file, line })) ?? [];
       const count = ran.find((each) => each.line === line)?.count;
       const skipped = notRun.filter((range) => range.line <= line && line <= range.endLine);
-      if (!count && here.length === 0) {
+      const times = count || here.length;
+      // A line in the middle of a statement has no count. It ran, unless what did not run starts with it.
+      const isSkipped = (range: SourceRange): boolean =>
+        range.line < line || /^[\s?:&|]*$/.test(text[line - 1]!.slice(0, range.column));
+      if (!times && (skipped.length === 0 || skipped.some(isSkipped))) {
         yield colors.dim(sourceLine(skipped.length > 0 ? 'not run' : '', line, text[line - 1]));
         continue;
       }
-      yield sourceLine(`${count ?? here.length}×`, line, text[line - 1]);
+      yield sourceLine(times ? `${times}×` : '', line, text[line - 1]);
       const margin = ' '.repeat(14 + /^\s*/.exec(text[line - 1]!.replaceAll('\t', '  '))![0].length);
       for (const [index, stop] of here.slice(0, MOST_RUNS))
         yield `${margin}${colors.dim(`[${index}]`)} ${colors.cyan(runText(index, stop))}`.trimEnd();
@@ -114,6 +133,8 @@ export function* callText(call: CallLines, sources: Sources, colors: Colors): Ge
       }
     }
   }
+  const others = new Set(frames.filter((frame) => !isShown(frame)).map(({ name }) => printable(name)));
+  if (others.size > 0) yield colors.dim(`  It also ran ${[...others].join(', ')}. Ask for ${which} of its step to see them.`);
   if (frames.length === 0 && !cut) yield colors.dim("  It is not in the game's own files.");
   if (cut)
     yield colors.yellow(

@@ -71,11 +71,12 @@ export function* linesText(
   { step, calls, failed, stack, error }: LinesAnswer,
   sources: Sources,
   colors: Colors,
+  narrow = false,
 ): Generator<string> {
   if (!calls) return yield* stackText(stack!, sources, colors);
   for (const [index, call] of calls.entries()) {
     if (index > 0) yield '';
-    yield* callText(call, sources, colors);
+    yield* callText(call, sources, colors, narrow);
     if (call === failed) for (const line of stackText(stack!, sources, colors)) yield `  ${line}`;
   }
   if (error) yield colors.red(`Step ${step} failed: ${printable(error)}`);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { parseAddress } from '../../src/trace/address.ts';
 import { ROOT, vera } from '../cli/vera.ts';
 import { connect, eventually } from '../server/debugger.ts';
-import { add, agentIn } from './project.ts';
+import { add, agentIn, COUNTER } from './project.ts';
 
 test('lists its tools in under 16 kB, marks those that only read, and the manual has each', async () => {
   const { client } = await agentIn();
@@ -75,6 +75,24 @@ test('plays, goes back, changes the past and compares', async () => {
   await ask('send', { command: add(1) });
   await ask('save', { trace: 'a.vera.jsonl' });
   expect(await ask('compare', { with: 'a.vera.jsonl' })).toContain('are the same: 2 steps');
+});
+
+test('the lines of an effect leave out the helpers that did not lead to it, and say how to see them', async () => {
+  const { ask } = await agentIn();
+  await ask('open', { path: 'game.ts' });
+  await ask('send', { command: add(3) });
+  const narrow = await ask('lines', { effect: 0 });
+  expect(narrow).toMatch(/It also ran worth\. Ask for call 0[^]*state.total \+= by/);
+  expect(narrow).not.toContain('by * 1');
+  expect(await ask('lines', { step: 1, call: 0 })).toContain('by * 1');
+});
+
+test('a line of which only a part did not run is not marked as not run', async () => {
+  const worth = 'export const worth = (by) =>\n  Math.max(\n    0, by > 9 ? 9 : by,\n  );';
+  const { ask } = await agentIn({ ...COUNTER, 'worth.ts': worth });
+  await ask('open', { path: 'game.ts' });
+  await ask('send', { command: add(3) });
+  expect(await ask('lines', { name: 'Add' })).toMatch(/\n +3 +0, by > 9 \? 9 : by,\n +not run: 9\n/);
 });
 
 test('opens a trace alone or with its game, and one from Rust', async () => {

@@ -52,12 +52,14 @@ export const lines = tool(
   },
 );
 
-export async function callsText({ game, branch }: Context, question: LinesQuestion): Promise<Iterable<string>> {
+/** With `lastFirst`, an effect's apply handler comes before what made the effect, as a writer does before its causes. */
+export async function callsText({ game, branch }: Context, question: LinesQuestion, lastFirst = false): Promise<Iterable<string>> {
   const stepper = await game.client.stepper();
   const answer = await askLines(stepper, branch.history, question);
+  if (lastFirst) answer.calls?.reverse();
   return answer.calls?.length === 0
     ? [`Step ${answer.step} ran no rule.`]
-    : linesText(answer, sourcesOf(stepper), PLAIN);
+    : linesText(answer, sourcesOf(stepper), PLAIN, question.effect !== undefined);
 }
 
 async function* hitsText(context: Context, where: string, expression: string | undefined): AsyncGenerator<string> {

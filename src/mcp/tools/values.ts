@@ -77,7 +77,7 @@ export const why = tool(
         args.removed,
       );
       const effect = answer.writes[0]?.cursor.effect;
-      const code = args.lines && effect !== undefined ? [[''], await callsText(context, { effect })] : [];
+      const code = args.lines && effect !== undefined ? [[''], await callsText(context, { effect }, true)] : [];
       return eachAsLines([whyLines(answer, STYLE), ...code], (part) => part);
     },
   },
