@@ -4,14 +4,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from '../test/mcp/client.ts';
 import { CLI, rounded, runNode } from './harness/measure.ts';
-import {
-  CHECK,
-  CHECK_COMMAND,
-  LEFT_OUT,
-  PLANTED_BUGS,
-  type CommandLine,
-  type Tools,
-} from './harness/planted-bugs.ts';
+import { CHECK, CHECK_COMMAND, LEFT_OUT, PLANTED_BUGS, type CommandLine, type Tools } from './harness/planted-bugs.ts';
 import { scratchFolder, writeIn } from './harness/scratch.ts';
 
 const BY_HAND = 10;

@@ -27,7 +27,7 @@ interface PlantedBug {
 /** These would catch three of the bugs, so the project is without them. */
 export const LEFT_OUT = ['brood', 'healing', 'spells'];
 /** The same in both routes, and less than usual, to keep the benchmark short. */
-export const CHECK = { runs: 8, search: 0 };
+export const CHECK = { runs: 24, search: 0 };
 export const CHECK_COMMAND = `check game.ts --runs ${CHECK.runs} --search ${CHECK.search}`;
 
 const FOUND = '.vera/find/found.vera.jsonl';

@@ -134,7 +134,8 @@ export function* callText(call: CallLines, sources: Sources, colors: Colors, nar
     }
   }
   const others = new Set(frames.filter((frame) => !isShown(frame)).map(({ name }) => printable(name)));
-  if (others.size > 0) yield colors.dim(`  It also ran ${[...others].join(', ')}. Ask for ${which} of its step to see them.`);
+  if (others.size > 0)
+    yield colors.dim(`  It also ran ${[...others].join(', ')}. Ask for ${which} of its step to see them.`);
   if (frames.length === 0 && !cut) yield colors.dim("  It is not in the game's own files.");
   if (cut)
     yield colors.yellow(

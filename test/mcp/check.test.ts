@@ -35,7 +35,9 @@ test('a check that outlasts its call goes on, but is not taken for one of newer 
 
 test('finds a play on from the branch, and shows the step that gets there', async () => {
   const { ask, refusal } = await agentIn(COUNTER);
-  expect(await ask('find', { game: 'game.ts', condition: 'total >= 4' })).toMatch(/Now on branch 1 [^]*total \d → [45]$/);
+  expect(await ask('find', { game: 'game.ts', condition: 'total >= 4' })).toMatch(
+    /Now on branch 1 [^]*total \d → [45]$/,
+  );
   await ask('send', { command: add(100), quiet: true });
   expect(await ask('find', { condition: 'total > 100' })).toContain('holds there already');
   await ask('find', { condition: 'total = 3', after: 0 });
