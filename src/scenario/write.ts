@@ -4,9 +4,11 @@ import { usedRolls } from '../trace/forced-rolls.ts';
 import type { Step } from '../trace/step.ts';
 import type { Change } from '../values/change.ts';
 import { encode } from '../values/encode.ts';
+import { identical } from '../values/equal.ts';
 import { isAtom, isObject, kindOf, type Fields } from '../values/kind.ts';
 import { childAt, formatPath, MISSING } from '../values/path.ts';
 import type { Roll } from '../values/tagged.ts';
+import { fail } from '../values/user-error.ts';
 import type { Property } from '../sandbox/verify.ts';
 import { occurrencesOf } from './effects-and-cues.ts';
 
@@ -40,6 +42,7 @@ const LONGEST_VALUE = 80;
 /** A scenario, in YAML, that plays the same steps. */
 export function writeScenario(draft: ScenarioDraft): string {
   const { name, description, game, seed = 0, options, from, steps, stateAfter, expect, verify, read } = draft;
+  refuseSharing(steps);
   const written = playable(
     stateAfter ? steps.map((step, i) => writable(step, () => stateAfter(i + 1))) : steps,
   ).flatMap((step) => {
@@ -72,6 +75,25 @@ export function writeScenario(draft: ScenarioDraft): string {
     flowBracketPadding: true,
     transform: ([document]) => layOut(document!.contents!),
   });
+}
+
+/**
+ * In a game with `sharedObjects`, whose every step has `shared`, a scenario's write goes into the object at its path. That
+ * is the recorded edit only if it set primitives and moved no shared object.
+ */
+function refuseSharing(steps: readonly Step[]): void {
+  if (!steps.every(({ shared, error }) => shared ?? error)) return;
+  const index = steps.findIndex(({ edit, shared, error }, i) => {
+    if (error || !edit || (edit.restore !== undefined && steps.some(({ mark }) => mark === edit.restore))) return false;
+    const before = steps[i - 1]?.shared;
+    if (!shared?.length && !before?.length) return false;
+    const { changes } = edit;
+    const isInPlace = before ? identical(before, shared) : changes.every(({ after }) => after === changes[0]!.after);
+    return !isInPlace || changes.some(({ op, after }) => op !== 'set' || !isAtom(after));
+  });
+  if (index < 0) return;
+  const remedy = 'Save only the steps before it, or keep the trace and test it with "vera replay".';
+  fail('BAD_INPUT', `Step ${index + 1} is an edit among shared objects, which a scenario cannot repeat. ${remedy}`);
 }
 
 /**

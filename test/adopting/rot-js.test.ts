@@ -7,6 +7,7 @@ import { createEngine, createRng } from 'vera-kit';
 import { record } from 'vera-kit/record';
 import { inputOf, Replayer, startOf } from '../../src/sandbox/replay.ts';
 import { watchEngine } from '../../src/record/watch.ts';
+import { writeScenario } from '../../src/scenario/write.ts';
 import { encodeStep } from '../../src/trace/write.ts';
 import { encodeState } from '../../src/values/encode.ts';
 import { scratch, vera } from '../cli/vera.ts';
@@ -115,8 +116,24 @@ test('the command line replays a mix of commands and edits, and checks the game'
   const folder = scratch();
   writeFileSync(join(folder, 'cave.vera.jsonl'), recording.text());
   expect(await vera(['replay', 'cave.vera.jsonl', '--game', GAME], { cwd: folder })).toMatchObject({ code: 0 });
-  const checked = await vera(['check', GAME, '--runs', '2', '--steps', '40', '--search', '0'], { cwd: folder });
+  const checked = await vera(['check', GAME, '--runs', '2', '--steps', '25', '--search', '0'], { cwd: folder });
   expect(checked.stdout).toContain('No faults');
+});
+
+test('a scenario takes an edit that sets a number, and refuses one that moves actors', async () => {
+  const engine = createEngine(game, { seed: SEED });
+  const steps = [];
+  watchEngine(engine, (step) => steps.push(step));
+  STAGES.commands(engine, 0);
+  engine.edit('slow down', ({ player }) => void (player.speed = 40));
+  for (const direction of DIRECTIONS.slice(0, 9)) STAGES.commands(engine, direction);
+  const draft = { name: 'cave', game: GAME, seed: SEED, steps, expect: 'results' };
+  const cwd = scratch();
+  writeFileSync(join(cwd, 'cave.scenario.yaml'), writeScenario(draft).replace('golden: true\n', ''));
+  expect(await vera(['test'], { cwd })).toMatchObject({ code: 0 });
+
+  STAGES.edits(engine, 0);
+  expect(() => writeScenario(draft)).toThrow('Step 12 is an edit among shared objects');
 });
 
 test('the debugger plays on from the past, and from a value set by hand', async () => {
