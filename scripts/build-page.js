@@ -62,6 +62,6 @@ export async function buildPage() {
     ([id, content]) =>
       `<script type="text/plain" id="${id}">${gzipSync(content, { level: 9 }).toString('base64')}</script>\n`,
   );
-  parts.push(`<script type="text/plain" id="licenses">${licenses()}</script>\n`);
+  parts.push(`<script type="text/markdown" id="licenses">${licenses()}</script>\n`);
   writeFileSync('dist/page-head.html', `${head}${parts.join('')}<script>${boot}</script>\n`);
 }
