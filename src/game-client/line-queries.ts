@@ -1,5 +1,5 @@
 import type { History } from '../history/history.ts';
-import type { Page } from '../queries/answers.ts';
+import type { Cursor, Page } from '../queries/answers.ts';
 import type { CallLines, CodeFile, CodeTarget, StackEntry, VariableRow } from '../stepping/answers.ts';
 import { fileNumber, sitesByLine } from '../stepping/code-map.ts';
 import type { RerunQuery } from '../stepping/rerun.ts';
@@ -25,6 +25,18 @@ export async function callLines(
   if (!lines) return fail('BAD_INPUT', 'No code of the game ran there: the command or effect was refused before that.');
   const focus = focusOf(history, target, query, lines);
   return focus === undefined ? lines : { ...lines, focus };
+}
+
+/** What a derive read at a moment. Its lines can come to megabytes, and are left out. */
+export async function deriveReads(
+  stepper: Stepper,
+  history: History,
+  derive: string,
+  at: Cursor,
+): Promise<Pick<CallLines, 'name' | 'reads' | 'moreReads'>> {
+  const [lines] = (await stepper.reruns.call(history, { call: { derive, at }, readsOnly: true })).calls;
+  const { name, reads, moreReads } = lines!;
+  return { name, reads, ...(moreReads && { moreReads }) };
 }
 
 /** Every rule, reaction and apply handler of a step, in the order run, with whole values. */

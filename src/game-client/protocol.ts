@@ -95,7 +95,8 @@ export interface SteppingCalls {
     error: StepError | undefined,
     query: RerunQuery,
   ): Promise<RerunAnswer & { bulk: string }>;
-  rerunDerive(name: string, at: Cursor, query: RerunQuery): Promise<RerunAnswer>;
+  /** `bulk` is a `RerunAnswer` as text, which spares a search of its thousands of stops for shared objects. */
+  rerunDerive(name: string, at: Cursor, query: RerunQuery): Promise<{ bulk: string }>;
   /** Plays inputs for a few milliseconds. If it `hung` in the step after the last line, nothing else is given. */
   scan(
     slot: SlotName,

@@ -2,6 +2,7 @@ import type { History } from '../history/history.ts';
 import type { Cursor } from '../queries/answers.ts';
 import { inputOf } from '../sandbox/replay.ts';
 import type { RerunAnswer, RerunQuery } from '../stepping/rerun.ts';
+import { parse } from '../values/encode.ts';
 import { getOrAdd } from '../values/get-or-add.ts';
 import { didYouMean } from '../values/suggest.ts';
 import { fail } from '../values/user-error.ts';
@@ -74,7 +75,7 @@ export class Reruns {
     history.positionOf(at);
     let answer!: RerunAnswer;
     const run = async (call: GameCalls): Promise<Cursor> => {
-      answer = await call.rerunDerive(name, at, query);
+      answer = parse((await call.rerunDerive(name, at, query)).bulk) as RerunAnswer;
       return at;
     };
     await client.playIn('mirror', history, at, run, this.afresh);

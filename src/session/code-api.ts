@@ -1,5 +1,5 @@
 import { hitBuckets, hits, lineCounts } from '../game-client/hit-queries.ts';
-import { callLines, codeFile, variableChildren, variables } from '../game-client/line-queries.ts';
+import { callLines, codeFile, deriveReads, variableChildren, variables } from '../game-client/line-queries.ts';
 import type { Stepper } from '../game-client/stepper.ts';
 import type { History } from '../history/history.ts';
 import type { CodeTarget } from '../stepping/answers.ts';
@@ -22,6 +22,8 @@ export function codeApi(opened: () => Session) {
     codeFile: async (file: string) => codeFile(await stepper(), file),
     /** Rejects with the code `DIFFERS` if today's code runs the step differently. */
     lines: onBranch((running, history, target: CodeTarget) => callLines(running, history, target)),
+    /** `(branch, derive, cursor)`. */
+    deriveReads: onBranch(deriveReads),
     /** `(branch, target, stop)`, with the same target as `lines` was given. It runs the step again, in a few milliseconds. */
     variables: onBranch((running, history, target: CodeTarget, stop: number) =>
       variables(running, history, target, stop),
@@ -30,7 +32,7 @@ export function codeApi(opened: () => Session) {
     variableChildren: onBranch(variableChildren),
     /** `(branch, file)`. Ask again while the answer is `partial`, and when the branch has grown. */
     lineCounts: onBranch(lineCounts),
-    /** `(branch, query, start, count)`. Likewise. A bad expression rejects with the code `BAD_EXPRESSION`. */
+    /** `(branch, query, start, count, near?)`. Likewise. A bad expression rejects with the code `BAD_EXPRESSION`. */
     hits: onBranch(hits),
     /** `(branch, query, from, to, buckets)`. */
     hitBuckets: onBranch(hitBuckets),

@@ -78,6 +78,10 @@ export class CallRecorder implements FrameWatcher {
       list.enter(live, (level) =>
         locals.map((id, i) => ({ name: this.nameOf(id), ...this.remember(level, id, live.locals[i]) })),
       );
+    const level = list.stack.at(-1)!;
+    if (kind === 'pass')
+      for (const value of level.ahead ?? []) this.note(level.stop, 'read', () => ({ kind: 'read', value }));
+    level.ahead = undefined;
     const isSought = live.site === options.run?.site && !this.inDerive && this.runs++ === options.run.nth;
     // A function's entry has no stop, so its first line stands for it.
     if (isSought && kind === 'entry') [this.focus, this.focusesNext] = [list.stack.at(-2)?.stop, true];
@@ -123,6 +127,11 @@ export class CallRecorder implements FrameWatcher {
     if (this.list.stack.length === 1) this.exit = this.list.here();
   }
 
+  passEnded(live: LiveFrame): void {
+    const level = this.list.stack.at(-1);
+    if (level?.live === live) level.ahead = [];
+  }
+
   threw(live: LiveFrame, error: unknown): void {
     const { list, thrown } = this;
     // The engine wraps an error on its way out of a derive.
@@ -144,7 +153,7 @@ export class CallRecorder implements FrameWatcher {
   }
 
   read(node: ProxyNode, key: PathKey, value: unknown): void {
-    const stop = this.list.stack.at(-1)?.stop;
+    const { stop, ahead } = this.list.stack.at(-1) ?? {};
     if (stop === undefined && this.moreReads) return;
     const isDerive = node.viewOf === 'derived' && !node.via;
     if ((!isAtom(value) && !isDerive) || isObject(key) || (node.viewOf ?? 'derived') !== 'derived') return;
@@ -153,7 +162,7 @@ export class CallRecorder implements FrameWatcher {
       return;
     const keys = getOrAdd(this.seen, node, () => new Map());
     const isFirst = !keys.has(key);
-    if (!isFirst && keys.get(key) === stop) return;
+    if (!isFirst && !ahead && keys.get(key) === stop) return;
     keys.set(key, stop);
     // A search or a list of keys reads the object as a whole.
     const isWhole = key === WHOLE || (key === SHAPE && value === undefined);
@@ -162,7 +171,8 @@ export class CallRecorder implements FrameWatcher {
     const shown = { ...this.show(isWhole ? node.target : heldAt(node, key, value)), place };
     if (isFirst && this.reads.length < MOST_READS) this.reads.push(shown);
     else this.moreReads ||= isFirst;
-    this.note(stop, 'read', () => ({ kind: 'read', value: shown }));
+    if (ahead) ahead.push(shown);
+    else this.note(stop, 'read', () => ({ kind: 'read', value: shown }));
   }
 
   wrote(write: WriteRecord): void {

@@ -14,6 +14,8 @@ export interface FrameWatcher {
   /** An object was built that may be an effect. */
   made?(frame: LiveFrame, object: object, line: number): void;
   returned?(frame: LiveFrame, value: unknown): void;
+  /** A pass of a `for…of` or `for…in` is over. Until the next site, it is the loop that reads, for its next item. */
+  passEnded?(frame: LiveFrame): void;
   /** Told by each frame and each `try` that the error passes through. */
   threw?(frame: LiveFrame, error: unknown): void;
   /** The function has ended, or a generator has paused. */
@@ -55,6 +57,10 @@ export class LiveFrame {
 
   returned(value: unknown): void {
     this.watcher.returned?.(this, value);
+  }
+
+  passEnded(): void {
+    this.watcher.passEnded?.(this);
   }
 
   threw(error: unknown): void {

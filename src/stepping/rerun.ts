@@ -33,6 +33,8 @@ export interface RerunQuery {
   change?: number | undefined;
   /** Give objects whole, and not only as previews. */
   whole?: boolean | undefined;
+  /** Only what the call read is wanted, so it is given no stops. */
+  readsOnly?: boolean | undefined;
   /** In place of the lines: the call stack at this stop, or the children of one of its variables. */
   look?: { stop: number; children?: ChildrenQuery | undefined } | undefined;
 }
@@ -145,7 +147,7 @@ export class Rerun {
   ): unknown {
     const { hooks, query } = this;
     const store = this.machine.store as CheckedStore;
-    const limit = Math.max(0, Math.min(MOST_STOPS, MOST_STOPS_IN_ALL - this.stops));
+    const limit = query.readsOnly ? 0 : Math.max(0, Math.min(MOST_STOPS, MOST_STOPS_IN_ALL - this.stops));
     const whole = (): number => {
       if (!query.whole) return 0;
       if (query.look) return this.isLooking ? LOOKED_SIZE : 0;

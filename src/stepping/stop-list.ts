@@ -6,6 +6,7 @@ import {
   type LineRef,
   type Loop,
   type NamedValue,
+  type ShownValue,
   type Stop,
   type ValuePlace,
 } from './answers.ts';
@@ -25,6 +26,8 @@ export interface StackLevel {
   loops?: Map<number, Loop>;
   /** The functions that the current stop has called, by their entry sites. */
   called?: Map<number, Loop> | undefined;
+  /** Between the passes of a loop, what it has read for the next. */
+  ahead?: ShownValue[] | undefined;
   /** The last value that was shown for each variable. */
   known?: Map<number, { value: unknown; text: string; place: ValuePlace | undefined }>;
 }

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { callLines, stepLines, variableChildren, variables } from '../../src/game-client/line-queries.ts';
+import { callLines, deriveReads, stepLines, variableChildren, variables } from '../../src/game-client/line-queries.ts';
 import { MOST_STOPS } from '../../src/stepping/answers.ts';
 import { ARENA, attack } from './arena.ts';
 import { openGame } from './open-game.ts';
@@ -136,6 +136,25 @@ test('a failed step opens on the line that threw, past a finally and inside a de
   expect((await lines({ failed: 7 })).failure).toMatchObject(game.at('broken'));
 });
 
+test('what a loop reads for a pass stands beside the loop, in that pass', async () => {
+  const text = `export default { name: 'sums', setup: () => ({ rows: [[5, 6, 7], [8, 9]] }), apply: {}, rules: { Sum(_, { state }) {
+    let total = 0;
+    rows: for (const row of state.rows)
+      for (const n of row) {
+        if (n === 6) continue;
+        if (n === 9) break rows;
+        total += n;
+      }
+    return { rejected: String(total) };
+  } } };`;
+  const sums = await openGame({ 'game.ts': text }, ['Sum']);
+  const { stops } = await callLines(sums.stepper, sums.history, FIRST);
+  const found = stops.flatMap((stop) =>
+    notes(stop, 'read').flatMap(({ value }) => (value.kind === 'atom' ? [[stop.line, set(stop).n, value.text]] : [])),
+  );
+  expect(found).toEqual(['5', '6', '7', '8', '9'].map((n) => [4, n, n]));
+});
+
 test('a derived value has its reads and lines at any moment', async () => {
   const call = await lines({ derive: 'threat', at: { step: 1, effect: 0 } });
   expect(call.reads.map(({ place, value }) => [place.path.join('.'), value])).toEqual(
@@ -145,6 +164,7 @@ test('a derived value has its reads and lines at any moment', async () => {
     ]),
   );
   expect(notes(call.stops[0], 'returned')[0].value.value).toBe(495);
+  expect((await deriveReads(game.stepper, game.history, 'threat', { step: 1, effect: 0 })).reads).toEqual(call.reads);
   expect((await lines({ derive: 'broken', at: { step: 0 } })).failure).toMatchObject(game.at('broken'));
   await expect(lines({ derive: 'thret', at: { step: 0 } })).rejects.toThrow('Did you mean "threat"?');
 });

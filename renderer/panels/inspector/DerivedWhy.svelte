@@ -12,7 +12,7 @@
   let { path, at }: { path: Path; at: Cursor } = $props();
   const session = useSession();
   const derive = $derived(String(path[0]));
-  const answer = session.ask('lines', () => [session.branch.id, { derive, at }]);
+  const answer = session.ask('deriveReads', () => [session.branch.id, derive, at]);
   const call = $derived(answer.value?.name === derive ? answer.value : undefined);
   const siblings = session.ask('children', () => [session.branch.id, { derived: at }, path.slice(0, -1), 0, 100]);
   const name = $derived(pathText({ from: 'derived', path, at }));

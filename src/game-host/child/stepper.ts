@@ -6,6 +6,7 @@ import { Hooks } from '../../stepping/hooks.ts';
 import { Probe } from '../../stepping/probe.ts';
 import { Rerun } from '../../stepping/rerun.ts';
 import { encodeStep } from '../../trace/write.ts';
+import { stringify } from '../../values/encode.ts';
 import { formatValue } from '../../values/format.ts';
 import { fail } from '../../values/user-error.ts';
 import { runGameCode, type EngineSlot } from './engine-slot.ts';
@@ -48,7 +49,7 @@ export function steppingCalls(slots: Record<SlotName, EngineSlot>): SteppingCall
         const { engine, instance } = slots.mirror;
         const rerun = new Rerun(hooks, engine, query);
         runGameCode(instance, 'derived', () => rerun.derive(name, at));
-        return rerun.answer();
+        return { bulk: stringify(rerun.answer()) };
       }),
 
     scan: async (slot, inputs, first, query) =>

@@ -246,7 +246,9 @@ export class Walker {
     if ('left' in node) {
       this.visit(node.right);
       const pattern = node.left.type === 'VariableDeclaration' ? node.left.declarations[0]!.id : node.left;
-      return pass(set(this.bindingsOf(targetsOf(pattern).map((target) => target.node))));
+      const variables = this.bindingsOf(targetsOf(pattern).map((target) => target.node));
+      // Such a loop has no expression that runs between its passes, so the end of each is told.
+      return writer.around(node.body, '{try', `finally{${FRAME}&&${FRAME}.passEnded()}}`, () => pass(set(variables)));
     }
     if (node.type === 'DoWhileStatement') return (pass(), again(node.test, node.test));
     if (head?.type === 'VariableDeclaration')
