@@ -110,6 +110,11 @@
     overflow: hidden;
     white-space: pre;
   }
+  /* This holds the first line, so that the first part can wrap too. */
+  .summary::before {
+    height: 1lh;
+    content: '';
+  }
   .remark {
     padding: 0 14px 6px;
   }

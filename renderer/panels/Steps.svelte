@@ -165,7 +165,8 @@
     flex: none;
   }
   .bad .result {
-    flex: 0 9 auto;
+    /* The command's name keeps its room, and the error's code takes what is left. */
+    flex: 0 10000 auto;
     max-width: none;
   }
 </style>

@@ -57,7 +57,7 @@
     margin: 4px 9px;
   }
   .runs {
-    max-height: 42vh;
+    max-height: var(--runs-height, 42vh);
     overflow: auto;
   }
   .option {
@@ -66,7 +66,7 @@
   }
   .name {
     flex: none;
-    width: 150px;
+    width: 22%;
   }
   .when {
     flex: none;

@@ -26,22 +26,26 @@
       </div>
     </div>
     <div class="target stack">
-      <p><ActionButton action="open" class="button primary">Open a game, a trace or a save…</ActionButton></p>
+      <p class="row ways">
+        <ActionButton action="open" class="button primary">Open a game, a trace or a save…</ActionButton>
+        <ActionButton action="attach" class="link" />
+      </p>
       <p class="dim">You can also drop a trace or a player’s save here, or paste what a Rust VERA game printed.</p>
-      <p><ActionButton action="attach" class="link" /></p>
     </div>
     <ProblemBox problem={home.problem} />
-    {#if recent.length > 0}
-      <section aria-label="Recent">
-        <h2 class="caption">Recent</h2>
-        {#each recent.slice(0, 6) as { name, path } (path)}
-          <button class="option" title={path} onclick={() => openPath(workspace, path)}>
-            <span class="name clip">{name}</span><span class="path grow clip dim mono"><bdi>{path}</bdi></span>
-          </button>
-        {/each}
-      </section>
-    {/if}
-    <EarlierRuns />
+    <div class="lists">
+      {#if recent.length > 0}
+        <section aria-label="Recent">
+          <h2 class="caption">Recent</h2>
+          {#each recent.slice(0, 6) as { name, path } (path)}
+            <button class="option" title={path} onclick={() => openPath(workspace, path)}>
+              <span class="name clip">{name}</span><span class="path grow clip dim mono"><bdi>{path}</bdi></span>
+            </button>
+          {/each}
+        </section>
+      {/if}
+      <EarlierRuns />
+    </div>
     {#if examples.length > 0}
       <section aria-label="Examples">
         <h2 class="caption">Examples</h2>
@@ -63,7 +67,7 @@
 <style>
   .page {
     gap: 20px;
-    max-width: 900px;
+    max-width: 1000px;
     margin: 7vh auto 30px;
     padding: 0 20px;
   }
@@ -75,7 +79,7 @@
     font-weight: 650;
   }
   h2 {
-    margin: 0 9px 4px;
+    margin: 4px 9px;
   }
   .target {
     padding: 20px;
@@ -83,9 +87,24 @@
     border-radius: 10px;
     text-align: center;
   }
+  .ways {
+    flex-wrap: wrap;
+    justify-content: center;
+    gap: 8px 18px;
+  }
+  /* Side by side and of a bounded height, so that the examples stay in sight. */
+  .lists {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(440px, 100%), 1fr));
+    gap: 20px;
+    --runs-height: 145px;
+  }
+  .lists:not(:has(:global(section))) {
+    display: none;
+  }
   .name {
     flex: none;
-    min-width: 190px;
+    min-width: 130px;
     max-width: 60%;
   }
   .examples {
@@ -116,5 +135,14 @@
   .path {
     direction: rtl;
     text-align: left;
+  }
+  @media (max-height: 760px) {
+    .page {
+      gap: 12px;
+      margin-block: 14px;
+    }
+    .target {
+      padding: 10px;
+    }
   }
 </style>

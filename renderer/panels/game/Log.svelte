@@ -47,9 +47,7 @@
     {#snippet panel(id)}
       {#if id === 'presentation'}
         {#if cues.length === 0}<Empty title="No presentation">
-            {selection.place.step === 0
-              ? 'The cues that rules and reactions return show here.'
-              : 'This step returned no cues.'}
+            {selection.place.step === 0 ? 'Cues from rules show here.' : 'This step returned no cues.'}
           </Empty>{/if}
         <div class="lines">
           {#if cues.length > 0}<UndoneNote
@@ -78,6 +76,17 @@
 </section>
 
 <style>
+  section {
+    container-type: inline-size;
+  }
+  /* In a narrow column, the tabs close up so that the console's count fits. */
+  @container (max-width: 200px) {
+    section :global(.tabs) {
+      gap: 7px;
+      padding-inline: 8px 0;
+      font-size: 12px;
+    }
+  }
   .lines {
     padding: 5px 0;
   }

@@ -31,10 +31,19 @@
 <Section name="Breakpoints">
   {#snippet aside()}
     {#if probes.breakpoints.length > 0}
-      <ActionButton action="continue-back" class="quiet">‹ Run back</ActionButton>
-      <ActionButton action="continue" class="quiet">Run on ›</ActionButton>
+      <span class="row runs">
+        <ActionButton action="continue-back" class="quiet">‹ Run back</ActionButton>
+        <ActionButton action="continue" class="quiet">Run on ›</ActionButton>
+      </span>
     {/if}
   {/snippet}
   {#each probes.breakpoints as text (text)}<BreakpointRow {text} />{/each}
-  <AddField label="Add a breakpoint" placeholder="A path, path < 5, or a filter" submit={addBreakpoint} />
+  <AddField label="Add a breakpoint" placeholder="A path, hp < 5 or a filter" submit={addBreakpoint} />
 </Section>
+
+<style>
+  .runs {
+    gap: 2px;
+    margin-left: auto;
+  }
+</style>
