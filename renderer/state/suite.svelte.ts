@@ -7,14 +7,19 @@ export class Suite {
   running = $state<'coverage' | 'mutants'>();
   readonly #session: SessionState;
 
-  /** The lines that the last check or coverage run never reached, for as long as the code is what it ran on. */
+  /** What has changed since the report was made, if anything. */
+  readonly outdatedBy = $derived.by(() => {
+    const { workspace, info } = this.#session;
+    if (this.report?.version !== info.game?.version) return 'game';
+    return this.report?.scenarioVersion === workspace.scenarioVersion ? undefined : 'scenarios';
+  });
+  /** The lines that the last check or coverage run never reached, for as long as it is up to date. */
   readonly #unreached = $derived.by((): { by: string; ranges: LineRange[] } | undefined => {
     const { checking, workspace, info } = this.#session;
     const [check, report] = [checking.result, this.report];
-    const isCurrent = (result: { version: unknown }): boolean => result.version === info.game?.version;
     if (report?.coverage && report.checksBefore >= (workspace.check?.finished ?? 0))
-      return isCurrent(report) ? { by: 'the scenarios', ranges: report.coverage.unreached } : undefined;
-    return check && isCurrent(check) ? { by: 'the check', ranges: check.unreached } : undefined;
+      return this.outdatedBy ? undefined : { by: 'the scenarios', ranges: report.coverage.unreached };
+    return check && check.version === info.game?.version ? { by: 'the check', ranges: check.unreached } : undefined;
   });
 
   constructor(session: SessionState) {

@@ -38,6 +38,7 @@ export class WorkspaceState {
   recoverable = $state.raw<SavedSession[]>([]);
   replaced = $state.raw<Status['replaced']>();
   check = $state.raw<Status['check']>();
+  scenarioVersion = $state<string>();
   readonly preferences: PreferenceStore;
   /** The problem in the last status, which stays dismissed until another comes. */
   #pushedProblem: Problem | undefined;
@@ -87,10 +88,11 @@ export class WorkspaceState {
     this.#update(status);
   }
 
-  #update({ session: info, progress, problem, live, recoverable, replaced, check }: Status): void {
+  #update({ session: info, progress, problem, live, recoverable, replaced, check, scenarioVersion }: Status): void {
     this.recoverable = recoverable;
     this.replaced = replaced;
     this.check = check;
+    this.scenarioVersion = scenarioVersion;
     this.progress = progress;
     this.live = live;
     // What went wrong with the game's code is no longer so once another save has been tried.

@@ -109,9 +109,9 @@ export class Planner {
 }
 
 /** The scenarios in a game's project that name it. One that cannot be read names no game, so it counts if it lies beside this one. */
-export async function scenariosOf(game: string): Promise<ScenarioPlan[]> {
+export async function scenariosOf(game: string, planner = new Planner()): Promise<ScenarioPlan[]> {
   const files = await findScenarios([searchFolderOf(game)]);
-  return [...new Planner().plan(files)].filter((plan) =>
+  return [...planner.plan(files)].filter((plan) =>
     plan.game ? isSameFile(plan.game, game) : isWithin(dirname(game), plan.file),
   );
 }

@@ -25,7 +25,7 @@ export function pageApi(ownName: string, ownContent: Blob, publish: (status: Sta
   let failure: Problem | undefined;
   const status = (): Status => ({
     ...{ session: session?.info(), problem: session ? undefined : failure, progress: activity.progress },
-    ...{ live: undefined, recoverable: [], replaced: undefined, check: undefined },
+    ...{ live: undefined, recoverable: [], replaced: undefined, check: undefined, scenarioVersion: undefined },
   });
   activity.onChange = () => publish(status());
 

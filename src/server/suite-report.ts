@@ -3,12 +3,12 @@ import type { Audit } from '../check/audit.ts';
 import type { LineRange } from '../check/coverage.ts';
 import { hasFailed, runSuite, withSuiteHost } from '../game-host/suite.ts';
 import type { MutationReport } from '../mutate/mutate.ts';
-import { scenariosOf } from '../node/plan-scenarios.ts';
 import type { Operation } from '../session/activity.ts';
 import type { CodeVersion } from '../session/branch.ts';
 import type { Session } from '../session/session.ts';
 import { fail, throwIfCancelled } from '../values/user-error.ts';
 import { checkProgress } from './checking.ts';
+import { watchScenarios } from './scenario-watch.ts';
 import type { Workspace } from './workspace.ts';
 
 /** How well a game's scenarios test it. The game's files are named from its module's folder. */
@@ -16,6 +16,8 @@ export interface SuiteReport {
   version: CodeVersion;
   /** How many checks had finished before it, which tells whether it or the last check is the newer. */
   checksBefore: number;
+  /** A digest of the scenarios that it ran. The status has that of the files as they are now. */
+  scenarioVersion: string;
   passed: number;
   failed: number;
   /** What they reached. Absent if none got as far as starting the game. */
@@ -36,11 +38,14 @@ const PLAIN_SHARE = 0.15;
 
 const reports = new WeakMap<Session, Promise<SuiteReport | undefined>>();
 
-export function suiteApi({ opened, activity, gameOptions: { limits } }: Workspace): SuiteApi {
+export function suiteApi(workspace: Workspace): SuiteApi {
+  const { opened, activity } = workspace;
+  const { limits } = workspace.gameOptions;
+
   async function report(session: Session, mutate: boolean, op: Operation): Promise<SuiteReport> {
     const { host, version } = session.playing();
     const game = resolve(host.path);
-    const plans = await scenariosOf(game);
+    const { plans, version: scenarioVersion } = await watchScenarios(session, game, () => workspace.publish());
     if (plans.length === 0) fail('BAD_INPUT', 'This game has no scenarios yet. Play a few steps, then Save as test.');
     const [{ coverageOf }, { mutateGame }] = await Promise.all([
       import('../game-host/scenario-coverage.ts'),
@@ -60,7 +65,8 @@ export function suiteApi({ opened, activity, gameOptions: { limits } }: Workspac
       // An example is a step of a scenario, which is on no branch to be shown.
       const parts = covered?.wiring.parts.map(({ example, ...part }) => part) ?? [];
       return {
-        ...{ version, checksBefore: checkProgress(session).finished, passed: results.length - failed, failed },
+        ...{ version, scenarioVersion, checksBefore: checkProgress(session).finished },
+        ...{ passed: results.length - failed, failed },
         ...(covered && { coverage: { wiring: { ...covered.wiring, parts }, unreached: covered.code.unreached } }),
         ...(mutate && { mutants }),
       };

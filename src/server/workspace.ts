@@ -8,6 +8,7 @@ import { checkProgress } from './checking.ts';
 import { ConsoleLog } from './console-log.ts';
 import type { Feeds } from './live/feeds.ts';
 import { listSaved, type SavedSession } from './saved-sessions.ts';
+import { scenarioVersion } from './scenario-watch.ts';
 import { rerunScenario } from './scenarios.ts';
 import { folderOf, SessionFolder } from './session-folder.ts';
 import { writableExample } from './examples.ts';
@@ -83,6 +84,7 @@ export class Workspace {
       recoverable: crashed,
       replaced,
       check: session && checkProgress(session),
+      scenarioVersion: session && scenarioVersion(session),
     };
   }
 

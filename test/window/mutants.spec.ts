@@ -1,5 +1,6 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeFiles } from '../game-host/faulty-game.ts';
 import { lineOf, MINE, onMine } from '../mutate/mine.ts';
 import { expect, test } from './debugger.ts';
 
@@ -25,6 +26,16 @@ test('the Wiring view lists missed mutants and unreached lines, and says when th
   await page.reload();
   await vera.button('The scenarios').click();
   await expect(missed.getByRole('button', { name: `mine.js:${lineOf("type: 'Gold.Gain'")}` })).toBeVisible();
+  await expect(status).not.toContainText('changed since');
+  const added = join(vera.folder, 'more', 'rest.scenario.yaml');
+  writeFiles(vera.folder, {
+    'more/rest.scenario.yaml': onMine('do: Rest, expect: { ok: true }').replace('mine.js', '../mine.js'),
+  });
+  await expect(status).toContainText('The scenarios have changed since');
+  rmSync(added);
+  await expect(status).not.toContainText('changed since');
+  writeFileSync(join(vera.folder, 'dig.scenario.yaml'), onMine('do: Dig, rolls: [3], expect: { state: { gold: 30 } }'));
+  await expect(status).toContainText('The scenarios have changed since');
   writeFileSync(game, MINE.replace('* 10', '* 11'));
   await expect(status).toContainText('The game has changed since');
 });

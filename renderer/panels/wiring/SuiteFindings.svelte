@@ -6,7 +6,7 @@
   import MissedMutants from './MissedMutants.svelte';
   import UnreachedLines from './UnreachedLines.svelte';
 
-  let { report, outdated }: { report: SuiteReport; outdated: boolean } = $props();
+  let { report, outdatedBy }: { report: SuiteReport; outdatedBy: 'game' | 'scenarios' | undefined } = $props();
   const { passed, failed, coverage, mutants } = $derived(report);
 </script>
 
@@ -31,7 +31,9 @@
       {count(passed, 'scenario')} passed{coverage?.unreached.length ? '' : ', and reached every line'}.
     </strong>
   {/if}
-  {#if outdated}<span class="warn">The game has changed since. Run them again.</span>{/if}
+  {#if outdatedBy}
+    <span class="warn">The {outdatedBy === 'game' ? 'game has' : 'scenarios have'} changed since. Run them again.</span>
+  {/if}
 </p>
 {#if mutants?.missed.length}<MissedMutants missed={mutants.missed} />{/if}
 {#if coverage}<UnreachedLines ranges={coverage.unreached} />{/if}

@@ -64,7 +64,7 @@
   {/snippet}
   <div class="scroll" onscroll={(event) => (checking.scrollTop = event.currentTarget.scrollTop)} {@attach keepScroll}>
     {#if checked}<Findings result={checked} {checking} outdated={checked.version !== version} />{/if}
-    {#if report}<SuiteFindings {report} outdated={report.version !== version} />{/if}
+    {#if report}<SuiteFindings {report} outdatedBy={suite.outdatedBy} />{/if}
     {#if !checked && !ofScenarios && audit}
       <p class="line dim">
         What the {count(audit.steps, 'step')} of this branch reached.{session.playable
