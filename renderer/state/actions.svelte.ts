@@ -5,6 +5,8 @@ import { belongsToControl, keyOf } from './keys.ts';
 export interface ActionHandler {
   run(): unknown;
   enabled?(): unknown;
+  /** What it would act on is still on its way. It is held until that has arrived, or dropped if another action runs first. */
+  waits?(): unknown;
 }
 
 export type ActionHandlers = Partial<Record<ActionId, ActionHandler>>;
@@ -14,6 +16,7 @@ const TABLE: readonly ActionSpec[] = ACTIONS;
 /** Joins the action table to whatever can carry each action out just now. */
 export class Actions {
   #providers = $state.raw<ActionHandlers[]>([]);
+  #held = $state.raw<string[]>([]);
   readonly #offered: readonly ActionSpec[];
   readonly list = $derived.by(() => this.#offered.map((spec) => ({ ...spec, enabled: this.enabled(spec.id) })));
 
@@ -30,7 +33,17 @@ export class Actions {
   provide(handlers: ActionHandlers): void {
     $effect(() => {
       untrack(() => (this.#providers = [...this.#providers, handlers]));
-      return () => queueMicrotask(() => (this.#providers = this.#providers.filter((other) => other !== handlers)));
+      return () =>
+        queueMicrotask(() => {
+          this.#providers = this.#providers.filter((other) => other !== handlers);
+          this.#held = this.#held.filter((id) => !Object.hasOwn(handlers, id));
+        });
+    });
+    $effect(() => {
+      const [id, ...later] = this.#held;
+      if (!id || !Object.hasOwn(handlers, id) || this.#handler(id)?.waits?.()) return;
+      this.#held = later;
+      if (this.enabled(id)) untrack(() => this.#handler(id)!.run());
     });
   }
 
@@ -40,7 +53,12 @@ export class Actions {
   }
 
   run(id: string): void {
-    if (this.enabled(id)) this.#handler(id)!.run();
+    const handler = this.offers(id) ? this.#handler(id) : undefined;
+    if (handler?.waits && (handler.waits() || this.#held.length > 0)) this.#held = [...this.#held, id];
+    else if (this.enabled(id)) {
+      this.#held = [];
+      handler!.run();
+    }
   }
 
   press(event: KeyboardEvent): void {

@@ -17,6 +17,7 @@ export class Player {
   /** Identifies the current spell of play, so that an older loop sees that it has been stopped. */
   #run = $state.raw<object>();
   #sending: Promise<unknown> = Promise.resolve();
+  #sendsLeft = $state(0);
   #remark = $state.raw<{ text: string; about: () => unknown; then: string }>();
   readonly #session: SessionState;
   readonly #pastScript: QueryFor<'script'>;
@@ -45,6 +46,11 @@ export class Player {
   /** Where the script stands after the selected step, which is where its next command would be sent from. */
   get script(): SessionInfo['script'] {
     return this.#pastScript.value ?? this.#session.info.script;
+  }
+
+  /** Steps are being added, and the selection will go to the last of them. */
+  get sending(): boolean {
+    return this.#sendsLeft > 0;
   }
 
   get playing(): boolean {
@@ -76,10 +82,14 @@ export class Player {
   addSteps<End extends StepRef>(work: () => Promise<End>): Promise<End> {
     const done = this.#sending.then(async () => {
       const end = await work();
-      this.#session.selection.select({ step: end.step });
+      const { selection, code } = this.#session;
+      const { place } = selection;
+      selection.select({ step: end.step });
+      code.carryOver(place);
       return end;
     });
-    this.#sending = done.catch(() => {});
+    this.#sendsLeft++;
+    this.#sending = done.catch(() => {}).then(() => this.#sendsLeft--);
     return done;
   }
 

@@ -104,6 +104,8 @@ export async function promptForValue(session: SessionState, path: Path): Promise
 
 /** `index` counts through all the rolls of the step. Others that were forced before stay forced. */
 export function promptForRoll(session: SessionState, detail: StepDetail, index: number): void {
+  // A roll that is still on show from another branch or version may not be this step's at all.
+  if (session.selection.behind) return;
   const { step, forced } = detail;
   const { roll } = drawsOf(detail)[index]!;
   const isForced = (forced?.[index] ?? null) !== null;

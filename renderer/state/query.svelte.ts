@@ -9,6 +9,8 @@ export interface Query<Args, Value> {
   readonly problem: Problem | undefined;
   /** What `value` answers, which lags behind the question while a reply is on its way. */
   readonly args: Args | undefined;
+  /** The answer to the question as it now stands, for this version, has not arrived. */
+  readonly behind: boolean;
 }
 
 /**
@@ -23,8 +25,9 @@ export function query<Args, Value>(
   version: () => unknown,
   fetch: (args: Args) => Promise<Value>,
 ): Query<Args, Value> {
-  let answer = $state.raw<{ args: Args; value?: Value; problem?: Problem }>();
+  let answer = $state.raw<{ args: Args; asked: string; value?: Value; problem?: Problem }>();
   let wanted: Args | undefined;
+  let wantedKey = '';
   let waiting = false;
   let busy = false;
   const key = $derived(stringify([question(), version()]));
@@ -32,22 +35,22 @@ export function query<Args, Value>(
   async function drain(): Promise<void> {
     busy = true;
     while (waiting && wanted !== undefined) {
-      const args = wanted;
+      const [args, asked] = [wanted, wantedKey];
       waiting = false;
       try {
         const value = await fetch(args);
-        if (wanted !== undefined) answer = { args, value };
+        if (wanted !== undefined) answer = { args, asked, value };
         waiting ||= isPartial(value);
       } catch (error) {
         const problem = problemOf(error);
-        if (!waiting && wanted !== undefined && problem.code !== 'DISCONNECTED') answer = { args, problem };
+        if (!waiting && wanted !== undefined && problem.code !== 'DISCONNECTED') answer = { args, asked, problem };
       }
     }
     busy = false;
   }
 
   $effect.pre(() => {
-    void key;
+    wantedKey = key;
     untrack(() => {
       wanted = question();
       waiting = true;
@@ -66,6 +69,9 @@ export function query<Args, Value>(
     },
     get args() {
       return answer?.args;
+    },
+    get behind() {
+      return answer?.asked !== key && question() !== undefined;
     },
   };
 }

@@ -26,6 +26,7 @@ export class SelectionState {
   #choices = 0;
   #scrubbed: number | undefined;
   #moves: Promise<unknown> = Promise.resolve();
+  #movesLeft = $state(0);
 
   constructor(session: SessionState) {
     this.#session = session;
@@ -36,6 +37,16 @@ export class SelectionState {
   /** The selected step, or for a moment the one selected before it. */
   get detail(): StepDetail | undefined {
     return this.#detail.value;
+  }
+
+  /** A move is on its way, so `place` is not yet where the user has asked to be. */
+  get moving(): boolean {
+    return this.#movesLeft > 0;
+  }
+
+  /** `detail` is still that of another step, branch or version. */
+  get behind(): boolean {
+    return this.#detail.behind;
   }
 
   /** Why there is no `detail`. */
@@ -72,7 +83,9 @@ export class SelectionState {
 
   /** Jumps to a place that the server must find, unless the user has gone elsewhere by then. */
   async jumpWhenKnown(find: () => Promise<TracePlace | undefined>, arrived?: () => void): Promise<void> {
+    this.#movesLeft++;
     const place = await this.#find(++this.#choices, find);
+    this.#movesLeft--;
     if (!place) return;
     this.jump(place);
     arrived?.();
@@ -152,8 +165,10 @@ export class SelectionState {
   /** Each move starts from where the one before it ended, however fast the keys are pressed. */
   #queue(find: () => Promise<TracePlace | undefined>): Promise<unknown> {
     const choice = this.#choices;
+    this.#movesLeft++;
     this.#moves = this.#moves.then(async () => {
       const place = choice === this.#choices && (await this.#find(choice, find));
+      this.#movesLeft--;
       if (place) this.#set(place);
     });
     return this.#moves;

@@ -11,6 +11,7 @@ export function sessionActions(session: SessionState): ActionHandlers {
   const { api } = workspace;
   const playable = (): boolean => session.playable;
   const hasSteps = (): boolean => session.branch.steps > 0;
+  const unsettled = (): boolean => session.unsettled;
   const move = (unit: Unit, direction: 1 | -1): ActionHandler => ({
     run: () => selection.move(unit, direction),
     enabled: hasSteps,
@@ -23,6 +24,7 @@ export function sessionActions(session: SessionState): ActionHandlers {
   const runTo = (direction: 1 | -1): ActionHandler => ({
     run: () => player.runToBreakpoint(direction),
     enabled: () => probes.breakpoints.length > 0,
+    waits: () => player.sending || selection.moving,
   });
 
   return {
@@ -36,7 +38,7 @@ export function sessionActions(session: SessionState): ActionHandlers {
     },
     export: { run: () => exportBranch(session) },
     'export-page': { run: () => exportPage(session) },
-    'save-test': { run: () => promptForTest(session), enabled: () => playable() && hasSteps() },
+    'save-test': { run: () => promptForTest(session), enabled: () => playable() && hasSteps(), waits: unsettled },
     scenarios: { run: () => (workspace.dialog = { kind: 'scenarios' }), enabled: playable },
     compare: { run: () => (workspace.dialog = { kind: 'compare' }) },
     close: { run: () => api.close().catch(workspace.report) },
@@ -83,10 +85,13 @@ export function sessionActions(session: SessionState): ActionHandlers {
           branch: session.branch.id,
         }),
       enabled: () => playable() && selection.detail?.command,
+      waits: unsettled,
     },
     'skip-step': {
       run: () => workspace.attempt(() => revise(session, { kind: 'skip', step: selection.place.step })),
       enabled: () => playable() && selection.place.step > 0,
+      // Not for a skip that is under way: asked for twice at once, it is made once.
+      waits: () => selection.moving,
     },
     check: { run: () => session.checking.run(), enabled: () => playable() && !session.checking.running },
     coverage: { run: () => session.suite.run('coverage'), enabled: () => playable() && !session.suite.running },

@@ -100,6 +100,11 @@ export class SessionState {
     });
   }
 
+  /** The selection and its detail have yet to catch up with what the user has done. */
+  get unsettled(): boolean {
+    return this.player.sending || this.selection.moving || this.selection.behind;
+  }
+
   branchById(id: BranchId): BranchInfo | undefined {
     return this.info.branches.find((branch) => branch.id === id);
   }

@@ -1,9 +1,10 @@
 import type { History } from '../history/history.ts';
 import { Buckets } from '../history/timeline.ts';
-import type { Hit, HitQuery, HitsPage, LineCounts } from '../stepping/answers.ts';
+import type { CodeTarget, Hit, HitQuery, HitsPage, LineCounts } from '../stepping/answers.ts';
 import { fileNumber, sitesByLine, sitesOnLine } from '../stepping/code-map.ts';
 import { siteFor } from '../stepping/evaluate.ts';
 import type { ProbeQuery } from '../stepping/probe.ts';
+import { equal } from '../values/equal.ts';
 import { getOrAdd } from '../values/get-or-add.ts';
 import { assertPlayable } from './input-source.ts';
 import type { SlotName } from './protocol.ts';
@@ -68,6 +69,7 @@ export async function hits(
   query: HitQuery,
   start: number,
   count: number,
+  near?: { step: number; target?: CodeTarget | undefined },
 ): Promise<HitsPage> {
   const found = keptScan(stepper, history, await probeFor(stepper, query));
   await found.scan.advance();
@@ -76,7 +78,15 @@ export async function hits(
     total: found.total,
     listed: found.hits.length,
     rows: found.hits.slice(start, start + count),
+    nearest: near && found.scan.progress.scanned >= near.step ? nearest(found.hits, near.step, near.target) : undefined,
   };
+}
+
+/** One step may have many hits, so the one that `target` stands for comes before the step's first. */
+function nearest(listed: Hit[], step: number, target: CodeTarget | undefined): number {
+  const own = listed.findIndex((hit) => hit.step === step && equal(hit.target, target));
+  const next = own >= 0 ? own : listed.findIndex((hit) => hit.step >= step);
+  return next >= 0 ? next : Math.max(0, listed.length - 1);
 }
 
 /**

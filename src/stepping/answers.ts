@@ -236,4 +236,6 @@ export interface HitsPage extends ScanProgress {
   total: number;
   listed: number;
   rows: Hit[];
+  /** The index of the first hit at or after the place that was asked about, or else of the last. Absent until it is known. */
+  nearest?: number | undefined;
 }

@@ -77,3 +77,35 @@ test('the first hits of a long replay show while it goes on, and it can be cance
   await hitsIn(vera).getByRole('button', { name: 'Go on' }).click();
   await expect(hitsIn(vera)).toContainText('Replaying');
 });
+
+test('the list of hits opens at the cursor, and follows it', async ({ vera }) => {
+  await playArena(vera, Array(300).fill(attack(7)));
+  const row = (step: number) => hitsIn(vera).getByRole('button', { name: `step ${step} ·` });
+  await vera.goTo('200');
+  await vera.countOf('@reject').click();
+  await expect(row(200)).toBeInViewport();
+  await vera.goTo('40');
+  await expect(row(40)).toBeInViewport();
+});
+
+test('the marked line and its variables stay on their statement through an edit and a forced roll', async ({
+  vera,
+}) => {
+  const combat = ARENA['combat.ts'].replace('rng.int(this.sides,', 'rng.int(1,');
+  await playArena(vera, [attack(2)], { 'combat.ts': combat });
+  await vera.line('@amount').locator('code').click();
+  await vera.press('i');
+  await vera.line('@result').locator('code').click();
+  await vera.expectLine('@result');
+  writeFiles(vera.folder, {
+    'combat.ts': combat.replace('  let amount', '  level += 10;\n  level -= 10;\n  let amount'),
+  });
+  await expect(vera.line('level += 10')).toHaveCount(1);
+  await vera.expectLine('@result');
+  await expect(vera.group('Variables')).toContainText('before line 21');
+
+  await vera.group('Rolls in this step').getByRole('button').click();
+  await vera.answer('4');
+  await expect(vera.group('Rolls in this step')).toContainText('forced');
+  await vera.expectLine(/@result.*returned 4/s);
+});

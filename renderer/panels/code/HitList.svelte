@@ -11,6 +11,7 @@
   const { list } = hits;
   const query = $derived(hits.query);
   const found = $derived(list.value);
+  const nearest = $derived(found?.nearest);
   let typed = $derived(query?.expression ?? '');
 
   function evaluate(): void {
@@ -42,6 +43,7 @@
       total={found.listed}
       rows={found.rows}
       start={list.page![0]}
+      reveal={nearest}
       onpage={(page) => (hits.page = page)}
       style="max-height: min(175px, 16vh)"
     >

@@ -4,10 +4,13 @@ import type { SessionState } from '../session.svelte.ts';
 import { stopAfter, type Move } from './stops.ts';
 
 /** What the table's actions on code do, while the Code pane is on show. */
-export function codeActions({ code, hits, lineBreakpoints, selection, workspace }: SessionState): ActionHandlers {
+export function codeActions(session: SessionState): ActionHandlers {
+  const { code, hits, lineBreakpoints, selection, workspace } = session;
+  const waits = (): boolean => session.unsettled || code.waiting;
   const goTo = (stop: () => number | undefined): ActionHandler => ({
     run: () => code.goTo(stop()),
     enabled: () => stop() !== undefined,
+    waits,
   });
   const step = (move: Move): ActionHandler =>
     goTo(() => (code.stop === undefined ? undefined : stopAfter(code.call!, code.stop, move)));
@@ -19,6 +22,7 @@ export function codeActions({ code, hits, lineBreakpoints, selection, workspace 
       if (lines.length > 0) code.goToLine(lines.at(direction > 0 ? 0 : -1)!);
     },
     enabled: () => code.file,
+    waits,
   });
   /** Within a statement of several lines, the action is on its first. */
   const onLine = (run: (at: SourceLocation) => void): ActionHandler => {
@@ -26,7 +30,7 @@ export function codeActions({ code, hits, lineBreakpoints, selection, workspace 
       [code.position?.at, code.call?.stops[code.stop ?? -1]].find(
         (each) => each && code.file?.countable.has(each.line),
       );
-    return { run: () => run(at()!), enabled: at };
+    return { run: () => run(at()!), enabled: at, waits };
   };
 
   return {
@@ -45,12 +49,14 @@ export function codeActions({ code, hits, lineBreakpoints, selection, workspace 
         code.show(undefined);
       },
       enabled: () => selection.place.effect !== undefined,
+      waits,
     },
     'line-hits': onLine((at) => hits.toggle(at)),
     'line-breakpoint': onLine((at) => lineBreakpoints.toggle(at)),
     'open-editor': {
       run: () => workspace.attempt(() => workspace.api.openInEditor(code.position!.at)),
       enabled: () => code.position,
+      waits,
     },
   };
 }

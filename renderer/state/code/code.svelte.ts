@@ -1,13 +1,14 @@
 // The Code pane's state. It follows the selection, which stands for one call (subject.ts). Within that call the user has
 // a position: a stop, and a marked line. A link can put another subject in the pane, until the selection next moves.
 // Everything that the pane draws, its title included, comes from `shown`, so the lines and the name always agree.
-import type { CallLines, CodeTarget, Problem, SourceLocation } from '../../../src/server/api.ts';
+import type { CallLines, Problem, SourceLocation } from '../../../src/server/api.ts';
 import { stringify } from '../../../src/values/encode.ts';
 import { query, type Query } from '../query.svelte.ts';
 import type { SessionState } from '../session.svelte.ts';
 import type { TracePlace } from '../step-links.ts';
 import { GameFiles, type NeededFiles } from './game-files.ts';
 import { Lull } from './lull.svelte.ts';
+import { opening, restore, save, type Position, type SavedPosition } from './position.ts';
 import { lineKey, shownRuns } from './shown-runs.ts';
 import type { SourceFile } from './source-file.ts';
 import { callStack, stopOnLine } from './stops.ts';
@@ -25,18 +26,10 @@ export interface Shown extends Question, NeededFiles {
   call?: CallLines | undefined;
 }
 
-export interface Position {
-  stop?: number | undefined;
-  /** How many calls out from the stop's own function the user is looking. */
-  level: number;
-  /** The marked line: that of the stop at `level`, unless the user has chosen one that has none. */
-  at: SourceLocation;
-}
-
 /** What the user did in the pane while one place was selected. Going back to the place brings it back. */
 interface Visit {
   subject?: Subject | undefined;
-  position?: Position & { subject: string };
+  position?: SavedPosition;
 }
 
 export class CodeState {
@@ -52,8 +45,7 @@ export class CodeState {
   readonly #visit = $derived.by(() => (void this.#visitsChanged, this.#visits.get(this.#session.selection.place)));
   /** The selected step's details are still on their way, so its call is not known. */
   readonly #undecided = $derived.by(() => {
-    const { place, detail, problem } = this.#session.selection;
-    return !this.#visit?.subject && place.step > 0 && detail?.step !== place.step && !problem;
+    return !this.#visit?.subject && this.#session.selection.behind;
   });
   readonly subject: Subject | undefined = $derived.by(() => {
     const { place, detail } = this.#session.selection;
@@ -74,7 +66,7 @@ export class CodeState {
     if (!shown) return undefined;
     if (this.waiting && this.#lastPosition?.shown === shown) return this.#lastPosition.position;
     const saved = this.#visit?.position;
-    const position = saved?.subject === subjectKey(shown) && fits(saved, shown) ? saved : opening(shown);
+    const position = (saved && restore(saved, shown)) ?? opening(shown);
     this.#lastPosition = { shown, position };
     return position;
   });
@@ -154,7 +146,7 @@ export class CodeState {
     else this.goTo(stop);
   }
 
-  /** Keeps the position when a reload selects the same step afresh. */
+  /** Keeps the position when a reload or a change to the past selects the same step afresh. */
   carryOver(from: TracePlace): void {
     const { place } = this.#session.selection;
     const visit = this.#visits.get(from);
@@ -167,7 +159,7 @@ export class CodeState {
   }
 
   #moveTo(position: Position): void {
-    this.#save({ ...this.#visit, position: { ...position, subject: subjectKey(this.shown!) } });
+    this.#save({ ...this.#visit, position: save(position, this.shown!) });
   }
 
   #save(visit: Visit): void {
@@ -180,27 +172,4 @@ export class CodeState {
     const call = target && (await this.#session.workspace.api.lines(branch, target));
     return { ...question, call, ...(await this.#files.needed(call, at)) };
   }
-}
-
-function subjectKey({ target, at }: { target?: CodeTarget | undefined; at?: SourceLocation | undefined }): string {
-  return stringify([target, at]);
-}
-
-/** A position that was saved before a reload may lie outside the call as it now runs. */
-function fits({ stop, level, at }: Position, { call, files }: Shown): boolean {
-  if (at.line > (files.get(at.file)?.lines.length ?? 0)) return false;
-  return stop === undefined || (call?.stops[stop] !== undefined && level <= call.stops[stop].depth);
-}
-
-function opening({ call, target, at }: Shown): Position | undefined {
-  if (!call?.stops.length) {
-    const line = at ?? call?.frames[0];
-    return line && { level: 0, at: line };
-  }
-  const focus = call.focus ?? 0;
-  // An effect may be built on a later line of a statement than its first.
-  const made = call.made.find(({ effect, stop }) => stop === focus && 'made' in target! && effect === target.made);
-  if (!at) return { stop: focus, level: 0, at: made ?? call.stops[focus]! };
-  const level = callStack(call, focus).findIndex((stop) => sameLine(call.stops[stop]!, at));
-  return level >= 0 ? { stop: focus, level, at } : { stop: stopOnLine(call, at, focus) ?? focus, level: 0, at };
 }

@@ -1,4 +1,4 @@
-import type { Hit, HitQuery, HitsPage, LineCounts, SourceLocation } from '../../../src/server/api.ts';
+import type { CodeTarget, Hit, HitQuery, HitsPage, LineCounts, SourceLocation } from '../../../src/server/api.ts';
 import { FIRST_PAGE } from '../../widgets/VirtualList.svelte';
 import type { SessionState } from '../session.svelte.ts';
 import { Lull } from './lull.svelte.ts';
@@ -8,12 +8,15 @@ import { sameLine } from './subject.ts';
 /** Counting replays the branch in the process that also answers for lines, so it waits for the user to pause. */
 const BEFORE_COUNTING_MS = 300;
 
+/** The rows to fetch, and the place to find among all the hits. */
+type Wanted = [start: number, count: number, near: { step: number; target: CodeTarget | undefined }];
+
 /** How often the lines on show ran in the branch, and each time that one chosen line did. */
 export class Hits {
   /** The line whose hits are listed, and drawn on the timeline. */
   query = $state.raw<HitQuery>();
   page = $state.raw(FIRST_PAGE);
-  readonly list: Scan<HitQuery, HitsPage, typeof FIRST_PAGE>;
+  readonly list: Scan<HitQuery, HitsPage, Wanted>;
   readonly counts: Scan<string, LineCounts>;
   readonly #session: SessionState;
   /** The run whose steps have all been counted. */
@@ -25,7 +28,7 @@ export class Hits {
     this.list = new Scan(
       session,
       () => (session.playable ? this.query : undefined),
-      () => this.page,
+      (): Wanted => [...this.page, { step: session.selection.place.step, target: code.subject?.target }],
       (branch, query, page) => workspace.api.hits(branch, query, ...page),
     );
     // The chosen line is followed when an edit moves it.
