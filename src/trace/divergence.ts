@@ -90,10 +90,18 @@ function describeInput({ command, edit, calls }: Step): string {
   return isByPath ? `the edit ${describeChange(change)}` : `the ${describeEdit(edit)}`;
 }
 
+/** The advice that ends these two refusals is worded differently in stored traces, and is no part of what happened. */
+function withoutAdvice(message: string): string {
+  return message.replace(/(which is not listed\.|its own clone\.)\s[^]*/, '$1');
+}
+
 /** Where an error was thrown from does not count, since moving code changes no outcome. */
 export function compareSteps(a: Step, b: Step, names = FIRST_AND_SECOND): Divergence | undefined {
   const failure = ({ error }: Step): unknown => error && { code: error.code, message: error.message };
-  const failsAlike = a.error && a.error.code === b.error?.code && isSameMessage(a.error.message, b.error.message);
+  const failsAlike =
+    a.error &&
+    a.error.code === b.error?.code &&
+    isSameMessage(withoutAdvice(a.error.message), withoutAdvice(b.error.message));
   const failures = failsAlike ? undefined : contrast(names, 'error', 'The step failed with', failure(a), failure(b));
   const found =
     compareInputs(a, b, names) ??
