@@ -21,6 +21,7 @@ export function explainingCommand(
   const [file, game] = [quoted(trace), quoted(module)];
   const asked = chain[0]?.kind;
   if (asked === 'moves' || asked === 'view' || asked === 'outcome') return `vera ask ${file} ${asked} --game ${game}`;
+  if (asked === 'label') return `vera ask ${file} labels --game ${game}`;
   if (step === 0) return `vera show ${file}`;
   if (ON_A_LINE.includes(code)) return `vera ask ${file} lines --game ${game} --step ${step}`;
   const path = pathToBlame(repro);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { MOST_STEPS } from '../check/plan.ts';
 import { findInGame } from '../game-host/check-game.ts';
 import { bundleWithSources } from '../game-host/check-workers.ts';
 import { assertReplaceable, TRACE } from '../node/outputs.ts';
@@ -8,6 +9,7 @@ import { foundText } from '../report/check.ts';
 import { commandLines } from '../report/command-lines.ts';
 import { quoted } from '../report/quoted.ts';
 import { printable } from '../values/format.ts';
+import { UserError } from '../values/user-error.ts';
 import { gameOptions, readStartFlags, reportingProblems, type GameFlags, type StartFlags } from './games.ts';
 import { colors, print, printJson, progress } from './output.ts';
 
@@ -22,6 +24,8 @@ const SCRATCH = join('.vera', 'find');
 
 export async function find(module: string, condition: string, flags: FindFlags): Promise<number> {
   const { seed, steps, search, out = join(SCRATCH, 'found.vera.jsonl') } = flags;
+  if (steps !== undefined && (steps < 1 || steps > MOST_STEPS))
+    throw new UserError(`--steps must be from 1 to ${MOST_STEPS}.`);
   const options = { ...gameOptions(module, flags), condition, seed, steps, search, onProgress: progress('Searching') };
   const { trace, ...result } = await reportingProblems(module, flags, async () => {
     assertReplaceable(out, TRACE);

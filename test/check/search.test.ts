@@ -25,6 +25,16 @@ describe('the search', { timeout: 300_000 }, () => {
     }
   });
 
+  test('says so if its time runs out before its work is done', async () => {
+    const slow = 'process.cpuUsage = () => ({ user: (globalThis.used = (globalThis.used ?? 0) + 1e6) });';
+    const { check, run } = project(counter('', slow));
+    expect(await check('--runs', '1', '--search', '1')).toMatchObject({
+      code: 0,
+      cutShort: [expect.stringContaining('ran out of time'), expect.anything()],
+    });
+    expect((await run('find', 'game.ts', 'n < 0')).stdout).toContain('ran out of time');
+  });
+
   test('gives the same report on one process as on three', async () => {
     const args = ['--runs', '8', '--search', '0.1', '--seed', '5', '--workers'];
     const [one, three] = [await checkDeep('keep', ...args, '1'), await checkDeep('keep', ...args, '3')];

@@ -121,6 +121,7 @@ describe.concurrent('a fault’s own command explains it', () => {
     ['INVARIANT', 'invariants: { small: ({ n }) => n < 2 },', 'why', /n.*1.*2[^]*Added/],
     ['NOT_A_NUMBER', adding('state.bonus'), 'why', /NaN/],
     ['GAME_THREW', adding('state.bonus.amount'), 'ask', /state\.bonus\.amount/],
+    ['GAME_THREW', 'label: (_, { state }) => state.names.first,', 'ask', /TypeError/],
     ['STUCK', `rules: { Add: () => ({ rejected: 'never' }) },`, 'ask', /Add/],
     ['NONDETERMINISM', adding('Date.now()'), 'show', /NONDETERMINISM.*Date\.now at game\.ts:\d/],
     ['NONDETERMINISM', 'setup: () => ({ n: Math.random() }),', 'show', /NONDETERMINISM.*Math\.random/],

@@ -69,7 +69,7 @@ export async function searchForFaults(
       if (!news || error) return;
       leads.push({
         play,
-        calls: news === 'code' || player.rng.chance(ASKING_CHANCE) ? ['moves', 'view', 'outcome'] : [],
+        calls: news === 'code' || player.rng.chance(ASKING_CHANCE) ? ['moves', 'view', 'label', 'outcome'] : [],
       });
       if (news === 'code') reachedCode.push(play);
     },

@@ -128,7 +128,9 @@ export class Search {
     const playable = offers.filter((offer) => !player.stalls.isGivenUp(offer));
     let accepted = false;
     this.expanded.add(player.current.at);
-    for (const offer of playable.length > MOST_TRIED_IN_TURN ? player.rng.shuffle(playable).slice(0, MOST_TRIED_IN_TURN) : playable)
+    for (const offer of playable.length > MOST_TRIED_IN_TURN
+      ? player.rng.shuffle(playable).slice(0, MOST_TRIED_IN_TURN)
+      : playable)
       if (yield* this.sendAndUndo(offer)) accepted = true;
     if (!accepted && playable.length === offers.length) yield* player.ask('playable');
   }
@@ -149,7 +151,10 @@ export class Search {
   private ifAllowed(command: Tagged): Tagged | undefined {
     const { offers, instance, stalls } = this.player;
     if (stalls.isGivenUp(command)) return undefined;
-    return offers.find((offer) => offer.type === command.type && equal(offer, command)) ?? (instance.game.schemas?.[command.type] && command);
+    return (
+      offers.find((offer) => offer.type === command.type && equal(offer, command)) ??
+      (instance.game.schemas?.[command.type] && command)
+    );
   }
 
   private newGame(): Play {
@@ -172,7 +177,7 @@ export class Search {
   private *playOn(length: number, retry?: Tagged): Work<void> {
     const { player } = this;
     player.picker.newStyle();
-    for (let command; length-- > 0 && player.current.at.length < this.plan.steps && (command = player.choose()); ) {
+    for (let command; length-- > 0 && player.current.at.length < this.plan.steps && (command = player.choose());) {
       const { at } = player.current;
       yield* this.send(command);
       const again = retry && player.current.at !== at && this.ifAllowed(retry);
