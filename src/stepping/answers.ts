@@ -98,8 +98,10 @@ export interface Loop {
   endLine: number;
   /** The stop at which each pass starts. A pass lasts until the next one, or until the code leaves the loop. */
   passes: number[];
-  /** How many passes there were. It is more than `passes.length` only in a call that was cut. */
+  /** How many passes there were. It is more than `passes.length` only in a call that was cut, or in a generator. */
   total: number;
+  /** A generator's loop has a part for each time that it went on. This many passes came in the parts before. */
+  before?: number;
 }
 
 /** A stretch of source text. The end is exclusive. */

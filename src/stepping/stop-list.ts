@@ -46,6 +46,11 @@ export class StopList {
   /** The loops of calls whose latest pass has no stop yet, by its frame. */
   private readonly waiting = new Map<number, Loop>();
 
+  /** A generator gets a new level and frame each time that it goes on, but its loops are still the same. */
+  private readonly loopsOf = new WeakMap<LiveFrame, Map<number, Loop>>();
+  /** For the part of a loop that a generator ran before it paused, the next part. */
+  private readonly nextPart = new Map<Loop, Loop>();
+
   constructor(map: CodeMap, limit = MOST_STOPS) {
     this.map = map;
     this.limit = limit;
@@ -68,7 +73,13 @@ export class StopList {
     const { stack } = this;
     if (stack.at(-1)?.live === live) return stack.at(-1)!;
     const depth = stack.findLastIndex((level) => level.live === live);
-    if (depth < 0) return this.enter(live, () => []);
+    if (depth < 0) {
+      const loops = this.loopsOf.get(live);
+      return Object.assign(
+        this.enter(live, () => []),
+        loops && { loops },
+      );
+    }
     stack.length = depth + 1;
     return stack[depth]!;
   }
@@ -96,7 +107,15 @@ export class StopList {
 
     if (site.kind === 'statement') level.loops?.delete(live.site);
     if (site.kind !== 'pass') return;
-    const loop = this.pass((level.loops ??= new Map()), site.loop!, 'loop');
+    if (!level.loops) this.loopsOf.set(live, (level.loops = new Map()));
+    const earlier = level.loops.get(site.loop!);
+    if (earlier && level.stop !== undefined && this.stops[earlier.passes[0]!]?.frame !== level.frame) {
+      const part: Loop = { ...earlier, passes: [], before: earlier.total };
+      this.nextPart.set(earlier, part);
+      this.loops.push(part);
+      level.loops.set(site.loop!, part);
+    }
+    const loop = this.pass(level.loops, site.loop!, 'loop');
     if (level.stop !== undefined) loop.passes.push(level.stop);
   }
 
@@ -120,9 +139,10 @@ export class StopList {
 
   /** Gives the loops, and marks the stops at which their passes start. */
   finishLoops(): Loop[] {
+    for (const [part, next] of [...this.nextPart].reverse()) part.total = next.total;
     const loops = this.loops.filter(({ kind, total, passes }) => passes.length > 0 && (kind === 'loop' || total > 1));
-    loops.forEach(({ passes }, loop) =>
-      passes.forEach((stop, i) => (this.stops[stop]!.pass = { loop, number: i + 1 })),
+    loops.forEach(({ passes, before = 0 }, loop) =>
+      passes.forEach((stop, i) => (this.stops[stop]!.pass = { loop, number: before + i + 1 })),
     );
     return loops;
   }

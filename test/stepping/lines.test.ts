@@ -155,6 +155,18 @@ test('what a loop reads for a pass stands beside the loop, in that pass', async 
   expect(found).toEqual(['5', '6', '7', '8', '9'].map((n) => [4, n, n]));
 });
 
+test("a generator's loop counts its passes through the pauses", async () => {
+  const text = `function* odd() { for (const n of [1, 2, 3, 4, 5])
+      if (n % 2) yield n; }
+    export default { name: 'odd', setup: () => ({}), apply: {}, rules: { Go: () => ({ rejected: [...odd(), ...odd()].join() }) } };`;
+  const odd = await openGame({ 'game.ts': text }, ['Go']);
+  const { stops, loops } = await callLines(odd.stepper, odd.history, FIRST);
+  const passes = stops
+    .filter((stop) => set(stop).n)
+    .map((stop) => `${set(stop).n}: ${stop.pass.number} of ${loops[stop.pass.loop].total}`);
+  expect(passes).toEqual([1, 2, 3, 4, 5, 1, 2, 3, 4, 5].map((n) => `${n}: ${n} of 5`));
+});
+
 test('a derived value has its reads and lines at any moment', async () => {
   const call = await lines({ derive: 'threat', at: { step: 1, effect: 0 } });
   expect(call.reads.map(({ place, value }) => [place.path.join('.'), value])).toEqual(

@@ -109,3 +109,18 @@ test('the marked line and its variables stay on their statement through an edit 
   await expect(vera.group('Rolls in this step')).toContainText('forced');
   await vera.expectLine(/@result.*returned 4/s);
 });
+
+test('a breakpoint is not shown in another file of the same name', async ({ vera }) => {
+  const game = ARENA['game.ts'].replace("'doubler'", "'./lib/combat.ts'");
+  const twin = `${'\n'.repeat(17)}export function twice(n) {\n  return n * 2; // @twin\n}`;
+  await playArena(vera, [attack(2)], { 'game.ts': game, 'lib/combat.ts': twin });
+  await vera.add('Add a breakpoint', 'combat.ts:19');
+  await expect(vera.button('Remove the breakpoint combat.ts:19')).toBeVisible();
+  await vera.press('Home', 'b');
+  await vera.expectLine('@result');
+  await vera.press('i');
+  await vera.expectLine('@twin');
+  await expect(vera.button('Breakpoint on line 19')).toHaveAttribute('aria-pressed', 'false');
+  await vera.button('Breakpoint on line 19').click();
+  await expect(vera.group('Breakpoints').getByRole('button', { name: /^Remove/ })).toHaveCount(2);
+});

@@ -35,7 +35,7 @@
   {/if}
 {/snippet}
 
-{#each passes as { kind, starts, index, total }, key (key)}
+{#each passes as { kind, starts, index, total, before }, key (key)}
   {#snippet arrow(way: 1 | -1)}
     <button
       {tabindex}
@@ -48,7 +48,7 @@
   {/snippet}
   <span class="chip pass">
     {@render arrow(-1)}{kind}
-    {figure(index + 1)} of {figure(total)}{kind === 'call' && code.call?.cut ? '+' : ''}{@render arrow(1)}
+    {figure(before + index + 1)} of {figure(total)}{kind === 'call' && code.call?.cut ? '+' : ''}{@render arrow(1)}
   </span>
 {/each}
 {#each isCut ? chips.slice(0, FIRST - 2) : chips as each, index (index)}{@render chip(each)}{/each}

@@ -1,6 +1,7 @@
 import type { SourceLocation } from '../../../src/server/api.ts';
 import { lineBreakpointText, readLineBreakpoint, type LineBreakpoint } from '../../../src/values/line-breakpoint.ts';
 import type { SessionState } from '../session.svelte.ts';
+import { sameLine } from './subject.ts';
 
 /** The breakpoints that are on lines of code. Each keeps to its line when an edit above it moves that. */
 export class LineBreakpoints {
@@ -35,9 +36,8 @@ export class LineBreakpoints {
     });
   }
 
-  /** A breakpoint that was typed may give only the end of its file's path. */
-  on({ file, line }: SourceLocation): (LineBreakpoint & { text: string }) | undefined {
-    return this.#all.find((each) => each.line === line && `/${file}`.endsWith(`/${each.file}`));
+  on(at: SourceLocation): (LineBreakpoint & { text: string }) | undefined {
+    return this.#all.find((each) => sameLine(each, at));
   }
 
   toggle({ file, line }: SourceLocation): void {

@@ -12,6 +12,8 @@ export interface Pass {
   index: number;
   /** It is more than `starts.length` in a call that was cut. */
   total: number;
+  /** In a generator, the passes that came before it last paused. */
+  before: number;
 }
 
 export interface ShownLine {
@@ -65,11 +67,11 @@ export function shownRuns(call: CallLines, current: number): ShownRuns {
     let around: Pass | undefined;
 
     // Outer loops come first, and narrow `own` to one pass, which leaves out the inner loops of the others.
-    for (const { passes, total, line, endLine } of loopsIn.get(frame) ?? []) {
+    for (const { passes, total, before = 0, line, endLine } of loopsIn.get(frame) ?? []) {
       const first = passes[0]!;
       if (first < own[0]! || first > own.at(-1)! || !own.includes(first)) continue;
       const isOutside = (stop: number): boolean => stops[stop]!.line < line || stops[stop]!.line > endLine;
-      if (anchor >= limit && passes.length < total && !isOutside(anchor)) {
+      if (anchor >= limit && before + passes.length < total && !isOutside(anchor)) {
         own = own.filter((stop) => stop < first || stop === anchor);
         continue;
       }
@@ -80,7 +82,7 @@ export function shownRuns(call: CallLines, current: number): ShownRuns {
       );
       const [from, to] = [passes[index]!, passes[index + 1] ?? Math.min(end, limit)];
       own = own.filter((stop) => stop < first || stop >= end || stop === anchor || (stop >= from && stop < to));
-      const pass: Pass = { kind: 'pass', starts: passes, index, total };
+      const pass: Pass = { kind: 'pass', starts: passes, index, total, before };
       lineAt({ file: frames[frame]!.file, line }).passes.push(pass);
       if (anchor < end && (anchor >= first || !isOutside(anchor))) around = pass;
     }
@@ -94,7 +96,7 @@ export function shownRuns(call: CallLines, current: number): ShownRuns {
       head.frames.push(frames[frame]!);
       const runs = runsOf.get(key)!;
       const starts = runs.map((run) => stopsOf[run]![0]!);
-      const pass: Pass = { kind: 'call', starts, index: runs.indexOf(frame), total: runs.length };
+      const pass: Pass = { kind: 'call', starts, index: runs.indexOf(frame), total: runs.length, before: 0 };
       if (runs.length > 1 && starts[pass.index]! < limit) {
         head.passes.unshift(pass);
         around ??= pass;
