@@ -28,3 +28,19 @@ test('the first screen shows each example’s lesson beside recent files and ear
     await expect(example).toBeInViewport({ ratio: 1 });
   await vera.expectAccessible();
 });
+
+test('the marked line stays in sight when Code shrinks, unless it was scrolled away', async ({ vera, page }) => {
+  await playArena(vera, [attack(2)]);
+  await vera.press('6');
+  await vera.line('@earn').locator('code').click();
+  await vera.press('6');
+  await expect(vera.pane('Game')).toBeVisible();
+  await vera.expectLine('@earn');
+
+  await vera.group('Lines of game.ts').hover();
+  await page.mouse.wheel(0, -10_000);
+  await expect(vera.line('import { twice }')).toBeInViewport();
+  await page.setViewportSize({ width: 1100, height: 700 });
+  await vera.expectAccessible();
+  await expect(vera.line('import { twice }')).toBeInViewport();
+});

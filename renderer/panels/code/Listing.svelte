@@ -20,8 +20,16 @@
   const MOST_HIT_ROWS = 8;
   const hitLine = $derived(hits.query?.line);
   const hitRows = $derived(hits.isOn(at) ? Math.min(MOST_HIT_ROWS, hits.list.value?.listed ?? 0) : 0);
+  let width = $state(0);
+  let isScrolledAway = false;
+  let lastSize = '';
+  /** The pane's size, as of the last change to it while the user had not scrolled the marked line out of sight. */
+  const size: string = $derived.by(() => {
+    const now = `${width} ${height}`;
+    return isScrolledAway ? lastSize : (lastSize = now);
+  });
   /** A new object whenever the marked line has to be brought into sight. */
-  const wanted = $derived({ at, shown: code.shown, hitLine, hitRows });
+  const wanted = $derived({ at, shown: code.shown, hitLine, hitRows, size });
   let placed: typeof wanted | undefined;
   /** The line that the drawn ones lie around. It is the marked line, until the user scrolls. */
   let middle = $derived(wanted.at.line);
@@ -37,6 +45,8 @@
   function onscroll(): void {
     // The browser also scrolls when the lines change under it, and may report that after the list has gone.
     if (!element || placed !== wanted) return;
+    const marked = (rowOf(at.line)?.offsetTop ?? Infinity) - element.scrollTop;
+    isScrolledAway = marked < -ROW || marked > height;
     const y = element.scrollTop + height / 2;
     const [top, bottom] = [rowOf(first)!.offsetTop, rowOf(last)!.offsetTop];
     let line = y < top ? y / ROW : last + (y - bottom) / ROW;
@@ -47,6 +57,7 @@
   beforePaint(() => {
     const isNew = placed?.shown !== wanted.shown && hitLine === undefined;
     placed = wanted;
+    isScrolledAway = false;
     untrack(() => {
       const row = rowOf(at.line);
       if (!row) return;
@@ -72,6 +83,7 @@
   style:--digits="{String(source.lines.length).length}ch"
   bind:this={element}
   bind:offsetHeight={height}
+  bind:offsetWidth={width}
   {onscroll}
 >
   <div class="rest" style:height="{(first - 1) * ROW + 4}px"></div>
