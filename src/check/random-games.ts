@@ -54,6 +54,8 @@ export async function playRandomGames(
       if (!(yield* player.goTo(player.current.at, true))) return undefined;
       yield* player.findOffers();
     }
+    // A game can offer more moves than it has commands left to try them with.
+    if (player.current.at.rejected) yield* player.ask('playable');
     yield* player.ask('view');
     const outcome = (yield* player.ask('outcome')) ?? null;
     if (player.instance.game.outcome) player.outcomes.add({ outcome, games: 1, searched: 0 });

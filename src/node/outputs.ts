@@ -21,6 +21,10 @@ export interface OutputKind {
 export const TRACE: OutputKind = { name: 'a trace', recognises: (start) => isHeaderLine(start.split('\n', 1)[0]!) };
 export const PAGE: OutputKind = { name: 'an exported page', recognises: isPageStart };
 
+export function isPageName(path: string): boolean {
+  return /\.html?$/i.test(path);
+}
+
 /** Whether writing there loses nothing but such an output. An empty file, a pipe and a device hold nothing to lose. */
 export function isReplaceable(path: string, kind: OutputKind): boolean {
   const entry = entryAt(path, 'write');
@@ -38,6 +42,8 @@ export function assertReplaceable(path: string, kind: OutputKind): void {
     refuse(`it is not ${kind.name}, so it is left as it is. Give another name, or delete it first`);
   if (isGameFile(path) || SCENARIO.test(path))
     refuse(`that is a name for code or a scenario, not for ${kind.name}. Give another name`);
+  if (kind === TRACE && isPageName(path))
+    refuse('that is a name for a page. Write a .vera.jsonl file, and give it to vera export');
 }
 
 /** Throws a `UserError` unless the path is a folder, or can become one. */

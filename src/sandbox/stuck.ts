@@ -26,7 +26,11 @@ export function assertPlayable({ game, explain }: Instance, engine: Engine): voi
         ? `The only move on offer is rejected: ${first}.`
         : `All ${moves.length} moves on offer are rejected, such as ${first}.`;
   const place = explain(undefined, [{ kind: 'moves', name: String(game.name ?? 'game') }]);
-  throw new UserError({ ...place, code: 'STUCK', message: `${what} Offer a move that can be played, or ${ending}.` });
+  const unoffered = Object.keys(game.schemas ?? {}).length
+    ? ' A command that only has a schema does not count, so offer one example of it.'
+    : '';
+  const message = `${what} Offer a move that can be played, or ${ending}.${unoffered}`;
+  throw new UserError({ ...place, code: 'STUCK', message });
 }
 
 /** A move that fails is not rejected. That is a fault of its own. */

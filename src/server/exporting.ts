@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
-import { assertReplaceable, PAGE } from '../node/outputs.ts';
-import { isPageName, pageLines } from '../node/page/page-lines.ts';
+import { assertReplaceable, isPageName, PAGE } from '../node/outputs.ts';
+import { pageLines } from '../node/page/page-lines.ts';
 import { writeOutput, exportTrace as writeTrace } from '../node/traces/writer.ts';
 import type { Operation } from '../session/activity.ts';
 import type { BranchId } from '../session/branch.ts';

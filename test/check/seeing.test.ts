@@ -18,6 +18,17 @@ describe.concurrent('STUCK', () => {
     ['none is offered, and the outcome is open', `${offeredTwice} outcome: ({ n }) => (n > 2 ? 'won' : null),`],
   ])('%s', async (_, more) => expect(await onlyFault(counter(more))).toBe('STUCK counter: Add Add'));
 
+  test('more moves are rejected than a game has commands', async () => {
+    const moves = `moves: () => Array.from({ length: 100 }, (_, i) => ({ type: 'Add', i })),`;
+    expect(await onlyFault(counter(twice + moves))).toBe('STUCK counter: Add Add');
+  });
+
+  test('says what to do where only a schema has the next command', async () => {
+    const more = `schemas: { Add: z.object({}) }, moves: () => [], outcome: ({ n }) => (n > 2 ? 'won' : null),`;
+    const { faults } = await check(more, `import { z } from 'zod';`);
+    expect(faults).toMatchObject([{ code: 'STUCK', message: expect.stringContaining('offer one example of it') }]);
+  });
+
   test.each([
     ['a game with no outcome that offers nothing', offeredTwice],
     ['rejected moves after the end', `${twice} outcome: ({ n }) => (n === 2 ? 0 : null),`],

@@ -54,6 +54,8 @@ test('an output never replaces another kind of file, and is refused before the g
       'json=r --reporter junit=./r',
     ].map((reporter) => `test --reporter ${reporter}`),
     'check game.js --out package.json',
+    'run game.js --random 1 --out run.html',
+    'find game.js rung=1 --out found.html',
   ]) {
     const { code, stdout, stderr } = await run(line);
     expect([code, stdout], line).toEqual([2, '']);

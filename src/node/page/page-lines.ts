@@ -23,10 +23,6 @@ export interface PageContent {
 // This quality packs as fast as gzip does, to about half the size.
 const PACKING = { params: { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.BROTLI_PARAM_LGWIN]: Math.log2(BLOCK) } };
 
-export function isPageName(path: string): boolean {
-  return /\.html?$/i.test(path);
-}
-
 /** The text of an exported page, and what the user should know about it. src/reading/page.ts has the format. */
 export async function pageLines(
   content: PageContent,
