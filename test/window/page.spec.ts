@@ -63,6 +63,20 @@ test('it opens from disk on the first failure, answers there, and asks nothing o
   await expect(page.getByRole('alert').filter({ hasText: 'INTERNAL' })).toHaveCount(0);
 });
 
+test('written again from another run, it opens on that run’s failure', async ({ vera, page }) => {
+  const url = exportPage(vera.folder, DUNGEON);
+  await page.goto(`${url}#step=40`);
+  await vera.expectStep(40, 96);
+  exportPage(vera.folder, FAILING);
+  await page.reload();
+  await expect(page.getByRole('alert').filter({ hasText: 'The address is of another run' })).toBeVisible();
+  await vera.press('Home');
+  await vera.expectStep(0, 6);
+  await page.goto('about:blank');
+  await page.goto(url);
+  await vera.expectStep(6, 6);
+});
+
 test('it shows the stored views, and no control that needs the game', async ({ vera, page }) => {
   await page.goto(`${exportPage(vera.folder, DUNGEON, ...GAME)}#effect=100`);
   await vera.expectStep(37, 96);
