@@ -87,6 +87,16 @@ describe.concurrent('vera find', () => {
       expect(await find(condition), condition).toMatchObject({ code: 2, error: { code: 'BAD_INPUT' } });
   });
 
+  test('says that the outcome is out of reach, or that there was nothing to send', async () => {
+    const won = finder(counter(`outcome: ({ n }) => (n > 1 ? 'won' : null),`));
+    expect((await won.find('outcome = won', '--search', '0.005')).notes).toEqual([
+      expect.stringContaining('Name the state that it is computed from'),
+    ]);
+    expect((await finder(counter('moves: () => [],')).find('n = 1')).notes).toEqual([
+      expect.stringContaining('nothing to send'),
+    ]);
+  });
+
   test('goes through no failed step, but can look for one, or for NaN', async () => {
     const { find } = finder(counter('invariants: { small: ({ n }) => n < 3 },'));
     expect(await find('n = 3')).toMatchObject({ found: false, notes: [expect.stringContaining('vera check')] });

@@ -39,6 +39,7 @@ type Replayed = Attempt & { header: Header | undefined; steps: Step[] };
 
 const MOST_UNCONFIRMED = 200;
 const FAILURES = 'Some commands failed, and play cannot go on through those. vera check lists them.';
+const NO_COMMANDS = 'There was nothing to send at the start. Commands come from the game\'s "moves" and "schemas".';
 const OUTSIDE = 'The game calls Math.random or the clock, so this play may go differently when it is played again.';
 
 export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, events: JobEvents): Promise<FindResult> {
@@ -47,7 +48,7 @@ export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, event
   const first: Case = { seed: job.seeds.first, origin: job.origin, ignoring: [], commands: [] };
   const header = player.run(headerOf(player, first));
   if (!header) throw new UserError([...player.faults.values()][0]!.error);
-  const goal = readGoal(job.condition, header, hooks);
+  const goal = readGoal(job.condition, header, hooks, player.instance.game);
   const attempt = (candidate: Case): Promise<Replayed> =>
     job.seeds.only && candidate.seed !== first.seed
       ? Promise.resolve({ rejected: [], rolled: false, header, steps: [] })
@@ -88,6 +89,7 @@ export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, event
   if (player.faults.size > 0) notes.add(FAILURES);
   const hint = goal.hint();
   const searched = player.tally.wiring().steps;
+  if (searched === 0) notes.add(NO_COMMANDS);
   return {
     found: false,
     seed: header.seed,

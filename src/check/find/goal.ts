@@ -1,3 +1,4 @@
+import type { AnyTypes, Game } from '../../core/game.ts';
 import { conditionTest } from '../../history/filter/condition.ts';
 import { holdsIn } from '../../history/filter/holds.ts';
 import { whyImpossible } from '../../history/filter/impossible.ts';
@@ -24,16 +25,16 @@ export interface Goal {
 }
 
 /** Reads the text of a breakpoint, for a game that starts at `header`. Throws a `UserError` if no play could meet it. */
-export function readGoal(text: string, header: Header, hooks: Hooks): Goal {
+export function readGoal(text: string, header: Header, hooks: Hooks, game: Game<AnyTypes>): Goal {
   const line = readLineBreakpoint(text);
-  if (!line) return filterGoal(text, header);
+  if (!line) return filterGoal(text, header, game);
   if (line.condition)
     fail('BAD_INPUT', `A search cannot test a line's condition. Give ${line.file}:${line.line} alone.`);
   const [site] = sitesOnLine(hooks.map, line);
   return { isMetAtStart: () => false, isMetBy: () => hooks.counts[site!]! > 0, hint: () => undefined };
 }
 
-function filterGoal(text: string, header: Header): Goal {
+function filterGoal(text: string, header: Header, game: Game<AnyTypes>): Goal {
   const start = new History(header);
   let filter = readBreakpoint(start, text);
   if (filter.some((term) => term.kind === 'number' && term.key !== 'turn'))
@@ -63,8 +64,19 @@ function filterGoal(text: string, header: Header): Goal {
       return holds ? holds(state, step.turn) : steps.matches(filter, step, state);
     },
 
-    hint: () => steps.hint(filter),
+    hint() {
+      const hint = steps.hint(filter);
+      return hint && hint + computedHint(filter, game);
+    },
   };
+}
+
+/** What to add if the filter names the game's outcome or a derived value, which no step holds. */
+function computedHint(filter: Filter, { outcome, derives = {} }: Game<AnyTypes>): string {
+  const computed = ['derived', ...(outcome ? ['outcome'] : []), ...Object.keys(derives)];
+  return filter.some((term) => term.kind === 'payload' && computed.includes(String(term.path[0])))
+    ? ' A condition cannot read the outcome or a derived value. Name the state that it is computed from.'
+    : '';
 }
 
 /** For a filter that is only conditions on the state: whether they all hold. Such a goal has to outlast its step. */
