@@ -27,7 +27,12 @@ export function folderPattern(folders: string[]): string {
     .map((names) =>
       names.length > 2 ? `${names.join(SLASH)}(?![\\w-])` : `(?<![\\w-])${names.join(SLASH)}(?=[\\\\/])`,
     );
-  return patterns.join('|') || '(?!)';
+  // As a URL's query has them.
+  const encoded = folders
+    .filter((folder) => /[\\/].+[\\/]./.test(folder))
+    .sort((a, b) => b.length - a.length)
+    .map((folder) => `${escaped(encodeURIComponent(folder))}(?![\\w-])`);
+  return [...patterns, ...encoded].join('|') || '(?!)';
 }
 
 /** Gives what leaves only the last name of each path that starts in one of `folders`, or as a system's paths do. */

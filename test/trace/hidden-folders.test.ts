@@ -15,6 +15,7 @@ test.each([
   ['/mnt/c/Users/Jo Smith/a.ts', '…/a.ts'],
   ['/data/my games/orcs/maps/1.txt', '…/1.txt'],
   ['file:///data/my%20games/orcs/a.ts', '…/a.ts'],
+  ['?from=%2Fdata%2Fmy%20games%2Forcs%2Fa.ts', '?from=…/…%2Fa.ts'],
   ['cwd /data/my games/orcs', 'cwd …/…'],
   ['D:\\jo smith\\orcs\\a.ts', '…/a.ts'],
   ['/app/src/a.ts', '…/a.ts'],
