@@ -1,4 +1,4 @@
-// The window in Chromium, on the real server. npm run bench -- window [play | boards | code | trace | shapes [PART OF A NAME]]
+// The window in Chromium, on the real server. npm run bench -- window [play | examples | boards | code | trace | shapes [PART OF A NAME]]
 import { join, resolve } from 'node:path';
 import type { Tagged } from '../src/values/tagged.ts';
 import { hexes } from '../test/window/hex-game.ts';
@@ -119,6 +119,24 @@ async function play(): Promise<void> {
   print('playing, with the whole map and every entity in the view: ms to the screen');
 }
 
+/** The examples at a person's pace, by any of their Send buttons. A game that ends is started again. */
+async function examples(): Promise<void> {
+  const buttons = page.locator('[aria-label=Send] .moves button');
+  for (const name of ['dungeon', 'cards', 'chess']) {
+    await open(resolve(`fixtures/games/${name}/game.ts`));
+    await vera.rpc.restart('1');
+    const command = async (run: number): Promise<number> => {
+      if ((await buttons.count()) === 0) await vera.rpc.restart(String(run));
+      await page.waitForTimeout(100 + 300 * spread(run));
+      const nth = Math.ceil(spread(7 * run) * (await buttons.count()));
+      return screen.time({ click: `[aria-label=Send] .moves button:nth-of-type(${nth})` });
+    };
+    await measure(`${name}: the first command, whose lines start a process`, 1, command);
+    await measure(`${name}: a command`, 60, (run) => command(run + 1));
+  }
+  print('the examples: ms to the screen');
+}
+
 /** At a person's pace: the pause before each gesture lets the window start counting lines, which then competes with it. */
 async function lines(): Promise<void> {
   const paced = (gesture: Gesture, text?: string) => page.waitForTimeout(400).then(() => screen.time(gesture, text));
@@ -225,6 +243,6 @@ async function boards(): Promise<void> {
   print('boards: ms to the screen');
 }
 
-for (const [name, part] of Object.entries({ play, boards, code: lines, trace: longTrace, shapes: awkward }))
+for (const [name, part] of Object.entries({ play, examples, boards, code: lines, trace: longTrace, shapes: awkward }))
   if (name === (only ?? name)) await part();
 await Promise.all([browser.close(), vera.stop()]);

@@ -4,7 +4,7 @@ import { chromium, type Browser, type CDPSession, type Page } from '@playwright/
 export type Gesture = { key: string } | { click: string } | { box: string; text: string; enter?: boolean };
 
 interface Probe {
-  /** Resolves once a frame has been drawn with no question to the server left open, or else with `text` in it. */
+  /** Resolves once a frame has been drawn with no question to the server open and no pane waiting, or else with `text` in it. */
   drawn(text?: string): Promise<void>;
   time(gesture: Gesture, text?: string): Promise<number>;
 }
@@ -40,7 +40,8 @@ function installProbe(): void {
     });
 
   async function drawn(text?: string): Promise<void> {
-    const ready = (): boolean => (text ? document.body.textContent.includes(text) : open.size === 0);
+    const answered = (): boolean => open.size === 0 && !document.querySelector('[aria-busy=true]');
+    const ready = (): boolean => (text ? document.body.textContent.includes(text) : answered());
     do {
       for (await nextTask(); !ready(); await nextTask())
         await new Promise<void>((done) => setTimeout((wake = done), 50));

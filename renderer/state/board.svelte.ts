@@ -3,7 +3,7 @@ import type { ViewTarget } from '../../src/core/view.ts';
 import type { Move } from '../../src/server/api.ts';
 import { stringify } from '../../src/values/encode.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
-import { itemsOf, pathsOf } from '../../src/view/items.ts';
+import { itemsOf } from '../../src/view/items.ts';
 import { Choices, partsOf, samePart, type Part } from '../../src/view/parts.ts';
 import { moveKey } from './offers.ts';
 import type { QueryFor, SessionState } from './session.svelte.ts';
@@ -21,7 +21,6 @@ interface Click {
 export class Board {
   readonly #session: SessionState;
   readonly #everyMove: QueryFor<'moves'>;
-  readonly #changed: QueryFor<'changedPaths'>;
   /** Clicks that came while the view was behind the game. They count once it has caught up. */
   #early = $state.raw<Click[]>([]);
   #sending = $state(false);
@@ -61,19 +60,15 @@ export class Board {
     return this.moves.filter((move) => !reached.has(move));
   });
   readonly #changedPaths = $derived.by(() => {
-    const { value, args } = this.#changed;
-    return uniques(stringify(args?.slice(0, 2)) === stringify(this.#session.scene.args) ? (value ?? []) : []);
+    const { scene, selection } = this.#session;
+    // A rule or a reaction changes nothing.
+    return uniques(selection.within.call === undefined ? (scene.value?.changed ?? []) : []);
   });
 
   constructor(session: SessionState) {
     this.#session = session;
-    const { scene, selection } = session;
+    const { scene } = session;
     this.#everyMove = session.ask('moves', () => (this.#isCut ? [scene.args![0], scene.args![1].step] : undefined));
-    this.#changed = session.ask('changedPaths', () => {
-      // A rule or a reaction changes nothing.
-      const paths = scene.value?.view && selection.within.call === undefined ? pathsOf(scene.value.view) : [];
-      return paths.length > 0 ? [...scene.args!, paths] : undefined;
-    });
     $effect(() => {
       const [click, ...later] = this.#early;
       if (!click || this.#isBehind) return;

@@ -4,6 +4,7 @@ import type { Cursor, PathInput, Root } from '../queries/answers.ts';
 import * as queries from '../queries/index.ts';
 import { previewPlaces, previewWrites } from '../queries/previews.ts';
 import type { Path } from '../values/path.ts';
+import { pathsOf } from '../view/items.ts';
 import type { BranchId } from './branch.ts';
 import { comparingApi } from './comparing.ts';
 import { scriptPosition } from './script.ts';
@@ -28,7 +29,6 @@ export function queryApi(opened: () => Session) {
     move: onBranch(queries.move),
     timeline: onBranch(queries.timeline),
     changes: onBranch(queries.changes),
-    changedPaths: onBranch(queries.changedPaths),
     matchesIn: onBranch(queries.matchesIn),
     plot: onBranch(queries.plot),
     why: (id: BranchId, at: Cursor, path: PathInput, count: number, removed?: boolean) =>
@@ -67,7 +67,13 @@ export function queryApi(opened: () => Session) {
     wiring: (id: BranchId) => wiring(opened(), id),
     /** Every move after a step. A scene has only the first. */
     moves: async (id: BranchId, step: number) => (await game().moves(history(id), step)).moves,
-    scene: (id: BranchId, at: Cursor) => storedScene(opened(), id, at) ?? game().scene(history(id), at),
+    /** `changed` has those of the view's paths that the cursor's effect or step changed. */
+    async scene(id: BranchId, at: Cursor) {
+      const shown = history(id);
+      const scene = await (storedScene(opened(), id, at) ?? game().scene(shown, at));
+      const paths = scene.view ? pathsOf(scene.view) : [];
+      return { ...scene, changed: paths.length > 0 ? queries.changedPaths(shown, at, paths) : [] };
+    },
     /** What `calls[call]` of a step read, found by running the step again. */
     reads: async (id: BranchId, step: number, call: number, start: number, count: number) =>
       (await game().reads(history(id), step, start, count))[call] ?? { total: 0, reads: [] },
