@@ -12,6 +12,7 @@ import { DomainColors } from './domain-colors.ts';
 import { FilterState } from './filter.svelte.ts';
 import { Inspection, sendablePath } from './inspection.svelte.ts';
 import { runToShow, showRun } from './live.ts';
+import { OpenQuestions } from './open-questions.ts';
 import { Player } from './player.svelte.ts';
 import { Probes } from './probes.svelte.ts';
 import { query, type Query } from './query.svelte.ts';
@@ -23,6 +24,9 @@ import type { WorkspaceState } from './workspace.svelte.ts';
 type Args<Name extends keyof ServerApi> = Parameters<ServerApi[Name]>;
 export type QueryFor<Name extends keyof ServerApi> = Query<Args<Name>, Awaited<ReturnType<ServerApi[Name]>>>;
 
+/** How long after its question an answer may wait for the others. */
+const TOGETHER_MS = 20;
+
 /** What the middle of the window shows. */
 type Centre = { kind: 'step' | 'wiring' } | { kind: 'compare'; other: BranchId };
 
@@ -33,6 +37,7 @@ export type MiddlePane = 'Source tree' | 'Game' | 'Code';
 export class SessionState {
   readonly workspace: WorkspaceState;
   readonly colors: DomainColors;
+  readonly questions = new OpenQuestions();
   info: SessionInfo;
   centre = $state.raw<Centre>({ kind: 'step' });
   /** The pane that has the whole middle to itself. */
@@ -121,7 +126,7 @@ export class SessionState {
     return query(
       args,
       () => [this.version, dependsOn?.()],
-      (values) => call(...values),
+      (values) => this.questions.together(call(...values), TOGETHER_MS),
     );
   }
 

@@ -17,8 +17,9 @@ export class Viewport {
   constructor(session: SessionState) {
     this.#session = session;
     const { selection } = session;
-    // Where a step ends is not known until its details are here.
-    const cursor = $derived(selection.detail || selection.place.step === 0 ? this.cursor : undefined);
+    // Where a step ends is not known until its details are here, unless it is the last.
+    const isKnown = $derived(selection.detail || selection.place.step === 0 || selection.atTail);
+    const cursor = $derived(isKnown ? this.cursor : undefined);
     let before = 0;
     $effect(() => {
       const at = cursor;
@@ -56,8 +57,10 @@ export class Viewport {
 
   /** How many effects stand before the cursor. */
   get cursor(): number {
-    const { effect } = this.#session.selection.cursor;
-    return effect === undefined ? this.step[1] : effect + 1;
+    const { selection, branch } = this.#session;
+    const { effect } = selection.cursor;
+    if (effect !== undefined) return effect + 1;
+    return selection.atTail ? branch.effects : this.step[1];
   }
 
   limit(span: number): number {

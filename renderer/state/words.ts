@@ -4,9 +4,14 @@ import { plural } from '../../src/values/plural.ts';
 import type { Roll, Tagged } from '../../src/values/tagged.ts';
 
 const NUMBER = new Intl.NumberFormat('en');
+const SHORT = new Intl.NumberFormat('en', { notation: 'compact' });
 
 export function figure(value: number): string {
   return NUMBER.format(value);
+}
+
+export function shortFigure(value: number): string {
+  return SHORT.format(value);
 }
 
 export function count(value: number, noun: string): string {

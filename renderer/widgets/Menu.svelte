@@ -22,35 +22,38 @@
     children?: Snippet | undefined;
   }
   let { name, groups, look = 'button', style, children }: Props = $props();
+  /** Each row of a list has a menu, and few are ever opened. */
+  let used = $state(false);
 </script>
 
-<DropdownMenu.Root>
+<DropdownMenu.Root onOpenChange={() => (used = true)}>
   <DropdownMenu.Trigger class={look} {style} aria-label={name} title={name}>
     {@render children?.()}
   </DropdownMenu.Trigger>
-  <DropdownMenu.Content
-    strategy="fixed"
-    class="floating menu"
-    align="start"
-    sideOffset={4}
-    collisionPadding={8}
-    preventScroll={false}
-  >
-    {#each groups.filter((items) => items.length > 0) as items, group (group)}
-      {#if group > 0}<DropdownMenu.Separator class="separator" />{/if}
-      <Keyed {items} keyOf={({ label }) => label}>
-        {#snippet item(choice)}
-          <DropdownMenu.Item class="option" disabled={choice.disabled ?? false} onSelect={choice.run}>
-            {#if choice.checked !== undefined}<span class="tick" aria-hidden="true">
-                {choice.checked ? '✓' : ''}
-              </span>{/if}
-            <span class="grow clip">{choice.label}</span>
-            {#if choice.hint}<span class="dim small">{choice.hint}</span>{/if}
-          </DropdownMenu.Item>
-        {/snippet}
-      </Keyed>
-    {/each}
-  </DropdownMenu.Content>
+  {#if used}
+    <DropdownMenu.Content
+      strategy="fixed"
+      class="floating menu"
+      align="start"
+      sideOffset={4}
+      collisionPadding={8}
+      preventScroll={false}
+    >
+      {#each groups.filter((items) => items.length > 0) as items, group (group)}
+        {#if group > 0}<DropdownMenu.Separator class="separator" />{/if}
+        <Keyed {items} keyOf={({ label }) => label}>
+          {#snippet item(choice)}
+            <DropdownMenu.Item class="option" disabled={choice.disabled ?? false} onSelect={choice.run}>
+              {#if choice.checked !== undefined}<span class="tick" aria-hidden="true">
+                  {choice.checked ? '✓' : ''}
+                </span>{/if}
+              <span class="grow clip">{choice.label}</span>
+              {#if choice.hint}<span class="dim small">{choice.hint}</span>{/if}
+            </DropdownMenu.Item>
+          {/snippet}
+        </Keyed>
+      {/each}
+    </DropdownMenu.Content>{/if}
 </DropdownMenu.Root>
 
 <style>

@@ -1,6 +1,6 @@
 import type { History } from '../history/history.ts';
 import type { Cursor, Page } from '../queries/answers.ts';
-import type { CallLines, CodeFile, CodeTarget, StackEntry, VariableRow } from '../stepping/answers.ts';
+import type { CallLines, CodeFile, CodeTarget, OpenedCall, StackEntry, VariableRow } from '../stepping/answers.ts';
 import { fileNumber, sitesByLine } from '../stepping/code-map.ts';
 import type { RerunQuery } from '../stepping/rerun.ts';
 import type { ChildrenQuery } from '../stepping/variables.ts';
@@ -25,6 +25,16 @@ export async function callLines(
   if (!lines) return fail('BAD_INPUT', 'No code of the game ran there: the command or effect was refused before that.');
   const focus = focusOf(history, target, query, lines);
   return focus === undefined ? lines : { ...lines, focus };
+}
+
+/**
+ * A call's lines, with the variables at the stop that it opens on. Those take a second run, so a call that was cut comes
+ * without them. So does one whose variables cannot be had: `variables` then says why.
+ */
+export async function openCall(stepper: Stepper, history: History, target: CodeTarget): Promise<OpenedCall> {
+  const call = await callLines(stepper, history, target);
+  if (call.cut || call.stops.length === 0) return call;
+  return { ...call, variables: await variables(stepper, history, target, call.focus ?? 0).catch(() => undefined) };
 }
 
 /** What a derive read at a moment. Its lines can come to megabytes, and are left out. */

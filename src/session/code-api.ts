@@ -1,5 +1,5 @@
 import { hitBuckets, hits, lineCounts } from '../game-client/hit-queries.ts';
-import { callLines, codeFile, deriveReads, variableChildren, variables } from '../game-client/line-queries.ts';
+import { codeFile, deriveReads, openCall, variableChildren, variables } from '../game-client/line-queries.ts';
 import type { Stepper } from '../game-client/stepper.ts';
 import type { History } from '../history/history.ts';
 import type { CodeTarget } from '../stepping/answers.ts';
@@ -21,7 +21,7 @@ export function codeApi(opened: () => Session) {
     /** Ask again when the game's version changes. */
     codeFile: async (file: string) => codeFile(await stepper(), file),
     /** Rejects with the code `DIFFERS` if today's code runs the step differently. */
-    lines: onBranch((running, history, target: CodeTarget) => callLines(running, history, target)),
+    lines: onBranch((running, history, target: CodeTarget) => openCall(running, history, target)),
     /** `(branch, derive, cursor)`. */
     deriveReads: onBranch(deriveReads),
     /** `(branch, target, stop)`, with the same target as `lines` was given. It runs the step again, in a few milliseconds. */

@@ -167,6 +167,12 @@ export interface StackEntry extends SourceLocation {
   variables: NamedValue[];
 }
 
+/** A call as the window is given it. */
+export interface OpenedCall extends CallLines {
+  /** The call stack at the stop that it opens on, unless the call is long. */
+  variables?: StackEntry[] | undefined;
+}
+
 /** A child of a variable. `path` starts with the variable's name. */
 export interface VariableRow extends ShownValue {
   path: Path;

@@ -82,6 +82,8 @@ test('the window is answered from the code that is loaded, and play goes on unha
   const { id } = branch();
   const returned = async () => (await rpc.lines(id, { made: 0 })).frames.at(-1).args[1].value;
   expect(await returned()).toBe(8);
+  const { focus, variables } = await rpc.lines(id, { made: 0 });
+  expect(variables).toEqual(await rpc.variables(id, { made: 0 }, focus));
   await expect(rpc.hits(id, { file: 'combat.ts', line: 19, expression: 'rng.u32()' }, 0, 9)).rejects.toMatchObject({
     code: 'BAD_EXPRESSION',
   });

@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import type { SourceLocation } from '../../../src/server/api.ts';
   import { useSession } from '../../state/context.ts';
-  import { count as counted, figure } from '../../state/words.ts';
+  import { count as counted, figure, shortFigure } from '../../state/words.ts';
   import type { Chip } from './chips.ts';
   import type { LineModel } from './line-model.ts';
   import Values from './Values.svelte';
@@ -24,7 +24,6 @@
     skipped: 'It did not run in this call.',
     elsewhere: 'It ran in another pass or call than the one on show.',
   };
-  const SHORT = new Intl.NumberFormat('en', { notation: 'compact' });
   const breakpoint = $derived(lineBreakpoints.on(at));
   const unreached = $derived(code.shown?.broken ? undefined : suite.unreachedAt(at));
   const note = (label: string, text: string | undefined): Chip[] => (text ? [{ label, text, tone: 'warn' }] : []);
@@ -38,7 +37,7 @@
     if (count === undefined || (count === 0 && !whole)) return '·';
     // Outside the call's own functions, the line may belong to the view or to setup, which are not counted.
     if (count === 0 && model.status) return 'never';
-    return `${count < 10_000 ? figure(count) : SHORT.format(count)}${whole ? '×' : '+'}`;
+    return `${count < 10_000 ? figure(count) : shortFigure(count)}${whole ? '×' : '+'}`;
   });
   const total = $derived(count === undefined ? '' : ` (${whole ? '' : 'at least '}${counted(count, 'time')})`);
   // Tab stops only on the marked line, which the keys move.

@@ -12,7 +12,7 @@
 
   let { source, at }: { source: SourceFile; at: SourceLocation } = $props();
   const ROW = 19;
-  const OVERDRAW = 15;
+  const OVERDRAW = 6;
   const { code, hits } = useSession();
   let element: HTMLDivElement;
   let height = $state(400);

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { equal } from '../../../src/values/equal.ts';
   import { useSession } from '../../state/context.ts';
+  import { query } from '../../state/query.svelte.ts';
   import Capped from '../../widgets/Capped.svelte';
   import ProblemBox from '../../widgets/ProblemBox.svelte';
   import Section from '../../widgets/Section.svelte';
@@ -11,11 +12,19 @@
   const { code } = session;
   const { call, stack, shown } = $derived(code);
   const level = $derived(code.position?.level ?? 0);
-  let asked: Parameters<typeof session.workspace.api.variables> | undefined;
-  const answer = session.ask('variables', () => {
-    if (!code.waiting && shown?.target && stack.length > 0) asked = [shown.branch, shown.target, stack[0]!];
-    return asked;
-  });
+  const { api } = session.workspace;
+  let asked: Parameters<typeof api.variables> | undefined;
+  const answer = query(
+    () => {
+      if (!code.waiting && shown?.target && stack.length > 0) asked = [shown.branch, shown.target, stack[0]!];
+      return asked;
+    },
+    () => shown?.version,
+    async ([branch, target, stop]) => {
+      const cameWithLines = equal([branch, target, stop], [shown?.branch, shown?.target, call?.variables?.[0]?.stop]);
+      return cameWithLines ? call!.variables! : api.variables(branch, target, stop);
+    },
+  );
   // While the next line's are on their way, those of the last stay, but never those of another function.
   const entry = $derived.by(() => {
     const found = equal(answer.args?.slice(0, 2), [shown?.branch, shown?.target]) ? answer.value?.[level] : undefined;

@@ -3,8 +3,8 @@
   import type { Part } from '../../../src/server/api.ts';
   import { printable } from '../../../src/values/format.ts';
   import { useSession } from '../../state/context.ts';
-  import { count } from '../../state/words.ts';
-  import { describePart, shortFigure } from './part-words.ts';
+  import { count, shortFigure } from '../../state/words.ts';
+  import { describePart } from './part-words.ts';
   import type { PlacedPart } from './layout.ts';
 
   interface Props {

@@ -2,9 +2,10 @@
   import type { Audit, MissedMutant, Part } from '../../../src/server/api.ts';
   import { printable } from '../../../src/values/format.ts';
   import { useSession } from '../../state/context.ts';
+  import { shortFigure } from '../../state/words.ts';
   import { layOut, type Edge } from './layout.ts';
   import PartBox from './PartBox.svelte';
-  import { describePart, shortFigure } from './part-words.ts';
+  import { describePart } from './part-words.ts';
 
   interface Props {
     audit: Audit;

@@ -1,17 +1,12 @@
 import type { Part } from '../../../src/server/api.ts';
 import { count, figure } from '../../state/words.ts';
 
-const SHORT = new Intl.NumberFormat('en', { notation: 'compact' });
 const VERBS = {
   command: ['sent', 'accepted'],
   effect: ['emitted', 'changed state'],
   reaction: ['called', 'answered'],
   derive: ['computed', ''],
 };
-
-export function shortFigure(value: number): string {
-  return SHORT.format(value);
-}
 
 export function describePart({ kind, count: times, useful, failed, note, intended, cycle, wildcards }: Part): string {
   const [ran, worked] = VERBS[kind];

@@ -1,7 +1,7 @@
 // The Code pane's state. It follows the selection, which stands for one call (subject.ts). Within that call the user has
 // a position: a stop, and a marked line. A link can put another subject in the pane, until the selection next moves.
 // Everything that the pane draws, its title included, comes from `shown`, so the lines and the name always agree.
-import type { CallLines, Problem, SourceLocation } from '../../../src/server/api.ts';
+import type { OpenedCall, Problem, SourceLocation } from '../../../src/server/api.ts';
 import { stringify } from '../../../src/values/encode.ts';
 import { query, type Query } from '../query.svelte.ts';
 import type { SessionState } from '../session.svelte.ts';
@@ -14,8 +14,8 @@ import type { SourceFile } from './source-file.ts';
 import { callStack, stopOnLine } from './stops.ts';
 import { failedTarget, sameLine, targetAt, type EffectSide, type Subject } from './subject.ts';
 
-/** After a new step, the other panes have this long to draw it before its lines are asked for. */
-const AFTER_STEP_MS = 60;
+/** The other panes' questions go first, for this long at most. It is also the pause that steps must make as they pour in. */
+const STAND_BACK_MS = 60;
 
 interface Question extends Subject {
   branch: number;
@@ -23,7 +23,7 @@ interface Question extends Subject {
 }
 
 export interface Shown extends Question, NeededFiles {
-  call?: CallLines | undefined;
+  call?: OpenedCall | undefined;
 }
 
 /** What the user did in the pane while one place was selected. Going back to the place brings it back. */
@@ -82,12 +82,12 @@ export class CodeState {
   constructor(session: SessionState) {
     this.#session = session;
     this.#files = new GameFiles(session);
-    const steps = new Lull(() => session.branch.steps);
+    const steps = new Lull(() => (session.branch.feed || session.branch.loading) && session.branch.steps);
     this.#answer = query(
       () => this.#question,
       () => this.subject?.at && session.info.game?.problem,
       async (question) => {
-        await steps.lasts(AFTER_STEP_MS);
+        await Promise.all([steps.lasts(STAND_BACK_MS), session.questions.answered(STAND_BACK_MS)]);
         return stringify(question) === stringify(this.#question) ? this.#fetch(question) : this.shown;
       },
     );
@@ -97,7 +97,7 @@ export class CodeState {
     return this.#answer.value;
   }
 
-  get call(): CallLines | undefined {
+  get call(): OpenedCall | undefined {
     return this.shown?.call;
   }
 
