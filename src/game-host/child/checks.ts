@@ -1,16 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
-import { playBatch, type Job, type JobEvents } from '../../check/batch.ts';
-import { findPlay } from '../../check/find/find.ts';
-import { follow } from '../../check/follow.ts';
-import { reproduce } from '../../check/repro/reproduce.ts';
+import type { Job, JobEvents } from '../../check/batch.ts';
 import type { CheckCalls, GameEvents } from '../../game-client/protocol.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Hooks } from '../../stepping/hooks.ts';
 import type { StepError } from '../../trace/step.ts';
 import { tellParent } from './parent.ts';
 
-/** `sandbox` and `hooks` give those of the game that is loaded. */
+/** `sandbox` and `hooks` give those of the game that is loaded. Most processes never check, so each call loads its own code. */
 export function checkCalls(
   sandbox: () => Sandbox,
   hooks: () => Hooks,
@@ -29,15 +26,25 @@ export function checkCalls(
   }
 
   return {
-    playBatch: (batch, counting) => playBatch(sandbox(), hooks(), batch, eventsFor(batch, counting)),
+    async playBatch(batch, counting) {
+      const { playBatch } = await import('../../check/batch.ts');
+      return playBatch(sandbox(), hooks(), batch, eventsFor(batch, counting));
+    },
 
-    findPlay: (job, counting) => findPlay(sandbox(), hooks(), job, eventsFor(job, counting)),
+    async findPlay(job, counting) {
+      const { findPlay } = await import('../../check/find/find.ts');
+      return findPlay(sandbox(), hooks(), job, eventsFor(job, counting));
+    },
 
-    follow: (scripts) => follow(sandbox(), hooks(), scripts),
+    follow: async (scripts) => (await import('../../check/follow.ts')).follow(sandbox(), hooks(), scripts),
 
-    reproduce: (fault, options) => reproduce(sandbox(), options.stalling && hooks(), fault, options),
+    async reproduce(fault, options) {
+      const { reproduce } = await import('../../check/repro/reproduce.ts');
+      return reproduce(sandbox(), options.stalling && hooks(), fault, options);
+    },
 
     async findCrashSite(fault) {
+      const { reproduce } = await import('../../check/repro/reproduce.ts');
       let last: StepError | undefined;
       const note = (place: StepError): void => {
         if (!last || place.file !== last.file || place.line !== last.line) tellParent({ note: (last = place) });
