@@ -1,9 +1,10 @@
 import { untrack } from 'svelte';
-import type { ViewTarget } from '../../src/core/view.ts';
+import type { View, ViewTarget } from '../../src/core/view.ts';
 import type { Move } from '../../src/server/api.ts';
 import { stringify } from '../../src/values/encode.ts';
+import { getOrAdd } from '../../src/values/get-or-add.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
-import { itemsOf } from '../../src/view/items.ts';
+import { itemsOf, sharingShapes } from '../../src/view/items.ts';
 import { Choices, partsOf, samePart, type Part } from '../../src/view/parts.ts';
 import { moveKey } from './offers.ts';
 import type { QueryFor, SessionState } from './session.svelte.ts';
@@ -24,12 +25,19 @@ export class Board {
   /** Clicks that came while the view was behind the game. They count once it has caught up. */
   #early = $state.raw<Click[]>([]);
   #sending = $state(false);
+  #lastView: View<Tagged> | undefined;
+  readonly #knownParts = new WeakMap<Item, Part[]>();
+
+  /** The scene's view. What has not changed since the last one is the same object, and so is not drawn again. */
+  readonly view = $derived.by(() => (this.#lastView = sharingShapes(this.#lastView, this.#session.scene.value?.view)));
 
   /** The clicks so far of the move that is being picked. They go when the scene changes. */
   picked: (Click & { part: Part })[] = $derived.by(() => (void this.#session.scene.value, []));
   readonly #parts = $derived.by(() => {
-    const items = this.#session.playable ? itemsOf(this.#session.scene.value?.view) : [];
-    return items.filter(({ part }) => part).map((item) => ({ item, parts: partsOf(item) }));
+    const items = this.#session.playable ? itemsOf(this.view) : [];
+    return items
+      .filter(({ part }) => part)
+      .map((item) => ({ item, parts: getOrAdd(this.#knownParts, item, () => partsOf(item)) }));
   });
   /** A scene holds only the first moves, and parts need them all. */
   readonly #isCut = $derived.by(() => {

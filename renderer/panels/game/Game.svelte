@@ -19,7 +19,7 @@
   const session = useSession();
   const { game, storedViews } = $derived(session.info);
   const scene = $derived(session.scene.value);
-  const view = $derived(scene?.view);
+  const view = $derived(session.board.view);
   /** A board that is no wider than it is high leaves room at its side. */
   const upright = $derived(view?.kind === 'grid' && view.rows.every((row) => row.length <= view.rows.length + 2));
   const outcome = $derived(scene?.outcome ?? null);
