@@ -21,7 +21,7 @@ export class Probes {
   }
 
   landmarkOf(breakpoint: string): string {
-    return new Map(this.#preferences.members(`breakpoints ${this.#game}`)).get(breakpoint) ?? '';
+    return this.#preferences.members(`breakpoints ${this.#game}`).find(([text]) => text === breakpoint)?.[1] ?? '';
   }
 
   remove(list: List, text: string): void {
