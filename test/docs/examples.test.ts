@@ -58,6 +58,7 @@ test('few blocks are not run', () => {
   const pages = PAGES.flatMap((page) => readPage(page).blocks.flatMap((block) => (block['not run'] ? page : [])));
   expect(pages.filter((page) => page !== 'docs/performance.md')).toEqual([
     'README.md',
+    'docs/agents.md',
     'docs/install.md',
     'docs/testing.md',
   ]);
