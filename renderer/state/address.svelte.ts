@@ -64,7 +64,7 @@ export function keepAddress(session: SessionState, followNow: boolean): void {
     const stop = on(window, 'hashchange', ({ newURL }) => {
       workspace.problem = undefined;
       // By now `location` may have been set to the old selection again.
-      startFollowing(new URL(newURL).hash);
+      startFollowing(newURL.replace(/^[^#]*/, ''));
     });
     return () => (stop(), show(''));
   });
