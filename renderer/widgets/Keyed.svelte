@@ -28,4 +28,5 @@ changes, and is not handed to whatever takes its place. Items may share a key.
   });
 </script>
 
-{#each entries as { value, key }, index (key)}{@render item(value, index)}{/each}
+<!-- Entries are new each time. The derived value keeps an item that is the same object from being drawn again. -->
+{#each entries as entry, index (entry.key)}{const value = $derived(entry.value)}{@render item(value, index)}{/each}
