@@ -73,7 +73,7 @@ describe.concurrent('vera find', () => {
     expect(commands).toEqual([]);
     const luck = Number((await run('state', trace, 'luck')).stdout);
     expect(await find(`luck != ${luck}`, '--seed', '7')).toMatchObject({ found: false, seed: '7' });
-    const other = await find('luck = 9 gold = 2');
+    const other = await find('luck = 9 gold = 2', '--search', '1');
     expect(other.commands).toHaveLength(2);
     expect(JSON.parse((await run('state', other.trace, '--json')).stdout)).toMatchObject({ luck: 9, gold: 2 });
   });
