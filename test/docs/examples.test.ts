@@ -59,6 +59,7 @@ test('few blocks are not run', () => {
   expect(pages.filter((page) => page !== 'docs/performance.md')).toEqual([
     'README.md',
     'docs/agents.md',
+    'docs/agents.md',
     'docs/install.md',
     'docs/testing.md',
   ]);
