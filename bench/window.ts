@@ -98,7 +98,7 @@ async function holdingTimeline<T>(work: () => Promise<T>): Promise<T> {
 }
 
 async function play(): Promise<void> {
-  await coldOpen('cold vera open, dungeon', 'fixtures/games/dungeon/game.ts', 'EndTurn');
+  await coldOpen('cold vera open, dungeon', 'fixtures/games/dungeon/game.ts', 'End turn');
   for (const size of [SMALL, LARGE]) {
     const name = sizeName(size);
     const commands = async (label: string): Promise<void> => {
