@@ -41,7 +41,7 @@ export function fuzzTarget(game: AnyGame): (data: Buffer) => void {
   return (data) => {
     if (data.length < 2) return;
     const { play } = start(data.readUInt16LE(0));
-    for (let i = 2; i < data.length && play(data[i]!); ) i++;
+    for (let i = 2; i < data.length && play(data[i]!);) i++;
   };
 }
 
@@ -51,8 +51,10 @@ export function runFastCheck(game: AnyGame, seed: number): void {
     check: (model: { over: boolean }) => !model.over,
     run: (model: { over: boolean }, real: ReturnType<typeof start>) => void (model.over = !real.play(choice)),
   }));
-  const plays = fc.property(fc.nat(), fc.commands([move], { maxCommands: LONGEST_PLAY, size: 'max' }), (gameSeed, moves) =>
-    fc.modelRun(() => ({ model: { over: false }, real: start(gameSeed) }), moves),
+  const plays = fc.property(
+    fc.nat(),
+    fc.commands([move], { maxCommands: LONGEST_PLAY, size: 'max' }),
+    (gameSeed, moves) => fc.modelRun(() => ({ model: { over: false }, real: start(gameSeed) }), moves),
   );
   fc.assert(plays, { seed, numRuns: Number.MAX_SAFE_INTEGER });
 }

@@ -51,7 +51,8 @@ export async function playBatch(sandbox: Sandbox, hooks: Hooks, batch: Batch, ev
   const sampler = new DeterminismSampler(player, asked);
   const progress = (fraction: number): Promise<void> => events.progress(fraction, [...player.faults.keys()]);
   const runs = 'runs' in batch ? await playRandomGames(player, sampler, batch, progress) : 0;
-  const stoppedAt = 'work' in batch ? await searchForFaults(player, sampler, batch, { ...events, progress }) : undefined;
+  const stoppedAt =
+    'work' in batch ? await searchForFaults(player, sampler, batch, { ...events, progress }) : undefined;
   const { tally, faults, examples, blocks, outcomes } = player;
   blocks.collect();
   const counts = [...blocks.totals];

@@ -74,7 +74,9 @@ export class DeterminismSampler {
     const sandbox = sandboxFor(this.player.sandbox, played);
     const { steps, header } = first;
     const unexplained = (step: number, detail: string): Fault[] => {
-      const chain = steps[step - 1] ? errorChain(steps[step - 1]!, { call: 0 }) : [{ kind: 'setup', name: header.game }];
+      const chain = steps[step - 1]
+        ? errorChain(steps[step - 1]!, { call: 0 })
+        : [{ kind: 'setup', name: header.game }];
       return [{ ...played, cause: 'fleeting', error: mismatchAt('repeat', step, chain, detail), probe: 'repeat' }];
     };
     try {

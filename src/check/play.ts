@@ -26,8 +26,10 @@ export function emptyPlay(start: GameStart): Play {
     start,
     before: undefined,
     command: undefined,
-    length: 0, changes: 0,
-    rejected: false, rolled: false,
+    length: 0,
+    changes: 0,
+    rejected: false,
+    rolled: false,
     askedOutside: false,
     step: undefined,
   };

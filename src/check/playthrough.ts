@@ -99,7 +99,17 @@ export class Playthrough {
     const changes = sent.step.effects.reduce((sum, effect) => sum + effect.changes.length, at.changes);
     const rolled = sent.step.rng !== position;
     const { start, length } = at;
-    this.at = known ?? { start, before: at, command, length: length + 1, changes, rejected, rolled, askedOutside, step: undefined };
+    this.at = known ?? {
+      start,
+      before: at,
+      command,
+      length: length + 1,
+      changes,
+      rejected,
+      rolled,
+      askedOutside,
+      step: undefined,
+    };
     if (this.checked) this.at.step = sent.step;
     if (this.checked || known) this.mark();
     return sent;
