@@ -32,7 +32,7 @@ test('the card game, asked why', async ({ vera, page }) => {
   await vera.press('6');
   await vera.countOf('const amount').click();
   await vera.add('Expression', 'state.heroes[side].life.missing');
-  await expect(vera.group(/^Each time line/)).toContainText(/Ran \d+ times(?! so far).*turn 4\s*3/s);
+  await expect(vera.group(/^Each time line/)).toContainText(/Ran \d+ times(?! so far).*step 70 · turn 23\s*2/s);
   await expect(vera.group('Variables')).toContainText('most');
   await expect.poll(vera.hitMarks).toBeGreaterThan(3);
   await page.screenshot({ path: pathOf('code.png') });
