@@ -83,7 +83,7 @@ test('a play that reaches a breakpoint opens as a branch from the cursor', async
   await expect(page.getByText('reaches rings = 4').first()).toBeVisible();
 
   await vera.add('Add a breakpoint', 'rings = 3');
-  await vera.button('Find a play that reaches this').last().click();
+  await vera.button('Find a play that reaches this').nth(1).click();
   await expect(page.getByText(/^No play from step 2 reached this/)).toBeVisible();
   await vera.expectAccessible();
 });
