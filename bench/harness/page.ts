@@ -7,7 +7,11 @@ interface Probe {
   /** Resolves once a frame has been drawn with no question to the server open and no pane waiting, or else with `text` in it. */
   drawn(text?: string): Promise<void>;
   time(gesture: Gesture, text?: string): Promise<number>;
+  timeCommand(gesture: Gesture): Promise<CommandTimes>;
 }
+
+/** Until every pane but Code has drawn what a command did, and until Code has drawn its lines too. */
+export type CommandTimes = [result: number, lines: number];
 
 declare global {
   var probe: Probe;
@@ -15,7 +19,9 @@ declare global {
 
 /** Runs in the page before its own scripts, so it may use nothing from this module. */
 function installProbe(): void {
-  const open = new Set<string>();
+  /** By its id, the name of each question that has no answer yet. */
+  const open = new Map<string, string>();
+  const CODE_QUESTIONS = ['lines', 'codeFile', 'variables'];
   const idOf = (message: string): string => /"i":"([^"]+)"/.exec(message)![1]!;
   let wake = (): void => {};
   window.WebSocket = class extends WebSocket {
@@ -28,7 +34,8 @@ function installProbe(): void {
     }
     override send(data: string): void {
       // Lines are counted in the background, for as long as a replay of the whole run takes.
-      if (!data.includes('"m":"lineCounts"')) open.add(idOf(data));
+      const name = /"m":"(\w+)"/.exec(data)![1]!;
+      if (name !== 'lineCounts') open.set(idOf(data), name);
       super.send(data);
     }
   };
@@ -39,9 +46,10 @@ function installProbe(): void {
       port2.postMessage(0);
     });
 
-  async function drawn(text?: string): Promise<void> {
-    const answered = (): boolean => open.size === 0 && !document.querySelector('[aria-busy=true]');
-    const ready = (): boolean => (text ? document.body.textContent.includes(text) : answered());
+  const answered = (): boolean => open.size === 0 && !document.querySelector('[aria-busy=true]');
+  const drawn = (text?: string) => drawnWhen(text ? () => document.body.textContent.includes(text) : answered);
+
+  async function drawnWhen(ready: () => boolean): Promise<void> {
     do {
       for (await nextTask(); !ready(); await nextTask())
         await new Promise<void>((done) => setTimeout((wake = done), 50));
@@ -50,10 +58,9 @@ function installProbe(): void {
     } while (!ready());
   }
 
-  async function time(gesture: Gesture, text?: string): Promise<number> {
+  function perform(gesture: Gesture): void {
     const press = (target: Element, key: string) =>
       target.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true, cancelable: true }));
-    const start = performance.now();
     if ('key' in gesture) press(document.body, gesture.key);
     else if ('click' in gesture)
       document.querySelector(gesture.click)!.dispatchEvent(new MouseEvent('click', { bubbles: true }));
@@ -63,11 +70,24 @@ function installProbe(): void {
       box.dispatchEvent(new Event('input', { bubbles: true }));
       if (gesture.enter) box.form!.requestSubmit();
     }
+  }
+
+  async function time(gesture: Gesture, text?: string): Promise<number> {
+    const start = performance.now();
+    perform(gesture);
     await drawn(text);
     return performance.now() - start;
   }
 
-  globalThis.probe = { drawn, time };
+  async function timeCommand(gesture: Gesture): Promise<CommandTimes> {
+    const start = performance.now();
+    perform(gesture);
+    await drawnWhen(() => [...open.values()].every((name) => CODE_QUESTIONS.includes(name)));
+    const result = performance.now() - start;
+    return [result, answered() ? result : await drawn().then(() => performance.now() - start)];
+  }
+
+  globalThis.probe = { drawn, time, timeCommand };
 }
 
 export const MOVE: Gesture = { click: '[aria-label=Send] .moves button' };
@@ -110,6 +130,10 @@ export class Screen {
   /** Milliseconds until every pane has its answer, or until `text` shows. */
   time(gesture: Gesture, text?: string): Promise<number> {
     return this.page.evaluate(([gesture, text]) => probe.time(gesture, text), [gesture, text] as const);
+  }
+
+  timeCommand(gesture: Gesture): Promise<CommandTimes> {
+    return this.page.evaluate((gesture) => probe.timeCommand(gesture), gesture);
   }
 
   /** The number of steps that the Steps pane gives. */
