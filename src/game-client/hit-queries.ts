@@ -54,15 +54,15 @@ function keptScan(stepper: Stepper, history: History, query: ProbeQuery): KeptSc
   return entry;
 }
 
-/** How often each line of a file has run, after a little more replaying. One replay serves every file. */
-export async function lineCounts(stepper: Stepper, history: History, file: string): Promise<LineCounts> {
+/** How often each line of a file has run, after a little more replaying, up to step `last`. One replay serves every file. */
+export async function lineCounts(stepper: Stepper, history: History, file: string, last?: number): Promise<LineCounts> {
   const lines = sitesByLine(stepper.map, fileNumber(stepper.map, file));
   const { scan } = keptScan(stepper, history, {});
-  await scan.advance();
+  await scan.advance(last);
   return { ...scan.progress, counts: [...lines].map(([line, [site]]) => ({ line, count: scan.counts[site!] ?? 0 })) };
 }
 
-/** A page of the times that a line ran, in order, after a little more replaying. */
+/** A page of the times that a line ran, in order, after a little more replaying, up to step `last`. */
 export async function hits(
   stepper: Stepper,
   history: History,
@@ -70,9 +70,10 @@ export async function hits(
   start: number,
   count: number,
   near?: { step: number; target?: CodeTarget | undefined },
+  last?: number,
 ): Promise<HitsPage> {
   const found = keptScan(stepper, history, await probeFor(stepper, query));
-  await found.scan.advance();
+  await found.scan.advance(last);
   return {
     ...found.scan.progress,
     total: found.total,

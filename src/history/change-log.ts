@@ -48,12 +48,22 @@ export function amountOf(value: unknown): number {
   return ['array', 'typed', 'map', 'set'].includes(kindOf(value)) ? sizeOf(value) : NaN;
 }
 
-/** 0 stands for any key. */
-const hashOf = (id: number | undefined): number => (id === undefined || id === ANY ? 0 : 1 + ((id >>> 0) % 255));
-/** A key that has two spellings may be logged as either. */
-const hashAt = ({ typed, fields }: LogPath, depth: number): number =>
-  typed[depth] === fields[depth] ? hashOf(typed[depth]) : 0;
-const mayAgree = (a: number, b: number): boolean => a === b || a === 0 || b === 0;
+/** How many of a path's first keys are hashed, each to four bits. 0 stands for any key. */
+const HASHED = 4;
+const hashOf = (id: number, depth: number): number => (depth < HASHED ? (1 + (Math.abs(id) % 15)) << (4 * depth) : 0);
+
+function hashesOf({ typed, fields }: LogPath): number {
+  let hashes = 0;
+  // A key that has two spellings may be logged as either.
+  for (let i = 0; i < typed.length; i++) if (typed[i] !== ANY && typed[i] === fields[i]) hashes |= hashOf(typed[i]!, i);
+  return hashes;
+}
+
+/** The lowest bit of each group of four that is not 0. */
+function nonZero(hashes: number): number {
+  const pairs = hashes | (hashes >> 1);
+  return (pairs | (pairs >> 2)) & 0x1111;
+}
 
 /** The path of every change in a history, numbered from 0 and packed so that millions are scanned in milliseconds. */
 export class ChangeLog {
@@ -66,7 +76,7 @@ export class ChangeLog {
   /** The `collectionKeys` of each change: see `Draft`. */
   private collectionKeys = new Column();
   /**
-   * A one-byte hash of each of a path's first two keys, which lets `seek` pass most changes by, six times as fast.
+   * A hash of each of a path's first keys, which lets `seek` pass most changes by without reading their paths.
    * The key of an `insert` or `remove` is left out, since that change can shift its neighbours too.
    */
   private prefixHashes = new Column();
@@ -84,7 +94,7 @@ export class ChangeLog {
     for (let i = 0; i < path.length; i++) {
       const id = this.idOf(path[i]);
       this.keys.push(id);
-      if (i < 2 && (op === 'set' || i < path.length - 1)) hashes |= hashOf(id) << (8 - 8 * i);
+      if (op === 'set' || i < path.length - 1) hashes |= hashOf(id, i);
     }
     this.prefixHashes.push(hashes);
     this.collectionKeys.push(collectionKeys);
@@ -167,13 +177,13 @@ export class ChangeLog {
   /** The first change from `from` towards `end` that has any relation to `query`, or else `end`. */
   seek(from: number, end: number, query: LogPath): number {
     const direction = from < end ? 1 : -1;
-    const first = hashAt(query, 0);
-    const second = hashAt(query, 1);
+    const wanted = hashesOf(query);
+    const known = nonZero(wanted);
     let change = from;
     for (; change !== end; change += direction) {
       const hashes = this.prefixHashes.at(change);
-      if (mayAgree(hashes >> 8, first) && mayAgree(hashes & 255, second) && this.relation(change, query) !== 'none')
-        break;
+      const differs = nonZero(hashes ^ wanted) & nonZero(hashes) & known;
+      if (!differs && this.relation(change, query) !== 'none') break;
     }
     return change;
   }

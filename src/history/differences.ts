@@ -1,4 +1,5 @@
 import { describeEnds, describeExtra, type Divergence, type Names } from '../trace/divergence.ts';
+import { noteAgreement, stepsAgreed } from './agreement.ts';
 import { divergenceAt, type Comparable } from './compare.ts';
 import { pairSteps, type SharedSteps, type StepPair } from './pair-steps.ts';
 import { comparePlay } from './same-play.ts';
@@ -14,7 +15,8 @@ export interface CompareOptions {
 /**
  * Goes through two runs side by side, from their starts, and gives each pair of steps with what differs in it. Up to the
  * first difference anything counts, so runs with none are the same in all. After it, only what plays differently does.
- * All that one run has after the other has ended is one last difference.
+ * All that one run has after the other has ended is one last difference. Of the first steps that are known to agree, it
+ * gives only the last pair.
  */
 export function* comparePairs(
   a: Comparable,
@@ -22,17 +24,24 @@ export function* comparePairs(
   { shared = [], names, from }: CompareOptions,
 ): Generator<[StepPair, Divergence | undefined]> {
   let parted = from?.parted ?? false;
-  if (!from) {
-    const found = divergenceAt(a, b, 0, names);
+  let start = from?.pair;
+  if (!start) {
+    const agreed = Math.min(
+      stepsAgreed(a, b),
+      ...shared.map((each) => (each.a === each.b ? Infinity : Math.min(each.a, each.b))),
+    );
+    const found = agreed > 0 ? undefined : divergenceAt(a, b, 0, names);
     parted = found !== undefined;
-    yield [{ a: 0, b: 0 }, found];
+    yield [(start = { a: agreed, b: agreed }), found];
   }
-  for (const pair of pairSteps(a, b, shared, from?.pair)) {
+  for (const pair of pairSteps(a, b, shared, start)) {
     const found = differenceAt(a, b, pair, parted, names);
+    if (found && !parted && !from) noteAgreement(a, b, Math.min(pair.a, pair.b) - 1);
     parted ||= found !== undefined;
     yield [pair, found];
     if (found?.kind === 'length') return;
   }
+  if (!parted && !from) noteAgreement(a, b, a.stepCount);
 }
 
 /** `parted` tells whether there is a difference before this pair. */

@@ -11,6 +11,7 @@ import { encodeHeader, encodeStep } from '../trace/write.ts';
 import type { Change } from '../values/change.ts';
 import { ValueError } from '../values/kind.ts';
 import { isIndex } from '../values/path.ts';
+import { noteFork } from './agreement.ts';
 import { StepIndex, FAILED, NO_EFFECT } from './step-index.ts';
 import { ChangeLog } from './change-log.ts';
 import { Draft } from '../values/draft.ts';
@@ -110,6 +111,7 @@ export class History {
     fork.stepIndex = this.stepIndex.prefix(steps);
     fork.log = this.log.prefix(fork.stepIndex.changeStarts.last);
     if (this.firstFailure !== undefined && this.firstFailure <= steps) fork.firstFailure = this.firstFailure;
+    noteFork(this, fork, steps);
     return fork;
   }
 

@@ -1,6 +1,7 @@
 import { Column } from './column.ts';
-import { compileFilter, type PositionTest } from './filter/match.ts';
+import { compileFilter } from './filter/match.ts';
 import type { Filter } from './filter/parse.ts';
+import { seekAny, seekOf, type PositionTest } from './filter/seek.ts';
 import type { History } from './history.ts';
 import type { Task } from './task.ts';
 
@@ -24,9 +25,9 @@ export class Search {
     return this.scanned === this.history.positionCount;
   }
 
-  /** Goes on from where the last run stopped, and takes in steps that were added since. */
-  *run(): Task<void> {
-    while (!this.done) {
+  /** Goes on from where the last run stopped, and takes in steps that were added since. `wanted` steps are enough. */
+  *run(wanted = Infinity): Task<void> {
+    while (!this.done && this.steps.length < wanted) {
       this.scan(Math.min(this.scanned + POSITIONS_AT_ONCE, this.history.positionCount));
       yield;
     }
@@ -35,8 +36,10 @@ export class Search {
   private scan(end: number): void {
     const { stepIndex } = this.history;
     const { positionEnds } = stepIndex;
-    for (let position = this.scanned, step = stepIndex.stepOfPosition(position); position < end; position++) {
-      if (position === positionEnds.at(step)) step++;
+    const seek = seekOf(this.test);
+    let step = stepIndex.stepOfPosition(this.scanned);
+    for (let position = this.scanned; (position = seek(position, end)) < end; position++) {
+      while (position >= positionEnds.at(step)) step++;
       if (!this.test(position, step)) continue;
       this.positions.push(position);
       if (this.steps.last !== step) this.steps.push(step);
@@ -78,8 +81,10 @@ function hitBetween(
   tests: readonly PositionTest[],
 ): Match | undefined {
   let hit: Match | undefined;
-  for (let position = from, step = stepIndex.stepOfPosition(from); position <= to; position++) {
-    if (position === stepIndex.positionEnds.at(step)) step++;
+  const seek = seekAny(tests.map(seekOf));
+  let step = stepIndex.stepOfPosition(from);
+  for (let position = from; (position = seek(position, to + 1)) <= to; position++) {
+    while (position >= stepIndex.positionEnds.at(step)) step++;
     let test = 0;
     while (test < tests.length && !tests[test]!(position, step)) test++;
     if (test === tests.length) continue;

@@ -4,6 +4,7 @@ import { amountOf, IN_ARRAY, IN_COLLECTION, INSERT, REMOVE, UNDONE, type LogPath
 import { Column } from './column.ts';
 import { Extremes } from './extremes.ts';
 import type { History } from './history.ts';
+import { UNKNOWN, valueLeftBy } from './path-values.ts';
 import type { Task } from './task.ts';
 import { Buckets } from './timeline.ts';
 
@@ -24,13 +25,13 @@ const SCANNED_AT_ONCE = 2 ** 14;
  */
 export class Series {
   /** A point for each effect or edit that may have changed the value. Undone ones have none. */
-  readonly positions = new Column();
+  private readonly positions = new Column();
   /** The id of that effect. An edit counts with the effect after it. */
   private readonly effects = new Column();
   private readonly amounts = new Column();
   private readonly extremes = new Extremes(this.amounts);
   private readonly history: History;
-  readonly path: Path;
+  private readonly path: Path;
   private readonly keys: LogPath;
   private readonly many: boolean;
   private readonly start: number;
@@ -59,7 +60,7 @@ export class Series {
     }
   }
 
-  /** It stops early after a change for which it had to rebuild the state, since that is slow. */
+  /** It stops early after a change for which it had to read a step or rebuild the state, since that is slow. */
   private scan(end: number): void {
     const { history, keys } = this;
     const { log, stepIndex } = history;
@@ -77,9 +78,10 @@ export class Series {
       if (set || resized || relation === 'size') this.add(log.amounts.at(change));
       else if (relation === 'under' || this.many) this.add(this.amountBefore(this.amounts.length));
       else {
-        const last = history.cursorAt(this.position);
-        this.add(amountOf(lookUp(history.stateAt(last), this.path)));
-        this.scanned = stepIndex.changeStarts.at(this.position + 1);
+        const left = valueLeftBy(history, change, this.path, keys, UNKNOWN);
+        const isKnown = left !== UNKNOWN;
+        this.add(amountOf(isKnown ? left : lookUp(history.stateAt(history.cursorAt(this.position)), this.path)));
+        this.scanned = isKnown ? change + 1 : stepIndex.changeStarts.at(this.position + 1);
         return;
       }
     }

@@ -12,6 +12,8 @@ export const GAP = 8;
 export const RESTORE = 16;
 /** The kind of a position that stands for a step with no effects. */
 export const NO_EFFECT = 0;
+/** Reading this many numbers in a row costs about as much as a binary search. */
+const NEARBY = 32;
 
 /** Effects of one type from one rule or reaction. */
 export interface EffectKind {
@@ -123,6 +125,13 @@ export class StepIndex {
 
   positionOfChange(change: number): number {
     return this.changeStarts.countUpTo(change) - 1;
+  }
+
+  /** The same, where it is known to be `from` or later, and is likely to be near. */
+  positionOfChangeFrom(from: number, change: number): number {
+    for (let position = from; position < from + NEARBY; position++)
+      if (this.changeStarts.at(position + 1) > change) return position;
+    return this.positionOfChange(change);
   }
 
   /** How many changes the steps up to this one hold, undone ones included. */

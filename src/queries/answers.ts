@@ -184,4 +184,6 @@ export type TraceDiff =
       state: Change[];
       later?: LaterDifference[];
       more?: boolean;
+      /** Only this many steps were compared after the first difference, and there are others. */
+      onlyNext?: number;
     });

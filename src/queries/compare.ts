@@ -63,18 +63,22 @@ export function playedDifferently(
 interface DiffOptions extends Pick<CompareOptions, 'shared' | 'from'> {
   /** How many differences to list after the first. Without it, none is looked for. */
   most?: number | undefined;
+  /** How many steps to compare after the first difference. Without it, all. */
+  reach?: number | undefined;
   /** Is awaited when a pair has been compared, and before the states after it are asked for. */
   afterPair?: (pair: StepPair) => Promise<void>;
 }
 
 /** The first difference in full, with both steps and the difference in state, and then the later ones in brief. */
 export async function diff(a: Comparable, b: Comparable, options: DiffOptions = {}): Promise<TraceDiff> {
-  const { most, afterPair } = options;
+  const { most, reach = Infinity, afterPair } = options;
+  let compared = 0;
   let answer: TraceDiff | undefined;
   const later: LaterDifference[] = [];
   for (const [pair, found] of comparePairs(a, b, options)) {
     const [first, second] = [pair.only === 'b' ? null : pair.a, pair.only === 'a' ? null : pair.b];
     const sides = found && !answer && [first ? a.placed(first) : undefined, second ? b.placed(second) : undefined];
+    if (answer && ++compared > reach) return { ...answer, onlyNext: reach } as TraceDiff;
     if (afterPair) await afterPair(pair);
     if (sides) {
       answer = { same: false, ...found, step: first ?? second!, sides, state: compareState(a, b, pair) };

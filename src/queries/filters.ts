@@ -4,7 +4,7 @@ import { parseFilter } from '../history/filter/parse.ts';
 import { countUnsettled, resolveFilter } from '../history/filter/resolve.ts';
 import type { History } from '../history/history.ts';
 import { Search } from '../history/search.ts';
-import { runBriefly } from '../history/task.ts';
+import { finishInSlices, runBriefly } from '../history/task.ts';
 import { Buckets, timelineOf, type Timeline } from '../history/timeline.ts';
 import type { ShownStep } from '../trace/entries.ts';
 import { ifReadable } from '../values/if-readable.ts';
@@ -39,6 +39,19 @@ export function searchOn(history: History, filter: string): Search | undefined {
   const search = searchFor(history, filter);
   if (search) runBriefly(search.run());
   return search;
+}
+
+/** The step in one row of those that match, from 0. It searches no further than that. */
+export async function matchingStep(
+  history: History,
+  filter: string,
+  row: number,
+  signal?: AbortSignal,
+): Promise<number | undefined> {
+  const search = searchFor(history, filter);
+  if (!search) return row < history.stepCount ? row + 1 : undefined;
+  await finishInSlices(search.run(row + 1), signal);
+  return row < search.steps.length ? search.steps.at(row) : undefined;
 }
 
 /** Refuses a filter that cannot be read. Otherwise it names what the filter asks for that the history lacks. */

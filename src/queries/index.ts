@@ -11,7 +11,7 @@
 export { checkBreakpoint, nextBreak } from './breakpoints.ts';
 export { changes } from './changes.ts';
 export { compare, compareAt, compareState, diff, diffReplay, playedDifferently } from './compare.ts';
-export { checkFilter, isFilterSettled, matchesIn, show, timeline } from './filters.ts';
+export { checkFilter, isFilterSettled, matchesIn, matchingStep, show, timeline } from './filters.ts';
 export { cursorFor, move } from './move.ts';
 export { children, plot, search, series, value, watch } from './state.ts';
 export { rowOf, step, steps } from './steps.ts';

@@ -1,6 +1,7 @@
 // Questions about the values at a path.
 import type { History } from '../history/history.ts';
 import { noSuchPlace } from '../values/missing-path.ts';
+import { pathValues } from '../history/path-values.ts';
 import { Series, type Plot } from '../history/series.ts';
 import { finishInSlices, runBriefly } from '../history/task.ts';
 import { identical } from '../values/equal.ts';
@@ -72,23 +73,17 @@ export async function search(
   return { ...found, rows: found.rows.map((row) => ({ ...row, path: whole(row.path) })) };
 }
 
-/** Each value that a path has had, from the start up to the cursor. */
+/** Each value that a path has had, from the start up to the cursor. It scans only as far as it is read. */
 export function* series(history: History, at: Cursor, text: string): Generator<SeriesPoint> {
-  const course = seriesOf(history, text);
-  const { path, positions } = course;
-  const [scan, end] = [course.run(), history.positionOf(at)];
-  // It scans only as far as the answer is read.
-  const isThere = (point: number): boolean => {
-    while (point >= positions.length && !scan.next().done);
-    return point < positions.length && positions.at(point) <= end;
-  };
-  let previous: unknown = MISSING;
-  let given = false;
-  for (let point = -1; point < 0 || isThere(point); point++) {
-    const cursor = history.cursorAt(point < 0 ? -1 : positions.at(point));
-    const now = lookUp(history.stateAt(cursor), path);
+  const path = parsePath(text);
+  let previous = lookUp(history.header.state, path);
+  let given = previous !== MISSING;
+  const last = history.positionOf(at);
+  if (given) yield { step: 0, value: previous };
+  for (const [position, now] of pathValues(history, path, last)) {
     if (identical(now, previous)) continue;
     [previous, given] = [now, true];
+    const cursor = history.cursorAt(position);
     yield now === MISSING ? { ...cursor, removed: true } : { ...cursor, value: now };
   }
   if (!given) throw new ValueError(noSuchPlace(history.header.state, path));

@@ -158,7 +158,7 @@ export function* stackText(stack: StackEntry[], { nameOf }: Sources, colors: Col
 
 export function* countsText(
   { file }: CodeFile,
-  { counts, skipped }: LineCounts,
+  { counts, skipped, partial }: LineCounts,
   { linesOf }: Sources,
   colors: Colors,
 ): Generator<string> {
@@ -167,7 +167,7 @@ export function* countsText(
   for (const [index, text] of (lines.at(-1) ? lines : lines.slice(0, -1)).entries()) {
     const count = byLine.get(index + 1);
     // It may have run in a step that was left out.
-    const isNever = count === 0 && skipped.length === 0;
+    const isNever = count === 0 && skipped.length === 0 && !partial;
     const shown = sourceLine(count === undefined ? '' : isNever ? 'never' : `${count}×`, index + 1, text);
     yield isNever ? colors.yellow(shown) : shown;
   }

@@ -11,7 +11,7 @@ export const DIFFERENCES_LISTED = 20;
 export function* diffLines(answer: TraceDiff, names: string[], { colors, option }: Style): Generator<string> {
   if (answer.same)
     return yield `The traces are the same: ${counted(answer.steps, 'step')}, ${counted(answer.effects, 'effect')}.`;
-  const { step, summary, sides, state, later, more } = answer;
+  const { step, summary, sides, state, later, more, onlyNext } = answer;
   yield colors.bold(step === 0 ? 'The traces differ from the start.' : `The traces first differ at step ${step}.`);
   yield summary;
   for (const [side, placed] of sides.entries()) {
@@ -24,8 +24,9 @@ export function* diffLines(answer: TraceDiff, names: string[], { colors, option 
   if (!later) return;
   yield later.length > 0
     ? '\nLater differences, by step in the first and in the second:'
-    : '\nAll later steps play the same.';
+    : `\n${onlyNext ? `The next ${counted(onlyNext, 'step')}` : 'All later steps'} play the same.`;
   for (const { first, second, summary } of later)
     yield `  ${colors.bold(`${first ?? '-'} / ${second ?? '-'}`)}  ${summary}`;
+  if (onlyNext) yield `  Only ${counted(onlyNext, 'later step')} were compared. ${option('all')} compares every one.`;
   if (more) yield `  There are more. ${option('all')} lists every one.`;
 }

@@ -19,13 +19,15 @@ export function readPlace(stepper: Stepper, where: string, expression?: string):
   return { file };
 }
 
-/** Asks again and again, until the answer is about the whole history. */
+/** Asks again and again, until the answer is about the whole history, or its steps up to `last`. */
 export async function untilWhole<T extends ScanProgress>(
   ask: () => Promise<T>,
   report: (fraction: number) => void,
+  last = Infinity,
 ): Promise<T> {
   let answer = await ask();
-  for (; answer.partial; answer = await ask()) report(answer.scanned / answer.steps);
+  for (; answer.partial && answer.scanned < last; answer = await ask())
+    report(answer.scanned / Math.min(last, answer.steps));
   return answer;
 }
 

@@ -15,13 +15,13 @@ export function comparingApi(opened: () => Session) {
   };
   return {
     compare: (a: BranchId, b: BranchId) => queries.compare(...both(a, b)),
-    /** As `vera diff`, with `most` of the later differences. */
-    diff(a: BranchId, b: BranchId, most: number) {
+    /** As `vera diff`, with `most` of the later differences, among `reach` steps. */
+    diff(a: BranchId, b: BranchId, most: number, reach?: number) {
       const [first, second, { shared = [] }] = both(a, b);
       return opened().activity.run('Comparing', ({ signal, report }) => {
         const pause = pacer(signal);
         const afterPair = (pair: StepPair) => (report(pair.b / (second.stepCount || 1)), pause());
-        return queries.diff(first, second, { shared, most, afterPair });
+        return queries.diff(first, second, { shared, most, reach, afterPair });
       });
     },
     compareAt(a: BranchId, b: BranchId, at: number | StepPair) {

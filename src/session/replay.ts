@@ -1,5 +1,6 @@
 import type { GameClient } from '../game-client/game-client.ts';
 import { replayOf } from '../game-client/input-source.ts';
+import { noteAgreement } from '../history/agreement.ts';
 import { divergenceFrom, firstDivergence } from '../history/compare.ts';
 import type { History } from '../history/history.ts';
 import { finish } from '../history/task.ts';
@@ -50,5 +51,7 @@ export function editFinder(session: Session, branch: Branch) {
 
 /** The first step at which a replay went differently. With `partial`, it is no difference that the replay is shorter. */
 export function firstDifferingStep(old: History, replayed: History, partial = false): number | undefined {
-  return finish((partial ? divergenceFrom : firstDivergence)(old, replayed, 0))?.step;
+  const step = finish((partial ? divergenceFrom : firstDivergence)(old, replayed, 0))?.step;
+  noteAgreement(old, replayed, Math.min((step ?? Infinity) - 1, old.stepCount, replayed.stepCount));
+  return step;
 }

@@ -1,7 +1,7 @@
 import { identical } from '../../values/equal.ts';
 import { MISSING, valueAt, type Path } from '../../values/path.ts';
 import { lookUp, placesAt } from '../../values/reach.ts';
-import { INSERT, NUMBER } from '../change-log.ts';
+import { INSERT, NUMBER, REMOVE } from '../change-log.ts';
 import type { History } from '../history.ts';
 import { conditionTest, type Condition } from './condition.ts';
 
@@ -38,7 +38,7 @@ export function changedTest(history: History, path: Path, condition?: Condition)
       } else if (relation !== 'above' && !meets) return true;
       else if (relation === 'at' && flags & NUMBER) {
         if (meets!(log.amounts.at(change))) return true;
-      } else if (relation !== 'under' && written(change)) return true;
+      } else if (relation !== 'under' && !(meets && flags & REMOVE) && written(change)) return true;
     }
     return grown !== 0 && (meets?.(size) ?? true);
   };

@@ -2,9 +2,10 @@
 import { equal } from '../../values/equal.ts';
 import { ANY_KEY, MISSING, type Path } from '../../values/path.ts';
 import { lookUp, placesAt } from '../../values/reach.ts';
-import { NUMBER, UNDONE } from '../change-log.ts';
+import { UNDONE } from '../change-log.ts';
 import { Column } from '../column.ts';
 import type { History } from '../history.ts';
+import { UNKNOWN, valueLeftBy } from '../path-values.ts';
 import { changedTest } from './changed.ts';
 import { conditionTest, inOrder, isOrdered, type Condition } from './condition.ts';
 
@@ -91,7 +92,7 @@ function follow(other: Path, pattern: Path, place: Path): Path {
   return other.map((key) => (key === ANY_KEY ? keys.shift() : key));
 }
 
-/** Gives the value at a path after any position. The state is rebuilt only where the log does not hold the value. */
+/** Gives the value at a path after any position. The state is rebuilt only where the last change does not tell the value. */
 function valueReader(history: History, path: Path): (position: number) => unknown {
   const keys = history.log.keysOf(path);
   /** The changes that bear on the path and were not undone, among the first `scanned`. */
@@ -110,9 +111,8 @@ function valueReader(history: History, path: Path): (position: number) => unknow
     const count = changes.countUpTo(end - 1);
     const change = count > 0 ? changes.at(count - 1) : -1;
     if (change === last.change) return last.value;
-    const relation = change < 0 ? 'none' : log.relation(change, keys);
-    const logged = relation === 'size' || (relation === 'at' && log.flags.at(change) & NUMBER);
-    last = { change, value: logged ? log.amounts.at(change) : rebuild(position) };
+    const left = change < 0 ? UNKNOWN : valueLeftBy(history, change, path, keys, UNKNOWN);
+    last = { change, value: left === UNKNOWN ? rebuild(position) : left };
     return last.value;
   };
 }

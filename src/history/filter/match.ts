@@ -9,9 +9,7 @@ import { changedTest } from './changed.ts';
 import { conditionTest, globTest, isOrdered, numberIn, rangeIn, type Condition } from './condition.ts';
 import { holdsTest, reachedTest } from './holds.ts';
 import type { Filter, Flag, NameKey, Term } from './parse.ts';
-
-/** Whether a position, which is in the given step, passes. */
-export type PositionTest = (position: number, step: number) => boolean;
+import { seekAll, seekAny, seekChange, seekKind, seekOf, seekStep, withSeek, type PositionTest } from './seek.ts';
 
 /** Terms that the index answers go first, so that a step is read only when all of those hold. */
 export function compileFilter(history: History, filter: Filter): PositionTest {
@@ -31,12 +29,19 @@ export function compileFilter(history: History, filter: Filter): PositionTest {
     });
   if (triggers.length > 0) {
     const cheaper = filter.filter((term) => cost(term) < 0).length;
-    tests.splice(cheaper, 0, (position) => triggers.some((fires) => fires(position)));
+    const named = conditions.flatMap(({ path, condition: { other } }) => (other ? [path, other] : [path]));
+    const seek = seekAny(named.map((path) => seekChange(history, path)));
+    tests.splice(
+      cheaper,
+      0,
+      withSeek((position) => triggers.some((fires) => fires(position)), seek),
+    );
   }
-  return (position, step) => {
+  const passesAll: PositionTest = (position, step) => {
     for (let i = 0; i < tests.length; i++) if (!tests[i]!(position, step)) return false;
     return true;
   };
+  return withSeek(passesAll, seekAll(tests.flatMap(({ seek }) => seek ?? [])));
 }
 
 function triggerTest(
@@ -56,24 +61,25 @@ function compile(history: History, test: Term): PositionTest {
       const { key } = test;
       if (key !== 'command') return byKind(history, (kind) => fits(nameIn(kind, key)));
       const known: boolean[] = [];
-      return (_position, step) => {
+      return byStep(history, (step) => {
         const id = stepIndex.commandIds.at(step);
         return (known[id] ??= fits([...stepIndex.commands.keys()][id] || undefined));
-      };
+      });
     }
     case 'word':
       return byKind(history, wordTest(test.text));
     case 'number': {
       const meets = conditionTest(test.condition);
-      if (test.key === 'turn') return (_position, step) => meets(stepIndex.turns.at(step));
-      if (test.key === 'step') return (_position, step) => meets(step);
+      if (test.key === 'turn') return byStep(history, (step) => meets(stepIndex.turns.at(step)));
+      if (test.key === 'step') return byStep(history, meets);
       return (position, step) =>
         stepIndex.kindIds.at(position) !== NO_EFFECT &&
         meets(history.firstEffect(step) + position - stepIndex.positionEnds.at(step - 1));
     }
     case 'is': {
       const flags = test.flags.map((flag) => flagTest(history, flag));
-      return (position, step) => flags.some((has) => has(position, step));
+      const seek = seekAny(flags.map(seekOf));
+      return withSeek((position, step) => flags.some((has) => has(position, step)), seek);
     }
     case 'text': {
       const text = test.text.toLowerCase();
@@ -89,9 +95,10 @@ function compile(history: History, test: Term): PositionTest {
       return holdsTest(history, test.path, test.condition);
     case 'changed': {
       const { path, condition } = test;
-      if (!condition?.other) return changedTest(history, path, condition);
+      const seek = seekChange(history, path);
+      if (!condition?.other) return withSeek(changedTest(history, path, condition), seek);
       const [changed, reached] = [changedTest(history, path), reachedTest(history, path, condition)];
-      return (position) => changed(position) && reached(position);
+      return withSeek((position) => changed(position) && reached(position), seek);
     }
   }
 }
@@ -113,12 +120,15 @@ export function wordTest(word: string): (kind: EffectKind) => boolean {
   return ({ type, source }) => fits(type.toLowerCase()) || fits(source?.name.toLowerCase() ?? '');
 }
 
-function byKind({ stepIndex }: History, test: (kind: EffectKind) => boolean): PositionTest {
+function byKind(history: History, test: (kind: EffectKind) => boolean): PositionTest {
+  const { kinds, kindIds } = history.stepIndex;
   const known = [false];
-  return (position) => {
-    const id = stepIndex.kindIds.at(position);
-    return (known[id] ??= test(stepIndex.kinds[id]!));
-  };
+  const passes = (id: number): boolean => (known[id] ??= test(kinds[id]!));
+  return withSeek((position) => passes(kindIds.at(position)), seekKind(history, passes));
+}
+
+function byStep(history: History, passes: (step: number) => boolean): PositionTest {
+  return withSeek((_position, step) => passes(step), seekStep(history, passes));
 }
 
 function flagTest(history: History, flag: Flag): PositionTest {
@@ -129,7 +139,7 @@ function flagTest(history: History, flag: Flag): PositionTest {
       kindIds.at(position) !== NO_EFFECT && changeStarts.at(position) === changeStarts.at(position + 1);
   }
   const status = { edit: EDIT, restore: RESTORE, rejected: REJECTED, failed: FAILED, undone: FAILED }[flag];
-  return (_position, step) => (statuses.at(step) & status) !== 0;
+  return byStep(history, (step) => (statuses.at(step) & status) !== 0);
 }
 
 function effectAt(history: History, position: number, step: number): Tagged {
@@ -141,18 +151,29 @@ function payloadTest(history: History, { path, condition }: Extract<Term, { kind
   const meets = conditionTest(condition);
   const mayMeet = path.length > 1 ? () => true : digestTest(condition);
   const field = path[0] === ANY_KEY || path[0] === 'type' ? undefined : String(path[0]);
-  return (position, step) => {
-    const id = kindIds.at(position);
-    const slot = field === undefined ? DIGESTS : kinds[id]!.fields.get(field);
-    if (id === NO_EFFECT || slot === undefined) return false;
-    if (slot < DIGESTS) {
-      const digest = digests[slot]!.at(position);
-      if (isExact(digest)) return path.length === 1 && meets(digest);
-      if (digest === ABSENT || !mayMeet(digest)) return false;
-    }
-    const effect = effectAt(history, position, step);
-    return placesAt(effect, path).some(({ value }) => meets(value));
+  const slotOf = (id: number): number =>
+    id === NO_EFFECT ? -1 : field === undefined ? DIGESTS : (kinds[id]!.fields.get(field) ?? -1);
+  /** What the index says of a position, or `undefined` where its step must be read. */
+  const byDigest = (position: number, slot: number): boolean | undefined => {
+    if (slot < 0) return false;
+    if (slot >= DIGESTS) return undefined;
+    const digest = digests[slot]!.at(position);
+    if (isExact(digest)) return path.length === 1 && meets(digest);
+    return digest === ABSENT || !mayMeet(digest) ? false : undefined;
   };
+  const test: PositionTest = (position, step) =>
+    byDigest(position, slotOf(kindIds.at(position))) ??
+    placesAt(effectAt(history, position, step), path).some(({ value }) => meets(value));
+  // A kind can gain the field with any new step, so the slots hold only while the history is as long.
+  let [slots, positions]: [number[], number] = [[], 0];
+  return withSeek(test, (from, end) => {
+    if (positions !== kindIds.length) [slots, positions] = [kinds.map((_, id) => slotOf(id)), kindIds.length];
+    for (; from < end; from++) {
+      const slot = slots[kindIds.at(from)]!;
+      if (slot >= 0 && byDigest(from, slot) !== false) break;
+    }
+    return from;
+  });
 }
 
 /** False for a digest that is not exact, where no value with that digest can meet the condition. */

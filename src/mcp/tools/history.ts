@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
 import type { TraceDiff } from '../../queries/answers.ts';
 import * as queries from '../../queries/index.ts';
@@ -26,6 +25,8 @@ import { flag, moment, oneOf, page, STYLE, text, tool, whole } from '../tool.ts'
 import { branchWithId } from './branch.ts';
 
 const LAST_STEPS = 20;
+/** After the first difference, unless all are asked for. A hundred thousand steps take seconds. */
+const STEPS_COMPARED = 200;
 
 export const show = tool(
   "A step's tree of rules, reactions, effects and changes, and what it printed. With a filter, the matching effects of " +
@@ -75,13 +76,7 @@ async function* matches(context: Context, filter: string, only: number | undefin
   const { history } = context.branch;
   const hint = queries.checkFilter(history, filter);
   const nextStep = (row: number): Promise<number | undefined> =>
-    context.withProgress('Searching', async ({ report }) => {
-      for (; ; await setImmediate()) {
-        const { rows, partial } = queries.steps(history, row, 1, filter);
-        if (rows[0] || !partial) return rows[0]?.step;
-        report(0);
-      }
-    });
+    context.withProgress('Searching', ({ signal }) => queries.matchingStep(history, filter, row, signal));
   if (only !== undefined) history.step(only);
   let count = 0;
   for (let step; (step = only ?? (await nextStep(count))) !== undefined;) {
@@ -110,7 +105,9 @@ export const compare = tool(
     async run(context, args) {
       const { branch, session, api } = context;
       const other = session.branch(await otherBranch(context, args.with));
-      const answer = await api.diff(other.id, branch.id, args.all ? Infinity : DIFFERENCES_LISTED);
+      const answer = await (args.all
+        ? api.diff(other.id, branch.id, Infinity)
+        : api.diff(other.id, branch.id, DIFFERENCES_LISTED, STEPS_COMPARED));
       const name = (each: Branch): string =>
         `${branchText(each)}${each.version && each.version !== session.game?.version ? ', by earlier code' : ''}`;
       const short = narrowed(answer);

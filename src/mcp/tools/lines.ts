@@ -13,10 +13,12 @@ import type { Context } from '../context.ts';
 import { flag, moment, oneOf, page, text, tool, whole } from '../tool.ts';
 
 const HITS_AT_ONCE = 500;
+/** Unless all are asked for. These take under a second, and a hundred thousand take half a minute. */
+const STEPS_REPLAYED = 2000;
 
 export const lines = tool(
   "The game's source as a step ran it: each line's values, and the lines that did not run. Narrow it with name, call, " +
-    'effect (the code that made and applied it) or derive. With "hits": every time that a line ran, on the whole branch.',
+    'effect (the code that made and applied it) or derive. With "hits": every time that a line ran on the branch.',
   {
     ...moment,
     name: text.describe('A rule, a reaction or an effect type, even one that did nothing.'),
@@ -26,6 +28,7 @@ export const lines = tool(
     reads: flag.describe('Only what each rule and reaction read.'),
     hits: text.describe('FILE:LINE, or a FILE for the count of each line.'),
     eval: text.describe('With hits: an expression, evaluated just before the line.'),
+    all: flag.describe(`With hits: go on past step ${STEPS_REPLAYED}, which can take long.`),
     ...page,
   },
   {
@@ -35,8 +38,9 @@ export const lines = tool(
       oneOf(args, 'hits', 'name', 'call', 'derive', 'reads');
       oneOf(args, 'hits', 'name', 'reads', 'stop');
       oneOf(args, 'effect', 'name', 'call');
-      if (args.hits !== undefined) return hitsText(context, args.hits, args.eval);
+      if (args.hits !== undefined) return hitsText(context, args.hits, args.eval, args.all ? Infinity : STEPS_REPLAYED);
       if (args.eval !== undefined) fail('BAD_INPUT', '"eval" goes with "hits", which names its line.');
+      if (args.all) fail('BAD_INPUT', '"all" goes with "hits".');
       if (!args.reads) return callsText(context, args);
       const { history } = context.branch;
       const at = cursorFor(history, args);
@@ -66,29 +70,38 @@ export async function callsText(
     : linesText(answer, sourcesOf(stepper), PLAIN, question.effect !== undefined);
 }
 
-async function* hitsText(context: Context, where: string, expression: string | undefined): AsyncGenerator<string> {
+async function* hitsText(
+  context: Context,
+  where: string,
+  expression: string | undefined,
+  last: number,
+): AsyncGenerator<string> {
   const stepper = await context.game.client.stepper();
   const { history } = context.branch;
   const { file, query } = readPlace(stepper, where, expression);
   const replay = <T extends ScanProgress>(ask: () => Promise<T>): Promise<T> =>
-    context.withProgress('Replaying', ({ report }) => untilWhole(ask, report));
+    context.withProgress('Replaying', ({ report }) => untilWhole(ask, report, last));
   if (!query) {
-    const counts = await replay(() => lineCounts(stepper, history, file));
+    const counts = await replay(() => lineCounts(stepper, history, file, last));
     yield* gapsOf(counts);
     return yield* countsText(await codeFile(stepper, file), counts, sourcesOf(stepper), PLAIN);
   }
-  const found = await replay(() => hits(stepper, history, query, 0, 0));
-  const { total, listed } = found;
+  const hitsFrom = (start: number, count: number) => hits(stepper, history, query, start, count, undefined, last);
+  const found = await replay(() => hitsFrom(0, 0));
+  const { total, listed, partial } = found;
   yield* gapsOf(found);
-  yield total === 0
-    ? neverRanText(where, found)
-    : `It ran ${counted(total, 'time')}${listed < total ? `. The first ${listed}` : ''}:`;
+  const ran = `It ran ${counted(total, 'time')}${partial ? ' in those' : ''}`;
+  if (total === 0) yield partial ? `${ran}.` : neverRanText(where, found);
+  else yield `${ran}${listed < total ? `. The first ${listed}` : ''}:`;
   for (let start = 0; start < listed; start += HITS_AT_ONCE)
-    for (const hit of (await hits(stepper, history, query, start, HITS_AT_ONCE)).rows) yield hitText(hit, PLAIN);
+    for (const hit of (await hitsFrom(start, HITS_AT_ONCE)).rows) yield hitText(hit, PLAIN);
 }
 
-function gapsOf({ differs, skipped }: ScanProgress): string[] {
+function gapsOf({ differs, skipped, partial, scanned, steps }: ScanProgress): string[] {
   // A count of part of the branch could be taken for one of the whole.
   if (differs) fail('DIFFERS', differs);
-  return skipped.length > 0 ? [skippedText(skipped)] : [];
+  return [
+    ...(partial ? [`Only the first ${scanned} of ${steps} steps were replayed. Add "all" for the rest.`] : []),
+    ...(skipped.length > 0 ? [skippedText(skipped)] : []),
+  ];
 }

@@ -1,4 +1,5 @@
-import { closeSync, mkdtempSync, openSync, readSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, constants, mkdtempSync, openSync, readSync, renameSync, rmSync } from 'node:fs';
+import { copyFile, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -90,11 +91,12 @@ export class FileLines implements LineStore {
 
   /** A new file that starts as this one's header and first `steps` steps. It is a copy, so that it can be recovered alone. */
   async fork(path: string, steps: number, task?: TaskControl): Promise<FileLines> {
-    const writer = new TraceWriter(path);
+    const end = this.ends.at(steps);
+    const writer = (await this.copyBySystem(path, end)) ?? new TraceWriter(path);
     try {
-      const end = this.ends.at(steps);
+      throwIfCancelled(task?.signal);
       const buffer = Buffer.allocUnsafe(Math.min(end, COPIED_AT_ONCE));
-      for (let at = 0; at < end; at += COPIED_AT_ONCE) {
+      for (let at = writer.written; at < end; at += COPIED_AT_ONCE) {
         if (at > 0) await setImmediate();
         throwIfCancelled(task?.signal);
         task?.report(at / end);
@@ -125,6 +127,24 @@ export class FileLines implements LineStore {
     this.closed = true;
     closeSync(this.fd);
     this.writer?.close();
+  }
+
+  /**
+   * Starts a new file with up to `end` bytes of this one, where that is most of a large file. The system copies a whole
+   * file over twice as fast as we can, and some file systems share the bytes. Gives nothing if it cannot be done.
+   */
+  private async copyBySystem(path: string, end: number): Promise<TraceWriter | undefined> {
+    // A file that is only read has no writer, and its name may be another file's by now.
+    const written = this.writer?.written ?? 0;
+    const kept = Math.min(end, written);
+    if (kept <= COPIED_AT_ONCE || kept < written / 2) return undefined;
+    try {
+      await copyFile(this.path, path, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+      return (await stat(path)).size >= kept ? new TraceWriter(path, path, kept) : undefined;
+    } catch {
+      // The slow way works on a file that has no name, and says what is wrong with the disk.
+      return undefined;
+    }
   }
 
   /** Fills `bytes`, and gives them back. */

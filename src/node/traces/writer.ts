@@ -1,5 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, fsyncSync, lstatSync, mkdirSync, openSync, renameSync, rmSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  fsyncSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+  writeSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
@@ -11,7 +21,7 @@ const BUFFERED = 2 ** 18;
 /** Writes a new trace file line by line, packed if its name ends in `.gz`. Every failure is a `UserError`. */
 export class TraceWriter {
   /** How many bytes the file holds. */
-  written = 0;
+  written: number;
   private readonly path: string;
   private readonly name: string;
   private readonly fd: number;
@@ -19,11 +29,13 @@ export class TraceWriter {
   /** What a failed write left over. It goes first in the next, so that the file never has a hole. */
   private unwritten: Buffer = Buffer.alloc(0);
 
-  /** `name` is the file that the user knows, where `path` is a stand-in for it. */
-  constructor(path: string, name = path) {
+  /** `name` is the file that the user knows, where `path` is a stand-in for it. With `kept`, it goes on after that many bytes of the file. */
+  constructor(path: string, name = path, kept = 0) {
+    this.written = kept;
     this.path = path;
     this.name = name;
     this.fd = this.attempt(() => {
+      if (kept > 0) return (truncateSync(path, kept), openSync(path, 'a'));
       mkdirSync(dirname(path), { recursive: true });
       // A debugger that has the old file open goes on reading it, where emptying it would pull it away.
       if (lstatSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path);

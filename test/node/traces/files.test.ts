@@ -45,6 +45,26 @@ test('a fork of an opened file goes its own way, and leaves that file alone', as
   expect(readFileSync(path, 'utf8')).toBe(text);
 });
 
+test.each([
+  ['a file', (header) => FileLines.create(join(scratch(), 'a.vera.jsonl'), header)],
+  ['a file with no name', FileLines.temporary],
+])('a fork of %s of some megabytes is a whole trace, wherever it leaves', async (_kind, create) => {
+  const lines = create(decodeHeader(LINES[0]));
+  const written = Array.from({ length: 4000 }, (_, i) => `{"é":"${`${i} `.repeat(200)}"}`);
+  for (const line of written) lines.add(line);
+  // The last of these is past what has been flushed.
+  for (const steps of [0, 1500, 3000, 4000]) {
+    const path = join(scratch(), 'b.vera.jsonl');
+    const fork = await lines.fork(path, steps);
+    fork.add('{"new":1}');
+    expect(fork.line(steps + 1)).toBe('{"new":1}');
+    fork.close();
+    const [, ...found] = readFileSync(path, 'utf8').split('\n');
+    expect(found).toEqual([...written.slice(0, steps), '{"new":1}', '']);
+  }
+  lines.close();
+});
+
 test('a history keeps its lines through a full disk, and writes them once there is room', () => {
   const path = join(scratch(), 'a.vera.jsonl');
   const lines = FileLines.create(path, decodeHeader(LINES[0]));
