@@ -82,10 +82,9 @@ export class Player {
   addSteps<End extends StepRef>(work: () => Promise<End>): Promise<End> {
     const done = this.#sending.then(async () => {
       const end = await work();
-      const { selection, code } = this.#session;
-      const { place } = selection;
-      selection.select({ step: end.step });
-      code.carryOver(place);
+      const { selection } = this.#session;
+      const { place, chosen } = selection;
+      selection.select({ step: end.step }, end.step === place.step ? chosen : undefined);
       return end;
     });
     this.#sendsLeft++;
@@ -161,10 +160,11 @@ export class Player {
 
   /** `null` where there is none, and `undefined` where the search failed or was cancelled. */
   async #nextHit(from: Cursor, direction: 1 | -1, until?: Cursor): Promise<Break | null | undefined> {
-    const { workspace, branch, probes } = this.#session;
+    const { workspace, branch, probes, lineBreakpoints } = this.#session;
     if (probes.breakpoints.length === 0) return null;
+    const breakpoints = await lineBreakpoints.inForce();
     return workspace.attempt(
-      async () => (await workspace.api.nextBreak(branch.id, from, direction, probes.breakpoints, until)) ?? null,
+      async () => (await workspace.api.nextBreak(branch.id, from, direction, breakpoints, until)) ?? null,
     );
   }
 

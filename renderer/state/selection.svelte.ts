@@ -1,6 +1,6 @@
 import type { BranchInfo, Cursor, Problem, StepDetail, Unit } from '../../src/server/api.ts';
 import type { QueryFor, SessionState } from './session.svelte.ts';
-import { causeOf, consequenceOf, momentOfCall, type TracePlace } from './step-links.ts';
+import { causeOf, consequenceOf, momentOfCall, sameCall, type TracePlace } from './step-links.ts';
 
 /** The one selection that drives every pane. It holds ids only. */
 export class SelectionState {
@@ -16,6 +16,9 @@ export class SelectionState {
     return (call === undefined ? undefined : momentOfCall(this.detail!, call).effect) ?? effect;
   });
   readonly cursor: Cursor = $derived({ step: this.place.step, effect: this.#effect });
+  readonly #foundAgain = new WeakMap<TracePlace, TracePlace>();
+  /** The place as it was chosen. It stays the same object when `follow` finds the place again in another run. */
+  readonly chosen = $derived(this.#foundAgain.get(this.place) ?? this.place);
   /** The place was carried to a new last step, and not chosen. Panes that the user has scrolled away stay there. */
   following = $state(false);
   readonly #session: SessionState;
@@ -67,7 +70,9 @@ export class SelectionState {
     return this.place.step === this.#session.branch.steps;
   }
 
-  select(place: TracePlace): void {
+  /** Give `chosen` where the place is that one, found again. */
+  select(place: TracePlace, chosen?: TracePlace): void {
+    if (chosen) this.#foundAgain.set(place, chosen);
     this.#choices++;
     this.#set(place);
   }
@@ -140,18 +145,22 @@ export class SelectionState {
       return;
     }
     // Effect ids belong to one run, so the effect is found again by its position in its step.
-    const offset = this.within.effect;
+    const { effect: offset, call } = this.within;
+    const { chosen, detail: was } = this;
+    const again = (place: TracePlace): TracePlace => (this.#foundAgain.set(place, chosen), place);
     this.anchor = undefined;
     this.trail = [];
-    this.select({ step });
+    this.select({ step }, chosen);
     const mayHaveMoved = branch.id !== before.id && this.#session.branchById(before.id) !== undefined;
-    if (offset === undefined && !mayHaveMoved) return;
+    const isWhole = offset === undefined && call === undefined;
+    if (isWhole && !mayHaveMoved) return;
     void this.#queue(async () => {
       // On another branch, the same step may have another number.
       const same = (mayHaveMoved ? await workspace.api.sameStep(before.id, step, branch.id) : undefined) ?? step;
-      if (offset === undefined || same > branch.steps) return same === step ? undefined : { step: same };
-      const { firstEffect, effects } = await workspace.api.step(branch.id, same);
-      return offset < effects.length ? { step: same, effect: firstEffect + offset } : { step: same };
+      if (isWhole || same > branch.steps) return same === step ? undefined : again({ step: same });
+      const now = await workspace.api.step(branch.id, same);
+      if (offset === undefined) return again({ step: same, call: sameCall(was!, call!, now) });
+      return offset < now.effects.length ? again({ step: same, effect: now.firstEffect + offset }) : { step: same };
     });
   }
 

@@ -132,12 +132,10 @@ export class SessionState {
 
   update(info: SessionInfo): void {
     const before = this.branch;
-    const { place } = this.selection;
     const arrived = runToShow(this, info);
     if (arrived !== undefined) void showRun(this, arrived);
     this.info = info;
     this.selection.follow(before);
-    this.code.carryOver(place);
     const { centre } = this;
     if (centre.kind === 'compare' && (centre.other === info.branch || !this.branchById(centre.other))) {
       const other = before.id === info.branch ? this.branch.reloaded?.old : this.branchById(before.id)?.id;

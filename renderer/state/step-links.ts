@@ -74,3 +74,11 @@ export function branchOfRun(branches: readonly BranchInfo[], run: number | undef
 export function compareCursors(a: Cursor, b: Cursor): number {
   return a.step - b.step || (a.effect ?? Number.MAX_SAFE_INTEGER) - (b.effect ?? Number.MAX_SAFE_INTEGER);
 }
+
+/** Where a call is in another run of its step: the call of the same function that has as many such calls before it. */
+export function sameCall(was: StepDetail, call: number, now: StepDetail): number | undefined {
+  const { kind, name } = was.calls[call] ?? {};
+  const alike = ({ calls }: StepDetail): number[] =>
+    calls.flatMap((each, index) => (each.kind === kind && each.name === name ? index : []));
+  return alike(now)[alike(was).indexOf(call)];
+}

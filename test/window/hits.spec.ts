@@ -124,3 +124,83 @@ test('a breakpoint is not shown in another file of the same name', async ({ vera
   await vera.button('Breakpoint on line 19').click();
   await expect(vera.group('Breakpoints').getByRole('button', { name: /^Remove/ })).toHaveCount(2);
 });
+
+async function addBreakpoint(vera, text: string) {
+  await vera.add('Add a breakpoint', text);
+  await expect(vera.button(`Remove the breakpoint ${text}`)).toBeVisible();
+}
+
+const editCombat = (vera, edit: (text: string) => string) =>
+  writeFiles(vera.folder, { 'combat.ts': edit(ARENA['combat.ts']) });
+
+test('a breakpoint whose statement is gone says so and does not stop, until the statement is back', async ({
+  vera,
+}) => {
+  await playArena(vera, [attack(2)]);
+  await addBreakpoint(vera, 'combat.ts:15');
+  await vera.press('Home', 'b');
+  await vera.expectLine('@wards');
+  const rewritten = (text: string) => text.replace(/ {2}for \(const ward.*/, '  amount -= 3; // @flat\n  amount += 0;');
+  editCombat(vera, rewritten);
+  await expect(vera.group('Breakpoints')).toContainText(/It does not stop.*for \(const ward/);
+  await vera.expectAccessible();
+  await vera.press('Home', 'b');
+  await expect(vera.page.getByText(/^No breakpoint/)).toBeVisible();
+
+  editCombat(vera, (text) => `\n${text}`);
+  await expect(vera.button('Remove the breakpoint combat.ts:16')).toBeVisible();
+  editCombat(vera, (text) => `\n${rewritten(text)}`);
+  await vera.button('Stop at what is on that line now').click();
+  await vera.press('Home', 'b');
+  await vera.expectLine('@flat');
+});
+
+test('a breakpoint may move to the line that another leaves', async ({ vera }) => {
+  await playArena(vera, [attack(2)]);
+  for (const line of [11, 12]) await addBreakpoint(vera, `combat.ts:${line}`);
+  await vera.press('Home', 'b');
+  await expect(vera.page.getByText(/^Stopped at the breakpoint/)).toBeVisible();
+  editCombat(vera, (text) => `\n${text}`);
+  await expect(vera.group('Breakpoints').getByText(/^combat/)).toHaveText(['combat.ts:12', 'combat.ts:13']);
+});
+
+test('Code stays on a breakpoint’s stop through reloads that renumber the effects', async ({ vera }) => {
+  await playArena(vera, [attack(2), attack(1)]);
+  await addBreakpoint(vera, 'game.ts:71');
+  await vera.press('Home', 'b');
+  await vera.expectLine('@splice');
+  const more = ARENA['game.ts']
+    .replace('      return { effects };', "      effects.unshift({ type: 'Hero.Earn' });\n      return { effects };")
+    .replace('      foes[1].hp += 1;', '      foes[1].hp += 2; // @more\n      foes[1].hp += 1;');
+  writeFiles(vera.folder, { 'game.ts': more });
+  await expect(vera.line('@more')).toHaveCount(1);
+  await vera.expectLine('@splice');
+  await vera.line('@tag').locator('code').click();
+  writeFiles(vera.folder, { 'game.ts': more.replace('@more', '@again\n') });
+  await expect(vera.line('@again')).toHaveCount(1);
+  await vera.expectLine('@tag');
+});
+
+test('Code stays on a derive through a reload, and has a way back once the derive is gone', async ({ vera }) => {
+  await playArena(vera, [attack(2), attack(2)]);
+  await vera
+    .line('@danger')
+    .getByRole('button', { name: /derived.threat/ })
+    .click();
+  await vera.expectLine('@threat');
+  writeFiles(vera.folder, { 'game.ts': `\n${ARENA['game.ts'].replace('foe.hp, 0)', 'foe.hp, 1000)')}` });
+  await vera.expectLine(/foe.hp, 1000.*@threat.*1495/s);
+  writeFiles(vera.folder, { 'game.ts': ARENA['game.ts'].replaceAll('threat', 'menace') });
+  await vera.button('Back to the selection').click();
+  await expect(vera.line('derived.menace')).toHaveCount(1);
+});
+
+test('a selected reaction stays selected through a reload', async ({ vera }) => {
+  await playArena(vera, [attack(1)]);
+  await vera.pane('Source tree').getByText('slay').click();
+  await expect(vera.selected('Source tree')).toContainText('slay');
+  writeFiles(vera.folder, { 'game.ts': ARENA['game.ts'].replace('slay:', 'first: () => [],\nslay: /* @moved */') });
+  await expect(vera.line('@moved')).toHaveCount(1);
+  await expect(vera.selected('Source tree')).toContainText('slay');
+  await expect(vera.pane('Code').getByRole('heading', { level: 3 }).first()).toContainText('slay');
+});

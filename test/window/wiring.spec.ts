@@ -86,4 +86,13 @@ test('a play that reaches a breakpoint opens as a branch from the cursor', async
   await vera.button('Find a play that reaches this').nth(1).click();
   await expect(page.getByText(/^No play from step 2 reached this/)).toBeVisible();
   await vera.expectAccessible();
+
+  // An answer is about the code and the branch that it was found for.
+  writeFileSync(join(vera.folder, 'game.ts'), `${ECHO}\n// Edited.`);
+  await expect(page.getByText(/^No play from|^Reached in/)).toHaveCount(0);
+  await vera.button('Find a play that reaches this').first().click();
+  await expect(page.getByText('It holds at step 2 already.')).toBeVisible();
+  await vera.goTo('0');
+  await vera.button('Ring').click();
+  await expect(page.getByText('It holds at step 2 already.')).toHaveCount(0);
 });

@@ -39,7 +39,7 @@
         <span class={{ roomy: stop !== undefined }}>{position.at.file.split('/').at(-1)}</span> ↗
       </ActionButton>
     {/if}
-    {#if code.shown && !call && code.isDiverted}
+    {#if (code.shown || code.problem) && !call && code.isDiverted}
       <button class="quiet" onclick={() => code.show(undefined)}>Back to the selection</button>
     {:else if call?.kind === 'derive' && code.isDiverted}
       <button class="quiet" aria-label="Back to the selection" onclick={() => code.show(undefined)}>✕</button>

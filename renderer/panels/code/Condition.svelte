@@ -7,11 +7,17 @@
   import ProblemBox from '../../widgets/ProblemBox.svelte';
 
   let { at }: { at: SourceLocation } = $props();
-  const { lineBreakpoints } = useSession();
+  const session = useSession();
+  const { lineBreakpoints } = session;
   const breakpoint = $derived(lineBreakpoints.on(at));
   const condition = $derived(breakpoint?.condition ?? '');
   let typed = $derived(condition);
   let problem = $state.raw<Problem>();
+  // A refusal is about one line of one version of the code.
+  $effect(() => {
+    void [at, session.version];
+    problem = undefined;
+  });
 
   async function save(): Promise<void> {
     const { file, line } = at;

@@ -1,18 +1,18 @@
 // The Code pane's state. It follows the selection, which stands for one call (subject.ts). Within that call the user has
 // a position: a stop, and a marked line. A link can put another subject in the pane, until the selection next moves.
 // Everything that the pane draws, its title included, comes from `shown`, so the lines and the name always agree.
-import type { OpenedCall, Problem, SourceLocation } from '../../../src/server/api.ts';
+import type { CallRef, OpenedCall, Problem, SourceLocation, StepDetail } from '../../../src/server/api.ts';
 import { stringify } from '../../../src/values/encode.ts';
 import { query, type Query } from '../query.svelte.ts';
 import type { SessionState } from '../session.svelte.ts';
 import type { TracePlace } from '../step-links.ts';
 import { GameFiles, type NeededFiles } from './game-files.ts';
 import { Lull } from './lull.svelte.ts';
-import { opening, restore, save, type Position, type SavedPosition } from './position.ts';
+import { opening, restore, runOf, save, type Position, type SavedPosition } from './position.ts';
 import { lineKey, shownRuns } from './shown-runs.ts';
 import type { SourceFile } from './source-file.ts';
 import { callStack, stopOnLine } from './stops.ts';
-import { failedTarget, sameLine, targetAt, type EffectSide, type Subject } from './subject.ts';
+import { callAgain, failedTarget, sameLine, targetAt, type EffectSide, type Subject } from './subject.ts';
 
 /** The other panes' questions go first, for this long at most. It is also the pause that steps must make as they pour in. */
 const STAND_BACK_MS = 60;
@@ -28,7 +28,10 @@ export interface Shown extends Question, NeededFiles {
 
 /** What the user did in the pane while one place was selected. Going back to the place brings it back. */
 interface Visit {
-  subject?: Subject | undefined;
+  /** What a link put in the pane, and the run whose numbers it has. */
+  link?: { subject: Subject; run: string } | undefined;
+  /** What the link showed in that run, by which to find it in another. */
+  seen?: { call: CallRef | undefined; detail: StepDetail | undefined; position: SavedPosition };
   position?: SavedPosition;
 }
 
@@ -42,16 +45,27 @@ export class CodeState {
   #lastSubject: Subject | undefined;
   #lastPosition: { shown: Shown; position: Position | undefined } | undefined;
 
-  readonly #visit = $derived.by(() => (void this.#visitsChanged, this.#visits.get(this.#session.selection.place)));
+  readonly #visit = $derived.by(() => (void this.#visitsChanged, this.#visits.get(this.#session.selection.chosen)));
+  readonly #run = $derived.by(() => runOf({ branch: this.#session.branch.id, version: this.#session.version }));
   /** The selected step's details are still on their way, so its call is not known. */
   readonly #undecided = $derived.by(() => {
-    return !this.#visit?.subject && this.#session.selection.behind;
+    const { behind, moving } = this.#session.selection;
+    const link = this.#visit?.link;
+    return link ? link.run !== this.#run && (behind || moving) : behind;
+  });
+  /** What a link put in the pane. After a reload or a change to the past, it is the same call of the new run. */
+  readonly #linked: Subject | undefined = $derived.by(() => {
+    const { link, seen } = this.#visit ?? {};
+    if (!link || link.run === this.#run || this.#undecided) return link?.subject;
+    if (!seen?.call) return seen && link.subject;
+    const target = callAgain(seen.call, seen.detail, this.#session.selection.detail);
+    return target && { target };
   });
   readonly subject: Subject | undefined = $derived.by(() => {
     const { place, detail } = this.#session.selection;
     if (this.#undecided) return this.#lastSubject;
     const target = detail?.step === place.step ? targetAt(detail, place, this.side) : undefined;
-    return (this.#lastSubject = this.#visit?.subject ?? (target && { target }));
+    return (this.#lastSubject = this.#linked ?? (target && { target }));
   });
   readonly #question: Question | undefined = $derived.by(() => {
     const { playable, branch, version, centre, enlarged = 'Code' } = this.#session;
@@ -65,7 +79,7 @@ export class CodeState {
     const { shown } = this;
     if (!shown) return undefined;
     if (this.waiting && this.#lastPosition?.shown === shown) return this.#lastPosition.position;
-    const saved = this.#visit?.position;
+    const saved = this.#visit?.position ?? this.#visit?.seen?.position;
     const position = (saved && restore(saved, shown)) ?? opening(shown);
     this.#lastPosition = { shown, position };
     return position;
@@ -91,6 +105,14 @@ export class CodeState {
         return stringify(question) === stringify(this.#question) ? this.#fetch(question) : this.shown;
       },
     );
+    $effect(() => {
+      const visit = this.#visit;
+      if (visit?.link?.run !== this.#run || this.waiting || session.selection.behind) return;
+      const { shown, position } = this;
+      // The place of a save that did not load is of no more use once one does.
+      if (position && !shown!.broken)
+        visit.seen = { call: shown!.call?.call, detail: session.selection.detail, position: save(position, shown!) };
+    });
   }
 
   get shown(): Shown | undefined {
@@ -107,13 +129,13 @@ export class CodeState {
 
   /** Whether a link has put something other than the selection's own call in the pane. */
   get isDiverted(): boolean {
-    return this.#visit?.subject !== undefined;
+    return this.#linked !== undefined;
   }
 
   /** Shows a subject until the selection moves. With none, it shows the selection's call again. */
   show(subject: Subject | undefined): void {
     const session = this.#session;
-    this.#save({ subject });
+    this.#save({ link: subject && { subject, run: this.#run } });
     if (session.centre.kind !== 'step') session.centre = { kind: 'step' };
     if (session.enlarged !== 'Code') session.enlarged = undefined;
   }
@@ -146,13 +168,6 @@ export class CodeState {
     else this.goTo(stop);
   }
 
-  /** Keeps the position when a reload or a change to the past selects the same step afresh. */
-  carryOver(from: TracePlace): void {
-    const { place } = this.#session.selection;
-    const visit = this.#visits.get(from);
-    if (visit && !visit.subject && place !== from && place.step === from.step) this.#save(visit);
-  }
-
   /** One of the files of the code that runs. */
   fileNamed(name: string): Promise<SourceFile> {
     return this.#files.named(name);
@@ -163,7 +178,7 @@ export class CodeState {
   }
 
   #save(visit: Visit): void {
-    this.#visits.set(this.#session.selection.place, visit);
+    this.#visits.set(this.#session.selection.chosen, visit);
     this.#visitsChanged++;
   }
 

@@ -40,7 +40,7 @@ export class Hits {
       code.fileNamed(query.file).then(
         (source) => {
           if (this.query !== query) return;
-          const line = source.find(marked === query ? landmark : '', query.line);
+          const line = source.find(marked === query ? landmark : '', query.line) ?? query.line;
           marked = this.query = line === query.line ? query : { ...query, line };
           landmark = source.landmarkOf(line);
         },

@@ -1,10 +1,17 @@
 import type { SourceLocation } from '../../../src/server/api.ts';
 import { lineBreakpointText, readLineBreakpoint, type LineBreakpoint } from '../../../src/values/line-breakpoint.ts';
 import type { SessionState } from '../session.svelte.ts';
+import { statementIn } from './source-file.ts';
 import { sameLine } from './subject.ts';
 
-/** The breakpoints that are on lines of code. Each keeps to its line when an edit above it moves that. */
+/**
+ * The breakpoints that are on lines of code. Each keeps to its statement when an edit moves that. One whose statement
+ * is not to be found is lost: it stops nowhere, and keeps its landmark in case a later edit brings the statement back.
+ */
 export class LineBreakpoints {
+  /** By the text of a breakpoint, its landmark. */
+  #lost = $state.raw(new Map<string, string>());
+  #following: Promise<unknown> = Promise.resolve();
   readonly #session: SessionState;
   readonly #all = $derived.by(() =>
     this.#session.probes.breakpoints.flatMap((text) => {
@@ -19,25 +26,42 @@ export class LineBreakpoints {
     $effect(() => {
       if (!session.playable) return;
       let isCurrent = true;
-      for (const { text, ...breakpoint } of this.#all) {
-        code.fileNamed(breakpoint.file).then(
-          (source) => {
-            if (!isCurrent) return;
-            const line = source.find(probes.landmarkOf(text), breakpoint.line);
-            const moved = line === breakpoint.line ? text : lineBreakpointText({ ...breakpoint, line });
-            if (moved !== text) probes.remove('breakpoints', text);
-            probes.add('breakpoints', moved, source.landmarkOf(line));
-          },
-          // The breakpoint's row in the inspector says what is wrong with it.
-          () => {},
-        );
-      }
+      const finding = this.#all.map(async ({ text, ...breakpoint }) => {
+        const landmark = probes.landmarkOf(text);
+        // The breakpoint's row in the inspector says what is wrong with its file.
+        const source = await code.fileNamed(breakpoint.file).catch(() => undefined);
+        if (!source) return [];
+        const line = source.find(landmark, breakpoint.line);
+        if (line === undefined) return { text, landmark, now: undefined };
+        const now = line === breakpoint.line ? text : lineBreakpointText({ ...breakpoint, line });
+        return { text, landmark: source.landmarkOf(line), now };
+      });
+      this.#following = Promise.all(finding).then((results) => {
+        if (!isCurrent) return;
+        const all = results.flat();
+        // One may move to the line that another leaves, so all are taken off before any is put back.
+        for (const { text, now } of all) if (now && now !== text) probes.remove('breakpoints', text);
+        for (const { now, landmark } of all) if (now) probes.add('breakpoints', now, landmark);
+        this.#lost = new Map(all.filter(({ now }) => !now).map(({ text, landmark }) => [text, landmark]));
+      });
       return () => (isCurrent = false);
     });
   }
 
+  /** The statement that a breakpoint was on, if it is lost. */
+  lostFrom(text: string): string | undefined {
+    const landmark = this.#session.probes.landmarkOf(text);
+    return this.#lost.get(text) === landmark ? statementIn(landmark) : undefined;
+  }
+
+  /** The breakpoints of every kind that can stop a run, once those on lines have been found in the code that is loaded. */
+  async inForce(): Promise<string[]> {
+    for (let waited; waited !== this.#following;) await (waited = this.#following);
+    return this.#session.probes.breakpoints.filter((text) => this.lostFrom(text) === undefined);
+  }
+
   on(at: SourceLocation): (LineBreakpoint & { text: string }) | undefined {
-    return this.#all.find((each) => sameLine(each, at));
+    return this.#all.find((each) => sameLine(each, at) && this.lostFrom(each.text) === undefined);
   }
 
   toggle({ file, line }: SourceLocation): void {

@@ -15,6 +15,8 @@ export interface Position {
 
 export interface SavedPosition extends Position {
   subject: string;
+  /** The function that was called, which is what the subject is known by in another run. */
+  called: string;
   /** The branch and version of the code. The numbers of stops and lines hold only for those. */
   run: string;
   /** The marked line's text, as `SourceFile.find` takes it. */
@@ -24,23 +26,37 @@ export interface SavedPosition extends Position {
 }
 
 const subjectOf = ({ target, at }: Shown): string => stringify([target, at]);
-const runOf = ({ branch, version }: Shown): string => stringify([branch, version]);
+const calledIn = ({ call }: Shown): string => stringify([call?.kind, call?.name]);
+export const runOf = ({ branch, version }: Pick<Shown, 'branch' | 'version'>): string => stringify([branch, version]);
 
 export function save(position: Position, shown: Shown): SavedPosition {
   const { stop, level, at } = position;
   const { call, files } = shown;
   const pass = stop === undefined ? 0 : stopsOn(call, at).indexOf(callStack(call!, stop)[level]!);
   const landmark = files.get(at.file)?.landmarkOf(at.line) ?? '';
-  return { ...position, subject: subjectOf(shown), run: runOf(shown), landmark, pass: Math.max(0, pass) };
+  return {
+    ...position,
+    subject: subjectOf(shown),
+    called: calledIn(shown),
+    run: runOf(shown),
+    landmark,
+    pass: Math.max(0, pass),
+  };
 }
 
 /** Nothing if the position is of another call, or its line is no longer there or no longer runs. */
 export function restore(saved: SavedPosition, shown: Shown): Position | undefined {
   const { call, files } = shown;
   const source = files.get(saved.at.file);
-  if (!source || saved.subject !== subjectOf(shown)) return undefined;
-  if (saved.run === runOf(shown)) return saved.stop === undefined || call?.stops[saved.stop] ? saved : undefined;
-  const at = { file: saved.at.file, line: source.find(saved.landmark, saved.at.line) };
+  if (!source) return undefined;
+  if (saved.run === runOf(shown))
+    return saved.subject === subjectOf(shown) && (saved.stop === undefined || call?.stops[saved.stop])
+      ? saved
+      : undefined;
+  const line = saved.called === calledIn(shown) ? source.find(saved.landmark, saved.at.line) : undefined;
+  if (line === undefined) return undefined;
+  const at = { file: saved.at.file, line };
+  if (!call) return { level: 0, at };
   const stops = stopsOn(call, at);
   return stops.length > 0 ? { stop: stops[saved.pass] ?? stops.at(-1), level: 0, at } : undefined;
 }

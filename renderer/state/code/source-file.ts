@@ -15,6 +15,11 @@ export interface Piece {
   kind: 'keyword' | 'string' | 'number' | 'comment' | 'plain';
 }
 
+/** The text of the line that a landmark was made of. */
+export function statementIn(landmark: string): string {
+  return landmark.split('\n')[1] ?? '';
+}
+
 /** The text of one of the game's files. It is coloured only as far down as it has been looked at. */
 export class SourceFile {
   readonly file: string;
@@ -32,25 +37,32 @@ export class SourceFile {
     this.#pieces = piecesOf(text);
   }
 
-  /** The text of a line and its neighbours, by which `find` knows it in another version of the file. */
+  /** What `find` knows a line by in another version of the file. It is text, so that it can be stored. */
   landmarkOf(line: number): string {
-    return [line - 1, line, line + 1].map((each) => this.lines[each - 1]?.trim().slice(0, 200) ?? '').join('\n');
+    const texts = this.#textsRound(line);
+    const twins = this.#linesWith(texts[1]!);
+    const rival = [...this.countable].reduce(
+      (best, other) => (other === line ? best : Math.max(best, this.#likeness(other, texts))),
+      0,
+    );
+    return [...texts, rival, twins.indexOf(line), twins.length].join('\n');
   }
 
-  /** Where a line that stood at `was` stands now: the best match, and of those the nearest. With none, it is `was`. */
-  find(landmark: string, was: number): number {
-    const wanted = landmark.split('\n');
+  /** Where a line that stood at `was` stands now, or nothing if that cannot be told. With no landmark, it is `was`. */
+  find(landmark: string, was: number): number | undefined {
+    if (!landmark) return was;
+    const texts = landmark.split('\n');
+    const [rival = 0, nth = 0, twinCount] = texts.slice(3).map(Number);
     let best = { line: was, score: 0 };
-    for (const line of landmark ? this.countable : []) {
-      const [above, own, below] = this.landmarkOf(line)
-        .split('\n')
-        .map((text, index) => Number(text === wanted[index]));
-      // A line that was itself edited is known by both of its neighbours.
-      const score = own || (above && below) ? 1.5 * own! + above! + below! : 0;
+    for (const line of this.countable) {
+      const score = this.#likeness(line, texts);
       const isNearer = Math.abs(line - was) < Math.abs(best.line - was);
       if (score > best.score || (score === best.score && isNearer)) best = { line, score };
     }
-    return best.line;
+    if (best.score > rival) return best.line;
+    // Another line was as good a match before the edit, so only the order of the lines with this text can tell.
+    const twins = this.#linesWith(texts[1]!);
+    return twins.length === twinCount ? twins[nth] : undefined;
   }
 
   /** Lines count from 1. */
@@ -69,6 +81,24 @@ export class SourceFile {
       });
     }
     return coloured[line - 1]!;
+  }
+
+  #textOf(line: number): string {
+    return this.lines[line - 1]?.trim().slice(0, 200) ?? '';
+  }
+
+  #textsRound(line: number): string[] {
+    return [line - 1, line, line + 1].map((each) => this.#textOf(each));
+  }
+
+  #linesWith(text: string): number[] {
+    return [...this.countable].filter((line) => this.#textOf(line) === text);
+  }
+
+  /** A line that was itself edited is known by both of its neighbours. */
+  #likeness(line: number, texts: string[]): number {
+    const [above, own, below] = this.#textsRound(line).map((text, index) => Number(text === texts[index]));
+    return own || (above && below) ? 1.5 * own! + above! + below! : 0;
   }
 }
 
