@@ -50,11 +50,10 @@ export function readSave(text: string, reader?: SavedBy & { classes: Classes }):
   const save = typeof text === 'string' && readable(() => JSON.parse(text.trim()) as unknown);
   const { format, version, game, gameVersion = 1, seed, generator, rng, dispatches, state } = Object(save) as Fields;
   if (format !== FORMAT) refuseSave('This is not a save. Pass the string that engine.save() returned.');
-  if (version !== VERSION)
-    refuseSave(`The save has version ${formatValue(version)}, not ${VERSION}. Upgrade vera-kit.`);
   if (reader && game !== reader.game)
     refuseSave(`The save is of the game ${formatValue(game)}, not of "${reader.game}".`);
   const valid = {
+    version: version === VERSION,
     game: typeof game === 'string',
     gameVersion: isIndex(gameVersion, Infinity) && gameVersion > 0,
     seed: typeof seed === 'string' && toSeed(seed) === seed,

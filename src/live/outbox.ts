@@ -1,4 +1,5 @@
-import { gaugeOf, headerOf, watchEngine, type Gauge, type Watch } from '../record/watch.ts';
+import { watchState, type StateWatch } from '../record/outside-writes.ts';
+import { gaugeOf, headerOf, type Gauge } from '../record/watch.ts';
 import type { Header, Step } from '../trace/step.ts';
 import { encodeHeader, encodeStep } from '../trace/write.ts';
 
@@ -17,14 +18,14 @@ export interface Line {
 export class Outbox {
   readonly gauge: Gauge;
   private readonly engine: object;
-  /** How many steps the engine had taken when its state was first recorded. */
+  /** How many steps the engine had taken when its state was first recorded, less those that recording has added. */
   private first: number | undefined;
   private readonly added: () => void;
   private readonly failed: (error: unknown) => void;
   private lines: Line[] = [];
   /** The state on attaching, which a debugger that has not seen this run starts from. */
   private origin: Line | undefined;
-  private watch: Watch | undefined;
+  private watch: StateWatch | undefined;
   private sinceState = 0;
 
   constructor(engine: object, added: () => void, failed: (error: unknown) => void) {
@@ -47,7 +48,7 @@ export class Outbox {
   record(): void {
     if (this.watch || this.gauge.busy) return;
     this.guard(() => {
-      this.watch = watchEngine(this.engine, this.addStep.bind(this), this.fail.bind(this));
+      this.watch = watchState(this.engine, this.addStep.bind(this), this.fail.bind(this));
       this.first ??= this.gauge.steps;
       this.addState(this.watch.header);
     });
@@ -61,6 +62,7 @@ export class Outbox {
 
   /** Notes the present state, so that the steps after it can be taken even if those before it cannot. */
   mark(): void {
+    this.watch?.catchUp();
     if (!this.watch || this.gauge.busy || this.lines.at(-1)?.isState) return;
     this.guard(() => this.addState(headerOf(this.engine)));
   }
@@ -92,8 +94,9 @@ export class Outbox {
     if (this.origin && this.lines[0] !== this.origin) this.lines.unshift(this.origin);
   }
 
-  private addStep(step: Step): void {
+  private addStep(step: Step, added: boolean): void {
     const text = encodeStep(step);
+    if (added) this.first!--;
     this.lines.push({ at: this.steps - 1, text, isState: false });
     if ((this.sinceState += text.length) > STRETCH) this.mark();
     this.added();

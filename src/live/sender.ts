@@ -1,3 +1,4 @@
+import { sendAtExit, type LastRequest } from './at-exit.ts';
 import type { Live } from './index.ts';
 import { Outbox, type Line } from './outbox.ts';
 import { post, unreferenced, type Answer } from './post.ts';
@@ -46,6 +47,7 @@ export class Sender implements Live {
     this.outbox.record();
     this.hurry();
     if (inPage) Sender.watchPage(new WeakRef(this), this.stopped.signal);
+    else sendAtExit(this);
   }
 
   async flush(): Promise<boolean> {
@@ -66,6 +68,18 @@ export class Sender implements Live {
     if (sent) await this.post([], '&last');
     this.connected = false;
     return sent;
+  }
+
+  /** A debugger that is absent or slow has had its chance, and must not hold up the exit again. */
+  lastRequests(): LastRequest[] {
+    const { outbox } = this;
+    const requests: LastRequest[] = [];
+    while (!outbox.empty && this.failures === 0 && !this.slow) {
+      const batch = outbox.batch();
+      requests.push(this.request(batch));
+      outbox.remove(batch);
+    }
+    return requests;
   }
 
   /** Has new steps sent soon, unless that would hold up a process or fill a page's console. */
@@ -124,8 +138,13 @@ export class Sender implements Live {
   }
 
   private post(batch: Line[], ending = '', keepalive = false): Promise<Answer> {
+    const { url, body } = this.request(batch);
+    return post(url + ending, body, keepalive);
+  }
+
+  private request(batch: Line[]): LastRequest {
     const from = batch[0]?.at ?? this.outbox.batch(0)[0]?.at ?? this.outbox.steps;
-    return post(`${this.url}&from=${from}${ending}`, batch.map(({ text }) => `${text}\n`).join(''), keepalive);
+    return { url: `${this.url}&from=${from}`, body: batch.map(({ text }) => `${text}\n`).join('') };
   }
 
   private warn(topic: string, message: string): void {

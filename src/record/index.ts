@@ -1,5 +1,5 @@
 import { encodeHeader, encodeStep } from '../trace/write.ts';
-import { watchEngine } from './watch.ts';
+import { watchState } from './outside-writes.ts';
 
 export type { Header, Step } from '../trace/step.ts';
 
@@ -18,7 +18,7 @@ export interface Recording {
 export function record(engine: object, { write }: RecordOptions = {}): Recording {
   const kept: string[] = [];
   const add = write ?? ((line: string): unknown => kept.push(line));
-  const watch = watchEngine(
+  const watch = watchState(
     engine,
     (step) => void add(`${encodeStep(step)}\n`),
     (error) =>
@@ -29,8 +29,12 @@ export function record(engine: object, { write }: RecordOptions = {}): Recording
     text() {
       if (write)
         throw new Error('This recording gave its lines to "write" and kept none. Leave "write" out to use text().');
+      watch.catchUp();
       return kept.join('');
     },
-    stop: () => watch.stop(),
+    stop() {
+      watch.catchUp();
+      watch.stop();
+    },
   };
 }

@@ -16,6 +16,8 @@ export type StepListener = (step: Step, error: VeraError | undefined) => void;
 /** Turns what one engine does into steps. */
 export class Recorder implements Observer {
   readonly listeners = new Set<StepListener>();
+  /** Called just before a dispatch or an edit, while the state is as it finds it. */
+  readonly beforeStep = new Set<() => void>();
   /** The step that is running. */
   step: Step | undefined;
   /** The rule or reaction that is running. */
@@ -27,11 +29,13 @@ export class Recorder implements Observer {
   }
 
   beginDispatch(command: Tagged, turn: number, forced: readonly unknown[] | undefined): void {
+    for (const listener of this.beforeStep) listener();
     this.step = { turn, rng: 0, command, calls: [], effects: [] };
     if (forced) this.step.forced = clone([...forced]);
   }
 
   beginEdit(label: string, turn: number, restore?: number): void {
+    if (restore === undefined) for (const listener of this.beforeStep) listener();
     const restored = restore !== undefined && { restore, dispatches: this.machine.dispatches };
     this.step = { turn, rng: 0, edit: { label, ...restored, changes: [] }, calls: [], effects: [] };
   }

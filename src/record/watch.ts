@@ -24,7 +24,12 @@ export const gaugeOf: (engine: object) => Gauge = machineOf;
  * If `listener` throws, the watch stops and tells `onLost` why: by then the step is final, and its dispatch must not
  * seem to have failed.
  */
-export function watchEngine(engine: object, listener: StepListener, onLost?: (error: unknown) => void): Watch {
+export function watchEngine(
+  engine: object,
+  listener: StepListener,
+  onLost?: (error: unknown) => void,
+  beforeStep?: () => void,
+): Watch {
   const machine = machineOf(engine);
   const { pipeline, random } = machine;
   if (machine.busy) throw new Error('A recording cannot start inside a dispatch or an edit. Start it afterwards.');
@@ -44,8 +49,10 @@ export function watchEngine(engine: object, listener: StepListener, onLost?: (er
     }
   };
   recorder.listeners.add(hear);
+  if (beforeStep) recorder.beforeStep.add(beforeStep);
 
   function stop(): void {
+    if (beforeStep) recorder.beforeStep.delete(beforeStep);
     if (recorder.listeners.delete(hear) && recorder.listeners.size === 0) pipeline.observer = random.onRoll = undefined;
   }
 

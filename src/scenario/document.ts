@@ -29,6 +29,8 @@ const SCHEMA = CORE_SCHEMA.withTags(mergeTag, {
   },
 });
 
+const NOT_JSON = /NaN|-?Infinity|undefined/;
+
 /** Each is tried on the parser's reason followed by the whole text. */
 const HINTS: [RegExp, string][] = [
   [/^end of the stream[^]*\n```/, ' Take out the ``` lines of Markdown.'],
@@ -142,6 +144,7 @@ export function readDocument(text: string, file: string): YamlValue {
     if (events.some(({ type }) => type === EVENT_ID.ALIAS) && countValues(root.value, new Map()) > MAX_VALUES) {
       root.refuse(`The aliases in this file loop, or stand for more than ${MAX_VALUES} values.`);
     }
+    if (/\.json$/i.test(file) && NOT_JSON.test(source)) refuseBareWords(root);
     return root;
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
@@ -150,6 +153,15 @@ export function readDocument(text: string, file: string): YamlValue {
       file,
       line: (error.mark?.line ?? 0) + 1,
     });
+  }
+}
+
+/** Python and JavaScript print these among JSON, and YAML would take them for text. */
+function refuseBareWords(root: YamlValue): void {
+  for (const { text, at } of root.words()) {
+    if (NOT_JSON.exec(text)?.[0] !== text) continue;
+    const tagged = text === 'undefined' ? '{"$":"undefined"}' : `{"$":"number","v":"${text}"}`;
+    throw new ScenarioError(`${text} is not JSON. Write ${tagged}, or put it in quotes if text is meant.`, at);
   }
 }
 

@@ -32,10 +32,23 @@ const DEEPEST_SHOWN = 32;
  */
 export function contrastValues(first: unknown, second: unknown, room = 80, same: Same = identical): Contrast {
   const { texts, path, index } = excerpts(first, second, room, same, 0);
-  const contrast: Contrast = { first: texts[0], second: texts[1] };
+  const [a, b] = texts[0] !== texts[1] && looksOf(texts[0]) === looksOf(texts[1]) ? texts.map(inAscii) : texts;
+  const contrast: Contrast = { first: a!, second: b! };
   if (index !== undefined) contrast.where = `${path.length > 0 ? `${formatPath(path)}, ` : ''}index ${index}`;
   else if (path.some((key) => typeof key === 'number')) contrast.where = formatPath(path);
   return contrast;
+}
+
+/** The same for two texts that differ only in how an accent is encoded, in a kind of space, or in what is invisible. */
+function looksOf(text: string): string {
+  return text
+    .normalize()
+    .replace(/\p{Zs}/gu, ' ')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '');
+}
+
+function inAscii(text: string): string {
+  return text.replace(/[^ -~…]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /** What follows the two lines of a contrast: ` (at index 200)`, or nothing. */

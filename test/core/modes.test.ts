@@ -152,11 +152,6 @@ describe('a failure leaves the engine usable', () => {
 });
 
 describe('mistakes that would pass in silence', () => {
-  test('a handler that returns a new state', () => {
-    const engine = checkedEngine({ n: 0 }, { write: (state) => ({ ...state, n: 1 }) });
-    expect(failureOf(() => engine.dispatch(WRITE)).detail).toContain('in place');
-  });
-
   test('a search of a payload for a piece of state', () => {
     const read = ({ state }, { items }) => items.includes(state.item);
     const engine = checkedEngine({ item: {} }, { read });
@@ -209,6 +204,21 @@ describe('the memory behind a typed array', () => {
       detail: expect.stringContaining('tiles[1] was written'),
     });
     expect([...engine.state.tiles]).toEqual([1, 3, 3]);
+  });
+
+  test('is put back when a rule writes to it and then throws', () => {
+    const engine = checkedEngine(start(), {
+      read: ({ state }) => (new Uint8Array(state.tiles.buffer).fill(9), null.x),
+    });
+    expect(failureOf(() => engine.dispatch({ type: 'Read' })).code).toBe('GAME_THREW');
+    expect([...engine.state.tiles]).toEqual([1, 2, 3]);
+  });
+
+  test('is no bar to an edit where the array stands at two paths', () => {
+    const engine = checkedEngine({ rows: Array(2).fill(new Uint8Array(1)), n: 0 });
+    expect(engine.state.rows[0].buffer.byteLength).toBe(1);
+    engine.edit('count', (state) => state.n++);
+    expect(engine.state.n).toBe(1);
   });
 
   test('is read as it stands, in an edit and after a failure', () => {

@@ -94,6 +94,38 @@ describe.each([false, true])('checked: %s', (checked) => {
     expect([...engine.state.tiles]).toEqual([0, 0, 0, 0, 7, 1, 0, 0]);
   });
 
+  test.each([
+    ['outside', (engine) => new Uint8Array(engine.state.tiles.buffer)],
+    ['from a subarray', (engine) => new Uint8Array(engine.state.tiles.subarray(1).buffer)],
+    ['in an earlier edit', (engine, view) => (engine.edit('view', ({ tiles }) => (view = tiles.subarray())), view)],
+  ])('a view that was taken %s follows the state, and an edit may write through it', (_, take) => {
+    const engine = engineWith({ tiles: new Uint8Array(3) }, { Write: ({ tiles }) => void tiles[0]++ });
+    const view = take(engine);
+    const changes = [];
+    engine.dispatch(doing('Write'));
+    engine.subscribe((step) => changes.push(...step.changes));
+    failureOf(() => engine.edit('half', () => ((view[1] = 5), null.x)));
+    engine.edit('paint', () => (view[2] = view[0] + 8));
+    expect([[...engine.state.tiles], changes]).toEqual([
+      [1, 0, 9],
+      [{ op: 'set', path: 'tiles[2]', before: 0, after: 9 }],
+    ]);
+  });
+
+  test('a handler that returns a new state, or looks for its payload in the state, is refused', () => {
+    const engine = engineWith(
+      { hand: [{ id: 1 }, { id: 2 }] },
+      {
+        Reduce: (state) => ({ ...state, hand: [] }),
+        Discard: ({ hand }, { card }) => void hand.splice(hand.indexOf(card), 1),
+      },
+    );
+    const discard = doing({ type: 'Discard', card: engine.state.hand[0] });
+    expect(failureOf(() => engine.dispatch(doing('Reduce'))).detail).toContain('Write to state in place');
+    expect(failureOf(() => engine.dispatch(discard)).detail).toMatch(/^hand.indexOf can never match/);
+    expect(engine.state.hand.length).toBe(2);
+  });
+
   test('a handler can go on using what it has just stored', () => {
     const Write = (state) => {
       const orc = { hp: 1 };

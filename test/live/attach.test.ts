@@ -120,6 +120,39 @@ describe.each([true, false])('with checked: %s', (checked) => {
   });
 });
 
+test.each([
+  ['an uncaught error', `engine.dispatch({ type: 'Throw' })`, 1, ['Earn', 'Earn', 'Throw']],
+  ['process.exit', 'process.exit(7)', 7, ['Earn', 'Earn']],
+])('the last steps arrive after %s', async (_, ending, code, types) => {
+  for (const wait of ['', 'await link.flush();']) {
+    const { address, events } = await listen();
+    const ended = script(`const engine = createEngine(game); const link = attach(engine, '${address}');
+      engine.dispatch({ type: 'Earn' }); ${wait} engine.dispatch({ type: 'Earn' }); ${ending};`);
+    await expect(ended).rejects.toMatchObject({ code });
+    await eventually(() => expect(events.flatMap(({ command }) => command?.type ?? [])).toEqual(types));
+  }
+});
+
+test('a write from outside arrives once, as an edit between its two steps', async () => {
+  warnings();
+  const out = outFile();
+  const engine = newEngine(false);
+  const live = attached(engine, (await listen(['--out', out])).address);
+  for (const note of ['a', 'b']) {
+    earn(engine, 1);
+    await live.flush();
+    engine.state.note = note;
+  }
+  expect(await live.stop()).toBe(true);
+  const steps = jsonLines(readFileSync(out, 'utf8')).slice(1);
+  expect(steps.map(({ edit }) => edit?.changes)).toEqual([
+    undefined,
+    [['set', ['note'], '', 'a']],
+    undefined,
+    [['set', ['note'], 'a', 'b']],
+  ]);
+});
+
 test('a script ends quietly when the debugger is absent, hangs or drops the connection', async () => {
   const addresses = [await standIn(), await standIn(() => {}), await standIn((request) => request.socket.destroy())];
   const play = (address) =>

@@ -160,3 +160,20 @@ test('every way to check less than it seems fails, at its line', async () => {
       .toMatchObject({ file: tests[i].file, line, message: expect.stringContaining(message) });
   });
 });
+
+test('a word that JSON lacks is not taken for text in a JSON file', async () => {
+  const withPet = (word: string) =>
+    `{ "game": "game.js", "steps": [\n{ "set": { "pet": ${word} }, "expect": { "state": { "hp": 5 } } }] }`;
+  const words = ['NaN', '-Infinity', 'undefined', '"NaN"'];
+  const { tests } = await report(
+    folderOf(Object.fromEntries(words.map((word, i) => [`${i}.scenario.json`, withPet(word)]))),
+  );
+  expect(
+    tests.map(({ failures }) => failures[0] && [failures[0].line, failures[0].message.split(',').slice(0, -1).join()]),
+  ).toEqual([
+    [2, 'NaN is not JSON. Write {"$":"number","v":"NaN"}'],
+    [2, '-Infinity is not JSON. Write {"$":"number","v":"-Infinity"}'],
+    [2, 'undefined is not JSON. Write {"$":"undefined"}'],
+    undefined,
+  ]);
+});

@@ -84,3 +84,12 @@ test('the matchers show where a long value differs', () => {
     /\.a", expected .*\.b"/,
   );
 });
+
+test.each([
+  ['Ren\u00e9e', 'Rene\u0301e', '"Ren\\u00e9e"', '"Rene\\u0301e"'],
+  ['iron bar', 'iron\u00a0bar', '"iron bar"', '"iron\\u00a0bar"'],
+  [['ab'], ['a\u200bb'], '["ab"]', '["a\\u200bb"]'],
+  ['Ren\u00e9e', 'Renee', '"Ren\u00e9e"', '"Renee"'],
+])('texts are escaped where they would look the same: %j and %j', (a, b, first, second) => {
+  expect(contrastValues(a, b)).toEqual({ first, second });
+});

@@ -8,6 +8,7 @@ import type { AnyTypes, Game } from '../game.ts';
 import type { WriteRecord } from '../store/journal.ts';
 import { HOLE, nodeBehind, SHAPE, WHOLE } from '../store/keys.ts';
 import type { ProxyNode } from '../store/proxy-node.ts';
+import { placeOf } from '../store/refusals.ts';
 import type { CheckedStore } from './checked-store.ts';
 
 /** The entry of a derive that has an `on` list also says what the derive read. */
@@ -36,7 +37,7 @@ export class CheckedDerives extends DeriveCache {
       if (write)
         slot.entry = {
           ...entry,
-          suspicion: { type, effect, path: this.#store.place(write.node, write.key) },
+          suspicion: { type, effect, path: placeOf(write.node, write.key) },
         } as TrackedEntry;
     }
   }

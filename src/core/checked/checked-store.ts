@@ -3,14 +3,15 @@ import { isObject, kindOf, type Fields, type TypedArray } from '../../values/kin
 import { formatPath, type PathKey } from '../../values/path.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import type { EffectHandler } from '../compile.ts';
-import { VeraError } from '../errors.ts';
 import type { GameData } from '../game-data.ts';
 import type { AnyTypes, Game } from '../game.ts';
 import { holds, invariantError } from '../invariants.ts';
+import { refill } from '../store/containers.ts';
 import type { WriteRecord } from '../store/journal.ts';
 import { nodeBehind, WHOLE } from '../store/keys.ts';
 import { ProxyNode } from '../store/proxy-node.ts';
 import { pathsTo } from '../store/paths.ts';
+import { assertWritable, isPayload, placeOf, refuse } from '../store/refusals.ts';
 import { Store } from '../store/store.ts';
 import type { Version } from '../store/versions.ts';
 import { CheckedDerives } from './checked-derives.ts';
@@ -34,14 +35,14 @@ export class CheckedStore extends Store {
   #untested = ALL_BITS;
   /** Each effect of the step, with where its writes start in the journal. */
   #effects: { type: string; start: number }[] = [];
-  /** The effect that is being applied. */
-  #payload: unknown;
   /** A derived value keeps its proxy for as long as it is cached. */
   readonly #derivedViews = new WeakMap<object, ProxyNode>();
   /** Other views often last for one call, and a weak map would take six times as long over each. */
   readonly #passingViews = new Map<object, ProxyNode>();
-  /** The copies that readers were given when they asked for the memory behind a typed array. */
+  /** What each typed array held when a reader asked for its memory, to find and take back a write to that. */
   readonly #buffers = new Map<ProxyNode, TypedArray>();
+  /** The typed arrays whose memory has been given out. Older code may keep a view of it, and write to that in any edit. */
+  readonly #lent = new Set<ProxyNode>();
 
   constructor(game: Game<AnyTypes>, state: Fields, data: GameData) {
     super(game, state, data);
@@ -77,14 +78,18 @@ export class CheckedStore extends Store {
   override apply(handler: EffectHandler, effect: Tagged): Change[] | undefined {
     const [{ type }, start] = [handler, this.journal.length];
     const index = this.#effects.push({ type, start }) - 1;
-    this.#payload = effect;
     const changes = this.#writing(() => super.apply(handler, effect));
     this.derives.written(this.journal.slice(start), type, index);
     return changes;
   }
 
   override edit(write: (state: Fields) => void): Change[] | undefined {
-    return this.#writing(() => super.edit(write));
+    return this.#writing(() =>
+      super.edit((state) => {
+        for (const node of this.#lent) if (!this.#sharedAbove(node)) this.expose(node);
+        write(state);
+      }),
+    );
   }
 
   /** What a writer reads is not news to whoever listens to a rule's reads. */
@@ -96,7 +101,6 @@ export class CheckedStore extends Store {
       return write();
     } finally {
       this.onRead = onRead;
-      this.#payload = undefined;
     }
   }
 
@@ -104,19 +108,11 @@ export class CheckedStore extends Store {
   #endCall(): void {
     if (this.#passingViews.size > 0) this.#passingViews.clear();
     if (this.#buffers.size === 0) return;
-    for (const [node, copy] of this.#buffers) {
-      this.#buffers.delete(node);
-      const written = copy.findIndex((item, i) => !Object.is(item, (node.target as TypedArray)[i]));
-      if (written >= 0) this.assertWritable(node, written);
+    for (const [node, before] of this.#buffers) {
+      const written = before.findIndex((item, i) => !Object.is(item, (node.target as TypedArray)[i]));
+      if (written >= 0) assertWritable(node, written);
     }
-  }
-
-  protected override checkResult(result: unknown, handler: EffectHandler, wrote: boolean): void {
-    super.checkResult(result, handler, wrote);
-    if (wrote || kindOf(result) !== 'object' || nodeBehind(result)) return;
-    if (!Object.keys(this.raw).every((key) => key in (result as Fields))) return;
-    const detail = `The apply handler of ${handler.type} returned a new state, which is never used.`;
-    throw new VeraError('BAD_VALUE', `${detail} Write to state in place.`);
+    this.#buffers.clear();
   }
 
   override record(
@@ -126,17 +122,17 @@ export class CheckedStore extends Store {
     after: unknown,
     range?: WriteRecord['range'],
   ): WriteRecord {
-    this.assertWritable(node, key);
+    assertWritable(node, key);
     if (node.kind === 'typed') this.#buffers.delete(node);
-    let link: ProxyNode | undefined = !this.sharedObjects && this.counts.has(node) ? node : undefined;
-    while (link?.refs === 1) link = link.holder ?? link.secondHolder ?? link.moreHolders?.keys().next().value;
+    const shared = this.#sharedAbove(node);
     // The counts are from the start of the effect, which may since have taken it out of one of its places.
-    const paths = link ? pathsTo(link.target, this.raw).map(formatPath) : [];
+    const paths = shared ? pathsTo(shared.target, this.raw).map(formatPath) : [];
     if (paths.length > 1) {
-      const here = this.place(link!, WHOLE);
+      const here = placeOf(shared!, WHOLE);
       const other = paths.find((path) => path !== here)!;
-      const detail = `${this.place(node, key)} was written, but one object stands at both ${here} and ${other}.`;
-      this.refuse(
+      const detail = `${placeOf(node, key)} was written, but one object stands at both ${here} and ${other}.`;
+      refuse(
+        this,
         'IMPURE',
         `${detail} Replace it there, or give each place its own clone. If that is meant, give the game "sharedObjects: true".`,
       );
@@ -147,19 +143,21 @@ export class CheckedStore extends Store {
     return write;
   }
 
-  override expose(node: ProxyNode): TypedArray {
-    node.read(WHOLE);
-    if (this.writable) return super.expose(node);
-    if (!this.#buffers.has(node)) this.#buffers.set(node, super.expose(node));
-    return this.#buffers.get(node)!;
+  /** The nearest object, from `node` upwards, that stands at several paths without the game meaning it to. */
+  #sharedAbove(node: ProxyNode): ProxyNode | undefined {
+    let link = !this.sharedObjects && this.counts.has(node) ? node : undefined;
+    while (link?.refs === 1) link = link.holder ?? link.secondHolder ?? link.moreHolders?.keys().next().value;
+    return link;
   }
 
-  override onMiss(sought: unknown, holder: ProxyNode, method: string): void {
-    if (!isObject(sought)) return;
-    const node = nodeBehind(sought);
-    if (node ? isPayload(node) === isPayload(holder) : pathsTo(sought, this.#payload).length === 0) return;
-    const call = `${this.place(holder, WHOLE)}.${method}`;
-    this.refuse('BAD_VALUE', `${call} can never match, as a payload object is a copy. Compare by id.`);
+  override expose(node: ProxyNode): TypedArray {
+    if (node.viewOf === 'subarray') return this.expose(node.via!);
+    const target = node.target as TypedArray;
+    node.read(WHOLE);
+    if (!node.viewOf) this.#lent.add(node);
+    if (this.writable) return super.expose(node);
+    if (!this.#buffers.has(node) && !this.exposed?.has(node)) this.#buffers.set(node, target.slice());
+    return target;
   }
 
   override commit(accepted: boolean): void {
@@ -181,6 +179,7 @@ export class CheckedStore extends Store {
       this.#untested = 0;
     }
     super.commit(accepted);
+    for (const node of this.#lent) if (!this.counts.has(node)) this.#lent.delete(node);
     this.#effects = [];
   }
 
@@ -216,12 +215,9 @@ export class CheckedStore extends Store {
   }
 
   #forgetReads(): void {
+    for (const [node, before] of this.#buffers) refill(node, before as unknown as unknown[]);
     this.#buffers.clear();
     this.#passingViews.clear();
     this.#untested = ALL_BITS;
   }
-}
-
-function isPayload({ viewOf }: ProxyNode): boolean {
-  return viewOf === 'command' || viewOf === 'effect';
 }

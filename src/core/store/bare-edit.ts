@@ -3,6 +3,7 @@ import { contentsOf, refill, sameContents } from './containers.ts';
 import { carryOut } from './journal.ts';
 import { WHOLE } from './keys.ts';
 import { FIXED, type ProxyNode } from './proxy-node.ts';
+import { refuseValue } from './refusals.ts';
 import type { Store } from './store.ts';
 
 interface Snapshot {
@@ -28,7 +29,7 @@ export function editBare(store: Store, edit: (state: Fields) => void): void {
   try {
     edit(store.raw);
     const damaged = snapshots.find(isDamaged);
-    if (damaged && isFixed(damaged)) store.refuseValue(damaged.node, WHOLE, FIXED);
+    if (damaged && isFixed(damaged)) refuseValue(damaged.node, WHOLE, FIXED);
     // It may have left the state, and then does no harm.
     if (damaged) store.assertData();
   } catch (thrown) {

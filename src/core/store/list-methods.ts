@@ -4,6 +4,7 @@ import { isObject, type Fields } from '../../values/kind.ts';
 import { callNative, guardedMethod, iterate, methodTable, type Callback, type MethodBody } from './guarded-method.ts';
 import { SHAPE, WHOLE } from './keys.ts';
 import type { ProxyNode } from './proxy-node.ts';
+import { checkMiss } from './refusals.ts';
 
 /** A property of a guarded list that is not one of its elements. */
 export function listMember(node: ProxyNode, name: string | symbol): unknown {
@@ -78,7 +79,7 @@ const visit: MethodBody = (node, [callback, self], name) => {
 const search: MethodBody = (node, [sought, ...rest], name) => {
   node.read(WHOLE);
   const result = callNative(node.target, name, [node.store.asHeld(sought, node), ...rest]);
-  if (result === false || result === -1) node.store.onMiss?.(sought, node, name);
+  if (result === false || result === -1) checkMiss(sought, node, name);
   return result;
 };
 

@@ -6,6 +6,7 @@ import { contentsOf, refill } from './containers.ts';
 import { callNative, guardedMethod, iterate, methodTable, type Callback, type MethodBody } from './guarded-method.ts';
 import { NODE, nodeBehind, SHAPE, WHOLE } from './keys.ts';
 import type { ProxyNode } from './proxy-node.ts';
+import { assertWritable, checkMiss } from './refusals.ts';
 
 const prototypes: Partial<Record<Kind, object>> = {};
 
@@ -59,7 +60,7 @@ const lookUp: MethodBody = (node, [sought], name) => {
   const collection = node.target as Map<unknown, unknown>;
   const key = node.store.asHeld(sought, node);
   const found = collection.has(key);
-  if (!found) node.store.onMiss?.(sought, node, name);
+  if (!found) checkMiss(sought, node, name);
   if (name === 'delete') return node.drop(key);
   return node.read(key, name === 'get' ? collection.get(key) : found);
 };
@@ -80,7 +81,7 @@ const COLLECTION: Record<string, MethodBody> = {
     return lookUp(node, [key], 'get');
   },
   clear(node) {
-    node.store.assertWritable(node, WHOLE);
+    assertWritable(node, WHOLE);
     for (const key of (node.target as Set<unknown>).keys()) node.drop(key);
   },
   forEach(node, [callback, self]) {

@@ -9,6 +9,7 @@ import { HOLE, NODE, SHAPE, WHOLE } from './keys.ts';
 import { listMember } from './list-methods.ts';
 import type { Written } from './measure.ts';
 import { mirrorOf } from './mirrors.ts';
+import { assertWritable, refuseValue } from './refusals.ts';
 import type { Store } from './store.ts';
 
 /** The store's record of one object, and the handler of that object's proxy. */
@@ -68,7 +69,7 @@ export class ProxyNode implements ProxyHandler<object> {
   /** Writes one key, or removes it for `MISSING`. `value` has been through `Store.admit`. */
   put(key: PathKey, value: unknown): void {
     const current = ownValue(this, key);
-    if (Object.is(current, value)) this.store.assertWritable(this, key);
+    if (Object.is(current, value)) assertWritable(this, key);
     else carryOut(this.store.record(this, key, current, value));
   }
 
@@ -81,9 +82,9 @@ export class ProxyNode implements ProxyHandler<object> {
   /** Shortens or lengthens an array. */
   resize(length: number): void {
     const list = this.target as unknown[];
-    this.store.assertWritable(this, 'length');
+    assertWritable(this, 'length');
     if (!isIndex(length, 2 ** 32)) throw new RangeError(`Invalid array length ${String(length)}`);
-    if (length > Math.max(list.length, LONGEST_SPARSE)) this.store.refuseValue(this, WHOLE, `would be ${TOO_SPARSE}`);
+    if (length > Math.max(list.length, LONGEST_SPARSE)) refuseValue(this, WHOLE, `would be ${TOO_SPARSE}`);
     const kept = Math.min(length, list.length);
     if (Math.abs(length - list.length) > MOST_SHIFTS) this.splice(kept, list.length, new Array(length - kept));
     while (list.length > length) this.put(list.length - 1, MISSING);
@@ -138,7 +139,7 @@ export class ProxyNode implements ProxyHandler<object> {
     const { kind, target } = this;
     const inherited = (kind === 'instance' || name === '__proto__') && name in target && !Object.hasOwn(target, name);
     if (inherited && name === '__proto__') {
-      this.store.refuseValue(this, name, 'would set a prototype. Use a Map, or Object.defineProperty');
+      refuseValue(this, name, 'would set a prototype. Use a Map, or Object.defineProperty');
     }
     // A setter must run, and an heir of the proxy keeps its own fields. Any of ours comes back as `defineProperty`.
     const passed = inherited || (receiver !== this.#proxy && Object.getPrototypeOf(receiver) === this.#proxy);
@@ -148,7 +149,7 @@ export class ProxyNode implements ProxyHandler<object> {
   defineProperty(_: object, name: string | symbol, field: PropertyDescriptor): boolean {
     const ordinary = field.writable && field.enumerable && field.configurable;
     if (!('value' in field) || !(ordinary || (Object.keys(field).length === 1 && Object.hasOwn(this.target, name)))) {
-      this.store.refuseValue(this, name, 'must be an ordinary field: writable, enumerable and configurable');
+      refuseValue(this, name, 'must be an ordinary field: writable, enumerable and configurable');
     }
     return this.assign(name, field.value);
   }
@@ -167,7 +168,7 @@ export class ProxyNode implements ProxyHandler<object> {
     else if (kind === 'typed' && String(Number(String(name))) === name) {
       // A typed array ignores a write past either end.
       if (isIndex(key, list.length)) this.put(key, value);
-    } else store.refuseValue(this, key, 'cannot be kept. Use a whole index from 0, a named field or Map.set');
+    } else refuseValue(this, key, 'cannot be kept. Use a whole index from 0, a named field or Map.set');
     return true;
   }
 
@@ -201,7 +202,7 @@ export class ProxyNode implements ProxyHandler<object> {
   }
 
   preventExtensions(): boolean {
-    return this.store.refuseValue(this, WHOLE, FIXED);
+    return refuseValue(this, WHOLE, FIXED);
   }
 }
 

@@ -5,11 +5,11 @@
 // drops it, unless there is a mark that may want it (versions.ts).
 import type { Change } from '../../values/change.ts';
 import { isAtom, isObject, ValueError, type Fields, type TypedArray } from '../../values/kind.ts';
-import { formatPath, type PathKey } from '../../values/path.ts';
+import type { PathKey } from '../../values/path.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import type { EffectHandler } from '../compile.ts';
 import { DeriveCache } from '../derives.ts';
-import { refusePromise, VeraError, type ErrorCode } from '../errors.ts';
+import { VeraError } from '../errors.ts';
 import { TOO_DEEP, type GameData } from '../game-data.ts';
 import type { AnyTypes, Game } from '../game.ts';
 import { editBare } from './bare-edit.ts';
@@ -18,9 +18,9 @@ import { Intake } from './intake.ts';
 import { narrow, newWrite, undo, type WriteRecord } from './journal.ts';
 import { nodeBehind, WHOLE } from './keys.ts';
 import { measure } from './measure.ts';
-import { pathOf, pathsTo } from './paths.ts';
 import { ProxyNode } from './proxy-node.ts';
 import { RefCounts } from './ref-counts.ts';
+import { assertWritable, checkResult } from './refusals.ts';
 import { newVersion, travelTo, type Version } from './versions.ts';
 
 /** Holds the state, and can undo what was written to it. */
@@ -46,8 +46,8 @@ export class Store {
   refusal: VeraError | undefined;
   /** Stands for the versions that can be gone back to. */
   lineage = {};
-  /** Hears that a search of `holder` found nothing. */
-  onMiss?(sought: unknown, holder: ProxyNode, method: string): void;
+  /** The effect that is being applied. */
+  payload: Tagged | undefined;
   /** The writes since the last commit. */
   protected journal: WriteRecord[] = [];
   /** Where those of the running effect start. `counts` knows of all before them. */
@@ -83,15 +83,12 @@ export class Store {
   /** `effect` is the handler's to keep. Gives the changes, if they are being measured. */
   apply(handler: EffectHandler, effect: Tagged): Change[] | undefined {
     this.writable = true;
+    this.payload = effect;
     const result = handler.apply(this.root.proxy as Fields, effect);
     this.writable = false;
-    if (result !== undefined) this.checkResult(result, handler, this.journal.length > this.#start);
+    if (isObject(result)) checkResult(result, handler.type, this.raw, this.journal.length > this.#start);
     this.derives.changed(handler.derives);
     return this.#settle();
-  }
-
-  protected checkResult(result: unknown, { type }: EffectHandler, _wrote: boolean): void {
-    if (result instanceof Promise) refusePromise(result, `The apply handler of ${type}`);
   }
 
   edit(write: (state: Fields) => void): Change[] | undefined {
@@ -141,7 +138,7 @@ export class Store {
 
   #startEffect(): void {
     this.#start = this.journal.length;
-    this.#intake = this.exposed = undefined;
+    this.#intake = this.exposed = this.payload = undefined;
     this.#relinked = this.writable = false;
   }
 
@@ -270,34 +267,10 @@ export class Store {
 
   /** Journals a write. Call it before making the write, so that a stack overflow between the two loses nothing. */
   record(node: ProxyNode, key: PathKey, before: unknown, after: unknown, range?: WriteRecord['range']): WriteRecord {
-    this.assertWritable(node, key);
+    assertWritable(node, key);
     const write = newWrite(node, key, before, after, range);
     this.#relinked ||= isObject(before) || isObject(after) || isObject(key);
     if (!this.exposed?.has(node)) this.journal.push(write);
     return write;
-  }
-
-  assertWritable(node: ProxyNode, key: PathKey): void {
-    if (this.writable && !node.viewOf) return;
-    let remedy = key === WHOLE ? 'Work on a copy, such as [...list]' : 'Return an effect, or use engine.edit';
-    if (node.viewOf === 'subarray') remedy = 'Call subarray() inside the handler or edit that writes';
-    this.refuse('IMPURE', `${this.place(node, key)} was written, but is read-only here. ${remedy}.`);
-  }
-
-  refuseValue(node: ProxyNode, key: PathKey, problem: string): never {
-    this.assertWritable(node, key);
-    this.refuse('BAD_VALUE', `${this.place(node, key)} ${problem}.`);
-  }
-
-  protected refuse(code: ErrorCode, detail: string): never {
-    const error = new VeraError(code, detail);
-    this.refusal ??= error;
-    throw error;
-  }
-
-  place(node: ProxyNode, key: PathKey): string {
-    // A bare edit reaches an object without leaving a trail.
-    const path = (this.state === this.raw && pathsTo(node.target, this.raw)[0]) || pathOf(node);
-    return formatPath(key === WHOLE ? path : [...path, key]) || 'The state';
   }
 }
