@@ -1,6 +1,6 @@
 import { createBirpc } from 'birpc';
 import type { ServerApi, WindowApi } from '../src/server/api.ts';
-import { packMessage, unpackMessage } from '../src/values/messages.ts';
+import { packMessage, postTogether, receiveEach, unpackMessage } from '../src/values/messages.ts';
 import { fail, UserError, type Problem } from '../src/values/user-error.ts';
 import type { Backend, BackendListener } from './state/backend.ts';
 import { saveAs } from './state/browser-files.ts';
@@ -12,10 +12,11 @@ const DISCONNECTED: Problem = { code: 'DISCONNECTED', message: 'The debugger’s
 export function connectToServer(listener: BackendListener): Backend {
   let socket: WebSocket;
   let receive: (data: unknown) => void;
+  const postLine = postTogether((text) => socket.send(text), queueMicrotask);
   const api = createBirpc<ServerApi, WindowApi>(listener, {
     post(data: string) {
       if (socket.readyState !== WebSocket.OPEN) throw new UserError(DISCONNECTED);
-      socket.send(data);
+      postLine(data);
     },
     on: (given) => void (receive = given),
     serialize: packMessage,
@@ -25,7 +26,7 @@ export function connectToServer(listener: BackendListener): Backend {
 
   function connect(): void {
     socket = new WebSocket('rpc');
-    socket.onmessage = (event) => receive(event.data);
+    socket.onmessage = (event) => receiveEach(event.data, receive);
     socket.onopen = () => listener.connected();
     socket.onclose = () => {
       listener.disconnected();

@@ -6,6 +6,7 @@ import { createBirpc } from 'birpc';
 import { WebSocket } from 'ws';
 import type { BranchInfo, ServerApi, Status, WindowApi } from '../../src/server/api.ts';
 import { parse, stringify } from '../../src/values/encode.ts';
+import { receiveEach } from '../../src/values/messages.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
 import { CLI, heldBytes, millisecondsUntil } from './measure.ts';
 import { writeIn } from './scratch.ts';
@@ -41,7 +42,7 @@ export async function startDebugger(folder: string, args = ['open']) {
     { status: (pushed) => ((status = pushed), onStatus()), printed() {} },
     {
       post: (text: string) => socket.send(text),
-      on: (listener) => void socket.on('message', (data) => listener(String(data))),
+      on: (listener) => void socket.on('message', (data) => receiveEach(String(data), listener)),
       serialize: stringify,
       deserialize: (text: string) => parse(text),
       timeout: -1,

@@ -7,7 +7,7 @@ interface Probe {
   /** Resolves once a frame has been drawn with no question to the server open and no pane waiting, or else with `text` in it. */
   drawn(text?: string): Promise<void>;
   time(gesture: Gesture, text?: string): Promise<number>;
-  timeCommand(gesture: Gesture): Promise<CommandTimes>;
+  timeCommand(gesture?: Gesture): Promise<CommandTimes>;
 }
 
 /** Until every pane but Code has drawn what a command did, and until Code has drawn its lines too. */
@@ -21,21 +21,23 @@ declare global {
 function installProbe(): void {
   /** By its id, the name of each question that has no answer yet. */
   const open = new Map<string, string>();
-  const CODE_QUESTIONS = ['lines', 'codeFile', 'variables'];
+  const CODE_QUESTIONS = ['prepareLines', 'lines', 'codeFile', 'variables'];
   const idOf = (message: string): string => /"i":"([^"]+)"/.exec(message)![1]!;
   let wake = (): void => {};
   window.WebSocket = class extends WebSocket {
     constructor(url: string) {
       super(url);
       this.addEventListener('message', ({ data }) => {
-        if (data.startsWith('{"t":"s"')) open.delete(idOf(data));
+        for (const line of data.split('\n')) if (line.startsWith('{"t":"s"')) open.delete(idOf(line));
         wake();
       });
     }
     override send(data: string): void {
-      // Lines are counted in the background, for as long as a replay of the whole run takes.
-      const name = /"m":"(\w+)"/.exec(data)![1]!;
-      if (name !== 'lineCounts') open.set(idOf(data), name);
+      for (const line of data.split('\n')) {
+        const name = /"m":"(\w+)"/.exec(line)![1]!;
+        // Lines are counted in the background, for as long as a replay of the whole run takes.
+        if (name !== 'lineCounts') open.set(idOf(line), name);
+      }
       super.send(data);
     }
   };
@@ -79,9 +81,9 @@ function installProbe(): void {
     return performance.now() - start;
   }
 
-  async function timeCommand(gesture: Gesture): Promise<CommandTimes> {
+  async function timeCommand(gesture?: Gesture): Promise<CommandTimes> {
     const start = performance.now();
-    perform(gesture);
+    if (gesture) perform(gesture);
     await drawnWhen(() => [...open.values()].every((name) => CODE_QUESTIONS.includes(name)));
     const result = performance.now() - start;
     return [result, answered() ? result : await drawn().then(() => performance.now() - start)];
@@ -132,7 +134,8 @@ export class Screen {
     return this.page.evaluate(([gesture, text]) => probe.time(gesture, text), [gesture, text] as const);
   }
 
-  timeCommand(gesture: Gesture): Promise<CommandTimes> {
+  /** With no gesture, it times what the page is already doing. */
+  timeCommand(gesture?: Gesture): Promise<CommandTimes> {
     return this.page.evaluate((gesture) => probe.timeCommand(gesture), gesture);
   }
 

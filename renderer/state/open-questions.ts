@@ -4,6 +4,8 @@
  */
 export class OpenQuestions {
   readonly #open = new Set<Promise<unknown>>();
+  /** Lets go of the answers that are held. When one has waited long enough, all are shown. */
+  readonly #held: (() => void)[] = [];
 
   /** Gives an answer along with those to the other open questions, but holds it back no later than `mostMs` from now. */
   async together<T>(answer: Promise<T>, mostMs: number): Promise<T> {
@@ -12,7 +14,12 @@ export class OpenQuestions {
     this.#open.add(settled);
     await settled;
     this.#open.delete(settled);
-    await this.answered(deadline - performance.now());
+    await new Promise<void>((release) => {
+      this.#held.push(release);
+      void this.answered(deadline - performance.now()).then(() => {
+        if (this.#held.includes(release)) for (const each of this.#held.splice(0)) each();
+      });
+    });
     return answer;
   }
 

@@ -25,7 +25,7 @@ type Args<Name extends keyof ServerApi> = Parameters<ServerApi[Name]>;
 export type QueryFor<Name extends keyof ServerApi> = Query<Args<Name>, Awaited<ReturnType<ServerApi[Name]>>>;
 
 /** How long after its question an answer may wait for the others. */
-const TOGETHER_MS = 20;
+const TOGETHER_MS = 30;
 
 /** What the middle of the window shows. */
 type Centre = { kind: 'step' | 'wiring' } | { kind: 'compare'; other: BranchId };

@@ -1,7 +1,7 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { WebSocket } from 'ws';
 import { parse } from '../values/encode.ts';
-import { packMessage } from '../values/messages.ts';
+import { packMessage, postTogether, receiveEach } from '../values/messages.ts';
 import type { ServerApi } from './api.ts';
 import type { ConsoleLine } from './console-log.ts';
 import type { Status } from './workspace.ts';
@@ -31,8 +31,8 @@ export class Windows {
   add(socket: WebSocket, api: ServerApi): void {
     setTimeout(this.begin, FIRST_DRAW_MS).unref();
     const rpc = createBirpc<WindowApi, ServerApi>(api, {
-      post: (text: string) => socket.send(text),
-      on: (listener) => void socket.on('message', (data: Buffer) => listener(data.toString())),
+      post: postTogether((text) => socket.send(text), setImmediate),
+      on: (listener) => void socket.on('message', (data: Buffer) => receiveEach(data.toString(), listener)),
       serialize: packMessage,
       deserialize(text: string) {
         const message = parse(text) as { m?: unknown } | undefined;

@@ -16,6 +16,22 @@ export function packMessage(message: Message): string | Message {
   return stringify(message.e ? { ...message, e: problemOf(message.e) } : message);
 }
 
+/**
+ * Posts the messages of one moment as one text, a line each. An action raises several questions, and a socket costs a
+ * browser more for each message than for its size. `later` says when the moment ends.
+ */
+export function postTogether(post: (text: string) => void, later: (work: () => void) => void): (line: string) => void {
+  const lines: string[] = [];
+  return (line) => {
+    if (lines.push(line) === 1) later(() => post(lines.splice(0).join('\n')));
+  };
+}
+
+/** Hands over each of the messages that `postTogether` joined. */
+export function receiveEach(text: string, receive: (line: string) => void): void {
+  for (const line of text.split('\n')) receive(line);
+}
+
 export function unpackMessage(packed: string | Message): Message {
   const message = typeof packed === 'string' ? (parse(packed) as Message) : packed;
   return message.e ? { ...message, e: new UserError(message.e as Problem) } : message;

@@ -22,7 +22,9 @@ test('answers wait for one another, but not for a slow one, and a failure stays 
   expect(await after(1)).toEqual(['error: fails', 'first', 'last']);
   ask('quick', 2);
   ask('slow', 500);
-  expect(await after(19)).toEqual([]);
-  expect(await after(1)).toEqual(['quick']);
+  expect(await after(10)).toEqual([]);
+  ask('asked later', 2);
+  expect(await after(9)).toEqual([]);
+  expect(await after(1)).toEqual(['asked later', 'quick']);
   expect(await after(480)).toEqual(['slow']);
 });

@@ -6,6 +6,7 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import type { ConsoleLine, Problem, ServerApi, Status } from '../../src/server/api.ts';
 import { parse, stringify } from '../../src/values/encode.ts';
+import { receiveEach } from '../../src/values/messages.ts';
 import { CLI, scratch } from '../cli/vera.ts';
 
 /** Runs the built `vera open` and connects to it as a page would. It is stopped when the test ends. */
@@ -41,7 +42,7 @@ export async function connect(url: string) {
     { preferences() {}, status: (pushed) => void (status = pushed), printed: (lines) => void printed.push(...lines) },
     {
       post: (text) => socket.send(text),
-      on: (listener) => socket.on('message', (data) => listener(String(data))),
+      on: (listener) => socket.on('message', (data) => receiveEach(String(data), listener)),
       serialize: stringify,
       deserialize: (text) => parse(text),
       timeout: -1,

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { receiveEach } from '../../src/values/messages.ts';
 import { writeFiles } from '../game-host/faulty-game.ts';
 import { ARENA, attack } from '../stepping/arena.ts';
 import { playArena } from './arena.ts';
@@ -115,7 +116,9 @@ test('a step that today’s code runs differently has no lines, until the code i
 
 test('no lines are asked for while Code is out of sight', async ({ vera, page }) => {
   const asked: string[] = [];
-  page.on('websocket', (socket) => socket.on('framesent', ({ payload }) => asked.push(JSON.parse(`${payload}`).m)));
+  page.on('websocket', (socket) =>
+    socket.on('framesent', ({ payload }) => receiveEach(`${payload}`, (line) => asked.push(JSON.parse(line).m))),
+  );
   const aboutCode = () => asked.filter((name) => ['lines', 'lineCounts', 'variables', 'codeFile'].includes(name));
   writeFiles(vera.folder, ARENA);
   await vera.open([join(vera.folder, 'game.ts')]);
