@@ -6,6 +6,7 @@
   import type { CauseLink } from '../../src/trace/causes.ts';
   import { clamp } from '../state/clamp.ts';
   import { beforePaint } from '../widgets/before-paint.svelte.ts';
+  import { settled } from '../widgets/settled.svelte.ts';
   import { layOutTree, linkPath, type PlacedBox } from './tree-layout.ts';
   import { foldedChildren, keyOf, lineageOf, treeOf, type TreeNode } from './tree-model.ts';
   import TreeBox from './TreeBox.svelte';
@@ -47,7 +48,9 @@
       y: 0,
     }),
   );
-  const inSight = (from: number, to: number): boolean => to > top - OVERDRAW && from < top + height + OVERDRAW;
+  const isSettled = settled(() => detail);
+  const margin = $derived(isSettled.current ? OVERDRAW : 0);
+  const inSight = (from: number, to: number): boolean => to > top - margin && from < top + height + margin;
   const linked = $derived(
     boxes.filter(({ y, parent }) => parent && inSight(Math.min(y, parent.y), y + 60)).slice(0, 400),
   );

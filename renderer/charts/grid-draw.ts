@@ -25,14 +25,19 @@ export function drawGrid(pen: CanvasRenderingContext2D, view: GridView, sight: S
   pen.textAlign = 'center';
   pen.textBaseline = 'middle';
 
+  // A colour that is not one is ignored, which must leave the default and not the last tile's.
+  const fillWith = (color: string | undefined, otherwise: string): void => {
+    pen.fillStyle = otherwise;
+    if (color) pen.fillStyle = color;
+  };
   const paint = (x: number, y: number, { glyph, color, background }: TileLook, ground?: string): void => {
-    // A colour that is not one is ignored, which must leave the default and not the last tile's.
-    pen.fillStyle = GROUND;
-    pen.fillStyle = background ?? ground ?? GROUND;
-    if (background ?? ground) pen.fillRect(x * tile, y * tile, tile, tile);
-    pen.fillStyle = INK;
-    pen.fillStyle = color ?? INK;
-    if (glyph && glyph !== ' ') pen.fillText(glyph, (x + 0.5) * tile, (y + 0.55) * tile, tile);
+    if (background ?? ground) {
+      fillWith(background ?? ground, GROUND);
+      pen.fillRect(x * tile, y * tile, tile, tile);
+    }
+    if (!glyph || glyph === ' ') return;
+    fillWith(color, INK);
+    pen.fillText(glyph, (x + 0.5) * tile, (y + 0.55) * tile, tile);
   };
   const inSight = rows.slice(y0, y1).map((row) => [...row.slice(0, 2 * x1)].slice(x0, x1));
   const charAt = (x: number, y: number): string => inSight[y - y0]?.[x - x0] ?? ' ';

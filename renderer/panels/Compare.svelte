@@ -150,7 +150,7 @@
       <ChangeList
         changes={difference.value}
         start={difference.args![3]}
-        height="22vh"
+        share={0.22}
         onpage={(next) => (page = next)}
         onpick={({ path }) => session.explain(path, { step })}
         rootOf={(_, side) => (side === 'after' ? { state: { step: difference.args![2].b } } : undefined)}

@@ -2,18 +2,21 @@
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
   import { SvelteSet } from 'svelte/reactivity';
+  import { innerHeight } from 'svelte/reactivity/window';
   import type { ChangeRow, Page, Preview, Root } from '../../src/server/api.ts';
   import { formatPath } from '../../src/values/path.ts';
   import { clamp } from '../state/clamp.ts';
   import CopyMenu from './CopyMenu.svelte';
   import Delta from './Delta.svelte';
+  import { settled } from './settled.svelte.ts';
   import { FIRST_PAGE } from './VirtualList.svelte';
 
   type Side = 'before' | 'after';
   interface Props {
     changes: Page<ChangeRow>;
     start: number;
-    height: string;
+    /** The most that it takes of the window's height, from 0 to 1. */
+    share: number;
     onpage: (page: [number, number]) => void;
     onpick: (change: ChangeRow) => void;
     /** Where the whole of one side of a change is found, at the change's path. */
@@ -21,7 +24,7 @@
     /** Draws that value in an open row. */
     whole?: Snippet<[Root, ChangeRow, Preview]>;
   }
-  let { changes, start, height, onpage, onpick, rootOf, whole }: Props = $props();
+  let { changes, start, share, onpage, onpick, rootOf, whole }: Props = $props();
   const [, PAGE] = FIRST_PAGE;
   const SIDES = ['before', 'after'] as const;
   /** By path, so that a row stays open from one step to the next. */
@@ -30,12 +33,20 @@
   // to rows, the browser's scroll anchoring keeps those in sight still.
   const [MARGIN, TALLEST] = [20, 4_000_000];
   const rowHeight = $derived(Math.min(25, TALLEST / changes.total));
-  const later = $derived(Math.max(0, changes.total - start - changes.rows.length));
+  let isScrolled = $state(false);
+  const isSettled = settled(() => changes);
+  const rows = $derived(
+    isSettled.current || isScrolled || start > 0
+      ? changes.rows
+      : changes.rows.slice(0, Math.ceil((innerHeight.current! * share) / rowHeight)),
+  );
+  const later = $derived(Math.max(0, changes.total - start - rows.length));
   let list: HTMLDivElement;
   const hasMore = (side?: Preview): boolean => !!side && (side.size > 0 || side.text.includes('…'));
 
   function fetchInSight(): void {
     const top = list.scrollTop;
+    isScrolled = top > 0;
     const drawn = [...list.querySelectorAll<HTMLElement>('.change')];
     const below = top - (list.scrollHeight - later * rowHeight);
     let first = start + drawn.findLastIndex(({ offsetTop }) => offsetTop <= top);
@@ -46,13 +57,13 @@
   }
   const total = $derived(changes.total);
   $effect(() => {
-    if (total > PAGE || start > 0) untrack(fetchInSight);
+    if (total > PAGE || start > 0) untrack(() => (isScrolled || start > 0) && fetchInSight());
   });
 </script>
 
-<div class="list" style:max-height={height} bind:this={list} onscroll={fetchInSight}>
+<div class="list" style:max-height="{100 * share}vh" bind:this={list} onscroll={fetchInSight}>
   <div class="blank" style:height="{start * rowHeight}px"></div>
-  {#each changes.rows as change, row (start + row)}
+  {#each rows as change, row (start + row)}
     {const path = $derived(formatPath(change.path))}
     {const rootAt = (side: Side) => rootOf?.(start + row, side)}
     {const opens = $derived(whole && SIDES.some((side) => hasMore(change[side])))}

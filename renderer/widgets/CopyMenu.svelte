@@ -18,10 +18,12 @@
   import { fail } from '../../src/values/user-error.ts';
   import { useSession } from '../state/context.ts';
   import Menu from './Menu.svelte';
+  import { settled } from './settled.svelte.ts';
 
   let { path, values }: { path: Path; values: Copyable[] } = $props();
   const session = useSession();
   const { workspace } = session;
+  const isSettled = settled();
   const text = $derived(formatPath(path));
 
   const copy = (name: string, get: () => Promise<string> | string) => ({
@@ -44,17 +46,19 @@
 </script>
 
 <span class="copy">
-  <Menu name="Copy…" look="quiet" groups={[[...items, copy('path', () => text)]]}>
-    <svg width="12" height="12" viewBox="0 0 12 12" fill="none" stroke="currentColor" aria-hidden="true">
-      <rect x="3.5" y="3.5" width="8" height="8" rx="1.5" /><path d="M0.5 8.5v-6a2 2 0 0 1 2-2h6" />
-    </svg>
-  </Menu>
+  {#if isSettled.current}<Menu name="Copy…" look="quiet" groups={[[...items, copy('path', () => text)]]}>
+      <svg width="12" height="12" viewBox="0 0 12 12" fill="none" stroke="currentColor" aria-hidden="true">
+        <rect x="3.5" y="3.5" width="8" height="8" rx="1.5" /><path d="M0.5 8.5v-6a2 2 0 0 1 2-2h6" />
+      </svg>
+    </Menu>{/if}
 </span>
 
 <style>
   .copy {
     display: flex;
     flex: none;
+    width: 22px;
+    height: 22px;
     font-family: var(--sans);
   }
   .copy > :global(.quiet) {

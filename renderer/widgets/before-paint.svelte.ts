@@ -14,3 +14,11 @@ export function beforePaint(work: () => void): void {
     return () => cancelAnimationFrame(request);
   });
 }
+
+/** Resolves once the next frame has been drawn, or else after `mostMs`, as a hidden page draws none. */
+export function afterPaint(mostMs: number): Promise<void> {
+  return new Promise((resume) => {
+    requestAnimationFrame(() => setTimeout(resume));
+    setTimeout(resume, mostMs);
+  });
+}

@@ -1,4 +1,9 @@
 <!-- @component A file's lines. They wrap, so those near the view are laid out and the rest stand as two guessed heights. -->
+<script lang="ts" module>
+  /** The next file takes the same room, so it can draw the right number of lines before it has been measured. */
+  let lastHeight = 400;
+</script>
+
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { SourceLocation } from '../../../src/server/api.ts';
@@ -6,6 +11,7 @@
   import type { SourceFile } from '../../state/code/source-file.ts';
   import { useSession } from '../../state/context.ts';
   import { beforePaint } from '../../widgets/before-paint.svelte.ts';
+  import { settled } from '../../widgets/settled.svelte.ts';
   import HitList from './HitList.svelte';
   import Line from './Line.svelte';
   import { describeLines } from './line-model.ts';
@@ -15,7 +21,8 @@
   const OVERDRAW = 6;
   const { code, hits } = useSession();
   let element: HTMLDivElement;
-  let height = $state(400);
+  let height = $state(lastHeight);
+  $effect(() => void (lastHeight = height));
   /** The list of hits under a line grows until it is this many rows long, and then scrolls. */
   const MOST_HIT_ROWS = 8;
   const hitLine = $derived(hits.query?.line);
@@ -33,9 +40,18 @@
   let placed: typeof wanted | undefined;
   /** The line that the drawn ones lie around. It is the marked line, until the user scrolls. */
   let middle = $derived(wanted.at.line);
-  const reach = $derived(Math.ceil(height / ROW) + OVERDRAW);
-  const first = $derived(clamp(middle - reach, 1, source.lines.length));
-  const last = $derived(Math.min(source.lines.length, middle + reach));
+  const rows = $derived(Math.ceil(height / ROW));
+  const functionLine = $derived(code.call?.frames[code.call.stops[code.stop ?? -1]?.frame ?? -1]?.line);
+  const isSettled = settled();
+  const [first, last] = $derived.by(() => {
+    const isOpening = !isSettled.current && middle === at.line && functionLine !== undefined;
+    // A file opens with its function at the top or its line in the middle, and at first needs no more than those show.
+    const top = isOpening && middle - functionLine < rows ? functionLine : Math.floor(middle - rows / 2);
+    const range = isOpening
+      ? [Math.min(top - 1, Math.floor(middle - rows / 2)), Math.max(top + rows, Math.ceil(middle + rows / 2))]
+      : [middle - rows - OVERDRAW, middle + rows + OVERDRAW];
+    return range.map((line) => clamp(line, 1, source.lines.length)) as [number, number];
+  });
   const drawn = $derived(Array.from({ length: last - first + 1 }, (_, index) => first + index));
   const describe = $derived(describeLines(source, code.call, code.runs));
   const counts = $derived(new Map(hits.counts.value?.counts.map(({ line, count }) => [line, count])));
@@ -66,8 +82,7 @@
       const least = Math.min(most, most + row.offsetHeight + ROW - view);
       const isInSight = element.scrollTop >= least && element.scrollTop <= most;
       // A new call is shown from the start of its function, if that leaves the line in sight.
-      const frame = code.call?.frames[code.call.stops[code.stop ?? -1]?.frame ?? -1];
-      const start = rowOf(frame?.line)?.offsetTop ?? -Infinity;
+      const start = rowOf(functionLine)?.offsetTop ?? -Infinity;
       if (start >= least && start <= most && (isNew || !isInSight)) element.scrollTop = start - 4;
       else if (!isInSight) element.scrollTop = clamp(most - view / 2, least, most);
     });

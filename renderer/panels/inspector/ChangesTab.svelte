@@ -56,7 +56,7 @@
       <ChangeList
         changes={changes.value}
         start={changes.args![2]}
-        height="40vh"
+        share={0.4}
         onpage={(next) => (page = next)}
         onpick={explain}
         rootOf={(index, side) => ({ changes: changes.args![1], index, side })}
