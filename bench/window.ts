@@ -4,7 +4,7 @@ import type { Tagged } from '../src/values/tagged.ts';
 import { hexes } from '../test/window/hex-game.ts';
 import { startDebugger } from './harness/debugger.ts';
 import { millisecondsUntil, percentile, rounded } from './harness/measure.ts';
-import { launchBrowser, MOVE, Screen, type Gesture } from './harness/page.ts';
+import { launchBrowser, MOVE, Screen, type CommandTimes, type Gesture } from './harness/page.ts';
 import { scratchFolder, writeIn } from './harness/scratch.ts';
 import { LARGE, sizeName, SMALL, walks, writeWalkers } from './harness/walkers.ts';
 import { hugeSteps, shapes } from './shapes/games.ts';
@@ -26,14 +26,32 @@ function print(title: string): void {
   rows = {};
 }
 
+/** Two rows: until a command's result is on screen, and until its lines are too. */
+async function measureCommands(
+  label: string,
+  runs: number,
+  once: (run: number) => Promise<CommandTimes>,
+): Promise<void> {
+  const withLines: number[] = [];
+  await measure(label, runs, async (run) => {
+    const [result, lines] = await once(run);
+    withLines.push(lines);
+    return result;
+  });
+  rows[`${label}, and its lines`] = spreadOf(withLines);
+}
+
+function spreadOf(times: number[]): object {
+  return { median: rounded(percentile(times, 0.5)), '95th': rounded(percentile(times, 0.95)) };
+}
+
 /** Each run may give many times. The processor's times are means, which a busy machine changes little. */
 async function measure(label: string, runs: number, once: (run: number) => Promise<number | number[]>): Promise<void> {
   const [inPage, inServer] = [await screen.cpuMs(), await vera.cpuMs()];
   const times: number[] = [];
   for (let run = 0; run < runs; run++) times.push(...[await once(run)].flat());
   rows[label] = {
-    median: rounded(percentile(times, 0.5)),
-    '95th': rounded(percentile(times, 0.95)),
+    ...spreadOf(times),
     'page CPU': rounded(((await screen.cpuMs()) - inPage) / times.length),
     'server CPU': rounded(((await vera.cpuMs()) - inServer) / times.length),
   };
@@ -104,15 +122,17 @@ async function play(): Promise<void> {
     const commands = async (label: string): Promise<void> => {
       await screen.drawn();
       const walked = vera.branch().steps + 60;
-      await measure(`${name}: ${label}`, 60, () => screen.time(MOVE));
+      await measureCommands(`${name}: ${label}`, 60, () => screen.timeCommand(MOVE));
       await page.getByRole('region', { name: 'Game' }).getByText(`walks ${walked}`).waitFor();
     };
     await open(writeWalkers(folder, size));
     await commands('a command in a new game');
     await vera.play(walks(10_000 - vera.branch().steps));
-    await measure(`${name}: reload, 10,000 commands`, 3, (run) =>
-      millisecondsUntil(() => vera.reloadAfter(() => writeWalkers(folder, size, run + 2)).then(() => screen.drawn())),
-    );
+    await measureCommands(`${name}: reload, 10,000 commands`, 3, async (run) => {
+      const replayed = await vera.reloadAfter(() => writeWalkers(folder, size, run + 2));
+      const [result, lines] = await screen.timeCommand();
+      return [replayed + result, replayed + lines];
+    });
     await vera.play(walks(90_000));
     await commands('a command after 100,000');
   }
@@ -125,14 +145,16 @@ async function examples(): Promise<void> {
   for (const name of ['dungeon', 'cards', 'chess']) {
     await open(resolve(`fixtures/games/${name}/game.ts`));
     await vera.rpc.restart('1');
-    const command = async (run: number): Promise<number> => {
+    const command = async (run: number): Promise<CommandTimes> => {
       if ((await buttons.count()) === 0) await vera.rpc.restart(String(run));
       await page.waitForTimeout(100 + 300 * spread(run));
       const nth = Math.ceil(spread(7 * run) * (await buttons.count()));
-      return screen.time({ click: `[aria-label=Send] .moves button:nth-of-type(${nth})` });
+      return screen.timeCommand({ click: `[aria-label=Send] .moves button:nth-of-type(${nth})` });
     };
-    await measure(`${name}: the first command, whose lines start a process`, 1, command);
-    await measure(`${name}: a command`, 60, (run) => command(run + 1));
+    // A person looks at a new game for a second, in which the process for lines starts.
+    await page.waitForTimeout(1000);
+    await measureCommands(`${name}: the first command`, 1, command);
+    await measureCommands(`${name}: a command`, 60, (run) => command(run + 1));
   }
   print('the examples: ms to the screen');
 }
@@ -151,11 +173,6 @@ async function lines(): Promise<void> {
     await measure(`${name}: lines near step 100,000`, 12, (run) => paced({ key: 'ArrowUp' }, title(99_999 - run)));
     await screen.time({ key: 'Home' });
     await measure(`${name}: lines near step 1`, 12, (run) => paced({ key: 'ArrowDown' }, title(1 + run)));
-    await screen.time({ key: 'End' });
-    await measure(`${name}: a command, with Code on show`, 12, () => paced(MOVE));
-    await screen.time({ key: '7' });
-    await measure(`${name}: a command, with Game enlarged`, 12, () => paced(MOVE));
-    await screen.time({ key: '7' });
   }
   print('the Code pane: ms to the screen (the aim for lines is 150)');
 }

@@ -18,6 +18,8 @@ export function codeApi(opened: () => Session) {
       query(await stepper(), opened().branch(id).history, ...args);
 
   return {
+    /** Starts that process ahead of the first question. */
+    prepareLines: async () => void (await stepper()),
     /** Ask again when the game's version changes. */
     codeFile: async (file: string) => codeFile(await stepper(), file),
     /** Rejects with the code `DIFFERS` if today's code runs the step differently. */

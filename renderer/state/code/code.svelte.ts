@@ -3,6 +3,8 @@
 // Everything that the pane draws, its title included, comes from `shown`, so the lines and the name always agree.
 import type { CallRef, OpenedCall, Problem, SourceLocation, StepDetail } from '../../../src/server/api.ts';
 import { stringify } from '../../../src/values/encode.ts';
+import { afterPaint } from '../../widgets/before-paint.svelte.ts';
+import { settled } from '../../widgets/settled.svelte.ts';
 import { query, type Query } from '../query.svelte.ts';
 import type { SessionState } from '../session.svelte.ts';
 import type { TracePlace } from '../step-links.ts';
@@ -67,10 +69,13 @@ export class CodeState {
     const target = detail?.step === place.step ? targetAt(detail, place, this.side) : undefined;
     return (this.#lastSubject = this.#linked ?? (target && { target }));
   });
+  readonly #isOnShow = $derived.by(() => {
+    const { playable, centre, enlarged = 'Code' } = this.#session;
+    return playable && centre.kind === 'step' && enlarged === 'Code';
+  });
   readonly #question: Question | undefined = $derived.by(() => {
-    const { playable, branch, version, centre, enlarged = 'Code' } = this.#session;
-    const isOnShow = centre.kind === 'step' && enlarged === 'Code';
-    return playable && isOnShow && this.subject ? { ...this.subject, branch: branch.id, version } : undefined;
+    const { branch, version } = this.#session;
+    return this.#isOnShow && this.subject ? { ...this.subject, branch: branch.id, version } : undefined;
   });
   /** `shown` is still the answer to an earlier question. */
   readonly waiting = $derived.by(() => this.#undecided || stringify(this.#answer.args) !== stringify(this.#question));
@@ -102,7 +107,9 @@ export class CodeState {
       () => this.subject?.at && session.info.game?.problem,
       async (question) => {
         await Promise.all([steps.lasts(STAND_BACK_MS), session.questions.answered(STAND_BACK_MS)]);
-        return stringify(question) === stringify(this.#question) ? this.#fetch(question) : this.shown;
+        if (stringify(question) !== stringify(this.#question)) return this.shown;
+        // Lines take the longest to draw, so they never hold up the frame with the other panes' answers.
+        return (await Promise.all([this.#fetch(question), afterPaint(STAND_BACK_MS)]))[0];
       },
     );
     $effect(() => {
@@ -112,6 +119,11 @@ export class CodeState {
       // The place of a save that did not load is of no more use once one does.
       if (position && !shown!.broken)
         visit.seen = { call: shown!.call?.call, detail: session.selection.detail, position: save(position, shown!) };
+    });
+    // While the pane is empty, the process that gives lines can start. If it cannot, the first question says why.
+    const isIdle = settled(() => session.version);
+    $effect(() => {
+      if (isIdle.current && this.#isOnShow && !this.#question) session.workspace.api.prepareLines().catch(() => {});
     });
   }
 
