@@ -1,13 +1,14 @@
 import { covers, listingName, reactionsTo } from '../core/compile.ts';
 import { VeraError } from '../core/errors.ts';
 import type { AnyTypes, Game, Intended } from '../core/game.ts';
+import { MAKERS_OF_A_START } from '../sandbox/not-a-number.ts';
 import { formatValue } from '../values/format.ts';
 import { isObject } from '../values/kind.ts';
 import { didYouMean } from '../values/suggest.ts';
 import type { PartKind } from './wiring.ts';
 
 /** The ways to be unwired, each named as the list in `intended` that excuses it. */
-export type Gap = Exclude<keyof Intended, 'notANumber'>;
+export type Gap = Exclude<keyof Intended, 'notANumber' | 'unoffered'>;
 
 /** A key of `reactions` that a reaction is listed under, with the effect types that it stands for. */
 export interface Listing {
@@ -36,6 +37,7 @@ const LISTED: Record<keyof Intended, PartKind> = {
   silent: 'reaction',
   unread: 'derive',
   notANumber: 'effect',
+  unoffered: 'command',
 };
 
 /** Throws `INVALID_GAME` where `intended` names what the game does not have. */
@@ -71,9 +73,10 @@ function readIntended(intended: unknown, parts: Declared['parts']): Declared['in
     if (!lists.includes(gap)) invalid(`"intended" has no list "${gap}".${didYouMean(gap, lists)} ${shape}`);
     if (!Array.isArray(names)) invalid(`intended.${gap} must be an array of names, not ${formatValue(names)}.`);
     const kind = LISTED[gap as keyof Intended];
+    const known = gap === 'notANumber' ? [...parts[kind], ...MAKERS_OF_A_START] : parts[kind];
     for (const name of names as string[]) {
-      if (parts[kind].includes(name)) continue;
-      const hint = didYouMean(String(name), parts[kind]) || ' Remove it.';
+      if (known.includes(name)) continue;
+      const hint = didYouMean(String(name), known) || ' Remove it.';
       invalid(`intended.${gap} names the ${kind} ${formatValue(name)}, which the game does not have.${hint}`);
     }
   }

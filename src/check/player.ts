@@ -3,7 +3,7 @@ import { TimedOut, type Instance, type Question, type Sandbox, type Script, type
 import type { Step, StepError } from '../trace/step.ts';
 import type { Tagged } from '../values/tagged.ts';
 import type { BlockCounter } from './block-counter.ts';
-import { CommandPicker } from './commands/command-picker.ts';
+import { CommandPicker } from './command-picker.ts';
 import { causeOf, keep, scriptOf, type Fault, type GameStart } from './fault.ts';
 import { OutcomeTally } from './outcomes.ts';
 import { caseOf, changesBetween, type Play } from './play.ts';
@@ -51,6 +51,7 @@ export class Player {
   /** Hears of each command that is sent for the first time, before any other game code runs. */
   onSent: ((sent: Sent, from: Play) => void) | undefined;
   private readonly engines = { checked: new Map<GameStart, Playthrough>(), bare: new Map<GameStart, Playthrough>() };
+  private shortestStuck = Infinity;
   private example: number;
   private startWork: number | undefined;
 
@@ -115,7 +116,20 @@ export class Player {
 
   /** The command to send next, or none if the game seems to be over. */
   choose(): Tagged | undefined {
-    return this.picker.choose(this.offers, this.current.at, () => [this.current.state, this.instance.variables()]);
+    const roots = (): unknown[] => [this.current.state, this.instance.variables()];
+    return this.picker.choose(this.offers, this.current.at, roots, this.isLeftToSchemas());
+  }
+
+  /** Whether nothing is on offer in a game that is not over, so that only a schema can give the next command. */
+  isLeftToSchemas(): boolean {
+    const { moves, schemas, outcome } = this.instance.game;
+    if (this.offers.length > 0) return false;
+    if (!moves) return true;
+    // With no `outcome`, to offer nothing is how a game says that it is over.
+    if (!schemas || !outcome || this.stalls.isGivenUp('outcome')) return false;
+    let isOpen = false;
+    this.current.ask('outcome', (given) => (isOpen = (given ?? null) === null));
+    return isOpen;
   }
 
   /** Gives nothing if the game fails to answer. */
@@ -123,7 +137,10 @@ export class Player {
     let answer: unknown;
     yield;
     if (this.stalls.isGivenUp(question)) return undefined;
+    // A dead end takes hundreds of guesses to confirm, and only the shortest play to one is reported.
+    if (question === 'playable' && this.current.at.length >= this.shortestStuck) return undefined;
     const error = this.current.ask(question, (given) => (answer = given));
+    if (error?.code === 'STUCK' && this.current.checked) this.shortestStuck = this.current.at.length;
     if (error) this.failed(error);
     return answer;
   }
@@ -156,6 +173,8 @@ export class Player {
       const error = (this.current = new Playthrough(this.sandbox, this.instance, play, options)).begin();
       this.work += this.startWork ?? 0;
       if (error) return (this.failed(error), false);
+      const spoilt = this.current.notANumberAtStart();
+      if (spoilt) this.failed(spoilt);
       this.startWork ??= WORK.engine + WORK.savedCharacter * this.current.engine.save().length;
     }
     engines.set(play.start, this.current);

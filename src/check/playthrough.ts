@@ -2,7 +2,7 @@ import { machineOf, type Engine } from '../core/engine.ts';
 import type { AnyTypes, Game } from '../core/game.ts';
 import { holds, invariantError } from '../core/invariants.ts';
 import type { Mark } from '../core/machine.ts';
-import { findNotANumber } from '../sandbox/not-a-number.ts';
+import { findNotANumber, findNotANumberAtStart } from '../sandbox/not-a-number.ts';
 import { ask } from '../sandbox/questions.ts';
 import { Replayer, unrecorded } from '../sandbox/replay.ts';
 import { playStep, type Instance, type Question, type Sandbox } from '../sandbox/sandbox.ts';
@@ -75,6 +75,12 @@ export class Playthrough {
       this.replayer = new Replayer(this.game, { seed, ...origin }, this.checked);
       this.mark();
     });
+  }
+
+  /** Call it straight after `begin`. The game can be played all the same. */
+  notANumberAtStart(): StepError | undefined {
+    const { seed, origin } = this.at.start;
+    return findNotANumberAtStart(this.instance, { seed, ...origin }, this.state);
   }
 
   /** `known` is the play that the command leads to, if it has been sent from here before. */

@@ -119,7 +119,7 @@ async function round(
 /** The mutants of every game that the plans name. */
 async function mutated(host: SuiteHost, plans: ScenarioPlan[]): Promise<MutationReport> {
   const { mutateGame } = await import('../game-host/mutate-game.ts');
-  const total: MutationReport = { caught: 0, missed: [], harmless: 0, untried: [] };
+  const total: MutationReport = { caught: 0, missed: [], harmless: 0 };
   // Two scenarios may name one game by different paths.
   const gameOf = ({ game }: ScenarioPlan): string => realpathSync(game!);
   for (const game of [...new Set(plans.map(gameOf))].sort()) {
@@ -128,7 +128,6 @@ async function mutated(host: SuiteHost, plans: ScenarioPlan[]): Promise<Mutation
     total.caught += report.caught;
     total.harmless += report.harmless;
     total.missed.push(...report.missed.map((mutant) => fromHere(game, mutant)));
-    total.untried.push(...report.untried);
   }
   return total;
 }

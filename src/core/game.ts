@@ -224,8 +224,10 @@ export interface Intended<G extends GameTypes = GameTypes> {
   silent?: readonly string[];
   /** Derives that nothing reads. */
   unread?: readonly (keyof DerivedOf<G>)[];
-  /** Effects that may write NaN, or turn a number into `undefined`. */
-  notANumber?: readonly EffectType<G>[];
+  /** Effects that may write NaN, or turn a number into `undefined`. `'setup'` and `'migrate'` may be listed too. */
+  notANumber?: readonly (EffectType<G> | 'setup' | 'migrate')[];
+  /** Commands that a player can send though `moves` does not offer them. A game that lists any is never `STUCK`. */
+  unoffered?: readonly CommandType<G>[];
 }
 
 /** A game whose types are not known, as tools see it. */

@@ -1,7 +1,7 @@
 import type { History } from '../history/history.ts';
 import { Buckets } from '../history/timeline.ts';
 import type { CodeTarget, Hit, HitQuery, HitsPage, LineCounts } from '../stepping/answers.ts';
-import { fileNumber, sitesByLine, sitesOnLine } from '../stepping/code-map.ts';
+import { fileNumber, sitesByLine, sitesOnLine, variablesAt } from '../stepping/code-map.ts';
 import { siteFor } from '../stepping/evaluate.ts';
 import type { ProbeQuery } from '../stepping/probe.ts';
 import { equal } from '../values/equal.ts';
@@ -33,7 +33,10 @@ export async function probeFor(stepper: Stepper, { file, line, column, expressio
   const { map } = stepper;
   const sites = sitesOnLine(map, { file, line }, column);
   if (!expression?.trim()) return { site: sites[0] };
-  const read = await stepper.readExpression(expression);
+  const read = await stepper.readExpression(
+    expression,
+    sites.flatMap((site) => [...variablesAt(map, site).keys()]),
+  );
   return { site: siteFor(map, sites, read), expression: read };
 }
 

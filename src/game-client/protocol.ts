@@ -9,7 +9,7 @@ import type { ReproOptions, ReproResult } from '../check/repro/reproduce.ts';
 import type { View } from '../core/view.ts';
 import type { Mutant } from '../mutate/mutant.ts';
 import type { MutantResult } from '../mutate/mutate.ts';
-import type { MutableParts, Survey } from '../mutate/survey.ts';
+import type { Survey } from '../mutate/survey.ts';
 import type { Cursor, Page, ValueRow } from '../queries/answers.ts';
 import type { Start, StepInput } from '../sandbox/replay.ts';
 import type { Script } from '../sandbox/sandbox.ts';
@@ -110,7 +110,7 @@ export interface SteppingCalls {
 export interface MutantCalls {
   /** Scenarios by their files, by which the other calls name them. */
   keepScenarios(scripts: Map<string, WholeScenario>): Promise<void>;
-  gameParts(): Promise<MutableParts>;
+  mutantsOfTables(): Promise<Mutant[]>;
   survey(files: string[]): Promise<Survey[]>;
   tryMutant(mutant: Mutant, files: string[]): Promise<MutantResult>;
   placeMutants(mutants: Mutant[]): Promise<(SourceLocation | undefined)[]>;

@@ -11,5 +11,6 @@ export interface Stepper {
   /** The text of one of the map's files, as it was loaded. */
   textOf(file: string): string;
   /** Throws a `UserError` with the code `BAD_EXPRESSION`. */
-  readExpression(text: string): Promise<ReadExpression>;
+  /** `variables` are the names in scope, which hide any constant of the bundler's. */
+  readExpression(text: string, variables: readonly string[]): Promise<ReadExpression>;
 }

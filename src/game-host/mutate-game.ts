@@ -38,7 +38,7 @@ function workersOn(pool: Pool, bundle: Bundle, scenarios: Passing[]): MutantWork
       return question(process.call);
     });
   return {
-    gameParts: () => ask((call) => call.gameParts()),
+    mutantsOfTables: () => ask((call) => call.mutantsOfTables()),
     survey: (files) => ask((call) => call.survey(files)),
     tryMutant: (mutant, files) =>
       ask((call) => call.tryMutant(mutant, files)).catch((error: unknown) =>

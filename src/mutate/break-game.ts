@@ -24,6 +24,7 @@ export function functionOf(game: Game<AnyTypes>, { part, name, triggers }: Mutat
 function brokenFunction(run: GameFunction, mutant: Mutant): GameFunction {
   if (mutant.kind === 'empty') return () => {};
   if (mutant.kind === 'silence') return () => [];
+  if (mutant.kind === 'reject') return () => ({ rejected: 'mutant' });
   const type = subjectOf(mutant);
   const tamper = (item: unknown): unknown[] => {
     if (!isTagged(item) || item.type !== type) return [item];

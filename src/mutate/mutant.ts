@@ -17,6 +17,8 @@ export type Mutation =
   /** `texts` are values that the field was seen to have, to put in place of one another. */
   | { kind: 'change'; effect: string; field: string[]; texts: string[] }
   | { kind: 'drop-follow-up'; command: string }
+  /** Only for a rule that no scenario gets to accept a command, as what it would return is not known. */
+  | { kind: 'reject' }
   | { kind: 'silence' }
   | { kind: 'empty' };
 
@@ -43,6 +45,8 @@ export function describeMutant(mutant: Mutant): string {
       return `change ${formatPath(mutant.field)} of ${mutant.effect}`;
     case 'drop-follow-up':
       return `drop the follow-up ${mutant.command}`;
+    case 'reject':
+      return 'reject what it would accept';
     case 'silence':
       return `silence it on ${mutant.triggers!.join(' and ')}`;
     case 'empty':

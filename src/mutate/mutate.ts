@@ -4,7 +4,7 @@ import { getOrAdd } from '../values/get-or-add.ts';
 import { formatPath } from '../values/path.ts';
 import type { SourceLocation } from '../values/user-error.ts';
 import { describeMutant, keyOf, subjectOf, type Mutant, type MutatedFunction } from './mutant.ts';
-import type { MutableParts, Survey } from './survey.ts';
+import type { Survey } from './survey.ts';
 import type { Unnoticed } from './play-mutant.ts';
 
 /** A scenario that passes. */
@@ -19,7 +19,7 @@ export type MutantResult = 'caught' | Unnoticed | undefined;
 
 /** Runs one game's code. Scenarios are named by their files. */
 export interface MutantWorkers {
-  gameParts(): Promise<MutableParts>;
+  mutantsOfTables(): Promise<Mutant[]>;
   survey(files: string[]): Promise<Survey[]>;
   /** Plays the scenarios in order, until one fails. A mutant that takes its process down is caught. */
   tryMutant(mutant: Mutant, files: string[]): Promise<MutantResult>;
@@ -52,8 +52,6 @@ export interface MutationReport {
   missed: MissedMutant[];
   /** How many were left out, because they altered nothing. */
   harmless: number;
-  /** The rules that no scenario gets to accept a command. What they return is not known, so they have no mutants. */
-  untried: string[];
 }
 
 interface Planned {
@@ -62,6 +60,7 @@ interface Planned {
 }
 
 const SURVEYED_TOGETHER = 32;
+const NEVER = { rule: 'accept a command', reaction: 'answer', handler: 'change the state' };
 
 /** Breaks a game in every way that its scenarios show to be possible, and finds which of those they notice. */
 export async function mutate(
@@ -73,8 +72,7 @@ export async function mutate(
   for (let i = 0; i < scenarios.length; i += SURVEYED_TOGETHER)
     batches.push(scenarios.slice(i, i + SURVEYED_TOGETHER).map(({ file }) => file));
   const surveys = (await workers.map(batches, workers.survey)).flat();
-  const parts = await workers.gameParts();
-  const planned = plan(scenarios, surveys, parts);
+  const planned = plan(scenarios, surveys, await workers.mutantsOfTables());
 
   let done = 0;
   const results = await workers.map(planned, async ({ mutant, reaching }) => {
@@ -88,24 +86,22 @@ export async function mutate(
     return result === 'unreached' ? [{ mutant }] : typeof result === 'object' ? [{ mutant, unnoticed: result }] : [];
   });
   const places = await workers.placeMutants(survivors.map(({ mutant }) => mutant));
-  const accepting = new Set(surveys.flatMap(({ rules }) => rules));
   return {
     caught: results.filter((result) => result === 'caught').length,
     missed: survivors
       .map(({ mutant, unnoticed }, i) => ({ ...describe(mutant, unnoticed), ...places[i]! }))
       .sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1)),
     harmless: results.filter((result) => result === undefined).length,
-    untried: parts.rules.filter((name) => !accepting.has(name)),
   };
 }
 
 /** Every mutant, with the scenarios that reach it. */
-function plan(scenarios: readonly Passing[], surveys: Survey[], parts: MutableParts): Planned[] {
+function plan(scenarios: readonly Passing[], surveys: Survey[], ofTables: Mutant[]): Planned[] {
   const planned = new Map<string, Planned>();
   const entryFor = (mutant: Mutant): Planned => getOrAdd(planned, keyOf(mutant), () => ({ mutant, reaching: [] }));
   surveys.forEach(({ mutants }, i) => mutants.forEach((mutant) => entryFor(mutant).reaching.push(scenarios[i]!)));
-  const applied = new Set(surveys.flatMap(({ handlers }) => handlers));
-  for (const mutant of parts.mutants) if (mutant.kind !== 'empty' || !applied.has(mutant.name)) entryFor(mutant);
+  const accepting = new Set(surveys.flatMap(({ rules }) => rules));
+  for (const mutant of ofTables) if (mutant.kind !== 'reject' || !accepting.has(mutant.name)) entryFor(mutant);
   const textsOf = textsSeen(surveys);
   return [...planned.values()].map(({ mutant, reaching }) => ({
     mutant: mutant.kind === 'change' ? { ...mutant, texts: textsOf(mutant.effect, mutant.field) } : mutant,
@@ -154,7 +150,7 @@ function describe(mutant: Mutant, unnoticed: Unnoticed | undefined): Omit<Missed
     ...(kind === 'drop-follow-up' && { command: mutant.command }),
     ...(kind === 'silence' && { trigger: mutant.triggers![0]! }),
     change: describeMutant(mutant),
-    evidence: unnoticed?.difference ?? (part === 'handler' ? 'no scenario runs it' : 'no scenario gets it to answer'),
+    evidence: unnoticed?.difference ?? `no scenario gets it to ${NEVER[part]}`,
     ...(unnoticed && { scenario: { file: unnoticed.file, line: unnoticed.line } }),
   };
 }

@@ -11,17 +11,7 @@ import { keyOf, type Mutant, type Mutation, type MutatedFunction } from './mutan
 export interface Survey {
   /** Each of them would make its trace differ. */
   mutants: Mutant[];
-  /** The handlers that ran, whether or not they wrote. */
-  handlers: string[];
   /** The rules that accepted a command. */
-  rules: string[];
-}
-
-/** What a game's tables tell, before any play. */
-export interface MutableParts {
-  /** Silencing each reaction and emptying each handler, but for those that are known to do nothing. */
-  mutants: Mutant[];
-  /** Without those that are meant never to be accepted. */
   rules: string[];
 }
 
@@ -32,7 +22,7 @@ const DOES_NOTHING = /^[^=]*\)\s*(=>\s*)?(\[\]|\{\s*(return \[\];\s*)?\})$/;
 
 export function survey(game: Game<AnyTypes>, steps: readonly Step[]): Survey {
   const mutants = new Map<string, Mutant>();
-  const [handlers, rules] = [new Set<string>(), new Set<string>()];
+  const rules = new Set<string>();
   const add = (target: MutatedFunction, mutation: Mutation): Mutant => {
     const mutant = { ...target, ...mutation };
     return getOrAdd(mutants, keyOf(mutant), () => mutant);
@@ -48,7 +38,7 @@ export function survey(game: Game<AnyTypes>, steps: readonly Step[]): Survey {
     }
   }
 
-  for (const { calls, effects, rejected } of steps) {
+  for (const { calls, effects, rejected, error } of steps) {
     const known: (MutatedFunction | undefined)[] = [];
     /** Notes that a call gave something, and names its function. */
     const answered = (index: number): MutatedFunction => {
@@ -63,17 +53,16 @@ export function survey(game: Game<AnyTypes>, steps: readonly Step[]): Survey {
     };
     for (const { effect, call, changes } of effects) {
       addEffect(answered(call!), effect);
-      handlers.add(effect.type);
       if (changes.length > 0) add({ part: 'handler', name: effect.type }, { kind: 'empty' });
     }
     for (const [index, call] of calls.entries()) {
       if (call.presentation) answered(index);
       if (call.kind !== 'rule') continue;
-      if ((index === 0 ? rejected : call.rejected) === undefined) rules.add(call.name);
+      if (!error && (index === 0 ? rejected : call.rejected) === undefined) rules.add(call.name);
       if (call.parent !== undefined) add(answered(call.parent), { kind: 'drop-follow-up', command: call.name });
     }
   }
-  return { mutants: [...mutants.values()], handlers: [...handlers], rules: [...rules] };
+  return { mutants: [...mutants.values()], rules: [...rules] };
 }
 
 /** A reaction is silenced under one trigger at a time, but what it returns is one piece of code under all of them. */
@@ -87,7 +76,8 @@ function listingsOf(
   return { here: { part: 'reaction', name, triggers: [trigger] }, everywhere: { part: 'reaction', name, triggers } };
 }
 
-export function partsOf({ rules, apply, reactions = {}, intended = {} }: Game<AnyTypes>): MutableParts {
+/** What a game's tables tell, before any play: a mutant that takes out each function, but for those known to do nothing. */
+export function mutantsOfTables({ rules, apply, reactions = {}, intended = {} }: Game<AnyTypes>): Mutant[] {
   const { silent = [], inert = [], unemitted = [], unsent = [], rejected = [] } = intended;
   const acting = (table: object = {}, excused: readonly string[]): string[] =>
     Object.entries(table).flatMap(([name, run]) =>
@@ -103,5 +93,10 @@ export function partsOf({ rules, apply, reactions = {}, intended = {} }: Game<An
     name,
     kind: 'empty',
   }));
-  return { mutants: [...silenced, ...emptied], rules: acting(rules, [...unsent, ...rejected]) };
+  const rejecting = acting(rules, [...unsent, ...rejected]).map((name): Mutant => ({
+    part: 'rule',
+    name,
+    kind: 'reject',
+  }));
+  return [...rejecting, ...silenced, ...emptied];
 }

@@ -7,7 +7,7 @@ import { clone } from '../values/clone.ts';
 import { formatValue } from '../values/format.ts';
 import type { Tagged } from '../values/tagged.ts';
 import { assertView } from '../view/validate.ts';
-import { findNotANumber } from './not-a-number.ts';
+import { findNotANumber, findNotANumberAtStart } from './not-a-number.ts';
 import { Replayer } from './replay.ts';
 import type { Instance, Question, Sandbox, Script, Work } from './sandbox.ts';
 import { assertPlayable } from './stuck.ts';
@@ -36,7 +36,7 @@ export function ask(question: Question, instance: Instance, engine: Engine): unk
   return question === 'moves' ? engine.moves() : engine.outcome;
 }
 
-/** Asks a question at the start and after each step, or looks at each step's `numbers`, and gives the first error. */
+/** Asks a question at the start and after each step, or looks at their `numbers`, and gives the first error. */
 export function* askThroughout(
   sandbox: Sandbox,
   instance: Instance,
@@ -45,6 +45,8 @@ export function* askThroughout(
 ): Work<(StepError & { step: number }) | undefined> {
   sandbox.environment.seek(0, 0);
   const replayer = new Replayer(instance.game, start);
+  const atStart = question === 'numbers' && findNotANumberAtStart(instance, start, replayer.watch.header.state);
+  if (atStart) return { ...atStart, step: 0 };
   for (let step = 0; ; step++) {
     yield;
     sandbox.environment.seek(0, step + 1);

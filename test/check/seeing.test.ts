@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { createEngine } from 'vera-kit';
 import { describe, expect, test } from 'vitest';
 import { vera } from '../cli/vera.ts';
 import { adding, counter, FEW, onlyFault, project, summary } from './games.ts';
@@ -23,10 +24,41 @@ describe.concurrent('STUCK', () => {
     expect(await onlyFault(counter(twice + moves))).toBe('STUCK counter: Add Add');
   });
 
-  test('says what to do where only a schema has the next command', async () => {
-    const more = `schemas: { Add: z.object({}) }, moves: () => [], outcome: ({ n }) => (n > 2 ? 'won' : null),`;
-    const { faults } = await check(more, `import { z } from 'zod';`);
-    expect(faults).toMatchObject([{ code: 'STUCK', message: expect.stringContaining('offer one example of it') }]);
+  const ZOD = `import { z } from 'zod';`;
+  const guessing = (schema: string, right: string) => `schemas: { Add: z.object({ x: ${schema} }) }, moves: () => [],
+    rules: { Add: ({ x }, { state }) => (${right} ? { effects: [{ type: 'Added', by: 1 }] } : { rejected: 'no' }) },
+    outcome: ({ n }) => (n > 30 ? 'won' : null),`;
+
+  test('is not a game that goes on by its schemas, which is played to its end', async () => {
+    const more = guessing('z.number().int().min(0).max(9)', 'state.n <= 30 && x === (7 * state.n) % 10');
+    expect(await check(more, ZOD, '--steps', '1000')).toMatchObject({
+      ...CLEAN,
+      outcomes: [{ outcome: 'won', games: 4 }],
+    });
+    const broken = await check(
+      `${more} invariants: { short: ({ n }) => n < 25 },`,
+      ZOD,
+      '--runs',
+      '1',
+      '--search',
+      '0.1',
+    );
+    expect(broken.faults).toMatchObject([{ code: 'INVARIANT', step: 25 }]);
+  });
+
+  test('where its schemas give nothing more that is accepted', async () => {
+    expect(await onlyFault(counter(guessing('z.boolean()', 'state.n < 2'), ZOD))).toBe('STUCK counter: Add Add');
+  });
+
+  test('where the moves are wrong, though the schema of their type would do', async () => {
+    const more = `${guessing('z.boolean()', 'x')} moves: () => [{ type: 'Add', x: false }],`;
+    expect((await check(more, ZOD)).faults.map(summary)).toEqual(['STUCK counter: ']);
+  });
+
+  test('can be excused where the next command cannot be guessed', async () => {
+    const more = guessing('z.string()', `state.n === 0 || x === btoa('open sesame')`);
+    expect((await check(more, ZOD)).faults).toMatchObject([{ message: expect.stringContaining('intended.unoffered') }]);
+    expect(await check(`${more} intended: { unoffered: ['Add'] },`, ZOD)).toMatchObject(CLEAN);
   });
 
   test.each([
@@ -58,9 +90,68 @@ describe.concurrent('NOT_A_NUMBER', () => {
   });
 
   test('is not a new undefined, a deleted number, or a NaN of setup’s that is moved', async () => {
-    const setup = 'setup: () => ({ n: 0, gone: 1, deck: [{ cost: NaN }], hand: [] }),';
+    const setup =
+      'setup: () => ({ n: 0, gone: 1, deck: [{ cost: NaN }], hand: [] }), intended: { notANumber: ["setup"] },';
     const body = 'state.note = undefined; delete state.gone; if (state.deck[0]) state.hand.push(state.deck.pop());';
     expect(await check(setup + applying(body))).toMatchObject(CLEAN);
+  });
+
+  test.each([
+    'state.row.reverse();',
+    'state.row.sort(); state.row.unshift(state.row.pop());',
+    'state.row = state.row.toReversed();',
+    'state.row = [undefined, ...state.row];',
+    'state.units = state.units.filter((unit) => !unit.aim).map((unit) => ({ ...unit }));',
+    '[state.left, state.right] = [state.right, state.left];',
+    'if (state.n === 1) [state.row[1], state.row[0]] = [state.row[0], undefined];',
+    'state.odds.reverse();',
+    'state.odds.unshift(state.odds.pop());',
+  ])('is not a move: %s', async (body) => {
+    const setup = `setup: () => ({ n: 0, row: [1, 2, undefined], units: [{ aim: 7 }, { aim: undefined }], left: 5, right: undefined, odds: [1, NaN] }),
+      intended: { notANumber: ['setup'] },`;
+    expect(await check(setup + applying(body))).toMatchObject(CLEAN);
+  });
+
+  test.each([
+    ['state.row.reverse(); state.row[1] = effect.typo;', 'row['],
+    ['state.aim = 3; state.gold = effect.typo;', 'gold from 1 into undefined'],
+    ['state.units = state.units.map((unit, i) => (i ? unit : { hp: effect.typo }));', 'units[0].hp from 5'],
+  ])('is found beside a move: %s', async (body, message) => {
+    const setup =
+      'setup: () => ({ n: 0, gold: 1, aim: undefined, row: [1, 2, undefined], units: [{ hp: 5 }, { hp: 5 }] }),';
+    expect((await check(setup + applying(body))).faults).toMatchObject([
+      { step: 1, message: expect.stringContaining(message) },
+    ]);
+  });
+
+  test('is found in an object that its step makes and then moves', async () => {
+    const more = `setup: () => ({ deck: [], hand: [] }), rules: { Add: () => ({ effects: [{ type: 'Made' }, { type: 'Drawn' }] }) },
+      apply: { Made: (state, { cost }) => { state.deck.push({ cost: cost * 2 }); }, Drawn: (state) => { state.hand.push(state.deck.pop()); } },`;
+    expect((await check(more)).faults.map(summary)).toEqual(['NOT_A_NUMBER Made: Add']);
+  });
+
+  test('is found in what setup makes, with the faults beyond it', async () => {
+    const more = 'setup: (_, options = {}) => ({ n: 0, hero: { hp: 10 * options.level } }),';
+    expect(await onlyFault(counter(more))).toBe('NOT_A_NUMBER counter: ');
+    expect((await check(`${more} invariants: { small: ({ n }) => n < 2 },`)).faults).toMatchObject([
+      { code: 'INVARIANT', step: 2 },
+      { message: expect.stringContaining('setup wrote NaN to hero.hp'), step: 0, file: 'game.ts', line: 8 },
+    ]);
+  });
+
+  test('is found in what migrate adds to a save, and not in what the save had', async () => {
+    const game = (added: string) => counter(`version: 2,\nmigrate: (state) => ({ ...state, mana: ${added} }),`);
+    const { write, check, run } = project(game('state.magic * 2'));
+    write(
+      createEngine({ name: 'counter', setup: () => ({ n: 0, odds: NaN }), rules: {}, apply: {} }).save(),
+      'old.json',
+    );
+    const { faults } = await check(...FEW, '--from', 'old.json');
+    expect(faults).toMatchObject([{ message: expect.stringContaining('migrate wrote NaN to mana'), line: 9 }]);
+    expect((await run('test', faults[0].scenario)).code).toBe(1);
+    write(game('0'));
+    expect(await check(...FEW, '--from', 'old.json')).toMatchObject(CLEAN);
+    expect((await run('test', faults[0].scenario)).code).toBe(0);
   });
 });
 
@@ -131,6 +222,7 @@ describe.concurrent('a fault’s own command explains it', () => {
   test.each([
     ['INVARIANT', 'invariants: { small: ({ n }) => n < 2 },', 'why', /n.*1.*2[^]*Added/],
     ['NOT_A_NUMBER', adding('state.bonus'), 'why', /NaN/],
+    ['NOT_A_NUMBER', 'setup: () => ({ n: 0, hero: { hp: NaN } }),', 'state', /hp: NaN/],
     ['GAME_THREW', adding('state.bonus.amount'), 'ask', /state\.bonus\.amount/],
     ['GAME_THREW', 'label: (_, { state }) => state.names.first,', 'ask', /TypeError/],
     ['STUCK', `rules: { Add: () => ({ rejected: 'never' }) },`, 'ask', /Add/],

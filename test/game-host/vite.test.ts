@@ -219,3 +219,25 @@ test.each([
   expect(run).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
   expect(run.stderr).toContain(code);
 });
+
+test('an expression has the constants of define and import.meta.env, unless a variable hides one', async () => {
+  const define = `define: { __BONUS__: '3', __RULES__: { dice: [2, 6] }, 'process.env.TIER': '"gold"', step: '100' }`;
+  const cwd = project({
+    'vite.config.ts': configWith(define),
+    'src/game.ts': `export default { setup: () => ({ n: 0 }), moves: () => [{ type: 'Go' }], apply: { Up(state) { state.n++; } },
+      rules: { Go() {
+        const step = 1;
+        return { effects: [{ type: 'Up', by: step + __BONUS__ }] };
+      } } };`,
+  });
+  await startInVera(cwd);
+  const hits = (expression: string) =>
+    vera(['ask', 'run.vera.jsonl', 'hits', 'src/game.ts:4', '--game', 'src/game.ts', '--eval', expression, '--json'], {
+      cwd,
+    });
+  const all = `[step + __BONUS__, __RULES__.dice[1], process.env.TIER, import.meta.env.VITE_LEVEL, import.meta.env.DEV,
+    'SECRET' in import.meta.env, [7].map((__BONUS__) => __BONUS__)[0]]`;
+  expect(JSON.parse((await hits(all)).stdout).value).toEqual([4, 6, 'gold', '2', true, false, 7]);
+  expect((await hits('import.meta.url')).stderr).toContain('nothing of import.meta but import.meta.env');
+  expect((await hits('process.env.HOME')).stderr).toContain('process, which is not a variable');
+});

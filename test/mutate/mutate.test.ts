@@ -27,7 +27,7 @@ test.each(['dungeon', 'cards', 'chess'])('the scenarios of %s miss no mutant', a
   // A golden notices everything, for no stated reason.
   const files = readdirSync(join(folder, 'tests')).filter((file) => /(?<!opening)\.scenario\.yaml$/.test(file));
   const { code, mutants } = await report(join(folder, 'tests'), ['--mutate', ...files]);
-  expect(mutants).toMatchObject({ missed: [], untried: [] });
+  expect(mutants).toMatchObject({ missed: [] });
   expect(mutants.caught).toBeGreaterThan(30);
   expect(code).toBe(0);
 });
@@ -54,8 +54,7 @@ test('every report has what was missed, with its line from the working folder an
 
   // What no scenario reaches cannot be noticed either.
   expect(changes(mutants)).toEqual(expect.arrayContaining(['Hero.Move: empty it', 'stumble: silence it on Hero.*']));
-  expect(mutants.untried).toEqual(['Walk']);
-  expect(stdout).toContain('No scenario gets the rule Walk to accept a command');
+  expect(stdout).toContain('rule Walk\n  reject what it would accept: no scenario gets it to accept a command');
 });
 
 test('a part that does nothing, or is listed as intended, is not missed for being unreached', async () => {
@@ -66,6 +65,30 @@ test('a part that does nothing, or is listed as intended, is not missed for bein
   } }, intended: { silent: ['excused'] },`;
   const cwd = folderOf({ 'game.js': counter(reactions), 'a.scenario.yaml': GO.replace('ok: true', 'state: { n: 2 }') });
   expect(changes((await report(cwd, ['--mutate'])).mutants)).toEqual(['rare: silence it on N.Add']);
+});
+
+test('a rule that is never accepted and a handler that never writes are missed, unless they are intended', async () => {
+  const parts = `rules: {
+      Go: () => ({ effects: [{ type: 'N.Add', by: 2 }, { type: 'N.Cap' }] }),
+      Unsent: () => ({ effects: [{ type: 'N.Add', by: 1 }] }),
+      Refused: (_, { state }) => (state.n < 9 ? { rejected: 'poor' } : { effects: [{ type: 'N.Add', by: -9 }] }),
+      Throws: (_, { state }) => ({ effects: [{ type: 'N.Add', by: state.pet.size }] }),
+    },
+    apply: { 'N.Add': (state, { by }) => { state.n += by; }, 'N.Cap': (state) => { state.n = Math.min(state.n, 9); } },`;
+  const steps = `[{ do: Go, expect: { state: { n: 2 } } }, { do: Refused, expect: { rejected: poor } },
+    { do: Throws, expect: { error: GAME_THREW } }]`;
+  const run = (more: string) =>
+    report(folderOf({ 'game.js': counter(parts + more), 'a.scenario.yaml': `game: game.js\nsteps: ${steps}` }), [
+      '--mutate',
+    ]);
+  const { code, mutants } = await run('');
+  expect([code, ...changes(mutants)]).toEqual([
+    1,
+    ...['Unsent', 'Refused', 'Throws'].map((name) => `${name}: reject what it would accept`),
+    'N.Cap: empty it',
+  ]);
+  const intended = `intended: { unsent: ['Unsent', 'Throws'], rejected: ['Refused'], inert: ['N.Cap'] },`;
+  expect(await run(intended)).toMatchObject({ code: 0, mutants: { missed: [] } });
 });
 
 test('a reaction is silenced under each trigger apart, and two of one name are two', async () => {

@@ -2,7 +2,7 @@ import { createEngine, createRng } from 'vera-kit';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { fieldsOf, initialPayload } from '../../renderer/panels/dialogs/schema-fields.ts';
-import { CommandGenerator } from '../../src/check/commands/command-generator.ts';
+import { CommandGenerator } from '../../src/sandbox/commands/command-generator.ts';
 import { jsonSchemaOf, variantsOf } from '../../src/sandbox/command-schema.ts';
 
 const go = z.object({ type: z.literal('Go'), far: z.int().min(1), fast: z.boolean().default(false) });

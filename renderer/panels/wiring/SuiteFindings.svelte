@@ -1,7 +1,6 @@
 <!-- @component What the scenarios fail to reach, or to notice. -->
 <script lang="ts">
   import type { SuiteReport } from '../../../src/server/api.ts';
-  import { printable } from '../../../src/values/format.ts';
   import { count, figure } from '../../state/words.ts';
   import MissedMutants from './MissedMutants.svelte';
   import UnreachedLines from './UnreachedLines.svelte';
@@ -23,9 +22,6 @@
         ? `, and ${figure(mutants.harmless)} left out for altering nothing`
         : ''}.
     </span>
-    {#if mutants.untried.length > 0}
-      <span class="warn">Never accepted, and so not mutated: {printable(mutants.untried.join(', '))}.</span>
-    {/if}
   {:else}
     <strong class="good">
       {count(passed, 'scenario')} passed{coverage?.unreached.length ? '' : ', and reached every line'}.

@@ -1,5 +1,6 @@
 // `vera find`, as the game's process runs it: the check's search, until a step meets a goal. That play is then played
 // again on a checked engine, and shrunk as a fault is.
+import { MAKERS_OF_A_START } from '../../sandbox/not-a-number.ts';
 import { TimedOut, type Sandbox, type Work } from '../../sandbox/sandbox.ts';
 import type { Hooks } from '../../stepping/hooks.ts';
 import type { Header, Step } from '../../trace/step.ts';
@@ -143,7 +144,9 @@ function allowingNaN(sandbox: Sandbox): Sandbox {
     ...sandbox,
     async fresh(world) {
       const instance = await sandbox.fresh(world);
-      return { ...instance, game: { ...instance.game, intended: { notANumber: Object.keys(instance.game.apply) } } };
+      const { game } = instance;
+      const notANumber = [...MAKERS_OF_A_START, ...Object.keys(game.apply)];
+      return { ...instance, game: { ...game, intended: { ...game.intended, notANumber } } };
     },
   };
 }

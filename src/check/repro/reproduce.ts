@@ -95,6 +95,7 @@ function* play(playthrough: Playthrough, fault: Fault, offeredOnly: boolean): Wo
   const { commands, question } = fault;
   const derive = deriveToRead(fault);
   let error = playthrough.begin();
+  if (fault.error.code === 'NOT_A_NUMBER' && commands.length === 0) error ??= playthrough.notANumberAtStart();
   for (const [index, command] of error ? [] : commands.entries()) {
     yield;
     if (offeredOnly && !playthrough.allows(command)) return undefined;

@@ -194,7 +194,7 @@ export class Search {
     const play = current.at;
     // A rejected command changed nothing, so later plays leave it out.
     if (play.rejected) current.at = from;
-    const isOver = player.offers.length === 0 && player.instance.game.moves !== undefined;
+    const isOver = player.offers.length === 0 && !player.isLeftToSchemas();
     archive.begin(current.at, current.at !== from && (isOver || play.length >= plan.steps));
     const { reached } = blocks;
     player.work += blocks.collect(this.novelty.block) * (current.checked ? 4 : 1) + blocks.totals.length / 8;

@@ -1,11 +1,11 @@
 import type { MissedMutant, MutationReport } from '../../mutate/mutate.ts';
 import type { Colors } from '../../text/step.ts';
 import { printable } from '../../values/format.ts';
-import { counted, plural } from '../../values/plural.ts';
+import { counted } from '../../values/plural.ts';
 
 /** The missed mutants under the lines that they are on, and then the counts. */
-export function mutantLines({ caught, missed, harmless, untried }: MutationReport, colors: Colors): string[] {
-  const { bold, cyan, dim, green, red, yellow } = colors;
+export function mutantLines({ caught, missed, harmless }: MutationReport, colors: Colors): string[] {
+  const { bold, cyan, dim, green, red } = colors;
   const lines: string[] = [];
   let last: string | undefined;
   for (const mutant of missed) {
@@ -15,10 +15,6 @@ export function mutantLines({ caught, missed, harmless, untried }: MutationRepor
     lines.push(`  ${printable(change)}${dim(`: ${evidenceOf(mutant)}`)}`);
   }
   lines.push('');
-  if (untried.length > 0) {
-    const rules = `${plural(untried.length, 'rule')} ${untried.map(printable).join(', ')}`;
-    lines.push(yellow(`No scenario gets the ${rules} to accept a command, so nothing there was mutated.`));
-  }
   const verdict = missed.length > 0 ? red(`${missed.length} missed`) : green('none missed');
   const left = harmless > 0 ? dim(` (and ${harmless} left out for altering nothing)`) : '';
   return [...lines, `${counted(caught, 'mutant')} caught, ${verdict}${left}`];

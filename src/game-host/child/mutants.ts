@@ -1,6 +1,6 @@
 import type { MutantCalls } from '../../game-client/protocol.ts';
 import type { Mutant } from '../../mutate/mutant.ts';
-import { partsOf, survey } from '../../mutate/survey.ts';
+import { mutantsOfTables, survey } from '../../mutate/survey.ts';
 import { placeMutants, playMutant, unnoticedIn, type Unnoticed } from '../../mutate/play-mutant.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Run } from '../../scenario/model.ts';
@@ -51,7 +51,7 @@ export function mutantCalls(current: () => Sandbox): MutantCalls {
       for (const [file, script] of given) scripts.set(file, script);
     },
 
-    gameParts: async () => partsOf((await current().fresh()).game),
+    mutantsOfTables: async () => mutantsOfTables((await current().fresh()).game),
 
     async survey(files) {
       const { game } = await current().fresh();

@@ -10,17 +10,22 @@ import { changedBy, codeIn, isInert, rootOf } from './syntax.ts';
 const LONGEST = 2000;
 const REFUSED: [RegExp, string][] = [
   [/^(For|ForIn|ForOf|While|DoWhile)Statement$/, 'has a loop. Use map, filter or reduce'],
-  [/^(Await|Yield|Import)Expression$|^Import$|^MetaProperty$/, 'cannot wait or import'],
+  [/^(Await|Yield|Import)Expression$|^Import$/, 'cannot wait or import'],
+  [/^MetaProperty$/, 'can read nothing of import.meta but import.meta.env'],
 ];
 
-/** Reads an expression in TypeScript or JavaScript, and refuses one that plainly changes something. */
-export async function readExpression(text: string): Promise<ReadExpression> {
+/**
+ * Reads an expression in TypeScript or JavaScript, and refuses one that plainly changes something.
+ * `define` has the code that the bundler puts in place of names such as `__VERSION__` and `import.meta.env`.
+ */
+export async function readExpression(text: string, define: Record<string, string>): Promise<ReadExpression> {
   const refuse = (why: string): never => fail('BAD_EXPRESSION', `The expression ${formatValue(text)} ${why}.`);
   if (text.length > LONGEST) refuse(`is longer than ${LONGEST} characters`);
   const names = new Set<string>();
 
   function visit(node: Node, outer: Scope): void {
-    if (isInert(node)) return;
+    const dotted = dottedName(node);
+    if (isInert(node) || (dotted && Object.hasOwn(define, dotted) && !outer.find(dotted.split('.')[0]!))) return;
     for (const [types, why] of REFUSED) if (types.test(node.type)) refuse(why);
     if ('async' in node && node.async) refuse('cannot wait or import');
     // Whether a method changes anything depends on what it is called on, which is found out as it runs.
@@ -40,11 +45,25 @@ export async function readExpression(text: string): Promise<ReadExpression> {
     );
   let tree: Node;
   try {
-    tree = parseExpression(text, { plugins: ['typescript'], attachComment: false });
+    tree = parseExpression(text, { sourceType: 'module', plugins: ['typescript'], attachComment: false });
   } catch (error) {
     return unreadable(error);
   }
   visit(tree, new Scope([]));
-  const { code } = await transform(`return (${text}\n)`, { loader: 'ts' }).catch(unreadable);
-  return { text, body: code, names: [...names] };
+  // `import.meta` makes the text a module, which cannot return and has no `this`.
+  const { code } = await transform(`function __veraValue() { return (${text}\n) }`, { loader: 'ts', define }).catch(
+    unreadable,
+  );
+  return { text, body: `${code} return __veraValue.call(this);`, names: [...names] };
+}
+
+/** As in `process.env.NODE_ENV`. Nothing for any other kind of expression. */
+function dottedName(node: Node): string | undefined {
+  if (node.type === 'Identifier') return node.name;
+  if (node.type === 'MetaProperty') return `${node.meta.name}.${node.property.name}`;
+  if (node.type !== 'MemberExpression' && node.type !== 'OptionalMemberExpression') return undefined;
+  const { object, property, computed } = node;
+  const key = property.type === 'StringLiteral' ? property.value : !computed && dottedName(property);
+  const start = key && dottedName(object);
+  return start ? `${start}.${key}` : undefined;
 }

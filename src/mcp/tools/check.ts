@@ -104,7 +104,7 @@ async function openFault(context: Context, { faults }: CheckResult, number: numb
   const problem = faultText(fault, number, context.game.host.path, PLAIN);
   const repro = reproLines(fault, '', PLAIN);
   // A game whose `setup` fails has no step to go to.
-  if (fault.chain[0]?.kind === 'setup') return [problem, ...repro];
+  if (fault.chain[0]?.kind === 'setup' && fault.code !== 'NOT_A_NUMBER') return [problem, ...repro];
   const { step } = await context.api.openFinding(number - 1);
   const { branch } = context;
   const isInTree = step > 0 && branch.history.firstFailure === step;

@@ -1,9 +1,9 @@
-import type { AnyTypes, Game } from '../../core/game.ts';
-import type { Rng } from '../../core/rng.ts';
-import { equal } from '../../values/equal.ts';
-import type { Tagged } from '../../values/tagged.ts';
-import type { Play } from '../play.ts';
-import { CommandGenerator } from './command-generator.ts';
+import type { AnyTypes, Game } from '../core/game.ts';
+import type { Rng } from '../core/rng.ts';
+import { equal } from '../values/equal.ts';
+import type { Tagged } from '../values/tagged.ts';
+import type { Play } from './play.ts';
+import { CommandGenerator } from '../sandbox/commands/command-generator.ts';
 
 /** One way to come by a command: offers of one type, or that type's schema. */
 interface Source {
@@ -22,7 +22,7 @@ const STYLE_CHANGE = 1 / 100;
 // Beside real offers, most generated commands are only rejected.
 const GENERATED_SHARE = 0.04;
 /** Rejections in a row after which a game that offers nothing is taken to be over. */
-const MOST_REJECTIONS = { withMoves: 5, withoutMoves: 200 };
+const MOST_REJECTIONS = { usual: 5, leftToSchemas: 200 };
 
 /**
  * Chooses commands at random, and favours the types that were seldom sent. Deep states take a run of like commands, so it
@@ -58,10 +58,10 @@ export class CommandPicker {
   }
 
   /** `roots` gives the values from which a generated command may take its own. */
-  choose(offers: readonly Tagged[], play: Play, roots: () => unknown[]): Tagged | undefined {
+  choose(offers: readonly Tagged[], play: Play, roots: () => unknown[], isLeftToSchemas: boolean): Tagged | undefined {
     const { rng, game } = this;
     if (offers.length > 0) this.rejections = 0;
-    if (this.rejections >= MOST_REJECTIONS[game.moves ? 'withMoves' : 'withoutMoves']) return undefined;
+    if (this.rejections >= MOST_REJECTIONS[isLeftToSchemas ? 'leftToSchemas' : 'usual']) return undefined;
     const draw = rng.float();
     if (draw > 1 - STYLE_CHANGE) this.newStyle();
     this.picked = undefined;

@@ -1,6 +1,6 @@
 import type { AnyTypes, CommandSchema, Game, SchemaResult } from '../../core/game.ts';
 import type { Rng } from '../../core/rng.ts';
-import { jsonSchemaOf, variantsOf } from '../../sandbox/command-schema.ts';
+import { jsonSchemaOf, variantsOf } from '../command-schema.ts';
 import { clone } from '../../values/clone.ts';
 import { isObject, setField, type Fields } from '../../values/kind.ts';
 import { valueAt } from '../../values/path.ts';
@@ -25,6 +25,9 @@ const ANYTHING: JsonSchema = {
   type: ['integer', 'integer', 'integer', 'string', 'string', 'boolean', 'object', 'array'],
 };
 
+/** A generator is made each time that a game seems to be stuck. */
+const converted = new WeakMap<CommandSchema, Fields | undefined>();
+
 /** Makes commands that fit a game's schemas. */
 export class CommandGenerator {
   private readonly rng: Rng;
@@ -33,7 +36,8 @@ export class CommandGenerator {
   constructor(game: Game<AnyTypes>, rng: Rng) {
     this.rng = rng;
     for (const [type, schema] of Object.entries(game.schemas ?? {})) {
-      const json = jsonSchemaOf(schema);
+      if (!converted.has(schema!)) converted.set(schema!, jsonSchemaOf(schema));
+      const json = converted.get(schema!);
       const literals = literalsIn(`${game.rules[type]} ${json ? '' : schema!['~standard'].validate}`);
       const variants = json ? variantsOf(json, type) : [];
       this.shapes.set(type, { json, variants, literals, fields: new Set(), passed: {} });

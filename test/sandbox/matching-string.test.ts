@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { matchingString } from '../../src/check/commands/matching-string.ts';
+import { matchingString } from '../../src/sandbox/commands/matching-string.ts';
 import { createRng } from '../../src/core/rng.ts';
 
 const patternOf = (schema) => new RegExp(z.toJSONSchema(schema).pattern);
