@@ -1,4 +1,5 @@
 // What it takes an agent to find and fix the bugs of harness/planted-bugs.ts: calls and bytes read, by each front end.
+// `npm run bench -- agent answers` also prints each answer.
 import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -15,6 +16,8 @@ function count(route: 'CLI' | 'MCP', output: string, evidence: RegExp): RegExpEx
   const row = (rows[task] ??= { 'CLI calls': 0, 'MCP calls': 0, 'CLI bytes': 0, 'MCP bytes': 0 });
   row[`${route} calls`]!++;
   row[`${route} bytes`]! += Buffer.byteLength(output);
+  if (process.argv[2] === 'answers')
+    console.log(`--- ${task}, ${route}, ${Buffer.byteLength(output)} bytes\n${output}`);
   const match = evidence.exec(output);
   if (!match) throw new Error(`${task}: the answer does not show ${evidence}.\n${output}`);
   return match;
@@ -47,7 +50,7 @@ function recordPlayer(filter: string): string {
 const cli: CommandLine = {
   vera(args, evidence, input) {
     const env = { ...process.env, CI: '', VERA_HOME: forCli };
-    const { stdout, stderr } = spawnSync(process.execPath, [CLI, ...args.split(' ')], {
+    const { stdout, stderr } = spawnSync(process.execPath, [CLI, ...(Array.isArray(args) ? args : args.split(' '))], {
       cwd: forCli,
       encoding: 'utf8',
       input,
@@ -92,9 +95,9 @@ for (let move = 0; move <= BY_HAND; move++) {
   cli.vera('run game.ts --commands - --out b.vera.jsonl', /step/, played.join('\n'));
   played.push(JSON.stringify(JSON.parse(cli.vera('ask b.vera.jsonl moves --game game.ts --json', /.+/)[0])[0]));
 }
-let [first] = await call('open', { path: 'game.ts' }, /\{"type".*\}/);
-for (let move = 0; move < BY_HAND; move++)
-  [first] = await call('send', { command: JSON.parse(first), quiet: true }, /\{"type".*\}/);
+const FIRST_MOVE = /\d+ moves?:\n(.*)/;
+let [, first] = await call('open', { path: 'game.ts' }, FIRST_MOVE);
+for (let move = 0; move < BY_HAND; move++) [, first] = await call('send', { move: first, quiet: true }, FIRST_MOVE);
 
 const listing = Buffer.byteLength(JSON.stringify(await agent.client.listTools()));
 await agent.client.close();

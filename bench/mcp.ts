@@ -42,16 +42,21 @@ await measure('state, whole', 40, 'state', (run) => ({ step: among(steps, run) }
 await measure('state, a path', 40, 'state', (run) => ({ path: life, effect: among(effects, run) }));
 await measure('state, search', 40, 'state', (run) => ({ search: 'keg', step: among(steps, run) }));
 await measure('state, watch', 20, 'state', (run) => ({ path: `cards[${run + 1}].attack`, watch: true }));
+await measure('state, watch a list', 10, 'state', (run) => ({ path: `heroes.you.graveyard[${run}]`, watch: true }));
 await measure('why', 40, 'why', (run) => ({ path: life, effect: among(effects, run) }));
 await measure('why, never written', 20, 'why', (run) => ({ path: `cards[${run + 1}].owner` }));
 await measure('show, a step', 40, 'show', (run) => ({ step: among(steps, run) }));
 await measure('show, a filter', 20, 'show', (run) => ({ filter: `type:Creature.Die id=${run + 1}` }));
 await measure('show, no match', 20, 'show', (run) => ({ filter: `type:Hero.Damage amount=${run + 100}` }));
+await measure('show, a change', 20, 'show', (run) => ({ filter: `changed:cards[${run + 1}].attack` }));
+await measure('show, a condition', 10, 'show', (run) => ({ filter: `${life}>${run + 100}` }));
 await measure('moves', 40, 'moves', (run) => ({ step: among(steps, run) }));
 await measure('lines', 40, 'lines', (run) => ({ effect: among(effects, run) }));
 await measure('window', 20, 'window', (run) => ({ effect: among(effects, run), path: life }));
-// These play or compare the whole trace, the first time at least.
 await measure('lines, hits', 5, 'lines', () => ({ hits: 'turns.ts:29' }));
+// These play, read or copy the whole trace, the first time at least.
+await measure('lines, all hits', 5, 'lines', () => ({ hits: 'turns.ts:29', all: true }));
+await measure('show, absent text', 0, 'show', () => ({ filter: '"zebra"' }));
 await measure('send', 40, 'send', () => ({ command: { type: 'EndTurn' } }));
 await measure('branch', 2, 'branch', (run) => ({ step: steps - 10 - run }));
 await measure('compare', 2, 'compare', () => ({}));

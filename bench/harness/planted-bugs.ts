@@ -6,7 +6,7 @@
 
 /** Each call gives its output, which must show `evidence`. */
 export interface CommandLine {
-  vera(args: string, evidence: RegExp, input?: string): RegExpExecArray;
+  vera(args: string | string[], evidence: RegExp, input?: string): RegExpExecArray;
   /** Counts as one call with no output. */
   writeScenario(name: string, trace: string): void;
 }
@@ -32,6 +32,7 @@ export const CHECK_COMMAND = `check game.ts --runs ${CHECK.runs} --search ${CHEC
 
 const FOUND = '.vera/find/found.vera.jsonl';
 const SLINGER_SEED = 6;
+const FIRST_THROW = 'reaction:onAllySummoned command:Play';
 
 export const PLANTED_BUGS: PlantedBug[] = [
   {
@@ -46,8 +47,7 @@ export const PLANTED_BUGS: PlantedBug[] = [
       fix();
     },
     async byTools(call, fix) {
-      await call('test', {}, /from hasten/);
-      await call('lines', { name: 'hasten' }, /has\('guard'\)/);
+      await call('test', {}, /has\('guard'\)/);
       fix();
     },
   },
@@ -57,12 +57,13 @@ export const PLANTED_BUGS: PlantedBug[] = [
     right: 'heroes[side].graveyard);\n    ready.delete(id);',
     wrong: 'heroes[side].graveyard);\n    void ready;',
     byCommandLine({ vera }, fix) {
-      const [, trace, step] = vera(CHECK_COMMAND, /broken by Creature.Die[^]*why: +vera show (\S+) --step (\d+)/);
-      vera(`show ${trace} --step ${step} --filter type:Creature.Die`, /Creature.Die side/);
+      const [, trace] = vera(CHECK_COMMAND, /broken by Creature.Die[^]*why: +vera show (\S+)/);
+      // Which side's board to ask about is taken as known.
+      vera(`why ${trace} heroes.rival.board`, /last changed by Creature.Die/);
       fix();
     },
     async byTools(call, fix) {
-      await call('check', CHECK, /Creature.Die side[^]*broken by Creature.Die/);
+      await call('check', CHECK, /broken by Creature.Die[^]*void ready/);
       fix();
     },
   },
@@ -79,8 +80,8 @@ export const PLANTED_BUGS: PlantedBug[] = [
       writeScenario('rally', 'player.vera.jsonl');
     },
     async byTools(call, fix, card) {
-      await call('open', { path: 'player.vera.jsonl', game: 'game.ts' }, /steps/);
-      await call('why', { path: `cards[${card}].health`, lines: true }, /health.add\(health\)/);
+      const why = `cards[${card}].health`;
+      await call('open', { path: 'player.vera.jsonl', game: 'game.ts', why }, /health.add\(health\)/);
       fix();
       await call('save', { name: 'rally' }, /first to differ[^]*Wrote/);
     },
@@ -92,14 +93,14 @@ export const PLANTED_BUGS: PlantedBug[] = [
     wrong: 'heal(state, other(owner), 1)',
     byCommandLine({ vera, writeScenario }, fix) {
       vera('find game.ts reaction:onAnyDeath', /is reached/);
+      // Without the effect's id, the lines of the whole step would come to 87 kB.
       const [, effect] = vera(`show ${FOUND} --filter reaction:onAnyDeath`, /#(\d+) Hero.Heal/);
       vera(`ask ${FOUND} lines --game game.ts --effect ${effect}`, /other\(owner\), 1/);
       fix();
       writeScenario('priest', FOUND);
     },
     async byTools(call, fix) {
-      const [, effect] = await call('find', { condition: 'reaction:onAnyDeath', after: 0 }, /#(\d+) Hero.Heal/);
-      await call('lines', { effect: Number(effect) }, /other\(owner\), 1/);
+      await call('find', { condition: 'reaction:onAnyDeath', after: 0 }, /other\(owner\), 1/);
       fix();
       await call('save', { name: 'priest' }, /first to differ[^]*Wrote/);
     },
@@ -110,18 +111,13 @@ export const PLANTED_BUGS: PlantedBug[] = [
     right: 'card.owner === side && card.id !== id',
     wrong: 'card.owner === side && id > 0',
     byCommandLine({ vera, writeScenario }, fix) {
-      const run = `run game.ts --seed ${SLINGER_SEED} --out a.vera.jsonl`;
-      vera(`${run} --random 0`, /0 steps/);
-      const [, card] = vera('ask a.vera.jsonl moves --game game.ts', /Slinger #(\d+)/);
-      vera(`${run} --commands -`, /1 step/, `{"type":"Play","card":${card}}`);
-      vera('ask a.vera.jsonl lines --game game.ts --call 2', /id > 0/);
+      vera(['find', 'game.ts', FIRST_THROW, '--seed', `${SLINGER_SEED}`], /and 1 command/);
+      vera(`ask ${FOUND} lines --game game.ts --call 2`, /id > 0/);
       fix();
-      writeScenario('slinger', 'a.vera.jsonl');
+      writeScenario('slinger', FOUND);
     },
     async byTools(call, fix) {
-      const [, card] = await call('open', { path: 'game.ts', seed: SLINGER_SEED }, /Slinger #(\d+)/);
-      await call('send', { command: { type: 'Play', card: Number(card) } }, /onAllySummoned/);
-      await call('lines', { name: 'onAllySummoned' }, /id > 0/);
+      await call('find', { condition: FIRST_THROW, seed: SLINGER_SEED }, /id > 0/);
       fix();
       await call('save', { name: 'slinger' }, /first to differ[^]*Wrote/);
     },

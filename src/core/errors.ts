@@ -47,6 +47,8 @@ export class VeraError extends Error {
   chain: ChainLink[] = [];
   /** For `STALE_DERIVE`, the effect type that the derive's `on` list leaves out. */
   declare effectType?: string;
+  /** The start of `detail`, where the rest is advice that an earlier release worded differently. */
+  declare fact?: string;
 
   constructor(code: ErrorCode, detail: string, options?: ErrorOptions) {
     super(detail, options);

@@ -167,7 +167,7 @@ function refuse(unlisted: Map<unknown, Unlisted> | undefined, ...lines: string[]
       'For a class that you cannot import, write Name: anInstance.constructor.',
     );
   }
-  throw new VeraError('BAD_VALUE', lines.join('\n'));
+  throw Object.assign(new VeraError('BAD_VALUE', lines.join('\n')), unlisted && { fact: lines[0] });
 }
 
 const ANY_CLASS = new GameData(undefined, canCopy);

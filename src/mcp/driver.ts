@@ -12,7 +12,6 @@ interface Answer {
 }
 
 const PROGRESS_MS = 250;
-const NEWS_ROOM = 1500;
 
 /**
  * Answers calls one at a time, in the order in which they came. A save is loaded at the start of the next call, and
@@ -88,8 +87,9 @@ export class Driver {
       lines = await excerpt([context.describe(problemOf(error))], PAGE, '');
       isError = true;
     }
+    if (!signal.aborted) await news.rerunScenarios();
     signal.throwIfAborted();
-    const told = await excerpt(await news.take(), NEWS_ROOM, '"show" and "compare" have the details.');
+    const told = await news.take();
     const all = told.length > 0 ? [...told, '', ...lines] : lines;
     return { text: all.join('\n'), isError };
   }

@@ -1,11 +1,16 @@
 import { shown } from '../node/find-scenarios.ts';
+import * as queries from '../queries/index.ts';
 import type { Branch } from '../session/branch.ts';
 import { noticesOf } from '../session/notices.ts';
+import { sharedSteps } from '../session/origins.ts';
 import type { Session } from '../session/session.ts';
 import { counted } from '../values/plural.ts';
 import type { Context } from './context.ts';
+import { excerpt } from './pages.ts';
+import { rerunFailed } from './running-scenarios.ts';
 import { branchText, openedText, printedText } from './session-text.ts';
 
+const NEWS_ROOM = 1500;
 const MOST_FILES = 5;
 const MOST_PRINTED = 5;
 
@@ -37,17 +42,20 @@ export class News {
     if (!session) return;
     const { current, game } = session;
     const isReload = known?.session === session && known.game !== game && game !== undefined;
-    const change = await this.changeLines(session);
+    const change = await this.changeText(session);
     if (known?.session !== session) waiting.push(`Now open: ${openedText(session)}`);
     else if (known.branch !== current || (!isReload && known.steps !== current.history.stepCount))
       waiting.push(`Now on ${branchText(current)}.`);
     if (isReload) {
-      const outcome =
-        change.length > 0 ? '' : ` ${unchangedText(session, known.branch === current ? known.failure : undefined)}`;
-      waiting.push(`Reloaded${changedFiles(known.game?.client.sources, game.client.sources)}.${outcome}`);
-    }
-    waiting.push(...change);
+      const outcome = change ?? unchangedText(session, known.branch === current ? known.failure : undefined);
+      waiting.push(`Reloaded${changedFiles(known.game?.client.sources, game.client.sources)}. ${outcome}`);
+    } else if (change) waiting.push(change);
     this.knowPlace();
+  }
+
+  /** After the tool, which may have run the scenarios itself. */
+  async rerunScenarios(): Promise<void> {
+    this.waiting.push(...(await rerunFailed(this.context)));
   }
 
   /** A tool's own answer says where it has left the session. */
@@ -72,22 +80,34 @@ export class News {
       'The last save did not load, so the session is still on the code before it.',
       this.context.describe(problem),
     ];
-    return [...(broken ?? []), ...this.waiting.splice(0), ...notices, ...this.printedLines()];
+    // Each has room of its own, so that no amount of the others can push a doubt out of the answer.
+    const misfit = session?.current.history.misfit?.notice;
+    const news = this.waiting.splice(0);
+    return [
+      ...(await excerpt(broken ?? [], NEWS_ROOM, '')),
+      ...(await excerpt(misfit ? [misfit] : [], NEWS_ROOM, '')),
+      ...(await excerpt(
+        [...news, ...notices.filter((notice) => notice !== misfit), ...this.printedLines()],
+        NEWS_ROOM,
+        '"show" and "compare" have the details.',
+      )),
+    ];
   }
 
   /** How the current branch plays on newer code, the first time that this can be told. */
-  private async changeLines({ current, branches }: Session): Promise<string[]> {
-    const { reloaded, id } = current;
+  private async changeText({ current, branches }: Session): Promise<string | undefined> {
+    const { reloaded } = current;
     const old = branches.find((branch) => branch.id === reloaded?.old);
-    if (!reloaded || !old || this.toldChanges.has(reloaded)) return [];
+    if (!reloaded || !old || this.toldChanges.has(reloaded)) return undefined;
     this.toldChanges.add(reloaded);
     const step = reloaded.firstDifference;
-    const { summary } = await this.context.api.compare(old.id, id);
+    const relation = {
+      shared: sharedSteps(old, current),
+      names: [`the old run (branch ${old.id})`, 'the new'],
+    } as const;
+    const { summary } = await queries.compare(old.history, current.history, relation);
     const failure = failureText(failureOf(old), current);
-    return [
-      `${step === 0 ? 'The start' : `Step ${step}`} is the first to differ.${failure} ${summary}`,
-      `The old run is branch ${old.id}, for "compare".`,
-    ];
+    return `${step === 0 ? 'The start' : `Step ${step}`} is the first to differ.${failure} ${summary}`;
   }
 
   private printedLines(): string[] {

@@ -1,8 +1,6 @@
 // The parts that several answers share.
 import type { Printed } from '../game-client/protocol.ts';
 import { ON_A_LINE, shortened } from '../report/check.ts';
-import { stackText } from '../report/code-text.ts';
-import { askLines, sourcesOf } from '../report/lines.ts';
 import { moveLine } from '../report/questions.ts';
 import { unmetLines } from '../report/step.ts';
 import type { Branch } from '../session/branch.ts';
@@ -11,9 +9,9 @@ import { errorLines, PLAIN, stepLines } from '../text/step.ts';
 import { describeHeader } from '../trace/describe.ts';
 import type { PlacedStep } from '../trace/entries.ts';
 import { stringify } from '../values/encode.ts';
-import { formatValue } from '../values/format.ts';
+import { formatValue, printable } from '../values/format.ts';
 import { counted } from '../values/plural.ts';
-import { UserError } from '../values/user-error.ts';
+import { applyingCode, failingCode } from './code.ts';
 import type { Context } from './context.ts';
 import { excerpt } from './pages.ts';
 
@@ -51,38 +49,30 @@ export function placedStep({ session, branch: { history } }: Context, number: nu
 }
 
 /**
- * A step's tree, as one part of an answer. A long one is narrowed to `effect`, if that is given. How the step failed,
- * and the variables there, follow even if the tree is cut.
+ * A step's tree, as one part of an answer. A long one is narrowed to `effect`, or to the effect at which it failed. How
+ * the step failed, and the code there, follow even if the tree is cut.
  */
 export async function briefTree(context: Context, number: number, effect?: number): Promise<string[]> {
   if (number === 0) return [];
   const whole = placedStep(context, number);
   const step = { ...whole.step };
   if (step.error) step.error = { ...step.error, chain: shortened(step.error.chain) };
+  const blamed = step.error?.effect === undefined ? undefined : whole.firstEffect + step.error.effect;
+  const focus = effect ?? blamed;
   const remedy = `"show" has all of step ${number}.`;
-  const only = effect !== undefined && step.effects.length > MOST_EFFECTS && new Set([effect - whole.firstEffect]);
+  const only = focus !== undefined && step.effects.length > MOST_EFFECTS && new Set([focus - whole.firstEffect]);
   const lines = stepLines({ ...whole, step, ...(only && { only }) }, { mostChanges: MOST_CHANGES });
   const tree = await excerpt(lines, TREE_ROOM, remedy);
   const error = step.error && tree.at(-1)!.endsWith(remedy) ? errorLines(step.error) : [];
   const failure = await excerpt([...error, ...unmetLines(step, PLAIN)], FAILURE_ROOM, remedy);
+  const code = step.error?.code ?? '';
   return [
     ...tree,
-    ...(only ? [`… ${counted(step.effects.length - 1, 'other effect')}. ${remedy}`] : []),
+    ...(only ? [`… only the way to #${focus}, of ${counted(step.effects.length, 'effect')}. ${remedy}`] : []),
     ...failure,
-    ...(ON_A_LINE.includes(step.error?.code ?? '') ? await failingCode(context, number) : []),
+    ...(ON_A_LINE.includes(code) ? await failingCode(context, number) : []),
+    ...(code === 'INVARIANT' && blamed !== undefined ? await applyingCode(context, blamed) : []),
   ];
-}
-
-/** The variables where a step failed. There are none to give without the game, or if it now runs the step differently. */
-async function failingCode({ session, branch }: Context, step: number): Promise<string[]> {
-  try {
-    const stepper = await session.playing().client.stepper();
-    const { stack = [] } = await askLines(stepper, branch.history, { step, failed: true });
-    return await excerpt(stackText(stack, sourcesOf(stepper), PLAIN), FAILURE_ROOM, `"lines" has all of step ${step}.`);
-  } catch (error) {
-    if (error instanceof UserError) return [];
-    throw error;
-  }
 }
 
 /** The outcome and the moves at the end of the current branch, so that playing takes one call for each move. */
@@ -96,7 +86,13 @@ export async function nextMoves(context: Context): Promise<string[]> {
   const problems = [scene.outcomeProblem, scene.movesProblem].flatMap((problem) =>
     problem ? context.describe(problem) : [],
   );
-  const lines = moves.map((move) => moveLine(move, stringify(move.command), { client, colors: PLAIN }));
+  // A label is enough to send a move by, unless another move has it too.
+  const isAlone = (label: string): boolean => moves.filter((other) => other.label === label).length === 1;
+  const lines = moves.map((move) =>
+    move.label?.trim() && isAlone(move.label)
+      ? printable(move.label)
+      : moveLine(move, stringify(move.command), { client, colors: PLAIN }),
+  );
   return [
     ...(outcome === null ? [] : [`Outcome: ${formatValue(outcome, LONGEST)}`]),
     ...(client.outline.hasMoves && !scene.movesProblem

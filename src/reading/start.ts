@@ -69,7 +69,7 @@ export async function startReading(
 function readerAfter(first: string, lines: LineReader, bytes: Bytes, name: string): TraceReader {
   const header = readHeader(first, lines, name);
   const notices = header.imported ? ['This trace was imported from Rust: it has effects, but no state to diff.'] : [];
-  return new TraceReader(name, bytes, lines, header, notices);
+  return new TraceReader(name, bytes, lines, header, [...notices, ...(header.notes ?? [])]);
 }
 
 /** A part of a page can be nothing but a trace. */

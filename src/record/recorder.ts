@@ -91,6 +91,7 @@ export class Recorder implements Observer {
 
 function stepError({ error, effect, call }: Failure): StepError {
   const stored: StepError = { code: error.code, message: error.detail, chain: error.chain };
+  if (error.fact !== undefined) stored.fact = error.fact;
   if (effect !== undefined) stored.effect = effect;
   if (call !== undefined) stored.call = call;
   return stored;

@@ -56,9 +56,53 @@ function noteText(note: LineNote): string {
   }
 }
 
+const cutLine = (text = ''): string => (text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text);
+
 function sourceLine(gutter: string, line: number, text = ''): string {
-  const shown = text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
+  const shown = cutLine(text);
   return `${gutter.padStart(7)} ${String(line).padStart(4)}  ${printable(shown.replaceAll('\t', '  '))}`.trimEnd();
+}
+
+/** Gives what tells the values of one stop: a function's arguments, if it is the first there, and what the line did. */
+function runDescriber({ stops, frames, loops }: CallLines): (index: number, stop: Stop) => string {
+  const firstStops = new Map(stops.map(({ frame }, index) => [frame, index] as const).reverse());
+  return (index, { notes, moreNotes, pass, frame }) => {
+    const loop = pass && loops[pass.loop]!;
+    // `state = state` says nothing.
+    const args =
+      firstStops.get(frame) === index
+        ? frames[frame]!.args.filter((arg) => !arg.place || valueText(arg) !== arg.name)
+        : [];
+    // A read that a variable took is told with that variable.
+    const taken = new Set(
+      notes.flatMap((note) => (note.kind === 'set' && note.value.place ? placeText(note.value.place) : [])),
+    );
+    return [
+      ...(loop ? [`${loop.kind === 'loop' ? 'pass' : 'call'} ${pass.number} of ${loop.total}`] : []),
+      ...(args.length > 0 ? [`(${args.map(namedText).join(', ')})`] : []),
+      ...notes.filter((note) => note.kind !== 'read' || !taken.has(placeText(note.value.place!))).map(noteText),
+      ...(moreNotes ? [`and ${moreNotes} more`] : []),
+    ].join(' · ');
+  };
+}
+
+/** Only the lines that were running when a call made an effect, outermost first, each with the values that it took. */
+export function* wayText(call: CallLines, effect: number, { nameOf, linesOf }: Sources): Generator<string> {
+  const { stops, frames } = call;
+  const way: number[] = [];
+  for (let at = call.focus; at !== undefined; at = frames[stops[at]!.frame]!.caller) way.unshift(at);
+  if (way.length > 0) yield `#${effect} was made by ${call.kind} ${printable(call.name)}, through:`;
+  const runText = runDescriber(call);
+  let previous = '';
+  for (const index of way) {
+    const stop = stops[index]!;
+    const place = `${nameOf(stop.file)}:${stop.line}`;
+    if (place !== previous) yield printable(`  ${place}  ${cutLine(linesOf(stop.file)[stop.line - 1]?.trim())}`);
+    previous = place;
+    // What each returned is the effect, over and over.
+    const values = runText(index, { ...stop, notes: stop.notes.filter(({ kind }) => kind !== 'returned') });
+    if (values) yield `    ${values}`;
+  }
 }
 
 /** The functions that were running at a stop, outermost first. */
@@ -79,25 +123,7 @@ export function* callText(call: CallLines, sources: Sources, colors: Colors, nar
   yield `${colors.bold(`${call.kind} ${printable(call.name)}`)}  ${colors.dim(which)}`.trimEnd();
   const runs = new Map<string, [number, Stop][]>();
   for (const run of stops.entries()) if (!runs.get(at(run[1]))?.push(run)) runs.set(at(run[1]), [run]);
-  const firstStops = new Map(stops.map(({ frame }, index) => [frame, index] as const).reverse());
-  const runText = (index: number, { notes, moreNotes, pass, frame }: Stop): string => {
-    const loop = pass && call.loops[pass.loop]!;
-    // `state = state` says nothing.
-    const args =
-      firstStops.get(frame) === index
-        ? frames[frame]!.args.filter((arg) => !arg.place || valueText(arg) !== arg.name)
-        : [];
-    // A read that a variable took is told with that variable.
-    const taken = new Set(
-      notes.flatMap((note) => (note.kind === 'set' && note.value.place ? placeText(note.value.place) : [])),
-    );
-    return [
-      ...(loop ? [`${loop.kind === 'loop' ? 'pass' : 'call'} ${pass.number} of ${loop.total}`] : []),
-      ...(args.length > 0 ? [`(${args.map(namedText).join(', ')})`] : []),
-      ...notes.filter((note) => note.kind !== 'read' || !taken.has(placeText(note.value.place!))).map(noteText),
-      ...(moreNotes ? [`and ${moreNotes} more`] : []),
-    ].join(' · ');
-  };
+  const runText = runDescriber(call);
 
   const shown: CallFrame[] = [];
   const isShown = ({ file, line, endLine }: CallFrame): boolean =>

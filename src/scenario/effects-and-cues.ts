@@ -53,7 +53,7 @@ export function occurrenceFailures({ effects, presentation }: Expect, step: Step
   ];
 }
 
-function listFailures<P extends { count?: unknown; at: Place }, T>(
+function listFailures<P extends { count?: unknown; from?: unknown; at: Place }, T>(
   finder: Finder<P, T>,
   checks: Placed<P[]>,
   items: T[],
@@ -65,7 +65,8 @@ function listFailures<P extends { count?: unknown; at: Place }, T>(
   const found = firstMiss(finder, checks.value, items);
   if (!found) return [];
   const { index, ...miss } = found;
-  return [{ kind: 'expectation', ...miss, ...checks.value[index]!.at }];
+  const { from, at } = checks.value[index]!;
+  return [{ kind: 'expectation', ...miss, ...at, ...(typeof from === 'string' && { from }) }];
 }
 
 /** Holds the patterns that pass by not matching to all that the whole run showed of effects and presentation. */

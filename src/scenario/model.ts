@@ -90,6 +90,8 @@ export interface ScenarioFailure extends Miss, Place {
   code?: string;
   /** The step of the run's trace that it is about, counted from 1. */
   step?: number;
+  /** The rule or reaction that a check named as the source of the effect that it missed. */
+  from?: string;
   /** The game's own line, relative to the game module's folder. */
   source?: Place;
   /** The game's own calls that led to `source`, innermost first. */

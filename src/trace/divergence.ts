@@ -6,7 +6,7 @@ import { formatPath } from '../values/path.ts';
 import type { Roll } from '../values/tagged.ts';
 import { describeCall, describeChange, describeEdit, describeOrigin, describeRoll } from './describe.ts';
 import { isSameMessage } from './hidden-folders.ts';
-import type { Call, Header, Step } from './step.ts';
+import type { Call, Header, Step, StepError } from './step.ts';
 
 /** The first thing that differs between two runs, in the order in which things happened. */
 export interface Divergence {
@@ -90,18 +90,18 @@ function describeInput({ command, edit, calls }: Step): string {
   return isByPath ? `the edit ${describeChange(change)}` : `the ${describeEdit(edit)}`;
 }
 
-/** The advice that ends these two refusals is worded differently in stored traces, and is no part of what happened. */
-function withoutAdvice(message: string): string {
-  return message.replace(/(which is not listed\.|its own clone\.)\s[^]*/, '$1');
+/** An error that has a `fact` is the same as one that says that too, and then gives other advice. */
+function isSameError(a: StepError, b: StepError): boolean {
+  if (a.code !== b.code) return false;
+  const fact = a.fact ?? b.fact;
+  if (fact && fact === (b.fact ?? fact) && a.message.startsWith(fact) && b.message.startsWith(fact)) return true;
+  return isSameMessage(a.message, b.message);
 }
 
 /** Where an error was thrown from does not count, since moving code changes no outcome. */
 export function compareSteps(a: Step, b: Step, names = FIRST_AND_SECOND): Divergence | undefined {
   const failure = ({ error }: Step): unknown => error && { code: error.code, message: error.message };
-  const failsAlike =
-    a.error &&
-    a.error.code === b.error?.code &&
-    isSameMessage(withoutAdvice(a.error.message), withoutAdvice(b.error.message));
+  const failsAlike = a.error && b.error && isSameError(a.error, b.error);
   const failures = failsAlike ? undefined : contrast(names, 'error', 'The step failed with', failure(a), failure(b));
   const found =
     compareInputs(a, b, names) ??

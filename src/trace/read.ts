@@ -19,7 +19,7 @@ export function isHeaderLine(line: string): boolean {
 
 /** Reads a trace's first line. Throws a `ValueError` that says what is wrong with it. */
 export function decodeHeader(line: string): Header {
-  const { format, version, game, seed, generator, rng, dispatches, imported, from, options, ...rest } =
+  const { format, version, game, seed, generator, rng, dispatches, imported, notes, from, options, ...rest } =
     parseObject(line);
   need(format === FORMAT, `"format" must be "${FORMAT}"`);
   need(isCount(version) && version > 0, '"version" must be a whole number from 1');
@@ -43,6 +43,10 @@ export function decodeHeader(line: string): Header {
   if (from) header.from = from;
   if (dispatches !== undefined) header.dispatches = dispatches;
   if (imported) header.imported = imported;
+  if (imported && notes !== undefined) {
+    need(Array.isArray(notes) && notes.every((note) => typeof note === 'string'), '"notes" must list strings');
+    header.notes = notes;
+  }
   return header;
 }
 
@@ -221,8 +225,9 @@ function isUnmet(unmet: unknown): boolean {
 
 function checkError(error: unknown, calls: number, effects: number): void {
   need(isFields(error), '"error" must be an object');
-  const { code, message, chain, effect, call, file, line, stack = [] } = error;
+  const { code, message, fact, chain, effect, call, file, line, stack = [] } = error;
   need(typeof code === 'string' && typeof message === 'string', '"error" must have a "code" and a "message"');
+  need(isOptionalText(fact), 'an error\'s "fact" must be a string');
   const isLink = (link: unknown): boolean =>
     isFields(link) && typeof link.kind === 'string' && typeof link.name === 'string';
   need(Array.isArray(chain) && chain.every(isLink), 'an error\'s "chain" must list { "kind", "name" }');

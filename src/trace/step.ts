@@ -21,6 +21,8 @@ export interface Header {
   dispatches?: number;
   /** Set on a trace that came from text with effects only: it has no state, commands or changes. */
   imported?: 'rust';
+  /** On such a trace: what the import skipped or guessed, as sentences for whoever opens it. */
+  notes?: string[];
 }
 
 /** The record of a dispatch, an edit or a restore, and of what followed from it. It shares nothing with live state. */
@@ -121,6 +123,8 @@ export interface Read {
 export interface StepError {
   code: string;
   message: string;
+  /** The start of `message`, where the rest is advice, which is no part of what happened. */
+  fact?: string;
   /** Outermost first, as in `command Attack`, `rule Attack`, `effect Combat.Kill`, `reaction dropLoot`. */
   chain: { kind: string; name: string }[];
   /** The index in `Step.effects` of the effect to blame, where there is one. */

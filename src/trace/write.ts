@@ -11,8 +11,8 @@ export const VERSION = 1;
 
 /** A trace's first line, without its line break. */
 export function encodeHeader(header: Header): string {
-  const { game, seed, generator, rng, dispatches, imported, from, options, state } = header;
-  const fields = { format: FORMAT, version: VERSION, game, seed, generator, rng, dispatches, imported, from };
+  const { game, seed, generator, rng, dispatches, imported, notes, from, options, state } = header;
+  const fields = { format: FORMAT, version: VERSION, game, seed, generator, rng, dispatches, imported, notes, from };
   const encoded = { options: options === undefined ? undefined : encode(options), state: encodeState(state) };
   return JSON.stringify({ ...fields, ...encoded });
 }
@@ -78,10 +78,10 @@ function writeCall(out: JsonWriter, call: Call): JsonWriter {
   return out.optional(',"presentation":', call.presentation).char('}');
 }
 
-function errorFields({ code, message, chain, effect, call, file, line, stack }: StepError): object {
+function errorFields({ code, message, fact, chain, effect, call, file, line, stack }: StepError): object {
   const links = chain.map(({ kind, name }) => ({ kind, name }));
   const frames = stack?.map(({ name, file, line }) => defined({ name, file, line }));
-  return defined({ code, message, chain: links, effect, call, file, line, stack: frames });
+  return defined({ code, message, fact, chain: links, effect, call, file, line, stack: frames });
 }
 
 function unmetFields({ message, file, line, expected, actual, nearest, fault }: Unmet): object {

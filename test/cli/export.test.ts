@@ -1,6 +1,7 @@
 import { execSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { homedir } from 'node:os';
+import { basename, join } from 'node:path';
 import { brotliDecompressSync, gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { GAME, RULES, writeGame } from '../game-host/faulty-game.ts';
@@ -174,6 +175,37 @@ test('errors and failed checks lose their folders, and still replay', async () =
   await vera(['export', join(cwd, '.vera/a.vera.jsonl'), '--out', page]);
   expect(unpack(page).trace).toContain('a.scenario.yaml');
   expect(unpack(page).trace).not.toContain(cwd.slice(1));
+});
+
+test.each([
+  ['../../data/ann/orcs/', '…/'],
+  ['../secret-client/tests/', '…/'],
+  ['home/ann/orcs/', '…/'],
+  [`${basename(homedir())}/orcs/`, '…/'],
+  ['..\\..\\ann\\', '…/'],
+  ['tests/fights/', 'tests/fights/'],
+  ['../', '../'],
+])('a page has the relative folder %s as %s', async (folder, expected) => {
+  const { cwd, run, page } = await played([{ type: 'Throw' }]);
+  const [header, line] = readFileSync(join(cwd, 'run.vera.jsonl'), 'utf8').split('\n');
+  const step = JSON.parse(line);
+  const failure = (start: string) => ({
+    error: { ...step.error, file: `${start}a.ts`, stack: [{ file: `${start}a.ts`, line: 1 }] },
+    unmet: [{ message: `It differs from ${start}a.vera.jsonl.`, file: `${start}a.scenario.yaml`, line: 2 }],
+  });
+  writeFileSync(join(cwd, 'run.vera.jsonl'), `${header}\n${JSON.stringify({ ...step, ...failure(folder) })}\n`);
+  await run('export', 'run.vera.jsonl');
+  expect(JSON.parse(unpack(page).trace.split('\n')[1])).toEqual({ ...step, ...failure(expected) });
+});
+
+test('a page of a Rust trace tells what the import skipped or guessed', async () => {
+  const cwd = scratch();
+  const dump = readFileSync(join(ROOT, 'fixtures/traces/rust.txt'), 'utf8');
+  writeFileSync(join(cwd, 'rust.txt'), `${dump}\n${dump}`);
+  await vera(['export', 'rust.txt'], { cwd });
+  const notesOn = async (file: string) => (await vera(['show', file], { cwd })).stderr.split('\n').slice(1);
+  expect(await notesOn('rust.txt')).toContainEqual(expect.stringContaining('holds 2 dumps'));
+  expect(await notesOn('rust.html')).toEqual(await notesOn('rust.txt'));
 });
 
 test('a path of this machine in the game’s own data is refused, unless it is asked for', async () => {

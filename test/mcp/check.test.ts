@@ -23,6 +23,21 @@ test('a fault becomes the branch, and the check is clean after its fix', async (
   expect(await refusal('check', QUICK)).toMatch(/SYNTAX[^]*Nothing was done/);
 });
 
+test('a failure comes with the code behind it: the handler that broke an invariant, the reaction that did nothing', async () => {
+  const { ask, call, edit, write } = await agentIn('cards');
+  edit('combat.ts', "keywords.has('haste')", "keywords.has('guard')");
+  expect(await ask('test', { filter: 'haste' })).toMatch(/\nreaction hasten [^]*read cards\[2\].keywords.guard false/);
+
+  // The invariant is broken in the middle of a long step.
+  const game = COUNTER['game.ts']
+    .replace('Roll:', "Many: () => ({ effects: [...Array(40).keys()].map((by) => ({ type: 'Sum.Add', by })) }),\nRoll:")
+    .replace('derives:', 'invariants: { small: (state) => state.total < 400 },\nderives:');
+  for (const [name, text] of Object.entries({ ...COUNTER, 'game.ts': game })) write(name, text);
+  await ask('open', { path: 'game.ts' });
+  const { text } = await call('send', { command: { type: 'Many' } });
+  expect(text).toMatch(/rule Many\n +└─ #28 Sum.Add[^]*only the way to #28, of 40[^]*wrote total 378 → 406/);
+});
+
 test('a check that outlasts its call goes on, but is not taken for one of newer code', async () => {
   const { ask, edit } = await agentIn('starter');
   expect(await ask('check', { game: 'game.ts', ...QUICK, wait: 0 })).toContain('has not ended');
@@ -36,12 +51,14 @@ test('a check that outlasts its call goes on, but is not taken for one of newer 
 test('finds a play on from the branch, and shows the step that gets there', async () => {
   const { ask, refusal } = await agentIn(COUNTER);
   expect(await ask('find', { game: 'game.ts', condition: 'total >= 4' })).toMatch(
-    /Now on branch 1 [^]*total \d → [45]$/,
+    /Now on branch 1 [^]*total \d → [45]\n#\d was made by rule Add, through:\n {2}game.ts:10 /,
   );
   await ask('send', { command: add(100), quiet: true });
   expect(await ask('find', { condition: 'total > 100' })).toContain('holds there already');
   await ask('find', { condition: 'total = 3', after: 0 });
   expect(await ask('state', { path: 'total' })).toBe('3');
   expect(await ask('find', { condition: 'worth.ts:1' })).toContain('with 1 command');
+  await ask('find', { condition: 'total = 1', seed: 9 });
+  expect(await ask('show')).toMatch(/^counter, seed 9; .* 1 step\./);
   expect(await refusal('find', { condition: 'worth.ts:9' })).toContain('No statement');
 });

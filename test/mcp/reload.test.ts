@@ -21,7 +21,7 @@ test.each(['alone', 'with a window'])('an answer straight after a save is on the
     write('worth.ts', COUNTER['worth.ts'].replace('1', String(factor)));
     utimesSync(join(folder, 'worth.ts'), mtime, mtime);
     const answer = await total();
-    expect(answer).toMatch(/^Reloaded worth.ts\.\nStep 2 is the first to differ/);
+    expect(answer).toMatch(/^Reloaded worth.ts\. Step 2 is the first to differ/);
     expect(answer.split('\n').at(-1)).toBe(String(10 * factor));
   }
   expect(await total()).toBe('50');
@@ -32,7 +32,7 @@ test('tells of a save that changes nothing, of a data file, and of several files
   edit('worth.ts', 'export', '// A comment.\nexport');
   expect(await total()).toBe('Reloaded worth.ts. Nothing differs in 2 steps.\n\n10');
   write('bonus.txt', '1');
-  expect(await total()).toMatch(/^Reloaded\.\nStep 1 is the first to differ[^]*\n12$/);
+  expect(await total()).toMatch(/^Reloaded\. Step 1 is the first to differ[^]*\n12$/);
   edit('worth.ts', 'worth', 'value');
   edit('game.ts', '{ worth }', '{ value as worth }');
   expect(await total()).toBe('Reloaded game.ts, worth.ts. Nothing differs in 2 steps.\n\n12');
@@ -88,6 +88,20 @@ test('an open scenario is run again when its own file is saved', async () => {
   expect(await ask('open', { path: 'a.scenario.yaml' })).toMatch(/step 1 fails[^]*expected: 3/);
   edit('a.scenario.yaml', 'total: 3', 'total: 2');
   expect(await ask('show', { step: 1 })).toContain('No step fails now.');
+});
+
+test('runs the scenarios that failed again after each edit, until they pass', async () => {
+  const other = FAILING.replace('by: 2', 'by: 1').replace('total: 3', 'total: 2');
+  const { ask, edit } = await agentIn({ ...COUNTER, 'a.scenario.yaml': FAILING, 'b.scenario.yaml': other });
+  const total = () => ask('state', { path: 'total' });
+  expect(await ask('test')).toMatch(/^2 failed/);
+  expect(await total()).toBe('2');
+  edit('worth.ts', '* 1', '* 1.5');
+  expect(await total()).toMatch(/\nRan the 2 scenarios that had failed again: 1 still failing \(b.scenario.yaml\)\./);
+  edit('worth.ts', '* 1.5', '+ 1');
+  expect(await total()).toContain('\nRan the 1 scenario that had failed again: none fails now.');
+  edit('worth.ts', '+ 1', '+ 1.0');
+  expect(await total()).toBe('Reloaded worth.ts. Nothing differs in 1 step.\n\n3');
 });
 
 test('a failed check in a trace is not called mended because a replay does not make it', async () => {

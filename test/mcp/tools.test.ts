@@ -48,7 +48,8 @@ test('answers as the command line does about the same run', async () => {
 test('plays, goes back, changes the past and compares', async () => {
   const { ask } = await agentIn();
   const total = () => ask('state', { path: 'total' });
-  expect(await ask('open', { path: 'game.ts', options: { total: 100 } })).toContain('Add 2  ({"type":"Add","by":2})');
+  expect(await ask('open', { path: 'game.ts', options: { total: 100 } })).toMatch(/2 moves:\nAdd 1\nAdd 2$/);
+  expect(await ask('moves')).toContain('Add 2  ({"type":"Add","by":2})');
   expect(await ask('send', { commands: [add(1), add(-1), { type: 'Roll' }, add(20)] })).toMatch(
     /^Step 2 .* rejected: only upwards\nStep 4 /,
   );
@@ -75,6 +76,67 @@ test('plays, goes back, changes the past and compares', async () => {
   await ask('send', { command: add(1) });
   await ask('save', { trace: 'a.vera.jsonl' });
   expect(await ask('compare', { with: 'a.vera.jsonl' })).toContain('are the same: 2 steps');
+});
+
+test('sends a move by its label, as offered at that step, unless two have it', async () => {
+  const game = COUNTER['game.ts']
+    .replace("moves: () => [{ type: 'Add', by: 1 },", "moves: ({ state }) => [{ type: 'Add', by: 1 + state.total },")
+    .replace("'Add ' + by", "(by === 2 || by === 4 ? 'Add even' : 'Add ' + by)");
+  const { ask, refusal } = await agentIn({ ...COUNTER, 'game.ts': game });
+  await ask('open', { path: 'game.ts' });
+  expect(await ask('send', { move: 'Add even', quiet: true })).toMatch(/^Step 1 .* by 2\n2 moves:\nAdd 3\nAdd even$/);
+  expect(await refusal('send', { move: 'Add 1' })).toContain('nothing was sent');
+  expect(await ask('send', { move: 'Add 1', after: 0 })).toContain('total 0 → 1');
+  expect(await ask('send', { command: add(2) })).toContain('Add even  ({"type":"Add","by":4})\nAdd even  ({');
+  expect(await refusal('send', { move: 'Add even' })).toContain('2 moves have the label');
+  expect(await ask('state', { path: 'total' })).toBe('3');
+});
+
+test('on a long branch, hits and compare say how far they looked, and go on when asked', async () => {
+  const { ask } = await agentIn();
+  await ask('open', { path: 'game.ts' });
+  await ask('send', { commands: [...Array(2100).fill(add(1)), { type: 'Roll' }], quiet: true });
+  const part = 'Only the first 2000 of 2101 steps were replayed. Add "all" for the rest.\n';
+  expect(await ask('lines', { hits: 'worth.ts:1' })).toContain(`${part}It ran 2000 times in those:\nstep 1 `);
+  expect(await ask('lines', { hits: 'game.ts:12' })).toBe(`${part}It ran 0 times in those.`);
+  expect(await ask('lines', { hits: 'game.ts' })).toMatch(/^Only the first 2000 [^]*\n +0× +12 /);
+  expect(await ask('lines', { hits: 'worth.ts:1', all: true })).toMatch(/^It ran 2100 times:/);
+
+  await ask('branch', { step: 1900, command: add(2) });
+  expect(await ask('compare')).toMatch(/at step 1900\.[^]*next 200 steps play the same\.\n +Only 200 later steps were/);
+  expect(await ask('compare', { all: true })).toMatch(/at step 1900\.[^]*All later steps play the same\.$/);
+  await ask('branch', { step: 1901, command: add(2) });
+  expect(await ask('compare')).toMatch(/at step 1901\.[^]*All later steps play the same\.$/);
+});
+
+test('opens a trace on a question, and stays open if the path is wrong', async () => {
+  const { ask, folder } = await agentIn();
+  await vera(['run', 'game.ts', '--random', '3', '--out', 'a.vera.jsonl'], { cwd: folder });
+  const opened = await ask('open', { path: 'a.vera.jsonl', game: 'game.ts', why: 'total' });
+  expect(opened).toBe(
+    `counter, seed 0; branch 0 "main", 3 steps.\n${await ask('why', { path: 'total', lines: true })}`,
+  );
+  expect(opened).toMatch(/state.total \+= by[^]*#2 was made by rule Add, through:\n {2}game.ts:10 {2}return { effects/);
+  expect(await ask('open', { path: 'a.vera.jsonl', why: 'total' })).toMatch(/Writes, newest first:(\n {2}step .*){3}$/);
+  expect(await ask('open', { path: 'a.vera.jsonl', why: 'totl' })).toMatch(/"total"\?\nIt is open all the same/);
+});
+
+test('every answer about a trace with a step missing says so, whatever else there is to tell', async () => {
+  const { ask, call, write, folder } = await agentIn();
+  await vera(['run', 'game.ts', '--random', '4', '--out', 'a.vera.jsonl'], { cwd: folder });
+  const [header, ...steps] = readFileSync(join(folder, 'a.vera.jsonl'), 'utf8').split('\n');
+  write('b.vera.jsonl', [header, ...steps.toSpliced(1, 1)].join('\n'));
+  const calls = [
+    ['open', { path: 'b.vera.jsonl', game: 'game.ts' }],
+    ...[{}, { path: 'total', watch: true }, { search: 'total' }, { of: 'outcome' }].map((input) => ['state', input]),
+    ['why', { path: 'total' }],
+    ['moves', {}],
+    ['lines', { step: 3 }],
+    ['compare', { with: 'a.vera.jsonl' }],
+  ];
+  for (const [name, input] of calls) expect((await call(name, input)).text, name).toMatch(/^Step 2 does not follow/);
+  await ask('open', { path: 'a.vera.jsonl' });
+  expect(await ask('compare', { with: 'b.vera.jsonl' })).toMatch(/^In branch 1: Step 2 does not follow/);
 });
 
 test('the lines of an effect leave out the helpers that did not lead to it, and say how to see them', async () => {
@@ -135,6 +197,8 @@ test('a mistake is a tool error with its remedy, and changes nothing', async () 
     ['open', { path: 'a.vera.jsonl', seed: 1 }, 'go with a game'],
     ['send', {}, 'Give a "command"'],
     ['send', { commands: [add(1), { type: 'add' }] }, 'Did you mean "Add"?'],
+    ['send', { move: 'Add 3' }, 'No move on offer has the label "Add 3"'],
+    ['find', { condition: 'total', seed: 1, after: 0 }, 'only one of'],
     ['send', { command: add(2 ** 53) }, '"bigint"'],
     ['send', { command: add(1), after: 9 }, 'steps 1 to 1'],
     ['branch', { id: 4 }, 'There are: 0'],
@@ -183,5 +247,5 @@ test('the window is on the same session, and each side sees what the other does'
   expect(await ask('state', { path: 'total' })).toBe('Now on branch 0 "main", 3 steps.\n\n7');
   edit('worth.ts', '* 1', '* 2');
   await eventually(async () => expect(await page.state()).toMatchObject({ total: 14 }));
-  expect(await ask('state', { path: 'total' })).toMatch(/^Reloaded worth.ts\.\nStep 1 is the first to differ[^]*\n14$/);
+  expect(await ask('state', { path: 'total' })).toMatch(/^Reloaded worth.ts\. Step 1 is the first to differ[^]*\n14$/);
 });

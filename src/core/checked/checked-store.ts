@@ -135,6 +135,7 @@ export class CheckedStore extends Store {
         this,
         'IMPURE',
         `${detail} Replace it there, or give each place its own clone. If that is meant, give the game "sharedObjects: true".`,
+        detail,
       );
     }
     this.#untested |= node.readers;

@@ -8,8 +8,8 @@ import type { ProxyNode } from './proxy-node.ts';
 import type { Store } from './store.ts';
 
 /** The step fails even if game code catches this. */
-export function refuse(store: Store, code: ErrorCode, detail: string): never {
-  const error = new VeraError(code, detail);
+export function refuse(store: Store, code: ErrorCode, detail: string, fact?: string): never {
+  const error = Object.assign(new VeraError(code, detail), fact && { fact });
   store.refusal ??= error;
   throw error;
 }

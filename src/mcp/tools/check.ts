@@ -12,6 +12,7 @@ import { parseSeed } from '../../values/seed.ts';
 import { fail } from '../../values/user-error.ts';
 import type { Context } from '../context.ts';
 import { waitForCheck } from '../running-check.ts';
+import { noteFailed } from '../running-scenarios.ts';
 import { branchText, briefTree } from '../session-text.ts';
 import { flag, oneOf, page, seed, text, tool, whole } from '../tool.ts';
 import { openWhole } from './play.ts';
@@ -52,6 +53,10 @@ export const check = tool(
       if (!done) return ['The check has not ended, and goes on. Call "check" with the same arguments to wait for it.'];
       const { report, rows } = done;
       const failing = rows.filter(({ failures }) => failures!.length > 0);
+      noteFailed(
+        context,
+        failing.map(({ file }) => file),
+      );
       const { faults, unwired, unreached, wiring, cutShort } = report;
       const module = context.game.host.path;
       const answer = [

@@ -115,7 +115,9 @@ export const compare = tool(
         short === answer ? [] : ['The trees have only the first effect that differs. "show" has all of a step.'];
       // Runs that differ from the start have no trees for their names to head.
       const names = !answer.same && answer.step === 0 ? [`First: ${name(other)}`, `Second: ${name(branch)}`] : [];
-      return [...other.notes, ...note, ...names, ...diffLines(short, [name(other), name(branch)], STYLE)];
+      const { misfit } = other.history;
+      const doubt = misfit && other !== branch ? [`In branch ${other.id}: ${misfit.notice}`] : [];
+      return [...doubt, ...other.notes, ...note, ...names, ...diffLines(short, [name(other), name(branch)], STYLE)];
     },
   },
 );

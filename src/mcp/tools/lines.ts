@@ -56,15 +56,9 @@ export const lines = tool(
   },
 );
 
-/** With `lastFirst`, an effect's apply handler comes before what made the effect, as a writer does before its causes. */
-export async function callsText(
-  { game, branch }: Context,
-  question: LinesQuestion,
-  lastFirst = false,
-): Promise<Iterable<string>> {
+async function callsText({ game, branch }: Context, question: LinesQuestion): Promise<Iterable<string>> {
   const stepper = await game.client.stepper();
   const answer = await askLines(stepper, branch.history, question);
-  if (lastFirst) answer.calls?.reverse();
   return answer.calls?.length === 0
     ? [`Step ${answer.step} ran no rule.`]
     : linesText(answer, sourcesOf(stepper), PLAIN, question.effect !== undefined);

@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import { hasFailed, runSuite, type ScenarioResult } from '../../game-host/suite.ts';
-import { findScenarios, isSameFile, shown } from '../../node/find-scenarios.ts';
-import { Planner } from '../../node/plan-scenarios.ts';
-import { goldenMode, select, whyNone, type Selection } from '../../node/select-scenarios.ts';
+import { hasFailed, type ScenarioResult } from '../../game-host/suite.ts';
+import { isSameFile, shown } from '../../node/find-scenarios.ts';
 import { scenarioFailureLines } from '../../report/step.ts';
 import { PLAIN } from '../../text/step.ts';
 import { counted } from '../../values/plural.ts';
-import { fail, throwIfCancelled } from '../../values/user-error.ts';
+import { fail } from '../../values/user-error.ts';
+import { namedCode } from '../code.ts';
 import type { Context } from '../context.ts';
+import { noteFailed, runScenarios } from '../running-scenarios.ts';
 import { branchText, briefTree } from '../session-text.ts';
 import { oneOf, page, text, tool, whole } from '../tool.ts';
 import { openWhole } from './play.ts';
@@ -21,30 +21,19 @@ export const test = tool(
   },
   {
     async run(context, { paths = ['.'], filter }) {
-      const notes: string[] = [];
-      const selection: Selection = { names: [], matching: 0, chosen: 0, plans: [] };
-      const files = await findScenarios(paths, (note) => notes.push(note));
-      const plans = [...select(new Planner().plan(files), { filter }, selection)];
-      if (plans.length === 0) fail('BAD_INPUT', [whyNone(selection, paths, { filter }), ...notes].join('\n'));
-      const results = await context.withProgress('Running scenarios', async ({ signal, report }) => {
-        let done = 0;
-        const onResult = (): void => report(++done / plans.length);
-        const all = await runSuite(plans.values(), {
-          ...context.workspace.gameOptions,
-          goldens: goldenMode({}),
-          signal,
-          onResult,
-        });
-        throwIfCancelled(signal);
-        return all;
-      });
+      const { results, notes } = await runScenarios(context, paths, filter);
       const [first, ...others] = results.filter(hasFailed);
       const failed = first ? others.length + 1 : 0;
+      const opened = first ? await openFailure(context, first) : [];
+      noteFailed(
+        context,
+        results.filter(hasFailed).map(({ file }) => file),
+      );
       return [
         `${first ? `${failed} failed, ` : ''}${results.length - failed} passed.`,
         ...results.flatMap(({ wrote }) => (wrote ? [`Wrote ${wrote}`] : [])),
         ...notes,
-        ...(first ? await openFailure(context, first) : []),
+        ...opened,
         ...others.flatMap(failureLines),
       ];
     },
@@ -68,7 +57,14 @@ async function openFailure(context: Context, result: ScenarioResult): Promise<st
   const step = history.firstFailure;
   // A failed check is part of its step's tree. One of a golden trace or of the whole run may belong to no step.
   const isInTree = step !== undefined && history.step(step).unmet?.length === result.failures.length;
-  return [...(isInTree ? [`FAIL ${name}`] : failureLines(result)), now, ...(await briefTree(context, step ?? 0))];
+  // A reaction that did nothing is not in the tree, and its code says why.
+  const source = result.failures.find((failure) => failure.step === step && failure.from)?.from;
+  return [
+    ...(isInTree ? [`FAIL ${name}`] : failureLines(result)),
+    now,
+    ...(await briefTree(context, step ?? 0)),
+    ...(step && source ? await namedCode(context, step, source) : []),
+  ];
 }
 
 export const save = tool(

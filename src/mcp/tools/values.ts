@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { History } from '../../history/history.ts';
+import type { Moment } from '../../queries/answers.ts';
 import * as queries from '../../queries/index.ts';
 import { roomAfter } from '../../queries/steps.ts';
 import { QUESTIONS } from '../../report/questions.ts';
@@ -12,9 +13,9 @@ import { kindOf } from '../../values/kind.ts';
 import { parsePath } from '../../values/parse-path.ts';
 import { ANY_KEY, entriesOf, formatPath, type Path } from '../../values/path.ts';
 import { fail } from '../../values/user-error.ts';
+import { effectCode } from '../code.ts';
 import type { Context } from '../context.ts';
 import { flag, moment, oneOf, page, STYLE, text, tool } from '../tool.ts';
-import { callsText } from './lines.ts';
 
 /** A value that holds more than this is too long to read whole. */
 const MOST_VALUES = 250;
@@ -67,21 +68,27 @@ export const why = tool(
   },
   {
     readOnly: true,
-    async run(context, args) {
+    run(context, args) {
       oneOf(args, 'step', 'effect');
-      const answer = await queries.whyAtMoment(
-        withState(context),
-        args,
-        args.path,
-        args.all ? Infinity : WRITES_LISTED,
-        args.removed,
-      );
-      const effect = answer.writes[0]?.cursor.effect;
-      const code = args.lines && effect !== undefined ? [[''], await callsText(context, { effect }, true)] : [];
-      return eachAsLines([whyLines(answer, STYLE), ...code], (part) => part);
+      return whyText(context, args);
     },
   },
 );
+
+interface WhyQuestion extends Moment {
+  path: string;
+  removed?: boolean | undefined;
+  all?: boolean | undefined;
+  lines?: boolean | undefined;
+}
+
+export async function whyText(context: Context, question: WhyQuestion): Promise<Iterable<string>> {
+  const { path, all, removed, lines } = question;
+  const answer = await queries.whyAtMoment(withState(context), question, path, all ? Infinity : WRITES_LISTED, removed);
+  const effect = answer.writes[0]?.cursor.effect;
+  const code = lines && effect !== undefined ? [[''], await effectCode(context, effect)] : [];
+  return eachAsLines([whyLines(answer, STYLE), ...code], (part) => part);
+}
 
 function withState({ branch: { history } }: Context): History {
   if (history.header.imported) fail('BAD_INPUT', 'This is a Rust trace: it has effects, but no state. Use "show".');

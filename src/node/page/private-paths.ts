@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { folderHider, folderPattern } from '../../trace/hidden-folders.ts';
+import type { StepError, Unmet } from '../../trace/step.ts';
 import type { Fields } from '../../values/kind.ts';
 import { fail } from '../../values/user-error.ts';
 import { ownFile } from '../own-files.ts';
@@ -12,6 +13,7 @@ export class PrivatePaths {
   hidden = false;
   private readonly hide: (text: string) => string;
   private readonly own: RegExp;
+  private readonly account = basename(homedir());
 
   /** The user's own folder, the current one and ours are known without being given. */
   constructor(folders: string[]) {
@@ -25,7 +27,7 @@ export class PrivatePaths {
   inStep(line: string, step: number): string {
     if (step > 0 && /"(?:error|unmet)"\s*:/.test(line)) {
       const { error, unmet } = JSON.parse(line) as Fields;
-      const hidden = this.inValue({ error, unmet });
+      const hidden = this.inValue({ error, unmet }, this.relativeFolders(error, unmet));
       if (JSON.stringify(hidden) !== JSON.stringify({ error, unmet }))
         line = JSON.stringify({ ...(JSON.parse(line) as Fields), ...hidden });
     }
@@ -44,10 +46,33 @@ export class PrivatePaths {
     return this.own.test(line) ? JSON.stringify(this.inValue(JSON.parse(line))) : line;
   }
 
-  private inValue<T>(json: T): T {
+  /**
+   * The folders of a step's files that tell of this machine, though they are relative. The way out of a project names
+   * what lies around it, as in `../../ann/work/`, and so does the way into one from above, as in `home/ann/orcs/`.
+   */
+  private relativeFolders(error: unknown, unmet: unknown): string[] {
+    const { file, stack = [] } = (error ?? {}) as StepError;
+    const files = [file, ...[...stack, ...((unmet ?? []) as Unmet[])].map((each) => each.file)];
+    const folders = files.map((each = '') => /^.*[\\/]/s.exec(each)?.[0] ?? '');
+    const isPrivate = (folder: string): boolean => {
+      const names = folder.split(/[\\/]+/).slice(0, -1);
+      if (names[0] === '..') return names.some((name) => name !== '..');
+      return (
+        names.includes(this.account) ||
+        (/^(home|Users)$/.test(names[0] ?? '') && names.length > 1) ||
+        this.own.test(`/${folder}`)
+      );
+    };
+    // One that starts at the top is hidden as any other such path is.
+    return folders
+      .filter((folder) => !/^([\\/…]|\w:)/.test(folder) && isPrivate(folder))
+      .sort((a, b) => b.length - a.length);
+  }
+
+  private inValue<T>(json: T, folders: string[] = []): T {
     const hideIn = (_key: string, value: unknown): unknown => {
       if (typeof value !== 'string') return value;
-      const hidden = this.hide(value);
+      const hidden = folders.reduce((text, folder) => text.replaceAll(folder, '…/'), this.hide(value));
       this.hidden ||= hidden !== value;
       return hidden;
     };

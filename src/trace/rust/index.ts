@@ -34,6 +34,7 @@ export function* importRust(printed: string): Reading<RustImport | undefined> {
   const found = dumps ? fromDumps(text, dumps) : yield* fromOtherText(text);
   if (!found) return undefined;
   const header: Header = { game: 'Rust trace', seed: '0', generator: 'chacha8', rng: 0, state: {}, imported: 'rust' };
+  if (found.notes.length > 0) header.notes = found.notes;
   return { header, chunks: found.chunks, notes: [NO_STATE, ...found.notes] };
 }
 
