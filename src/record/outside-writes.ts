@@ -14,6 +14,8 @@ import { watchEngine } from './watch.ts';
 // A game that a person plays is then compared before each step, and a tight loop now and then.
 const SHARE_OF_TIME = 0.02;
 const MOST_SAVED_MS = 5;
+/** What a comparison is charged at least, as the clock is too coarse to time a small one. */
+const LEAST_COST_MS = 0.25;
 
 const OUTSIDE_LABEL = 'written outside any step';
 
@@ -51,9 +53,10 @@ export function watchState(
     const now = Date.now();
     savedMs = Math.min(savedMs + Math.max(0, now - savedAt) * SHARE_OF_TIME, MOST_SAVED_MS);
     savedAt = now;
-    if (savedMs <= 0) return;
+    // A game that has written from outside once will again, and then right matters more than fast.
+    if (savedMs <= 0 && !warned) return;
     compare();
-    savedMs -= Date.now() - now;
+    savedMs -= Math.max(Date.now() - now, LEAST_COST_MS);
   }
 
   function compare(): void {

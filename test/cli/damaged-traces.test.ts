@@ -111,7 +111,7 @@ test('a trace that is cut short is never said to be the same, nor updated', asyn
   });
 });
 
-test('a recording opens whole though its game grew a list outside any handler', async () => {
+test('a trace opens whole though it lacks the edit that grew a list', async () => {
   const engine = createEngine({
     name: 'grow',
     setup: () => ({ foes: [], n: 0 }),
@@ -119,10 +119,10 @@ test('a recording opens whole though its game grew a list outside any handler', 
     apply: { 'Foe.Hit': (state) => void (state.foes.push({ hp: 9 }), state.foes.at(-2).hp--, state.n++) },
   });
   const recording = record(engine);
-  engine.state.foes.push({ hp: 5 });
+  engine.edit('grow', ({ foes }) => foes.push({ hp: 5 }));
   for (let i = 0; i < 3; i++) engine.dispatch({ type: 'Hit' });
   const cwd = scratch();
-  writeFileSync(join(cwd, 'grown'), recording.text());
+  writeFileSync(join(cwd, 'grown'), recording.text().split('\n').toSpliced(1, 1).join('\n'));
 
   const { history, loaded, lines } = await openTrace(join(cwd, 'grown'));
   await loaded;

@@ -72,6 +72,18 @@ test('where comparing is slow it is put off, and the edit says how late it may b
   expect(history.stateAt({ step: 3 })).toEqual({ n: 2, log: ['a'] });
 });
 
+test('after one such write, each later one is found in its place, however slow that is', () => {
+  warnings();
+  tick = 100;
+  const engine = createEngine(gameWith());
+  const recording = record(engine);
+  for (let i = 0; i < 3; i++) {
+    engine.state.log.push(i);
+    engine.dispatch(doing('Add'));
+  }
+  expect(historyOf(recording.text()).names).toEqual(Array(3).fill(['written outside any step', 'Do']).flat());
+});
+
 test('a write of what is not game data ends the recording, and the game goes on', () => {
   const warn = warnings();
   const engine = createEngine(gameWith());
