@@ -1,5 +1,5 @@
 // A digest is a number that stands for an effect's field, so that a filter such as `amount>5` can rule effects out
-// without reading their steps. On a million effects that takes 60 ms in place of 1.4 s, for 2 MB of memory.
+// without reading their steps. On a million effects that takes 30 ms in place of 1.4 s, for 2 MB of memory.
 import { isObject } from '../values/kind.ts';
 
 /** How many fields of each effect have a digest in the index. A filter on any other field has to read the step. */

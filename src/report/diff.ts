@@ -21,7 +21,8 @@ export function* diffLines(answer: TraceDiff, names: string[], { colors, option 
   }
   yield state.length > 0 ? '\nState, from the first to the second:' : '\nThe states are the same at that point.';
   for (const line of changeLines(state, { colors })) yield `  ${line}`;
-  if (!later) return;
+  // Where one run has ended, there are no later steps to compare.
+  if (!later || answer.kind === 'length') return;
   yield later.length > 0
     ? '\nLater differences, by step in the first and in the second:'
     : `\n${onlyNext ? `The next ${counted(onlyNext, 'step')}` : 'All later steps'} play the same.`;

@@ -47,9 +47,15 @@ export function noPlaceFor({ op, path }: Change): string {
 }
 
 /** Gives what stood at the path before, or `MISSING`. If it gives `NO_PLACE`, it has written nothing. */
-export function tryChange(root: unknown, { op, path, after, at }: Change): unknown {
+export function tryChange(root: unknown, change: Change): unknown {
+  const { path } = change;
   let parent = root;
   for (let i = 0; i < path.length - 1; i++) parent = childAt(parent, path[i]);
+  return tryChangeIn(parent, change);
+}
+
+/** The same, given what stands at all but the last key of the path. */
+export function tryChangeIn(parent: unknown, { op, path, after, at }: Change): unknown {
   const key = path[path.length - 1];
   if (path.length === 0 || !hasPlace(parent, op, key, after)) return NO_PLACE;
   const replaced = op === 'insert' ? MISSING : childAt(parent, key);

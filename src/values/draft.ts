@@ -1,4 +1,4 @@
-import { NO_PLACE, tryChange, type Change } from './change.ts';
+import { NO_PLACE, tryChangeIn, type Change } from './change.ts';
 import { shallowCopy } from './clone.ts';
 import { isObject, type Fields } from './kind.ts';
 import { childAt, type PathKey } from './path.ts';
@@ -41,7 +41,7 @@ export class Draft {
       if (!Object.is(child, shared)) replaceAt(parent as object, path[i], child);
       parent = child;
     }
-    this.replaced = tryChange(this.root, change);
+    this.replaced = tryChangeIn(parent, change);
     return this.replaced === NO_PLACE ? undefined : (parent as object);
   }
 

@@ -105,6 +105,9 @@ test('on a long branch, hits and compare say how far they looked, and go on when
   await ask('branch', { step: 1900, command: add(2) });
   expect(await ask('compare')).toMatch(/at step 1900\.[^]*next 200 steps play the same\.\n +Only 200 later steps were/);
   expect(await ask('compare', { all: true })).toMatch(/at step 1900\.[^]*All later steps play the same\.$/);
+  await ask('branch', { step: 2000 });
+  expect(await ask('compare')).toMatch(/ends after step 2000[^]*total \d+ → \d+$/);
+  await ask('branch', { id: 1 });
   await ask('branch', { step: 1901, command: add(2) });
   expect(await ask('compare')).toMatch(/at step 1901\.[^]*All later steps play the same\.$/);
 });
