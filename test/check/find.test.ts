@@ -78,6 +78,28 @@ describe.concurrent('vera find', () => {
     expect(JSON.parse((await run('state', other.trace, '--json')).stdout)).toMatchObject({ luck: 9, gold: 2 });
   });
 
+  const RARE = VAULT.replace('luck: rng.int(0, 9)', 'luck: rng.int(0, 999), cursed: rng.chance(0.005)').replace(
+    'state.gold += amount;',
+    'state.gold += state.cursed ? -amount : amount;',
+  );
+
+  test.each([
+    ['a rare start', 'luck = 777', 0, { luck: 777 }],
+    ['a rare start and a deep play', 'luck = 777 heat = 1', 6, { luck: 777, heat: 1 }],
+    ['what only a rare start allows', 'gold < 0', 1, { cursed: true, gold: -1 }],
+  ])('finds %s', async (_, condition, length, state) => {
+    const { find, run } = finder(RARE);
+    const { commands, trace } = await find(condition);
+    expect(commands).toHaveLength(length);
+    expect(JSON.parse((await run('state', trace, '--json')).stdout)).toMatchObject(state);
+  });
+
+  test('goes on where setup throws or hangs with some seeds', async () => {
+    const setup = `setup(rng) { const luck = rng.int(0, 999); if (luck % 10 === 3) throw new Error('no'); while (luck === 500); return { n: 0, luck }; },`;
+    const { find } = finder(counter(setup));
+    expect(await find('luck = 503', '--timeout', '1')).toMatchObject({ code: 1, found: false });
+  });
+
   test('says what is misspelt, and refuses what cannot work', async () => {
     const { find } = finder();
     expect((await find('golf > 5', '--search', '0.005')).notes).toEqual([

@@ -16,6 +16,7 @@ import { attemptOf, shrink, type Attempt } from '../repro/shrink.ts';
 import { Search, type SearchPlan } from '../search/search.ts';
 import { outOfTime } from '../work.ts';
 import { readGoal, type Goal } from './goal.ts';
+import { SeedSurvey } from './seed-survey.ts';
 
 export interface FindJob extends Job, SearchPlan {
   /** The text of a breakpoint. */
@@ -39,6 +40,9 @@ export interface FindResult {
 type Replayed = Attempt & { header: Header | undefined; steps: Step[] };
 
 const MOST_UNCONFIRMED = 200;
+/** The share of the work that goes to running `setup` with other seeds, and how much of the budget passes between goes. */
+const SURVEY_SHARE = 0.2;
+const SURVEY_STRETCH = 0.02;
 const FAILURES = 'Some commands failed, and play cannot go on through those. vera check lists them.';
 const NO_COMMANDS = 'There was nothing to send at the start. Commands come from the game\'s "moves" and "schemas".';
 const OUTSIDE = 'The game calls Math.random or the clock, so this play may go differently when it is played again.';
@@ -62,15 +66,46 @@ export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, event
     const played = error && !step.error ? { ...step, error } : step;
     if (goal.isMetBy(played, player.current.state)) candidates.push(caseOf(from, step.command));
   };
-  const search = new Search(player, job, {
-    *roundEnded() {
-      yield;
-      return candidates.length > 0;
-    },
-  });
+  const isSeeded = !job.seeds.only && header.from !== 'save' && header.rng > 0;
+  const survey = isSeeded
+    ? new SeedSurvey(player, goal, player.current.replayer.revive(header.options), first.seed, header.state)
+    : undefined;
+  const isSurveyDue = (): boolean =>
+    !!survey && !survey.stalled && survey.work < SURVEY_SHARE * (player.work - SURVEY_STRETCH * job.work);
+  const deadline = events.seconds() + job.mostSeconds;
+  const searchFrom = (seed: string): Search =>
+    new Search(
+      player,
+      { ...job, seeds: { ...job.seeds, first: seed }, mostSeconds: deadline - events.seconds() },
+      {
+        pickSeed: survey?.pick,
+        *roundEnded() {
+          yield;
+          return candidates.length > 0 || isSurveyDue();
+        },
+      },
+    );
+  let search = searchFrom(first.seed);
+
+  /** Searches, and surveys seeds in between, until there is a candidate or no more to do. Gives what `Search.run` does. */
+  async function lookForCandidate(): Promise<number | undefined> {
+    while (candidates.length === 0) {
+      const stoppedAt = await search.run(events);
+      if (stoppedAt !== undefined || candidates.length > 0 || !survey || survey.stalled) return stoppedAt;
+      // A search that ends early leaves the survey the rest of its share, if a better start could still be found.
+      const isOver = !isSurveyDue();
+      if (isOver && survey.best.met === goal.conditions) break;
+      if (survey.goOn(SURVEY_SHARE * (isOver ? job.work : player.work), () => events.seconds() > deadline)) {
+        const { seed, state } = survey.best;
+        if (goal.isMetAtStart({ ...header!, state })) candidates.push({ ...first, seed });
+        search = searchFrom(seed);
+      } else if (isOver) break;
+    }
+    return undefined;
+  }
 
   for (let unconfirmed = 0; unconfirmed < MOST_UNCONFIRMED; unconfirmed++) {
-    const stoppedAt = candidates.length > 0 ? undefined : await search.run(events);
+    const stoppedAt = await lookForCandidate();
     const [candidate] = candidates.splice(0);
     if (stoppedAt !== undefined && !candidate) notes.add(outOfTime(stoppedAt));
     if (!candidate) break;

@@ -18,6 +18,9 @@ import { StepMatcher } from './step-matcher.ts';
 export interface Goal {
   /** Whether no command is needed. */
   isMetAtStart(header: Header): boolean;
+  /** How many of its conditions on the state hold, of `conditions`. */
+  conditionsMet(state: unknown): number;
+  conditions: number;
   /** `state` is as the step left it, and the hooks have counted this step alone. */
   isMetBy(step: Step, state: unknown): boolean;
   /** What the text names that no step has had, such as a misspelt effect. */
@@ -31,7 +34,13 @@ export function readGoal(text: string, header: Header, hooks: Hooks, game: Game<
   if (line.condition)
     fail('BAD_INPUT', `A search cannot test a line's condition. Give ${line.file}:${line.line} alone.`);
   const [site] = sitesOnLine(hooks.map, line);
-  return { isMetAtStart: () => false, isMetBy: () => hooks.counts[site!]! > 0, hint: () => undefined };
+  return {
+    isMetAtStart: () => false,
+    conditionsMet: () => 0,
+    conditions: 0,
+    isMetBy: () => hooks.counts[site!]! > 0,
+    hint: () => undefined,
+  };
 }
 
 function filterGoal(text: string, header: Header, game: Game<AnyTypes>): Goal {
@@ -47,8 +56,11 @@ function filterGoal(text: string, header: Header, game: Game<AnyTypes>): Goal {
   const known = new Map(entriesOf(header.state));
   const steps = new StepMatcher(header);
   let holds = stateTest(filter);
+  const conditions = filter.flatMap((term) => stateTest([term]) ?? []);
 
   return {
+    conditions: conditions.length,
+    conditionsMet: (state) => conditions.filter((test) => test(state, 0)).length,
     isMetAtStart: ({ state }) => !filter.some(({ kind }) => kind === 'number') && (holds?.(state, 0) ?? false),
 
     isMetBy(step, state) {

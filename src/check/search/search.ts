@@ -30,6 +30,8 @@ export interface SearchPlan {
 export interface SearchListener {
   /** A command was sent. `news` says what it reached for the first time, if anything. */
   sent?(sent: Sent, play: Play, news: 'code' | 'value' | undefined): void;
+  /** The seed of a new game, for a search that should try new games often. With nothing, it takes any. */
+  pickSeed?: (() => string | undefined) | undefined;
   /** Runs between rounds, and may use the player. Gives true to end the search. */
   roundEnded(): Work<boolean>;
 }
@@ -37,6 +39,7 @@ export interface SearchListener {
 const RUN_LENGTHS = [2, 4, 8, 8, 16, 16, 32, 64];
 const MOST_TRIED_IN_TURN = 64;
 const NEW_SEED_CHANCE = 0.02;
+const PICKED_SEED_CHANCE = 0.1;
 const NEW_LUCK_CHANCE = 0.3;
 const STREAK_TRIES = 200;
 const RETRY_CHANCE = 0.25;
@@ -63,6 +66,7 @@ export class Search {
 
   constructor(player: Player, plan: SearchPlan, listener: SearchListener) {
     [this.player, this.plan, this.listener] = [player, plan, listener];
+    this.lastNews = player.work;
     this.archive = new Archive(player.rng);
     this.novelty = new Novelty(this.archive, player.blocks.hooks.map);
   }
@@ -100,8 +104,9 @@ export class Search {
     const entry = this.archive.pick();
     const canReseed = !plan.seeds?.only && !(plan.origin && 'save' in plan.origin);
     const isLucky = entry !== undefined && endsInStreak(entry.play);
+    const chance = isLucky ? NEW_LUCK_CHANCE : this.listener.pickSeed ? PICKED_SEED_CHANCE : NEW_SEED_CHANCE;
     player.work += WORK.command;
-    if (!this.first || (canReseed && rng.chance(isLucky ? NEW_LUCK_CHANCE : NEW_SEED_CHANCE))) {
+    if (!this.first || (canReseed && rng.chance(chance))) {
       if (yield* this.startFrom(this.newGame())) yield* this.playWithNewLuck(entry?.play, isLucky);
       return;
     }
@@ -159,7 +164,7 @@ export class Search {
 
   private newGame(): Play {
     const { origin, seeds } = this.plan;
-    const seed = (!this.first && seeds?.first) || String(this.player.rng.int(0, 999_999));
+    const seed = (this.first ? this.listener.pickSeed?.() : seeds?.first) ?? String(this.player.rng.int(0, 999_999));
     const play = emptyPlay({ seed, origin, ignoring: [] });
     this.first ??= play;
     return play;
