@@ -1,5 +1,5 @@
 // Which lines of a game ran. The counts come from the hooks of the stepping bundle: see src/stepping/code-map.ts.
-import type { CodeMap, Site } from '../stepping/code-map.ts';
+import type { CodeMap, MappedFunction, Site } from '../stepping/code-map.ts';
 
 /** Whole lines of a file, both ends included. */
 export interface LineRange {
@@ -58,8 +58,14 @@ export function codeCoverage(map: CodeMap, counts: ArrayLike<number>): CodeCover
   return coverage;
 }
 
-/** The functions of `OUTSIDE_PLAY`, the helpers that no other function names, and the functions inside them all. */
-function functionsOutsidePlay({ functions, variables }: CodeMap): Set<number> {
+/**
+ * The functions of `OUTSIDE_PLAY`, the helpers that no other function names, and the functions inside them all.
+ * `called` has those of the names that play is known to call, as a rule may call the game's `moves` or a `label` of its own.
+ */
+function functionsOutsidePlay(map: CodeMap, called: string[] = []): Set<number> {
+  const { functions, variables } = map;
+  const isOutside = ({ name, isMember }: MappedFunction): boolean =>
+    OUTSIDE_PLAY.includes(name) && (isMember || !called.includes(name));
   /** The top-level functions, each with its own number and those of the functions inside it. */
   const outermost: { name: string; end: number; ids: number[]; uses: Set<string> }[] = [];
   functions.forEach(({ name, entry, end, uses }, id) => {
@@ -72,10 +78,13 @@ function functionsOutsidePlay({ functions, variables }: CodeMap): Set<number> {
     for (const fn of outermost) if (fn.name === name) for (const used of fn.uses) names.add(used);
   const inPlay = new Set(outermost.filter(({ name }) => !names.has(name)));
   // A function that puts the game together names or holds `view` and the rest, which does not make them part of play.
-  const helpers = outermost.filter(({ name }) => !OUTSIDE_PLAY.includes(name));
+  const helpers = outermost.filter(({ ids }) => !isOutside(functions[ids[0]!]!));
   for (const { uses } of inPlay) for (const fn of helpers) if (uses.has(fn.name)) inPlay.add(fn);
-  const named = functions.filter(({ name }) => OUTSIDE_PLAY.includes(name));
+  const named = functions.filter(isOutside);
   const isInNamed = (id: number): boolean =>
     named.some(({ entry, end }) => entry <= functions[id]!.entry && functions[id]!.entry < end);
-  return new Set(outermost.flatMap((fn) => (inPlay.has(fn) ? fn.ids.filter(isInNamed) : fn.ids)));
+  const outside = new Set(outermost.flatMap((fn) => (inPlay.has(fn) ? fn.ids.filter(isInNamed) : fn.ids)));
+  const calls = functions.flatMap((fn, id) => (outside.has(id) ? [] : fn.calls));
+  const more = OUTSIDE_PLAY.filter((name) => calls.includes(name) && !called.includes(name));
+  return more.length > 0 ? functionsOutsidePlay(map, [...called, ...more]) : outside;
 }

@@ -1,3 +1,4 @@
+import { validated } from '../core/boundary.ts';
 import { machineOf, type Engine } from '../core/engine.ts';
 import type { AnyTypes, Game } from '../core/game.ts';
 import { holds, invariantError } from '../core/invariants.ts';
@@ -129,10 +130,12 @@ export class Playthrough {
     });
   }
 
-  /** Whether a player could send this now: `moves` offers it, or it has a schema and so need not be offered. */
+  /** Whether a player could send this now: `moves` offers it, or it fits a schema and so need not be offered. */
   allows(command: Tagged): boolean {
     let offers: unknown = [];
-    if (this.game.schemas?.[command.type]) return true;
+    const schema = this.game.schemas?.[command.type];
+    // A validator that throws is at fault itself, which sending the command will show.
+    if (schema && this.attempt(command, () => validated(command, schema))?.code !== 'INVALID_COMMAND') return true;
     this.ask('moves', (moves) => (offers = moves));
     return (offers as Tagged[]).some((offer) => equal(offer, command));
   }

@@ -69,7 +69,10 @@ export async function unusedGoldens(
   const traces = await Promise.all(tops.map((cwd) => search('**/*.vera.jsonl{,.gz}', cwd)));
   const found = new Set(traces.flat().map(real));
   for (const golden of goldens) if (existsSync(golden)) found.delete(real(golden));
-  const folders = new Set([...scenarios, ...goldens].map((file) => dirname(shown(file))));
+  const files = [...scenarios];
+  // `vera check` writes a fault's trace beside its scenario, under the same name.
+  for (const file of files) found.delete(shown(file).replace(/\.scenario\.ya?ml$/, '.vera.jsonl'));
+  const folders = new Set([...files, ...goldens].map((file) => dirname(shown(file))));
   return [...found]
     .filter((file) => folders.has(dirname(file)) || TEST_FOLDER.test(basename(dirname(resolve(file)))))
     .sort();

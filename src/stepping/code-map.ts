@@ -31,6 +31,10 @@ export interface MappedFunction {
   outer: number[];
   /** The outer and top-level variables that it names. */
   uses: number[];
+  /** The names of those that it calls. */
+  calls: string[];
+  /** It is written as a field or a method, and so no call names it alone. */
+  isMember?: true;
   /** The variables from outside that it assigns or changes, each with the function that declares it, or -1. */
   changes: { name: string; owner: number }[];
   /** It changes some object, if only one of its own. */

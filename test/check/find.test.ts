@@ -100,6 +100,29 @@ describe.concurrent('vera find', () => {
     expect(await find('luck = 503', '--timeout', '1')).toMatchObject({ code: 1, found: false });
   });
 
+  test('does not shrink a command until it no longer fits its schema', async () => {
+    const more = `schemas: { Add: z.object({ by: z.number().int().min(2).max(9) }) }, moves: () => [{ type: 'Add', by: 2 }],
+      ${adding('command.by')} invariants: { small: ({ n }) => n < 9 },`;
+    const { commands } = await finder(counter(more, `import { z } from 'zod';`)).find('is:failed');
+    expect(Math.min(...commands.map(({ by }) => by))).toBeGreaterThanOrEqual(2);
+    expect(commands.reduce((sum, { by }) => sum + by, 0)).toBeGreaterThanOrEqual(9);
+  });
+
+  test('says so where only part of a line ran, or it runs only outside steps', async () => {
+    const { find } = finder(
+      VAULT.replace("return { rejected: 'shut' };", "if (state.gold < 0) return { rejected: 'debt' };"),
+    );
+    expect(await find('game.ts:8')).toMatchObject({
+      found: true,
+      notes: [expect.stringContaining('Only part of game.ts:8')],
+    });
+    expect(await find('game.ts:9')).toMatchObject({ found: true, notes: [] });
+    expect(await find('game.ts:19')).toMatchObject({
+      found: false,
+      notes: [expect.stringContaining('no part of a step')],
+    });
+  });
+
   test('says what is misspelt, and refuses what cannot work', async () => {
     const { find } = finder();
     expect((await find('golf > 5', '--search', '0.005')).notes).toEqual([

@@ -264,6 +264,12 @@ describe.concurrent('the report', () => {
     ).toMatchObject({ code: 0 });
   });
 
+  test('leaves no trace that `vera test` takes for a lost golden', async () => {
+    const { check, run } = project(counter('invariants: { small: ({ n }) => n < 2 },'));
+    await check(...FEW, '--out', 'found');
+    expect(await run('test')).toMatchObject({ code: 1, stderr: '' });
+  });
+
   test('tallies outcomes', async () => {
     const more = `setup: (rng) => ({ n: 0, side: rng.pick(['a', 'b']) }), outcome: ({ n, side }) => (n === 3 ? { winner: side } : undefined),
       moves: ({ state }) => (state.n < 3 ? [{ type: 'Add' }] : []),`;

@@ -85,3 +85,21 @@ test('a view is no part of play, even in a game that a function puts together', 
   writeFileSync(join(cwd, 'src/game.js'), game);
   expect(places(await report(cwd, ['--coverage']))).toEqual(['src/game.js:8', 'src/prices.js:3']);
 });
+
+test('a helper that a rule calls is part of play, though it is named like a part that is not', async () => {
+  const game = `function label(n) {
+      if (n > 5) return 'big';
+      return 'small';
+    }
+    export default {
+      setup: () => ({ n: 0 }),
+      rules: { Go: (_, { state }) => ({ effects: [{ type: 'Said', word: label(state.n) }] }) },
+      apply: { Said(state, { word }) { state.word = word; } },
+      label: (_, { state }) => label(state.n),
+    };`;
+  const cwd = folderOf({
+    'game.js': game,
+    'a.scenario.yaml': 'game: game.js\nsteps: [{ do: Go, expect: { ok: true } }]',
+  });
+  expect(places(await report(cwd, ['--coverage']))).toEqual(['game.js:2']);
+});

@@ -53,7 +53,7 @@ export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, event
   const first: Case = { seed: job.seeds.first, origin: job.origin, ignoring: [], commands: [] };
   const header = player.run(headerOf(player, first));
   if (!header) throw new UserError([...player.faults.values()][0]!.error);
-  const goal = readGoal(job.condition, header, hooks, player.instance.game);
+  const goal = readGoal(job.condition, header, player.blocks, player.instance.game);
   const attempt = (candidate: Case): Promise<Replayed> =>
     job.seeds.only && candidate.seed !== first.seed
       ? Promise.resolve({ rejected: [], rolled: false, header, steps: [] })
@@ -119,7 +119,7 @@ export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, event
     return {
       ...{ found: true, seed: header!.seed, commands: steps.map(({ command }) => command!) },
       ...{ trace: [encodeHeader(header!), ...steps.map(encodeStep)], searched: player.tally.wiring().steps },
-      notes: sandbox.environment.asked > asked ? [OUTSIDE] : [],
+      notes: [goal.remark?.() ?? [], sandbox.environment.asked > asked ? OUTSIDE : []].flat(),
     };
   }
   if (player.faults.size > 0) notes.add(FAILURES);

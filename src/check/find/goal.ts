@@ -6,12 +6,12 @@ import type { Filter } from '../../history/filter/parse.ts';
 import { readBreakpoint } from '../../history/filter/resolve.ts';
 import { History } from '../../history/history.ts';
 import { sitesOnLine } from '../../stepping/code-map.ts';
-import type { Hooks } from '../../stepping/hooks.ts';
 import { changesOf } from '../../trace/entries.ts';
 import type { Header, Step } from '../../trace/step.ts';
 import { readLineBreakpoint } from '../../values/line-breakpoint.ts';
 import { entriesOf } from '../../values/path.ts';
 import { fail } from '../../values/user-error.ts';
+import type { BlockCounter } from '../block-counter.ts';
 import { StepMatcher } from './step-matcher.ts';
 
 /** What `vera find` looks for. */
@@ -25,21 +25,29 @@ export interface Goal {
   isMetBy(step: Step, state: unknown): boolean;
   /** What the text names that no step has had, such as a misspelt effect. */
   hint(): string | undefined;
+  /** What to add about a step that met it, while the hooks still have that step's counts. */
+  remark?(): string | undefined;
 }
 
 /** Reads the text of a breakpoint, for a game that starts at `header`. Throws a `UserError` if no play could meet it. */
-export function readGoal(text: string, header: Header, hooks: Hooks, game: Game<AnyTypes>): Goal {
+export function readGoal(text: string, header: Header, { hooks, totals }: BlockCounter, game: Game<AnyTypes>): Goal {
   const line = readLineBreakpoint(text);
   if (!line) return filterGoal(text, header, game);
   if (line.condition)
     fail('BAD_INPUT', `A search cannot test a line's condition. Give ${line.file}:${line.line} alone.`);
-  const [site] = sitesOnLine(hooks.map, line);
+  const sites = sitesOnLine(hooks.map, line);
+  const place = `${line.file}:${line.line}`;
   return {
-    isMetAtStart: () => false,
-    conditionsMet: () => 0,
-    conditions: 0,
-    isMetBy: () => hooks.counts[site!]! > 0,
-    hint: () => undefined,
+    ...{ isMetAtStart: () => false, conditionsMet: () => 0, conditions: 0 },
+    isMetBy: () => hooks.counts[sites[0]!]! > 0,
+    hint: () =>
+      totals[sites[0]!]! > 0
+        ? `${place} ran, but in no step that succeeded. Lines of setup, moves, outcome and the view are no part of a step.`
+        : undefined,
+    remark: () =>
+      sites.some((site) => hooks.map.sites[site]!.kind === 'statement' && hooks.counts[site] === 0)
+        ? `Only part of ${place} ran. To search for the rest, put it on a line of its own.`
+        : undefined,
   };
 }
 

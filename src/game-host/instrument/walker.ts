@@ -72,6 +72,8 @@ export class Walker {
         if (binding) binding.doubtful = false;
         const isOuter = binding && (binding.owner !== this.scope.owner || binding.name === 'this');
         if (isOuter && !this.fn?.uses.includes(binding.id)) this.fn?.uses.push(binding.id);
+        const parent = this.above.at(-2)!;
+        if (isOuter && 'callee' in parent && parent.callee === node) this.fn?.calls.push(binding.name);
         return true;
       }
       case 'TSModuleDeclaration':
@@ -169,7 +171,8 @@ export class Walker {
     }
     const fn: MappedFunction = {
       ...{ name: functionName(node, this.above.slice(0, -1)), file: map.files.length - 1, line: loc!.start.line },
-      ...{ endLine: loc!.end.line, entry: 0, end: 0, outer: [], uses: [], changes: [] },
+      ...{ endLine: loc!.end.line, entry: 0, end: 0, outer: [], uses: [], calls: [], changes: [] },
+      ...(('key' in node || 'key' in this.above.at(-2)!) && { isMember: true }),
     };
     map.functions.push(fn);
     this.within(scope, undefined, () => node.params.forEach((parameter) => this.visit(parameter)));
