@@ -34,6 +34,8 @@ export function query<Args, Value>(
 
   async function drain(): Promise<void> {
     busy = true;
+    // The question may change again before the effects have all run, as when the timeline pans to a new step.
+    await undefined;
     while (waiting && wanted !== undefined) {
       const [args, asked] = [wanted, wantedKey];
       waiting = false;
