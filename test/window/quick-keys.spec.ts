@@ -59,3 +59,23 @@ test('Edit, right after a move of the game, edits that move', async ({ vera, pag
   });
   await expect(vera.dialog()).toContainText('Edit step 2');
 });
+
+test('the game is labelled with the moment of its picture, while that of the cursor is on its way', async ({
+  vera,
+  page,
+}) => {
+  const atOnce = await slowServer(page);
+  await vera.open(['fixtures/games/starter/game.ts']);
+  await vera
+    .pane('Send')
+    .getByRole('button', { name: /^Attack/ })
+    .first()
+    .click();
+  await expect(vera.pane('Game')).toContainText('at step 1');
+  await atOnce(async () => {
+    await vera.button('Start').click();
+    await vera.expectStep(0, 1);
+    await expect(vera.pane('Game')).toContainText('at step 1');
+  });
+  await expect(vera.pane('Game')).toContainText('at the start');
+});

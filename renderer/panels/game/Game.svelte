@@ -20,6 +20,8 @@
   const { game, storedViews } = $derived(session.info);
   const scene = $derived(session.scene.value);
   const view = $derived(session.board.view);
+  /** The moment of the picture on show, which a slow view keeps behind the cursor. */
+  const at = $derived(session.scene.args?.[1] ?? session.sceneCursor);
   /** A board that is no wider than it is high leaves room at its side. */
   const upright = $derived(view?.kind === 'grid' && view.rows.every((row) => row.length <= view.rows.length + 2));
   const outcome = $derived(scene?.outcome ?? null);
@@ -50,8 +52,8 @@
       </p>
     {/if}
     <span class="row at dim small">
-      {storedViews && session.sceneCursor.step > 0 ? 'after' : 'at'}
-      {cursorText(session.sceneCursor)}<EnlargeButton pane="Game" action="enlarge-game" />
+      {storedViews && at.step > 0 ? 'after' : 'at'}
+      {cursorText(at)}<EnlargeButton pane="Game" action="enlarge-game" />
     </span>
   </div>
   <UndoneNote
