@@ -56,7 +56,8 @@ function installProbe(): void {
       for (await nextTask(); !ready(); await nextTask())
         await new Promise<void>((done) => setTimeout((wake = done), 50));
       await new Promise(requestAnimationFrame);
-      await nextTask();
+      // This runs as soon as the frame is drawn, ahead of the messages and timers that came meanwhile.
+      await scheduler.postTask(() => {}, { priority: 'user-blocking' });
     } while (!ready());
   }
 

@@ -4,7 +4,7 @@ import type { Move } from '../../src/server/api.ts';
 import { stringify } from '../../src/values/encode.ts';
 import { getOrAdd } from '../../src/values/get-or-add.ts';
 import type { Tagged } from '../../src/values/tagged.ts';
-import { itemsOf, sharingShapes } from '../../src/view/items.ts';
+import { itemsOf, sharingItems } from '../../src/view/items.ts';
 import { Choices, partsOf, samePart, type Part } from '../../src/view/parts.ts';
 import { moveKey } from './offers.ts';
 import type { QueryFor, SessionState } from './session.svelte.ts';
@@ -29,7 +29,7 @@ export class Board {
   readonly #knownParts = new WeakMap<Item, Part[]>();
 
   /** The scene's view. What has not changed since the last one is the same object, and so is not drawn again. */
-  readonly view = $derived.by(() => (this.#lastView = sharingShapes(this.#lastView, this.#session.scene.value?.view)));
+  readonly view = $derived.by(() => (this.#lastView = sharingItems(this.#lastView, this.#session.scene.value?.view)));
 
   /** The clicks so far of the move that is being picked. They go when the scene changes. */
   picked: (Click & { part: Part })[] = $derived.by(() => (void this.#session.scene.value, []));

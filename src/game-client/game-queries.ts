@@ -19,6 +19,7 @@ export class GameQueries {
   // Both hold for a whole step, so going through its effects need not take an engine to either end of it each time.
   private readonly lastMoves = new LastAnswer<Pick<Scene, 'moves' | 'moveCount'>>();
   private readonly lastReads = new LastAnswer<ReadsPage[]>();
+  private prepared: { history: History; step: number; scene: Promise<Scene> } | undefined;
 
   constructor(client: GameClient) {
     this.client = client;
@@ -58,7 +59,16 @@ export class GameQueries {
     return commands.map(() => ({ labelProblem: this.hung.get('label')! }));
   }
 
+  /** Starts on the scene after a step, for a window that will ask for it once it has heard of the step. */
+  prepareScene(history: History, step: number): void {
+    this.prepared = { history, step, scene: this.scene(history, { step }) };
+  }
+
   async scene(history: History, at: Cursor, withView = true, withMoves = true): Promise<Scene> {
+    const { prepared } = this;
+    this.prepared = undefined;
+    if (prepared?.history === history && prepared.step === at.step && at.effect === undefined && withView && withMoves)
+      return prepared.scene;
     const { hasView, hasMoves, hasOutcome } = this.client.outline;
     const scene: Scene = { moves: [], moveCount: 0 };
     const part = async (name: 'view' | 'moves' | 'outcome', ask: () => Promise<object>): Promise<void> => {

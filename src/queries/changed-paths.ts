@@ -6,6 +6,9 @@ import { parsePath } from '../values/parse-path.ts';
 import { valueAt, type Path } from '../values/path.ts';
 import type { Cursor } from './answers.ts';
 
+/** A view names much the same paths at every step, and to read them again would be most of the work. */
+let lastParsed = new Map<string, Path | undefined>();
+
 /**
  * Those of `paths` whose value the cursor's effect changed, or without an effect its whole step. An element that only
  * slid along its array has not changed, and neither has a path that cannot be read.
@@ -24,8 +27,10 @@ export function changedPaths(history: History, at: Cursor, paths: string[]): str
   const before = history.stateAt(index ? { step: at.step, effect: at.effect! - 1 } : { step: at.step - 1 });
   const after = history.stateAt(at);
 
+  const known = lastParsed;
+  lastParsed = new Map(paths.map((text) => [text, known.get(text) ?? ifReadable(() => parsePath(text))]));
   return paths.filter((text) => {
-    const path = ifReadable(() => parsePath(text));
+    const path = lastParsed.get(text);
     if (!path) return false;
     const former = formerPath(path, shifts, after);
     return !former || !identical(valueAt(before, former), valueAt(after, path));

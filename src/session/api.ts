@@ -25,7 +25,12 @@ export function sessionApi(opened: () => Session) {
   return {
     ...queryApi(opened),
     ...codeApi(opened),
-    send: action(opened, 'Running the command', send),
+    send: action(opened, 'Running the command', async (...args: Parameters<typeof send>) => {
+      const [session] = args;
+      const end = await send(...args);
+      session.game?.client.queries.prepareScene(session.current.history, end.step);
+      return end;
+    }),
     sendAll: action(opened, 'Running the commands', sendAll),
     sendScript: action(opened, 'Running the script', sendScript),
     playRandom: action(opened, 'Playing random moves', playRandom),

@@ -9,14 +9,16 @@ export function itemsOf<Command>(
   return (view?.kind === 'shapes' ? view.shapes : view?.cells) ?? [];
 }
 
-/** `view`, in which each shape that is just as it was in `before` is that same object. */
-export function sharingShapes<Command>(
+/** `view`, in which each shape or cell that is just as it was in `before` is that same object. */
+export function sharingItems<Command>(
   before: View<Command> | undefined,
   view: View<Command> | undefined,
 ): View<Command> | undefined {
-  if (before?.kind !== 'shapes' || view?.kind !== 'shapes') return view;
-  const { shapes } = before;
-  return { ...view, shapes: view.shapes.map((shape, i) => (identical(shapes[i], shape) ? shapes[i]! : shape)) };
+  const old = itemsOf(before);
+  const shared = <Item>(items: readonly Item[]): Item[] =>
+    items.map((item, i) => (identical(old[i], item) ? (old[i] as Item) : item));
+  if (view?.kind === 'shapes') return { ...view, shapes: shared(view.shapes) };
+  return view?.kind === 'grid' && view.cells ? { ...view, cells: shared(view.cells) } : view;
 }
 
 /** Each path that a view names, once. */

@@ -47,6 +47,32 @@ test('a command becomes a step, and the game answers at any cursor', async () =>
   expect(printed.find(({ text }) => text !== 'raw').step).toBe(4);
 });
 
+test('the scene that is started with a command is given only for the end of that step, and is not made twice', async () => {
+  const game = join(scratch(), 'game.mjs');
+  writeFileSync(
+    game,
+    `let views = 0;
+    export default {
+      name: 'twice', setup: () => ({ n: 0 }),
+      rules: { Go: () => ({ effects: [{ type: 'N.Up' }, { type: 'N.Up' }] }) },
+      apply: { 'N.Up': (state) => void state.n++ },
+      view: ({ state }) => ({ kind: 'grid', rows: [String(state.n), String(++views)] }),
+    };`,
+  );
+  const { rpc } = await launch([game]);
+  const rowsAfterSending = async (at, after) => {
+    const { branch } = await rpc.send({ type: 'Go' }, after);
+    return (await rpc.scene(branch, at)).view.rows;
+  };
+  expect(await rowsAfterSending({ step: 1 })).toEqual(['2', '1']);
+  expect(await rowsAfterSending({ step: 2, effect: 2 })).toEqual(['3', '3']);
+  expect(await rowsAfterSending({ step: 1 })).toEqual(['2', '5']);
+  await rpc.send({ type: 'Go' });
+  await rpc.restart('1');
+  await rpc.sendAll([{ type: 'Go' }, { type: 'Nothing' }]);
+  expect(await rowsAfterSending({ step: 3 })).toEqual(['4', '7']);
+});
+
 test('reads, locations and source come from the game, and other files are refused', async () => {
   const { rpc, send, state } = await launch([writeGame(scratch())]);
   await send(add(3), 'Roll', add(1));
