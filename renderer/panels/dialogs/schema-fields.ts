@@ -1,4 +1,4 @@
-import type { JsonSchema } from '../../../src/check/commands/from-json-schema.ts';
+import type { JsonSchema } from '../../../src/sandbox/commands/from-json-schema.ts';
 import { equal } from '../../../src/values/equal.ts';
 import { isObject, type Fields } from '../../../src/values/kind.ts';
 
