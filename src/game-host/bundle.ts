@@ -14,7 +14,7 @@ import { pathFrom } from '../node/paths.ts';
 import { fail, UserError, type Problem } from '../values/user-error.ts';
 import { META, META_PRELUDE, readModules, SourceReader, type Variant } from './read-modules.ts';
 import { loadAssets } from './vite/assets.ts';
-import { projectOf, type Project } from './vite/project.ts';
+import { mayUseConstants, projectOf, type Project } from './vite/project.ts';
 import { resolveAsVite } from './vite/resolve.ts';
 import { referencedTsconfig } from './vite/tsconfig.ts';
 
@@ -42,12 +42,16 @@ export async function bundleGame(
   const folder = dirname(entry);
   const reader = new SourceReader(sources, variant);
   const project = await projectOf(folder, reader, false);
+  // One of Vite's plugins may add an alias or a constant that the config's text does not show.
+  const askingConfig = async (): Promise<Bundle> => bundleIn(await projectOf(folder, reader, true), entry, reader);
   return bundleIn(project, entry, reader)
-    .catch(async (error: BuildFailure) => {
-      // One of Vite's plugins may add an alias that the config's text does not show.
-      if (!project.unaskedConfig || !error.errors?.[0]!.text.startsWith(UNRESOLVED)) throw error;
-      return bundleIn(await projectOf(folder, reader, true), entry, reader);
-    })
+    .then(
+      (bundle) => (project.unaskedConfig && mayUseConstants(sources) ? askingConfig() : bundle),
+      (error: BuildFailure) => {
+        if (!project.unaskedConfig || !error.errors?.[0]!.text.startsWith(UNRESOLVED)) throw error;
+        return askingConfig();
+      },
+    )
     .catch((error: BuildFailure) => {
       throw error.errors ? new UserError(buildProblem(error, folder)) : error;
     });

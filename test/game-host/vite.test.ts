@@ -151,6 +151,17 @@ test('an alias that a plugin adds is found, and import.meta.resolve gives a file
   });
 });
 
+test.each([
+  ['import.meta.env.PACKAGE_VERSION', 'import.meta.env.PACKAGE_VERSION'],
+  ['__RELEASE__', `typeof __RELEASE__ === 'undefined' ? 'none' : __RELEASE__`],
+])('%s has the value that a plugin gives it', async (name, expression) => {
+  const cwd = project({
+    'vite.config.ts': `export default { plugins: [{ name: 'kit', config: () => ({ ['def' + 'ine']: { [atob('${btoa(name)}')]: '"1.4"' } }) }] };`,
+    'src/game.ts': gameOf('', `{ release: ${expression} }`),
+  });
+  expect(await startInVera(cwd)).toEqual({ release: '1.4' });
+});
+
 test('lines keep their numbers, and a new card or variable reloads the game', async () => {
   const cwd = project({ 'src/game.ts': gameOf(`import './style.css';`, '{ level: import.meta.env.VITE_LEVEL }') });
   await startInVera(cwd);

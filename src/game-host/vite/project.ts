@@ -19,6 +19,8 @@ export interface Project extends ViteSettings {
 const CONFIG_FILES = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'].map((ending) => `vite.config.${ending}`);
 // A relative import may bring any of these from another file.
 const MATTERS = /\b(alias|base|define|envDir|envPrefix|publicDir|root)\b|from ['"]\./;
+/** How constants are named by custom. `__proto__` and a bundler's `__PURE__` are none. */
+const CONSTANT = /\bimport\.meta\.env\b|\b__(?!PURE__)[A-Z][A-Z\d_]*__\b/;
 const CONFIG_LIMITS = { timeoutMs: 30_000, memoryMb: 1024 };
 
 /** The last answer, which a reload can use again while the config and the files that it imports have the same text. */
@@ -45,6 +47,11 @@ export async function projectOf(folder: string, { read, mention }: SourceReader,
   answer.imports ??= settings?.configImports.map((path) => [path, textOf(path)]) ?? [];
   for (const [path, content] of answer.imports) mention(path, content);
   return settings ?? plain;
+}
+
+/** Whether one of these files, outside any package, has a name that `define` may be meant to replace. */
+export function mayUseConstants(sources: ReadonlyMap<string, string>): boolean {
+  return [...sources].some(([path, text]) => !path.includes('node_modules') && CONSTANT.test(text));
 }
 
 const textOf = (path: string): string => contentOf(path).toString();
