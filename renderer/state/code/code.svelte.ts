@@ -107,9 +107,9 @@ export class CodeState {
       () => this.subject?.at && session.info.game?.problem,
       async (question) => {
         await Promise.all([steps.lasts(STAND_BACK_MS), session.questions.answered(STAND_BACK_MS)]);
-        if (stringify(question) !== stringify(this.#question)) return this.shown;
-        // Lines take the longest to draw, so they never hold up the frame with the other panes' answers.
-        return (await Promise.all([this.#fetch(question), afterPaint(STAND_BACK_MS)]))[0];
+        // Lines take the longest to find and to draw, so the frame with the other panes' answers comes first.
+        await afterPaint(STAND_BACK_MS);
+        return stringify(question) === stringify(this.#question) ? this.#fetch(question) : this.shown;
       },
     );
     $effect(() => {
