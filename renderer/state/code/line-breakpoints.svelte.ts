@@ -9,8 +9,7 @@ import { sameLine } from './subject.ts';
  * is not to be found is lost: it stops nowhere, and keeps its landmark in case a later edit brings the statement back.
  */
 export class LineBreakpoints {
-  /** By the text of a breakpoint, its landmark. */
-  #lost = $state.raw(new Map<string, string>());
+  #lost = $state.raw<{ text: string; landmark: string }[]>([]);
   #following: Promise<unknown> = Promise.resolve();
   readonly #session: SessionState;
   readonly #all = $derived.by(() =>
@@ -42,7 +41,7 @@ export class LineBreakpoints {
         // One may move to the line that another leaves, so all are taken off before any is put back.
         for (const { text, now } of all) if (now && now !== text) probes.remove('breakpoints', text);
         for (const { now, landmark } of all) if (now) probes.add('breakpoints', now, landmark);
-        this.#lost = new Map(all.filter(({ now }) => !now).map(({ text, landmark }) => [text, landmark]));
+        this.#lost = all.filter(({ now }) => !now);
       });
       return () => (isCurrent = false);
     });
@@ -51,7 +50,9 @@ export class LineBreakpoints {
   /** The statement that a breakpoint was on, if it is lost. */
   lostFrom(text: string): string | undefined {
     const landmark = this.#session.probes.landmarkOf(text);
-    return this.#lost.get(text) === landmark ? statementIn(landmark) : undefined;
+    return this.#lost.some((each) => each.text === text && each.landmark === landmark)
+      ? statementIn(landmark)
+      : undefined;
   }
 
   /** The breakpoints of every kind that can stop a run, once those on lines have been found in the code that is loaded. */

@@ -73,6 +73,7 @@ export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, event
   const isSurveyDue = (): boolean =>
     !!survey && !survey.stalled && survey.work < SURVEY_SHARE * (player.work - SURVEY_STRETCH * job.work);
   const deadline = events.seconds() + job.mostSeconds;
+  const isLate = (): boolean => events.seconds() > deadline;
   const searchFrom = (seed: string): Search =>
     new Search(
       player,
@@ -93,9 +94,9 @@ export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, event
       const stoppedAt = await search.run(events);
       if (stoppedAt !== undefined || candidates.length > 0 || !survey || survey.stalled) return stoppedAt;
       // A search that ends early leaves the survey the rest of its share, if a better start could still be found.
-      const isOver = !isSurveyDue();
+      const isOver = !isSurveyDue() || isLate();
       if (isOver && survey.best.met === goal.conditions) break;
-      if (survey.goOn(SURVEY_SHARE * (isOver ? job.work : player.work), () => events.seconds() > deadline)) {
+      if (survey.goOn(SURVEY_SHARE * (isOver ? job.work : player.work), isLate)) {
         const { seed, state } = survey.best;
         if (goal.isMetAtStart({ ...header!, state })) candidates.push({ ...first, seed });
         search = searchFrom(seed);
