@@ -18,6 +18,8 @@ const ATOMS = 32;
 export const NUMBER = 64;
 /** A `set` whose new value is a boolean, which its `amount` tells. */
 const BOOLEAN = 128;
+/** Its Map or Set has a key named `size`, so a path that ends in `size` stands for that entry and not for the count. */
+const SIZE_HIDDEN = 256;
 /** A change that can be applied without reading its step, which halves the time of a jump in a million effects. */
 export const LOGGED = NUMBER | BOOLEAN;
 
@@ -102,7 +104,9 @@ export class ChangeLog {
     let flags = undone ? UNDONE : 0;
     if (op !== 'set') {
       flags |= op === 'insert' ? INSERT : REMOVE;
-      flags |= Array.isArray(parent) ? IN_ARRAY : parent instanceof Map || parent instanceof Set ? IN_COLLECTION : 0;
+      if (Array.isArray(parent)) flags |= IN_ARRAY;
+      else if (parent instanceof Map || parent instanceof Set)
+        flags |= IN_COLLECTION | (parent.has('size') ? SIZE_HIDDEN : 0);
     } else {
       flags |= isObject(before) || isObject(after) ? 0 : ATOMS;
       flags |= typeof after === 'number' ? NUMBER : typeof after === 'boolean' ? BOOLEAN : 0;
@@ -170,7 +174,7 @@ export class ChangeLog {
     const flags = this.flags.at(change);
     if (shared === depth) return flags & ATOMS ? 'none' : 'above';
     const sizeKey = flags & IN_ARRAY ? LENGTH : flags & IN_COLLECTION ? SIZE : undefined;
-    if (query[shared] === sizeKey) return depth === query.length ? 'size' : 'none';
+    if (query[shared] === sizeKey) return depth === query.length && !(flags & SIZE_HIDDEN) ? 'size' : 'none';
     return flags & IN_ARRAY && query[shared]! >= 0 ? 'shift' : 'none';
   }
 

@@ -25,7 +25,9 @@ export function valueLeftBy(history: History, change: number, path: Path, keys: 
     if (log.amounts.at(change) <= index) return MISSING;
     return log.lastKey(change) > index ? before : UNKNOWN;
   }
-  return flags & REMOVE ? MISSING : lookUp(history.change(change).after, path.slice(depth));
+  // Once a Map has lost its key `size`, the same path stands for its count.
+  if (flags & REMOVE) return path.at(-1) === 'size' ? UNKNOWN : MISSING;
+  return lookUp(history.change(change).after, path.slice(depth));
 }
 
 /** The value at a path after each position, up to `last`, that may have changed it. Undone ones are left out. */

@@ -81,6 +81,27 @@ test('a watch and a plot give the values that copies of the state held, at every
   fc.assert(property, { numRuns: 100 });
 });
 
+test('`size` stands for a Map’s entry of that name while it has one, and otherwise for its count', () => {
+  const history = new History({ ...HEADER, state: { traits: new Map([['size', 9]]) } });
+  for (const change of [
+    { op: 'insert', path: ['traits', 'speed'], after: 7 },
+    { op: 'insert', path: ['traits', 'reach'], after: 7 },
+    { op: 'remove', path: ['traits', 'size'], before: 9, at: 0 },
+    { op: 'remove', path: ['traits', 'reach'], before: 7 },
+  ])
+    history.append({ turn: 0, rng: 0, edit: { label: 'edit', changes: [change] }, calls: [], effects: [] });
+  expect([...queries.series(history, { step: 4 }, 'traits.size')]).toEqual([
+    { step: 0, value: 9 },
+    { step: 3, value: 2 },
+    { step: 4, value: 1 },
+  ]);
+  const stepsOf = (filter) => queries.steps(history, 0, 9, filter).rows.map(({ step }) => step);
+  expect(['changed:traits.size', 'is:edit traits.size<5'].map(stepsOf)).toEqual([
+    [3, 4],
+    [3, 4],
+  ]);
+});
+
 /** Each term with what it means for one effect, or for a step that has none. */
 const TERMS = {
   'type:A.*': ({ effect }) => effect?.type.startsWith('A.'),
