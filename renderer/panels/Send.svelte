@@ -33,11 +33,12 @@
   let room = $state(0);
   let crowded = $state(false);
 
-  /** Moves that do not fit wrap out of sight. */
+  /** Moves that do not fit wrap out of sight. Tab scrolls to those, and the next moves start from the first again. */
   function noteOverflow(list: HTMLElement): void {
     beforePaint(() => {
       void [moves, room];
       crowded = list.scrollHeight > list.clientHeight;
+      if (!list.contains(document.activeElement)) list.scrollTop = 0;
     });
   }
 </script>

@@ -215,3 +215,14 @@ test('random moves fill an empty history, stop at an outcome, and can be cancell
     .click();
   await expect(vera.pane('Game').getByRole('button', { name: CHANGED })).toHaveCount(2);
 });
+
+test('after a move that was out of sight, Send starts from its first move again', async ({ vera, page }) => {
+  await page.setViewportSize({ width: 1024, height: 640 });
+  await vera.open(['fixtures/games/chess/game.ts']);
+  const moves = vera.pane('Send').locator('.moves button');
+  await expect(moves.last()).not.toBeInViewport();
+  await moves.last().press('Enter');
+  await vera.expectStep(1, 1);
+  await expect(moves.first()).toHaveText(/7|8/);
+  await expect(moves.first()).toBeInViewport();
+});
