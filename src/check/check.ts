@@ -143,7 +143,7 @@ export async function check(
   const report: Report = {
     ...{ game: declared.name, seed: options.seed, ok: repros.length + gaps.length === 0, ...played },
     ...{ scenarios: followed.runs, faults: repros.map(({ finding }) => finding), unwired: gaps, wiring },
-    ...{ unreached: codeCoverage(codeMap, counts).unreached, outcomes: outcomes.list(), cutShort },
+    ...{ unreached: codeCoverage(codeMap, counts, declared).unreached, outcomes: outcomes.list(), cutShort },
   };
   return { report, repros, games };
 }

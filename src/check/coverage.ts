@@ -1,5 +1,6 @@
 // Which lines of a game ran. The counts come from the hooks of the stepping bundle: see src/stepping/code-map.ts.
 import type { CodeMap, MappedFunction, Site } from '../stepping/code-map.ts';
+import type { Declared } from './declared.ts';
 
 /** Whole lines of a file, both ends included. */
 export interface LineRange {
@@ -26,8 +27,13 @@ export interface CodeCoverage {
 const OUTSIDE_PLAY = ['view', 'label', 'moves', 'migrate'];
 
 /** `counts` has a number for each site of the map. */
-export function codeCoverage(map: CodeMap, counts: ArrayLike<number>): CodeCoverage {
-  const skipped = functionsOutsidePlay(map);
+export function codeCoverage(map: CodeMap, counts: ArrayLike<number>, { parts }: Declared): CodeCoverage {
+  // Where a rule, reaction or handler has such a name, to list too much is better than to hide that it never ran.
+  const inPlay = [...parts.command, ...parts.reaction, ...parts.effect];
+  const skipped = functionsOutsidePlay(
+    map,
+    OUTSIDE_PLAY.filter((name) => !inPlay.includes(name)),
+  );
   const byFile = map.files.map((): (Site & { count: number })[] => []);
   map.sites.forEach((site, id) => {
     const isCode = site.kind === 'entry' || site.kind === 'statement' || site.kind === 'arm';
@@ -59,13 +65,13 @@ export function codeCoverage(map: CodeMap, counts: ArrayLike<number>): CodeCover
 }
 
 /**
- * The functions of `OUTSIDE_PLAY`, the helpers that no other function names, and the functions inside them all.
+ * The functions with one of `outsideNames`, the helpers that no other function names, and the functions inside them all.
  * `called` has those of the names that play is known to call, as a rule may call the game's `moves` or a `label` of its own.
  */
-function functionsOutsidePlay(map: CodeMap, called: string[] = []): Set<number> {
+function functionsOutsidePlay(map: CodeMap, outsideNames: string[], called: string[] = []): Set<number> {
   const { functions, variables } = map;
   const isOutside = ({ name, isMember }: MappedFunction): boolean =>
-    OUTSIDE_PLAY.includes(name) && (isMember || !called.includes(name));
+    outsideNames.includes(name) && (isMember || !called.includes(name));
   /** The top-level functions, each with its own number and those of the functions inside it. */
   const outermost: { name: string; end: number; ids: number[]; uses: Set<string> }[] = [];
   functions.forEach(({ name, entry, end, uses }, id) => {
@@ -73,7 +79,7 @@ function functionsOutsidePlay(map: CodeMap, called: string[] = []): Set<number> 
     outermost.at(-1)!.ids.push(id);
     for (const variable of uses) outermost.at(-1)!.uses.add(variables[variable]!.name);
   });
-  const names = new Set(OUTSIDE_PLAY);
+  const names = new Set(outsideNames);
   for (const name of names)
     for (const fn of outermost) if (fn.name === name) for (const used of fn.uses) names.add(used);
   const inPlay = new Set(outermost.filter(({ name }) => !names.has(name)));
@@ -85,6 +91,6 @@ function functionsOutsidePlay(map: CodeMap, called: string[] = []): Set<number> 
     named.some(({ entry, end }) => entry <= functions[id]!.entry && functions[id]!.entry < end);
   const outside = new Set(outermost.flatMap((fn) => (inPlay.has(fn) ? fn.ids.filter(isInNamed) : fn.ids)));
   const calls = functions.flatMap((fn, id) => (outside.has(id) ? [] : fn.calls));
-  const more = OUTSIDE_PLAY.filter((name) => calls.includes(name) && !called.includes(name));
-  return more.length > 0 ? functionsOutsidePlay(map, [...called, ...more]) : outside;
+  const more = outsideNames.filter((name) => calls.includes(name) && !called.includes(name));
+  return more.length > 0 ? functionsOutsidePlay(map, outsideNames, [...called, ...more]) : outside;
 }

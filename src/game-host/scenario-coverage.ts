@@ -33,9 +33,10 @@ export async function coverageOf(
       const plain = await bundleWithSources(game);
       const bundle = await steppingBundle(plain.bundle.entry, plain.sources);
       await pool.run(bundle, async ({ call }) => {
-        const wiring = audit((await call.follow(scriptsOf(own))).wiring, await call.declared());
+        const declared = await call.declared();
+        const wiring = audit((await call.follow(scriptsOf(own))).wiring, declared);
         const { counts } = await call.countScenarios(scripts);
-        coverage.push({ game, scenarios: own.length, wiring, code: codeCoverage(bundle.codeMap, counts) });
+        coverage.push({ game, scenarios: own.length, wiring, code: codeCoverage(bundle.codeMap, counts, declared) });
       });
     }
     return coverage;

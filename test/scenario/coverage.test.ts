@@ -103,3 +103,19 @@ test('a helper that a rule calls is part of play, though it is named like a part
   });
   expect(places(await report(cwd, ['--coverage']))).toEqual(['game.js:2']);
 });
+
+test('a rule or a reaction is part of play, whatever its name', async () => {
+  const game = `export default {
+      setup: () => ({ n: 0 }),
+      rules: { Go: () => ({ effects: [] }),
+        migrate: () => ({ effects: [{ type: 'Left' }] }) },
+      apply: { Left() {} }, reactions: { Left: { quiet: () => [],
+        label: () => [] } },
+      view: () => ({ kind: 'grid', rows: [] }),
+    };`;
+  const cwd = folderOf({
+    'game.js': game,
+    'a.scenario.yaml': 'game: game.js\nsteps: [{ do: Go, expect: { ok: true } }]',
+  });
+  expect(places(await report(cwd, ['--coverage']))).toEqual(['game.js:4', 'game.js:5', 'game.js:6']);
+});
