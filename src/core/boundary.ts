@@ -48,7 +48,8 @@ function badReturn(output: unknown, from: Handler): never {
 
 function badOutput({ kind, name }: Handler, what: string): never {
   const other = kind === 'rule' ? `{ rejected: 'why' }` : 'an array of effects, [] for none';
-  throw new VeraError('BAD_VALUE', `The ${kind} ${name} returned ${what} Return { effects: […] } or ${other}.`);
+  const fact = `The ${kind} ${name} returned ${what}`;
+  throw Object.assign(new VeraError('BAD_VALUE', `${fact} Return { effects: […] } or ${other}.`), { fact });
 }
 
 /** JavaScript would let a misspelt option fall back to its default in silence. */

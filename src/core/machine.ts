@@ -178,6 +178,7 @@ export class Machine {
         'engine.restore needs a mark that this engine made. A fork or a resumed game has marks of its own.',
       );
     }
+    this.pipeline.observer?.prepare();
     const audience = this.#begin();
     let changes: Change[] | undefined;
     try {

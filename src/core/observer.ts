@@ -4,6 +4,8 @@ import type { VeraError } from './errors.ts';
 
 /** Hears all that an engine does, in order. The values that it is given are never written again. */
 export interface Observer {
+  /** A restore comes next, and the state is still as it finds it. */
+  prepare(): void;
   beginDispatch(command: Tagged, turn: number, forced: readonly unknown[] | undefined): void;
   /** For a restore, `restored` is the id of its mark, and the engine is there already. */
   beginEdit(label: string, turn: number, restored?: number): void;

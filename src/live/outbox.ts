@@ -94,10 +94,10 @@ export class Outbox {
     if (this.origin && this.lines[0] !== this.origin) this.lines.unshift(this.origin);
   }
 
-  private addStep(step: Step, added: boolean): void {
+  private addStep(step: Step, number: number, added: boolean): void {
     const text = encodeStep(step);
     if (added) this.first!--;
-    this.lines.push({ at: this.steps - 1, text, isState: false });
+    this.lines.push({ at: number - this.first! - 1, text, isState: false });
     if ((this.sinceState += text.length) > STRETCH) this.mark();
     this.added();
   }

@@ -18,6 +18,8 @@ const MOST_SAVED_MS = 5;
 const LEAST_COST_MS = 0.25;
 
 const OUTSIDE_LABEL = 'written outside any step';
+/** No mark has this id, so a replay of a restore to it applies the restore's changes. */
+const NO_MARK = 0;
 
 export interface StateWatch {
   readonly header: Header;
@@ -26,10 +28,13 @@ export interface StateWatch {
   stop(): void;
 }
 
-/** As `watchEngine`, but writes from outside are steps too. Those are `added`: the engine does not count them. */
+/**
+ * As `watchEngine`, but writes from outside are steps too. The engine does not count those, so they are `added`, and have
+ * the `number` of the step before them.
+ */
 export function watchState(
   engine: object,
-  listener: (step: Step, added: boolean) => void,
+  listener: (step: Step, number: number, added: boolean) => void,
   onLost: (error: unknown) => void,
 ): StateWatch {
   const machine = machineOf(engine);
@@ -37,16 +42,20 @@ export function watchState(
   /** Counts of the engine's steps: those that `expected` has followed, and those that it had when last compared. */
   let [followed, compared] = [machine.steps, machine.steps];
   let [savedMs, savedAt] = [MOST_SAVED_MS, Date.now()];
-  let [warned, stopped] = [false, false];
+  /** How many steps the engine had taken when a write was last found. */
+  let foundAfter: number | undefined;
+  let stopped = false;
 
   const watch = watchEngine(engine, follow, lose, compareIfDue);
   let expected = new Draft(watch.header.state);
 
-  function follow(step: Step): void {
-    followed = machine.steps;
+  function follow(step: Step, _error: unknown, number: number): void {
+    followed = number;
     if (step.edit && !step.error) for (const change of step.edit.changes) expected.apply(change);
     else if (!step.error) for (const { changes } of step.effects) for (const change of changes) expected.apply(change);
-    listener(step, false);
+    // The engine's restore leaves such a write in place, so it does not get back to a mark from before it.
+    const fallsShort = step.edit?.restore !== undefined && step.edit.restore <= (foundAfter ?? 0);
+    listener(fallsShort ? { ...step, edit: { ...step.edit!, restore: NO_MARK } } : step, number, false);
   }
 
   function compareIfDue(): void {
@@ -54,12 +63,14 @@ export function watchState(
     savedMs = Math.min(savedMs + Math.max(0, now - savedAt) * SHARE_OF_TIME, MOST_SAVED_MS);
     savedAt = now;
     // A game that has written from outside once will again, and then right matters more than fast.
-    if (savedMs <= 0 && !warned) return;
+    if (savedMs <= 0 && foundAfter === undefined) return;
     compare();
     savedMs -= Math.max(Date.now() - now, LEAST_COST_MS);
   }
 
   function compare(): void {
+    // Another listener is taking a step of its own, and this one has yet to hear of the last.
+    if (followed !== machine.steps) return;
     const since = followed - compared;
     compared = followed;
     try {
@@ -71,16 +82,16 @@ export function watchState(
       expected = new Draft(state);
       const changes = diff(root, state);
       if (changes.length === 0) return;
-      if (!warned) {
+      if (foundAfter === undefined) {
         const remedy = 'Wrap the write in engine.edit. With { checked: true } it throws, which shows its line.';
         console.warn(`vera-kit: ${formatPath(changes[0]!.path)} was written outside an apply handler. ${remedy}`);
       }
-      warned = true;
+      foundAfter = followed;
       const label = since > 1 ? `${OUTSIDE_LABEL}, up to ${since} steps earlier` : OUTSIDE_LABEL;
       const [turn, rng] = [machine.turnIfAny(), machine.random.position];
       const step: Step = { turn, rng, edit: { label, changes }, calls: [], effects: [] };
       if (machine.game.sharedObjects) step.shared = sharedPaths(raw);
-      listener(step, true);
+      listener(step, followed, true);
     } catch (error) {
       lose(error);
     }
@@ -99,7 +110,7 @@ export function watchState(
   return {
     header: watch.header,
     catchUp() {
-      if (!stopped && !machine.busy && followed === machine.steps) compare();
+      if (!stopped && !machine.busy) compare();
     },
     stop,
   };

@@ -10,32 +10,38 @@ import type { Roll, Tagged } from '../values/tagged.ts';
 /** Past this many, shared objects are taken for tiles that fill a map, unless the game has `sharedObjects`. */
 const MOST_REPEATS = 1000;
 
-/** Hears of each step once it is final or undone, with the error that was thrown for it. */
-export type StepListener = (step: Step, error: VeraError | undefined) => void;
+/** Hears of each step once it is final or undone, with the error that was thrown for it and the engine's count of it. */
+export type StepListener = (step: Step, error: VeraError | undefined, number: number) => void;
 
 /** Turns what one engine does into steps. */
 export class Recorder implements Observer {
   readonly listeners = new Set<StepListener>();
-  /** Called just before a dispatch or an edit, while the state is as it finds it. */
+  /** Called just before each step, while the state is as it finds it. */
   readonly beforeStep = new Set<() => void>();
   /** The step that is running. */
   step: Step | undefined;
   /** The rule or reaction that is running. */
   call: Call | undefined;
   private readonly machine: Machine;
+  /** The steps that are being told. A listener may take a step itself, which must wait until all have heard of this one. */
+  private telling: Parameters<StepListener>[] | undefined;
 
   constructor(machine: Machine) {
     this.machine = machine;
   }
 
-  beginDispatch(command: Tagged, turn: number, forced: readonly unknown[] | undefined): void {
+  prepare(): void {
     for (const listener of this.beforeStep) listener();
+  }
+
+  beginDispatch(command: Tagged, turn: number, forced: readonly unknown[] | undefined): void {
+    this.prepare();
     this.step = { turn, rng: 0, command, calls: [], effects: [] };
     if (forced) this.step.forced = clone([...forced]);
   }
 
   beginEdit(label: string, turn: number, restore?: number): void {
-    if (restore === undefined) for (const listener of this.beforeStep) listener();
+    if (restore === undefined) this.prepare();
     const restored = restore !== undefined && { restore, dispatches: this.machine.dispatches };
     this.step = { turn, rng: 0, edit: { label, ...restored, changes: [] }, calls: [], effects: [] };
   }
@@ -85,7 +91,17 @@ export class Recorder implements Observer {
       step.error = stepError(failure);
       delete step.rejected;
     }
-    for (const listener of this.listeners) listener(step, failure?.error);
+    this.tell(step, failure?.error, steps);
+  }
+
+  private tell(...told: Parameters<StepListener>): void {
+    if (this.telling) return void this.telling.push(told);
+    try {
+      for (const [step, error, number] of (this.telling = [told]))
+        for (const listener of this.listeners) listener(step, error, number);
+    } finally {
+      this.telling = undefined;
+    }
   }
 }
 

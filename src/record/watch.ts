@@ -38,10 +38,13 @@ export function watchEngine(
   random.onRoll = (roll) => recorder.roll(roll);
   // A step that is cut short cannot put the generator back itself.
   let settled = random.position;
-  const hear: StepListener = (step, failure) => {
+  const start = machine.steps;
+  const hear: StepListener = (step, failure, number) => {
+    // A watch that another's listener has started has that step in its header.
+    if (number <= start) return;
     settled = step.rng;
     try {
-      listener(step, failure);
+      listener(step, failure, number);
     } catch (error) {
       if (!onLost) throw error;
       stop();

@@ -3,6 +3,8 @@ import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { createEngine } from 'vera-kit';
 import { record } from 'vera-kit/record';
 import { History } from '../../src/history/history.ts';
+import { inputOf, Replayer } from '../../src/sandbox/replay.ts';
+import { compareSteps } from '../../src/trace/divergence.ts';
 import { decodeHeader } from '../../src/trace/read.ts';
 import { doing, failureOf, gameWith } from '../core/games.ts';
 import { warnings } from '../live/helpers.ts';
@@ -55,6 +57,48 @@ test('failures, rejections, edits and restores are not taken for such writes', (
   engine.dispatch({ type: 'No' });
   engine.restore(mark);
   expect(historyOf(recording.text()).names).toEqual(['Do', 'Do', 'half', 'No', 'restore']);
+});
+
+test('a write just before a restore is found there, and the trace replays as the same though a restore keeps it', () => {
+  warnings();
+  const game = gameWith();
+  const engine = createEngine(game);
+  const recording = record(engine);
+  const early = engine.checkpoint();
+  engine.dispatch(doing('Add'));
+  engine.state.n = 5;
+  engine.state.log.push('kept');
+  engine.restore(early);
+  const late = engine.checkpoint();
+  engine.dispatch(doing('Add'));
+  engine.restore(late);
+
+  const { history, names } = historyOf(recording.text());
+  expect(names).toEqual(['Do', 'written outside any step', 'restore', 'Do', 'restore']);
+  expect([history.misfit, history.stateAt({ step: 5 })]).toEqual([undefined, { n: 0, log: ['kept'] }]);
+  expect([3, 5].map((step) => history.placed(step).restoredTo)).toEqual([undefined, 3]);
+  const replayer = new Replayer(game, { seed: 0n });
+  for (let step = 1; step <= 5; step++)
+    expect(compareSteps(history.step(step), replayer.play(inputOf(history.step(step))))).toBeUndefined();
+});
+
+test('each recording has the steps once and in order, though the "write" of one edits or starts another', () => {
+  const warn = warnings();
+  const engine = createEngine(gameWith());
+  let third;
+  function write(line) {
+    if (!line.includes('"command"') || third) return;
+    engine.edit('tenfold', (state) => (state.n *= 10));
+    third = record(engine);
+  }
+  record(engine, { write });
+  const second = record(engine);
+  engine.dispatch(doing('Add'));
+  engine.dispatch(doing('Add'));
+
+  const traces = [second, third].map((recording) => historyOf(recording.text()));
+  expect(traces.map(({ names }) => names)).toEqual([['Do', 'tenfold', 'Do'], ['Do']]);
+  expect([...traces.flatMap(({ history }) => history.misfit ?? []), ...warn.mock.calls]).toEqual([]);
 });
 
 test('where comparing is slow it is put off, and the edit says how late it may be', () => {

@@ -10,13 +10,14 @@ class Vec {
 }
 
 /** The step in which a handler is refused, as a trace file gives it back. */
-function refused(apply) {
+function refused(apply, reaction = () => []) {
   const shared = { hp: 1 };
   const game = {
     name: 'refused',
     setup: () => ({ one: shared, other: shared }),
     rules: { Go: () => ({ effects: [{ type: 'Write' }] }) },
     apply: { Write: apply },
+    reactions: { Write: { answer: reaction } },
   };
   const engine = createEngine(game, { checked: true });
   let step;
@@ -43,6 +44,19 @@ test.each([
   expect(today.error.message).not.toBe(message);
   expect([compareSteps(stored, today), compareSteps(today, stored)]).toEqual([undefined, undefined]);
   for (const first of [stored, today]) expect(compareSteps(first, refused(other))?.kind).toBe('error');
+});
+
+test('so is that of a reaction which returns nothing, and not that of one which returns something else', () => {
+  const [today, other] = [undefined, 5].map((output) =>
+    refused(
+      () => {},
+      () => output,
+    ),
+  );
+  const { fact: _fact, ...error } = today.error;
+  const message = 'The reaction answer returned nothing. Return an array of effects, [] for none.';
+  const stored = { ...today, error: { ...error, message } };
+  expect([compareSteps(stored, today), compareSteps(stored, other)?.kind]).toEqual([undefined, 'error']);
 });
 
 test('all of a game’s own message counts, even where it reads like a refusal', () => {
