@@ -60,9 +60,14 @@ export class Outbox {
     this.watch = undefined;
   }
 
+  /** Adds what was written outside any step, and is not yet found. */
+  catchUp(): void {
+    this.watch?.catchUp();
+  }
+
   /** Notes the present state, so that the steps after it can be taken even if those before it cannot. */
   mark(): void {
-    this.watch?.catchUp();
+    this.catchUp();
     if (!this.watch || this.gauge.busy || this.lines.at(-1)?.isState) return;
     this.guard(() => this.addState(headerOf(this.engine)));
   }

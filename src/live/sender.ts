@@ -74,6 +74,7 @@ export class Sender implements Live {
   lastRequests(): LastRequest[] {
     const { outbox } = this;
     const requests: LastRequest[] = [];
+    outbox.catchUp();
     while (!outbox.empty && this.failures === 0 && !this.slow) {
       const batch = outbox.batch();
       requests.push(this.request(batch));

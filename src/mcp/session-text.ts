@@ -75,6 +75,9 @@ export async function briefTree(context: Context, number: number, effect?: numbe
   ];
 }
 
+/** A move's label as an answer lists it, and as "send" looks for it. */
+export const listedLabel = (label = ''): string => printable(label).trim();
+
 /** The outcome and the moves at the end of the current branch, so that playing takes one call for each move. */
 export async function nextMoves(context: Context): Promise<string[]> {
   const { session, branch } = context;
@@ -87,10 +90,10 @@ export async function nextMoves(context: Context): Promise<string[]> {
     problem ? context.describe(problem) : [],
   );
   // A label is enough to send a move by, unless another move has it too.
-  const isAlone = (label: string): boolean => moves.filter((other) => other.label === label).length === 1;
-  const lines = moves.map((move) =>
-    move.label?.trim() && isAlone(move.label)
-      ? printable(move.label)
+  const labels = moves.map(({ label }) => listedLabel(label));
+  const lines = moves.map((move, i) =>
+    labels[i] && labels.indexOf(labels[i]) === labels.lastIndexOf(labels[i])
+      ? labels[i]
       : moveLine(move, stringify(move.command), { client, colors: PLAIN }),
   );
   return [

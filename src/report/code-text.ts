@@ -194,7 +194,8 @@ export function* countsText(
     const count = byLine.get(index + 1);
     // It may have run in a step that was left out.
     const isNever = count === 0 && skipped.length === 0 && !partial;
-    const shown = sourceLine(count === undefined ? '' : isNever ? 'never' : `${count}×`, index + 1, text);
+    const times = isNever ? 'never' : `${partial ? '≥' : ''}${count}×`;
+    const shown = sourceLine(count === undefined ? '' : times, index + 1, text);
     yield isNever ? colors.yellow(shown) : shown;
   }
 }

@@ -1,4 +1,4 @@
-import { rmSync, statSync, utimesSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { add, agentIn, COUNTER } from './project.ts';
@@ -102,6 +102,15 @@ test('runs the scenarios that failed again after each edit, until they pass', as
   expect(await total()).toContain('\nRan the 1 scenario that had failed again: none fails now.');
   edit('worth.ts', '+ 1', '+ 1.0');
   expect(await total()).toBe('Reloaded worth.ts. Nothing differs in 1 step.\n\n3');
+});
+
+test('a scenario that is run again unasked writes no golden trace', async () => {
+  const { ask, edit, folder } = await agentIn({ ...COUNTER, 'a.scenario.yaml': `golden: true\n${FAILING}` });
+  expect(await ask('test')).toMatch(/^1 failed/);
+  edit('worth.ts', '* 1', '* 1.5');
+  expect(await ask('state')).toContain('none fails now.');
+  expect(readdirSync(folder).filter((name) => name.endsWith('.jsonl'))).toEqual([]);
+  expect(await ask('test')).toMatch(/^1 passed\.\nWrote a\.vera\.jsonl/);
 });
 
 test('a failed check in a trace is not called mended because a replay does not make it', async () => {

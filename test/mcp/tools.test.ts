@@ -92,6 +92,17 @@ test('sends a move by its label, as offered at that step, unless two have it', a
   expect(await ask('state', { path: 'total' })).toBe('3');
 });
 
+test('a label is listed alone only where sending it works', async () => {
+  const game = COUNTER['game.ts']
+    .replace('moves: () => [', "moves: () => [{ type: 'Add', by: 0 }, ")
+    .replace("'Add ' + by", "['Up\\nnone', 'Up', 'Up '][by]");
+  const { ask } = await agentIn({ ...COUNTER, 'game.ts': game });
+  expect(await ask('open', { path: 'game.ts' })).toMatch(/\nUp\\u000anone\nUp +\(.*"by":1}\)\nUp +\(.*"by":2}\)$/);
+  // Copied into JSON as it was listed, the escape is a line break again.
+  for (const move of ['Up\\u000anone', 'Up\nnone'])
+    expect(await ask('send', { move, quiet: true })).toContain('Add by 0');
+});
+
 test('on a long branch, hits and compare say how far they looked, and go on when asked', async () => {
   const { ask } = await agentIn();
   await ask('open', { path: 'game.ts' });
@@ -99,7 +110,12 @@ test('on a long branch, hits and compare say how far they looked, and go on when
   const part = 'Only the first 2000 of 2101 steps were replayed. Add "all" for the rest.\n';
   expect(await ask('lines', { hits: 'worth.ts:1' })).toContain(`${part}It ran 2000 times in those:\nstep 1 `);
   expect(await ask('lines', { hits: 'game.ts:12' })).toBe(`${part}It ran 0 times in those.`);
-  expect(await ask('lines', { hits: 'game.ts' })).toMatch(/^Only the first 2000 [^]*\n +0× +12 /);
+  expect(await ask('lines', { hits: 'game.ts' })).toMatch(/^Only the first 2000 [^]*\n +≥0× +12 /);
+  let page = 1;
+  while ((await ask('lines', { hits: 'worth.ts:1', page })).endsWith(`"page": ${page + 1}.`)) page++;
+  expect(await ask('lines', { hits: 'worth.ts:1', page })).toMatch(
+    /\nstep 2000 .*\nIt may have run after step 2000 too\.$/,
+  );
   expect(await ask('lines', { hits: 'worth.ts:1', all: true })).toMatch(/^It ran 2100 times:/);
 
   await ask('branch', { step: 1900, command: add(2) });

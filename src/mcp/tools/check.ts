@@ -53,10 +53,7 @@ export const check = tool(
       if (!done) return ['The check has not ended, and goes on. Call "check" with the same arguments to wait for it.'];
       const { report, rows } = done;
       const failing = rows.filter(({ failures }) => failures!.length > 0);
-      noteFailed(
-        context,
-        failing.map(({ file }) => file),
-      );
+      noteFailed(context, failing);
       const { faults, unwired, unreached, wiring, cutShort } = report;
       const module = context.game.host.path;
       const answer = [

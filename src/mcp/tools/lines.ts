@@ -89,6 +89,8 @@ async function* hitsText(
   else yield `${ran}${listed < total ? `. The first ${listed}` : ''}:`;
   for (let start = 0; start < listed; start += HITS_AT_ONCE)
     for (const hit of (await hitsFrom(start, HITS_AT_ONCE)).rows) yield hitText(hit, PLAIN);
+  // The last page may be read without the first.
+  if (partial && total > 0) yield `It may have run after step ${found.scanned} too.`;
 }
 
 function gapsOf({ differs, skipped, partial, scanned, steps }: ScanProgress): string[] {

@@ -4,14 +4,14 @@ import { moveLine } from '../../report/questions.ts';
 import { openPath, type Opening } from '../../server/opening.ts';
 import { PLAIN } from '../../text/step.ts';
 import { stringify } from '../../values/encode.ts';
-import { formatValue, printable } from '../../values/format.ts';
+import { formatValue } from '../../values/format.ts';
 import { parseSeed } from '../../values/seed.ts';
 import { didYouMean } from '../../values/suggest.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import { fail, problemOf, UserError } from '../../values/user-error.ts';
 import { plainFile, type Context } from '../context.ts';
 import { excerpt } from '../pages.ts';
-import { branchText, briefTree, nextMoves, openedText, titleOf } from '../session-text.ts';
+import { branchText, briefTree, listedLabel, nextMoves, openedText, titleOf } from '../session-text.ts';
 import { command, flag, gameData, oneOf, page, seed, text, tool, whole } from '../tool.ts';
 import { whyText } from './values.ts';
 
@@ -123,8 +123,8 @@ export const send = tool(
 async function commandLabelled({ api, branch, game }: Context, label: string, after?: number): Promise<Tagged> {
   if (!game.client.outline.hasMoves) fail('BAD_INPUT', 'The game has no "moves". Give a "command".');
   const offered = await api.moves(branch.id, after ?? branch.history.stepCount);
-  const labels = offered.map((move) => printable(move.label ?? '').trim());
-  const [first, ...others] = offered.filter((move, i) => move.label !== undefined && labels[i] === label.trim());
+  const labels = offered.map((move) => listedLabel(move.label));
+  const [first, ...others] = offered.filter((move, i) => move.label !== undefined && labels[i] === listedLabel(label));
   if (first && others.length === 0) return first.command;
   const reason = first
     ? `${others.length + 1} moves have the label ${formatValue(label)}, so nothing was sent. Give the "command" of one.`

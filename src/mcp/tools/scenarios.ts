@@ -21,16 +21,13 @@ export const test = tool(
   },
   {
     async run(context, { paths = ['.'], filter }) {
-      const { results, notes } = await runScenarios(context, paths, filter);
-      const [first, ...others] = results.filter(hasFailed);
-      const failed = first ? others.length + 1 : 0;
+      const { results, notes } = await runScenarios(context, paths, { filter });
+      const failing = results.filter(hasFailed);
+      const [first, ...others] = failing;
       const opened = first ? await openFailure(context, first) : [];
-      noteFailed(
-        context,
-        results.filter(hasFailed).map(({ file }) => file),
-      );
+      noteFailed(context, failing);
       return [
-        `${first ? `${failed} failed, ` : ''}${results.length - failed} passed.`,
+        `${first ? `${failing.length} failed, ` : ''}${results.length - failing.length} passed.`,
         ...results.flatMap(({ wrote }) => (wrote ? [`Wrote ${wrote}`] : [])),
         ...notes,
         ...opened,
