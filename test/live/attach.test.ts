@@ -137,7 +137,7 @@ test('a write from outside after the last step arrives too', async () => {
   const { address, events } = await listen();
   await script(`const engine = createEngine(game); const link = attach(engine, '${address}');
     engine.dispatch({ type: 'Earn' }); await link.flush(); engine.state.note = 'last';`);
-  const names = () => events.flatMap(({ command, edit }) => command?.type ?? edit?.label ?? []);
+  const names = () => events.flatMap(({ command, edit }) => command?.type ?? edit ?? []);
   await eventually(() => expect(names()).toEqual(['Earn', 'written outside any step']));
 });
 
