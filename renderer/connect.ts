@@ -36,10 +36,17 @@ export function connectToServer(listener: BackendListener): Backend {
   }
   connect();
 
+  /** Its answer may overtake the socket. A call's result cannot, so after one the window knows of what was uploaded. */
+  async function upload(name: string, body: Blob | string, more = ''): Promise<string> {
+    const answer = await (await post(name, body, more)).text();
+    await api.status();
+    return answer;
+  }
+
   return {
     api,
-    upload: async (name, body) => void (await post(name, body)),
-    compare: async (name, body) => Number(await (await post(name, body, '&compare')).text()),
+    upload: async (name, body) => void (await upload(name, body)),
+    compare: async (name, body) => Number(await upload(name, body, '&compare')),
     download: async (branch) => saveAs('', `export?branch=${branch}`),
     async downloadPage(branch, name) {
       const response = await checked(
@@ -51,7 +58,7 @@ export function connectToServer(listener: BackendListener): Backend {
   };
 }
 
-function post(name: string, body: Blob | string, more = ''): Promise<Response> {
+function post(name: string, body: Blob | string, more: string): Promise<Response> {
   return fetch(`upload?name=${encodeURIComponent(name)}${more}`, { method: 'POST', body }).then(checked, () =>
     fail('BAD_INPUT', `${name} could not be sent to the debugger. Choose it with Open.`),
   );

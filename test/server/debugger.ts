@@ -66,6 +66,7 @@ export async function connect(url: string) {
     exported: async (id = status.session.branch) => (await fetch(new URL(`export?branch=${id}`, url))).text(),
     async upload(body) {
       const response = await fetch(new URL('upload?name=pasted', url), { method: 'POST', body });
+      await rpc.status();
       if (!response.ok) throw await response.json();
     },
   };
