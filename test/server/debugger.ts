@@ -63,7 +63,7 @@ export async function connect(url: string) {
     async state(step = branch().steps, id = status.session.branch) {
       return await rpc.value(id, { state: { step } }, []);
     },
-    exported: async (id = status.session.branch) => (await fetch(new URL(`export?branch=${id}`, url))).text(),
+    exported: async (id?) => (await fetch(new URL(id === undefined ? 'export' : `export?branch=${id}`, url))).text(),
     async upload(body) {
       const response = await fetch(new URL('upload?name=pasted', url), { method: 'POST', body });
       await rpc.status();

@@ -147,6 +147,8 @@ class Debugger {
   }
 
   async expectAccessible() {
+    // A pane that waits for its answer is dimmed on purpose.
+    await expect(this.page.locator('section[aria-busy=true]')).toHaveCount(0);
     const { violations } = await new AxeBuilder({ page: this.page }).analyze();
     expect(
       violations.flatMap(({ id, nodes }) =>
