@@ -216,7 +216,8 @@ async function awkward(): Promise<void> {
     row.open = Math.round(await millisecondsUntil(() => open(trace)));
     await vera.rpc.attachGame(writeIn(folder, `shape-${Object.keys(rows).length}.ts`, code));
     await page.locator('[aria-label=Send] .moves button').waitFor();
-    await median('command', () => screen.time(MOVE));
+    await median('command', async () => (await screen.timeCommand(MOVE))[0]);
+    await median('and its lines', () => screen.time(MOVE));
     await median('step', () => screen.time({ key: 'ArrowUp' }));
     await median('effect', () => screen.time({ key: 'ArrowLeft' }));
     await holdingTimeline(() => median('jump', (run) => onTimeline('jump', spread(run))));

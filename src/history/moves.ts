@@ -3,13 +3,13 @@
 import { idOf } from '../values/entity.ts';
 import { identical } from '../values/equal.ts';
 import { isObject, type Fields } from '../values/kind.ts';
-import { childAt, MISSING, sizeOf, valueAt, type Path } from '../values/path.ts';
+import { childAt, holderOf, MISSING, sizeOf, valueAt, type Path } from '../values/path.ts';
 import { keyIn } from '../values/reach.ts';
 import { IN_ARRAY, INSERT, REMOVE } from './change-log.ts';
 import { originOf } from './follow.ts';
 import type { History } from './history.ts';
 import { withOverwrites } from './overwrites.ts';
-import { holderOf, isNested, passagesOf, sourcesOf, type LoggedChange, type Passage } from './passages.ts';
+import { isNested, passagesOf, sourcesOf, type LoggedChange, type Passage } from './passages.ts';
 
 export interface EntityMove {
   /** Where the entity left, or if `amongTwins`, where one of several equal ones did. */
@@ -27,7 +27,7 @@ const SHORT_STEP = 64;
 /** Finds the moves of one value, going back through a history. */
 export class MoveFinder {
   /** The value has been seen to move, so it is an entity, even if it is a number or a string. */
-  private hasMoved = false;
+  hasMoved = false;
   private readonly history: History;
   /** The lists, by their paths, that have turned out to hold cells or scores and not ids. */
   private readonly notPiles = new Set<string>();
@@ -80,6 +80,13 @@ export class MoveFinder {
       entity = childAt(entity, path.at(-1));
     }
     return undefined;
+  }
+
+  /** Whether what the change with this number put in came from another container. */
+  comesFromElsewhere(number: number): boolean {
+    const change = this.changeAt(number);
+    const [departure] = this.sources(change, change.path, change.after);
+    return departure !== undefined && departure.holder !== holderOf(change.path);
   }
 
   private sources(change: LoggedChange, path: Path, entity: unknown): Passage[] {
@@ -140,9 +147,9 @@ export class MoveFinder {
         const arrivals = passagesOf(changes, 'after', arrival.value, arrival.holder);
         if (departures.length === arrivals.length) continue;
         // An arrival that is undone by a departure from the same container needs no pairing.
-        came = came.filter(({ holder }) => !departures.some((each) => each.holder === holder));
-        left.push(...departures);
-        came.push(...arrivals);
+        const emptied = new Set(departures.map(({ holder }) => holder));
+        came = came.filter(({ holder }) => !emptied.has(holder)).concat(arrivals);
+        left = left.concat(departures);
         if (left.length === 0 || came.length === 0) continue;
         if (left.length + came.length === 2) this.paired.set(came[0]!.change.number, left[0]!);
         [left, came] = [[], []];

@@ -2,8 +2,9 @@
 import type { Change } from '../values/change.ts';
 import { idOf, sameEntity, sameEntityElsewhere } from '../values/entity.ts';
 import { identical } from '../values/equal.ts';
+import { getOrAdd } from '../values/get-or-add.ts';
 import { isObject, kindOf } from '../values/kind.ts';
-import { childAt, entriesOf, formatPath, MISSING, type Path, type PathKey } from '../values/path.ts';
+import { childAt, entriesOf, holderOf, MISSING, type Path, type PathKey } from '../values/path.ts';
 
 export interface LoggedChange extends Change {
   /** Its number in the log. */
@@ -46,7 +47,6 @@ function walk(changes: readonly LoggedChange[], side: Side, visit: Visitor): voi
   }
 }
 
-export const holderOf = (path: Path): string => formatPath(path.slice(0, -1));
 export const isNested = ({ path, change }: Passage): boolean => path.length > change.path.length;
 
 /**
@@ -73,27 +73,35 @@ export function passagesOf(changes: readonly LoggedChange[], side: Side, entity:
  * counts only if each value that was overwritten in its container went somewhere else, as in a swap.
  */
 function mayBeBareId(passage: Passage, changes: readonly LoggedChange[]): boolean {
-  const { change, path, inList, value, other } = passage;
+  const { change, path, holder, inList, value, other } = passage;
   const isMember = path.at(-1) === value;
   if (isNested(passage) && change.op !== 'set') return inList && typeof value === 'string';
   if (other === MISSING) return inList || isMember || typeof value === 'string';
   if (typeof other !== typeof value || (inList && typeof value === 'string')) return true;
+  return !getOrAdd(rewritten, changes, () => rewrittenHolders(changes)).has(holder);
+}
 
-  const all = { before: new Set<unknown>(), after: new Set<unknown>() };
-  const overwritten = { before: [] as unknown[], after: [] as unknown[] };
-  const holder = path.slice(0, -1);
-  for (const side of ['before', 'after'] as const) {
-    walk(changes, side, (at, each, opposite) => {
-      if (isObject(each)) return true;
-      all[side].add(each);
-      const isBeside = at.length === path.length && holder.every((key, depth) => identical(key, at[depth]));
-      if (typeof opposite === typeof each && isBeside) overwritten[side].push(each);
-      return false;
+/** A new map has thousands of equal tiles, and each asks the same of one effect's changes. */
+const rewritten = new WeakMap<readonly LoggedChange[], Set<string>>();
+
+/** The containers in which a value was overwritten that went nowhere else, or by one that came from nowhere. */
+function rewrittenHolders(changes: readonly LoggedChange[]): Set<string> {
+  const holders = new Set<string>();
+  for (const [side, opposite] of [
+    ['before', 'after'],
+    ['after', 'before'],
+  ] as const) {
+    const elsewhere = new Set<unknown>();
+    walk(changes, opposite, (_, each) => {
+      if (!isObject(each)) elsewhere.add(each);
+      return isObject(each);
+    });
+    walk(changes, side, (path, each, other) => {
+      if (!isObject(each) && typeof other === typeof each && !elsewhere.has(each)) holders.add(holderOf(path));
+      return isObject(each);
     });
   }
-  return (
-    overwritten.before.every((each) => all.after.has(each)) && overwritten.after.every((each) => all.before.has(each))
-  );
+  return holders;
 }
 
 /**
@@ -101,16 +109,12 @@ function mayBeBareId(passage: Passage, changes: readonly LoggedChange[]): boolea
  * one container.
  */
 export function sourcesOf(arrival: Passage, departures: Passage[], arrivals: Passage[]): Passage[] {
-  const countIn = (passages: Passage[], holder: string): number =>
-    passages.reduce((count, each) => count + Number(each.holder === holder), 0);
+  const gained = new Map<string, number>();
+  for (const { holder } of departures) gained.set(holder, (gained.get(holder) ?? 0) - 1);
+  for (const { holder } of arrivals) gained.set(holder, (gained.get(holder) ?? 0) + 1);
   // Another container that lost it and got it back was only reordered.
-  const holders = new Set([...departures, ...arrivals].map(({ holder }) => holder));
-  for (const holder of holders)
-    if (holder !== arrival.holder && countIn(departures, holder) === countIn(arrivals, holder)) holders.delete(holder);
-  let [left, came] = [departures, arrivals].map((all) => all.filter(({ holder }) => holders.has(holder))) as [
-    Passage[],
-    Passage[],
-  ];
+  const counts = ({ holder }: Passage): boolean => holder === arrival.holder || gained.get(holder) !== 0;
+  let [left, came] = [departures.filter(counts), arrivals.filter(counts)];
 
   if (idOf(arrival.value) !== undefined) {
     // One object can stand in several containers, so only those in its own compete with it.

@@ -28,7 +28,7 @@ export function* writesTo(
   const since =
     oldest && (writes.length >= count || (oldest.before === MISSING && !oldest.partial)) ? oldest.position : -1;
   for (const place of placesOfBareId(history.stateAt(at), path)) {
-    const moves = movesSince(byEffect(new WriteFinder(history, at, place).writes(false)), since);
+    const moves = movesSince(byEffect(new WriteFinder(history, at, place, true).writes(false)), since);
     for (const move of yield* take(moves, count)) writes.push(move);
   }
   return writes.sort((a, b) => b.position - a.position).slice(0, count);

@@ -1,8 +1,9 @@
-import { idOf, strangers } from '../values/entity.ts';
+import { idOf, isPile, strangers } from '../values/entity.ts';
 import { identical } from '../values/equal.ts';
 import { hasFields, kindOf } from '../values/kind.ts';
 import { ANY_KEY, formatPath, MISSING, type Path, type PathKey } from '../values/path.ts';
 import { asField, lookUp, placesAt } from '../values/reach.ts';
+import { chanceSlide } from './chance-slide.ts';
 import { IN_ARRAY, INSERT, REMOVE, UNDONE, type LogPath } from './change-log.ts';
 import { originOf } from './follow.ts';
 import type { Cursor, History } from './history.ts';
@@ -52,10 +53,13 @@ export class WriteFinder {
   private movedAt = Infinity;
   /** The last restore that was met, and where the value stood after it. */
   private restore: { step: number; path: Path } | undefined;
+  /** The value is known to be an entity's id. */
+  private readonly isId: boolean;
 
-  constructor(history: History, at: Cursor, path: Path) {
+  constructor(history: History, at: Cursor, path: Path, isId = false) {
     const { changeStarts, positionEnds } = history.stepIndex;
     this.history = history;
+    this.isId = isId;
     this.moves = new MoveFinder(history);
     this.follows = !path.includes(ANY_KEY);
     this.keysInElement = this.follows ? keysInElement(history, at, path) : undefined;
@@ -80,6 +84,8 @@ export class WriteFinder {
       if (!this.skips(this.change)) {
         const write = this.follows ? this.look() : yield* this.eachPlace();
         if (write && write.position <= this.movedAt) yield write;
+        // Finding a write may have gone through a whole map.
+        if (write) yield;
       }
       this.change--;
       if (++looked % 64 === 0) yield;
@@ -116,7 +122,7 @@ export class WriteFinder {
     const flags = history.log.flags.at(change);
     if (relation === 'size') return this.resize();
     if (relation !== 'none' && relation !== 'under' && flags & IN_ARRAY)
-      return this.resized(depth, (flags & INSERT) !== 0);
+      return this.slidByChance() ?? this.resized(depth, (flags & INSERT) !== 0);
     if (relation === 'none' || relation === 'shift') return undefined;
 
     const { op, path, before, after } = history.change(change);
@@ -199,6 +205,21 @@ export class WriteFinder {
     const write = this.write(origin ? lookUp(before, origin) : MISSING, lookUp(after, rest));
     if (!origin) this.created();
     else if (!identical(origin, rest)) this.goTo([...this.path.slice(0, depth), ...origin]);
+    return write;
+  }
+
+  /** The effect counts as a writer. A pile's element is followed on, and any other keeps the history of its place. */
+  private slidByChance(): ValueWrite | undefined {
+    const slide =
+      this.isId || this.moves.hasMoved ? undefined : chanceSlide(this.history, this.change, this.path, this.keys);
+    // What is refilled from another pile holds ids.
+    if (!slide || slide.inserts.some((each) => this.moves.comesFromElsewhere(each))) return undefined;
+    const { first, before, after, index } = slide;
+    const former = isPile(before, after) ? before.indexOf(after[index]) : -1;
+    this.change = first;
+    if (former < 0 || former === index) return this.write(before[index], after[index]);
+    const write = { ...this.write(after[index], after[index]), from: this.path.with(-1, former), reordered: true };
+    this.goTo(write.from);
     return write;
   }
 

@@ -1,7 +1,9 @@
+import { LONGEST_BY_CHANCE } from '../history/chance-slide.ts';
 import type { History } from '../history/history.ts';
 import type { Change } from '../values/change.ts';
 import { identical } from '../values/equal.ts';
 import { ifReadable } from '../values/if-readable.ts';
+import { isObject } from '../values/kind.ts';
 import { parsePath } from '../values/parse-path.ts';
 import { valueAt, type Path } from '../values/path.ts';
 import type { Cursor } from './answers.ts';
@@ -33,7 +35,16 @@ export function changedPaths(history: History, at: Cursor, paths: string[]): str
     const path = lastParsed.get(text);
     if (!path) return false;
     const former = formerPath(path, shifts, after);
-    return !former || !identical(valueAt(before, former), valueAt(after, path));
+    if (!former) return true;
+    const now = valueAt(after, path);
+    const [oldList, list] = [valueAt(before, former.slice(0, -1)), valueAt(after, path.slice(0, -1))];
+    // Dice and scores keep their places, even where a slide would explain their new values.
+    const isRow =
+      Array.isArray(oldList) &&
+      Array.isArray(list) &&
+      list.length === oldList.length &&
+      list.length <= LONGEST_BY_CHANCE;
+    return !identical(isRow && !isObject(now) ? valueAt(oldList, path.slice(-1)) : valueAt(before, former), now);
   });
 }
 

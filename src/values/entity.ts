@@ -3,7 +3,7 @@
 // `'ace'` or `7`, is its own content. Equal twins cannot be told apart, and two kinds of thing may use the same ids.
 import { identical, sharedKind } from './equal.ts';
 import { hasFields, isAtom, isObject, kindOf, type Fields } from './kind.ts';
-import { childAt, entriesOf, MISSING, valueAt, type Path, type PathKey } from './path.ts';
+import { childAt, entriesOf, holderOf, MISSING, valueAt, type Path, type PathKey } from './path.ts';
 
 /** Fields that say what a thing is. Two values in different containers that disagree on one are different things. */
 const NAMING_FIELDS = ['type', 'kind', 'name'];
@@ -107,9 +107,8 @@ function resembles(a: object, b: unknown): boolean {
 /** The one place of an entity that has left its container. A lookalike that was already in its own is not it. */
 function newPlace(before: unknown, after: unknown, entity: unknown): Path | undefined {
   if (!hasFields(kindOf(entity))) return undefined;
-  const holders = placesOfEntity(before, entity as object).map((place) => place.slice(0, -1));
-  const isNew = (place: Path): boolean => !holders.some((holder) => identical(holder, place.slice(0, -1)));
-  const places = placesOfEntity(after, entity as object).filter(isNew);
+  const holders = new Set(placesOfEntity(before, entity as object).map(holderOf));
+  const places = placesOfEntity(after, entity as object).filter((place) => !holders.has(holderOf(place)));
   return places.length === 1 ? places[0] : undefined;
 }
 
@@ -136,9 +135,10 @@ export function followIndex(before: readonly unknown[], after: readonly unknown[
  * Whether a list that kept its length holds bare ids, and is not a row of cells or scores, in which the index is what
  * counts. Ids are all different, and are strings, or else numbers of which only the order has changed.
  */
-function isPile(before: readonly unknown[], after: readonly unknown[]): boolean {
-  const ids = new Set(before);
-  if (ids.size < before.length || new Set(after).size < after.length) return false;
+export function isPile(before: readonly unknown[], after: readonly unknown[]): boolean {
+  const ids = new Set<unknown>();
+  // A map of tiles is ruled out at its first pair of equal ones.
+  if (before.some((item, at) => ids.add(item).size <= at) || new Set(after).size < after.length) return false;
   if (before.every((item) => typeof item === 'string')) return true;
   return before.every((item) => typeof item === 'number') && after.every((item) => ids.has(item));
 }

@@ -33,6 +33,9 @@ export function formatPath(path: Path): string {
   return text;
 }
 
+/** The path of the container that holds the value at `path`, as text. */
+export const holderOf = (path: Path): string => formatPath(path.slice(0, -1));
+
 /** One level of a path. It never follows a prototype. */
 export function childAt(parent: unknown, key: PathKey): unknown {
   switch (kindOf(parent)) {

@@ -185,3 +185,24 @@ test('show, why and a watch show the one character that changed in a long string
   for (const line of ['show', 'why row', 'state row --watch'])
     expect(await ask(line, text)).toMatch(/"…\.+D\.+…" \(at index 200\)/);
 });
+
+test.each([
+  ['numbers', (n) => n],
+  ['words', (n) => `tile ${n}`],
+])('a tile of a new map of %s was written, and came from none of its thousands of twins', async (_, tile) => {
+  const map = (n) =>
+    Array.from({ length: 256 }, (_, y) =>
+      Array.from({ length: 256 }, (_, x) => tile((Math.floor(1000 * Math.abs(Math.sin(x + 256 * y))) + n) % 5)),
+    );
+  const text = trace({ map: map(0) }, [(s) => (s.map = map(1))], [(s) => (s.map = map(3))]);
+  expect(await told(text, 'map[9][9]')).toEqual(['Do.1 map[9][9]', 'Do.0 map[9][9]']);
+});
+
+test('a card with no id is followed as it takes the place of another, in a list of thousands', async () => {
+  const deck = Array.from({ length: 8000 }, (_, n) => ({ n, worn: false }));
+  const discard = (s) => {
+    for (let i = 0; i < 2000; i++) s.deck[i] = s.deck.pop();
+  };
+  const text = trace({ deck }, [(s) => (s.deck[7000].worn = true)], [discard]);
+  expect(await told(text, 'deck[999].worn')).toEqual(['Do.0 deck[7000].worn']);
+});

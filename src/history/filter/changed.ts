@@ -1,13 +1,14 @@
 import { identical } from '../../values/equal.ts';
 import { MISSING, valueAt, type Path } from '../../values/path.ts';
 import { lookUp, placesAt } from '../../values/reach.ts';
+import { chanceSlide } from '../chance-slide.ts';
 import { INSERT, NUMBER, REMOVE } from '../change-log.ts';
 import type { History } from '../history.ts';
 import { conditionTest, type Condition } from './condition.ts';
 
 /**
  * Whether a position changed the value at `path`, or something in it. With a condition, the value that it left there
- * must meet that. An element that only slid along its array has not changed.
+ * must meet that. An element that only slid along its array has not changed, unless that may be a `chanceSlide`.
  */
 export function changedTest(history: History, path: Path, condition?: Condition): (position: number) => boolean {
   const keys = history.log.keysOf(path);
@@ -30,6 +31,9 @@ export function changedTest(history: History, path: Path, condition?: Condition)
     const end = changeStarts.at(position + 1);
     for (let change = changeStarts.at(position); (change = log.seek(change, end, keys)) < end; change++) {
       const relation = log.relation(change, keys);
+      const slide = chanceSlide(history, change, path, keys);
+      const [then, now] = slide ? [slide.before[slide.index], slide.after[slide.index]] : [];
+      if (!identical(then, now) && (meets?.(now) ?? true)) return true;
       if (relation === 'shift') continue;
       const flags = log.flags.at(change);
       if (relation === 'size') {
