@@ -4,7 +4,7 @@
 // needed. Memory holds three indexes, which grow as steps are added: `StepIndex` has numbers for each step and effect,
 // for filters and the timeline; `ChangeLog` has the path of every change, for why and for plots; and `Snapshots` keeps
 // the state every so often, and replays changes from there to any other moment.
-import { changesOf, type PlacedStep } from '../trace/entries.ts';
+import type { PlacedStep } from '../trace/entries.ts';
 import { decodeStep } from '../trace/read.ts';
 import type { Header, Step } from '../trace/step.ts';
 import { encodeHeader, encodeStep } from '../trace/write.ts';
@@ -197,7 +197,7 @@ export class History {
       from = { step, change: first, state: this.stateAt({ step: step - 1 }) };
     }
     const draft = new Draft(from.state);
-    for (const each of changesOf(this.step(step)).slice(from.change - first, change - first)) draft.apply(each);
+    for (let at = from.change; at < change; at++) draft.apply(this.change(at));
     this.inside = { step, change, state: draft.root };
     return draft.root;
   }

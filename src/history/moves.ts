@@ -148,8 +148,9 @@ export class MoveFinder {
         if (departures.length === arrivals.length) continue;
         // An arrival that is undone by a departure from the same container needs no pairing.
         const emptied = new Set(departures.map(({ holder }) => holder));
-        came = came.filter(({ holder }) => !emptied.has(holder)).concat(arrivals);
-        left = left.concat(departures);
+        if (emptied.size > 0) came = came.filter(({ holder }) => !emptied.has(holder));
+        for (const each of departures) left.push(each);
+        for (const each of arrivals) came.push(each);
         if (left.length === 0 || came.length === 0) continue;
         if (left.length + came.length === 2) this.paired.set(came[0]!.change.number, left[0]!);
         [left, came] = [[], []];
