@@ -1,5 +1,5 @@
 // The debugger's server over its socket, with no page: a command, a reload, and playing on from a long trace.
-import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { startDebugger } from './harness/debugger.ts';
 import { CLI, millisecondsUntil, percentile, rounded, runNode } from './harness/measure.ts';
@@ -51,8 +51,8 @@ runNode([CLI, 'run', dungeon, '--random', '10000', '--out', trace]);
 await rpc.open(trace);
 await vera.loaded();
 await rpc.attachGame(dungeon);
-await measure(`dungeon: reload, ${vera.branch().steps} commands`, 3, () =>
-  vera.reloadAfter(() => writeFileSync(dungeon, readFileSync(dungeon))),
+await measure(`dungeon: reload, ${vera.branch().steps} commands`, 3, (run) =>
+  vera.reloadAfter(() => appendFileSync(dungeon, `console.assert(${run} >= 0);\n`)),
 );
 
 const long = join(folder, 'long.vera.jsonl');
