@@ -46,7 +46,7 @@ for (let part = 1; part <= SAMPLES; part++) {
   while (vera.branch().steps < end) await vera.play(walks(Math.min(BURST, end - vera.branch().steps)));
   await sample(`${vera.branch().steps} commands`);
 }
-await vera.reloadAfter(() => writeWalkers(folder, SMALL, reloads + 1));
+await vera.reloadAfter(() => writeWalkers(folder, SMALL, reloads + 2));
 await sample('one more reload');
 await screen.page.close();
 await vera.stop();

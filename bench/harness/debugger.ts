@@ -69,7 +69,7 @@ export async function startDebugger(folder: string, args = ['open']) {
       await rpc.loadScript(writeIn(folder, 'script.json', JSON.stringify(commands)));
       await rpc.sendScript(commands.length);
     },
-    /** The milliseconds from a save to the status that tells of it. */
+    /** The milliseconds from a save to the status that tells of it. The save must change the code, or none comes. */
     reloadAfter(save: () => unknown): Promise<number> {
       const { version } = status.session!.game!;
       return millisecondsUntil(() => (save(), until(() => status.session!.game!.version !== version)));
