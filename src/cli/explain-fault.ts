@@ -2,7 +2,7 @@ import type { Repro } from '../check/repro/repro.ts';
 import { ON_A_LINE } from '../report/check.ts';
 import { notNumbersIn, spoiltBy } from '../sandbox/not-a-number.ts';
 import { decodeHeader, decodeStep } from '../trace/read.ts';
-import { formatPath, type Path } from '../values/path.ts';
+import { formatPath, holderOf, type Path } from '../values/path.ts';
 import type { StartFlags } from './games.ts';
 import { quoted } from '../report/quoted.ts';
 
@@ -23,7 +23,7 @@ export function explainingCommand(
   if (asked === 'moves' || asked === 'view' || asked === 'outcome') return `vera ask ${file} ${asked} --game ${game}`;
   if (asked === 'label') return `vera ask ${file} labels --game ${game}`;
   const [spoilt] = step === 0 && code === 'NOT_A_NUMBER' ? notNumbersIn(decodeHeader(repro.trace![0]!).state) : [];
-  if (spoilt) return `vera state ${file}${spoilt.length > 1 ? ` ${quoted(formatPath(spoilt.slice(0, -1)))}` : ''}`;
+  if (spoilt) return `vera state ${file}${spoilt.length > 1 ? ` ${quoted(holderOf(spoilt))}` : ''}`;
   if (step === 0) return `vera show ${file}`;
   if (ON_A_LINE.includes(code)) return `vera ask ${file} lines --game ${game} --step ${step}`;
   const path = pathToBlame(repro);

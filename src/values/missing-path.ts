@@ -1,7 +1,7 @@
 // Words for a path that leads nowhere, the same in a question, a breakpoint, an edit and a scenario.
 import { formatValue } from './format.ts';
 import { isObject, kindOf } from './kind.ts';
-import { entriesOf, formatPath, MISSING, sizeOf, type Path } from './path.ts';
+import { entriesOf, formatPath, holderOf, MISSING, sizeOf, type Path } from './path.ts';
 import { lookUp, placesAt, type Reached } from './reach.ts';
 import { nearestName } from './suggest.ts';
 
@@ -23,7 +23,7 @@ export function explainMissing(state: unknown, path: Path): string {
 
 /** Says what the holder of a missing place has. `root` is what to call the holder of everything. */
 export function describeHolder({ path, parent }: Omit<Reached, 'value'>, root: string): string {
-  const name = formatPath(path.slice(0, -1)) || root;
+  const name = holderOf(path) || root;
   if (isList(parent)) return `${name} is a list of length ${sizeOf(parent)}.`;
   const keys = Array.from(entriesOf(parent), ([key]) => key);
   return `${name} ${keys.length > 0 ? `has the keys ${formatValue(keys, 160)}` : `is ${formatValue(parent)}`}.`;

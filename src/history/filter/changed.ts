@@ -32,8 +32,10 @@ export function changedTest(history: History, path: Path, condition?: Condition)
     for (let change = changeStarts.at(position); (change = log.seek(change, end, keys)) < end; change++) {
       const relation = log.relation(change, keys);
       const slide = chanceSlide(history, change, path, keys);
-      const [then, now] = slide ? [slide.before[slide.index], slide.after[slide.index]] : [];
-      if (!identical(then, now) && (meets?.(now) ?? true)) return true;
+      if (slide) {
+        const now = slide.after[slide.index];
+        if (!identical(slide.before[slide.index], now) && (meets?.(now) ?? true)) return true;
+      }
       if (relation === 'shift') continue;
       const flags = log.flags.at(change);
       if (relation === 'size') {
