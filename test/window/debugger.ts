@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { AxeBuilder } from '@axe-core/playwright';
-import { test as base, expect, type Page } from '@playwright/test';
+import { test as base, expect, type Locator, type Page } from '@playwright/test';
 
 export { expect };
 export const ROOT = join(import.meta.dirname, '../..');
@@ -108,6 +108,17 @@ class Debugger {
   async press(...keys: string[]) {
     await this.page.evaluate(() => (document.activeElement as HTMLElement).blur());
     for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /**
+   * Turns the wheel until `target` is in sight. One turn may stop short: if rows that were only guessed at are laid out in
+   * the same frame, the browser adds their extra height to the scroll position.
+   */
+  async wheelTo(target: Locator, deltaY: number) {
+    await expect(async () => {
+      await this.page.mouse.wheel(0, deltaY);
+      await expect(target).toBeInViewport({ timeout: 1000 });
+    }).toPass({ timeout: 30_000 });
   }
 
   /** Runs an action from the palette. */

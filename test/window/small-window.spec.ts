@@ -38,8 +38,7 @@ test('the marked line stays in sight when Code shrinks, unless it was scrolled a
   await vera.expectLine('@earn');
 
   await vera.group('Lines of game.ts').hover();
-  await page.mouse.wheel(0, -10_000);
-  await expect(vera.line('import { twice }')).toBeInViewport();
+  await vera.wheelTo(vera.line('import { twice }'), -10_000);
   await page.setViewportSize({ width: 1100, height: 700 });
   await vera.expectAccessible();
   await expect(vera.line('import { twice }')).toBeInViewport();

@@ -98,8 +98,7 @@ test('5,000 effects, 65,536 changes and a long array are drawn a screen at a tim
   await expect(vera.selected()).toBeInViewport();
   await expect(page.getByRole('tab', { name: 'Changes' })).toContainText('65,536');
   await vera.group('This effect').getByRole('button', { name: 'seen[0]' }).hover();
-  await page.mouse.wheel(0, 5_000_000);
-  await expect(vera.group('This effect')).toContainText('seen[65535]');
+  await vera.wheelTo(vera.group('This effect').getByRole('button', { name: 'seen[65535]' }), 5_000_000);
   await vera.tab('Why');
   await vera.add('Why a path', 'list[99999]');
   await vera.button('Show in State').click();
