@@ -48,7 +48,9 @@ export class Player {
   work = 0;
   /** Hears of what went wrong on an engine with no guards, with the step if it was one. */
   onSuspect: ((error: StepError, step?: Step) => void) | undefined;
-  /** Hears of each command that is sent for the first time, before any other game code runs. */
+  /** Called just before a command is sent for the first time. */
+  onSending: (() => void) | undefined;
+  /** Hears what came of that command, before any other game code runs. */
   onSent: ((sent: Sent, from: Play) => void) | undefined;
   private readonly engines = { checked: new Map<GameStart, Playthrough>(), bare: new Map<GameStart, Playthrough>() };
   private shortestStuck = Infinity;
@@ -95,6 +97,7 @@ export class Player {
   *move(command: Tagged): Work<Sent> {
     const { at } = this.current;
     yield;
+    this.onSending?.();
     const sent = this.send(command);
     const { step, error } = sent;
     this.onSent?.(sent, at);

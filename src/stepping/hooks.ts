@@ -140,6 +140,7 @@ export class Hooks implements Listening {
   wrap(game: Game<AnyTypes>): Game<AnyTypes> {
     type Code = (...args: unknown[]) => unknown;
     const each = <T>(table: object | undefined, change: (value: T, name: string) => unknown): PropertyDescriptor => ({
+      enumerable: true,
       value: Object.fromEntries(Object.entries(table ?? {}).map(([name, value]) => [name, change(value as T, name)])),
     });
     const wrapped =

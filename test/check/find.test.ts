@@ -123,6 +123,62 @@ describe.concurrent('vera find', () => {
     });
   });
 
+  const PRICE = `function price(n) {
+  if (n >= 2) {
+    return 1;
+  }
+  return 5;
+}`;
+  const BUY = `Buy: (_, { state }) => ({ effects: [{ type: 'Shop.Buy', cost: price(state.n) }] })`;
+  const shop = (more, buy = BUY) => `${PRICE}
+export default {
+  name: 'shop',
+  setup: () => ({ n: 0 }),
+  moves: () => [{ type: 'Buy' }],
+  rules: { ${buy} },
+  apply: { 'Shop.Buy': (state) => { state.n++; } },
+  ${more}
+};`;
+
+  test.each([
+    ['an invariant', shop(`invariants: { cheap: ({ n }) => price(n + 5) > 0 },`)],
+    [
+      'a schema',
+      shop(
+        `schemas: { Buy: { '~standard': { version: 1, vendor: 'shop', validate: (value) => (price(9), { value }) } } },`,
+      ),
+    ],
+    [
+      'moves, through a derive that the rule then reads',
+      shop(
+        `derives: { price: { run: ({ n }) => price(n === 2 ? 2 : 0) } },
+        moves: ({ derived }) => (derived.price > 0 ? [{ type: 'Buy' }] : []),`,
+        BUY.replace('{ state }', '{ derived }').replace('price(state.n)', 'derived.price'),
+      ),
+    ],
+  ])('finds the step that hits a line, where %s runs that line too', async (_, source) => {
+    const { find, run } = finder(source);
+    const { found, commands } = await find('game.ts:3', '--out', 'found.vera.jsonl');
+    expect({ found, commands }).toEqual({ found: true, commands: Array(3).fill({ type: 'Buy' }) });
+    const hits = await run('ask', 'found.vera.jsonl', 'hits', 'game.ts:3', '--game', 'game.ts', '--json');
+    expect(JSON.parse(hits.stdout)).toMatchObject({ step: 3 });
+  });
+
+  test('finds a line that throws, and says that its step fails', async () => {
+    expect(await finder(shop('').replace('return 1', 'throw new Error()')).find('game.ts:3')).toMatchObject({
+      commands: Array(3).fill({ type: 'Buy' }),
+      notes: ['The last step runs the line, and fails with GAME_THREW.'],
+    });
+  });
+
+  test('does not find a line that only an invariant runs', async () => {
+    const source = shop(`invariants: { cheap: () => price(9) > 0 },`, BUY.replace('state.n', '0'));
+    expect(await finder(source).find('game.ts:3', '--search', '0.005')).toMatchObject({
+      found: false,
+      notes: [expect.stringContaining('invariants')],
+    });
+  });
+
   test('says what is misspelt, and refuses what cannot work', async () => {
     const { find } = finder();
     expect((await find('golf > 5', '--search', '0.005')).notes).toEqual([

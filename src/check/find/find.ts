@@ -1,10 +1,14 @@
 // `vera find`, as the game's process runs it: the check's search, until a step meets a goal. That play is then played
 // again on a checked engine, and shrunk as a fault is.
+import type { DeriveCache } from '../../core/derives.ts';
+import { machineOf } from '../../core/engine.ts';
+import type { AnyTypes, Game } from '../../core/game.ts';
 import { MAKERS_OF_A_START } from '../../sandbox/not-a-number.ts';
 import { TimedOut, type Sandbox, type Work } from '../../sandbox/sandbox.ts';
 import type { Hooks } from '../../stepping/hooks.ts';
 import type { Header, Step } from '../../trace/step.ts';
 import { encodeHeader, encodeStep } from '../../trace/write.ts';
+import { readLineBreakpoint } from '../../values/line-breakpoint.ts';
 import type { Tagged } from '../../values/tagged.ts';
 import { UserError } from '../../values/user-error.ts';
 import { playerFor, type Job, type JobEvents } from '../batch.ts';
@@ -48,7 +52,8 @@ const NO_COMMANDS = 'There was nothing to send at the start. Commands come from 
 const OUTSIDE = 'The game calls Math.random or the clock, so this play may go differently when it is played again.';
 
 export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, events: JobEvents): Promise<FindResult> {
-  const sandbox = allowingNaN(given);
+  const isLine = readLineBreakpoint(job.condition) !== undefined;
+  const sandbox = withGame(given, (game) => allowingNaN(isLine ? { ...game, ...hooks.wrap(game) } : game));
   const player = await playerFor(sandbox, hooks, job, events);
   const first: Case = { seed: job.seeds.first, origin: job.origin, ignoring: [], commands: [] };
   const header = player.run(headerOf(player, first));
@@ -62,6 +67,10 @@ export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, event
   const candidates = goal.isMetAtStart(header) ? [first] : [];
   const notes = new Set<string>();
   player.onSuspect = () => void notes.add(FAILURES);
+  player.onSending = () => {
+    goal.beforeStep?.();
+    if (goal.needsFreshDerives?.()) derivesOf(player.current).reset();
+  };
   player.onSent = ({ step, error }, from) => {
     const played = error && !step.error ? { ...step, error } : step;
     if (goal.isMetBy(played, player.current.state)) candidates.push(caseOf(from, step.command));
@@ -117,10 +126,15 @@ export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, event
     const shortest = await shrink(candidate, known, attempt, Object.keys(player.instance.game.schemas ?? {}));
     const { asked } = sandbox.environment;
     const { header, steps } = await attempt(shortest);
+    const failure = isLine ? steps.at(-1)?.error : undefined;
     return {
       ...{ found: true, seed: header!.seed, commands: steps.map(({ command }) => command!) },
       ...{ trace: [encodeHeader(header!), ...steps.map(encodeStep)], searched: player.tally.wiring().steps },
-      notes: [goal.remark?.() ?? [], sandbox.environment.asked > asked ? OUTSIDE : []].flat(),
+      notes: [
+        goal.remark?.() ?? [],
+        failure ? `The last step runs the line, and fails with ${failure.code}.` : [],
+        sandbox.environment.asked > asked ? OUTSIDE : [],
+      ].flat(),
     };
   }
   if (player.faults.size > 0) notes.add(FAILURES);
@@ -152,8 +166,8 @@ async function replay({ sandbox, stalls, blocks }: Player, goal: Goal, candidate
     if (goal.isMetAtStart(playthrough.replayer.watch.header)) return true;
     for (const command of candidate.commands) {
       yield;
-      if (!playthrough.allows(command)) return false;
-      blocks.hooks.counts.fill(0);
+      if (!allowsAside(playthrough, command)) return false;
+      goal.beforeStep?.();
       const { step } = playthrough.send(command);
       steps.push(step);
       if (goal.isMetBy(step, playthrough.state)) return true;
@@ -174,15 +188,32 @@ async function replay({ sandbox, stalls, blocks }: Player, goal: Goal, candidate
   return { ...attemptOf(header, steps), shown: isMet ? { step: steps.length } : undefined, cost, header, steps };
 }
 
+/** Asks with a cache of its own, so that the step computes the same derived values as when its trace is replayed. */
+function allowsAside(playthrough: Playthrough, command: Tagged): boolean {
+  const derives = derivesOf(playthrough);
+  const cached = derives.checkpoint();
+  derives.reset();
+  const isAllowed = playthrough.allows(command);
+  derives.reset(cached);
+  return isAllowed;
+}
+
+function derivesOf({ engine }: Playthrough): DeriveCache {
+  return machineOf(engine).store.derives;
+}
+
 /** The engine itself lets NaN through, so a play may have it, and may be looked for. */
-function allowingNaN(sandbox: Sandbox): Sandbox {
+function allowingNaN(game: Game<AnyTypes>): Game<AnyTypes> {
+  const notANumber = [...MAKERS_OF_A_START, ...Object.keys(game.apply)];
+  return { ...game, intended: { ...game.intended, notANumber } };
+}
+
+function withGame(sandbox: Sandbox, change: (game: Game<AnyTypes>) => Game<AnyTypes>): Sandbox {
   return {
     ...sandbox,
     async fresh(world) {
       const instance = await sandbox.fresh(world);
-      const { game } = instance;
-      const notANumber = [...MAKERS_OF_A_START, ...Object.keys(game.apply)];
-      return { ...instance, game: { ...game, intended: { ...game.intended, notANumber } } };
+      return { ...instance, game: change(instance.game) };
     },
   };
 }

@@ -5,13 +5,13 @@ import { whyImpossible } from '../../history/filter/impossible.ts';
 import type { Filter } from '../../history/filter/parse.ts';
 import { readBreakpoint } from '../../history/filter/resolve.ts';
 import { History } from '../../history/history.ts';
-import { sitesOnLine } from '../../stepping/code-map.ts';
 import { changesOf } from '../../trace/entries.ts';
 import type { Header, Step } from '../../trace/step.ts';
 import { readLineBreakpoint } from '../../values/line-breakpoint.ts';
 import { entriesOf } from '../../values/path.ts';
 import { fail } from '../../values/user-error.ts';
 import type { BlockCounter } from '../block-counter.ts';
+import { lineGoal } from './line-goal.ts';
 import { StepMatcher } from './step-matcher.ts';
 
 /** What `vera find` looks for. */
@@ -21,34 +21,25 @@ export interface Goal {
   /** How many of its conditions on the state hold, of `conditions`. */
   conditionsMet(state: unknown): number;
   conditions: number;
-  /** `state` is as the step left it, and the hooks have counted this step alone. */
+  /** Called before each step that `isMetBy` will be asked about. */
+  beforeStep?(): void;
+  /** Whether a step could miss the goal only because `moves` has computed a derived value for it already. */
+  needsFreshDerives?(): boolean;
+  /** `state` is as the step left it. */
   isMetBy(step: Step, state: unknown): boolean;
   /** What the text names that no step has had, such as a misspelt effect. */
   hint(): string | undefined;
-  /** What to add about a step that met it, while the hooks still have that step's counts. */
+  /** What to add about the last step, if that met it. */
   remark?(): string | undefined;
 }
 
 /** Reads the text of a breakpoint, for a game that starts at `header`. Throws a `UserError` if no play could meet it. */
-export function readGoal(text: string, header: Header, { hooks, totals }: BlockCounter, game: Game<AnyTypes>): Goal {
+export function readGoal(text: string, header: Header, blocks: BlockCounter, game: Game<AnyTypes>): Goal {
   const line = readLineBreakpoint(text);
   if (!line) return filterGoal(text, header, game);
   if (line.condition)
     fail('BAD_INPUT', `A search cannot test a line's condition. Give ${line.file}:${line.line} alone.`);
-  const sites = sitesOnLine(hooks.map, line);
-  const place = `${line.file}:${line.line}`;
-  return {
-    ...{ isMetAtStart: () => false, conditionsMet: () => 0, conditions: 0 },
-    isMetBy: () => hooks.counts[sites[0]!]! > 0,
-    hint: () =>
-      totals[sites[0]!]! > 0
-        ? `${place} ran, but in no step that succeeded. Lines of setup, moves, outcome and the view are no part of a step.`
-        : undefined,
-    remark: () =>
-      sites.some((site) => hooks.map.sites[site]!.kind === 'statement' && hooks.counts[site] === 0)
-        ? `Only part of ${place} ran. To search for the rest, put it on a line of its own.`
-        : undefined,
-  };
+  return lineGoal(line, blocks);
 }
 
 function filterGoal(text: string, header: Header, game: Game<AnyTypes>): Goal {
