@@ -166,7 +166,8 @@ async function replay({ sandbox, stalls, blocks }: Player, goal: Goal, candidate
     if (goal.isMetAtStart(playthrough.replayer.watch.header)) return true;
     for (const command of candidate.commands) {
       yield;
-      if (!allowsAside(playthrough, command)) return false;
+      const isAllowed = goal.needsFreshDerives?.() ? allowsAside(playthrough, command) : playthrough.allows(command);
+      if (!isAllowed) return false;
       goal.beforeStep?.();
       const { step } = playthrough.send(command);
       steps.push(step);
