@@ -32,6 +32,7 @@ export interface CompiledGame {
 const REQUIRED = ['setup', 'rules', 'apply'];
 const FUNCTIONS = ['setup', 'turn', 'moves', 'label', 'view', 'outcome', 'migrate'];
 const TABLES = ['rules', 'apply', 'reactions', 'derives', 'invariants', 'schemas', 'classes', 'limits', 'intended'];
+export const GAME_KEYS = [...FUNCTIONS, ...TABLES, 'name', 'version', 'sharedObjects'];
 
 /** Whether a key of `reactions` or an item of `on`, which is an effect type or `Domain.*`, covers an effect type. */
 export function covers(trigger: string, type: string): boolean {
@@ -56,10 +57,9 @@ export function reactionsTo(
 export function compileGame(game: Game<AnyTypes>): CompiledGame {
   if (!isObject(game)) invalid('A game is an object with name, setup, rules and apply.');
   const parts = game as unknown as Fields;
-  const known = [...FUNCTIONS, ...TABLES, 'name', 'version', 'sharedObjects'];
-  const absent = known.filter((key) => !(key in game));
+  const absent = GAME_KEYS.filter((key) => !(key in game));
   for (const key of Object.keys(game)) {
-    const meant = !known.includes(key) && didYouMean(key, absent);
+    const meant = !GAME_KEYS.includes(key) && didYouMean(key, absent);
     if (meant) invalid(`The game has an unknown key "${key}".${meant}`);
   }
   for (const key of REQUIRED) if (!parts[key]) invalid(`The game has no "${key}". It needs setup, rules and apply.`);

@@ -139,23 +139,22 @@ export class Hooks implements Listening {
   /** The same game, with each rule, reaction, apply handler and derive going through `around`. */
   wrap(game: Game<AnyTypes>): Game<AnyTypes> {
     type Code = (...args: unknown[]) => unknown;
-    const each = <T>(table: object | undefined, change: (value: T, name: string) => unknown): PropertyDescriptor => ({
-      enumerable: true,
-      value: Object.fromEntries(Object.entries(table ?? {}).map(([name, value]) => [name, change(value as T, name)])),
-    });
+    const each = <T>(table: object | undefined, change: (value: T, name: string) => unknown): object =>
+      Object.fromEntries(Object.entries(table ?? {}).map(([name, value]) => [name, change(value as T, name)]));
     const wrapped =
       (kind: CallLines['kind']) =>
       (code: Code, name: string): Code =>
       (...args) =>
         this.around ? this.around(kind, name, () => code(...args)) : code(...args);
-    return Object.create(game, {
+    return {
+      ...game,
       rules: each(game.rules, wrapped('rule')),
       apply: each(game.apply, wrapped('apply')),
-      reactions: each<object>(game.reactions, (table) => each(table, wrapped('reaction')).value),
+      reactions: each<object>(game.reactions, (table) => each(table, wrapped('reaction'))),
       derives: each<{ run: Code }>(game.derives, (derive, name) => ({
         ...derive,
         run: wrapped('derive')(derive.run, name),
       })),
-    }) as Game<AnyTypes>;
+    } as Game<AnyTypes>;
   }
 }

@@ -53,7 +53,7 @@ const OUTSIDE = 'The game calls Math.random or the clock, so this play may go di
 
 export async function findPlay(given: Sandbox, hooks: Hooks, job: FindJob, events: JobEvents): Promise<FindResult> {
   const isLine = readLineBreakpoint(job.condition) !== undefined;
-  const sandbox = withGame(given, (game) => allowingNaN(isLine ? { ...game, ...hooks.wrap(game) } : game));
+  const sandbox = withGame(given, (game) => allowingNaN(isLine ? hooks.wrap(game) : game));
   const player = await playerFor(sandbox, hooks, job, events);
   const first: Case = { seed: job.seeds.first, origin: job.origin, ignoring: [], commands: [] };
   const header = player.run(headerOf(player, first));

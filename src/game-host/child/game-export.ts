@@ -1,3 +1,4 @@
+import { GAME_KEYS } from '../../core/compile.ts';
 import { VeraError } from '../../core/errors.ts';
 import type { AnyTypes, Game } from '../../core/game.ts';
 import { isObject, type Fields } from '../../values/kind.ts';
@@ -25,6 +26,19 @@ export function exportedGame(module: Fields): Game<AnyTypes> {
     'INVALID_GAME',
     `The module has no default export. Add "export default ${named ?? 'defineGame({ … })'}".`,
   );
+}
+
+/**
+ * The tools vary a game by spreading it, which leaves out what it inherits, such as the methods of a class. So such a
+ * game becomes a plain object here, whose functions keep the original as their `this`.
+ */
+export function plainGame(game: Game<AnyTypes>): Game<AnyTypes> {
+  if (Object.getPrototypeOf(game) === Object.prototype) return game;
+  const parts = GAME_KEYS.map((key) => {
+    const part: unknown = Reflect.get(game, key);
+    return [key, typeof part === 'function' ? part.bind(game) : part];
+  });
+  return Object.fromEntries(parts) as Game<AnyTypes>;
 }
 
 /** In a VERA game, `moves` and `turn` are functions. */

@@ -111,11 +111,17 @@ function compiledPlace(fn: object): Pick<Runtime.CallFrame, 'lineNumber' | 'colu
   let place: Runtime.CallFrame | undefined;
   Reflect.set(globalThis, Symbol.for(key), fn);
   session.connect();
-  session.post('Runtime.evaluate', { expression: `globalThis[Symbol.for('${key}')]` }, (_, { result }) => {
-    session.post('Runtime.getProperties', { objectId: result.objectId!, ownProperties: true }, (_, found) => {
-      place = found.internalProperties?.find(({ name }) => name === '[[FunctionLocation]]')?.value?.value;
+  const inspect = ({ objectId }: Runtime.RemoteObject): void =>
+    session.post('Runtime.getProperties', { objectId: objectId!, ownProperties: true }, (_, { internalProperties }) => {
+      const slot = (name: string): Runtime.RemoteObject | undefined =>
+        internalProperties?.find((property) => property.name === name)?.value;
+      // A bound function has no place of its own.
+      const target = slot('[[TargetFunction]]');
+      if (target) inspect(target);
+      else place = slot('[[FunctionLocation]]')?.value;
     });
-  });
+  const expression = `globalThis[Symbol.for('${key}')]`;
+  session.post('Runtime.evaluate', { expression }, (_, { result }) => inspect(result));
   session.disconnect();
   return place;
 }

@@ -8,7 +8,7 @@ import type { Fields } from '../../values/kind.ts';
 import { UserError } from '../../values/user-error.ts';
 import { explain, MOST_FRAMES } from './explain.ts';
 import { environment } from './fake-globals.ts';
-import { exportedGame } from './game-export.ts';
+import { exportedGame, plainGame } from './game-export.ts';
 import { forDebugger } from './inspected.ts';
 import { functionPlace, gameFrames, libraryFrame, placeInFunction, registerBundle } from './locate.ts';
 import { describeWorkWith, limitedAsync, limitedBatch } from './time-limit.ts';
@@ -50,7 +50,7 @@ export async function openSandbox(bundle: Bundle): Promise<Sandbox> {
         const game = exportedGame(exports);
         compileGame(game);
         const instance: Instance = {
-          game,
+          game: plainGame(game),
           variables,
           placeOf: (fn, text) => (text ? placeInFunction(id, fn, text) : functionPlace(id, fn)),
           explain: (thrown, chain) => explain(thrown, instance, chain) as StepError,
