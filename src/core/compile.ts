@@ -64,6 +64,7 @@ export function compileGame(game: Game<AnyTypes>): CompiledGame {
   }
   for (const key of REQUIRED) if (!parts[key]) invalid(`The game has no "${key}". It needs setup, rules and apply.`);
   for (const key of FUNCTIONS) if (parts[key] !== undefined) callable(parts[key], key);
+  for (const key of ['reactions', 'derives', 'schemas']) if (parts[key]) assertTable(parts[key], key);
   if (game.version !== undefined && !(isIndex(game.version, Infinity) && game.version > 0)) {
     invalid(`The game's version must be a whole number from 1.`);
   }
@@ -128,10 +129,22 @@ function unknownEffect(type: string, effects: CompiledGame['effects'], lead: str
 }
 
 function functionsOf<F>(table: unknown = {}, where: string): [string, F][] {
-  if (!isObject(table) || Array.isArray(table)) invalid(`${where} must be an object of named functions.`);
+  assertTable(table, where);
   const entries = Object.entries(table);
   for (const [name, value] of entries) callable(value, `${where}["${name}"]`);
   return entries;
+}
+
+/** Only a table's own fields are read, so a Map, or a class with methods, would count as empty. */
+function assertTable(table: unknown, where: string): asserts table is object {
+  if (!isObject(table) || inheritsMembers(table))
+    invalid(`The game's ${where} must be a plain object, with a field for each entry: { name: … }.`);
+}
+
+function inheritsMembers(object: object): boolean {
+  const prototype = Object.getPrototypeOf(object) as object | null;
+  if (!prototype || prototype === Object.prototype) return false;
+  return Reflect.ownKeys(prototype).some((key) => key !== 'constructor') || inheritsMembers(prototype);
 }
 
 function callable(value: unknown, where: string): void {

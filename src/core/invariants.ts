@@ -1,7 +1,8 @@
+import { formatValue } from '../values/format.ts';
 import type { Fields } from '../values/kind.ts';
 import { refusePromise, VeraError, within } from './errors.ts';
 
-/** Tests one invariant. It throws if the invariant does, or gives no answer. */
+/** Tests one invariant. It throws if the invariant does, or gives no clear answer. */
 export function holds(name: string, test: (state: Fields) => unknown, state: Fields): boolean {
   let verdict: unknown;
   try {
@@ -10,7 +11,9 @@ export function holds(name: string, test: (state: Fields) => unknown, state: Fie
   } catch (thrown) {
     throw within([{ kind: 'invariant', name }], thrown);
   }
-  if (verdict === undefined) throw invariantError(name, 'returned nothing. Return true or false.');
+  // A message or a list of offenders would count as true, and the invariant could never fail.
+  if (verdict === undefined || (verdict && verdict !== true))
+    throw invariantError(name, `returned ${verdict ? formatValue(verdict) : 'nothing'}. Return true or false.`);
   return Boolean(verdict);
 }
 

@@ -1,6 +1,6 @@
 import { machineOf } from '../core/engine.ts';
-import { VeraError, within } from '../core/errors.ts';
 import type { AnyTypes, Game } from '../core/game.ts';
+import { holds, invariantError } from '../core/invariants.ts';
 import type { Step } from '../trace/step.ts';
 import { ValueError } from '../values/kind.ts';
 import { Replayer, type StepInput } from '../sandbox/replay.ts';
@@ -112,8 +112,6 @@ function atStep(failures: ScenarioFailure[], step: number): ScenarioFailure[] {
 
 /** The engine tests them after a command. This is for a step that has none. */
 function assertInvariants({ invariants = {} }: Game<AnyTypes>, { engine }: Replayer): void {
-  for (const [name, holds] of Object.entries(invariants)) {
-    if (holds(engine.state)) continue;
-    throw within([{ kind: 'invariant', name }], new VeraError('INVARIANT', `The invariant ${name} does not hold.`));
-  }
+  for (const [name, test] of Object.entries(invariants))
+    if (!holds(name, test, engine.state)) throw invariantError(name, 'does not hold.');
 }

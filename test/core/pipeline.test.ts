@@ -180,7 +180,7 @@ test.each([
   [{ reactions: { Ad: {} } }, 'Did you mean "Add"?'],
   [{ derives: { d: { run: () => 1, on: ['Lgo'] } } }, 'derives.d.on names the effect "Lgo"'],
   [{ reaction: {} }, 'Did you mean "reactions"?'],
-  [{ reactions: { Add: [() => []] } }, 'object of named functions'],
+  [{ reactions: { Add: [() => []] } }, 'reactions["Add"] must be a plain object'],
   [{ setup: undefined }, 'no "setup"'],
   [{ setup: () => {} }, 'must be an object with fields'],
 ])('a miswired game is refused at the start: %o', (parts, message) => {

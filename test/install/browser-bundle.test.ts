@@ -6,7 +6,7 @@ import { build, type BuildOptions } from 'esbuild';
 import { expect, test } from 'vitest';
 import { jsonLines, ROOT, scratch, vera } from '../cli/vera.ts';
 
-const MOST_GZIPPED_BYTES = 25_500;
+const MOST_GZIPPED_BYTES = 25_700;
 
 /** Bundles the built package, as a game's own bundler would. For a browser, an import of Node's is an error. */
 async function bundle(contents: string, options: BuildOptions) {
