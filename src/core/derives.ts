@@ -8,6 +8,9 @@ export interface CacheEntry {
   value: unknown;
 }
 
+/** What generators and the built-in iterators inherit from. Node 20 has no `Iterator` to name it by. */
+const ITERATOR_PROTOTYPE: unknown = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
+
 const emptyEntry = (): CacheEntry => ({ filled: false, value: undefined });
 
 export interface DeriveSlot {
@@ -65,7 +68,8 @@ export class DeriveCache {
     try {
       entry.value = run(this.#store.state);
       if (entry.value instanceof Promise) refusePromise(entry.value, `The derive ${name}`);
-      entry.filled = true;
+      // An iterator, such as `map.values()`, is used up by its first reader, so each reader gets a new one.
+      entry.filled = !Object.prototype.isPrototypeOf.call(ITERATOR_PROTOTYPE, entry.value as object);
     } catch (thrown) {
       throw within([{ kind: 'derive', name }], thrown);
     }

@@ -123,3 +123,34 @@ test('a move that is a piece of the state is a copy', () => {
   engine.dispatch(doing('Write'));
   expect(moves).toEqual([{ type: 'Do', n: 0 }]);
 });
+
+test.each([
+  ['a Map’s values', (state) => state.units.values()],
+  ['an array’s values', (state) => [...state.units.values()].values()],
+  [
+    'a generator',
+    function* (state) {
+      yield* state.units.values();
+    },
+  ],
+])('a derive that returns %s is whole at each read', (_, run) => {
+  for (const checked of [false, true]) {
+    for (const on of [undefined, ['Recruit']]) {
+      const game = gameWith({
+        setup: () => ({ n: 0, units: new Map([['a', 1]]) }),
+        derives: { units: { run, on } },
+        rules: { Count: (_, { derived }) => ({ effects: [], presentation: [[...derived.units], [...derived.units]] }) },
+        apply: { Recruit: (state) => void state.units.set('b', 2) },
+        moves: ({ derived }) => [...derived.units].map(() => ({ type: 'Count' })),
+      });
+      const engine = createEngine(game, { checked });
+      const counted = () => [engine.moves().length, ...engine.dispatch({ type: 'Count' }).presentation];
+      const mark = engine.checkpoint();
+      expect(counted()).toEqual([1, [1], [1]]);
+      engine.dispatch(doing({ type: 'Recruit' }, { type: 'Add' }));
+      expect(counted()).toEqual([2, [1, 2], [1, 2]]);
+      engine.restore(mark);
+      expect(counted()).toEqual([1, [1], [1]]);
+    }
+  }
+});
